@@ -1,0 +1,9 @@
+"""The errors that users are meant to read."""
+
+
+class InputError(Exception):
+    """Something the user gave cannot be used. The message is one line, naming the file and the cause."""
+
+
+class Cancelled(Exception):
+    """The user stopped a long job before it had anything to keep."""

@@ -1,0 +1,1 @@
+"""Recipes, the five-stage pipeline, and what is made of its result."""

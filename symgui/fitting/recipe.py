@@ -1,0 +1,60 @@
+"""What each stage frees and weighs. Stages are data."""
+
+import msgspec
+
+
+class Stage(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    name: str
+    free: tuple[str, ...]
+    """Names from `render.parameters.BLOCKS`."""
+    weights: dict[str, float]
+    """By the names of `terms.catalogue.TERMS`."""
+    off: tuple[str, ...] = ()
+    """Terms that are switched off, but keep their weight for when they come back."""
+    shape_fraction: float = 1.0
+    albedo_fraction: float = 1.0
+    iterations: int = 10
+    tolerance: float = 1e-3
+    """Stop when a step lowers the cost by less than this share of it."""
+    regions: bool = False
+    """Fit eyes, nose, mouth and the rest each by itself."""
+
+    @property
+    def active_weights(self) -> dict[str, float]:
+        return {term: weight for term, weight in self.weights.items() if weight > 0 and term not in self.off}
+
+
+class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Departures from the paper that are not terms or unknowns. `OPTION_DESCRIPTIONS` explains each."""
+
+    cast_shadows: bool = False
+    linear_light: bool = False
+    clipping: bool = False
+    robust: bool = False
+    light_search: bool = False
+
+
+OPTION_DESCRIPTIONS = {
+    "cast_shadows": "Let the nose and brows cast shadows.",
+    "linear_light": "Add up light in physical units, then apply the camera's response curve.",
+    "clipping": "Treat a saturated pixel as a bound, not as a value.",
+    "robust": "Trust pixels less where they differ from skin: hair, glasses, hands.",
+    "light_search": "Try lights from all directions before refining the best.",
+}
+
+
+class Recipe(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    name: str
+    options: Options = Options()
+    stages: tuple[Stage, ...]
+
+    def with_stage(self, index: int, stage: Stage) -> "Recipe":
+        return msgspec.structs.replace(self, stages=(*self.stages[:index], stage, *self.stages[index + 1 :]))
+
+    def without_term(self, term: str) -> "Recipe":
+        """The same, with `term` weighing nothing in any stage."""
+        stages = tuple(
+            msgspec.structs.replace(stage, weights={**stage.weights, term: 0.0}) if term in stage.weights else stage
+            for stage in self.stages
+        )
+        return msgspec.structs.replace(self, stages=stages)

@@ -1,0 +1,1 @@
+"""The morphable model: PCA, topology, mirror map, regions and named points."""

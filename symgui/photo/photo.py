@@ -1,0 +1,19 @@
+"""A decoded photo."""
+
+from dataclasses import dataclass
+
+from symgui.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    """Upright sRGB pixels, (height, width, 3) uint8. The first pixel's centre is (0.5, 0.5); y runs down."""
+
+    pixels: Array
+    focal: float | None = None
+    """The focal length in pixels, where the camera recorded it."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height."""
+        return self.pixels.shape[1], self.pixels.shape[0]

@@ -1,0 +1,1 @@
+"""From parameters to pixels. Each formula stands beside its derivative."""

@@ -1,0 +1,1 @@
+"""Levenberg-Marquardt. It knows vectors, not faces."""

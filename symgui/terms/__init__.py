@@ -1,0 +1,1 @@
+"""The cost terms, one to a file."""

@@ -1,0 +1,1 @@
+"""Builders of morphable models and of the detector's calibration."""

@@ -1,0 +1,23 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real photos, scans and models, which is not part of the project."""
+    folder = Path(os.environ.get("SYMGUI_DATA", Path(__file__).parents[2] / "shared" / "data"))
+    if not folder.is_dir():
+        reason = f"needs the real data: {folder} is missing (set SYMGUI_DATA)"
+        if os.environ.get("CI"):
+            pytest.fail(reason)
+        pytest.skip(reason)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def model():
+    from symgui.io.models.library import load_model
+
+    return load_model()
