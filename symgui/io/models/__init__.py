@@ -1,0 +1,1 @@
+"""Morphable model files: one format a file."""
