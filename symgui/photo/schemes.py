@@ -1,0 +1,267 @@
+"""The names of landmarks, and the order in which each scheme lists them.
+
+Left and right are the subject's own, so `right_...` points lie on the left of an ordinary photo. Two schemes
+share a name only where they mean the same spot. A run such as `right_jaw_1` to `right_jaw_8` counts the same
+way on both sides, so mirror partners differ only in their first word.
+"""
+
+from collections.abc import Iterable
+
+Names = tuple[str, ...]
+
+
+def mirror_name(name: str) -> str:
+    """The same point on the other side. A midline point, or one that names no side, is its own partner."""
+    side, separator, rest = name.partition("_")
+    return {"left": "right", "right": "left"}.get(side, side) + separator + rest
+
+
+def _run(stem: str, count: int) -> Names:
+    return tuple(f"{stem}_{number}" for number in range(1, count + 1))
+
+
+def _right(*stems: str) -> Names:
+    return tuple(f"right_{stem}" for stem in stems)
+
+
+def _left(*stems: str) -> Names:
+    return tuple(f"left_{stem}" for stem in stems)
+
+
+def _both(*stems: str) -> Names:
+    """The right side's points, then the left side's in the same order."""
+    return _right(*stems) + _left(*stems)
+
+
+def _rightwards(*stems: str) -> Names:
+    """The right side's points, then the left side's in reverse: both run towards the photo's right."""
+    return _right(*stems) + _left(*stems)[::-1]
+
+
+def _across(stems: Names, *middle: str) -> Names:
+    """A curve from the subject's right, through the midline, to their left."""
+    return _right(*stems) + middle + _left(*stems)[::-1]
+
+
+IBUG68: Names = (
+    *_across(_run("jaw", 8), "chin"),
+    *_rightwards(*_run("brow", 5)),
+    *_run("nose_bridge", 3),
+    "nose_tip",
+    *_across(_run("nose_base", 2), "nose_base"),
+    *_right(
+        "eye_outer", "eye_top_outer", "eye_top_inner", "eye_inner", "eye_bottom_inner", "eye_bottom_outer"
+    ),
+    *_left(
+        "eye_inner", "eye_top_inner", "eye_top_outer", "eye_outer", "eye_bottom_outer", "eye_bottom_inner"
+    ),
+    *_across(("mouth_corner", "upper_lip_side", "upper_lip_peak"), "upper_lip_top"),
+    *_across(_run("lower_lip_side", 2), "lower_lip_bottom")[::-1],
+    *_across(("mouth_inside", "upper_lip_inside"), "upper_lip_bottom"),
+    *_across(("lower_lip_inside",), "lower_lip_top")[::-1],
+)
+
+_IRIS = ("iris_top", "iris_top_outer", "iris_outer", "iris_bottom_outer")
+_IRIS_INNER = ("iris_bottom", "iris_bottom_inner", "iris_inner", "iris_top_inner")
+
+WEBMORPH189: Names = (
+    *_both("pupil"),
+    *_right(*_IRIS, *_IRIS_INNER),
+    *_left("iris_top", *_IRIS_INNER[::-1], *_IRIS[:0:-1]),
+    *_rightwards("eye_outer", *_run("upper_lid", 3), "eye_inner"),
+    *_rightwards(*_run("lower_lid", 3)),
+    *_rightwards(*_run("lid_crease", 5)),
+    *_rightwards(*_run("eye_hollow", 3)),
+    *_right(*_run("nose_side", 5)),
+    "nose_base",
+    *_left(*_run("nose_side", 5)),
+    *_both("nose_wing_top", "nose_wing_upper", "nose_wing", "nose_wing_bottom", "nostril_1"),
+    *_rightwards("brow_outer", *_run("brow_top", 4), "brow_inner"),
+    *_rightwards(*_run("brow_bottom", 2)),
+    *_across(("mouth_corner", "upper_lip_top", "upper_lip_peak"), "upper_lip_top"),
+    *_across(_run("upper_lip_bottom", 2), "upper_lip_bottom"),
+    *_across(_run("lower_lip_top", 2), "lower_lip_top"),
+    *_across(_run("lower_lip_bottom", 2), "lower_lip_bottom"),
+    *_both("face_edge_1", "face_edge_3", "face_edge_5"),
+    *_both(*_run("ear", 5)),
+    *_across(_run("jawline", 4), "chin"),
+    *_across(_run("hairline", 5), "hairline_middle"),
+    *_across(("neck_side", *_run("head_outline", 5)), "head_top"),
+    *_both(*_run("smile_line", 3)),
+    *_both(*_run("cheekbone", 3)),
+    *_both(*_run("philtrum", 2)),
+    *_run("chin_cleft", 2),
+    *_across(("chin_crease",), "chin_crease"),
+    *_rightwards("nostril_2", "nostril_3"),
+    *_both("neck_front"),
+    *_both("face_edge_2", "face_edge_4"),
+)
+
+FIVE_POINT: Names = (*_both("pupil"), "nose_tip", *_both("mouth_corner"))
+
+SHORT: Names = (
+    *_rightwards("eye_outer", "eye_inner"),
+    *_across(("nose_wing",), "nose_tip"),
+    *_both("mouth_corner"),
+    "upper_lip_top",
+    "lower_lip_bottom",
+    "chin",
+)
+
+SCHEMES: dict[str, Names] = {
+    "short": SHORT,
+    "five-point": FIVE_POINT,
+    "ibug-68": IBUG68,
+    "webmorph-189": WEBMORPH189,
+}
+
+SCHEME_TITLES = {
+    "short": "Short (12 points)",
+    "five-point": "Five-point",
+    "ibug-68": "iBUG-68",
+    "webmorph-189": "WebMorph-189",
+}
+
+ALL_NAMES: Names = tuple(dict.fromkeys(IBUG68 + WEBMORPH189))
+"""Every point that we know by name, starting with iBUG's 68 in their order."""
+
+OUTLINE = frozenset((*IBUG68[:17], *_both(*_run("face_edge", 5), *_run("jawline", 4))))
+"""Points on the silhouette of the cheeks, jaw and chin. They slide over the skin as the head turns."""
+
+OFF_SURFACE = frozenset(
+    (
+        *_both(*_run("hairline", 5), *_run("head_outline", 5), *_run("ear", 5), "neck_side", "neck_front"),
+        "hairline_middle",
+        "head_top",
+    )
+)
+"""Points on hair, ears and neck, which say too little about the face to be trusted in a fit."""
+
+
+def _lines(names: Names, *runs: Iterable[int]) -> tuple[Names, ...]:
+    return tuple(tuple(names[index] for index in run) for run in runs)
+
+
+def _span(first: int, last: int) -> list[int]:
+    return list(range(first, last + 1))
+
+
+# fmt: off
+CONNECTIONS: dict[str, tuple[Names, ...]] = {
+    "short": _lines(SHORT, [0, 1], [2, 3], [4, 5, 6], [7, 9, 8, 10, 7]),
+    "five-point": _lines(FIVE_POINT, [0, 1], [3, 4]),
+    "ibug-68": _lines(
+        IBUG68, _span(0, 16), _span(17, 21), _span(22, 26), _span(27, 30), _span(31, 35),
+        [*_span(36, 41), 36], [*_span(42, 47), 42], [*_span(48, 59), 48], [*_span(60, 67), 60],
+    ),
+    "webmorph-189": _lines(
+        WEBMORPH189, [0, 0], [1, 1], [*_span(2, 9), 2], [*_span(10, 17), 10],
+        _span(18, 22), _span(23, 27), [18, 28, 29, 30, 22], [23, 31, 32, 33, 27],
+        _span(34, 38), _span(39, 43), _span(44, 46), _span(47, 49),
+        _span(50, 55), [*_span(56, 60), 55], [*_span(61, 65), 179, 180, 55], [*_span(66, 70), 182, 181, 55],
+        _span(71, 76), _span(77, 82), [71, 83, 84, 76], [77, 85, 86, 82],
+        _span(87, 93), [87, *_span(94, 98), 93], [87, *_span(99, 103), 93], [87, *_span(104, 108), 93],
+        [109, 185, 110, 186, 111], [112, 187, 113, 188, 114],
+        [109, *_span(115, 119), 111], [112, *_span(120, 124), 114], [109, *_span(134, 144), 112], _span(145, 157),
+        _span(158, 160), _span(161, 163), _span(164, 166), _span(167, 169), [170, 171], [172, 173],
+        [174, 175], _span(176, 178), [126, 145], [132, 157], [145, 183, 184, 157],
+        [111, 125, 126], _span(126, 132), [132, 133, 114],
+    ),
+}
+"""Polylines to draw through each scheme's points. WebMorph's are those of its own template, in its order."""
+# fmt: on
+
+
+def scheme_of(names: Iterable[str]) -> str | None:
+    """The smallest of `SCHEMES` that has all these names, or None if none does or there are no names."""
+    wanted = set(names)
+    holding = [key for key, scheme in SCHEMES.items() if wanted and wanted.issubset(scheme)]
+    return min(holding, key=lambda key: len(SCHEMES[key]), default=None)
+
+
+_PLACES = {
+    "pupil": "Centre of the {side} pupil",
+    "eye_outer": "Outer corner of the {side} eye",
+    "eye_inner": "Inner corner of the {side} eye",
+    "eye_top_outer": "Edge of the {side} upper lid, a third of the way from the outer corner",
+    "eye_top_inner": "Edge of the {side} upper lid, a third of the way from the inner corner",
+    "eye_bottom_outer": "Edge of the {side} lower lid, a third of the way from the outer corner",
+    "eye_bottom_inner": "Edge of the {side} lower lid, a third of the way from the inner corner",
+    "iris_top": "Top of the {side} iris",
+    "iris_bottom": "Bottom of the {side} iris",
+    "iris_outer": "Rim of the {side} iris, on the ear's side",
+    "iris_inner": "Rim of the {side} iris, on the nose's side",
+    "iris_top_outer": "Upper rim of the {side} iris, on the ear's side",
+    "iris_top_inner": "Upper rim of the {side} iris, on the nose's side",
+    "iris_bottom_outer": "Lower rim of the {side} iris, on the ear's side",
+    "iris_bottom_inner": "Lower rim of the {side} iris, on the nose's side",
+    "brow_outer": "Outer end of the {side} eyebrow",
+    "brow_inner": "Inner end of the {side} eyebrow, at its lower edge",
+    "nose_tip": "Tip of the nose",
+    "nose_base": "Where the nose meets the upper lip",
+    "nose_wing_top": "Top of the {side} wing of the nose",
+    "nose_wing_upper": "Upper outer edge of the {side} wing of the nose",
+    "nose_wing": "Outer edge of the {side} wing of the nose, level with the nostril",
+    "nose_wing_bottom": "Bottom of the {side} wing of the nose",
+    "mouth_corner": "{Side} corner of the mouth",
+    "mouth_inside": "Just inside the {side} corner of the mouth, where the lips part",
+    "upper_lip_top": "Top edge of the upper lip, {where}",
+    "upper_lip_side": "Top edge of the upper lip, between the {side} corner and the peak",
+    "upper_lip_peak": "{Side} peak of the upper lip",
+    "upper_lip_bottom": "Bottom edge of the upper lip, in the middle",
+    "upper_lip_inside": "Bottom edge of the upper lip, below its {side} peak",
+    "lower_lip_top": "Top edge of the lower lip, in the middle",
+    "lower_lip_inside": "Top edge of the lower lip, a little to the {side} of the middle",
+    "lower_lip_bottom": "Bottom edge of the lower lip, in the middle",
+    "chin": "Bottom of the chin",
+    "chin_crease": "Crease between the lower lip and the chin, {where}",
+    "hairline_middle": "Middle of the hairline",
+    "head_top": "Top of the head",
+    "neck_side": "{Side} edge of the neck",
+    "neck_front": "Base of the neck, on the {side}",
+}
+
+_RUNS = {
+    "jaw": ("{Side} outline of the face", "eye level down to the chin"),
+    "face_edge": ("{Side} outline of the face, beside the ear", "the top"),
+    "jawline": ("{Side} outline of the jaw", "the ear"),
+    "brow": ("{Side} eyebrow", "its outer end"),
+    "brow_top": ("Top edge of the {side} eyebrow", "its outer end"),
+    "brow_bottom": ("Bottom edge of the {side} eyebrow", "its outer end"),
+    "upper_lid": ("Edge of the {side} upper lid", "the outer corner"),
+    "lower_lid": ("Edge of the {side} lower lid", "the outer corner"),
+    "lid_crease": ("Crease above the {side} eye", "its outer end"),
+    "eye_hollow": ("Hollow under the {side} eye", "its outer end"),
+    "nose_bridge": ("Ridge of the nose", "between the eyes"),
+    "nose_side": ("{Side} side of the nose's ridge", "the top"),
+    "nose_base": ("Under the {side} nostril", "the outside"),
+    "nostril": ("Rim of the {side} nostril", "its top towards the middle"),
+    "lower_lip_side": ("Bottom edge of the lower lip", "the {side} corner"),
+    "lower_lip_bottom": ("Bottom edge of the lower lip", "the {side} corner"),
+    "lower_lip_top": ("Top edge of the lower lip", "the {side} corner"),
+    "upper_lip_bottom": ("Bottom edge of the upper lip", "the {side} corner"),
+    "philtrum": ("{Side} ridge between the nose and the lip", "the top"),
+    "smile_line": ("{Side} smile line", "the nose"),
+    "cheekbone": ("Under the {side} cheekbone", "the ear"),
+    "chin_cleft": ("Middle of the chin", "the top"),
+    "ear": ("Rim of the {side} ear", "the top"),
+    "hairline": ("{Side} half of the hairline", "the ear"),
+    "head_outline": ("{Side} outline of the head", "the neck"),
+}
+
+
+def describe(name: str) -> str:
+    """Where the point belongs, in plain words. A name that we do not know describes itself."""
+    if name not in ALL_NAMES:
+        return name
+    side = "" if mirror_name(name) == name else name.partition("_")[0]
+    stem = name.removeprefix(f"{side}_")
+    if stem in _PLACES:
+        words = _PLACES[stem]
+    else:
+        run, _, number = name.rpartition("_")
+        count = sum(f"{run}_{other}" in ALL_NAMES for other in range(1, 10))
+        curve, start = _RUNS[stem.rpartition("_")[0]]
+        words = f"{curve}: point {number} of {count}, counting from {start}"
+    where = f"towards the {side} corner" if side else "in the middle"
+    return words.format(side=side, Side=side.capitalize(), where=where)
