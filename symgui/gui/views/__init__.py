@@ -1,0 +1,1 @@
+"""Widgets that draw, and know nothing of the open document."""
