@@ -85,7 +85,9 @@ class Camera:
     @property
     def matrix(self) -> Array:
         """(3, 4), from homogeneous mesh coordinates to the photo's. The third row gives depth in millimetres."""
-        intrinsic = np.array([[self.focal, 0, -self.centre[0]], [0, -self.focal, -self.centre[1]], [0, 0, -1]])
+        intrinsic = np.array(
+            [[self.focal, 0, -self.centre[0]], [0, -self.focal, -self.centre[1]], [0, 0, -1]]
+        )
         return intrinsic @ np.column_stack([self.rotation, -self.eye])
 
     def turn(self, vectors: Array) -> Array:
@@ -98,7 +100,10 @@ class Camera:
 
     def to_pixels(self, turned: Array) -> Array:
         """(n, 2) photo positions of view-frame points."""
-        return self.centre + (turned[:, :2] - self.eye[:2]) * (self.focal / self.depth(turned))[:, None] * (1, -1)
+        return self.centre + (turned[:, :2] - self.eye[:2]) * (self.focal / self.depth(turned))[:, None] * (
+            1,
+            -1,
+        )
 
     def project(self, points: Array) -> Array:
         """(n, 2) photo positions of mesh points (n, 3)."""

@@ -1,0 +1,79 @@
+"""What the head hides of itself, from the camera and from the light."""
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.model.normals import cross, unit
+from symgui.render.raster import rasterise
+
+_VIEW_CELL = 1.0
+_SHADOW_CELL = 1.5
+"""Millimetres to a cell of each depth map."""
+_MARGIN = 4
+_LARGEST_MAP = 1024
+
+
+class DepthMap:
+    """The head's nearest surface over a grid that just covers it. `places` are in cells, from any origin."""
+
+    def __init__(self, places: Array, depth: Array, triangles: Array, perspective: bool) -> None:
+        x, y = places[:, 0], places[:, 1]
+        self._corner = np.floor([x.min(), y.min()]) - _MARGIN
+        extent = np.array([x.max(), y.max()]) - self._corner + _MARGIN
+        # A head that nearly touches the lens would otherwise ask for a huge map.
+        self._shrink = min(1.0, _LARGEST_MAP / extent.max())
+        width, height = np.ceil(extent * self._shrink).astype(int)
+        self.raster = rasterise(self._on_grid(places), depth, triangles, (width, height), perspective)
+
+    def _on_grid(self, places: Array) -> Array:
+        return (places - self._corner) * self._shrink
+
+    def cells(self, places: Array) -> Array:
+        """The flat index of the cell under each place (..., 2), or of the nearest one on the border."""
+        height, width = self.raster.depth.shape
+        x, y = np.moveaxis(self._on_grid(places).astype(np.intp), -1, 0)
+        return np.clip(y, 0, height - 1) * width + np.clip(x, 0, width - 1)
+
+    def depth_at(self, places: Array) -> Array:
+        return self.raster.depth.take(self.cells(places))
+
+    def clear_share(self, places: Array, depth: Array) -> Array:
+        """From 0 to 1: how little lies before each point, blended over the four cells around it."""
+        height, width = self.raster.depth.shape
+        grid = np.clip(self._on_grid(places) - 0.5, 0, (width - 1.001, height - 1.001))
+        whole = grid.astype(np.intp)
+        across, down = (grid - whole).T
+        first = whole[:, 1] * width + whole[:, 0]
+        a, b, c, d = (self.raster.depth.take(first + step) >= depth for step in (0, 1, width, width + 1))
+        return (a * (1 - across) + b * across) * (1 - down) + (c * (1 - across) + d * across) * down
+
+
+class Sight:
+    """Which points the camera sees. `scale` is the camera's, in pixels per millimetre."""
+
+    def __init__(self, pixels: Array, depth: Array, triangles: Array, parts: Array, scale: float) -> None:
+        self._cell = _VIEW_CELL * scale
+        self._map = DepthMap(pixels / self._cell, depth, triangles, perspective=True)
+        self._triangles, self._parts = triangles, parts
+
+    def depth_at(self, pixels: Array) -> Array:
+        return self._map.depth_at(pixels / self._cell)
+
+    def sees(self, pixels: Array, depth: Array, parts: Array, slack: float = 1.0) -> Array:
+        """Whether points lie no more than `slack` millimetres behind the nearest surface."""
+        places = pixels / self._cell
+        nearest = self._map.raster.triangle.take(self._map.cells(places))
+        # A lid lies too close on its eyeball for depth alone to tell them apart.
+        same_part = (nearest < 0) | (self._parts[self._triangles[nearest, 0]] == parts)
+        return same_part & (self._map.clear_share(places, depth - slack) > 0)
+
+
+def lit_share(vertices: Array, triangles: Array, direction: Array, points: Array, normals: Array) -> Array:
+    """(n,) from 0 in a cast shadow to 1, at `points` on the mesh, for a distant light. All share one frame."""
+    across = unit(cross(np.eye(3)[0 if abs(direction[1]) > 0.9 else 1], direction))
+    frame = np.column_stack([across / _SHADOW_CELL, cross(direction, across) / _SHADOW_CELL, -direction])
+    from_light = vertices @ frame.astype(vertices.dtype)
+    blockers = DepthMap(from_light[:, :2], from_light[:, 2], triangles, perspective=False)
+    # Lifting the points off the skin keeps a surface that the light grazes from shadowing itself.
+    lifted = (points + normals * (0.8 * _SHADOW_CELL)) @ frame
+    return blockers.clear_share(lifted[:, :2], lifted[:, 2] - _SHADOW_CELL).astype(np.float32)

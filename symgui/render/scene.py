@@ -1,0 +1,125 @@
+"""One face under one camera and light, worked out for each vertex as it is asked for."""
+
+from functools import cached_property
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.model.morphable import MorphableModel
+from symgui.model.normals import dot, unit, vertex_normals
+from symgui.model.pca import Pca, combine
+from symgui.render.lighting import Illumination
+from symgui.render.occlusion import Sight, lit_share
+from symgui.render.parameters import Parameters
+
+
+class Scene:
+    """Arrays have a row for each vertex. A scene `like` an earlier one takes over what has not changed."""
+
+    def __init__(self, model: MorphableModel, parameters: Parameters, like: "Scene | None" = None) -> None:
+        self.model, self.parameters = model, parameters
+        if like is not None and like.model is model:
+            known = vars(like)
+            vars(self).update(
+                {name: known[name] for name in _unchanged(like.parameters, parameters) if name in known}
+            )
+
+    @cached_property
+    def vertices(self) -> Array:
+        """(V, 3) in the mesh's frame, with the expression."""
+        identity, expression = self.parameters.identity, self.parameters.expression
+        neutral = _blend_regions(self.model, self.model.shape, identity.shape, identity.region_shape)
+        return neutral + combine(self.model.expressions.basis, expression) if expression.any() else neutral
+
+    @cached_property
+    def normals(self) -> Array:
+        """(V, 3) in the mesh's frame."""
+        return vertex_normals(self.model, self.vertices)
+
+    @cached_property
+    def albedo(self) -> Array:
+        identity = self.parameters.identity
+        return _blend_regions(self.model, self.model.albedo, identity.albedo, identity.region_albedo)
+
+    @cached_property
+    def turned(self) -> Array:
+        """(V, 3) in the view frame."""
+        return self.parameters.camera.turn(self.vertices)
+
+    @cached_property
+    def turned_normals(self) -> Array:
+        return self.parameters.camera.turn(self.normals)
+
+    @cached_property
+    def pixels(self) -> Array:
+        return self.parameters.camera.to_pixels(self.turned)
+
+    @cached_property
+    def depth(self) -> Array:
+        return self.parameters.camera.depth(self.turned)
+
+    @cached_property
+    def views(self) -> Array:
+        """Unit vectors towards the camera, in the view frame."""
+        return unit(self.parameters.camera.eye.astype(np.float32) - self.turned)
+
+    @cached_property
+    def facing(self) -> Array:
+        """(V,) the cosine between the normal and the view."""
+        return dot(self.turned_normals, self.views)
+
+    @cached_property
+    def sight(self) -> Sight:
+        model = self.model
+        return Sight(self.pixels, self.depth, model.triangles, model.parts, self.parameters.camera.scale)
+
+    @cached_property
+    def visible(self) -> Array:
+        """(V,) bool: facing the camera with nothing in between. It may still lie outside the photo."""
+        return (self.facing > 0) & self.sight.sees(self.pixels, self.depth, self.model.parts)
+
+    @cached_property
+    def lit(self) -> Array:
+        """(V,) from 0 in a cast shadow to 1."""
+        light = self.parameters.light
+        if not light.shadows:
+            return np.ones(self.model.vertex_count, np.float32)
+        return lit_share(self.turned, self.model.triangles, light.direction, self.turned, self.turned_normals)
+
+    @cached_property
+    def illumination(self) -> Illumination:
+        return Illumination(self.parameters.light, self.turned_normals, self.views, self.lit)
+
+    @cached_property
+    def colours(self) -> Array:
+        """(V, 3) pixel values of the lit face, not clipped."""
+        return self.shade(self.albedo)
+
+    @cached_property
+    def shading(self) -> Array:
+        """(V, 3) pixel values of the same face with light grey skin."""
+        return self.shade(np.full((1, 3), 0.75, np.float32))
+
+    def shade(self, albedo: Array) -> Array:
+        colour, light = self.parameters.colour, self.illumination
+        return colour.apply(colour.reflectance(albedo) * light.irradiance + light.highlight)
+
+
+def _blend_regions(model: MorphableModel, pca: Pca, whole: Array, regional: Array) -> Array:
+    if not regional.any():
+        return pca.sample(whole) if whole.any() else pca.mean
+    offsets = combine(pca.basis, (whole + regional).T)
+    return pca.mean + np.einsum("vcr,vr->vc", offsets, model.regions)
+
+
+def _unchanged(old: Parameters, new: Parameters) -> list[str]:
+    """The scene's values that hold for both. Parameters are immutable, so the same object means no change."""
+    was, now = old.identity, new.identity
+    names = ["albedo"] if was.albedo is now.albedo and was.region_albedo is now.region_albedo else []
+    if was.shape is now.shape and was.region_shape is now.region_shape and old.expression is new.expression:
+        names += ["vertices", "normals"]
+        if old.camera is new.camera:
+            names += ["turned", "turned_normals", "pixels", "depth", "views", "facing", "sight", "visible"]
+            if old.light is new.light:
+                names += ["lit", "illumination"]
+    return names
