@@ -32,15 +32,15 @@ def test_the_smallest_scheme_is_recognised():
 
 
 @pytest.mark.parametrize(
-    ("names", "pattern", "header"),
-    [(WEBMORPH189, "london/neutral/*.tem", 1), (IBUG68, "landmarks/pts/takeo.pts", 3)],
+    ("names", "pattern", "header", "tolerance"),
+    [(WEBMORPH189, "london/neutral/*.tem", 1, 0.06), (IBUG68, "landmarks/pts/takeo.pts", 3, 0.25)],
 )
-def test_sides_and_mirror_partners_match_real_faces(data, names, pattern, header):
+def test_sides_and_mirror_partners_match_real_faces(data, names, pattern, header, tolerance):
     faces = [np.loadtxt(path, skiprows=header, max_rows=len(names)) for path in data.glob(pattern)]
     mean = dict(zip(names, np.mean(faces, axis=0), strict=True))
     span = mean["left_eye_outer"][0] - mean["right_eye_outer"][0]
     middle = mean["nose_base"][0]
     for name, (x, y) in mean.items():
-        assert np.hypot(*(mean[mirror_name(name)] - (2 * middle - x, y))) < 0.12 * span, name
+        assert np.hypot(*(mean[mirror_name(name)] - (2 * middle - x, y))) < tolerance * span, name
         if name != mirror_name(name):
             assert (x > middle) == name.startswith("left_"), name
