@@ -66,6 +66,4 @@ def ensure(window: bool, virtual_screen: bool) -> None:
     # One unreachable source fails the update, though the others may hold all that is needed.
     line = f"apt-get update -qq; apt-get install -y --no-install-recommends {packages}"
     if not _as_root(line):
-        sys.exit(
-            f"They could not be installed. Run this line as an administrator, then try again:\nsudo sh -c '{line}'"
-        )
+        sys.exit(f"Run this line as an administrator, then try again:\nsudo sh -c '{line}'")
