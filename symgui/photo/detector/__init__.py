@@ -1,0 +1,1 @@
+"""Finds faces and their landmarks offline, with MediaPipe's networks run by OpenCV."""

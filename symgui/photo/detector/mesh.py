@@ -1,0 +1,58 @@
+"""From a rough window to a face's dense points.
+
+A mesh is (468, 3) in photo pixels, with z away from the camera. Its point numbers are MediaPipe's.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.photo.detector.crops import Cutter, Window, brighten
+from symgui.photo.detector.networks import EYE_SIZE, MESH_SIZE, find_eye, find_mesh
+
+MESH_POINTS = 468
+RIGHT_EYE = [33, 7, 163, 144, 145, 153, 154, 155, 133, 246, 161, 160, 159, 158, 157, 173]
+LEFT_EYE = [263, 249, 390, 373, 374, 380, 381, 382, 362, 466, 388, 387, 386, 385, 384, 398]
+"""Each eye's outline in the eye network's order: outer corner, lower lid, inner corner, upper lid."""
+
+_VIEWS = ((0.95, -0.06), (1.0, 0.06), (1.08, 0.0))
+"""Sizes and tilts of the crops that are averaged. The network's errors differ from one to the next."""
+
+
+def window_around(mesh: Array) -> Window:
+    """The crop that the mesh network expects: eyes level, and a quarter of the face spare on each side."""
+    x, y = mesh[LEFT_EYE[0], :2] - mesh[RIGHT_EYE[0], :2]
+    level = Window(np.zeros(2), 1.0, float(np.arctan2(y, x)))
+    points = level.from_photo(mesh[:, :2])
+    low, high = points.min(axis=0), points.max(axis=0)
+    return Window(level.to_photo((low + high) / 2), 1.5 * float(np.max(high - low)), level.angle)
+
+
+def mesh_in(cutter: Cutter, window: Window) -> tuple[Array, float]:
+    """One look: the mesh and the network's logit. A mirrored window swaps left and right points."""
+    points, logit = find_mesh(brighten(cutter.cut(window, MESH_SIZE)))
+    return np.column_stack([window.to_photo(points[:, :2]), points[:, 2] * window.side]), logit
+
+
+def steady_mesh(cutter: Cutter, rough: Array, mirror: Array) -> Array:
+    """The mean of several looks at a face and at its mirror image. `mirror` (468,) pairs the points."""
+    window = window_around(rough)
+    views = [replace(window, side=window.side * size, angle=window.angle + tilt) for size, tilt in _VIEWS]
+    plain = [mesh_in(cutter, view)[0] for view in views]
+    flipped = [mesh_in(cutter, replace(view, mirrored=True))[0][mirror] for view in views]
+    return np.mean(plain + flipped, axis=0)
+
+
+def with_eyes(cutter: Cutter, mesh: Array) -> Array:
+    """(510, 3): the mesh, then the eye network's 21 points for the right eye and for the left."""
+    face = window_around(mesh)
+    eyes = []
+    for outline, mirrored in ((mesh[RIGHT_EYE], False), (mesh[LEFT_EYE], True)):
+        outer, inner = outline[0], outline[8]
+        window = Window((outer + inner)[:2] / 2, float(np.linalg.norm(outer - inner)), face.angle, mirrored)
+        views = [replace(window, side=window.side * size) for size in (2.1, 2.5)]
+        points = [view.to_photo(find_eye(brighten(cutter.cut(view, EYE_SIZE)))) for view in views]
+        depths = np.concatenate([outline[:, 2], np.full(5, outline[[4, 12], 2].mean())])
+        eyes.append(np.column_stack([np.mean(points, axis=0), depths]))
+    return np.vstack([mesh, *eyes])

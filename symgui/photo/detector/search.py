@@ -1,0 +1,127 @@
+"""Where the faces are: tiles of falling size, each guess checked by both networks."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.photo.detector.crops import Cutter, Window, brighten
+from symgui.photo.detector.mesh import mesh_in, window_around
+from symgui.photo.detector.networks import FINDER_SIZE, find_boxes
+
+_QUARTER_TURNS = np.arange(4) * np.pi / 2
+_TILE_STEP = 0.68
+_SMALLEST_TILE = 80
+"""Pixels. The finder needs a face to span a sixth of its tile, and one under 14 px has no features."""
+_SURE_SHARE = 0.25
+"""A face that spans this share of a tile is not overlooked in it."""
+_USUAL_LEVELS = 3
+_MOST_LEVELS = 5
+_TURNED_LEVELS = 3
+_GUESS_LOGIT = -0.8
+_MOST_GUESSES = 12
+"""Failed guesses after which a level is given up, so that a busy pattern cannot take long."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    mesh: Array
+    confidence: float
+
+    @property
+    def span(self) -> float:
+        return window_around(self.mesh).side / 1.5
+
+    @property
+    def area(self) -> Window:
+        return replace(window_around(self.mesh), side=self.span)
+
+
+def search(cutter: Cutter, largest_only: bool) -> list[Sighting]:
+    """Faces, largest first. With `largest_only`, stop once smaller tiles could add only smaller faces."""
+    found: list[Sighting] = []
+    for level in range(_MOST_LEVELS):
+        side = cutter.size.max() / 2**level
+        if level and side < _SMALLEST_TILE:
+            break
+        before = len(found)
+        if level == 0:
+            # The wider view finds a face that fills the photo or is cut by its border.
+            views = [Window(cutter.size / 2, side * size) for size in (1.05, 1.75)]
+            _look(cutter, _turned(views, _QUARTER_TURNS), found)
+        else:
+            tiles = [tile for tile in _tiles(cutter.size, side) if not _inside_any(tile, found)]
+            # People in one photo stand the same way up.
+            way_up = round(found[0].area.angle / (np.pi / 2)) * np.pi / 2 if found else 0.0
+            _look(cutter, _turned(tiles, np.array([way_up])), found)
+            if not found and level < _TURNED_LEVELS:
+                _look(cutter, _turned(tiles, _QUARTER_TURNS[1:]), found)
+        if largest_only and any(face.span >= _SURE_SHARE * side for face in found):
+            break
+        if found and len(found) == before and level + 1 >= _USUAL_LEVELS:
+            break
+    return sorted(found, key=lambda face: -face.span)
+
+
+def _tiles(size: Array, side: float) -> list[Window]:
+    def centres(length: float) -> Array:
+        count = int(np.ceil((length - side) / (_TILE_STEP * side))) + 1
+        return np.linspace(side / 2, length - side / 2, count) if count > 1 else np.array([length / 2])
+
+    return [Window(np.array(centre), side) for centre in itertools.product(*map(centres, size))]
+
+
+def _turned(windows: list[Window], angles: Array) -> list[Window]:
+    return [replace(window, angle=float(angle)) for window in windows for angle in angles]
+
+
+def _inside_any(tile: Window, faces: list[Sighting]) -> bool:
+    return any(face.area.holds(tile.to_photo(np.array([[0.2, 0.2], [0.8, 0.8]]))) for face in faces)
+
+
+def _look(cutter: Cutter, tiles: list[Window], found: list[Sighting]) -> None:
+    """Add the new faces in `tiles` to `found`."""
+    guesses = sorted((guess for tile in tiles for guess in _guesses(cutter, tile)), key=lambda g: -g[0])
+    failures = 0
+    for _, window in guesses:
+        if any(face.area.holds(window.centre) for face in found):
+            continue
+        face = _confirm(cutter, window)
+        if face is None:
+            failures += 1
+            if failures == _MOST_GUESSES:
+                return
+        elif not any(other.area.holds(face.area.centre) for other in found):
+            found.append(face)
+
+
+def _guesses(cutter: Cutter, tile: Window) -> Iterator[tuple[float, Window]]:
+    """The finder's logit and the mesh network's window, for each cluster of its boxes."""
+    logits, centres, sides, eye_lines = find_boxes(brighten(cutter.cut(tile, FINDER_SIZE)))
+    left = np.flatnonzero((logits > _GUESS_LOGIT) & (sides > 0.02))
+    while len(left):
+        best = left[logits[left].argmax()]
+        near = np.linalg.norm(centres[left] - centres[best], axis=1) < 0.5 * sides[best]
+        cluster, left = left[near], left[~near]
+        x, y = eye_lines[cluster].mean(axis=0) @ tile.axes
+        centre = tile.to_photo(centres[cluster].mean(axis=0))
+        yield logits[best], Window(centre, 1.5 * sides[cluster].mean() * tile.side, float(np.arctan2(y, x)))
+
+
+def _confirm(cutter: Cutter, window: Window) -> Sighting | None:
+    """Let the mesh settle, then ask the finder again, now that the face is upright and of its best size."""
+    for least in (-8, -2, 0):
+        mesh, mesh_logit = mesh_in(cutter, window)
+        if mesh_logit < least:
+            return None
+        window = window_around(mesh)
+    if np.any(window.centre < 0) or np.any(window.centre > cutter.size):
+        return None
+    wider = replace(window, side=window.side * 1.3)
+    logits, centres, _, _ = find_boxes(brighten(cutter.cut(wider, FINDER_SIZE)))
+    finder_logit = logits[np.linalg.norm(centres - 0.5, axis=1) < 0.15].max(initial=-9)
+    evidence = min(mesh_logit, 20) / 5 + 1.5 * finder_logit - 1
+    face = Sighting(mesh, float(1 / (1 + np.exp(-evidence))))
+    return face if evidence > -1 else None

@@ -1,0 +1,153 @@
+"""Learns `resources/detector.npz` from the London templates: `python -m symgui.training.detector LONDON`.
+
+Nothing in it is random. The twelve held-out people are left out.
+"""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
+
+from symgui.arrays import Array
+from symgui.errors import InputError
+from symgui.io.atomic import atomic_path
+from symgui.io.photo_file import read_photo
+from symgui.photo.detector.calibration import CALIBRATION_FILE, Calibration, head_axes
+from symgui.photo.detector.crops import Cutter
+from symgui.photo.detector.mesh import MESH_POINTS, mesh_in, steady_mesh, window_around, with_eyes
+from symgui.photo.detector.search import search
+from symgui.photo.schemes import ALL_NAMES, IBUG68, OFF_SURFACE, WEBMORPH189, mirror_name
+from symgui.resources import resource_path
+from symgui.training.london import Person, ibug_from_template, read_people
+
+_NEIGHBOURS = 16
+_POINT_NOISE = 0.01
+"""In face widths. The ridge penalty acts as if each dense point were this far off, all by itself."""
+_MIRROR_PEOPLE = 12
+_UPPER_SEAM = [78, 191, 80, 81, 82, 13, 312, 311, 310, 415, 308]
+_LOWER_SEAM = [95, 88, 178, 87, 14, 317, 402, 318, 324]
+_CORNERS = [61, 76, 62, 78, 308, 292, 306, 291]
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    dense: Array
+    """(510, 3) from the networks."""
+    landmarks: Array
+    """(n, 2) `ALL_NAMES`, from the template."""
+
+
+def learn_mirror(people: Sequence[Person]) -> Array:
+    """(468,) partners, found by matching the meshes of faces with those of their mirror images."""
+    gaps = np.zeros((MESH_POINTS, MESH_POINTS))
+    for person in people[:_MIRROR_PEOPLE]:
+        cutter, rough = _rough_mesh(person)
+        window = window_around(rough)
+        plain, flipped = mesh_in(cutter, window)[0], mesh_in(cutter, replace(window, mirrored=True))[0]
+        # Shut lips lie on each other, so they are drawn apart.
+        for mesh in (plain, flipped):
+            mesh[_LOWER_SEAM, 2] += window.side
+        gaps += cdist(plain, flipped, "sqeuclidean")
+    return linear_sum_assignment(gaps + gaps.T)[1]
+
+
+def observe(person: Person, mirror: Array) -> Example:
+    cutter, rough = _rough_mesh(person)
+    places = dict(zip(IBUG68, ibug_from_template(person.template), strict=True))
+    places.update(zip(WEBMORPH189, person.template, strict=True))
+    dense = with_eyes(cutter, steady_mesh(cutter, rough, mirror))
+    return Example(dense, np.array([places[name] for name in ALL_NAMES]))
+
+
+def _rough_mesh(person: Person) -> tuple[Cutter, Array]:
+    cutter = Cutter(read_photo(person.photo).pixels)
+    sightings = search(cutter, largest_only=True)
+    if not sightings:
+        raise InputError(f"{person.photo}: no face was found")
+    return cutter, sightings[0].mesh
+
+
+def learn_calibration(examples: Sequence[Example], mirror: Array) -> Calibration:
+    """Ridge regression for each landmark. Mirror images are added, so that neither side is favoured."""
+    eyes = np.arange(MESH_POINTS, len(examples[0].dense)).reshape(2, -1)
+    dense_partners = np.concatenate([mirror, eyes[1], eyes[0]])
+    partners = [ALL_NAMES.index(mirror_name(name)) for name in ALL_NAMES]
+    flipped = [
+        Example(e.dense[dense_partners] * (-1, 1, 1), e.landmarks[partners] * (-1, 1)) for e in examples
+    ]
+    dense, landmarks = map(np.array, zip(*map(_in_head_frame, [*examples, *flipped]), strict=True))
+    mean_dense, mean_landmarks = dense.mean(axis=0), landmarks.mean(axis=0)
+
+    neighbours = np.array(
+        [_neighbours(mean_dense, *item) for item in zip(ALL_NAMES, mean_landmarks, strict=True)]
+    )
+    weights = np.array(
+        [
+            _blend(dense[:, near, :2], landmarks[:, index, :2], mean_dense[near], mean_landmarks[index])
+            for index, near in enumerate(neighbours)
+        ]
+    )
+    offsets = mean_landmarks - np.einsum("nk,nkc->nc", weights, mean_dense[neighbours])
+    return Calibration(ALL_NAMES, neighbours.astype(np.int16), weights, offsets, mirror.astype(np.int16))
+
+
+def _in_head_frame(example: Example) -> tuple[Array, Array]:
+    """Dense points and landmarks in face widths. A landmark takes its depth from the mesh around it."""
+    mesh = example.dense[:MESH_POINTS]
+    nearness = 1 / (cdist(example.landmarks, mesh[:, :2], "sqeuclidean") + 1) ** 3
+    landmarks = np.column_stack([example.landmarks, nearness @ mesh[:, 2] / nearness.sum(axis=1)])
+    origin, to_head = mesh.mean(axis=0), np.linalg.inv(head_axes(mesh))
+    return (example.dense - origin) @ to_head, (landmarks - origin) @ to_head
+
+
+def _neighbours(dense: Array, name: str, landmark: Array) -> Array:
+    """The nearest dense points that move with this landmark when the mouth opens or the eyes shut or turn."""
+    number = np.arange(len(dense))
+    seam = dense[_UPPER_SEAM]
+    below = dense[:, 1] > np.interp(dense[:, 0], seam[:, 0], seam[:, 1])
+    below[_UPPER_SEAM], below[_LOWER_SEAM] = False, True
+    in_eye = np.where(number < MESH_POINTS, -1, (number - MESH_POINTS) % 21)
+    iris = in_eye >= 16
+    gaps = np.linalg.norm(dense - landmark, axis=1)
+    if "pupil" in name or "iris" in name:
+        # There are fewer iris points than neighbours, so they repeat.
+        return np.resize(np.argsort(np.where(iris, gaps, np.inf))[:5], _NEIGHBOURS)
+    barred = iris.copy()
+    if "lower_lip" in name:
+        barred |= ~below & ~np.isin(number, _CORNERS)
+    elif "upper_lip" in name:
+        barred |= below & ~np.isin(number, _CORNERS)
+    elif name in OFF_SURFACE:
+        barred |= in_eye >= 0
+    return np.argsort(np.where(barred, np.inf, gaps))[:_NEIGHBOURS]
+
+
+def _blend(points: Array, targets: Array, mean_points: Array, mean_target: Array) -> Array:
+    """(k,) weights that sum to one, for `points` (examples, k, 2) and `targets` (examples, 2).
+
+    A point's penalty grows with its distance, since far points part from the landmark in an expression.
+    """
+    gaps = points - targets[:, None]
+    gaps -= gaps.mean(axis=0)
+    distances = np.linalg.norm(mean_points - mean_target, axis=1)
+    penalty = _POINT_NOISE**2 * (0.5 + 0.5 * (distances / distances.mean()) ** 2)
+    weights = np.linalg.solve(
+        np.einsum("ekc,elc->kl", gaps, gaps) / len(gaps) + np.diag(penalty), np.ones(len(penalty))
+    )
+    return weights / weights.sum()
+
+
+def build_calibration(london: Path, out: Path) -> None:
+    people = [person for person in read_people(london) if not person.held_out]
+    mirror = learn_mirror(people)
+    calibration = learn_calibration([observe(person, mirror) for person in people], mirror)
+    with atomic_path(out) as scratch:
+        np.savez_compressed(scratch, **asdict(calibration))
+
+
+if __name__ == "__main__":
+    build_calibration(Path(sys.argv[1]), resource_path(CALIBRATION_FILE))
