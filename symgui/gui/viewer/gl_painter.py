@@ -1,0 +1,184 @@
+"""Draws a head with OpenGL 3.3, into a framebuffer of its own.
+
+A QOpenGLWidget would make Qt compose the whole window through OpenGL. Under software OpenGL that alone takes
+longer than a frame may, at every repaint of every panel.
+"""
+
+import ctypes
+from collections import OrderedDict
+
+import numpy as np
+from OpenGL import GL
+from OpenGL.GL.shaders import compileShader
+
+from symgui.arrays import Array
+from symgui.gui.viewer.surface import Surface
+from symgui.model.morphable import MorphableModel, once_per_model
+from symgui.render.colour import TOE
+
+_VERTEX_SHADER = """#version 330 core
+layout(location = 0) in vec4 place;
+layout(location = 1) in vec2 corner_uv;
+layout(location = 2) in vec3 corner_paint;
+layout(location = 3) in vec3 corner_irradiance;
+layout(location = 4) in vec4 corner_highlight_opacity;
+out vec2 uv;
+out vec3 paint, irradiance;
+out vec4 highlight_opacity;
+void main() {
+    gl_Position = place;
+    uv = vec2(corner_uv.x, 1.0 - corner_uv.y);
+    paint = corner_paint;
+    irradiance = corner_irradiance;
+    highlight_opacity = corner_highlight_opacity;
+}
+"""
+_FRAGMENT_SHADER = """#version 330 core
+uniform sampler2D skin;
+uniform float texture_share, toe;
+uniform vec2 albedo_curve, camera_curve;  // The exponent, and the toe's height.
+uniform mat3 mixing;
+uniform vec3 offset;
+in vec2 uv;
+in vec3 paint, irradiance;
+in vec4 highlight_opacity;
+out vec4 pixel;
+void main() {
+    vec3 albedo = paint + texture_share * texture(skin, uv).rgb;
+    vec3 reflectance = pow(max(albedo, 0.0) + toe, albedo_curve.xxx) - albedo_curve.y;
+    vec3 radiance = reflectance * irradiance + highlight_opacity.rgb;
+    vec3 encoded = pow(max(radiance, 0.0) + camera_curve.y, 1.0 / camera_curve.xxx) - toe;
+    pixel = vec4(clamp(mixing * encoded + offset, 0.0, 1.0), 1.0) * highlight_opacity.a;
+}
+"""
+_ATTRIBUTE_WIDTHS = (4, 2, 3, 3, 4)
+_SOFTWARE_RENDERERS = (b"llvmpipe", b"softpipe", b"swiftshader", b"software", b"basic render")
+_KEPT_TEXTURES = 3
+_NO_TEXTURE = np.zeros((1, 1, 3), np.uint8)
+_FRAMEBUFFER_STEP = 256
+
+
+class GlPainter:
+    """Needs a current context, on the thread that made it."""
+
+    name = "OpenGL"
+
+    def __init__(self) -> None:
+        renderer = GL.glGetString(GL.GL_RENDERER).lower()
+        software = any(name in renderer for name in _SOFTWARE_RENDERERS)
+        self.moving_pixels, self.still_pixels = (640_000, 3_000_000) if software else (8_000_000, 8_000_000)
+        self.longest_side = int(GL.glGetIntegerv(GL.GL_MAX_RENDERBUFFER_SIZE))
+        self._program = _linked_program()
+        GL.glUseProgram(self._program)
+        self._prepare_mesh()
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, GL.glGenFramebuffers(1))
+        self._targets, self._target_size = GL.glGenRenderbuffers(2), np.zeros(2, int)
+        self._textures: OrderedDict[int, tuple[Array, int]] = OrderedDict()
+        GL.glEnable(GL.GL_DEPTH_TEST)
+        GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
+
+    def draw(
+        self, model: MorphableModel, pixels: Array, depth: Array, surface: Surface, size: tuple[int, int]
+    ) -> Array:
+        """Premultiplied RGBA uint8 of `size`, for vertices at `pixels` (V, 2) and `depth` (V,)."""
+        self._reserve(size)
+        self._set_colours(surface)
+        sources, uvs, triangles = _seamed_mesh(model)
+        values = np.empty((len(sources), sum(_ATTRIBUTE_WIDTHS)), np.float32)
+        values[:, :4] = _clip_places(pixels, depth, size).take(sources, axis=0)
+        values[:, 4:6] = uvs
+        values[:, 6:] = surface.columns(model.vertex_count).take(sources, axis=0)
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, values.nbytes, values, GL.GL_STREAM_DRAW)
+        GL.glBufferData(GL.GL_ELEMENT_ARRAY_BUFFER, triangles.nbytes, triangles, GL.GL_STREAM_DRAW)
+        GL.glViewport(0, 0, *size)
+        GL.glScissor(0, 0, *size)
+        GL.glEnable(GL.GL_SCISSOR_TEST)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+        GL.glDrawElements(GL.GL_TRIANGLES, triangles.size, GL.GL_UNSIGNED_INT, None)
+        picture = np.empty((size[1], size[0], 4), np.uint8)
+        GL.glReadPixels(0, 0, *size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, picture)
+        return picture
+
+    def _prepare_mesh(self) -> None:
+        GL.glBindVertexArray(GL.glGenVertexArrays(1))
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, GL.glGenBuffers(1))
+        GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, GL.glGenBuffers(1))
+        stride = 4 * sum(_ATTRIBUTE_WIDTHS)
+        for location, width in enumerate(_ATTRIBUTE_WIDTHS):
+            start = ctypes.c_void_p(4 * sum(_ATTRIBUTE_WIDTHS[:location]))
+            GL.glEnableVertexAttribArray(location)
+            GL.glVertexAttribPointer(location, width, GL.GL_FLOAT, False, stride, start)
+
+    def _reserve(self, size: tuple[int, int]) -> None:
+        """The picture's size changes with every turn of the head, so the framebuffer only ever grows."""
+        if (self._target_size >= size).all():
+            return
+        wanted = np.minimum(np.add(size, _FRAMEBUFFER_STEP), self.longest_side)
+        self._target_size = np.maximum(self._target_size, wanted)
+        kinds = ((GL.GL_RGBA8, GL.GL_COLOR_ATTACHMENT0), (GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH_ATTACHMENT))
+        for target, (storage, attachment) in zip(self._targets, kinds, strict=True):
+            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, target)
+            GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, storage, *self._target_size.tolist())
+            GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, target)
+
+    def _set_colours(self, surface: Surface) -> None:
+        def at(name: str) -> int:
+            return GL.glGetUniformLocation(self._program, name)
+
+        colour = surface.colour
+        self._bind_texture(_NO_TEXTURE if surface.texture is None else surface.texture)
+        GL.glUniform1f(at("texture_share"), surface.texture_share)
+        GL.glUniform1f(at("toe"), TOE)
+        GL.glUniform2f(at("albedo_curve"), colour.albedo_gamma, TOE**colour.albedo_gamma)
+        GL.glUniform2f(at("camera_curve"), colour.gamma, TOE**colour.gamma)
+        GL.glUniformMatrix3fv(at("mixing"), 1, True, colour.matrix.astype(np.float32))
+        GL.glUniform3f(at("offset"), *colour.offset.tolist())
+
+    def _bind_texture(self, pixels: Array) -> None:
+        if id(pixels) in self._textures:
+            self._textures.move_to_end(id(pixels))
+            GL.glBindTexture(GL.GL_TEXTURE_2D, self._textures[id(pixels)][1])
+            return
+        full = len(self._textures) == _KEPT_TEXTURES
+        texture = self._textures.popitem(last=False)[1][1] if full else GL.glGenTextures(1)
+        # Holding the array keeps its id from being given to another.
+        self._textures[id(pixels)] = pixels, texture
+        GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR)
+        for axis in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, axis, GL.GL_CLAMP_TO_EDGE)
+        height, width = pixels.shape[:2]
+        data = np.ascontiguousarray(pixels)
+        GL.glTexImage2D(
+            GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, width, height, 0, GL.GL_RGB, GL.GL_UNSIGNED_BYTE, data
+        )
+
+
+def _linked_program() -> int:
+    program = GL.glCreateProgram()
+    GL.glAttachShader(program, compileShader(_VERTEX_SHADER, GL.GL_VERTEX_SHADER))
+    GL.glAttachShader(program, compileShader(_FRAGMENT_SHADER, GL.GL_FRAGMENT_SHADER))
+    GL.glLinkProgram(program)
+    if not GL.glGetProgramiv(program, GL.GL_LINK_STATUS):
+        raise RuntimeError(GL.glGetProgramInfoLog(program))
+    return program
+
+
+def _clip_places(pixels: Array, depth: Array, size: tuple[int, int]) -> Array:
+    """(V, 4) clip coordinates. The picture's first row is OpenGL's first too, so nothing needs flipping."""
+    near, far = 0.9 * depth.min(), 1.1 * depth.max()
+    places = np.empty((len(depth), 4), np.float32)
+    for axis in range(2):
+        places[:, axis] = (pixels[:, axis] * (2 / size[axis]) - 1) * depth
+    places[:, 2] = (depth * (far + near) - 2 * far * near) / (far - near)
+    places[:, 3] = depth
+    return places
+
+
+@once_per_model
+def _seamed_mesh(model: MorphableModel) -> tuple[Array, Array, Array]:
+    """With vertices doubled along UV seams: each one's source vertex and UV, and the triangles."""
+    corners, uvs = model.triangles.ravel().astype(np.int64), model.uvs.reshape(-1, 2)
+    u, v = np.round(uvs.T * 0xFFFF).astype(np.int64) & 0xFFFF
+    _, first, triangles = np.unique(corners << 32 | u << 16 | v, return_index=True, return_inverse=True)
+    return corners[first], uvs[first], triangles.astype(np.uint32)
