@@ -54,7 +54,9 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     def without_term(self, term: str) -> "Recipe":
         """The same, with `term` weighing nothing in any stage."""
         stages = tuple(
-            msgspec.structs.replace(stage, weights={**stage.weights, term: 0.0}) if term in stage.weights else stage
+            msgspec.structs.replace(stage, weights={**stage.weights, term: 0.0})
+            if term in stage.weights
+            else stage
             for stage in self.stages
         )
         return msgspec.structs.replace(self, stages=stages)

@@ -84,6 +84,9 @@ class Illumination:
         )
         self.highlight: Array = np.outer(float(light.specular) * lit * self._gloss, self._directed)
 
+    def radiance(self, reflectance: Array) -> Array:
+        return reflectance * self.irradiance + self.highlight
+
     def pull_back(self, reflectance: Array, by_radiance: Array) -> tuple[Array, Array, dict[str, Array]]:
         """The chain rule through Eq. 4, from derivatives (n, m, 3) of m values by the radiance.
 

@@ -101,8 +101,8 @@ class Scene:
         return self.shade(np.full((1, 3), 0.75, np.float32))
 
     def shade(self, albedo: Array) -> Array:
-        colour, light = self.parameters.colour, self.illumination
-        return colour.apply(colour.reflectance(albedo) * light.irradiance + light.highlight)
+        colour = self.parameters.colour
+        return colour.apply(self.illumination.radiance(colour.reflectance(albedo)))
 
 
 def _blend_regions(model: MorphableModel, pca: Pca, whole: Array, regional: Array) -> Array:

@@ -1,0 +1,57 @@
+"""How far a reconstruction is from its photo (Eq. 17)."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.model.morphable import REGIONS
+from symgui.render.picture import bounding_window, paint
+from symgui.render.raster import rasterise
+from symgui.render.scene import Scene
+
+_REGION_MAP_WIDTH = 256
+"""Regions are broad, so a small map of them serves a photo of any size."""
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    reconstruction: Array
+    """RGBA uint8 at the photo's size, drawn from the parameters alone."""
+    l1: float
+    """The mean absolute difference over the face region, 0 to 255. It is 255 if none of the face is in the photo."""
+    region_l1: dict[str, float]
+    """The same for each region that shows."""
+    brightness: float
+    """The photo's mean value over the face region, 0 to 255."""
+
+
+def compare(scene: Scene, pixels: Array) -> Comparison:
+    """`pixels` (H, W, 3) uint8 must have the size of the scene's camera."""
+    reconstruction = paint(scene, scene.colours)
+    window = bounding_window(scene, scene.model.face_mask)
+    drawn, seen = reconstruction[window], pixels[window]
+    if not drawn[..., 3].any():
+        return Comparison(reconstruction, 255.0, {}, 0.0)
+    face = cv2.extractChannel(drawn, 3)
+    difference = cv2.absdiff(cv2.cvtColor(drawn, cv2.COLOR_RGBA2RGB), seen)
+
+    def mean_over(mask: Array, values: Array = difference) -> float:
+        return sum(cv2.mean(values, mask)[:3]) / 3
+
+    labels = _region_labels(scene, window)
+    masks = {name: face & (labels == index) for index, name in enumerate(REGIONS)}
+    region_l1 = {name: mean_over(mask) for name, mask in masks.items() if mask.any()}
+    return Comparison(reconstruction, mean_over(face), region_l1, mean_over(face, seen))
+
+
+def _region_labels(scene: Scene, window: tuple[slice, slice]) -> Array:
+    rows, columns = window
+    size = np.array([columns.stop - columns.start, rows.stop - rows.start])
+    small = np.ceil(size * min(1.0, _REGION_MAP_WIDTH / size.max())).astype(int)
+    places = (scene.pixels - (columns.start, rows.start)) * small / size
+    raster = rasterise(places, scene.depth, scene.model.triangles, tuple(small))
+    labels = np.full(raster.mask.shape, REGIONS.index("rest"), np.uint8)
+    labels[raster.mask] = raster.surface.of(scene.model.regions).argmax(axis=1)
+    return cv2.resize(labels, size.tolist(), interpolation=cv2.INTER_NEAREST)

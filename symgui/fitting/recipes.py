@@ -1,0 +1,109 @@
+"""The recipes that ship."""
+
+import msgspec
+
+from symgui.fitting.recipe import Options, Recipe, Stage
+
+POSE = ("rotation", "position", "scale")
+_LIGHT = ("light_direction", "ambient", "directed", "specular", "shininess", "gain", "offset", "contrast")
+
+_PAPER = Recipe(
+    name="paper",
+    stages=(
+        Stage(name="Pose", free=POSE, weights={"anchors": 40.0}, iterations=15),
+        Stage(
+            name="Shape",
+            free=(*POSE, "shape"),
+            weights={"anchors": 40.0, "texture_edges": 15.0, "contour_edges": 15.0, "shape_prior": 1.0},
+            shape_fraction=0.2,
+            iterations=8,
+        ),
+        Stage(
+            name="Light",
+            free=(*_LIGHT, "albedo"),
+            weights={"pixels": 200.0, "symmetry": 200.0, "albedo_prior": 1.0},
+            albedo_fraction=0.2,
+            iterations=12,
+        ),
+        Stage(
+            name="All",
+            free=(*POSE, *_LIGHT, "shape", "albedo"),
+            weights={"pixels": 200.0, "contour_edges": 15.0, "albedo_prior": 1.0, "shape_prior": 1.0},
+            iterations=12,
+        ),
+        Stage(
+            name="Regions",
+            free=("shape", "albedo"),
+            weights={
+                "pixels": 400.0,
+                "contour_edges": 15.0,
+                "albedo_prior": 1.0,
+                "shape_prior": 1.0,
+                "highlights": 5.0,
+            },
+            iterations=4,
+            regions=True,
+        ),
+    ),
+)
+
+_CAMERA = (*POSE, "nearness")
+_REAL_LIGHT = (*_LIGHT, "harmonics", "gamma")
+_GEOMETRY_PRIORS = {"shape_prior": 1.0, "expression_prior": 1.0, "camera_prior": 1.0}
+
+_DEFAULT = Recipe(
+    name="default",
+    options=Options(cast_shadows=True, linear_light=True, clipping=True, robust=True, light_search=True),
+    stages=(
+        Stage(name="Pose", free=POSE, weights={"anchors": 40.0, "camera_prior": 1.0}, iterations=15),
+        Stage(
+            name="Shape",
+            free=(*_CAMERA, "expression", "shape"),
+            weights={"anchors": 40.0, "texture_edges": 10.0, "contour_edges": 10.0, **_GEOMETRY_PRIORS},
+            shape_fraction=0.5,
+            iterations=6,
+        ),
+        Stage(
+            name="Light",
+            free=(*_REAL_LIGHT, "albedo"),
+            weights={"pixels": 200.0, "symmetry": 50.0, "albedo_prior": 1.0, "light_prior": 1.0},
+            albedo_fraction=0.2,
+            iterations=8,
+        ),
+        Stage(
+            name="All",
+            free=(*_CAMERA, *_REAL_LIGHT, "expression", "shape", "albedo"),
+            weights={
+                "pixels": 400.0,
+                "anchors": 40.0,
+                "contour_edges": 10.0,
+                "symmetry": 20.0,
+                "albedo_prior": 1.0,
+                "light_prior": 1.0,
+                **_GEOMETRY_PRIORS,
+            },
+            iterations=12,
+        ),
+        Stage(
+            name="Regions",
+            free=("shape", "albedo"),
+            weights={
+                "pixels": 800.0,
+                "anchors": 40.0,
+                "contour_edges": 10.0,
+                "symmetry": 20.0,
+                "highlights": 1.0,
+                "region_shape_tie": 4.0,
+                "region_albedo_tie": 1.0,
+            },
+            iterations=3,
+            regions=True,
+        ),
+    ),
+)
+
+RECIPES = {
+    "default": _DEFAULT,
+    "paper": _PAPER,
+    "paper-no-symmetry": msgspec.structs.replace(_PAPER.without_term("symmetry"), name="paper-no-symmetry"),
+}

@@ -1,0 +1,71 @@
+"""From a request to what its stages work on."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from symgui.errors import InputError
+from symgui.fitting.recipe import Options, Stage
+from symgui.fitting.request import FitRequest
+from symgui.fitting.start import first_camera, usable_anchors
+from symgui.model.pairs import default_pairs
+from symgui.photo.anchors import anchor_points
+from symgui.photo.pyramid import face_pyramid
+from symgui.render.colour import DISPLAY_GAMMA
+from symgui.render.parameters import BLOCKS, Parameters
+from symgui.render.scene import Scene
+from symgui.terms.observations import Observations
+from symgui.terms.space import Space
+
+
+def observe(request: FitRequest) -> tuple[Observations, Parameters]:
+    """What the terms need of the photo, and the parameters that the first stage starts from."""
+    model, photo, options = request.model, request.photo, request.recipe.options
+    anchors = usable_anchors(model, request.anchors, request.own_points)
+    points = anchor_points(anchors)
+    if not ((points >= 0) & (points <= photo.size)).all(axis=1).any():
+        width, height = photo.size
+        raise InputError(f"the anchors all lie outside the photo, which is {width} x {height} pixels")
+    pairs = default_pairs(model) if request.pairs is None else request.pairs
+    if not all(0 <= vertex < model.vertex_count for vertex in pairs.left + pairs.right):
+        raise InputError(f"the symmetric pairs name vertices that {model.name} lacks")
+
+    camera = first_camera(model, anchors, request.own_points, photo.size, photo.focal)
+    middle, beside = camera.project(
+        model.shape.mean[model.face_mask].mean(axis=0) + np.array([(0, 0, 0), (1, 0, 0)])
+    )
+    scale = float(np.linalg.norm(beside - middle))
+    observed = Observations(
+        anchors=anchors,
+        scale=scale,
+        own_points=request.own_points,
+        pyramid=face_pyramid(photo, middle, scale),
+        pairs=pairs,
+        excluded=request.excluded,
+        focal=photo.focal,
+        robust=options.robust,
+        clipping=options.clipping,
+    )
+    start = with_options(Parameters.mean(model, camera), options)
+    return observed, start.with_blocks({"contrast": np.zeros(1)}) if observed.grey else start
+
+
+def with_options(parameters: Parameters, options: Options) -> Parameters:
+    """The same, imaged as `options` say."""
+    gamma = DISPLAY_GAMMA if options.linear_light else 1.0
+    if parameters.colour.albedo_gamma != gamma:
+        parameters = replace(parameters, colour=replace(parameters.colour, gamma=gamma, albedo_gamma=gamma))
+    return replace(parameters, light=replace(parameters.light, shadows=options.cast_shadows))
+
+
+def stage_space(scene: Scene, stage: Stage, region: int | None = None) -> Space:
+    """The stage's unknowns. The model's coefficients come last, so that the small blocks lie together."""
+    fractions = {"expression": 1.0, "shape": stage.shape_fraction, "albedo": stage.albedo_fraction}
+    blocks = [block for block in BLOCKS if block not in fractions] + list(fractions)
+    free = {
+        block: math.ceil(round(len(scene.parameters.block(block)) * fractions.get(block, 1.0), 6))
+        for block in blocks
+        if block in stage.free
+    }
+    return Space(scene, free, region)

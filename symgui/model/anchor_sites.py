@@ -1,0 +1,78 @@
+"""Where anchors lie on a posed face. Those on the outline have no fixed place: they slide as the head turns."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.model.morphable import REGIONS, MorphableModel, Part, once_per_model
+from symgui.model.normals import mean_normals, unit
+from symgui.model.surface import SurfacePoints
+
+_STOPS = 14
+"""Places that a sliding anchor may take."""
+_SLIDE = 45.0
+_LANE = 2.0
+"""Millimetres: how far forward an anchor may slide, and how far it may stray sideways as it does."""
+
+
+class AnchorSites:
+    """The places that the named anchors may take. `points` holds each one's own, then the sliding ones' others."""
+
+    def __init__(
+        self,
+        model: MorphableModel,
+        names: Sequence[str],
+        own_points: Mapping[str, int],
+        outline: Collection[str],
+    ) -> None:
+        index = {name: i for i, name in enumerate(model.anchor_names)}
+        homes = model.anchors[[0 if name in own_points else index[name] for name in names]]
+        for i, name in enumerate(names):
+            if name in own_points:
+                homes.corners[i], homes.weights[i] = own_points[name], (1, 0, 0)
+        self.count = len(names)
+        self.sliding = np.flatnonzero([name in outline and name not in own_points for name in names])
+        lanes = [_lane(model, index[names[i]]) for i in self.sliding]
+        self._outward = np.array([outward for outward, _ in lanes]).reshape(-1, 3)
+        self.points = SurfacePoints.joined([homes, *(stops for _, stops in lanes)])
+        others = self.count + np.arange(len(lanes) * _STOPS).reshape(-1, _STOPS)
+        self._choices = np.column_stack([self.sliding, others])
+
+    def choose(self, pixels: Array, rotation: Array) -> tuple[Array, Array]:
+        """Given where all of `points` land, the row that each anchor takes, and the sliding ones' outward (n, 2)."""
+        outward = unit((self._outward @ rotation.T)[:, :2] * (1, -1))
+        reach = np.einsum("ncd,nd->nc", pixels[self._choices], outward)
+        rows = np.arange(self.count)
+        rows[self.sliding] = self._choices[np.arange(len(reach)), reach.argmax(axis=1)]
+        return rows, outward
+
+
+@once_per_model
+def _lane(model: MorphableModel, anchor: int) -> tuple[Array, SurfacePoints]:
+    """The outline's direction at an anchor, and stops on the skin from there towards the front of the face."""
+    home = model.anchors[[anchor]]
+    start = home.of(model.shape.mean)[0]
+    middle = model.shape.mean[model.face_mask].mean(axis=0)
+    outward = unit((unit((start - middle) * (1, 0.6, 0)) + home.of(mean_normals(model))[0]) * (1, 1, 0))
+    cheeks = _cheek_vertices(model)
+    offsets = model.shape.mean[cheeks] - start
+    inward, forward = -offsets @ outward, offsets[:, 2]
+    astray = np.abs(offsets @ (outward[1], -outward[0], 0))
+    near = (
+        (astray < _LANE)
+        & (forward > 0)
+        & (inward < 0.7 * _SLIDE)
+        & (np.hypot(inward, forward) < 1.6 * _SLIDE)
+    )
+    if not near.any():
+        return outward, home[[0] * _STOPS]
+    # From each direction that the camera may take, the vertex that stands out furthest.
+    turns = np.radians(np.linspace(0, 65, _STOPS))[:, None]
+    reach = forward[near] * np.sin(turns) - inward[near] * np.cos(turns) - 0.3 * astray[near]
+    return outward, SurfacePoints.at_vertices(cheeks[near][reach.argmax(axis=1)])
+
+
+@once_per_model
+def _cheek_vertices(model: MorphableModel) -> Array:
+    return np.flatnonzero((model.parts == Part.SKIN) & (model.regions[:, REGIONS.index("nose")] < 0.3))

@@ -1,0 +1,90 @@
+"""The part of a photo around the face, at fixed sizes, so that the photo's resolution costs nothing."""
+
+from dataclasses import dataclass
+
+import cv2
+import numba
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.photo.photo import Photo
+
+PIXELS_PER_MILLIMETRE = (2.0, 1.0, 0.5)
+_REACH = 135
+"""Millimetres from the middle of the face to the side of the crop."""
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """`pixels` (h, w, 3) float32 from 0 to 1, starting at the photo's `corner` and `zoom` (2,) times as large."""
+
+    pixels: Array
+    corner: Array
+    zoom: Array
+
+    def from_photo(self, points: Array) -> Array:
+        return (points - self.corner) * self.zoom
+
+    def to_photo(self, points: Array) -> Array:
+        return points / self.zoom + self.corner
+
+    def holds(self, points: Array, margin: float = 1.0) -> Array:
+        """Whether photo points (..., 2) lie at least `margin` of this level's pixels inside it."""
+        height, width = self.pixels.shape[:2]
+        x, y = np.moveaxis(self.from_photo(points), -1, 0)
+        return (x >= margin) & (y >= margin) & (x < width - margin) & (y < height - margin)
+
+    def sample(self, points: Array) -> tuple[Array, Array]:
+        """Colours (n, 3) at photo points (n, 2), and their exact slopes (n, 3, 2) by those points."""
+        colours, slopes = np.zeros((len(points), 3), np.float32), np.zeros((len(points), 3, 2), np.float32)
+        _sample_spline(self.pixels, np.ascontiguousarray(self.from_photo(points) - 0.5), colours, slopes)
+        return colours, slopes * self.zoom.astype(np.float32)
+
+
+def face_pyramid(photo: Photo, middle: Array, scale: float) -> tuple[Level, ...]:
+    """A level for each of `PIXELS_PER_MILLIMETRE`, for a face at `middle` with `scale` pixels to the millimetre."""
+    size = np.array(photo.size)
+    corner = np.clip(middle - _REACH * scale, 0, size - 1).astype(int)
+    end = np.clip(middle + _REACH * scale, corner + 1, size).astype(int)
+    pixels = photo.pixels[corner[1] : end[1], corner[0] : end[0]]
+
+    def resized(source: Array, density: float, shrinking: int) -> Array:
+        width, height = np.maximum(np.round((end - corner) * density / scale), 4).astype(int)
+        return cv2.resize(
+            source, (width, height), interpolation=shrinking if width < source.shape[1] else cv2.INTER_CUBIC
+        )
+
+    # Linear shrinking reads only four pixels for each that it writes, and averaging those is enough.
+    oversampled = 2 * PIXELS_PER_MILLIMETRE[0]
+    if scale > oversampled:
+        pixels = resized(pixels, oversampled, cv2.INTER_LINEAR)
+    pixels = pixels.astype(np.float32) / 255
+    levels = []
+    for density in PIXELS_PER_MILLIMETRE:
+        pixels = resized(pixels, density, cv2.INTER_AREA)
+        levels.append(Level(pixels, corner.astype(float), np.array(pixels.shape[1::-1]) / (end - corner)))
+    return tuple(levels)
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _sample_spline(pixels: Array, points: Array, colours: Array, slopes: Array) -> None:
+    """A quadratic B-spline: the least smoothing whose slope has no jumps for the solver to trip on."""
+    height, width = pixels.shape[:2]
+    for i in range(len(points)):
+        x, y = min(max(points[i, 0], -2.0), width + 1.0), min(max(points[i, 1], -2.0), height + 1.0)
+        column, row = int(np.floor(x + 0.5)), int(np.floor(y + 0.5))
+        u, v = x - column, y - row
+        across, down = (
+            ((0.5 - u) ** 2 / 2, 0.75 - u * u, (0.5 + u) ** 2 / 2),
+            ((0.5 - v) ** 2 / 2, 0.75 - v * v, (0.5 + v) ** 2 / 2),
+        )
+        across_slope, down_slope = (u - 0.5, -2 * u, u + 0.5), (v - 0.5, -2 * v, v + 0.5)
+        for j in range(3):
+            for k in range(3):
+                for channel in range(3):
+                    value = pixels[
+                        min(max(row + j - 1, 0), height - 1), min(max(column + k - 1, 0), width - 1), channel
+                    ]
+                    colours[i, channel] += value * across[k] * down[j]
+                    slopes[i, channel, 0] += value * across_slope[k] * down[j]
+                    slopes[i, channel, 1] += value * across[k] * down_slope[j]

@@ -1,0 +1,51 @@
+"""The contour edge term."""
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.model.morphable import MorphableModel, Part, once_per_model
+from symgui.model.normals import unit
+from symgui.model.sampling import spread_evenly
+from symgui.model.surface import SurfacePoints
+from symgui.model.topology import inner_edges
+from symgui.render.scene import Scene
+from symgui.terms.edges import EdgeTerm
+
+_MOST_POINTS = 120
+_BEYOND_THE_FACE = 4
+"""Rings of vertices around the face region that may hold its contour."""
+_STEP_OUT, _LEAST_DROP = 2.5, 12.0
+"""Millimetres. Just outside a true contour the surface lies far behind; outside a lid's crease it does not."""
+
+
+class ContourEdgeTerm(EdgeTerm):
+    title = "Contour edges"
+    description = (
+        "The silhouette of the cheeks, chin and nose should lie on edges in the photo, at three scales."
+    )
+
+    def edge_points(self, scene: Scene) -> tuple[SurfacePoints, Array]:
+        ends = _contour_edges(scene.model)
+        turning = np.flatnonzero((scene.facing.take(ends[0]) > 0) != (scene.facing.take(ends[1]) > 0))
+        start, end = ends[:, turning]
+        # The exact place on each mesh edge where the surface turns away, so that the points move smoothly.
+        share = scene.facing[start] / (scene.facing[start] - scene.facing[end])
+        points = SurfacePoints(
+            np.column_stack([start, end, end]), np.column_stack([1 - share, share, 0 * share])
+        )
+        pixels, depth = points.of(scene.pixels), points.of(scene.depth)
+        normals = unit(points.of(scene.turned_normals)[:, :2] * (1, -1))
+        outside = pixels + normals * (_STEP_OUT * scene.parameters.camera.scale)
+        true = np.flatnonzero(scene.sight.depth_at(outside) > depth + _LEAST_DROP)
+        kept = true[spread_evenly(points[true].of(scene.vertices), _MOST_POINTS)]
+        return points[kept], normals[kept]
+
+
+@once_per_model
+def _contour_edges(model: MorphableModel) -> Array:
+    """(2, n) ends of the skin's edges on and around the face. The mesh's own border is no contour."""
+    ends = inner_edges(model.triangles).ends
+    near = model.face_mask.copy()
+    for _ in range(_BEYOND_THE_FACE):
+        near[ends[near[ends].any(axis=1)]] = True
+    return np.ascontiguousarray(ends[(near & (model.parts == Part.SKIN))[ends].all(axis=1)].T)

@@ -1,0 +1,48 @@
+"""Residuals that measure where points of the face land in the photo."""
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.model.normals import cross
+from symgui.render.camera import Camera
+from symgui.render.parameters import Parameters
+from symgui.terms.space import Track
+from symgui.terms.term import Residuals
+
+
+def offset_residuals(
+    parameters: Parameters, track: Track, rows: Array, targets: Array, axes: Array, slopes: bool
+) -> Residuals:
+    """How far the tracked `rows` land from their `targets` (n, 2), along each one's scaled `axes` (n, m, 2)."""
+    camera = parameters.camera
+    turned = camera.turn(track.at(parameters)[rows].astype(float))
+    values = np.einsum("nmd,nd->nm", axes, camera.to_pixels(turned) - targets).ravel()
+    if not slopes:
+        return Residuals(values)
+    by_point, by_blocks = camera.pull_back(turned, axes)
+    by_blocks["rotation"] = by_rotation(camera, turned, by_point)
+    return Residuals(values, as_rows(by_blocks) | track.jacobians(unturn(camera, by_point), rows))
+
+
+def by_rotation(camera: Camera, turned: Array, by_turned: Array) -> Array:
+    """From derivatives (n, m, 3) by view-frame vectors (n, 3), those by yaw, pitch and roll."""
+    return _times(cross(turned[:, None], by_turned), camera.rotation_axes.T)
+
+
+def unturn(camera: Camera, by_turned: Array) -> Array:
+    """From derivatives (..., 3) by view-frame vectors, those by the same vectors in the mesh's frame."""
+    return _times(by_turned, camera.rotation)
+
+
+def as_rows(by_blocks: dict[str, Array]) -> dict[str, Array]:
+    """Derivatives (n, m, k) as Jacobians (n m, k)."""
+    return {block: values.reshape(-1, values.shape[-1]) for block, values in by_blocks.items()}
+
+
+def cauchy_weights(errors: Array, typical: float) -> Array:
+    """Factors for residuals, such that an error far past `typical` stops pulling."""
+    return 1 / np.sqrt(1 + (errors / typical) ** 2)
+
+
+def _times(vectors: Array, matrix: Array) -> Array:
+    return (vectors.reshape(-1, 3) @ matrix.astype(vectors.dtype)).reshape(vectors.shape)

@@ -1,0 +1,49 @@
+"""The vertices at which the model is compared with the photo's colours."""
+
+import numpy as np
+from scipy import sparse
+
+from symgui.arrays import Array
+from symgui.model.morphable import REGIONS, MorphableModel, Part, once_per_model
+from symgui.model.normals import model_tangents
+from symgui.model.sampling import spread_evenly
+from symgui.model.surface import SurfacePoints
+from symgui.render.camera import Camera
+from symgui.render.parameters import Parameters
+from symgui.render.scene import Scene
+
+SAMPLE_COUNT = 3000
+_LEAST_SHARE = 0.25
+"""A region is fitted to the samples where it has at least this weight."""
+
+
+@once_per_model
+def sample_vertices(model: MorphableModel, region: int | None) -> Array:
+    """Spread over all of the face that some view shows, and denser on its features."""
+    if region is not None:
+        everywhere = sample_vertices(model, None)
+        return everywhere[model.regions[everywhere, region] > _LEAST_SHARE]
+    seen = np.zeros(model.vertex_count, bool)
+    for angles in ((0, 0, 0), (-35, -15, 0), (35, -15, 0)):
+        scene = Scene(model, Parameters.mean(model, Camera.framing(model.shape.mean, (512, 512), angles)))
+        seen |= scene.visible & (scene.facing > 0.3)
+    candidates = np.flatnonzero(
+        (seen | seen[model.mirror]) & model.face_mask & (model.parts != Part.MOUTH_INSIDE)
+    )
+    importance = 2 - model.regions[candidates, REGIONS.index("rest")]
+    return np.sort(candidates[spread_evenly(model.shape.mean[candidates], SAMPLE_COUNT, importance)])
+
+
+@once_per_model
+def sample_values(model: MorphableModel, region: int | None) -> sparse.csr_array:
+    return SurfacePoints.at_vertices(sample_vertices(model, region)).as_matrix(model.vertex_count)
+
+
+@once_per_model
+def sample_frames(model: MorphableModel, region: int | None) -> sparse.csr_array:
+    """Three rows for each sample: its position and its two tangents."""
+    chosen = sample_vertices(model, region)
+    stacked = sparse.vstack(
+        [sample_values(model, region), *(rows[chosen] for rows in model_tangents(model))], "csr"
+    )
+    return stacked[np.arange(3 * len(chosen)).reshape(3, -1).T.ravel()]

@@ -1,0 +1,33 @@
+"""The symmetry term (Eq. 8)."""
+
+import numpy as np
+
+from symgui.model.surface import SurfacePoints
+from symgui.render.parameters import Parameters
+from symgui.terms.observations import Observations
+from symgui.terms.space import ALBEDO, Space
+from symgui.terms.term import Residuals, Term
+
+_NOISE = 0.02
+"""How much the two sides of a real face differ in albedo."""
+
+
+class SymmetryTerm(Term):
+    """One residual for each pair and channel. Its Jacobian is the difference of the two vertices' basis rows."""
+
+    title = "Symmetry"
+    description = (
+        "Paired points should have the same skin colour, so that a darker side is put down to shadow."
+    )
+
+    def __init__(self, observed: Observations, space: Space) -> None:
+        super().__init__(observed, space)
+        pairs = observed.pairs
+        scales = np.sqrt(np.array(pairs.weights) / (3 * max(len(pairs), 1))) / _NOISE
+        corners = np.column_stack([pairs.left, pairs.right, pairs.right]).astype(np.int32)
+        self._differences = space.track(SurfacePoints(corners, np.outer(scales, (1, -1, 0))), ALBEDO)
+
+    def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
+        bases = self._differences.bases.items() if slopes else ()
+        jacobians = {block: basis.reshape(-1, basis.shape[2]) for block, basis in bases}
+        return Residuals(self._differences.at(parameters).ravel(), jacobians)

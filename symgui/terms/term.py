@@ -1,0 +1,43 @@
+"""What every cost term is."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from symgui.arrays import Array
+from symgui.render.parameters import Parameters
+from symgui.render.scene import Scene
+from symgui.terms.observations import Observations
+from symgui.terms.space import Space
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    """`values` (n,) in units of their noise, scaled so that their squares sum to the term's cost."""
+
+    values: Array
+    jacobians: dict[str, Array] = field(default_factory=dict)
+    """By block: (n, k) for its k free values. Blocks that are not free may be left out, and are ignored."""
+    diagonals: dict[str, Array] = field(default_factory=dict)
+    """In place of `jacobians`, where residual i depends on the block's value i alone."""
+
+
+class Term(ABC):
+    """Made once for a stage, bound to the scene between steps, and evaluated while a step is judged.
+
+    The weight is not the term's business: it belongs to the recipe.
+    """
+
+    title: ClassVar[str]
+    description: ClassVar[str]
+
+    def __init__(self, observed: Observations, space: Space) -> None:
+        self.observed, self.space = observed, space
+
+    def bind(self, scene: Scene) -> bool:
+        """Fix visibility, matches and robust weights. Returns False if the term has none."""
+        return False
+
+    @abstractmethod
+    def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
+        """The residuals, with their Jacobians if `slopes`."""

@@ -1,0 +1,104 @@
+"""Runs one function over many items in worker processes, and outlives the death of any of them."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from symgui.errors import InputError
+
+_Item = TypeVar("_Item")
+_Value = TypeVar("_Value")
+_POLL_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[_Item, _Value]):
+    item: _Item
+    value: _Value | None = None
+    error: str | None = None
+    """One line, if there is no value."""
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_each(
+    work: Callable[[_Item], _Value],
+    items: Iterable[_Item],
+    jobs: int,
+    should_stop: Callable[[], bool] = lambda: False,
+) -> Iterator[Outcome[_Item, _Value]]:
+    """Yield each item's outcome as it finishes. An item that fails does not stop the rest.
+
+    With one job the work runs in this thread. With more, `work`, the items and the values must be picklable.
+    After `should_stop` returns True, or Ctrl-C, no item is begun and those under way are finished.
+    """
+    if jobs <= 1:
+        for item in items:
+            if should_stop():
+                return
+            yield _attempt(work, item)
+        return
+
+    # One process to a pool, so that a death is known to be that item's and takes no other with it.
+    pools = [_new_pool() for _ in range(jobs)]
+    running: dict[Future[Outcome[_Item, _Value]], tuple[int, _Item]] = {}
+    waiting = iter(items)
+
+    def begin_next(slot: int) -> None:
+        for item in () if should_stop() else waiting:
+            running[pools[slot].submit(_attempt, work, item)] = slot, item
+            return
+
+    try:
+        for slot in range(jobs):
+            begin_next(slot)
+        while running:
+            for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
+                slot, item = running.pop(future)
+                try:
+                    outcome = future.result()
+                except BrokenProcessPool:
+                    outcome = Outcome(item, error="its worker process died, perhaps for lack of memory")
+                    pools[slot].shutdown()
+                    pools[slot] = _new_pool()
+                begin_next(slot)
+                yield outcome
+    finally:
+        for pool in pools:
+            pool.shutdown()
+
+
+def _attempt(work: Callable[[_Item], _Value], item: _Item) -> Outcome[_Item, _Value]:
+    try:
+        return Outcome(item, work(item))
+    except InputError as error:
+        return Outcome(item, error=str(error))
+    except Exception as error:
+        return Outcome(item, error=" ".join(f"unexpected {type(error).__name__}: {error}".split()))
+
+
+def _new_pool() -> ProcessPoolExecutor:
+    # Forking would copy the window's threads and locks in whatever state they are in.
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_worker)
+
+
+def _prepare_worker() -> None:
+    import cv2
+
+    cv2.setNumThreads(1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
