@@ -1,25 +1,120 @@
 """Finding a model by its name or path, and loading it once."""
 
-from collections.abc import Callable
+import threading
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from symgui.io.models.native import read_model
+from symgui.derive.corrections import Corrections, corrected
+from symgui.derive.steps import Report, unreported
+from symgui.errors import InputError
+from symgui.io.models import store
+from symgui.io.models.catalogue import how_to_get, known_name
+from symgui.io.models.formats import blaming, locate
+from symgui.io.models.importing import import_model
+from symgui.io.models.native import SUFFIX, read_model
 from symgui.model.morphable import MorphableModel
+from symgui.photo.schemes import ALL_NAMES
 from symgui.resources import resource_path
 
 BUILT_IN = "built-in"
+_REMEMBERED = 2
+"""How many other models stay in memory. One of Basel's size takes 260 MB."""
+
+_lock = threading.Lock()
+_recent: dict[object, MorphableModel] = {}
 
 
-def load_model(
-    name_or_path: str | Path | None = None, on_progress: Callable[[str, float], None] | None = None
+def load_model(name_or_path: str | Path | None = None, on_progress: Report | None = None) -> MorphableModel:
+    """The built-in model, an installed one by name, or any that we read by path, with the user's corrections.
+
+    The first load of another tool's model takes some seconds. Raise `Cancelled` in `on_progress` to stop it.
+    """
+    model = load_uncorrected(name_or_path, on_progress)
+    return model if is_built_in(name_or_path) else _with_corrections(model)
+
+
+def load_uncorrected(name_or_path: str | Path | None, on_progress: Report | None = None) -> MorphableModel:
+    if name_or_path is None or is_built_in(name_or_path):
+        with _lock:
+            return _built_in()
+    with blaming(Path(name_or_path)):
+        path, files = locate(_existing_path(name_or_path))
+        key = store.file_states(files)
+    model = _recent.get(key)
+    if model is None and path.suffix.lower() == SUFFIX:
+        model = read_model(path)
+        if missing := [name for name in ALL_NAMES if name not in model.anchor_names]:
+            raise InputError(f"{path}: lacks {len(missing)} of the named anchors, such as {missing[0]}")
+    elif model is None:
+        model = import_model(path, files, load_model(), on_progress or unreported)
+    with _lock:
+        _recent[key] = _recent.pop(key, model)
+        for old in list(_recent)[:-_REMEMBERED]:
+            del _recent[old]
+        return _recent[key]
+
+
+def find_model(
+    name_or_path: str | Path | None, digest: str, on_progress: Report | None = None
 ) -> MorphableModel:
-    """The built-in model, or the one at a path. `on_progress` gets what is being done, and 0 to 1."""
-    if name_or_path is None or name_or_path == BUILT_IN:
-        return _read_once(resource_path("built-in.symmodel"))
-    return _read_once(Path(name_or_path).resolve())
+    """The model whose digest a project or fit recorded: where it was, or else wherever we have it."""
+    try:
+        model = load_model(name_or_path, on_progress)
+        if model.digest == digest:
+            return model
+        cause = (
+            f"{name_or_path or BUILT_IN}: is no longer the model that was used (its hash was {digest[:12]})"
+        )
+    except InputError as error:
+        cause = str(error)
+    from symgui.io.models.summary import available_models  # It needs this module.
+
+    # A cached copy would hide that the user's own file has gone or changed, so it serves bare names only.
+    cached = [] if Path(name_or_path or "").is_absolute() else [store.cached_file(digest)]
+    for place in (*(summary.name for summary in available_models() if summary.digest == digest), *cached):
+        with suppress(InputError):
+            return load_model(place)
+    raise InputError(cause)
+
+
+def is_built_in(name_or_path: str | Path | None) -> bool:
+    return name_or_path is None or str(name_or_path).casefold() == BUILT_IN
+
+
+def built_in_file() -> Path:
+    return resource_path(f"{BUILT_IN}{SUFFIX}")
+
+
+def installed_file(name: str) -> Path | None:
+    files = {other.casefold(): file for other, file in store.installed_files().items()}
+    return files.get(name.casefold()) or files.get(known_name(name) or "")
 
 
 @cache
-def _read_once(path: Path) -> MorphableModel:
-    return read_model(path)
+def _built_in() -> MorphableModel:
+    return read_model(built_in_file())
+
+
+def _existing_path(name_or_path: str | Path) -> Path:
+    path = installed_file(str(name_or_path)) or Path(name_or_path).expanduser()
+    if path.exists():
+        return path.resolve()
+    if known := known_name(str(name_or_path)):
+        raise InputError(f"{name_or_path}: is not installed; {how_to_get(known)}")
+    raise InputError(
+        f"{name_or_path}: no such file, and no installed model has this name (see: symgui models list)"
+    )
+
+
+def _with_corrections(model: MorphableModel) -> MorphableModel:
+    """The same object for as long as the corrections stay the same, so that work done once for it is kept."""
+    corrections = store.read_corrections(model.digest)
+    if not corrections:
+        return model
+    if model.derived.get(Corrections, (None,))[0] != corrections:
+        try:
+            model.derived[Corrections] = corrections, corrected(model, corrections)
+        except ValueError as error:
+            raise InputError(f"{store.corrections_file(model.digest)}: {error}") from error
+    return model.derived[Corrections][1]

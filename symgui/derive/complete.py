@@ -1,0 +1,86 @@
+"""From what a file holds to a model that every stage and panel can use."""
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.derive.corrections import moved_anchors
+from symgui.derive.holes import caps
+from symgui.derive.mirror import mirror_map
+from symgui.derive.placing import place
+from symgui.derive.raw import RawModel
+from symgui.derive.registration import Registration, register
+from symgui.derive.skin import Skin
+from symgui.derive.steps import Report, unreported
+from symgui.derive.uvs import usable_uvs
+from symgui.model.morphable import Expressions, MorphableModel, Part
+from symgui.model.pca import Pca
+from symgui.model.surface import SurfacePoints
+
+
+def complete(
+    raw: RawModel, template: MorphableModel, name: str, digest: str = "", report: Report = unreported
+) -> MorphableModel:
+    """Vertices and components keep their order. Raises `BadModel` if the mesh is not a face."""
+    report("Finding the face", 0)
+    raw, onto_template = place(raw, template)
+    skin = Skin(onto_template.apply(raw.shape.mean), raw.triangles)
+    report("Registering the built-in head", 0.15)
+    registration = register(template, skin, raw.anchors)
+    report("Working out the mirror map", 0.55)
+    mirror = mirror_map(skin) if raw.mirror is None else raw.mirror
+
+    report("Carrying over anchors, regions and albedo", 0.65)
+    sources, loose = registration.on_template(), registration.loose_parts
+    parts = np.where(loose == Part.SKIN, template.parts[sources.nearest_vertices()], loose).astype(np.uint8)
+    in_face = sources.of(template.face_mask.astype(np.float32))
+    in_mesh = np.bincount(raw.triangles.ravel(), minlength=len(parts)) > 0
+    face_mask = ((in_face + in_face[mirror] > 1) | (parts != Part.SKIN)) & in_mesh
+
+    report("Laying out the texture", 0.85)
+    triangles = np.concatenate([raw.triangles, caps(skin, face_mask, loose)])
+    shown = np.pad(registration.target_seen, (0, len(triangles) - len(raw.triangles)))
+    importance = 0.03 + 0.2 * shown + (shown & face_mask[triangles].any(axis=1))
+    face_middle = skin.vertices[face_mask & (parts == Part.SKIN)].mean(axis=0)
+    uvs = usable_uvs(Skin(skin.vertices, triangles), _with_caps(raw, triangles), importance, face_middle)
+    return MorphableModel(
+        name=name,
+        digest=digest,
+        source=raw.source,
+        licence=raw.licence,
+        shape=raw.shape,
+        albedo=_albedo(raw.albedo, template.albedo, sources),
+        expressions=raw.expressions or Expressions((), np.zeros((len(parts), 3, 0), np.float32), np.zeros(0)),
+        triangles=triangles,
+        uvs=uvs,
+        mirror=mirror,
+        parts=parts,
+        face_mask=face_mask,
+        regions=sources.of(template.regions),
+        anchor_names=template.anchor_names,
+        anchors=moved_anchors(
+            registration.on_target(template.anchors), template.anchor_names, registration.table
+        ),
+        edge_curves=_edge_curves(registration),
+    )
+
+
+def _albedo(own: Pca | None, borrowed: Pca, sources: SurfacePoints) -> Pca:
+    if own is not None and own.basis.any():
+        return own
+    return Pca(sources.of(borrowed.mean) if own is None else own.mean, sources.of(borrowed.basis))
+
+
+def _edge_curves(registration: Registration) -> tuple[SurfacePoints, ...]:
+    curves = registration.template.edge_curves
+    points = registration.on_target(SurfacePoints.joined(curves))
+    ends = np.cumsum([len(curve) for curve in curves])
+    return tuple(points[end - len(curve) : end] for curve, end in zip(curves, ends, strict=True))
+
+
+def _with_caps(raw: RawModel, triangles: Array) -> Array | None:
+    """The model's own UVs, continued over the triangles that were added."""
+    if raw.uvs is None:
+        return None
+    per_vertex = np.zeros((len(raw.shape.mean), 2), np.float32)
+    per_vertex[raw.triangles] = raw.uvs
+    return np.concatenate([raw.uvs, per_vertex[triangles[len(raw.triangles) :]]])

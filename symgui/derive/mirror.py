@@ -1,0 +1,143 @@
+"""Each vertex's partner across the midline: from topology where that is symmetric, else from geometry."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from symgui.arrays import Array
+from symgui.derive.skin import Skin, find_edges, twin_edges
+from symgui.derive.warp import Cloud, bend, bump_heights, bump_motions, rigid_motions
+from symgui.model.morphable import MorphableModel
+from symgui.model.normals import lengths
+from symgui.model.pca import combine
+from symgui.model.sampling import spread_evenly
+from symgui.model.topology import half_edges
+
+_FLIP = np.array([-1, 1, 1], np.float32)
+_EXACT = 0.01
+_FARTHEST = 8.0
+"""Millimetres from a vertex's reflection beyond which topology is not believed."""
+_SEEDS = 24
+
+
+@dataclass(frozen=True)
+class MirrorQuality:
+    """Over the face's vertices."""
+
+    mutual: float
+    """The share that are their partner's partner."""
+    edges: float
+    """The share of mesh edges whose ends' partners are joined too: 1 where the topology is symmetric."""
+    mean_gap: float
+    worst_gap: float
+    """Millimetres between a vertex's reflection and its partner."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.mutual:.1%} of partners are mutual and {self.edges:.1%} of edges have a mirror image; "
+            f"partners lie {self.mean_gap:.2f} mm from the reflection on average, "
+            f"and {self.worst_gap:.1f} mm at worst"
+        )
+
+
+def mirror_gaps(model: MorphableModel) -> Array:
+    """(V,) millimetres between each vertex's partner and its reflection in the face's middle plane."""
+    mean, partners = model.shape.mean.astype(float), model.shape.mean[model.mirror]
+    chords = (mean - partners)[model.face_mask]
+    across = np.linalg.eigh(chords.T @ chords)[1][:, -1]
+    offsets = (mean - ((mean + partners) / 2)[model.face_mask].mean(axis=0)) @ across
+    return lengths(mean - 2 * offsets[:, None] * across - partners)
+
+
+def mirror_quality(model: MorphableModel) -> MirrorQuality:
+    face, mirror = np.flatnonzero(model.face_mask), model.mirror
+    start, end = half_edges(model.triangles[model.face_mask[model.triangles].all(axis=1)])
+    mirrored = find_edges(model.triangles, mirror[end], mirror[start]) >= 0
+    gaps = mirror_gaps(model)[face]
+    mutual = np.mean(mirror[mirror[face]] == face)
+    return MirrorQuality(float(mutual), float(mirrored.mean()), float(gaps.mean()), float(gaps.max()))
+
+
+def mirror_map(skin: Skin) -> Array:
+    """(V,) int32, for a mesh in millimetres whose midline is near x = 0."""
+    reflections = _reflections(skin)
+    # Normals tell apart the lips, and lids from eyeballs, where they touch.
+    tree = KDTree(np.hstack([skin.vertices, skin.normals / 2]))
+    mirror = tree.query(np.hstack([reflections, skin.normals * _FLIP / 2]))[1]
+    gaps, closest = KDTree(skin.vertices).query(reflections)
+    exact = gaps < _EXACT
+    mirror = np.where(exact & (lengths(skin.vertices[mirror] - reflections) >= _EXACT), closest, mirror)
+    walker = _Walker(skin, reflections)
+    sizes = np.bincount(skin.pieces)
+    for piece in np.flatnonzero((sizes >= 50) & (np.bincount(skin.pieces, exact) < sizes)):
+        walked = walker.best_walk(mirror, skin.pieces == piece)
+        mirror = np.where((walked >= 0) & (skin.pieces == piece), walked, mirror)
+    return mirror.astype(np.int32)
+
+
+def _reflections(skin: Skin) -> Array:
+    """Each vertex reflected, and bent back onto the surface, since no real face is quite symmetric."""
+    flipped = skin.vertices * _FLIP
+    chosen = spread_evenly(flipped, 2000)
+    cloud = Cloud(skin.vertices, skin.normals, 3 * skin.normals, np.ones(len(flipped), bool))
+    rigid = rigid_motions(flipped, flipped.mean(axis=0))[..., :6]
+    heights = bump_heights(flipped, flipped[chosen[:60]], 25, 0.3)
+    motions = np.concatenate([rigid[chosen], bump_motions(heights[chosen])], axis=2)
+    found = bend(flipped[chosen], 3 * (skin.normals * _FLIP)[chosen], motions, cloud, 16).astype(np.float32)
+    return flipped + combine(rigid, found[:6]) + heights @ found[6:].reshape(3, -1).T
+
+
+class _Walker:
+    """Spreads one mirrored pair of edges from triangle to triangle, for as long as the two sides agree."""
+
+    def __init__(self, skin: Skin, reflections: Array) -> None:
+        self.skin, self.reflections = skin, reflections
+        self.start, self.end = half_edges(skin.triangles)
+        self.twins = twin_edges(skin.triangles)
+        self.valence = np.bincount(self.start, minlength=len(reflections))
+
+    def best_walk(self, guess: Array, piece: Array) -> Array:
+        """(V,) partners from a walk that covers most of `piece`, or all -1. `guess` supplies the seeds."""
+        edges = np.flatnonzero(piece[self.start])
+        images = find_edges(self.skin.triangles, guess[self.end[edges]], guess[self.start[edges]])
+        ends = self.start[edges]
+        usable = (images >= 0) & (self.valence[ends] == self.valence[guess[ends]])
+        edges, images, ends = edges[usable], images[usable], ends[usable]
+        # An unusual vertex that matches its guessed partner is seldom a coincidence.
+        rarity = np.bincount(self.valence[piece])[self.valence[ends]]
+        order = np.lexsort((lengths(self.skin.vertices[guess[ends]] - self.reflections[ends]), rarity))
+        firsts = order[np.sort(np.unique(ends[order], return_index=True)[1])]
+        for seed in firsts[:_SEEDS]:
+            walked = self._walk(edges[seed : seed + 1], images[seed : seed + 1])
+            if np.mean(walked[piece] >= 0) > 0.6:
+                return walked
+        return np.full(len(guess), -1)
+
+    def _walk(self, edges: Array, images: Array) -> Array:
+        partner = np.full(len(self.valence), -1)
+        partner[self.start[edges]], partner[self.end[edges]] = self.end[images], self.start[images]
+        visited = np.zeros(len(self.skin.triangles), bool)
+        while len(edges):
+            tips, tip_images = self.end[_turned(edges, 1)], self.end[_turned(images, 1)]
+            plausible = (self.valence[tips] == self.valence[tip_images]) & (
+                lengths(self.skin.vertices[tip_images] - self.reflections[tips]) < _FARTHEST
+            )
+            new = plausible & (partner[tips] < 0)
+            partner[tips[new]] = tip_images[new]
+            agreed = partner[tips] == tip_images
+            edges, images = edges[agreed], images[agreed]
+            visited[edges // 3] = True
+            # Going round a triangle one way is going round its image the other way.
+            edges = self.twins[np.r_[_turned(edges, 1), _turned(edges, 2)]]
+            images = self.twins[np.r_[_turned(images, 2), _turned(images, 1)]]
+            onward = np.flatnonzero((edges >= 0) & (images >= 0) & ~visited[edges // 3])
+            onward = onward[np.unique(edges[onward] // 3, return_index=True)[1]]
+            edges, images = edges[onward], images[onward]
+        one_way = (partner[partner] >= 0) & (partner[partner] != np.arange(len(partner)))
+        return np.where(one_way, -1, partner)
+
+
+def _turned(edges: Array, steps: int) -> Array:
+    """The half edges `steps` farther round the same triangles."""
+    return edges - edges % 3 + (edges + steps) % 3

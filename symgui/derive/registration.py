@@ -1,0 +1,166 @@
+"""The built-in head bent onto another model's mean, and the matches between the two."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.derive.skin import Skin
+from symgui.derive.warp import Cloud, Pins, bend, bump_heights, bump_motions, rigid_motions
+from symgui.model.morphable import MorphableModel, Part
+from symgui.model.normals import lengths, unit
+from symgui.model.pca import combine
+from symgui.model.sampling import spread_evenly
+from symgui.model.surface import SurfacePoints
+from symgui.photo.schemes import OUTLINE
+
+_POINTS = 3000
+_MODES = 80
+_NORMAL_WORTH = 6.0
+"""Millimetres that a match may be farther away for a normal that is one unit closer."""
+_EYEBALL_WORTH = 6.0
+_TABLE_TOLERANCE = 7.0
+"""A table whose points are typically farther from ours, in millimetres, belongs to another mesh."""
+
+
+@dataclass(frozen=True, eq=False)
+class Registration:
+    template: MorphableModel
+    bent: Skin
+    bent_seen: Array
+    """(T,) which of the template's triangles a photo can show."""
+    target: Skin
+    target_seen: Array
+    loose_parts: Array
+    """(V,) the `Part` of the target's separate pieces. Its main piece counts as skin here."""
+    table: Mapping[str, int]
+    """The target's own anchors that were believed."""
+
+    def on_target(self, points: SurfacePoints) -> SurfacePoints:
+        """Where points of the template lie on the target."""
+        parts = self.template.parts[points.nearest_vertices()]
+        eyeball = self.loose_parts[self.target.triangles[:, 0]] == Part.EYEBALL
+        skin = self.target_seen & (self.loose_parts[self.target.triangles[:, 0]] == Part.SKIN)
+        groups = [
+            (parts != Part.EYEBALL, skin),
+            (parts == Part.EYEBALL, _or(eyeball & self.target_seen, skin)),
+        ]
+        normals = unit(points.of(self.bent.normals))
+        return _nearest_by_group(self.target, points.of(self.bent.vertices), groups, normals)
+
+    def on_template(self) -> SurfacePoints:
+        """Where each of the target's vertices lies on the template."""
+        parts, loose = self.template.parts[self.bent.triangles].max(axis=1), self.loose_parts
+        seen = _corners_of(self.target, self.target_seen)
+        painted_eyes = not (loose == Part.EYEBALL).any()
+        groups = [
+            (loose == Part.EYEBALL, parts == Part.EYEBALL),
+            (loose == Part.MOUTH_INSIDE, _or(parts == Part.MOUTH_INSIDE, parts == Part.SKIN)),
+            ((loose == Part.SKIN) & ~seen, parts != Part.EYEBALL),
+            (
+                (loose == Part.SKIN) & seen,
+                (parts == Part.SKIN) & self.bent_seen
+                | (parts == Part.EYEBALL) & self.bent_seen & painted_eyes,
+            ),
+        ]
+        return _nearest_by_group(self.bent, self.target.vertices, groups)
+
+
+def register(template: MorphableModel, target: Skin, table: Mapping[str, int]) -> Registration:
+    """`target` must already lie roughly on the template's face. `table` has the vertices of known anchors."""
+    head = Skin(template.shape.mean, template.triangles)
+    middle = (head.vertices.min(axis=0) + head.vertices.max(axis=0)) / 2
+    samples, target_seen = target.outside(middle)
+    head_seen = head.outside(middle)[1]
+    loose_parts = _loose_parts(template, target, samples)
+    eyeball_worth = _EYEBALL_WORTH * (loose_parts == Part.EYEBALL).any()
+
+    def traits(skin: Skin, parts: Array, at: SurfacePoints) -> Array:
+        eyeball = parts[at.nearest_vertices()] == Part.EYEBALL
+        return np.column_stack([_NORMAL_WORTH * unit(at.of(skin.normals)), eyeball_worth * eyeball])
+
+    cloud = Cloud(
+        samples.of(target.vertices),
+        unit(samples.of(target.normals)),
+        traits(target, loose_parts, samples),
+        samples.of(target.on_border.astype(np.float32)) < 0.5,
+    )
+    seen = np.flatnonzero(_corners_of(head, head_seen) & (template.parts != Part.MOUTH_INSIDE))
+    importance = 1 + 6 * template.face_mask[seen] + 25 * (1 - template.regions[seen, -1])
+    spread = SurfacePoints.at_vertices(seen[spread_evenly(head.vertices[seen], _POINTS, importance)])
+
+    def bent_to(table: Mapping[str, int]) -> Array:
+        at = SurfacePoints.joined([spread, template.anchor_points(list(table))])
+        pins = Pins(np.arange(len(spread), len(at)), target.vertices[list(table.values())]) if table else None
+        vertices = head.vertices
+        linear = np.concatenate([rigid_motions(vertices, middle), template.shape.basis[..., :_MODES]], axis=2)
+        for modes, bumps, width, height, rounds in (
+            (linear, 50, 30, 1.0, 14),
+            (linear[..., :0], 220, 8, 0.4, 6),
+        ):
+            heights = bump_heights(vertices, spread[:bumps].of(vertices), width, height)
+            motions = np.concatenate([at.of(modes), bump_motions(at.of(heights))], axis=2)
+            looks = traits(Skin(vertices, head.triangles), template.parts, at)
+            found = bend(at.of(vertices), looks, motions, cloud, rounds, pins)
+            by_modes, by_bumps = np.split(found.astype(np.float32), [modes.shape[2]])
+            vertices = vertices + combine(modes, by_modes) + heights @ by_bumps.reshape(3, -1).T
+        return vertices
+
+    vertices = bent_to({})
+    table = _believed(template, vertices, target, table)
+    bent = Skin(bent_to(table) if table else vertices, head.triangles)
+    return Registration(template, bent, head_seen, target, target_seen, loose_parts, table)
+
+
+def _believed(
+    template: MorphableModel, bent: Array, target: Skin, table: Mapping[str, int]
+) -> dict[str, int]:
+    """The table without its outline, which has no fixed vertices; or nothing, if it is another mesh's."""
+    table = {name: vertex for name, vertex in table.items() if name not in OUTLINE}
+    if not table or not all(0 <= vertex < len(target.vertices) for vertex in table.values()):
+        return {}
+    gaps = lengths(template.anchor_points(list(table)).of(bent) - target.vertices[list(table.values())])
+    if np.median(gaps) > _TABLE_TOLERANCE:
+        return {}
+    return {name: table[name] for name, gap in zip(table, gaps, strict=True) if gap < 3 * _TABLE_TOLERANCE}
+
+
+def _loose_parts(template: MorphableModel, target: Skin, outside: SurfacePoints) -> Array:
+    """Separate pieces at the eyes are eyeballs, and those behind the lips are teeth, gums and tongue."""
+    pieces, count = target.pieces, target.pieces.max() + 1
+    low, high = np.full((count, 3), np.inf), np.full((count, 3), -np.inf)
+    np.minimum.at(low, pieces, target.vertices)
+    np.maximum.at(high, pieces, target.vertices)
+    centres, sizes = (low + high) / 2, (high - low).max(axis=1)
+    *pupils, lips = template.anchor_points(["right_pupil", "left_pupil", "upper_lip_bottom"]).of(
+        template.shape.mean
+    )
+    at_eyes = np.minimum(*(lengths(centres - pupil + (0, 0, 9)) for pupil in pupils)) < 13
+    shown = np.bincount(pieces[outside.corners[:, 0]], minlength=count) > 0.02 * len(outside)
+    parts = np.full(count, Part.SKIN, np.uint8)
+    parts[at_eyes & (sizes > 8) & (sizes < 45)] = Part.EYEBALL
+    parts[(lengths(centres - lips + (0, 0, 35)) < 50) & (sizes > 0) & (sizes < 120) & ~shown & ~at_eyes] = (
+        Part.MOUTH_INSIDE
+    )
+    return parts[pieces]
+
+
+def _corners_of(skin: Skin, triangles: Array) -> Array:
+    return np.bincount(skin.triangles[triangles].ravel(), minlength=len(skin.vertices)) > 0
+
+
+def _or(wanted: Array, otherwise: Array) -> Array:
+    return wanted if wanted.any() else otherwise
+
+
+def _nearest_by_group(
+    skin: Skin, points: Array, groups: list[tuple[Array, Array]], normals: Array | None = None
+) -> SurfacePoints:
+    """Each group says which of `points` it holds, and which of `skin`'s triangles they may land on."""
+    corners, weights = np.zeros((len(points), 3), np.int32), np.zeros((len(points), 3), np.float32)
+    for rows, among in groups:
+        if rows.any():
+            found = skin.nearest(points[rows], among, None if normals is None else normals[rows])
+            corners[rows], weights[rows] = found.corners, found.weights
+    return SurfacePoints(corners, weights)

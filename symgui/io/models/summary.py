@@ -1,0 +1,53 @@
+"""What a list of models shows of each, without loading its arrays."""
+
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from symgui.derive.raw import BadModel
+from symgui.io.models import store
+from symgui.io.models.library import BUILT_IN, built_in_file
+from symgui.io.models.npz import array_header, read_arrays
+
+
+class _Credits(msgspec.Struct):
+    digest: str
+    source: str
+    licence: str
+
+
+@dataclass(frozen=True)
+class ModelSummary:
+    name: str
+    file_bytes: int = 0
+    vertices: int = 0
+    shapes: int = 0
+    albedos: int = 0
+    expressions: int = 0
+    digest: str = ""
+    source: str = "Damaged: install it again"
+    licence: str = ""
+
+
+def available_models() -> list[ModelSummary]:
+    """The built-in model, then the installed ones."""
+    return [
+        _summary(name, path) for name, path in ({BUILT_IN: built_in_file()} | store.installed_files()).items()
+    ]
+
+
+def _summary(name: str, path: Path) -> ModelSummary:
+    try:
+        credits = msgspec.json.decode(read_arrays(path, ["header"])["header"].tobytes(), type=_Credits)
+        with zipfile.ZipFile(path) as archive:
+            vertices = array_header(archive, "shape_mean")[0][0]
+            counts = [
+                array_header(archive, f"{kind}_basis")[0][-1] for kind in ("shape", "albedo", "expression")
+            ]
+        return ModelSummary(
+            name, path.stat().st_size, vertices, *counts, credits.digest, credits.source, credits.licence
+        )
+    except (OSError, ValueError, LookupError, BadModel, zipfile.BadZipFile):
+        return ModelSummary(name)
