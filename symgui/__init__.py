@@ -1,3 +1,27 @@
 """Turn one photo into a 3D face, its skin colour and its light."""
 
+from importlib import import_module
+from typing import Any
+
 __version__ = "0.1.0"
+
+_HOMES = {
+    "fit_photo": "api",
+    "fit_many": "api",
+    "FittedFace": "api",
+    "InputError": "errors",
+    "Anchor": "photo.anchors",
+    "Photo": "photo.photo",
+    "read_photo": "io.photo_file",
+    "detect_faces": "photo.detector.faces",
+    "load_model": "io.models.library",
+    "load_recipe": "io.recipe_file",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    """The API loads on first use, so that `symgui --help` does not wait for numpy."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'symgui' has no attribute {name!r}")
+    return getattr(import_module(f"symgui.{_HOMES[name]}"), name)

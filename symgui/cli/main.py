@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from symgui.cli.fit import fit
+from symgui.cli.render import render
 from symgui.errors import InputError
 
 app = typer.Typer(
@@ -12,6 +14,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(fit)
+app.command()(render)
 
 
 def main() -> None:

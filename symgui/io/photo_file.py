@@ -16,9 +16,8 @@ from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.io.photo_colour import srgb_converter
 from symgui.io.photo_exif import Orientation, focal_in_pixels, orientation_of
-from symgui.photo.photo import Photo
+from symgui.photo.photo import MAX_PIXELS, Photo
 
-MAX_PIXELS = 200_000_000
 MAX_PHOTOS_IN_FOLDER = 100_000
 
 _PILLOW_SUFFIXES = {

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from symgui.arrays import Array
 
+MAX_PIXELS = 200_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class Photo:

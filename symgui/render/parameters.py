@@ -8,6 +8,7 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.model.morphable import REGIONS, MorphableModel
+from symgui.photo.photo import MAX_PIXELS
 from symgui.render.camera import Camera
 from symgui.render.colour import ColourTransform
 from symgui.render.lighting import Light
@@ -104,6 +105,23 @@ class Parameters:
             changes.setdefault(block.owner, {})[block.attribute] = value
         owners = {owner: replace(getattr(self, owner), **new) for owner, new in changes.items() if owner}
         return replace(self, **owners, **changes[None])
+
+    def fault(self, model: MorphableModel) -> str | None:
+        """Why these values, which came from a file, cannot be drawn with `model`; None if they can."""
+        expected = Parameters.mean(model, Camera.framing(model.shape.mean, (100, 100)))
+        for name, block in BLOCKS.items():
+            values = self.block(name)
+            if values.shape != expected.block(name).shape:
+                return f"{name} has {values.size} values, not {expected.block(name).size}"
+            if ((values < max(block.lowest, -1e7)) | (values > min(block.highest, 1e7))).any():
+                return f"{name} is out of range"
+        for name in ("region_shape", "region_albedo"):
+            if getattr(self.identity, name).shape != getattr(expected.identity, name).shape:
+                return f"{name} has the wrong size"
+        width, height = self.camera.size
+        if self.camera.centre.shape != (2,) or min(width, height) < 1 or width * height > MAX_PIXELS:
+            return "the camera's picture has an impossible size"
+        return None
 
     def to_plain(self) -> dict[str, Any]:
         """Dictionaries, lists and numbers, from which `from_plain` gives back exactly this."""

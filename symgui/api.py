@@ -1,0 +1,216 @@
+"""The Python API. `docs/api.md` shows it in use."""
+
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from symgui.arrays import Array
+from symgui.errors import InputError
+from symgui.fitting.assessment import Assessment, assess
+from symgui.fitting.pipeline import fit
+from symgui.fitting.recipe import Recipe
+from symgui.fitting.request import FitRequest
+from symgui.fitting.result import FitResult, Progress
+from symgui.io.fit_file import read_fit
+from symgui.io.fit_folder import fit_folders, write_fit
+from symgui.io.landmarks.files import find_beside, read_faces
+from symgui.io.models.library import load_model
+from symgui.io.photo_file import list_photos, read_photo
+from symgui.io.recipe_file import load_recipe
+from symgui.model.morphable import MorphableModel
+from symgui.photo.anchors import Anchors, anchor_points
+from symgui.photo.detector.faces import detect_largest_face
+from symgui.photo.photo import Photo
+from symgui.render.parameters import Parameters
+from symgui.render.scene import Scene
+from symgui.workers import Outcome, run_each
+
+PathLike = str | Path
+
+
+@dataclass(frozen=True, eq=False)
+class FittedFace:
+    model: MorphableModel
+    photo: Photo
+    result: FitResult
+    photo_path: Path | None = None
+    model_reference: str | None = None
+
+    @property
+    def parameters(self) -> Parameters:
+        return self.result.parameters
+
+    @cached_property
+    def assessment(self) -> Assessment:
+        """The reconstruction, its error, the landmarks, the identity vectors and any doubts."""
+        return assess(self.model, self.photo, self.result)
+
+    @cached_property
+    def vertices(self) -> Array:
+        """(V, 3) in millimetres, for `model.triangles`."""
+        return Scene(self.model, self.parameters).vertices
+
+    def save(self, folder: PathLike) -> None:
+        """Write what `symgui fit` writes for one photo."""
+        write_fit(
+            Path(folder),
+            self.model,
+            self.photo,
+            self.result,
+            self.assessment,
+            self.photo_path,
+            self.model_reference,
+        )
+
+
+def fit_photo(
+    photo: PathLike | Photo,
+    landmarks: PathLike | Anchors | None = None,
+    recipe: PathLike | Recipe | None = None,
+    model: PathLike | MorphableModel | None = None,
+    *,
+    like: PathLike | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+    should_stop: Callable[[], bool] | None = None,
+) -> FittedFace:
+    """Fit one photo. Raises `InputError`, naming the file and the cause, for input that cannot be used.
+
+    Anchors come from `landmarks`, else from a landmark file with the photo's stem beside it, else from the
+    detector's largest face. `like` is a `fit.json` whose anchors and settings stand in for those not given.
+    """
+    path = None if isinstance(photo, Photo) else Path(photo)
+    pixels = photo if isinstance(photo, Photo) else read_photo(Path(photo))
+    reference = None if isinstance(model, MorphableModel) else _reference(model)
+    if like is None:
+        request = FitRequest(
+            model if isinstance(model, MorphableModel) else load_model(reference), pixels, {}
+        )
+    else:
+        saved = read_fit(Path(like), reference)
+        if saved.parameters.camera.size != pixels.size:
+            raise InputError(f"{like}: is a fit of a photo of another size than {path or 'this one'}")
+        reference = saved.model_reference
+        request = FitRequest(
+            saved.model,
+            pixels,
+            saved.anchors,
+            saved.recipe,
+            saved.pairs,
+            saved.own_points,
+            saved.excluded,
+            saved.locked,
+        )
+    if recipe is not None:
+        request = replace(request, recipe=recipe if isinstance(recipe, Recipe) else load_recipe(recipe))
+
+    if landmarks is None and like is None and path is not None:
+        landmarks = find_beside(path)
+    if isinstance(landmarks, str | Path):
+        request, blamed = replace(request, anchors=_largest_face_in(Path(landmarks), path)), landmarks
+    else:
+        blamed = like or path or "the photo"
+        if landmarks is not None or like is None:
+            request = replace(request, anchors=_detect(pixels, blamed) if landmarks is None else landmarks)
+    try:
+        return FittedFace(request.model, pixels, fit(request, on_progress, should_stop), path, reference)
+    except InputError as error:
+        raise InputError(f"{blamed}: {error}") from error
+
+
+def _reference(model: PathLike | None) -> str | None:
+    """A path is made absolute, so that a fit finds its model from any folder."""
+    return None if model is None else str(Path(model).resolve() if Path(model).exists() else model)
+
+
+def _largest_face_in(file: Path, photo: Path | None) -> Anchors:
+    if not (faces := [face for face in read_faces(file, photo) if face]):
+        raise InputError(f"{file}: holds no face for {photo.name if photo else 'this photo'}")
+    return max(faces, key=lambda face: anchor_points(face).var(axis=0).sum())
+
+
+def _detect(photo: Photo, name: PathLike) -> Anchors:
+    if (face := detect_largest_face(photo)) is None:
+        raise InputError(
+            f"{name}: no face was found. Place its anchors in the window, or give a landmark file"
+        )
+    return face.anchors()
+
+
+@dataclass(frozen=True)
+class FitReport:
+    """How one photo of a batch went."""
+
+    photo: Path
+    folder: Path
+    error: str | None = None
+    """One line naming the file and the cause, if it was not fitted."""
+    l1: float | None = None
+    seconds: float | None = None
+    doubts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _FitAndSave:
+    landmarks: PathLike | None
+    recipe: Recipe | None
+    model: PathLike | None
+    like: PathLike | None
+    on_progress: Callable[[Progress], None] | None
+
+    def __call__(self, job: tuple[Path, Path]) -> FitReport:
+        photo, folder = job
+        face = fit_photo(
+            photo, self.landmarks, self.recipe, self.model, like=self.like, on_progress=self.on_progress
+        )
+        face.save(folder)
+        return FitReport(photo, folder, None, face.assessment.l1, face.result.seconds, face.assessment.doubts)
+
+
+def find_photos(paths: Iterable[PathLike]) -> list[Path]:
+    """The given files and the photos in the given folders, each once."""
+    photos = [
+        photo for path in map(Path, paths) for photo in (list_photos(path) if path.is_dir() else [path])
+    ]
+    return list({photo.absolute(): photo for photo in photos}.values())
+
+
+def fit_many(
+    paths: Iterable[PathLike],
+    out: PathLike,
+    landmarks: PathLike | None = None,
+    recipe: PathLike | Recipe | None = None,
+    model: PathLike | None = None,
+    *,
+    jobs: int = 1,
+    like: PathLike | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+    should_stop: Callable[[], bool] = lambda: False,
+) -> Iterator[FitReport]:
+    """Fit photos and folders of photos into `out`, `jobs` at a time, and yield a report as each one ends.
+
+    A photo that fails does not stop the rest. `on_progress` is used only when there is one job.
+    """
+    photos, out = find_photos(paths), Path(out)
+    chosen = recipe if recipe is None or isinstance(recipe, Recipe) else load_recipe(recipe)
+    if model is not None:
+        load_model(_reference(model))
+    _check_writable(out)
+    jobs = min(jobs, len(photos))
+    work = _FitAndSave(landmarks, chosen, model, like, on_progress if jobs == 1 else None)
+    return (_report(outcome) for outcome in run_each(work, fit_folders(photos, out), jobs, should_stop))
+
+
+def _report(outcome: Outcome[tuple[Path, Path], FitReport]) -> FitReport:
+    photo, folder = outcome.item
+    error = outcome.error or ""
+    return outcome.value or FitReport(photo, folder, error if photo.name in error else f"{photo}: {error}")
+
+
+def _check_writable(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written: {error.strerror}") from error

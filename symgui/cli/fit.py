@@ -1,0 +1,84 @@
+"""`symgui fit`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from symgui.errors import InputError
+
+
+def fit(
+    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO|FOLDER...", show_default=False)],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Each photo's files go to DIR/<stem>/.")],
+    landmarks: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Anchors. By default a file beside the photo, or the detector's."),
+    ] = None,
+    recipe: Annotated[
+        str | None,
+        typer.Option(metavar="NAME|FILE", help="default, paper, paper-no-symmetry, or a recipe file."),
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME|PATH", help="By default the built-in model.")
+    ] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Photos fitted at once. By default one for each core."),
+    ] = None,
+    like: Annotated[
+        Path | None,
+        typer.Option(metavar="FIT.json", help="Take the anchors and every setting from an earlier fit."),
+    ] = None,
+) -> None:
+    """Fit photos, and write each one's 3D face, reconstruction and figures."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
+    from rich.progress import Progress as Bars
+
+    from symgui.api import find_photos, fit_many
+    from symgui.fitting.result import Progress
+    from symgui.workers import core_count
+
+    if not (found := find_photos(photos)):
+        raise InputError(f"{', '.join(map(str, photos))}: holds no photos")
+    if jobs is None:
+        # A worker takes about as long to start as a photo takes to fit.
+        jobs = min(core_count(), max(1, len(found) // 2))
+
+    console = Console(stderr=True)
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(),
+    )
+    failed = False
+    with Bars(
+        *columns,
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as bars:
+        photo_bar, stage_bar = (
+            bars.add_task("Photos", total=len(found)),
+            bars.add_task("Stages", total=5, visible=False),
+        )
+
+        def show_stage(progress: Progress) -> None:
+            bars.update(stage_bar, completed=progress.stage, visible=True)
+
+        for report in fit_many(
+            found, out, landmarks, recipe, model, jobs=jobs, like=like, on_progress=show_stage
+        ):
+            bars.advance(photo_bar)
+            if report.error:
+                failed = True
+                print(f"symgui: {report.error}", file=sys.stderr)
+            else:
+                doubt = f". Doubtful: {report.doubts[0]}" if report.doubts else ""
+                print(f"{report.folder}: L1 {report.l1:.1f} in {report.seconds:.2f} s{doubt}")
+    if failed:
+        raise typer.Exit(1)

@@ -1,0 +1,169 @@
+"""`fit.json`: a fit's figures, and all that reproduces it. `docs/command-line.md` lists the keys."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.errors import InputError
+from symgui.fitting.assessment import Assessment
+from symgui.fitting.recipe import Recipe
+from symgui.fitting.result import Disc, FitResult, Lock
+from symgui.io.models.library import find_model
+from symgui.model.morphable import MorphableModel
+from symgui.model.pairs import Pairs
+from symgui.photo.anchors import Anchor
+from symgui.render.parameters import BLOCKS, Parameters
+
+FORMAT = 1
+_LARGEST_FILE = 20_000_000
+
+
+class PhotoStamp(msgspec.Struct, frozen=True):
+    """Tells one photo from another without giving away where it is kept."""
+
+    name: str
+    content: str
+    place: str
+
+    @classmethod
+    def of(cls, path: Path) -> "PhotoStamp":
+        with path.open("rb") as file:
+            content = hashlib.file_digest(file, "sha256").hexdigest()
+        name = path.name.encode(errors="replace").decode()
+        return cls(name, content, hashlib.sha256(bytes(path.resolve())).hexdigest())
+
+
+class _ModelRecord(msgspec.Struct):
+    name: str
+    hash: str
+    reference: str
+
+
+class _Header(msgspec.Struct):
+    format: int
+    photo: PhotoStamp | None = None
+
+
+class _Record(msgspec.Struct):
+    model: _ModelRecord
+    parameters: dict[str, Any]
+    anchors: dict[str, Anchor]
+    recipe: Recipe
+    pairs: Pairs
+    own_points: dict[str, int]
+    excluded: tuple[Disc, ...]
+    locked: list[tuple[str, int, float]]
+
+
+@dataclass(frozen=True, eq=False)
+class SavedFit:
+    model: MorphableModel
+    model_reference: str
+    parameters: Parameters
+    anchors: dict[str, Anchor]
+    recipe: Recipe
+    pairs: Pairs
+    own_points: dict[str, int]
+    excluded: tuple[Disc, ...]
+    locked: dict[Lock, float]
+
+
+def fit_text(
+    result: FitResult,
+    assessment: Assessment,
+    photo: PhotoStamp | None = None,
+    model_reference: str | None = None,
+) -> str:
+    """`model_reference` is the name or path that loads the model again; by default its name."""
+    parameters = result.parameters.to_plain()
+    camera = result.parameters.camera
+    stage_keys = ("name", "iterations", "cost", "seconds", "stop", "albedo_asymmetry")
+    entries = {
+        "format": FORMAT,
+        "photo": photo,
+        "l1": assessment.l1,
+        "region_l1": assessment.region_l1,
+        "doubts": assessment.doubts,
+        "seconds": result.seconds,
+        "pose": dict(zip(BLOCKS["rotation"].labels, camera.angles.tolist(), strict=True)),
+        "light": {"direction": result.parameters.light.direction.tolist(), **parameters["light"]},
+        "camera": camera.matrix.tolist(),
+        "albedo_asymmetry": assessment.albedo_asymmetry,
+        "stages": [{key: getattr(stage, key) for key in stage_keys} for stage in result.stages],
+        "landmarks": _rounded(assessment.landmarks, 4),
+        "landmarks_3d": _rounded(assessment.landmarks_3d, 5),
+        "coefficients": _rounded(assessment.coefficients, 5),
+        "identity": _rounded(assessment.identity / (np.abs(assessment.identity).max() or 1), 4),
+        "model": _ModelRecord(result.model_name, result.model_digest, model_reference or result.model_name),
+        "recipe": result.recipe,
+        "anchors": result.anchors,
+        "pairs": result.pairs,
+        "own_points": result.own_points,
+        "excluded": result.excluded,
+        "locked": [(block, index, value) for (block, index), value in result.locked.items()],
+        "parameters": parameters,
+    }
+    encoder = msgspec.json.Encoder(enc_hook=lambda value: value.item())
+    lines = (f' "{key}": {encoder.encode(value).decode()}' for key, value in entries.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def read_fit(path: Path, model: str | Path | None = None) -> SavedFit:
+    """`model` says where the fit's model is now, if it has moved."""
+    try:
+        text = _read(path)
+        if (version := msgspec.json.decode(text, type=_Header).format) != FORMAT:
+            raise InputError(f"{path}: has format {version}, and this version of symgui reads only {FORMAT}")
+        record = msgspec.json.decode(text, type=_Record)
+        parameters = Parameters.from_plain(record.parameters)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+    except KeyError as error:
+        raise InputError(f"{path}: is not a symgui fit: its parameters lack {error}") from error
+    except (msgspec.DecodeError, TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"{path}: is not a symgui fit: {error}") from error
+
+    reference = str(model or record.model.reference)
+    try:
+        found = find_model(reference, record.model.hash)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    if fault := parameters.fault(found) or next(
+        (f"no block is called {b}" for b, _, _ in record.locked if b not in BLOCKS), None
+    ):
+        raise InputError(f"{path}: is damaged: {fault}")
+    locked = {(block, index): value for block, index, value in record.locked}
+    return SavedFit(
+        found,
+        reference,
+        parameters,
+        record.anchors,
+        record.recipe,
+        record.pairs,
+        record.own_points,
+        record.excluded,
+        locked,
+    )
+
+
+def read_photo_stamp(path: Path) -> PhotoStamp | None:
+    """Which photo a fit file is of, or None if it is missing, unreadable or does not say."""
+    try:
+        return msgspec.json.decode(_read(path), type=_Header).photo
+    except (OSError, ValueError, msgspec.DecodeError):
+        return None
+
+
+def _read(path: Path) -> str:
+    if path.stat().st_size > _LARGEST_FILE:
+        raise ValueError(f"it is larger than {_LARGEST_FILE // 10**6} MB")
+    return path.read_text(encoding="utf-8-sig")
+
+
+def _rounded(values: Array, decimals: int) -> list[Any]:
+    return np.round(values.astype(float), decimals).tolist()
