@@ -1,0 +1,22 @@
+"""Every panel and where it sits. The window builds its docks, workspaces and View menu from this."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+WORKSPACES = ("Annotate", "Fit", "Present")
+Place = Literal["centre", "left", "lower left", "right", "lower right", "bottom"]
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    widget: str
+    """"module:class" under `symgui.gui`, of a QWidget that takes the session. It is imported when first needed."""
+    places: dict[str, Place]
+    """By workspace. Panels in one place share it as tabs, and the first is on top."""
+
+
+PANELS: tuple[Panel, ...] = ()
+
+EXTENSIONS: tuple[str, ...] = ()
+"""Features that have no panel, only menu entries: "module:function", called with the session and the window."""

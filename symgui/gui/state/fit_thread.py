@@ -1,0 +1,61 @@
+"""One fit on a thread of its own, which can be stopped, held and let go a step at a time."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QThread
+
+if TYPE_CHECKING:
+    from symgui.fitting.request import FitRequest
+    from symgui.fitting.result import FitResult, Progress
+
+
+class FitThread(QThread):
+    """The object is the run's identity: what a superseded run reports stays in it, where nobody looks."""
+
+    def __init__(self, request: FitRequest, path: Path, face_index: int, stamp: str) -> None:
+        super().__init__()
+        self.request, self.path, self.face_index, self.stamp = request, path, face_index, stamp
+        resume = request.resume
+        self.history: list[Progress] = (
+            [step for step in resume.earlier.history if step.stage < resume.stage] if resume else []
+        )
+        """Grows as the fit runs. The GUI thread copies it when it has time to draw."""
+        self.result: FitResult | None = None
+        self.error: Exception | None = None
+        self.superseded = False
+        self.held = False
+        self._first_stage = resume.stage if resume else 0
+        self._gate = threading.Condition()
+        self._hold_at: Callable[[Progress], bool] | None = None
+        self._stopping = False
+
+    def run(self) -> None:
+        try:
+            from symgui.fitting.pipeline import fit
+
+            self.result = fit(self.request, self._report, lambda: self._stopping)
+        except Exception as error:
+            self.error = error
+
+    def go_until(self, hold_at: Callable[[Progress], bool] | None) -> None:
+        """Run on, and hold after the first iteration for which `hold_at` is true."""
+        with self._gate:
+            self._hold_at, self.held = hold_at, False
+            self._gate.notify()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self.go_until(None)
+
+    def _report(self, step: Progress) -> None:
+        if step.stage < self._first_stage:
+            return
+        self.history.append(step)
+        with self._gate:
+            self.held = not self._stopping and self._hold_at is not None and self._hold_at(step)
+            self._gate.wait_for(lambda: not self.held)

@@ -1,0 +1,117 @@
+"""Keeps the loaded face model in step with the one that the project records."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from symgui.errors import InputError
+from symgui.project.document import Document, ModelRecord
+
+if TYPE_CHECKING:
+    from symgui.gui.session import Session
+    from symgui.gui.state.jobs import Job
+    from symgui.model.morphable import MorphableModel
+
+
+def _load(source: str, job: Job) -> MorphableModel:
+    from symgui.io.models.library import load_model
+    from symgui.model.pairs import default_pairs
+
+    model = load_model(source, lambda step, fraction: job.progress(fraction, 1, step))
+    default_pairs(model)
+    return model
+
+
+class Models(QObject):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.model: MorphableModel | None = None
+        self.problem = ""
+        """Why there is no model, and what is needed."""
+        self.loading = False
+        self._job: Job | None = None
+
+    def use(self, name_or_path: str | Path) -> None:
+        """Load a model in the background, and switch the project to it as an undoable edit. Anchors stay."""
+        source = str(Path(name_or_path).absolute() if Path(name_or_path).exists() else name_or_path)
+
+        def switch(model: MorphableModel) -> None:
+            self._session.edit(
+                f"Use model {model.name}", lambda document: self._moved(document, source, model)
+            )
+            self._set(model)
+            self._session.say(f"Now using the model {model.name}.")
+
+        title = f"Opening the model {Path(source).name}"
+        self._session.jobs.run(title, lambda job: _load(source, job), switch, key="next model")
+
+    def reload(self) -> None:
+        """Load the model again, after the user has corrected what was worked out for it."""
+        self.model = None
+        self.follow_document()
+
+    def follow_document(self) -> None:
+        """Load the recorded model unless it is the one in use."""
+        record = self._session.document.model
+        if self.model and self.model.digest == record.digest:
+            return
+        self.loading = True
+        self._set(None)
+
+        def ended() -> None:
+            if self._job is job:
+                self.loading = False
+                self.problem = self.problem or (
+                    "" if self.model else "No model is loaded: use File > Open Model."
+                )
+                self._session.model_changed.emit()
+
+        self._job = job = self._session.jobs.run(
+            "Loading the face model", lambda job: _load(record.source, job), self._arrive,
+            on_error=self._miss, on_end=ended, key="model",
+        )  # fmt: skip
+
+    def _moved(self, document: Document, source: str, model: MorphableModel) -> Document:
+        """Pairs and own points are vertex numbers, which mean nothing on another mesh."""
+        self._session.jobs.cancel("model")
+        self._session.fitting.discard()
+        self.model = model
+        if document.model.digest not in ("", model.digest):
+            document = replace(document, pairs=None, own_points={})
+        return replace(document, model=ModelRecord(source, model.digest))
+
+    def _arrive(self, model: MorphableModel) -> None:
+        session, record = self._session, self._session.document.model
+        if record.digest in ("", model.digest):
+            self.model = model
+            session.record(lambda document: replace(document, model=ModelRecord(record.source, model.digest)))
+        elif session.document.pairs is None and not session.document.own_points:
+            session.record(lambda document: self._moved(document, record.source, model))
+            session.failed.emit(
+                f"The model {record.source} has changed since this project was saved. "
+                "The anchors are kept; earlier fits need the earlier model, or to be run again."
+            )
+        else:
+            self._miss(
+                InputError(f"{record.source}: is not the version that its pairs and points were picked on")
+            )
+
+    def _miss(self, error: Exception) -> None:
+        if isinstance(error, InputError):
+            self.problem = (
+                f"This project needs its face model. {error}. The anchors are safe: "
+                "use File > Open Model to find it, or to choose another."
+            )
+            error = InputError(self.problem)
+        self._session.report(error)
+
+    def _set(self, model: MorphableModel | None) -> None:
+        if model is None:
+            self._session.fitting.discard()
+        self.model, self.problem = model, ""
+        self._session.model_changed.emit()

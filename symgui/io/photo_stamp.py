@@ -1,0 +1,33 @@
+"""Recognising a photo's file after it has been moved, and noticing when it has been replaced."""
+
+import zlib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+_STAMPED_BYTES = 1 << 16
+
+
+def stamp_of(path: Path) -> str:
+    """The file's size, and a checksum of its middle. Empty if it cannot be read."""
+    try:
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            file.seek(max(size - _STAMPED_BYTES, 0) // 2)
+            return f"{size}-{zlib.crc32(file.read(_STAMPED_BYTES)):08x}"
+    except OSError:
+        return ""
+
+
+def match_moved(stamps: Mapping[Path, str], found: Iterable[Path]) -> dict[Path, Path]:
+    """Where each photo of `stamps` that has gone now is among `found`: by name, and by stamp if it has one."""
+    by_name: dict[str, list[Path]] = {}
+    for path in found:
+        if path not in stamps:
+            by_name.setdefault(path.name, []).append(path)
+    moves = {}
+    for old, stamp in stamps.items():
+        if (candidates := by_name.get(old.name)) and not old.exists():
+            if new := next((path for path in candidates if not stamp or stamp_of(path) == stamp), None):
+                candidates.remove(new)
+                moves[old] = new
+    return moves

@@ -1,0 +1,56 @@
+"""Whether a result still matches its inputs, and from which stage on it does not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from symgui.fitting.request import FitRequest
+    from symgui.fitting.result import FitResult
+
+_TERMS_BLIND_TO_THE_PHOTO = {"anchors", "shape_prior", "albedo_prior", "expression_prior"}
+
+
+@dataclass(frozen=True, order=True)
+class Staleness:
+    stage: int
+    """The first stage that would come out differently now, counted from 0."""
+    reason: str
+    """Such as "the anchors have changed"."""
+
+
+def find_staleness(result: FitResult, request: FitRequest) -> Staleness | None:
+    """`request.pairs` must be given. Stages that `result` never reached cannot be stale."""
+
+    def first_stage_with(wanted: Callable[[str], bool]) -> int:
+        stages = request.recipe.stages
+        return next(
+            (i for i, stage in enumerate(stages) if any(map(wanted, stage.active_weights))), len(stages)
+        )
+
+    causes = [
+        (result.model_digest != request.model.digest, 0, "the model has changed"),
+        (dict(result.anchors) != dict(request.anchors), 0, "the anchors have changed"),
+        (result.own_points != request.own_points, 0, "an anchor has moved on the 3D face"),
+        (result.locked != request.locked, 0, "the locked values have changed"),
+        (result.recipe.options != request.recipe.options, 0, "the recipe's options have changed"),
+        (
+            result.excluded != request.excluded,
+            first_stage_with(lambda term: term not in _TERMS_BLIND_TO_THE_PHOTO),
+            "the excluded regions have changed",
+        ),
+        (result.pairs != request.pairs, first_stage_with("symmetry".__eq__), "the pairs have changed"),
+    ]
+    for i, stage in enumerate(result.recipe.stages):
+        causes.append(
+            ((stage,) != request.recipe.stages[i : i + 1], i, f"stage {i + 1}'s settings have changed")
+        )
+    found = [Staleness(stage, reason) for differs, stage, reason in causes if differs]
+    return min((stale for stale in found if stale.stage < len(result.stages)), default=None)
+
+
+def finished_stages(result: FitResult) -> int:
+    """How many stages ran to their end."""
+    return max(len(result.stages) - result.stopped, 0)

@@ -1,0 +1,66 @@
+"""Which photos need a person's attention first."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from symgui.project.document import Document, Entry, Face, ModelRecord, Status
+
+_BY_NEED: tuple[Status, ...] = ("failed", "new", "proposed", "checked", "fitted")
+_HOPELESS_L1 = 40
+_FEW_FACES = 3
+
+
+def status_of(entry: Entry) -> Status:
+    """That of the face that is least far along."""
+    return min((face.status for face in entry.faces), key=_BY_NEED.index)
+
+
+def is_checked(entry: Entry) -> bool:
+    return all(face.checked for face in entry.faces)
+
+
+def _has_status(status: Status) -> Callable[[Entry], bool]:
+    return lambda entry: status_of(entry) == status
+
+
+FILTERS: dict[str, Callable[[Entry], bool]] = {
+    "all": lambda _: True,
+    "not checked": lambda entry: not is_checked(entry),
+    "new": _has_status("new"),
+    "proposed": _has_status("proposed"),
+    "checked": is_checked,
+    "fitted": _has_status("fitted"),
+    "failed": _has_status("failed"),
+}
+
+
+def trust(entry: Entry) -> float:
+    """Lowest for failures, then doubtful fits, then by the detector's confidence and the fit's error.
+
+    Photos with nothing to judge yet come after those, and photos that a person has checked come last.
+    """
+    return min(map(_trust_face, entry.faces))
+
+
+def _trust_face(face: Face) -> float:
+    if face.failure:
+        return -2
+    if not face.anchors:
+        return 2
+    score = 1.0 if face.confidence is None else face.confidence
+    if face.verdict:
+        score = score * max(1 - face.verdict.l1 / _HOPELESS_L1, 0) - bool(face.verdict.doubts)
+    return score + 4 * face.checked
+
+
+def holds_work(document: Document) -> bool:
+    """It has something that opening the photos again would not bring back within moments."""
+    faces = [face for entry in document.photos.values() for face in entry.faces]
+    return (
+        replace(document, photos={}, model=ModelRecord()) != Document()
+        or sum(bool(face.anchors) for face in faces) > _FEW_FACES
+        or any(face.checked or face.runs or face.excluded or face.locked for face in faces)
+        or any(
+            anchor.origin != "detected" or anchor.hidden for face in faces for anchor in face.anchors.values()
+        )
+    )
