@@ -41,7 +41,7 @@ class AnchorTerm(Term):
         self.targets = anchor_points(observed.anchors)
         self._sites = AnchorSites(space.model, self.names, observed.own_points, OUTLINE)
         self._track = space.track(self._sites.points)
-        noise = [_ORIGIN_NOISE[anchor.origin] * _vagueness(name) for name, anchor in observed.anchors.items()]
+        noise = [_ORIGIN_NOISE[anchor.origin] * vagueness(name) for name, anchor in observed.anchors.items()]
         self._noise = np.array(noise) * observed.scale
 
     def bind(self, scene: Scene) -> bool:
@@ -64,5 +64,5 @@ class AnchorTerm(Term):
 
 
 @cache
-def _vagueness(name: str) -> float:
+def vagueness(name: str) -> float:
     return next((factor for word, factor in _VAGUE_FEATURES.items() if word in name), 1.0)
