@@ -42,7 +42,7 @@ class Cutter:
         self.size = np.array([pixels.shape[1], pixels.shape[0]])
 
     def cut(self, window: Window, size: int) -> Array:
-        """(size, size, 3) float32 from 0 to 1. Past the photo's border, its last pixels go on."""
+        """(size, size, 3) float32 from 0 to 1, made fit for the networks."""
         level = int(np.clip(np.log2(window.side / size) + 0.3, 0, np.log2(self.size.min())))
         pixels = self._halved(level)
         # OpenCV's warp takes no source wider than 32,767 pixels, so it gets only the part that it needs.
@@ -59,7 +59,23 @@ class Cutter:
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
-        return crop.astype(np.float32) / 255
+        crop = _brighten(crop.astype(np.float32) / 255)
+        return crop if np.all((corners >= 0) & (corners <= last + 1)) else self._fade_outside(crop, window)
+
+    def _fade_outside(self, crop: Array, window: Window) -> Array:
+        """Blur and fade what lies past the photo. Streaks hide a face, and a hard edge is taken for its jaw."""
+        size = len(crop)
+        steps = (np.arange(size, dtype=np.float32) + 0.5) / size - 0.5
+        outside = np.zeros((size, size), np.float32)
+        for start, half, (across, down) in zip(window.centre, self.size / 2, window.axes.T, strict=True):
+            place = (
+                steps * np.float32(across) + (steps * np.float32(down) + np.float32(start - half))[:, None]
+            )
+            outside = np.maximum(outside, (np.abs(place) - np.float32(half)) / np.float32(window.side))
+        kept = np.exp(-np.square(outside / 0.13))[..., None]
+        blurred = cv2.blur(crop, (size // 8 | 1, size // 8 | 1)) * kept + 0.5 * (1 - kept)
+        blend = np.minimum(outside / 0.03, 1)
+        return cv2.blendLinear(crop, blurred, 1 - blend, blend)
 
     def _halved(self, times: int) -> Array:
         while len(self._halvings) <= times:
@@ -69,7 +85,7 @@ class Cutter:
         return self._halvings[times]
 
 
-def brighten(crop: Array) -> Array:
+def _brighten(crop: Array) -> Array:
     """Lift the shadows of a crop whose middle is dark. The networks saw few faces like that."""
     edge = round(0.3 * len(crop))
     dark, bright = np.percentile(crop[edge:-edge:2, edge:-edge:2].mean(axis=2), [40, 98])

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.photo.detector.crops import Cutter, Window, brighten
+from symgui.photo.detector.crops import Cutter, Window
 from symgui.photo.detector.networks import EYE_SIZE, MESH_SIZE, find_eye, find_mesh
 
 MESH_POINTS = 468
@@ -31,7 +31,7 @@ def window_around(mesh: Array) -> Window:
 
 def mesh_in(cutter: Cutter, window: Window) -> tuple[Array, float]:
     """One look: the mesh and the network's logit. A mirrored window swaps left and right points."""
-    points, logit = find_mesh(brighten(cutter.cut(window, MESH_SIZE)))
+    points, logit = find_mesh(cutter.cut(window, MESH_SIZE))
     return np.column_stack([window.to_photo(points[:, :2]), points[:, 2] * window.side]), logit
 
 
@@ -52,7 +52,7 @@ def with_eyes(cutter: Cutter, mesh: Array) -> Array:
         outer, inner = outline[0], outline[8]
         window = Window((outer + inner)[:2] / 2, float(np.linalg.norm(outer - inner)), face.angle, mirrored)
         views = [replace(window, side=window.side * size) for size in (2.1, 2.5)]
-        points = [view.to_photo(find_eye(brighten(cutter.cut(view, EYE_SIZE)))) for view in views]
+        points = [view.to_photo(find_eye(cutter.cut(view, EYE_SIZE))) for view in views]
         depths = np.concatenate([outline[:, 2], np.full(5, outline[[4, 12], 2].mean())])
         eyes.append(np.column_stack([np.mean(points, axis=0), depths]))
     return np.vstack([mesh, *eyes])

@@ -1,4 +1,4 @@
-"""The three networks. Each takes a square RGB crop, float32 from 0 to 1, and answers in shares of its side."""
+"""The three networks. Each takes a square RGB crop from 0 to 1, and answers in shares of its side."""
 
 import threading
 from functools import cache
@@ -56,6 +56,6 @@ def find_mesh(crop: Array) -> tuple[Array, float]:
 
 
 def find_eye(crop: Array) -> Array:
-    """(21, 2) for a right eye: the lower lid and corners (9), the upper lid (7), the pupil and the iris's rim."""
+    """(21, 2) for a right eye: lower lid and corners (9), upper lid (7), pupil, and the iris's rim (4)."""
     lids, iris = _run("iris_landmark", crop, ("output_eyes_contours_and_brows", "output_iris"))
     return np.vstack([lids.reshape(-1, 3)[:16, :2], iris.reshape(-1, 3)[:, :2]]) / EYE_SIZE

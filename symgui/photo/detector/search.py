@@ -3,11 +3,12 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.photo.detector.crops import Cutter, Window, brighten
+from symgui.photo.detector.crops import Cutter, Window
 from symgui.photo.detector.mesh import mesh_in, window_around
 from symgui.photo.detector.networks import FINDER_SIZE, find_boxes
 
@@ -21,6 +22,9 @@ _USUAL_LEVELS = 3
 _MOST_LEVELS = 5
 _TURNED_LEVELS = 3
 _GUESS_LOGIT = -0.8
+_LEAST_CONFIDENCE = 0.4
+_LEAST_TILE_CONFIDENCE = 0.75
+"""Many small tiles are many chances to see a face that is not there, so they are held to more."""
 _MOST_GUESSES = 12
 """Failed guesses after which a level is given up, so that a busy pattern cannot take long."""
 
@@ -28,15 +32,29 @@ _MOST_GUESSES = 12
 @dataclass(frozen=True, eq=False)
 class Sighting:
     mesh: Array
-    confidence: float
+    evidence: float
+    """Log odds that it is a face."""
+
+    @property
+    def confidence(self) -> float:
+        return float(1 / (1 + np.exp(-self.evidence)))
+
+    @property
+    def merit(self) -> float:
+        """Decides between overlapping sightings. A nose and mouth alone can pass for a smaller face."""
+        return self.evidence + 3 * float(np.log(self.span))
+
+    @cached_property
+    def area(self) -> Window:
+        window = window_around(self.mesh)
+        return replace(window, side=window.side / 1.5)
 
     @property
     def span(self) -> float:
-        return window_around(self.mesh).side / 1.5
+        return self.area.side
 
-    @property
-    def area(self) -> Window:
-        return replace(window_around(self.mesh), side=self.span)
+    def overlaps(self, other: "Sighting") -> bool:
+        return self.area.holds(other.area.centre) or other.area.holds(self.area.centre)
 
 
 def search(cutter: Cutter, largest_only: bool) -> list[Sighting]:
@@ -50,15 +68,17 @@ def search(cutter: Cutter, largest_only: bool) -> list[Sighting]:
         if level == 0:
             # The wider view finds a face that fills the photo or is cut by its border.
             views = [Window(cutter.size / 2, side * size) for size in (1.05, 1.75)]
-            _look(cutter, _turned(views, _QUARTER_TURNS), found)
+            _look(cutter, _turned(views, _QUARTER_TURNS), found, _LEAST_CONFIDENCE)
         else:
-            tiles = [tile for tile in _tiles(cutter.size, side) if not _inside_any(tile, found)]
+            tiles = [
+                tile for tile in _tiles(cutter.size, side) if not _inside_any(tile, _sure(found, cutter))
+            ]
             # People in one photo stand the same way up.
             way_up = round(found[0].area.angle / (np.pi / 2)) * np.pi / 2 if found else 0.0
-            _look(cutter, _turned(tiles, np.array([way_up])), found)
-            if not found and level < _TURNED_LEVELS:
-                _look(cutter, _turned(tiles, _QUARTER_TURNS[1:]), found)
-        if largest_only and any(face.span >= _SURE_SHARE * side for face in found):
+            _look(cutter, _turned(tiles, np.array([way_up])), found, _LEAST_TILE_CONFIDENCE)
+            if not _sure(found, cutter) and level < _TURNED_LEVELS:
+                _look(cutter, _turned(tiles, _QUARTER_TURNS[1:]), found, _LEAST_TILE_CONFIDENCE)
+        if largest_only and any(face.span >= _SURE_SHARE * side for face in _sure(found, cutter)):
             break
         if found and len(found) == before and level + 1 >= _USUAL_LEVELS:
             break
@@ -81,25 +101,34 @@ def _inside_any(tile: Window, faces: list[Sighting]) -> bool:
     return any(face.area.holds(tile.to_photo(np.array([[0.2, 0.2], [0.8, 0.8]]))) for face in faces)
 
 
-def _look(cutter: Cutter, tiles: list[Window], found: list[Sighting]) -> None:
-    """Add the new faces in `tiles` to `found`."""
+def _sure(faces: list[Sighting], cutter: Cutter) -> list[Sighting]:
+    """Faces not worth a second look. One that fills the photo scores low because it is cut off."""
+    return [face for face in faces if face.confidence >= (0.8 if face.span > cutter.size.max() else 0.95)]
+
+
+def _look(cutter: Cutter, tiles: list[Window], found: list[Sighting], least_confidence: float) -> None:
+    """Add the new faces in `tiles` to `found`. A doubtful face gives way to a better one in its place."""
     guesses = sorted((guess for tile in tiles for guess in _guesses(cutter, tile)), key=lambda g: -g[0])
     failures = 0
     for _, window in guesses:
-        if any(face.area.holds(window.centre) for face in found):
+        if any(
+            face.area.holds(window.centre) and window.side < 2 * face.span for face in _sure(found, cutter)
+        ):
             continue
         face = _confirm(cutter, window)
-        if face is None:
-            failures += 1
-            if failures == _MOST_GUESSES:
-                return
-        elif not any(other.area.holds(face.area.centre) for other in found):
-            found.append(face)
+        if face is not None and face.confidence >= least_confidence:
+            rivals = [other for other in found if face.overlaps(other)]
+            if all(face.merit > rival.merit for rival in rivals):
+                found[:] = [*(other for other in found if other not in rivals), face]
+                continue
+        failures += 1
+        if failures == _MOST_GUESSES:
+            return
 
 
 def _guesses(cutter: Cutter, tile: Window) -> Iterator[tuple[float, Window]]:
     """The finder's logit and the mesh network's window, for each cluster of its boxes."""
-    logits, centres, sides, eye_lines = find_boxes(brighten(cutter.cut(tile, FINDER_SIZE)))
+    logits, centres, sides, eye_lines = find_boxes(cutter.cut(tile, FINDER_SIZE))
     left = np.flatnonzero((logits > _GUESS_LOGIT) & (sides > 0.02))
     while len(left):
         best = left[logits[left].argmax()]
@@ -112,16 +141,17 @@ def _guesses(cutter: Cutter, tile: Window) -> Iterator[tuple[float, Window]]:
 
 def _confirm(cutter: Cutter, window: Window) -> Sighting | None:
     """Let the mesh settle, then ask the finder again, now that the face is upright and of its best size."""
-    for least in (-8, -2, 0):
+    for look, least in enumerate((-6, -2, 0, 0, 0)):
         mesh, mesh_logit = mesh_in(cutter, window)
         if mesh_logit < least:
             return None
-        window = window_around(mesh)
+        earlier, window = window, window_around(mesh)
+        if look and abs(window.side / earlier.side - 1) < 0.03 and mesh_logit > 0:
+            break
     if np.any(window.centre < 0) or np.any(window.centre > cutter.size):
         return None
     wider = replace(window, side=window.side * 1.3)
-    logits, centres, _, _ = find_boxes(brighten(cutter.cut(wider, FINDER_SIZE)))
+    logits, centres, _, _ = find_boxes(cutter.cut(wider, FINDER_SIZE))
     finder_logit = logits[np.linalg.norm(centres - 0.5, axis=1) < 0.15].max(initial=-9)
     evidence = min(mesh_logit, 20) / 5 + 1.5 * finder_logit - 1
-    face = Sighting(mesh, float(1 / (1 + np.exp(-evidence))))
-    return face if evidence > -1 else None
+    return Sighting(mesh, float(evidence))
