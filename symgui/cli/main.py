@@ -5,6 +5,7 @@ import sys
 import typer
 
 from symgui.cli.fit import fit
+from symgui.cli.models import models
 from symgui.cli.render import render
 from symgui.errors import InputError
 
@@ -16,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(fit)
 app.command()(render)
+app.add_typer(models, name="models")
 
 
 def main() -> None:

@@ -18,5 +18,5 @@ class Panel:
 
 PANELS: tuple[Panel, ...] = ()
 
-EXTENSIONS: tuple[str, ...] = ()
+EXTENSIONS: tuple[str, ...] = ("models_dialog.menu:add_model_actions",)
 """Features that have no panel, only menu entries: "module:function", called with the session and the window."""

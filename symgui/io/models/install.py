@@ -29,7 +29,7 @@ def install_model(
         if not path.exists():
             raise InputError(f"{name_or_path}: no such file, and not one of: {', '.join(KNOWN_MODELS)}")
         path, files = locate(path.resolve())
-        name = checked_name(name or re.sub(r"[^\w.-]+", "-", model_name(path)).strip(".-").lower())
+        name = checked_name(name or name_from(path))
         return shelve(_converted(path, files, report), name, replacing)
     download = KNOWN_MODELS[known].download
     if download is None:
@@ -38,6 +38,10 @@ def install_model(
     if not replacing and installed_file(name):
         raise InputError(f"{name}: is installed already. To download it again, use --replace")
     return _downloaded(replace(download, address=mirror or download.address), known, name, report)
+
+
+def name_from(path: Path) -> str:
+    return re.sub(r"[^\w.-]+", "-", model_name(path)).strip(".-").lower()[:80]
 
 
 def checked_name(name: str) -> str:

@@ -70,9 +70,8 @@ def find_model(
         cause = str(error)
     from symgui.io.models.summary import available_models  # It needs this module.
 
-    # A cached copy would hide that the user's own file has gone or changed, so it serves bare names only.
-    cached = [] if Path(name_or_path or "").is_absolute() else [store.cached_file(digest)]
-    for place in (*(summary.name for summary in available_models() if summary.digest == digest), *cached):
+    installed = [summary.name for summary in available_models() if summary.digest == digest]
+    for place in (*installed, store.cached_file(digest)):
         with suppress(InputError):
             return load_model(place)
     raise InputError(cause)

@@ -10,6 +10,7 @@ from symgui.derive.raw import BadModel
 from symgui.io.models import store
 from symgui.io.models.library import BUILT_IN, built_in_file
 from symgui.io.models.npz import array_header, read_arrays
+from symgui.model.morphable import MorphableModel
 
 
 class _Credits(msgspec.Struct):
@@ -21,14 +22,10 @@ class _Credits(msgspec.Struct):
 @dataclass(frozen=True)
 class ModelSummary:
     name: str
-    file_bytes: int = 0
-    vertices: int = 0
-    shapes: int = 0
-    albedos: int = 0
-    expressions: int = 0
+    contents: str = "Damaged: install it again"
     digest: str = ""
-    source: str = "Damaged: install it again"
-    licence: str = ""
+    source: str = "unknown"
+    licence: str = "unknown"
 
 
 def available_models() -> list[ModelSummary]:
@@ -36,6 +33,14 @@ def available_models() -> list[ModelSummary]:
     return [
         _summary(name, path) for name, path in ({BUILT_IN: built_in_file()} | store.installed_files()).items()
     ]
+
+
+def contents_of(model: MorphableModel) -> str:
+    return _contents(model.vertex_count, model.shape.count, model.albedo.count, len(model.expressions.names))
+
+
+def _contents(vertices: int, shapes: int, albedos: int, expressions: int) -> str:
+    return f"{vertices:,} vertices, {shapes} shape and {albedos} albedo components, {expressions} expressions"
 
 
 def _summary(name: str, path: Path) -> ModelSummary:
@@ -46,8 +51,7 @@ def _summary(name: str, path: Path) -> ModelSummary:
             counts = [
                 array_header(archive, f"{kind}_basis")[0][-1] for kind in ("shape", "albedo", "expression")
             ]
-        return ModelSummary(
-            name, path.stat().st_size, vertices, *counts, credits.digest, credits.source, credits.licence
-        )
+        contents = f"{_contents(vertices, *counts)}, {path.stat().st_size / 1e6:.0f} MB"
+        return ModelSummary(name, contents, credits.digest, credits.source, credits.licence)
     except (OSError, ValueError, LookupError, BadModel, zipfile.BadZipFile):
         return ModelSummary(name)

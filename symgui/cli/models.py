@@ -1,0 +1,180 @@
+"""`symgui models`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from symgui.errors import InputError
+
+if TYPE_CHECKING:
+    from symgui.model.morphable import MorphableModel
+
+models = typer.Typer(help="List, install and build face models.", no_args_is_help=True, rich_markup_mode=None)
+
+_Name = Annotated[str | None, typer.Option(help="The name to install it under.")]
+_Replace = Annotated[bool, typer.Option("--replace", help="Replace an installed model of the same name.")]
+
+
+@models.command("list")
+def list_models() -> None:
+    """Show the models on this computer, and where to get others."""
+    from symgui.io.models.catalogue import KNOWN_MODELS, how_to_get
+    from symgui.io.models.summary import available_models
+
+    here = available_models()
+    for summary in here:
+        print(
+            f"{summary.name}\n  {summary.contents}\n  Source: {summary.source}\n  Licence: {summary.licence}"
+        )
+    print("\nNot installed")
+    for name, known in KNOWN_MODELS.items():
+        if name not in (summary.name for summary in here):
+            print(f"{name}\n  {known.title}: {known.contents}\n  Source: {known.source}")
+            print(f"  Licence: {known.licence}\n  To use it: {how_to_get(name)}")
+
+
+@models.command()
+def install(
+    model: Annotated[
+        str, typer.Argument(metavar="NAME|PATH", help="ict-facekit, gnm, or a model's file or folder.")
+    ],
+    name: _Name = None,
+    replace: _Replace = False,
+    mirror: Annotated[
+        str | None, typer.Option(metavar="URL", help="Download from this folder, and not from the maker.")
+    ] = None,
+) -> None:
+    """Convert or download a model, so that --model finds it by name."""
+    from symgui.io.models.install import install_model
+
+    with progress_bar() as report:
+        installed = install_model(model, name, replace, mirror, report)
+    _announce(installed, f"Installed. Use it with: --model {installed.name}")
+
+
+@models.command()
+def remove(name: str) -> None:
+    """Delete an installed model. The files that it came from are left alone."""
+    from symgui.io.models.install import remove_model
+
+    remove_model(name)
+
+
+@models.command()
+def build(
+    meshes: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[FOLDER]",
+            help="Registered OBJ or PLY meshes. Without it, the built-in model is rebuilt.",
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The .symmodel to write, in place of installing it.")
+    ] = None,
+    name: _Name = None,
+    replace: _Replace = False,
+    components: Annotated[int, typer.Option(min=1, help="From meshes: the most components to keep.")] = 199,
+    data: Annotated[
+        Path,
+        typer.Option(metavar="DIR", envvar="SYMGUI_DATA", help="Built-in: the folder that holds london/."),
+    ] = Path("../shared/data"),
+    leave_out: Annotated[
+        str,
+        typer.Option(
+            metavar="IDS",
+            help="Built-in: London people to leave out, as 001,010, or held-out for every ninth.",
+        ),
+    ] = "",
+) -> None:
+    """Make a model from your own registered meshes, or rebuild the built-in one."""
+    from symgui.io.models.native import SUFFIX
+
+    if out is not None and out.suffix.lower() != SUFFIX:
+        raise InputError(f"{out}: a model's file name must end in {SUFFIX}")
+    if meshes is None:
+        _rebuild_built_in(data / "london", out, leave_out)
+    elif leave_out:
+        raise InputError(
+            "--leave-out is for the built-in model; leave meshes out by moving them from the folder"
+        )
+    else:
+        _build_own(meshes, out, name, replace, components)
+
+
+@models.command()
+def mean(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where mesh.obj and mean.json go.")],
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME|PATH", help="By default the built-in model.")
+    ] = None,
+) -> None:
+    """Write the mean face, and its 68 landmarks."""
+    from symgui.io.models.library import load_model
+    from symgui.io.models.mean_face import write_mean_face
+
+    with progress_bar() as report:
+        write_mean_face(out, load_model(model, report))
+    print(out / "mesh.obj")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, float], None]]:
+    """Shows the steps of a job on a model, from the first that it reports."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    console = Console(stderr=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("", total=1, visible=False)
+        yield lambda step, done: bar.update(task, description=step, completed=done, visible=True)
+
+
+def _build_own(meshes: Path, out: Path | None, name: str | None, replacing: bool, components: int) -> None:
+    from symgui.io.models.install import checked_name, name_from, shelve
+    from symgui.io.models.native import write_model
+    from symgui.training.from_meshes import build_from_meshes
+
+    name = checked_name(name or name_from(out or meshes.resolve()))
+    with progress_bar() as report:
+        model = build_from_meshes(meshes, name, components, report)
+    if out is None:
+        model = shelve(model, name, replacing)
+    else:
+        write_model(out, model)
+    _announce(model, f"Built. Use it with: --model {out or model.name}")
+
+
+def _rebuild_built_in(london: Path, out: Path | None, leave_out: str) -> None:
+    from symgui.io.models.library import built_in_file
+    from symgui.training.built_in import build_built_in_model
+    from symgui.training.london import read_people
+
+    if leave_out and out is None:
+        raise InputError("--leave-out needs --out, so that the shipped model is not replaced by a lesser one")
+    if not (london / "neutral").is_dir():
+        raise InputError(f"{london}: the London set's neutral/ folder is not there; say where with --data")
+    people = read_people(london)
+    ids = (
+        [person.name for person in people if person.held_out]
+        if leave_out == "held-out"
+        else leave_out.replace(",", " ").split()
+    )
+    if unknown := set(ids) - {person.name for person in people}:
+        raise InputError(f"{london}: has nobody called {min(unknown)}")
+    out = out or built_in_file()
+    with progress_bar() as report:
+        model = build_built_in_model(london, out, ids, report)
+    _announce(model, f"Written to {out}")
+
+
+def _announce(model: "MorphableModel", outcome: str) -> None:
+    from symgui.derive.mirror_quality import mirror_quality
+    from symgui.io.models.summary import contents_of
+
+    print(f"{model.name}\n  {contents_of(model)}\n  Licence: {model.licence}")
+    print(f"  Mirror map: {mirror_quality(model)}\n{outcome}")
