@@ -4,6 +4,13 @@ from pathlib import Path
 import pytest
 
 
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """The app's own folder: settings, models, caches, untitled projects and the log."""
+    monkeypatch.setenv("SYMGUI_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of real photos, scans and models, which is not part of the project."""

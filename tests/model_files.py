@@ -68,7 +68,7 @@ def _orthonormal(basis):
     return flat / lengths, lengths
 
 
-def write_basel_mat(path, raw):
+def write_basel_mat(path, raw, compressed=False):
     found = {"tl": (raw.triangles[:, ::-1] + 1).astype(float)}
     for name, pca, unit in (("shape", raw.shape, 1000), ("tex", raw.albedo, 255)):
         columns, deviations = _orthonormal(pca.basis)
@@ -77,7 +77,7 @@ def write_basel_mat(path, raw):
             f"{name}PC": columns,
             f"{name}EV": unit * deviations[:, None],
         }
-    savemat(path, found)
+    savemat(path, found | {"notes": "text", "parts": {"nose": 1}}, do_compression=compressed)
     return path
 
 

@@ -7,13 +7,6 @@ from symgui.io.samples import sample_portrait
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    """The app's own folder: settings, untitled projects and the log."""
-    monkeypatch.setenv("SYMGUI_HOME", str(tmp_path / "home"))
-    return tmp_path / "home"
-
-
-@pytest.fixture(autouse=True)
 def no_leaked_threads():
     before = set(threading.enumerate())
     yield

@@ -171,7 +171,7 @@ class ModelsDialog(QDialog):
         self.message.setText("Saved. Every fit with this model uses your corrections from now on.")
         self._load(choice.source)
         if session.model and session.model.digest == checked.model.digest:
-            session.models.use(self._in_use)
+            session.models.reload()
 
     def _install_file(self) -> None:
         if path := ask_for_model(self, "Install a Model"):

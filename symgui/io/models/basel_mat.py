@@ -2,13 +2,10 @@
 
 from pathlib import Path
 
-import h5py
 import numpy as np
-from scipy.io import loadmat, whosmat
 
-from symgui.arrays import Array
-from symgui.derive.raw import BadModel, RawModel, check_size, linear_model, triangle_list
-from symgui.io.models.hdf5 import read_dataset
+from symgui.derive.raw import BadModel, RawModel, linear_model, triangle_list
+from symgui.io.models.matlab import read_variables
 from symgui.photo.schemes import IBUG68
 
 LICENCE = "University of Basel's licence: non-commercial research, no redistribution"
@@ -22,7 +19,7 @@ _IBUG_VERTICES = {
 
 
 def read_basel_mat(path: Path) -> RawModel:
-    found = _variables(path, (*_SHAPE, *_COLOUR, "tl"))
+    found = read_variables(path, (*_SHAPE, *_COLOUR, "tl"))
     coloured = any(name in found for name in _COLOUR)
     for name in (*_SHAPE, "tl", *(_COLOUR if coloured else ())):
         if name not in found:
@@ -35,17 +32,3 @@ def read_basel_mat(path: Path) -> RawModel:
     table = _IBUG_VERTICES if len(shape.mean) == _VERTEX_COUNT else {}
     anchors = {IBUG68[number - 1]: vertex for number, vertex in table.items()}
     return RawModel("Basel Face Model 2009 file", LICENCE, shape, triangles, albedo, anchors=anchors)
-
-
-def _variables(path: Path, names: tuple[str, ...]) -> dict[str, Array]:
-    if h5py.is_hdf5(path):  # What MATLAB writes with -v7.3: HDF5, with every array transposed.
-        with h5py.File(path, "r") as file:
-            return {name: values.T for name in names if (values := read_dataset(file, name)) is not None}
-    held = []
-    for name, shape, kind in whosmat(path):
-        if name in names:
-            check_size(name, shape)
-            if not kind.startswith(("double", "single", "int", "uint")):
-                raise BadModel(f"{name} is not an array of numbers")
-            held.append(name)
-    return loadmat(path, variable_names=held)

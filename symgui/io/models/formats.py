@@ -45,7 +45,7 @@ def read_raw(path: Path, report: Report = unreported) -> RawModel:
 
 @contextmanager
 def as_damage() -> Iterator[None]:
-    """scipy, h5py, trimesh, zipfile and pickle raise a dozen kinds of error on a damaged file."""
+    """h5py, trimesh, zipfile and pickle raise a dozen kinds of error on a damaged file."""
     try:
         yield
     except (BadModel, InputError, Cancelled, PermissionError):
@@ -72,7 +72,7 @@ def _read(path: Path, report: Report) -> RawModel:
         case ".bin":
             return eos.read_eos(path)
         case ".mat":
-            from symgui.io.models.basel_mat import read_basel_mat  # h5py and scipy.io are slow to import.
+            from symgui.io.models.basel_mat import read_basel_mat  # h5py is slow to import.
 
             return read_basel_mat(path)
         case ".h5" | ".hdf5":

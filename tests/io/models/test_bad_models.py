@@ -79,6 +79,12 @@ def test_headers_that_claim_more_than_the_file_holds(tmp_path):
     assert "header claims" in refusal(tmp_path / "m.mat")
 
 
+def test_a_matlab_array_of_an_unknown_type(tmp_path):
+    whole = files.write_basel_mat(tmp_path / "m.mat", TRUTH).read_bytes()
+    (tmp_path / "m.mat").write_bytes(whole.replace(b"shapeMU\0\7\0", b"shapeMU\0\7\x55"))
+    assert "shapeMU is not an array of numbers" in refusal(tmp_path / "m.mat")
+
+
 def test_an_incomplete_ict_folder(tmp_path):
     folder = files.write_ict(tmp_path / "ict", TRUTH)
     (folder / "jawOpen.obj").write_text("v 0 0 0\n")

@@ -14,6 +14,7 @@ from tests import model_files as files
 TRUTH = files.random_model()
 LAYOUTS = {
     "basel.mat": (files.write_basel_mat, {"albedo"}),
+    "packed.mat": (partial(files.write_basel_mat, compressed=True), {"albedo"}),
     "basel.h5": (files.write_basel_h5, {"albedo", "expressions"}),
     "statismo-0.8.H5": (partial(files.write_basel_h5, scaled=True), {"albedo", "expressions"}),
     "v1.bin": (partial(files.write_eos, version=1), {"albedo", "uvs"}),
@@ -52,7 +53,9 @@ def test_each_layout_gives_millimetres_and_deviations(tmp_path, name):
 def test_basel_as_matlab_saves_it_with_v73(tmp_path):
     variables = loadmat(files.write_basel_mat(tmp_path / "old.mat", TRUTH))
     with h5py.File(tmp_path / "new.mat", "w", userblock_size=512) as file:
-        file.update({name: values.T for name, values in variables.items() if not name.startswith("_")})
+        file.update(
+            {name: values.T for name, values in variables.items() if name.startswith(("shape", "tl"))}
+        )
     close(read_raw(tmp_path / "new.mat").shape.basis, TRUTH.shape.basis)
 
 
