@@ -6,9 +6,14 @@ from functools import cache
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.photo.schemes import OUTLINE
 from symgui.resources import resource_path
 
 CALIBRATION_FILE = "detector.npz"
+
+_BELOW_NOSE = 2
+_RIM = [127, 234, 93, 132, 58, 172, 136, 150, 149, 176, 148, 152]
+_RIM += [377, 400, 378, 379, 365, 397, 288, 361, 323, 454, 356]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +34,29 @@ class Calibration:
     """(468,) each mesh point's partner."""
 
     def locate(self, dense: Array) -> Array:
-        """(n, 3) landmarks in the frame of `dense` (510, 3)."""
-        return np.einsum("nk,nkc->nc", self.weights, dense[self.neighbours]) + self.offsets @ head_axes(dense)
+        """(n, 2) photo positions of the landmarks, from `dense` (510, 3)."""
+        axes = head_axes(dense)
+        points = np.einsum("nk,nkc->nc", self.weights, dense[self.neighbours]) + self.offsets @ axes
+        outline = [name in OUTLINE for name in self.names]
+        points[outline, :2] += _slides_to_silhouette(points[outline], dense, axes)
+        return points[:, :2]
+
+
+def _slides_to_silhouette(points: Array, mesh: Array, axes: Array) -> Array:
+    """(n, 2) moves. As the head turns, the mesh's rim goes behind the far cheek, the new outline."""
+    to_head = np.linalg.inv(axes)
+    x, y, _ = ((mesh - mesh[_BELOW_NOSE]) @ to_head).T
+    cheeks = mesh[((np.abs(x) > 0.22) | (y > 0.38)) & (y > -0.4), :2]
+    x, y, _ = ((points - mesh[_BELOW_NOSE]) @ to_head).T
+    outward = np.column_stack([x, 0.8 * np.maximum(y, 0)]) @ _unit(axes[:2, :2])
+    outward = _unit(outward)
+    bulge = (cheeks @ outward.T).max(axis=0) - (mesh[_RIM, :2] @ outward.T).max(axis=0)
+    # The network's cheeks are a little full, so a slight bulge is not believed.
+    return outward * np.maximum(0.9 * bulge - 0.02 * np.linalg.norm(axes[0]), 0)[:, None]
+
+
+def _unit(rows: Array) -> Array:
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
 
 
 def head_axes(mesh: Array) -> Array:

@@ -63,7 +63,7 @@ class Cutter:
         return crop if np.all((corners >= 0) & (corners <= last + 1)) else self._fade_outside(crop, window)
 
     def _fade_outside(self, crop: Array, window: Window) -> Array:
-        """Blur and fade what lies past the photo. Streaks hide a face, and a hard edge is taken for its jaw."""
+        """Blur and fade what lies past the photo. Streaks hide a face, and an edge passes for its jaw."""
         size = len(crop)
         steps = (np.arange(size, dtype=np.float32) + 0.5) / size - 0.5
         outside = np.zeros((size, size), np.float32)

@@ -51,5 +51,5 @@ def detect_largest_face(photo: Photo) -> DetectedFace | None:
 def _measure(cutter: Cutter, sighting: Sighting) -> DetectedFace:
     calibration = shipped_calibration()
     dense = with_eyes(cutter, steady_mesh(cutter, sighting.mesh, calibration.mirror))
-    landmarks = dict(zip(calibration.names, calibration.locate(dense)[:, :2], strict=True))
+    landmarks = dict(zip(calibration.names, calibration.locate(dense), strict=True))
     return DetectedFace(dense[:MESH_POINTS], landmarks, sighting.confidence)

@@ -53,8 +53,11 @@ class Sighting:
     def span(self) -> float:
         return self.area.side
 
+    def covers(self, point: Array) -> bool:
+        return bool(np.linalg.norm(point - self.area.centre) < 0.42 * self.span)
+
     def overlaps(self, other: "Sighting") -> bool:
-        return self.area.holds(other.area.centre) or other.area.holds(self.area.centre)
+        return self.covers(other.area.centre) or other.covers(self.area.centre)
 
 
 def search(cutter: Cutter, largest_only: bool) -> list[Sighting]:
@@ -111,9 +114,7 @@ def _look(cutter: Cutter, tiles: list[Window], found: list[Sighting], least_conf
     guesses = sorted((guess for tile in tiles for guess in _guesses(cutter, tile)), key=lambda g: -g[0])
     failures = 0
     for _, window in guesses:
-        if any(
-            face.area.holds(window.centre) and window.side < 2 * face.span for face in _sure(found, cutter)
-        ):
+        if any(face.covers(window.centre) and window.side < 2 * face.span for face in _sure(found, cutter)):
             continue
         face = _confirm(cutter, window)
         if face is not None and face.confidence >= least_confidence:
