@@ -17,7 +17,7 @@ from symgui.io.fit_file import read_fit
 from symgui.io.fit_folder import fit_folders, write_fit
 from symgui.io.landmarks.files import find_beside, read_faces
 from symgui.io.models.library import load_model
-from symgui.io.photo_file import list_photos, read_photo
+from symgui.io.photo_file import find_photos, read_photo
 from symgui.io.recipe_file import load_recipe
 from symgui.model.morphable import MorphableModel
 from symgui.photo.anchors import Anchors, anchor_points
@@ -166,14 +166,6 @@ class _FitAndSave:
         )
         face.save(folder)
         return FitReport(photo, folder, None, face.assessment.l1, face.result.seconds, face.assessment.doubts)
-
-
-def find_photos(paths: Iterable[PathLike]) -> list[Path]:
-    """The given files and the photos in the given folders, each once."""
-    photos = [
-        photo for path in map(Path, paths) for photo in (list_photos(path) if path.is_dir() else [path])
-    ]
-    return list({photo.absolute(): photo for photo in photos}.values())
 
 
 def fit_many(

@@ -37,8 +37,9 @@ def fit(
     from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
     from rich.progress import Progress as Bars
 
-    from symgui.api import find_photos, fit_many
+    from symgui.api import fit_many
     from symgui.fitting.result import Progress
+    from symgui.io.photo_file import find_photos
     from symgui.workers import core_count
 
     if not (found := find_photos(photos)):

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from symgui.cli.fit import fit
+from symgui.cli.landmarks import landmarks
 from symgui.cli.models import models
 from symgui.cli.render import render
 from symgui.errors import InputError
@@ -17,6 +18,7 @@ app = typer.Typer(
 )
 app.command()(fit)
 app.command()(render)
+app.add_typer(landmarks, name="landmarks")
 app.add_typer(models, name="models")
 
 

@@ -1,9 +1,10 @@
 """Writes that leave either the old file or the whole new one."""
 
+import errno
 import os
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from symgui.errors import InputError
@@ -30,3 +31,13 @@ def write_atomically(path: Path, content: bytes | str) -> None:
     """Text is written as UTF-8 with its line ends unchanged."""
     with atomic_path(path) as scratch:
         scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def write_together(files: Mapping[Path, bytes | str]) -> None:
+    """Like `write_atomically`, but no file is replaced until all are written. They land in this order."""
+    with ExitStack() as stack:
+        for path, content in reversed(list(files.items())):
+            scratch = stack.enter_context(atomic_path(path))
+            if path.is_dir():
+                raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+            scratch.write_bytes(content.encode() if isinstance(content, str) else content)

@@ -3,7 +3,7 @@
 import os
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -90,6 +90,14 @@ def list_photos(folder: Path) -> list[Path]:
     except OSError as error:
         raise InputError(f"{folder}: cannot be read: {error.strerror}") from error
     return [folder / name for name in sorted(names, key=_natural_order)]
+
+
+def find_photos(paths: Iterable[str | Path]) -> list[Path]:
+    """The given files and the photos in the given folders, each once."""
+    photos = [
+        photo for path in map(Path, paths) for photo in (list_photos(path) if path.is_dir() else [path])
+    ]
+    return list({photo.absolute(): photo for photo in photos}.values())
 
 
 def _natural_order(name: str) -> tuple[str, str]:

@@ -1,0 +1,115 @@
+"""`symgui landmarks`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from symgui.errors import InputError
+
+if TYPE_CHECKING:
+    from symgui.io.landmarks.sheet import Sheet
+
+landmarks = typer.Typer(
+    help="Detect landmarks, and convert them between other tools' formats.", no_args_is_help=True
+)
+
+_To = Annotated[
+    str | None,
+    typer.Option(
+        "--to",
+        metavar="FORMAT",
+        help="pts, tem, ljson, tlms, tps, dlib, labelme, coco or csv. By default the ending decides: "
+        ".json means labelme and .xml dlib.",
+    ),
+]
+
+
+@landmarks.command()
+def detect(
+    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO|FOLDER...", show_default=False)],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write, or a folder with --to.")],
+    to: _To = None,
+    scheme: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="ibug-68 (the default, but for .tem), webmorph-189, five-point or short."
+        ),
+    ] = None,
+    all_faces: Annotated[bool, typer.Option("--all-faces", help="Every face, not only the largest.")] = False,
+) -> None:
+    """Write the 68 iBUG points of each photo's largest face."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from symgui.io.landmarks.formats import format_for
+    from symgui.io.photo_file import find_photos
+    from symgui.photo.schemes import SCHEMES
+
+    usual = "webmorph-189" if format_for(out, to).suffix == ".tem" else "ibug-68"
+    if (names := SCHEMES.get((scheme or usual).casefold())) is None:
+        raise InputError(f"--scheme: {scheme!r} is unknown; the schemes are {', '.join(SCHEMES)}")
+    if not (found := find_photos(photos)):
+        raise InputError(f"{', '.join(map(str, photos))}: holds no photos")
+    if len(found) > 1 and out.suffix and not out.is_dir() and not format_for(out, to).many_photos:
+        raise InputError(f"{out}: holds one photo, but there are {len(found)}; write to a folder with --to")
+
+    console, sheets = Console(stderr=True), []
+    for photo in track(found, "Photos", console=console, transient=True, disable=not console.is_terminal):
+        try:
+            sheets.append(_detected(photo, names, all_faces))
+        except InputError as error:
+            print(f"symgui: {error}", file=sys.stderr)
+    if sheets:
+        _write(out, sheets, to)
+    if len(sheets) < len(found):
+        raise typer.Exit(1)
+
+
+@landmarks.command()
+def convert(
+    source: Annotated[
+        Path, typer.Argument(metavar="IN", help="A file, or a folder of photos and their files.")
+    ],
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="A file, or a folder with --to.")],
+    to: _To = None,
+    photo: Annotated[
+        Path | None,
+        typer.Option(
+            "--photo", metavar="PHOTO", help="Convert this photo's points only, wherever it is kept."
+        ),
+    ] = None,
+) -> None:
+    """Convert landmarks to another format, and name any points that it cannot hold."""
+    from symgui.io.landmarks.files import read_all, read_folder, read_sheet
+
+    if not source.is_dir():
+        sheets = [read_sheet(source, photo)] if photo else read_all(source)
+    elif photo:
+        raise InputError(f"{source}: is a folder; with --photo, name the landmark file")
+    elif not (sheets := read_folder(source)):
+        raise InputError(f"{source}: holds no photo with a landmark file beside it")
+    _write(out, sheets, to)
+
+
+def _detected(path: Path, names: tuple[str, ...], all_faces: bool) -> "Sheet":
+    from symgui.io.landmarks.sheet import Sheet
+    from symgui.io.photo_file import read_photo
+    from symgui.photo.detector.faces import detect_faces, detect_largest_face
+
+    photo = read_photo(path)
+    found = detect_faces(photo) if all_faces else filter(None, [detect_largest_face(photo)])
+    if not (faces := [face.anchors(names) for face in found]):
+        raise InputError(f"{path}: no face was found")
+    return Sheet(path, faces, photo.size)
+
+
+def _write(out: Path, sheets: "list[Sheet]", to: str | None) -> None:
+    from symgui.io.landmarks.writing import write_landmarks
+
+    files = write_landmarks(out, sheets, to)
+    for path in files.texts:
+        print(path)
+    if files.lost:
+        print(f"symgui: {out}: cannot hold these points: {', '.join(files.lost)}", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""What a fit can be taken home as, one format a file. Start from `kinds`."""

@@ -1,0 +1,120 @@
+"""COCO keypoints: x, y and visibility for many faces on many photos. The first pixel is 0."""
+
+import msgspec
+
+from symgui.io.landmarks.layouts import LAYOUTS, closest_layout, counted_face, joined_points, labelled_face
+from symgui.io.landmarks.sheet import Sheet, bounds, named_photo, photo_name, read_anchor, written_point
+from symgui.io.text_file import ContentError
+from symgui.photo.anchors import Anchors
+from symgui.photo.schemes import ALL_NAMES, Names
+
+_OFFSET = 0.5
+_ABSENT, _COVERED, _VISIBLE = 0, 1, 2
+
+
+class _Image(msgspec.Struct, omit_defaults=True):
+    id: int | str
+    file_name: str
+    width: int | None = None
+    height: int | None = None
+
+
+class _Annotation(msgspec.Struct):
+    image_id: int | str
+    category_id: int | str | None = None
+    keypoints: list[float] | None = None
+
+
+class _Category(msgspec.Struct):
+    id: int | str
+    keypoints: list[str] | None = None
+
+
+class _Document(msgspec.Struct):
+    images: list[_Image]
+    annotations: list[_Annotation]
+    categories: list[_Category] = []
+
+
+def read(text: str) -> list[Sheet]:
+    document = msgspec.json.decode(text, type=_Document, strict=False)
+    labels: dict[object, list[str]] = {
+        category.id: category.keypoints or [] for category in document.categories
+    }
+    faces: dict[int | str, list[Anchors]] = {image.id: [] for image in document.images}
+    if len(faces) < len(document.images):
+        raise ContentError("two of its images have the same id")
+    for annotation in document.annotations:
+        if annotation.image_id not in faces:
+            raise ContentError(f"an annotation belongs to image {annotation.image_id}, which is not listed")
+        if annotation.keypoints:
+            faces[annotation.image_id].append(
+                _face(annotation.keypoints, labels.get(annotation.category_id, []))
+            )
+    return [
+        Sheet(
+            named_photo(image.file_name),
+            faces[image.id],
+            (image.width, image.height) if image.width and image.height else None,
+        )
+        for image in document.images
+    ]
+
+
+def write(sheets: list[Sheet]) -> str:
+    images, annotations = [], []
+    categories: dict[Names, int] = {}
+    for image_id, sheet in enumerate(sheets, 1):
+        images.append(_Image(image_id, photo_name(sheet), *(sheet.size or ())))
+        for face in sheet.faces:
+            layout = closest_layout(face)
+            names = layout if face.keys() <= set(layout) else tuple(face)
+            ids = {"image_id": image_id, "category_id": categories.setdefault(names, len(categories) + 1)}
+            annotations.append({"id": len(annotations) + 1, **ids, **_annotation(face, names)})
+    document = {
+        "info": {"description": "Face landmarks"},
+        "images": images,
+        "annotations": annotations,
+        "categories": [_category(number, names) for names, number in categories.items()],
+    }
+    return msgspec.json.encode(document).decode() + "\n"
+
+
+def _face(values: list[float], labels: list[str]) -> Anchors:
+    if len(values) % 3:
+        raise ContentError(
+            f"a face has {len(values)} keypoint values, which are not threes of x, y, visibility"
+        )
+    flags = values[2::3]
+    # Many face sets mark every point 1, so 1 means covered only beside points that are marked 2.
+    tells_covered = _VISIBLE in flags
+    points = [
+        None if flag == _ABSENT else read_anchor(x, y, _OFFSET, tells_covered and flag == _COVERED)
+        for x, y, flag in zip(values[::3], values[1::3], flags, strict=True)
+    ]
+    if len(labels) == len(points):
+        face = labelled_face([(label, point) for label, point in zip(labels, points, strict=True) if point])
+        if len(points) not in LAYOUTS or not face.keys().isdisjoint(ALL_NAMES):
+            return face
+    return counted_face(points)
+
+
+def _annotation(face: Anchors, names: Names) -> dict[str, object]:
+    points = {name: written_point(anchor, _OFFSET) for name, anchor in face.items()}
+    box = bounds(points.values())
+    keypoints = [
+        (*points[name], _COVERED if face[name].hidden else _VISIBLE) if name in face else (0, 0, _ABSENT)
+        for name in names
+    ]
+    return {
+        "keypoints": [value for keypoint in keypoints for value in keypoint],
+        "num_keypoints": len(face),
+        "bbox": box,
+        "area": round(box[2] * box[3], 2),
+        "iscrowd": 0,
+    }
+
+
+def _category(number: int, names: Names) -> dict[str, object]:
+    skeleton = [(start + 1, end + 1) for start, end in joined_points(names)]
+    return {"id": number, "name": "face", "supercategory": "person", "keypoints": names, "skeleton": skeleton}

@@ -1,0 +1,33 @@
+"""CVAT's XML for images: `<points>` and `<skeleton>` among other shapes, from the photo's corner."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from symgui.io.landmarks.shapes import Shape, faces_of_shapes
+from symgui.io.landmarks.sheet import Sheet, named_photo, read_anchor
+from symgui.io.landmarks.xml_attributes import attribute_number, image_size
+from symgui.photo.anchors import Anchor
+
+
+def read(root: Element) -> list[Sheet]:
+    return [
+        Sheet(named_photo(image.get("name")), faces_of_shapes(_shapes(image)), image_size(image))
+        for image in root.iter("image")
+    ]
+
+
+def _shapes(image: Element) -> Iterator[Shape]:
+    for points in image.findall("points"):
+        yield Shape(points.get("group_id", "0"), points.get("label", ""), _anchors(points))
+    for skeleton in image.findall("skeleton"):
+        for points in skeleton.findall("points"):
+            yield Shape(skeleton, points.get("label", ""), _anchors(points))
+
+
+def _anchors(points: Element) -> list[Anchor]:
+    hidden = "1" in (points.get("occluded"), points.get("outside"))
+    pairs = (pair.partition(",") for pair in points.get("points", "").split(";"))
+    return [
+        read_anchor(attribute_number(points, "points", x), attribute_number(points, "points", y), 0, hidden)
+        for x, _, y in pairs
+    ]

@@ -1,0 +1,82 @@
+"""menpo and landmarker.io `.ljson`, versions 2 and 3: y before x, the first pixel at 0, null where missing."""
+
+import msgspec
+
+from symgui.io.landmarks.layouts import LAYOUTS, closest_layout, counted_face, joined_points, labelled_face
+from symgui.io.landmarks.sheet import Sheet, read_anchor, written_point
+from symgui.io.text_file import ContentError
+from symgui.photo.anchors import Anchors
+from symgui.photo.schemes import IBUG68
+
+_OFFSET = 0.5
+
+# menpo's own parts of the 68 points. Its left is the photo's.
+_IBUG_PARTS = {
+    "jaw": range(17),
+    "left_eyebrow": range(17, 22),
+    "right_eyebrow": range(22, 27),
+    "nose": range(27, 36),
+    "left_eye": range(36, 42),
+    "right_eye": range(42, 48),
+    "mouth": range(48, 68),
+}
+
+
+class _Label(msgspec.Struct):
+    label: str
+    mask: list[int]
+
+
+class _Landmarks(msgspec.Struct):
+    points: list[list[float | None] | None] = []
+    connectivity: list[list[int]] | None = None
+
+
+class _Group(msgspec.Struct, omit_defaults=True):
+    """In version 2 the whole file is one group; in version 3 it holds several."""
+
+    version: float = 0
+    labels: list[_Label] = []
+    landmarks: _Landmarks = msgspec.field(default_factory=_Landmarks)
+    groups: "dict[str, _Group]" = {}
+
+
+class _Version(msgspec.Struct):
+    version: float
+
+
+def read(text: str) -> list[Sheet]:
+    version = msgspec.json.decode(text, type=_Version).version
+    if version not in (2, 3):
+        raise ContentError(f"is LJSON version {version:g}; versions 2 and 3 can be read")
+    document = msgspec.json.decode(text, type=_Group)
+    groups = list(document.groups.values()) or [document]
+    # Beside a whole face, a smaller group is some extra, such as the pupils, and not another face.
+    whole = [group for group in groups if len(group.landmarks.points) in LAYOUTS]
+    return [Sheet(None, [_face(group) for group in whole or groups])]
+
+
+def write(sheets: list[Sheet]) -> str:
+    face = sheets[0].faces[0]
+    if closest_layout(face) == IBUG68 and face.keys() <= set(IBUG68):
+        names, labels = IBUG68, [_Label(part, list(mask)) for part, mask in _IBUG_PARTS.items()]
+    else:
+        names, labels = tuple(face), [_Label(name, [index]) for index, name in enumerate(face)]
+    landmarks = _Landmarks(
+        [list(written_point(face[name], _OFFSET)[::-1]) if name in face else [None, None] for name in names],
+        [list(pair) for pair in joined_points(names)],
+    )
+    return msgspec.json.format(msgspec.json.encode(_Group(2, labels, landmarks))).decode() + "\n"
+
+
+def _face(group: _Group) -> Anchors:
+    points = []
+    for point in group.landmarks.points:
+        if point is not None and len(point) != 2:
+            raise ContentError(f"its points have {len(point)} coordinates; points on a photo have 2")
+        y, x = point or (None, None)
+        points.append(None if x is None or y is None else read_anchor(x, y, _OFFSET))
+    labels = {label.mask[0]: label.label for label in group.labels if len(label.mask) == 1}
+    if labels.keys() == set(range(len(points))):
+        return labelled_face([(labels[index], point) for index, point in enumerate(points) if point])
+    return counted_face(points)

@@ -1,0 +1,29 @@
+"""iBUG `.pts`: x and y between braces, counting pixels from 1 as MATLAB does."""
+
+import re
+
+from symgui.io.landmarks.layouts import complete_layout, counted_face
+from symgui.io.landmarks.sheet import Sheet, row_anchors, written_point
+from symgui.io.text_file import ContentError, loose_rows
+
+_OFFSET = -0.5
+
+
+def read(text: str) -> list[Sheet]:
+    header, opening, rest = text.partition("{")
+    body, closing, after = rest.partition("}")
+    if not opening or not closing:
+        raise ContentError("its points must stand between { and }; it may be cut short")
+    if "{" in after:
+        raise ContentError("has more than one set of points")
+    points = row_anchors(loose_rows("\n" * header.count("\n") + body), _OFFSET)
+    promised = re.search(r"n_points\W*([0-9]{1,9})", header, re.IGNORECASE)
+    if promised and int(promised[1]) != len(points):
+        raise ContentError(f"n_points is {promised[1]}, but {len(points)} points follow")
+    return [Sheet(None, [counted_face(points)])]
+
+
+def write(sheets: list[Sheet]) -> str:
+    face = sheets[0].faces[0]
+    rows = ["{} {}\n".format(*written_point(face[name], _OFFSET)) for name in complete_layout(face)]
+    return f"version: 1\nn_points: {len(rows)}\n{{\n{''.join(rows)}}}\n"

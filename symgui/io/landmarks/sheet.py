@@ -1,0 +1,67 @@
+"""What every landmark format is read into and written from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from symgui.io.text_file import ContentError, Row, number_rows
+from symgui.photo.anchors import Anchor, Anchors, Origin
+
+_FARTHEST = 1e6
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One photo's landmarks."""
+
+    photo: Path | None
+    """None where the file names no photo. It need not exist."""
+    faces: Sequence[Anchors]
+    size: tuple[int, int] | None = None
+    """The photo's width and height, where known."""
+    lines: str | None = None
+    """A `.tem` file's line definitions, as they stood in it."""
+    from_bottom: bool = False
+    """True while y still counts up from the bottom edge, because the photo's height is not known yet."""
+
+
+class NotLandmarks(ContentError):
+    """The file is something else altogether, rather than a landmark file with a fault."""
+
+
+def read_anchor(x: float, y: float, offset: float, hidden: bool = False, origin: Origin = "placed") -> Anchor:
+    """`offset` is what a format's coordinates lack of ours: 0.5 where the first pixel's centre is 0."""
+    if not (abs(x) < _FARTHEST and abs(y) < _FARTHEST):
+        raise ContentError(f"({x:g}, {y:g}) is not a place in a photo")
+    return Anchor(x + offset, y + offset, origin, hidden)
+
+
+def written_point(anchor: Anchor, offset: float) -> tuple[float, float]:
+    return round(anchor.x - offset, 4), round(anchor.y - offset, 4)
+
+
+def row_anchors(rows: Sequence[Row], offset: float) -> list[Anchor]:
+    """One anchor from each row of x and y."""
+    for row in rows:
+        if len(row.cells) != 2:
+            raise ContentError(f"line {row.line}: expected x and y, found {' '.join(row.cells)[:40]!r}")
+    return [read_anchor(x, y, offset) for x, y in number_rows(rows)]
+
+
+def bounds(points: Iterable[tuple[float, float]]) -> tuple[float, float, float, float]:
+    """Left, top, width and height."""
+    xs, ys = zip(*points, strict=True)
+    return min(xs), min(ys), round(max(xs) - min(xs), 4), round(max(ys) - min(ys), 4)
+
+
+def named_photo(name: str | None) -> Path | None:
+    """A photo's name as a file gives it, perhaps from Windows."""
+    if name and "\0" in name:
+        raise ContentError(f"{name[:40]!r} is not a file name")
+    return Path(name.strip().replace("\\", "/")) if name and name.strip() else None
+
+
+def photo_name(sheet: Sheet) -> str:
+    if sheet.photo is None:
+        raise ContentError("this format names its photo, and no photo was given")
+    return sheet.photo.as_posix()

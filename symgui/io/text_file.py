@@ -1,0 +1,94 @@
+"""Reads small text files as people save or type them."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from symgui.errors import InputError
+
+MAX_TEXT_BYTES = 200_000_000
+
+
+class ContentError(ValueError):
+    """What is wrong inside a file. `blaming` adds which file."""
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Turn the faults of reading or parsing `path` into one line that names it."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from error
+    except RecursionError as error:
+        raise InputError(f"{path}: is nested too deeply") from error
+    except (ContentError, msgspec.DecodeError) as error:
+        raise InputError(f"{path}: {' '.join(str(error).split())}") from error
+
+
+def check_size(path: Path, limit: int = MAX_TEXT_BYTES) -> None:
+    if path.stat().st_size > limit:
+        raise ContentError(f"is larger than the limit of {limit // 1_000_000} MB")
+
+
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    """The text, with any kind of line end as a newline."""
+    check_size(path, limit)
+    return path.read_text(encoding="utf-8-sig")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def loose_rows(text: str) -> list[Row]:
+    """Rows split at blanks, semicolons or, failing those, commas. Empty rows and # comments are left out."""
+    rows = []
+    for line, content in enumerate(text.split("\n"), 1):
+        cells = [cell.strip(',"') for cell in content.replace(";", " ").split()]
+        if len(cells) == 1:
+            cells = [cell.strip('"') for cell in cells[0].split(",")]
+        cells = [cell for cell in cells if cell]
+        if cells and not cells[0].startswith("#"):
+            rows.append(Row(line, cells))
+    return rows
+
+
+_NUMBER = re.compile(r"[-+\u2212]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]?,[0-9]{3}")
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def number(cell: str, line: int) -> float:
+    """A finite number, with a decimal point or a decimal comma."""
+    value = float(cell.replace(",", ".").replace("\u2212", "-")) if is_number(cell) else math.nan
+    if not math.isfinite(value):
+        raise ContentError(f"line {line}: {cell[:40]!r} is not a number")
+    return value
+
+
+def whole_number(cell: str, line: int) -> int:
+    value = number(cell, line)
+    if not value.is_integer() or not 0 <= value < 2**31:
+        raise ContentError(f"line {line}: {cell[:40]!r} is not a whole number from 0 up")
+    return int(value)
+
+
+def number_rows(rows: Sequence[Row]) -> list[list[float]]:
+    """Every cell as a number. Refuses rows in which each comma might as well mark thousands."""
+    with_comma = [(row.line, cell) for row in rows for cell in row.cells if "," in cell]
+    if with_comma and all(_THOUSANDS.fullmatch(cell) for _, cell in with_comma):
+        line, cell = with_comma[0]
+        raise ContentError(f"line {line}: {cell!r} may be thousands or decimals; save it without that comma")
+    return [[number(cell, row.line) for cell in row.cells] for row in rows]
