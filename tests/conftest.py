@@ -28,3 +28,12 @@ def model():
     from symgui.io.models.library import load_model
 
     return load_model()
+
+
+@pytest.fixture(scope="session")
+def small_model(model):
+    """Another tool's model: a coarse face with no eyeballs and no expressions, its albedo borrowed."""
+    from symgui.derive.complete import complete
+    from tests.model_files import stranger
+
+    return complete(stranger(model)[0], model, "small", digest="5" * 64)
