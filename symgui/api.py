@@ -91,17 +91,9 @@ def fit_photo(
         saved = read_fit(Path(like), reference)
         if saved.parameters.camera.size != pixels.size:
             raise InputError(f"{like}: is a fit of a photo of another size than {path or 'this one'}")
-        reference = saved.model_reference
-        request = FitRequest(
-            saved.model,
-            pixels,
-            saved.anchors,
-            saved.recipe,
-            saved.pairs,
-            saved.own_points,
-            saved.excluded,
-            saved.locked,
-        )
+        reference, request = saved.model_reference, saved.request(pixels)
+        if recipe is not None or landmarks is not None:
+            request = replace(request, restart=None, last_stage=None)
     if recipe is not None:
         request = replace(request, recipe=recipe if isinstance(recipe, Recipe) else load_recipe(recipe))
 

@@ -24,7 +24,8 @@ class Comparison:
     region_l1: dict[str, float]
     """The same for each region that shows."""
     brightness: float
-    """The photo's mean value over the face region, 0 to 255."""
+    contrast: float
+    """The photo's mean and standard deviation over the face region, 0 to 255."""
 
 
 def compare(scene: Scene, pixels: Array) -> Comparison:
@@ -33,17 +34,18 @@ def compare(scene: Scene, pixels: Array) -> Comparison:
     window = bounding_window(scene, scene.model.face_mask)
     drawn, seen = reconstruction[window], pixels[window]
     if not drawn[..., 3].any():
-        return Comparison(reconstruction, 255.0, {}, 0.0)
+        return Comparison(reconstruction, 255.0, {}, 0.0, 0.0)
     face = cv2.extractChannel(drawn, 3)
     difference = cv2.absdiff(cv2.cvtColor(drawn, cv2.COLOR_RGBA2RGB), seen)
 
-    def mean_over(mask: Array, values: Array = difference) -> float:
-        return sum(cv2.mean(values, mask)[:3]) / 3
+    def mean_over(mask: Array) -> float:
+        return sum(cv2.mean(difference, mask)[:3]) / 3
 
     labels = _region_labels(scene, window)
     masks = {name: face & (labels == index) for index, name in enumerate(REGIONS)}
     region_l1 = {name: mean_over(mask) for name, mask in masks.items() if mask.any()}
-    return Comparison(reconstruction, mean_over(face), region_l1, mean_over(face, seen))
+    brightness, contrast = (float(values.mean()) for values in cv2.meanStdDev(seen, mask=face))
+    return Comparison(reconstruction, mean_over(face), region_l1, brightness, contrast)
 
 
 def _region_labels(scene: Scene, window: tuple[slice, slice]) -> Array:

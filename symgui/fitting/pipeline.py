@@ -50,13 +50,16 @@ class _Run:
         self._observed, parameters = observe(request)
         self._stages: list[StageSummary] = []
         self._history: list[Progress] = []
+        self._restart = request.restart
         if resume := request.resume:
             finished = len(resume.earlier.stages) - resume.earlier.stopped
             self._stages += resume.earlier.stages[: min(resume.stage, finished)]
             self._history += [row for row in resume.earlier.history if row.stage < len(self._stages)]
             self._started -= sum(stage.seconds for stage in self._stages)
             parameters = resume.start or (self._stages[-1].parameters if self._stages else parameters)
-        self._scene = Scene(request.model, with_options(parameters, request.recipe.options))
+            if self._stages or resume.start:
+                self._restart = len(self._stages), parameters
+        self._scene = Scene(request.model, parameters)
 
     def _clock(self) -> float:
         """Seconds that leave out the listener's, so that a pause does not count as work."""
@@ -82,6 +85,7 @@ class _Run:
             locked=dict(request.locked),
             model_name=request.model.name,
             model_digest=request.model.digest,
+            restart=self._restart,
         )
 
     def _move_to(self, parameters: Parameters, like: Scene | None = None) -> None:
@@ -89,8 +93,10 @@ class _Run:
 
     def _run_stage(self, index: int) -> bool:
         """Returns whether it was stopped on request."""
-        started, recipe, parameters = self._clock(), self._request.recipe, self._scene.parameters
-        stage = recipe.stages[index]
+        started, recipe = self._clock(), self._request.recipe
+        if self._restart and self._restart[0] == index:
+            self._move_to(with_options(self._restart[1], recipe.options))
+        stage, parameters = recipe.stages[index], self._scene.parameters
         if "light_direction" in stage.free and _is_untouched(parameters.light):
             light = first_light(self._scene, self._observed, recipe.options.light_search)
             parameters = replace(parameters, light=light)

@@ -37,5 +37,7 @@ class FitRequest:
     locked: dict[Lock, float] = field(default_factory=dict)
     """Values that are set at the start of every stage that runs, and held there."""
     resume: Resume | None = None
+    restart: tuple[int, Parameters] | None = None
+    """To reproduce a rerun: this stage starts from these values, whatever the stages before it found."""
     last_stage: int | None = None
     """Stop after this stage, counted from 0."""

@@ -65,3 +65,5 @@ class FitResult:
     locked: dict[Lock, float]
     model_name: str
     model_digest: str
+    restart: tuple[int, Parameters] | None = None
+    """For a rerun, the stage that it began at and the values that it began with."""

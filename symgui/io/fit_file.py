@@ -1,7 +1,7 @@
 """`fit.json`: a fit's figures, and all that reproduces it. `docs/command-line.md` lists the keys."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,13 @@ from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.fitting.assessment import Assessment
 from symgui.fitting.recipe import Recipe
+from symgui.fitting.request import FitRequest
 from symgui.fitting.result import Disc, FitResult, Lock
 from symgui.io.models.library import find_model
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs
 from symgui.photo.anchors import Anchor
+from symgui.photo.photo import Photo
 from symgui.render.parameters import BLOCKS, Parameters
 
 FORMAT = 1
@@ -58,6 +60,8 @@ class _Record(msgspec.Struct):
     own_points: dict[str, int]
     excluded: tuple[Disc, ...]
     locked: list[tuple[str, int, float]]
+    stages: list[Any]
+    restart: tuple[int, dict[str, Any]] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +75,13 @@ class SavedFit:
     own_points: dict[str, int]
     excluded: tuple[Disc, ...]
     locked: dict[Lock, float]
+    restart: tuple[int, Parameters] | None
+    last_stage: int
+
+    def request(self, photo: Photo) -> FitRequest:
+        """The request that makes this fit again."""
+        shared = {item.name for item in fields(FitRequest)} & vars(self).keys()
+        return FitRequest(photo=photo, **{name: getattr(self, name) for name in shared})
 
 
 def fit_text(
@@ -106,6 +117,7 @@ def fit_text(
         "own_points": result.own_points,
         "excluded": result.excluded,
         "locked": [(block, index, value) for (block, index), value in result.locked.items()],
+        "restart": result.restart and (result.restart[0], result.restart[1].to_plain()),
         "parameters": parameters,
     }
     encoder = msgspec.json.Encoder(enc_hook=lambda value: value.item())
@@ -121,6 +133,7 @@ def read_fit(path: Path, model: str | Path | None = None) -> SavedFit:
             raise InputError(f"{path}: has format {version}, and this version of symgui reads only {FORMAT}")
         record = msgspec.json.decode(text, type=_Record)
         parameters = Parameters.from_plain(record.parameters)
+        restart = record.restart and (record.restart[0], Parameters.from_plain(record.restart[1]))
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
     except KeyError as error:
@@ -133,9 +146,9 @@ def read_fit(path: Path, model: str | Path | None = None) -> SavedFit:
         found = find_model(reference, record.model.hash)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-    if fault := parameters.fault(found) or next(
-        (f"no block is called {b}" for b, _, _ in record.locked if b not in BLOCKS), None
-    ):
+    faults = [parameters.fault(found), restart and restart[1].fault(found)]
+    faults += [f"no block is called {block}" for block, _, _ in record.locked if block not in BLOCKS]
+    if fault := next(filter(None, faults), None):
         raise InputError(f"{path}: is damaged: {fault}")
     locked = {(block, index): value for block, index, value in record.locked}
     return SavedFit(
@@ -148,6 +161,8 @@ def read_fit(path: Path, model: str | Path | None = None) -> SavedFit:
         record.own_points,
         record.excluded,
         locked,
+        restart,
+        len(record.stages) - 1,
     )
 
 

@@ -1,0 +1,109 @@
+"""Every term's Jacobian, for every block, against central differences."""
+
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+import pytest
+
+from symgui.fitting.problem import Problem
+from symgui.fitting.recipe import Stage
+from symgui.fitting.request import FitRequest
+from symgui.fitting.setup import observe, stage_space
+from symgui.photo.photo import Photo
+from symgui.render.parameters import BLOCKS
+from symgui.render.scene import Scene
+from symgui.terms.catalogue import TERMS
+from tests.rendered import rendered_face
+
+EVERYTHING = Stage(name="all", free=tuple(BLOCKS), weights=dict.fromkeys(TERMS, 1.0))
+STEPS = {"rotation": 0.02, "position": 0.03, "scale": 5e-4, "nearness": 0.01, "light_direction": 0.01, "shininess": 0.1,
+         "shape": 0.02, "albedo": 0.02}  # fmt: skip
+
+
+@pytest.fixture(scope="module", params=["colour", "grey with a lens", "paper", "one region"])
+def setting(request, model):
+    face = rendered_face(model, 3, angles=(20, 5, -8), light=(35, 15), plain=request.param == "paper")
+    pixels, focal = face.photo.pixels, None
+    if request.param == "grey with a lens":
+        pixels, focal = pixels[..., [1, 1, 1]].copy(), 900.0
+    observed, _ = observe(FitRequest(model, Photo(pixels, focal), face.anchors))
+    rng = np.random.default_rng(0)
+    truth = replace(face.truth, camera=replace(face.truth.camera, centre=np.array([120.0, 260.0])))
+    parameters = truth.with_blocks(
+        {
+            "expression": rng.uniform(0.03, 0.1, len(truth.expression)),
+            "harmonics": rng.normal(0, 0.1, 8),
+            "gain": (1.05, 0.95, 1.0),
+            "directed": (0.8, 0.7, 0.75),
+            "contrast": [0.8],
+            "specular": [0.1],
+        }
+    )
+    # Bright spots where the surface faces the light, so that the highlight term has something to hold.
+    spotted = observed.colours.pixels.copy()
+    spotted[::9, ::9] += 0.4
+    observed = replace(
+        observed,
+        pyramid=(observed.pyramid[0], replace(observed.colours, pixels=spotted), observed.pyramid[2]),
+        clipping=False,
+    )
+    return observed, stage_space(
+        Scene(model, parameters), EVERYTHING, 3 if request.param == "one region" else None
+    )
+
+
+@pytest.mark.parametrize("name", TERMS)
+def test_jacobian_matches_finite_differences(setting, name):
+    observed, space = setting
+    term = TERMS[name](observed, space)
+    term.bind(space.scene)
+    x = space.pack(space.scene.parameters)
+    residuals = term.evaluate(space.unpack(x), True)
+    assert len(residuals.values) or (name.startswith("region") and space.region is None)
+
+    rng = np.random.default_rng(1)
+    for block, columns in space.columns.items():
+        direction = rng.choice([-1, 1], space.free[block]) * rng.uniform(0.5, 1, space.free[block])
+        step = np.zeros_like(x)
+        step[columns] = direction / np.linalg.norm(direction) * STEPS.get(block, 2e-3)
+        ahead, behind = (term.evaluate(space.unpack(x + sign * step), False).values for sign in (1, -1))
+        numeric = (ahead - behind) / 2
+        if block in residuals.jacobians:
+            analytic = residuals.jacobians[block] @ step[columns]
+        elif block in residuals.diagonals:
+            analytic = residuals.diagonals[block] * step[columns]
+        else:
+            analytic = np.zeros_like(numeric)
+        assert np.linalg.norm(analytic - numeric) <= 0.02 * np.linalg.norm(numeric) + 2e-6, block
+
+
+def test_normal_equations_are_those_of_the_weighted_residuals(setting):
+    observed, space = setting
+    weights = {name: 1.0 + i for i, name in enumerate(TERMS)}
+    problem = Problem(observed, space, weights)
+    problem.rebind(problem.start)
+    equations = problem.linearise(problem.start)
+
+    rows, values = [], []
+    for name, term in problem.terms.items():
+        residuals = term.evaluate(problem.parameters(problem.start), True)
+        jacobian = np.zeros((len(residuals.values), space.size))
+        for block, part in (
+            residuals.jacobians | {b: np.diag(d) for b, d in residuals.diagonals.items()}
+        ).items():
+            jacobian[:, space.columns[block]] = part
+        rows.append(np.sqrt(weights[name]) * jacobian)
+        values.append(np.sqrt(weights[name]) * residuals.values)
+    jacobian, values = np.vstack(rows), np.concatenate(values)
+    scales = np.sqrt(np.diag(jacobian.T @ jacobian)) + 1e-9
+    assert np.abs((equations.hessian - jacobian.T @ jacobian) / scales / scales[:, None]).max() < 1e-3
+    assert np.abs((equations.gradient - jacobian.T @ values) / scales).max() < 1e-3
+    assert sum(equations.costs.values()) == pytest.approx(values @ values, rel=1e-4)
+
+
+def test_only_the_first_fraction_of_components_is_free(setting, model):
+    stage = msgspec.structs.replace(
+        EVERYTHING, free=("shape", "albedo"), shape_fraction=0.2, albedo_fraction=0.0
+    )
+    assert stage_space(setting[1].scene, stage).free == {"shape": round(0.2 * model.shape.count)}
