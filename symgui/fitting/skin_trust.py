@@ -1,0 +1,64 @@
+"""How far the photo can be believed about the skin at each vertex. Every weight runs from 0 to 1."""
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.model.morphable import REGIONS, MorphableModel, Part, once_per_model
+from symgui.model.normals import lengths, mean_normals
+from symgui.model.smoothing import blur, ramp
+from symgui.render.colour import LUMINANCE
+from symgui.render.scene import Scene
+
+
+@once_per_model
+def face_core(model: MorphableModel) -> Array:
+    """1 in the middle of the face, where a dark patch is the person's own; 0 where it may well be hair."""
+    inside = ramp(blur(model, model.face_mask, 9), 0.8, 0.99) * ramp(mean_normals(model)[:, 2], 0.35, 0.7)
+    features = ramp(1 - model.regions[:, REGIONS.index("rest")], 0.2, 0.7) * model.face_mask
+    x, y, _ = np.abs(model.shape.mean - model.anchor_points(["nose_base"]).of(model.shape.mean)).T
+    below_nose = model.shape.mean[:, 1] < model.anchor_points(["nose_base"]).of(model.shape.mean)[0, 1]
+    beard = below_nose * model.face_mask * ramp(x, 60, 40) * ramp(y, 0, 10)
+    return np.maximum.reduce([inside, features, beard, model.parts != Part.SKIN]).astype(np.float32)
+
+
+@once_per_model
+def _readable(model: MorphableModel) -> Array:
+    """The face and forehead. A fit places ears, neck and scalp too loosely to read them from the photo."""
+    height = model.shape.mean[:, 1]
+    top = height[model.face_mask].max()
+    forehead = (
+        (height > top - 25) * ramp(height, top + 40, top + 10) * ramp(mean_normals(model)[:, 2], 0.4, 0.7)
+    )
+    region = np.maximum(model.face_mask, forehead * (model.parts == Part.SKIN))
+    return ramp(blur(model, region, 5), 0.5, 0.97)
+
+
+def how_well_seen(scene: Scene, usable: Array) -> Array:
+    """Falls to 0 at grazing angles, and before the edge of whatever hides the skin."""
+    model = scene.model
+    in_sight = blur(model, scene.visible, 1.0)
+    # A misplaced outline puts background on the outer cheek; inside the face it only shifts skin a little.
+    least = 0.35 - 0.3 * face_core(model)
+    facing = ramp(scene.facing, least, least + 0.25)
+    return ramp(in_sight, 0.45, 0.95) * facing * ramp(blur(model, usable, 3), 0.55, 0.98) * _readable(model)
+
+
+def how_well_lit(scene: Scene, colours: Array, seen: Array) -> Array:
+    """Low in deep shade, along a shadow's edge, which a fit never places exactly, and in burnt-out highlights."""
+    model = scene.model
+    light = scene.illumination.irradiance @ LUMINANCE
+    best = np.percentile(light[seen >= min(0.5, seen.max())], 85) + 1e-6
+    level = np.log(np.maximum(light / best, 0.01))
+    mean, square = blur(model, np.column_stack([level, level**2]), 3).T
+    edge = np.sqrt(np.maximum(square - mean**2, 0))
+    brightness, burnt = blur(model, np.column_stack([colours @ LUMINANCE, colours.min(axis=1) > 0.97]), 2).T
+    lit = ramp(mean, np.log(0.03), np.log(0.45)) * ramp(brightness, 0.0, 0.08) / (1 + (edge / 0.4) ** 2)
+    return (0.01 + lit) * (1 - 0.95 * ramp(burnt, 0.1, 0.7))
+
+
+def how_like_skin(model: MorphableModel, surprise: Array, seen: Array) -> Array:
+    """0 on hair and background. `surprise` (V, 3) is the log of the photo's colour over the fitted one."""
+    shade = surprise @ LUMINANCE
+    oddness = np.hypot(shade / 0.28, lengths(surprise - shade[:, None]) / 0.13)
+    odd = blur(model, ramp(oddness, 0.6, 1.4) * (seen > 0), 3)
+    return 1 - ramp(odd, 0.08, 0.4) * (1 - face_core(model))
