@@ -16,7 +16,10 @@ class Panel:
     """By workspace. Panels in one place share it as tabs, and the first is on top."""
 
 
-PANELS: tuple[Panel, ...] = ()
+PANELS: tuple[Panel, ...] = (
+    Panel("3D Viewer", "panels.viewer:ViewerPanel", {"Fit": "right"}),
+    Panel("Symmetry", "panels.symmetry.panel:SymmetryPanel", {"Fit": "lower left"}),
+)
 
 EXTENSIONS: tuple[str, ...] = ("models_dialog.menu:add_model_actions",)
 """Features that have no panel, only menu entries: "module:function", called with the session and the window."""

@@ -10,13 +10,17 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from symgui.arrays import Array
-from symgui.gui.viewer.orbit import Orbit
 from symgui.gui.viewer.surface import Surface
 from symgui.model.morphable import MorphableModel
+from symgui.render.camera import Camera
 from symgui.render.scene import Scene
 
 Look = Callable[[Scene, Scene], Surface]
 """Colours a face, given its scenes under the photo's camera and the viewer's. Runs off the GUI thread."""
+
+
+class Viewpoint(Protocol):
+    def camera(self, model: MorphableModel, photo: Camera, size: tuple[int, int]) -> Camera: ...
 
 
 class Painter(Protocol):
@@ -37,7 +41,7 @@ class Shot:
 
     scene: Scene
     look: Look
-    orbit: Orbit
+    viewpoint: Viewpoint
     size: tuple[int, int]
     """The view's logical pixels; `ratio` screen pixels make one."""
     ratio: float = 1.0
@@ -64,7 +68,7 @@ class Frame:
 
 def draw_frame(painter: Painter, shot: Shot) -> Frame:
     scene = shot.scene
-    camera = shot.orbit.camera(scene.model, scene.parameters.camera, shot.size)
+    camera = shot.viewpoint.camera(scene.model, scene.parameters.camera, shot.size)
     # The viewer's scene takes these over, so that turning the head does not work them out again.
     _ = scene.vertices, scene.normals
     seen = Scene(scene.model, replace(scene.parameters, camera=camera), like=scene)

@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QWidget
 
 from symgui.arrays import Array
-from symgui.gui.viewer.frame import Frame, Look, Shot
+from symgui.gui.viewer.frame import Frame, Look, Shot, Viewpoint
 from symgui.gui.viewer.layers import Layered
 from symgui.gui.viewer.marks import Marks
 from symgui.gui.viewer.orbit import Orbit
@@ -64,8 +64,11 @@ class HeadView(QWidget):
         self.overlays: list[Overlay] = []
         self.tool = Tool()
         self.placeholder = ""
+        self.marked = False
+        """Whether an overlay draws `Marks`, so that what is hidden is best worked out with each frame."""
         self._renderer = renderer
-        self._face: tuple[Scene, Look] | None = None
+        self.scene: Scene | None = None
+        self._look: Look = Layered()
         self._marks: Sequence[Marks] = ()
         self._drawing = self._outdated = self._tool_dragging = self._moved = False
         self._held: Array | None = None
@@ -91,15 +94,19 @@ class HeadView(QWidget):
         texture: Array | None = None,
     ) -> None:
         """Show one of `layers.LAYERS` of a face, by default the model's mean."""
-        self.show_look(model, parameters or mean_parameters(model), Layered(layer, texture))
+        self.show_look(model, parameters, Layered(layer, texture))
 
-    def show_look(self, model: MorphableModel, parameters: Parameters, look: Look) -> None:
-        scene = Scene(model, parameters, like=self.frame.shot.scene if self.frame else None)
-        self._face = scene, look
+    def show_look(self, model: MorphableModel, parameters: Parameters | None, look: Look) -> None:
+        earlier = self.frame.shot.scene if self.frame else None
+        self.show_scene(Scene(model, parameters or mean_parameters(model), like=earlier), look)
+
+    def show_scene(self, scene: Scene | None, look: Look) -> None:
+        """Views that share a scene share the work on it."""
+        self.scene, self._look = scene, look
         self._redraw()
 
     def clear(self) -> None:
-        self._face = self.frame = None
+        self.scene, self.frame, self._look = None, None, Layered()
         self._outdated = False
         self.update()
 
@@ -117,10 +124,13 @@ class HeadView(QWidget):
         self._redraw()
 
     def reset_view(self) -> None:
-        self._steer(self.home)
+        self.steer(self.home)
 
     def picture(self) -> QImage:
         return self.grab().toImage()
+
+    def viewpoint(self) -> Viewpoint:
+        return self.orbit
 
     def paint_backdrop(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), BACKDROP)
@@ -136,7 +146,7 @@ class HeadView(QWidget):
                 return
             self.frame.paint(painter)
             projection = Projection(1.0, (0.0, 0.0), (self.width(), self.height()), self.devicePixelRatioF())
-            for marks in self._marks if self._face and self._face[0].model is self.frame.seen.model else ():
+            for marks in self._marks if self.scene and self.scene.model is self.frame.seen.model else ():
                 marks.paint(painter, projection, self.frame.seen)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for overlay in (*self.overlays, self.tool.paint):
@@ -194,13 +204,13 @@ class HeadView(QWidget):
         if self.frame:
             from_middle = self._pointer(event).position - (self.width() / 2, self.height() / 2)
             about = from_middle / self.orbit.scale(self.frame.seen.model, self.frame.shot.size)
-            self._steer(self.orbit.zoomed(_ZOOM_STEP ** (event.angleDelta().y() / 120), about))
+            self.steer(self.orbit.zoomed(_ZOOM_STEP ** (event.angleDelta().y() / 120), about))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _TURN_KEYS:
-            self._steer(self.orbit.turned(*_TURN_KEYS[event.key()]))
+            self.steer(self.orbit.turned(*_TURN_KEYS[event.key()]))
         elif event.key() in _ZOOM_KEYS:
-            self._steer(self.orbit.zoomed(_ZOOM_STEP ** _ZOOM_KEYS[event.key()], np.zeros(2)))
+            self.steer(self.orbit.zoomed(_ZOOM_STEP ** _ZOOM_KEYS[event.key()], np.zeros(2)))
         elif event.key() == Qt.Key.Key_0:
             self.reset_view()
         else:
@@ -219,10 +229,10 @@ class HeadView(QWidget):
             event.buttons() & Qt.MouseButton.MiddleButton
             or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         ):
-            self._steer(self.orbit.panned(shift / self.frame.seen.parameters.camera.scale))
+            self.steer(self.orbit.panned(shift / self.frame.seen.parameters.camera.scale))
         else:
             yaw, pitch = shift * _DEGREES_ACROSS / min(self.width(), self.height())
-            self._steer(self.orbit.turned(float(yaw), float(pitch)))
+            self.steer(self.orbit.turned(float(yaw), float(pitch)))
 
     def _hover(self, vertex: int | None) -> None:
         hovered = -1 if vertex is None else vertex
@@ -230,13 +240,13 @@ class HeadView(QWidget):
             self._hovered = hovered
             self.vertex_hovered.emit(hovered)
 
-    def _steer(self, orbit: Orbit) -> None:
+    def steer(self, orbit: Orbit) -> None:
         self.set_orbit(orbit)
         self.steered.emit()
 
     def _redraw(self) -> None:
         """Changes that come while a frame is being drawn collapse into one more frame."""
-        self._outdated = self._face is not None
+        self._outdated = self.scene is not None
         self._still.stop()
         if not self._drawing:
             self._draw(moving=True)
@@ -245,18 +255,25 @@ class HeadView(QWidget):
         self._draw(moving=False)
 
     def _draw(self, moving: bool) -> None:
-        if self._face is None or not self.isVisible():
+        if self.scene is None or not self.isVisible():
             return
         self._drawing, self._outdated = True, False
-        shot = Shot(*self._face, self.orbit, (self.width(), self.height()), self.devicePixelRatioF(), moving)
+        shot = Shot(
+            self.scene,
+            self._look,
+            self.viewpoint(),
+            (self.width(), self.height()),
+            self.devicePixelRatioF(),
+            moving,
+        )
         renderer = self._renderer or shared_renderer()
-        renderer.draw(replace(shot, marked=bool(self._marks)), self._receive)
+        renderer.draw(replace(shot, marked=self.marked or bool(self._marks)), self._receive)
 
     def _receive(self, frame: Frame | Exception) -> None:
         self._drawing = False
         if isinstance(frame, Exception):
             raise frame
-        if self._face is None:
+        if self.scene is None:
             return
         self.frame = frame
         if self._outdated:

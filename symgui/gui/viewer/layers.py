@@ -16,7 +16,7 @@ from symgui.render.scene import Scene
 _REGION_COLOURS = ("#56b4e9", "#e69f00", "#cc79a7", "#b8b8b8")
 _SIGHT_COLOURS = {"seen and lit": "#f0e442", "seen, in shadow": "#0072b2", "hidden": "#777777"}
 _UNMEASURED = 0.42
-_RESIDUAL_RANGE = 60
+RESIDUAL_RANGE = 60
 _ASYMMETRY_RANGE = 30
 HEAT = cv2.applyColorMap(np.arange(256, dtype=np.uint8), cv2.COLORMAP_VIRIDIS)[:, 0, ::-1]
 """(256, 3) uint8, from no difference to the largest shown."""
@@ -76,7 +76,7 @@ def _residual(look: Layered, scene: Scene, seen: Scene) -> Surface:
         x, y = scene.pixels[measured].astype(int).T
         modelled = 255 * np.clip(scene.colours[measured], 0, 1)
         differences[measured] = np.abs(look.photo.pixels[y, x] - modelled).mean(axis=1)
-    return _heat(differences / _RESIDUAL_RANGE, measured, seen)
+    return _heat(differences / RESIDUAL_RANGE, measured, seen)
 
 
 def _asymmetry(look: Layered, scene: Scene, seen: Scene) -> Surface:
@@ -120,7 +120,7 @@ LAYERS = {
         dict(zip(REGIONS, _REGION_COLOURS, strict=True)),
     ),
     "visibility": Layer("Visibility", "What the photo shows of the head", _visibility, _SIGHT_COLOURS),
-    "residual": Layer("Residual", "How far the lit model is from the photo", _residual, _RESIDUAL_RANGE),
+    "residual": Layer("Residual", "How far the lit model is from the photo", _residual, RESIDUAL_RANGE),
     "asymmetry": Layer(
         "Left-right difference",
         "How far the fitted albedo is from its mirror image",

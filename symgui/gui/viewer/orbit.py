@@ -57,8 +57,8 @@ class Orbit:
         return Orbit(yaw, pitch, zoom, (across, down), frontal)
 
     def scale(self, model: MorphableModel, size: tuple[int, int]) -> float:
-        """View pixels per millimetre. A head is about 0.8 as wide as it is high."""
-        return self.zoom * _FILL * min(size[0] / 0.8, size[1]) / head_bounds(model)[1]
+        """View pixels per millimetre. In profile a head is about 0.9 as wide as it is high."""
+        return self.zoom * _FILL * min(size[0] / 0.9, size[1]) / head_bounds(model)[1]
 
     def camera(self, model: MorphableModel, photo: Camera, size: tuple[int, int]) -> Camera:
         """The camera for a view of `size`."""
