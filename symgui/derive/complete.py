@@ -39,7 +39,8 @@ def complete(
     report("Laying out the texture", 0.85)
     triangles = np.concatenate([raw.triangles, caps(skin, face_mask, loose)])
     shown = np.pad(registration.target_seen, (0, len(triangles) - len(raw.triangles)))
-    importance = 0.03 + 0.2 * shown + (shown & face_mask[triangles].any(axis=1))
+    of_face = (face_mask & (parts != Part.MOUTH_INSIDE))[triangles].all(axis=1)
+    importance = 0.03 + 0.1 * shown + (shown & of_face)
     face_middle = skin.vertices[face_mask & (parts == Part.SKIN)].mean(axis=0)
     uvs = usable_uvs(Skin(skin.vertices, triangles), _with_caps(raw, triangles), importance, face_middle)
     return MorphableModel(

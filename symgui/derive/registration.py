@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.derive.skin import Skin
+from symgui.derive.skin import Skin, bounds_by_label
 from symgui.derive.warp import Cloud, Pins, bend, bump_heights, bump_motions, rigid_motions
 from symgui.model.morphable import MorphableModel, Part
 from symgui.model.normals import lengths, unit
@@ -20,6 +20,7 @@ _MODES = 80
 _NORMAL_WORTH = 6.0
 """Millimetres that a match may be farther away for a normal that is one unit closer."""
 _EYEBALL_WORTH = 6.0
+_TOOTH = 30.0
 _TABLE_TOLERANCE = 7.0
 """A table whose points are typically farther from ours, in millimetres, belongs to another mesh."""
 
@@ -54,9 +55,15 @@ class Registration:
         parts, loose = self.template.parts[self.bent.triangles].max(axis=1), self.loose_parts
         seen = _corners_of(self.target, self.target_seen)
         painted_eyes = not (loose == Part.EYEBALL).any()
+        # Where each tooth is a piece of its own, that tells teeth from gums better than nearness does.
+        teeth = (loose == Part.MOUTH_INSIDE) & (_piece_boxes(self.target)[1] < _TOOTH)[self.target.pieces]
+        mouth = _or(parts == Part.MOUTH_INSIDE, parts == Part.SKIN)
+        red, green, _ = self.template.albedo.mean[self.bent.triangles].mean(axis=1).T
+        white = green > 0.8 * red
         groups = [
             (loose == Part.EYEBALL, parts == Part.EYEBALL),
-            (loose == Part.MOUTH_INSIDE, _or(parts == Part.MOUTH_INSIDE, parts == Part.SKIN)),
+            (teeth, _or(mouth & white, mouth)),
+            ((loose == Part.MOUTH_INSIDE) & ~teeth, mouth & ~(white & teeth.any())),
             ((loose == Part.SKIN) & ~seen, parts != Part.EYEBALL),
             (
                 (loose == Part.SKIN) & seen,
@@ -129,10 +136,7 @@ def _believed(
 def _loose_parts(template: MorphableModel, target: Skin, outside: SurfacePoints) -> Array:
     """Separate pieces at the eyes are eyeballs, and those behind the lips are teeth, gums and tongue."""
     pieces, count = target.pieces, target.pieces.max() + 1
-    low, high = np.full((count, 3), np.inf), np.full((count, 3), -np.inf)
-    np.minimum.at(low, pieces, target.vertices)
-    np.maximum.at(high, pieces, target.vertices)
-    centres, sizes = (low + high) / 2, (high - low).max(axis=1)
+    centres, sizes = _piece_boxes(target)
     *pupils, lips = template.anchor_points(["right_pupil", "left_pupil", "upper_lip_bottom"]).of(
         template.shape.mean
     )
@@ -144,6 +148,12 @@ def _loose_parts(template: MorphableModel, target: Skin, outside: SurfacePoints)
         Part.MOUTH_INSIDE
     )
     return parts[pieces]
+
+
+def _piece_boxes(skin: Skin) -> tuple[Array, Array]:
+    """Each piece's middle (n, 3) and longest side (n,)."""
+    low, high = bounds_by_label(skin.vertices, skin.pieces)
+    return (low + high) / 2, (high - low).max(axis=1)
 
 
 def _corners_of(skin: Skin, triangles: Array) -> Array:

@@ -30,6 +30,15 @@ def islands(starts: Array, ends: Array, count: int) -> Array:
     return connected_components(links, directed=False)[1]
 
 
+def bounds_by_label(points: Array, labels: Array) -> tuple[Array, Array]:
+    """The least and the greatest coordinates of the `points` (n, d) that share each of `labels` (n,)."""
+    low = np.full((labels.max() + 1, points.shape[1]), np.inf)
+    high = -low
+    np.minimum.at(low, labels, points)
+    np.maximum.at(high, labels, points)
+    return low, high
+
+
 def find_edges(triangles: Array, starts: Array, ends: Array) -> Array:
     """The half edge that runs from each of `starts` to its end, or -1."""
     start, end = half_edges(triangles)

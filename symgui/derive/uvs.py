@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.sparse.linalg import splu
 
 from symgui.arrays import Array
-from symgui.derive.skin import Skin, border_loops, islands, twin_edges
+from symgui.derive.skin import Skin, border_loops, bounds_by_label, islands, twin_edges
 from symgui.model.normals import cross, dot, lengths
 from symgui.model.topology import half_edges
 from symgui.render.raster import rasterise
@@ -18,7 +18,7 @@ _FRONT_REACH = 120.0
 def usable_uvs(skin: Skin, own: Array | None, importance: Array, face_middle: Array) -> Array:
     """(T, 3, 2): the model's `own`, repacked if they must be, or else new ones.
 
-    A piece of the layout gets room in proportion to its area times `importance` (T,).
+    A piece of the layout gets room in proportion to its area, times its highest `importance` (T,).
     """
     if own is not None:
         if own.min() >= 0 and own.max() <= 1 and _is_layout(own):
@@ -26,10 +26,10 @@ def usable_uvs(skin: Skin, own: Array | None, importance: Array, face_middle: Ar
         corners = np.column_stack([skin.triangles.ravel(), own.reshape(-1, 2)])
         welded = np.unique(corners, axis=0, return_inverse=True)[1].reshape(-1, 3)
         charts = islands(*half_edges(welded), welded.max() + 1)[welded[:, 0]]
-        if _is_layout(repacked := _packed(own, charts, skin.areas * importance)):
+        if _is_layout(repacked := _packed(own, charts, skin.areas, importance)):
             return repacked
     charts = _open_charts(skin, face_middle)
-    return _packed(_flattened(skin, charts), charts, skin.areas * importance)
+    return _packed(_flattened(skin, charts), charts, skin.areas, importance)
 
 
 def overlap(uvs: Array) -> tuple[float, float]:
@@ -89,14 +89,15 @@ def _flattened(skin: Skin, charts: Array) -> Array:
     return splu((1 + 1e-12) * sparse.eye_array(count, format="csc") - average).solve(places)[nodes]
 
 
-def _packed(uvs: Array, charts: Array, worth: Array) -> Array:
-    """The charts side by side on shelves, each with an area in proportion to the `worth` of its triangles."""
+def _packed(uvs: Array, charts: Array, areas: Array, importance: Array) -> Array:
+    """The charts side by side on shelves, each sized by its triangles' `areas` on the head."""
     charts = np.unique(charts, return_inverse=True)[1]
-    low, high = np.full((charts.max() + 1, 2), np.inf), np.full((charts.max() + 1, 2), -np.inf)
-    np.minimum.at(low, charts, uvs.min(axis=1))
-    np.maximum.at(high, charts, uvs.max(axis=1))
+    low, high = bounds_by_label(uvs.reshape(-1, 2), np.repeat(charts, 3))
     boxes = (high - low) + 1e-3 * (high - low).max(axis=1, keepdims=True) + 1e-12
-    scales = np.sqrt(np.bincount(charts, worth) / worth.sum() / boxes.prod(axis=1))
+    worth = np.zeros(len(boxes))
+    np.maximum.at(worth, charts, importance)
+    worth *= np.bincount(charts, areas)
+    scales = np.sqrt(worth / worth.sum() / boxes.prod(axis=1))
     sizes = boxes * scales[:, None] + 2 * _MARGIN
     widths = (
         sizes[:, 0].max() * np.linspace(1, 2, 12),

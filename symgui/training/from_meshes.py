@@ -45,8 +45,10 @@ def build_from_meshes(
             raise InputError(
                 f"{file}: joins its vertices otherwise than {files[0].name}, so they are not registered"
             )
-        if not np.ptp(mesh.vertices, axis=0).all():
-            raise InputError(f"{file}: is flat")
+        if not 0.5 < (size := _size(mesh.vertices) / _size(first.vertices)) < 2:
+            raise InputError(
+                f"{file}: is {size:.3g} times the size of {files[0].name}; all need the same unit"
+            )
         shapes.append(mesh.vertices)
         colours += [] if mesh.colours is None else [mesh.colours]
 
@@ -59,6 +61,10 @@ def build_from_meshes(
     raw = RawModel(source, "That of the meshes", shape, first.triangles, albedo, uvs=first.uvs)
     with blaming(folder):
         return complete(raw, load_model(), name, report=within(report, 0.5, 1))
+
+
+def _size(vertices: Array) -> float:
+    return max(float(np.sqrt(vertices.var(axis=0, dtype=float).sum())), 1e-12)
 
 
 def _mostly_same(triangles: Array, others: Array) -> bool:
