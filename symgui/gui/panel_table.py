@@ -17,9 +17,17 @@ class Panel:
 
 
 PANELS: tuple[Panel, ...] = (
+    Panel("Comparison", "panels.comparison.panel:ComparisonPanel", {"Fit": "centre"}),
+    Panel("Convergence", "panels.convergence.panel:ConvergencePanel", {"Fit": "bottom"}),
+    Panel("Stage weights", "panels.weights.panel:WeightsPanel", {"Fit": "lower right"}),
+    Panel("Inspector", "panels.inspector.panel:InspectorPanel", {"Fit": "lower right"}),
+    Panel("Runs", "panels.runs.panel:RunsPanel", {"Fit": "lower right"}),
     Panel("3D Viewer", "panels.viewer:ViewerPanel", {"Fit": "right"}),
     Panel("Symmetry", "panels.symmetry.panel:SymmetryPanel", {"Fit": "lower left"}),
 )
 
-EXTENSIONS: tuple[str, ...] = ("models_dialog.menu:add_model_actions",)
+EXTENSIONS: tuple[str, ...] = (
+    "models_dialog.menu:add_model_actions",
+    "view_files:install",
+)
 """Features that have no panel, only menu entries: "module:function", called with the session and the window."""

@@ -22,8 +22,8 @@ SUFFIX = ".toml"
 
 _MAX_BYTES = 1_000_000
 _MAX_STAGES = 50
-_MAX_WEIGHT = 1e12
-_RANGES = {
+MAX_WEIGHT = 1e12
+RANGES = {
     "shape_fraction": (0, 1),
     "albedo_fraction": (0, 1),
     "iterations": (0, 10_000),
@@ -77,8 +77,8 @@ def _stage(plain: object, where: str) -> Stage:
     if "weights" in table:
         table["weights"] = _table(table["weights"], TERMS, f"{where}weights: ")
         for term, weight in table["weights"].items():
-            _check_range(weight, 0, _MAX_WEIGHT, f"{where}weights.{term}")
-    for key, (lowest, highest) in _RANGES.items():
+            _check_range(weight, 0, MAX_WEIGHT, f"{where}weights.{term}")
+    for key, (lowest, highest) in RANGES.items():
         if key in table:
             _check_range(table[key], lowest, highest, where + key)
     for key, known in (("free", BLOCKS.keys()), ("off", TERMS.keys())):

@@ -18,7 +18,7 @@ _SIGHT_COLOURS = {"seen and lit": "#f0e442", "seen, in shadow": "#0072b2", "hidd
 _UNMEASURED = 0.42
 RESIDUAL_RANGE = 60
 _ASYMMETRY_RANGE = 30
-HEAT = cv2.applyColorMap(np.arange(256, dtype=np.uint8), cv2.COLORMAP_VIRIDIS)[:, 0, ::-1]
+HEAT = cv2.applyColorMap(np.arange(256, dtype=np.uint8), cv2.COLORMAP_VIRIDIS).reshape(256, 3)[:, ::-1]
 """(256, 3) uint8, from no difference to the largest shown."""
 
 

@@ -1,0 +1,1 @@
+"""The photo beside its reconstruction, with what each term sees drawn on it."""

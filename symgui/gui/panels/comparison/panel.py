@@ -1,0 +1,222 @@
+"""The Comparison panel."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QActionGroup, QMouseEvent, QPainter, QPen, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
+
+from symgui.gui import theme
+from symgui.gui.actions import action_button
+from symgui.gui.panels.comparison.artist import Artist
+from symgui.gui.panels.comparison.layers import LAYERS
+from symgui.gui.panels.comparison.views import MODES, ComparisonViews
+from symgui.gui.panels.symmetry.on_view import attach_to_photo
+from symgui.gui.session import Session
+from symgui.gui.views.remark import Remark
+from symgui.gui.views.viewport import Projection
+from symgui.photo.anchors import anchor_points
+
+
+class _Checklist(QMenu):
+    """Stays open when an entry is clicked, so that several can be tried."""
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if (action := self.actionAt(event.position().toPoint())) and action.isCheckable():
+            action.trigger()
+        else:
+            super().mouseReleaseEvent(event)
+
+
+class ComparisonPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._framed: object = None
+        self.views = ComparisonViews()
+        self.views.photo.overlays.append(self._paint_selected_anchors)
+        attach_to_photo(session, self.views.photo)
+        self.artist = Artist(session, self)
+        self.figures, self.doubts = Remark("text"), Remark("warning")
+        self.figures.setAccessibleName("L1 error")
+        self.doubts.setAccessibleName("Doubts about the fit")
+        self._lay_out()
+
+        self.artist.drawn.connect(self._show_drawing)
+        self.views.viewport.changed.connect(self._view_moved)
+        self.views.photo.installEventFilter(self)
+        session.photo_changed.connect(self._show_photo)
+        session.face_changed.connect(self._frame_new_face)
+        session.display.changed.connect(self._order)
+        session.display.assessed.connect(self._show_figures)
+        session.fitting.changed.connect(self._show_placeholders)
+        session.view.changed.connect(self._view_changed)
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        return tuple(name for name, action in self.layer_actions.items() if action.isChecked())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_photo()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._view_moved()
+        return False
+
+    def _lay_out(self) -> None:
+        add = self._session.actions.add
+        modes = QActionGroup(self)
+        self.mode_actions = {
+            mode: modes.addAction(
+                add(
+                    "View/Comparison",
+                    title,
+                    tip,
+                    partial(self._choose_mode, mode),
+                    key=f"Alt+{number}",
+                    icon=icon,
+                    checked=mode == "side",
+                )
+            )
+            for number, (mode, (title, tip, icon)) in enumerate(MODES.items(), 1)
+        }
+        frame = add(
+            "View/Comparison",
+            "Frame the Face",
+            "Zoom to the face. Scroll to zoom, drag to pan, 0 for the whole photo",
+            self._frame_face,
+            key="Alt+0",
+            icon="fit-to-screen-outline",
+            group="zoom",
+        )
+        self.layer_actions = {
+            name: add(
+                "View/On the Photo", layer.title, layer.description, lambda _: self._order(), checked=False
+            )
+            for name, layer in LAYERS.items()
+        }
+        menu = _Checklist(self)
+        menu.setToolTipsVisible(True)
+        menu.addActions(list(reversed(self.layer_actions.values())))
+        menu.addSeparator()
+        menu.addAction(
+            add("View/On the Photo", "No Layers", "Show the bare photo", self._clear_layers, group="none")
+        )
+        self.layer_button = button = QToolButton(
+            text="Layers", icon=theme.icon("layers-outline"), autoRaise=True
+        )
+        button.setToolTip("Draw what each term sees on the photo")
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        button.setMenu(menu)
+
+        bar = QHBoxLayout()
+        bar.setContentsMargins(4, 2, 8, 2)
+        bar.setSpacing(1)
+        for action in (*modes.actions(), frame):
+            bar.addWidget(action_button(action))
+        bar.addWidget(button)
+        self.figures.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        bar.addWidget(self.figures, 1)
+        self.doubts.setContentsMargins(8, 2, 8, 2)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(bar)
+        column.addWidget(self.views, 1)
+        column.addWidget(self.doubts)
+
+    def _choose_mode(self, mode: str, _checked: bool) -> None:
+        self.views.set_mode(mode)
+
+    def _clear_layers(self) -> None:
+        for action in self.layer_actions.values():
+            action.setChecked(False)
+        self._order()
+
+    def _show_photo(self) -> None:
+        photo, view = self._session.photo, self.views.photo
+        if not self.isVisible():
+            view.set_photo(None)
+        elif photo is None or view.picture is None or view.picture.pixels is not photo.pixels:
+            view.set_photo(photo.pixels if photo else None)
+        self._frame_new_face()
+        self._show_placeholders()
+        self._order()
+
+    def _frame_new_face(self) -> None:
+        session = self._session
+        face = (session.path, session.face_index, bool(session.face.anchors))
+        if self.views.photo.picture and face != self._framed:
+            self._framed = face
+            self._frame_face()
+
+    def _frame_face(self) -> None:
+        if len(points := anchor_points(self._session.face.anchors)) >= 3:
+            # Anchors stop at the brows, and the face goes on above them.
+            forehead = points.min(axis=0) - (0, 0.15 * np.ptp(points[:, 1]))
+            self.views.viewport.frame(np.vstack([points, forehead]), 0.1 if len(points) > 30 else 0.5)
+        else:
+            self.views.viewport.show_all()
+
+    def _view_moved(self) -> None:
+        if "wireframe" in self.layers:
+            self._order()
+
+    def _view_changed(self, name: str) -> None:
+        if name == "selected_anchors":
+            self.views.photo.update()
+
+    def _order(self) -> None:
+        if self.isVisible() or self._session.display.parameters is None:
+            self.artist.order(self.layers, self.views.photo.projection)
+
+    def _show_drawing(self) -> None:
+        self.views.show_frame(
+            self.artist.frame, self.artist.overlays, [LAYERS[name].key for name in self.layers]
+        )
+        self._show_figures()
+
+    def _show_placeholders(self) -> None:
+        session = self._session
+        self.views.photo.placeholder = session.photo_problem or (
+            "Opening…" if session.path else "Open a photo."
+        )
+        if session.fitting.state != "idle":
+            advice = "Fitting…"
+        elif session.photo is None or session.loading:
+            advice = ""
+        else:
+            advice = session.models.problem or session.face.failure
+            advice = advice or (
+                "Press Fit." if session.face.anchors else "Place anchors in Annotate, then press Fit."
+            )
+        self.views.reconstruction.placeholder = advice
+        for view in (self.views.photo, self.views.reconstruction):
+            if view.picture is None:
+                view.update()
+
+    def _show_figures(self) -> None:
+        display, frame = self._session.display, self.artist.frame
+        assessment = display.assessment if frame and display.is_final else None
+        if measured := assessment or frame:
+            regions = "   ".join(f"{region} {l1:.1f}" for region, l1 in measured.region_l1.items())
+            self.figures.say(f"L1 {measured.l1:.1f}   |   {regions}")
+            self.figures.setToolTip(
+                "The mean difference from the photo (Eq. 17), 0 to 255: the face, then each region"
+            )
+        else:
+            self.figures.say("")
+        doubts = display.assessment.doubts if display.assessment else ()
+        self.doubts.say(" ".join(doubts))
+        self.doubts.setVisible(bool(doubts))
+
+    def _paint_selected_anchors(self, painter: QPainter, projection: Projection) -> None:
+        anchors = self._session.face.anchors
+        painter.setPen(QPen(theme.colour("selected"), 1.5))
+        for x, y in projection.to_widget(
+            anchor_points(anchors, anchors.keys() & self._session.view.selected_anchors)
+        ):
+            painter.drawEllipse(round(x) - 5, round(y) - 5, 10, 10)

@@ -1,0 +1,130 @@
+"""The input, the reconstruction and their difference, in each way of comparing them."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRect, QTimer
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from symgui.gui.panels.comparison.frames import Frame
+from symgui.gui.panels.comparison.wipe import WipeHandle
+from symgui.gui.view_files import PICTURABLE
+from symgui.gui.viewer.captions import paint_key
+from symgui.gui.viewer.layers import RESIDUAL_RANGE
+from symgui.gui.views.photo_view import Overlay, PhotoView
+from symgui.gui.views.viewport import Projection, Viewport
+
+MODES = {
+    "side": ("Side by Side", "The input, the reconstruction and their difference", "view-column-outline"),
+    "wipe": ("Wipe", "Drag a border between the input and the reconstruction", "compare"),
+    "blink": (
+        "Blink",
+        "Switch between the input and the reconstruction, so that a misfit jumps",
+        "swap-horizontal",
+    ),
+    "difference": ("Difference", "How far the reconstruction is from the input", "vector-difference"),
+}
+"""Title, description and icon."""
+_BLINK_MS = 500
+Key = dict[str, str] | int
+
+
+class ComparisonViews(QWidget):
+    """All three share one zoom and pan. In every mode but the first, `photo` is the only one on show."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Comparison")
+        self.setProperty(PICTURABLE, True)
+        self.viewport = Viewport(self)
+        self.photo, self.reconstruction, self.difference = views = [
+            PhotoView(self.viewport) for _ in range(3)
+        ]
+        self.mode = "side"
+        self.frame: Frame | None = None
+        self._layers: Sequence[Overlay] = ()
+        self._keys: Sequence[Key] = ()
+        self.wipe = WipeHandle(self.photo)
+        self._blinked = False
+        self._blinker = QTimer(self, interval=_BLINK_MS)
+        self._blinker.timeout.connect(self._blink)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        for view, name in zip(views, ("Input", "Reconstruction", "Difference"), strict=True):
+            view.caption = name
+            view.setAccessibleName(name)
+            layout.addWidget(view, 1)
+        self.photo.overlays += [self._paint_mode, self._paint_layers]
+        self.difference.overlays.append(
+            lambda painter, projection: paint_keys(painter, projection, [RESIDUAL_RANGE])
+        )
+        self.set_mode(self.mode)
+
+    def set_mode(self, mode: str) -> None:
+        self.mode, self._blinked = mode, False
+        for view in (self.reconstruction, self.difference):
+            view.setVisible(mode == "side")
+        self._refresh()
+
+    def show_frame(self, frame: Frame | None, layers: Sequence[Overlay], keys: Sequence[Key]) -> None:
+        self.frame, self._layers, self._keys = frame, layers, keys
+        self.reconstruction.set_picture(frame.reconstruction if frame else None)
+        self.difference.set_picture(frame.difference if frame else None)
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._blinker.stop()
+
+    def _blink(self) -> None:
+        self._blinked = not self._blinked
+        self._refresh()
+
+    def _refresh(self) -> None:
+        mode = self.mode if self.frame else "side"
+        self.wipe.setVisible(mode == "wipe")
+        if mode != "blink" or not self.isVisible():
+            self._blinker.stop()
+        elif not self._blinker.isActive():
+            self._blinker.start()
+        captions = {"wipe": "Input | Reconstruction", "difference": "Difference"}
+        self.photo.caption = (
+            "Reconstruction" if mode == "blink" and self._blinked else captions.get(mode, "Input")
+        )
+        self.photo.update()
+
+    def _paint_mode(self, painter: QPainter, projection: Projection) -> None:
+        if self.frame is None:
+            return
+        if self.mode == "wipe":
+            painter.setClipRect(self.photo.rect().adjusted(self.wipe.border, 0, 0, 0))
+        if self.mode == "difference":
+            self.frame.difference.paint(painter, projection)
+        elif self.mode == "wipe" or self._blinked:
+            self.frame.reconstruction.paint(painter, projection)
+
+    def _paint_layers(self, painter: QPainter, projection: Projection) -> None:
+        for layer in self._layers:
+            painter.save()
+            layer(painter, projection)
+            painter.restore()
+        scale = [RESIDUAL_RANGE] if self.mode == "difference" else []
+        if self.frame:
+            paint_keys(painter, projection, [*self._keys, *scale])
+
+
+def paint_keys(painter: QPainter, projection: Projection, keys: Sequence[Key]) -> None:
+    """On a dark plate in the bottom left corner: the heat scale, if any, with the colours' names above it."""
+    colours = {name: colour for key in keys if isinstance(key, dict) for name, colour in key.items()}
+    scale = next((key for key in keys if isinstance(key, int)), None)
+    metrics, view = painter.fontMetrics(), QRect(0, 0, *projection.size)
+    widths = [metrics.horizontalAdvance(name) + metrics.height() for name in colours]
+    widths += [metrics.horizontalAdvance(f"0 {scale} of 255") + 98] if scale else []
+    if widths:
+        height = len(widths) * metrics.height() + 12
+        painter.fillRect(0, view.height() - height, max(widths) + 14, height, QColor(0, 0, 0, 150))
+        paint_key(painter, view, scale)
+        paint_key(painter, view.adjusted(0, 0, 0, -metrics.height() if scale else 0), colours)

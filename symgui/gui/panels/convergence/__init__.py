@@ -1,0 +1,1 @@
+"""Cost curves, the timeline, and the controls that pause, step and rerun a fit."""

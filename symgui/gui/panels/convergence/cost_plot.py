@@ -1,0 +1,138 @@
+"""Every term's cost above the damping, over the rows of a history."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+
+from symgui.arrays import Array
+from symgui.fitting.curves import cost_curve, find_spans, terms_in
+from symgui.fitting.result import Progress
+from symgui.gui import theme
+from symgui.gui.views.plots import Plots, add_curve, add_marks, line_pen
+from symgui.gui.views.term_styles import term_look
+
+_DECADES_BELOW_THE_TOTAL = 3
+"""A term smaller than this has no say in the fit, and would only squash the others."""
+_FAR = 50
+
+
+class CostPlot(Plots):
+    """Both plots are logarithmic. A press or a drag chooses a row."""
+
+    chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.costs, self.damping = self.add_plot("left"), self.add_plot("left")
+        self.costs.hideAxis("bottom")
+        self.ci.layout.setRowStretchFactor(0, 7)
+        self.ci.layout.setRowStretchFactor(1, 2)
+        self.damping.setMinimumHeight(46)
+        self.damping.getAxis("bottom").setStyle(tickLength=0, hideOverlappingLabels=True)
+        self.curves: dict[str, pg.PlotCurveItem] = {}
+        self._borders = [add_curve(self.costs), add_curve(self.damping)]
+        self.total, self._damping_curve = add_curve(self.costs), add_curve(self.damping)
+        self.rebinds, self.rejections = add_marks(self.costs, "o", 6), add_marks(self.costs, "x", 8)
+        for height, item in enumerate((self.total, self.rebinds, self.rejections), start=1):
+            item.setZValue(height)
+        self._damping_label = pg.TextItem("damping", anchor=(0, 0.15))
+        self._damping_label.setFont(self.damping.getAxis("left").style["tickFont"])
+        self._damping_label.setParentItem(self.damping.getViewBox())
+        self._rows = range(0)
+        self._cursors = [plot.addLine(x=0, z=4) for plot in (self.costs, self.damping)]
+        self.setCursor(Qt.CursorShape.SplitHCursor)
+        self.setAccessibleName("Cost curves")
+        self.recolour()
+
+    def show_history(self, history: Sequence[Progress], rows: range, stage_names: Sequence[str]) -> None:
+        """Plot the given `rows`, which are whole stages."""
+        self._rows, steps, first = rows, history[rows.start : rows.stop], rows.start
+        for term in terms_in(steps):
+            if term not in self.curves:
+                self.curves[term] = add_curve(self.costs)
+                self.curves[term].setPen(_term_pen(term))
+        levels = []
+        for name, curve in (*self.curves.items(), (None, self.total)):
+            at, costs, joined = cost_curve(steps, name)
+            levels.append(np.log10(costs))
+            curve.setData(first + at, levels[-1], connect=joined)
+        totals = np.log10([max(step.total, 1e-12) for step in steps])
+        low = max(
+            np.concatenate(levels).min(initial=_FAR), levels[-1].min(initial=_FAR) - _DECADES_BELOW_THE_TOTAL
+        )
+        low, high = (low - 0.1, levels[-1].max() + 0.15) if len(levels[-1]) else (0, 2)
+        at = np.array(rows, dtype=float)
+        rebound = np.array([step.rebound for step in steps], dtype=bool)
+        rejected = np.array([not step.accepted for step in steps], dtype=bool)
+        # A rejected step may cost far more than any accepted one: its mark waits at the top edge.
+        totals = np.minimum(totals, high)
+        self.rebinds.setData(at[rebound], totals[rebound])
+        self.rejections.setData(at[rejected], totals[rejected])
+        self.costs.setYRange(low, high, padding=0.03)
+        self._show_damping(steps, at)
+        self._show_spans(steps, first, stage_names)
+
+    def show_row(self, row: int | None) -> None:
+        for cursor in self._cursors:
+            cursor.setVisible(row is not None)
+            cursor.setPos(row or 0)
+
+    def x_of(self, row: float) -> float:
+        """The widget position of a row."""
+        return self.mapFromScene(self.costs.getViewBox().mapViewToScene(QPointF(row, 0))).x()
+
+    def recolour(self) -> None:
+        super().recolour()
+        for term, curve in self.curves.items():
+            curve.setPen(_term_pen(term))
+        for border in self._borders:
+            border.setPen(line_pen(theme.colour("line")))
+        for cursor in self._cursors:
+            cursor.setPen(line_pen(theme.colour("accent"), 2))
+        self.total.setPen(line_pen(theme.colour("text"), 2))
+        self._damping_curve.setPen(line_pen(theme.colour("muted"), 1.4))
+        self._damping_label.setColor(theme.colour("muted"))
+        self.rebinds.setPen(theme.colour("text"))
+        self.rebinds.setBrush(theme.colour("base"))
+        self.rejections.setPen(None)
+        self.rejections.setBrush(theme.colour("error"))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._rows and event.buttons() & Qt.MouseButton.LeftButton:
+            row = self.costs.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint())).x()
+            self.chosen.emit(int(np.clip(round(row), self._rows[0], self._rows[-1])))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def _show_damping(self, steps: Sequence[Progress], at: Array) -> None:
+        levels = np.log10([step.damping for step in steps])
+        joined = np.array([step.iteration > 0 for step in (*steps[1:], *steps[:1])], dtype=bool)
+        self._damping_curve.setData(at, levels, connect=joined)
+        self.damping.setYRange(levels.min(initial=-4) - 0.4, levels.max(initial=-2) + 0.6, padding=0)
+
+    def _show_spans(self, steps: Sequence[Progress], first: int, stage_names: Sequence[str]) -> None:
+        spans = find_spans(steps)
+        edges = np.repeat([first + span.rows.start - 0.5 for span in spans[1:]], 2)
+        for plot, border in zip((self.costs, self.damping), self._borders, strict=True):
+            border.setData(edges, np.resize([-_FAR, _FAR], len(edges)), connect="pairs")
+            plot.setXRange(first - 0.5, first + max(len(steps), 2) - 0.5, padding=0)
+        if len(spans) == 1:
+            labels = [(first + row, str(row)) for row in range(0, len(steps), 1 + len(steps) // 20)]
+        else:
+            labels = [
+                (first + np.mean(span.rows), span.region or f"{span.stage + 1} {stage_names[span.stage]}")
+                for span in spans
+            ]
+        self.damping.getAxis("bottom").setTicks([labels])
+
+
+def _term_pen(term: str) -> object:
+    colour, style = term_look(term)
+    return line_pen(colour, 1.4, style)

@@ -1,0 +1,187 @@
+"""The Convergence panel."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QStackedWidget, QToolButton, QVBoxLayout, QWidget
+
+from symgui.fitting.curves import stage_rows, terms_in
+from symgui.fitting.recipe import Recipe
+from symgui.fitting.result import Progress
+from symgui.gui import theme
+from symgui.gui.actions import action_button
+from symgui.gui.panels.convergence.controls import RunControls
+from symgui.gui.panels.convergence.legend import Legend
+from symgui.gui.panels.convergence.timeline import Timeline
+from symgui.gui.session import Session
+from symgui.gui.view_files import PICTURABLE, save_curves
+from symgui.gui.views.remark import Remark
+from symgui.gui.views.stage_tabs import StageTabs
+
+if TYPE_CHECKING:
+    from symgui.gui.panels.convergence.cost_plot import CostPlot
+
+_LIVE_REDRAW_MS = 200
+"""Drawing holds the interpreter's lock, so while a fit runs the curves are not redrawn for every step."""
+
+
+class ConvergencePanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._display = session, session.display
+        self.plot: CostPlot | None = None
+        self._state = ""
+        self._drawn_recipe: Recipe | None = None
+        self.tabs = StageTabs("Whole fit")
+        self.tabs.setToolTip("The stage to plot")
+        self.tabs.chosen.connect(self._choose_stage)
+        self.controls, self.legend, self.timeline = RunControls(session), Legend(), Timeline(session)
+        self.status = Remark()
+        self.stale = QToolButton()
+        self.stale.setIcon(theme.icon("alert-outline", "warning"))
+        self.stale.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.stale.clicked.connect(lambda: session.fitting.update())
+        self.export = session.actions.add(
+            "File/Export",
+            "Cost Cur&ves (CSV)…",
+            "Save every iteration's costs and damping as a table",
+            self._export,
+            icon="file-delimited-outline",
+            group="views",
+        )
+        self._pages = QStackedWidget()
+        empty = QLabel(
+            "Each term's cost appears here as the fit runs.", alignment=Qt.AlignmentFlag.AlignCenter
+        )
+        empty.setEnabled(False)
+        self._pages.addWidget(empty)
+        self._lay_out()
+
+        self._redraw_timer = QTimer(self, singleShot=True)
+        self._redraw_timer.timeout.connect(self._redraw)
+        self._display.history_changed.connect(self._redraw_soon)
+        self._display.changed.connect(self._show_step)
+        self.timeline.moved.connect(self._keep_step_in_view)
+        session.fitting.changed.connect(self._show_state)
+        session.view.changed.connect(self._view_changed)
+        self._show_state()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._redraw_soon()
+
+    def _lay_out(self) -> None:
+        curves = QWidget(accessibleName="Cost curves")
+        curves.setProperty(PICTURABLE, True)
+        top, middle, words = QHBoxLayout(), QHBoxLayout(curves), QHBoxLayout()
+        middle.setContentsMargins(0, 0, 0, 0)
+        middle.setSpacing(0)
+        top.addWidget(self.tabs)
+        top.addStretch()
+        top.addWidget(self.controls)
+        top.addWidget(action_button(self.export))
+        middle.addWidget(self._pages, 1)
+        middle.addWidget(self.legend)
+        words.setContentsMargins(4, 0, 0, 0)
+        words.addWidget(self.status, 1)
+        words.addWidget(self.stale)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(4, 0, 4, 2)
+        column.setSpacing(0)
+        column.addLayout(top)
+        column.addWidget(curves, 1)
+        column.addWidget(self.timeline)
+        column.addLayout(words)
+        self.status.setMinimumHeight(self.stale.sizeHint().height())
+
+    @property
+    def _recipe(self) -> Recipe:
+        """The recipe behind the history on show."""
+        result = self._display.result
+        own = result is not None and self._display.history is result.history
+        return result.recipe if result and own else self._session.document.recipe
+
+    @property
+    def _stage_names(self) -> list[str]:
+        """A running fit may have more stages than the recipe that has been chosen since."""
+        names, history = [stage.name for stage in self._recipe.stages], self._display.history
+        return names + [""] * (history[-1].stage + 1 - len(names) if history else 0)
+
+    def _choose_stage(self, stage: int | None) -> None:
+        self._session.view.stage = stage
+        if rows := stage_rows(self._display.history, stage):
+            self._display.seek(rows[-1])
+
+    def _keep_step_in_view(self) -> None:
+        if self.tabs.stage is not None and (step := self._display.step):
+            self._session.view.stage = step.stage
+
+    def _view_changed(self, name: str) -> None:
+        if name == "stage":
+            self._redraw()
+
+    def _redraw_soon(self) -> None:
+        live = self._session.fitting.state == "running"
+        if not (live and self._redraw_timer.isActive()):
+            self._redraw_timer.start(_LIVE_REDRAW_MS if live else 0)
+
+    def _redraw(self) -> None:
+        history, names = self._display.history, self._stage_names
+        self.tabs.show_stages(names, self._session.view.stage)
+        rows = stage_rows(history, self.tabs.stage)
+        if rows and self.isVisible():
+            self.plot = self.plot or self._make_plot()
+            self.plot.show_history(history, rows, names)
+        self._pages.setCurrentIndex(1 if rows and self.plot else 0)
+        self.legend.setVisible(bool(rows))
+        self.legend.plotted = terms_in(history[rows.start : rows.stop])
+        self.export.setEnabled(bool(history))
+        self._show_step()
+
+    def _make_plot(self) -> CostPlot:
+        from symgui.gui.panels.convergence.cost_plot import CostPlot
+
+        plot = CostPlot()
+        plot.chosen.connect(self._display.seek)
+        self._pages.addWidget(plot)
+        return plot
+
+    def _show_step(self) -> None:
+        display, stage = self._display, self.tabs.stage
+        step, row = display.step, self.timeline.row
+        if step and stage not in (None, step.stage):
+            # The plotted stage is not the shown iteration's, so the key gives that stage's last values.
+            rows = stage_rows(display.history, stage)
+            step = display.history[rows[-1]] if rows else None
+        self.legend.show_step(step)
+        self.status.say(
+            self._describe(step) if step else "This stage has not run." if display.history else ""
+        )
+        if self.plot:
+            self.plot.show_row(row if step is display.step and display.history else None)
+
+    def _describe(self, step: Progress) -> str:
+        result, state = self._display.result, self._session.fitting.state
+        place = ", ".join(filter(None, (f"Stage {step.stage + 1}", step.region)))
+        notes = ("", ", after a rebind")[step.rebound] + (", rejected", "")[step.accepted]
+        now = f"{place}, iteration {step.iteration}{notes}."
+        if result is None or self._display.history is not result.history:
+            return f"{now} {'Paused.' if state == 'paused' else 'Running…'}"
+        ended = result.stages[step.stage]
+        return f"{now}  After {ended.iterations} iterations and {ended.seconds:.2f} s: {ended.stop}."
+
+    def _show_state(self) -> None:
+        fitting = self._session.fitting
+        stale = None if fitting.running else fitting.stale
+        self.stale.setVisible(stale is not None)
+        if stale:
+            self.stale.setText(f"Stale: {stale.reason}. Rerun from stage {stale.stage + 1}")
+            self.stale.setToolTip("This result no longer matches its inputs. Click to run what is affected.")
+        if fitting.state != self._state or self._recipe is not self._drawn_recipe:
+            self._state, self._drawn_recipe = fitting.state, self._recipe
+            self._redraw_soon()
+
+    def _export(self) -> None:
+        save_curves(self._session, self, [(self._recipe.name, self._display.history)])

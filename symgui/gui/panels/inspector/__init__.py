@@ -1,0 +1,1 @@
+"""The fitted values, to read, edit and lock."""

@@ -1,0 +1,180 @@
+"""Two runs of one photo: their pictures, curves and figures, and the settings in which they differ."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QHBoxLayout,
+    QHeaderView,
+    QSizePolicy,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from symgui.fitting.curves import terms_in
+from symgui.fitting.differences import differing_settings
+from symgui.fitting.result import FitResult
+from symgui.fitting.variations import Figures, measure
+from symgui.gui import theme
+from symgui.gui.panels.comparison.frames import draw_frame
+from symgui.gui.panels.comparison.views import paint_keys
+from symgui.gui.panels.runs.figures import FIGURES
+from symgui.gui.panels.runs.pair_plot import PairPlot
+from symgui.gui.session import Session
+from symgui.gui.view_files import save_curves, save_picture
+from symgui.gui.viewer.layers import RESIDUAL_RANGE
+from symgui.gui.views.photo_view import PhotoView
+from symgui.gui.views.picture import Picture
+from symgui.gui.views.remark import Remark
+from symgui.gui.views.term_styles import term_title
+from symgui.gui.views.viewport import Viewport
+from symgui.model.morphable import MorphableModel
+from symgui.photo.photo import Photo
+from symgui.render.picture import paint
+
+COLUMNS = ("Input", "Reconstruction", "Albedo", "Shading", "Difference")
+_LONGEST = 900
+Run = tuple[str, FitResult]
+_Examined = tuple[list[Picture], Figures] | None
+
+
+def _examine(model: MorphableModel, photo: Photo, result: FitResult) -> _Examined:
+    """The pictures of all `COLUMNS` but the first. None for a run of another model or photo."""
+    if result.model_digest != model.digest or result.parameters.camera.size != photo.size:
+        return None
+    frame = draw_frame(model, photo, result.parameters, _LONGEST)
+    scene, box = frame.scene, frame.reconstruction.box
+    parts = [Picture(paint(scene, colours), box) for colours in (scene.albedo, scene.shading)]
+    return [frame.reconstruction, *parts, frame.difference], measure(model, photo, result)
+
+
+class CompareDialog(QDialog):
+    def __init__(
+        self, session: Session, model: MorphableModel, photo: Photo, runs: Sequence[Run], parent: QWidget
+    ) -> None:
+        super().__init__(parent)
+        self._runs = runs
+        results = [result for _, result in runs]
+        self.setWindowTitle("Compare Runs")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._viewport = Viewport(self)
+        self.views = [[PhotoView(self._viewport) for _ in COLUMNS] for _ in runs]
+        for row in self.views:
+            row[0].set_photo(photo.pixels)
+        self.plot = PairPlot(results)
+        self.terms = QComboBox(toolTip="The cost to plot", accessibleName="Cost to plot")
+        self.terms.addItem("Total cost")
+        for term in terms_in([step for result in results for step in result.history]):
+            self.terms.addItem(term_title(term), term)
+        self.terms.currentIndexChanged.connect(lambda _: self.plot.show_term(self.terms.currentData()))
+        self.plot.show_term(None)
+        self.figures, self.settings = _table("Figure"), _table("Setting that differs")
+        _fill(self.settings, differing_settings(*results) or [("None", "", "")])
+
+        self._sheet = self._lay_out()
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        for text, tip, slot in (
+            (
+                "Save &Picture…",
+                "Save this comparison as a PNG",
+                lambda: save_picture(session, self._sheet, "runs"),
+            ),
+            (
+                "Save &Curves…",
+                "Save both runs' costs as a CSV table",
+                lambda: save_curves(session, self, [(name, result.history) for name, result in runs]),
+            ),
+        ):
+            button = buttons.addButton(text, QDialogButtonBox.ButtonRole.ActionRole)
+            button.setToolTip(tip)
+            button.setAutoDefault(False)
+            button.clicked.connect(slot)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(4, 4, 8, 8)
+        column.addWidget(self._sheet, 1)
+        column.addWidget(buttons)
+        self.resize(parent.window().size() * 0.92)
+        job = session.jobs.run(
+            "", lambda _: [_examine(model, photo, result) for result in results], self._show
+        )
+        self.finished.connect(lambda _: job.cancel())
+
+    def _lay_out(self) -> QWidget:
+        sheet, pictures = QWidget(), QGridLayout(spacing=2)
+        for index, ((name, _), row) in enumerate(zip(self._runs, self.views, strict=True)):
+            title = Remark("text")
+            title.say(f"{'AB'[index]}: {name}")
+            font = title.font()
+            font.setBold(True)
+            title.setFont(font)
+            pictures.addWidget(title, 2 * index, 0, 1, len(COLUMNS))
+            pictures.setRowStretch(2 * index + 1, 1)
+            for place, (view, caption) in enumerate(zip(row, COLUMNS, strict=True)):
+                view.caption = caption
+                view.setAccessibleName(f"{caption} of run {'AB'[index]}")
+                pictures.addWidget(view, 2 * index + 1, place)
+            row[-1].overlays.append(
+                lambda painter, projection: paint_keys(painter, projection, [RESIDUAL_RANGE])
+            )
+        curves, lower = QVBoxLayout(spacing=2), QHBoxLayout()
+        curves.addWidget(self.terms, 0, Qt.AlignmentFlag.AlignLeft)
+        curves.addWidget(self.plot, 1)
+        lower.addLayout(curves, 5)
+        lower.addWidget(self.figures, 4)
+        lower.addWidget(self.settings, 5)
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        column = QVBoxLayout(sheet)
+        column.setContentsMargins(4, 4, 0, 0)
+        column.addLayout(pictures, 2)
+        column.addLayout(lower, 1)
+        return sheet
+
+    def _show(self, examined: list[_Examined]) -> None:
+        for row, found in zip(self.views, examined, strict=True):
+            for view, picture in zip(row[1:], found[0] if found else [None] * len(row), strict=False):
+                view.placeholder = "Made with another model or photo."
+                view.set_picture(picture)
+            if found:
+                self._viewport.frame(np.reshape(found[0][0].box, (2, 2)), 0.03)
+        rows = [
+            (name, *(f"{read(found[1]):.2f}" if found else "" for found in examined))
+            for name, read in FIGURES.items()
+        ]
+        results = [result for _, result in self._runs]
+        angles = [
+            ", ".join(f"{angle:.0f}°" for angle in result.parameters.light.angles) for result in results
+        ]
+        rows.insert(1, ("Light azimuth, elevation", *angles))
+        rows.append(
+            ("Iterations", *(str(sum(stage.iterations for stage in result.stages)) for result in results))
+        )
+        rows.append(("Seconds", *(f"{result.seconds:.2f}" for result in results)))
+        _fill(self.figures, rows)
+
+
+def _table(heading: str) -> QTreeWidget:
+    table = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, accessibleName=heading)
+    table.setHeaderLabels([heading, "A", "B"])
+    table.setStyleSheet("QTreeView::item { padding-top: 0; padding-bottom: 0; }")
+    table.header().setStretchLastSection(False)
+    table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+    table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    for index in range(2):
+        swatch = QPixmap(12, 4)
+        swatch.fill(theme.series_colour(index))
+        table.headerItem().setIcon(index + 1, QIcon(swatch))
+    return table
+
+
+def _fill(table: QTreeWidget, rows: Iterable[Sequence[str]]) -> None:
+    for row in rows:
+        QTreeWidgetItem(table, list(row)).setToolTip(0, theme.as_tooltip(row[0]))

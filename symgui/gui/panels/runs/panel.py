@@ -1,0 +1,244 @@
+"""The Runs panel."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import count
+
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from symgui.errors import InputError
+from symgui.fitting.differences import differing_settings
+from symgui.fitting.recipe_edits import symmetry_pair
+from symgui.fitting.result import FitResult
+from symgui.fitting.variations import fit_each
+from symgui.gui.actions import action_button
+from symgui.gui.panels.runs.command import command_for
+from symgui.gui.panels.runs.table import RunTable
+from symgui.gui.session import Session
+from symgui.gui.state.jobs import Job
+from symgui.project.document import Face, KeptRun
+from symgui.project.stored_fit import StoredFit
+
+_SYMMETRY_NAMES = ("With symmetry", "Without symmetry")
+
+
+class RunsPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.table = RunTable(session)
+        add = partial(session.actions.add, "Fit", group="runs")
+        self.keep = add(
+            "&Keep Run",
+            "Keep the result on show, to compare it with later ones",
+            self._keep,
+            key="Ctrl+K",
+            icon="pin-outline",
+        )
+        self.compare = add(
+            "&Compare Runs…",
+            "Compare the two selected runs, or else the selected or newest one with the current result",
+            self._compare,
+            key="Ctrl+Shift+K",
+            icon="compare-horizontal",
+        )
+        self.symmetry = add(
+            "With and Without S&ymmetry…",
+            "Fit with the symmetry term and without it, keep both, and compare them",
+            self._try_symmetry,
+            icon="reflect-horizontal",
+        )
+        self.sweep = add(
+            "S&weep a Weight…",
+            "Fit over a range of one weight, and plot the error against it",
+            self._sweep,
+            icon="chart-bell-curve",
+        )
+        self.command = add(
+            "Copy as Co&mmand",
+            "Copy a shell command that reproduces the run on show",
+            self._copy_command,
+            key="Ctrl+Shift+C",
+            icon="console",
+        )
+        on_selected = partial(session.actions.add, "Fit/Selected Run", group="runs", scope=self.table)
+        self.use = on_selected(
+            "&Use Run", "Make the selected run the result, with all its settings", self._use, icon="check"
+        )
+        self.rename = on_selected(
+            "Re&name Run",
+            "Give the selected run another name",
+            self.table.rename,
+            key="F2",
+            icon="pencil-outline",
+        )
+        self.remove = on_selected(
+            "&Remove Run",
+            "Remove the selected runs. Undo brings them back",
+            self._remove,
+            key="Del",
+            icon="delete-outline",
+        )
+        for action, text in (
+            (self.keep, "Keep"),
+            (self.compare, "Compare"),
+            (self.symmetry, "Symmetry on/off"),
+            (self.sweep, "Sweep"),
+        ):
+            action.setIconText(text)
+
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 2, 0, 2)
+        column.setSpacing(2)
+        column.addLayout(_bar((self.keep, self.compare), (self.use, self.rename, self.remove)))
+        column.addWidget(self.table, 1)
+        column.addLayout(_bar((self.symmetry, self.sweep), (self.command,)))
+        for signal in (
+            self.table.itemSelectionChanged,
+            session.fitting.changed,
+            session.face_changed,
+            session.display.result_changed,
+        ):
+            signal.connect(self._enable)
+        self._enable()
+
+    def _enable(self) -> None:
+        session, kept = self._session, self._selected_kept()
+        ready, shown = bool(session.model and session.photo), session.display.result is not None
+        self.keep.setEnabled(shown)
+        self.command.setEnabled(shown and not session.private)
+        self.compare.setEnabled(ready and len(self._pair()) == 2)
+        for action in (self.symmetry, self.sweep):
+            action.setEnabled(ready and bool(session.face.anchors))
+        self.use.setEnabled(ready and len(kept) == 1)
+        self.rename.setEnabled(len(kept) == 1)
+        self.remove.setEnabled(bool(kept))
+
+    def _selected_kept(self) -> list[KeptRun]:
+        return [run for run in self.table.selected if run in self._session.face.runs]
+
+    def _pair(self) -> list[KeptRun]:
+        selected, runs = self.table.selected, self.table.runs
+        if len(selected) >= 2:
+            return selected
+        first = (self._selected_kept() or self._session.face.runs)[-1:]
+        return [*first, *[run for run in runs if run not in first][:1]]
+
+    def _keep(self) -> None:
+        session = self._session
+        if result := session.display.result:
+            name = self._free_name(self._describe(result))
+            session.fitting.keep(name, None if result is session.face.result else result)
+            session.say(f"Kept as {name}. It is in the Runs panel.")
+
+    def _describe(self, result: FitResult) -> str:
+        """By what has changed since the last kept run, if that is one thing."""
+        runs = self._session.face.runs
+        changes = differing_settings(runs[-1].result, result) if runs else []
+        return f"{changes[0][0]} {changes[0][2]}" if len(changes) == 1 else result.recipe.name
+
+    def _free_name(self, name: str, face: Face | None = None) -> str:
+        taken = {run.name for run in (face or self._session.face).runs}
+        return next(
+            free for number in count(1) if (free := f"{name} ({number})" if number > 1 else name) not in taken
+        )
+
+    def _use(self) -> None:
+        for run in self._selected_kept()[:1]:
+            self._session.fitting.adopt(run.result)
+
+    def _remove(self) -> None:
+        gone = self._selected_kept()
+        self._session.edit_face(
+            "Remove run", lambda face: replace(face, runs=tuple(run for run in face.runs if run not in gone))
+        )
+
+    def _compare(self) -> None:
+        self._open_comparison([(run.name, run.result) for run in self._pair()])
+
+    def _open_comparison(self, runs: list[tuple[str, FitResult]]) -> None:
+        from symgui.gui.panels.runs.compare_dialog import CompareDialog
+
+        session = self._session
+        if session.model and session.photo:
+            CompareDialog(session, session.model, session.photo, runs, self.window()).show()
+
+    def _try_symmetry(self) -> None:
+        session = self._session
+        request, path, index, entry = (
+            session.fitting.request(),
+            session.path,
+            session.face_index,
+            session.entry,
+        )
+        if request is None or path is None or entry is None:
+            return
+        recipes = symmetry_pair(request.recipe)
+        if not request.pairs or recipes[0] == recipes[1]:
+            raise InputError(
+                "Symmetry has nothing to act on: it needs pairs, and a stage that fits the albedo."
+            )
+
+        def work(job: Job) -> list[FitResult]:
+            job.progress(0, 2)
+            results = []
+            for result in fit_each(request, recipes, job.should_stop):
+                results.append(result)
+                job.progress(len(results), 2)
+            return results
+
+        def show(results: list[FitResult]) -> None:
+            named = list(zip(_SYMMETRY_NAMES, results, strict=True))
+
+            def with_runs(face: Face) -> Face:
+                new = (
+                    KeptRun(self._free_name(name, face), StoredFit.of(result, entry.stamp))
+                    for name, result in named
+                )
+                return replace(face, runs=(*face.runs, *new))
+
+            session.edit("Keep runs", lambda document: document.with_face(path, index, with_runs))
+            if session.photo is request.photo:
+                self._open_comparison(named)
+
+        session.jobs.run("Fitting with and without symmetry", work, show, key="symmetry pair")
+
+    def _sweep(self) -> None:
+        from symgui.gui.panels.runs.sweep_dialog import SweepDialog
+
+        window = self.window()
+        dialog = window.findChild(SweepDialog)
+        if dialog is None or not dialog.isVisible():
+            dialog = SweepDialog(self._session, window)
+            # Over the plots, so that the pictures of the chosen fit stay in sight.
+            dialog.move(window.geometry().bottomRight() - dialog.rect().bottomRight() - QPoint(12, 36))
+        dialog.show()
+        dialog.raise_()
+
+    def _copy_command(self) -> None:
+        session = self._session
+        result, model, photo, path = session.display.result, session.model, session.photo, session.path
+        if not (result and model and photo and path):
+            return
+        source, folder = session.document.model.source, session.preferences.home / "commands"
+
+        def copy(command: str) -> None:
+            QGuiApplication.clipboard().setText(command)
+            session.say(f"Copied: {command}")
+
+        session.jobs.run(
+            "Preparing the command", lambda _: command_for(result, model, source, photo, path, folder), copy
+        )
+
+
+def _bar(worded: tuple[QAction, ...], plain: tuple[QAction, ...]) -> QHBoxLayout:
+    bar = QHBoxLayout(spacing=1)
+    bar.setContentsMargins(4, 0, 4, 0)
+    for action in worded:
+        bar.addWidget(action_button(action, with_text=True))
+    bar.addStretch()
+    for action in plain:
+        bar.addWidget(action_button(action))
+    return bar

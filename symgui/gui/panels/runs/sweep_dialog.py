@@ -1,0 +1,257 @@
+"""Sweeping one weight over a range. The chosen point's fit shows in the main window."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from symgui.fitting.recipe_edits import usual_weight, with_weight
+from symgui.fitting.result import FitResult
+from symgui.fitting.variations import Figures, fit_each, measure
+from symgui.gui.panels.runs.figures import FIGURES
+from symgui.gui.panels.runs.sweep_plot import SweepPlot
+from symgui.gui.session import Session
+from symgui.gui.state.jobs import Job
+from symgui.gui.view_files import save_as, save_picture
+from symgui.gui.views.number_entry import NumberEntry
+from symgui.gui.views.remark import Remark
+from symgui.gui.views.term_styles import term_title
+from symgui.io.atomic import write_atomically
+from symgui.io.recipe_file import MAX_WEIGHT
+from symgui.io.spreadsheet import csv_text
+
+_REACH = 100
+"""How many times smaller and larger than the present weight a sweep goes, unless told."""
+
+
+@dataclass
+class Sweep:
+    stage: int
+    term: str
+    weights: list[float]
+    points: list[tuple[FitResult, Figures]] = field(default_factory=list)
+
+    def name(self, index: int) -> str:
+        return f"Stage {self.stage + 1} {term_title(self.term).lower()} {self.weights[index]:g}"
+
+
+class SweepDialog(QDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._face = (session.photo, session.face_index, session.model)
+        self._job: Job | None = None
+        self.sweep: Sweep | None = None
+        self.setWindowTitle("Sweep a Weight")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.stages = QComboBox(accessibleName="Stage", toolTip="The stage whose weight is swept")
+        self.terms = QComboBox(accessibleName="Term", toolTip="The term whose weight is swept")
+        self.terms.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.lowest, self.highest = (
+            NumberEntry(1 / MAX_WEIGHT, MAX_WEIGHT),
+            NumberEntry(1 / MAX_WEIGHT, MAX_WEIGHT),
+        )
+        self.lowest.setAccessibleName("Lowest weight")
+        self.highest.setAccessibleName("Highest weight")
+        self.count = QSpinBox(minimum=2, maximum=50, value=9, suffix=" fits", accessibleName="Number of fits")
+        self.count.setToolTip("The weights are evenly spaced on a logarithmic scale")
+        self.go = _button("Sweep", "Fit the face once for each weight", self._start_or_stop)
+        self.go.setDefault(True)
+        self.plot = SweepPlot()
+        self.plot.chosen.connect(
+            lambda index: self.sweep and session.display.show_result(self.sweep.points[index][0])
+        )
+        self.figure = QComboBox(accessibleName="Figure to plot", toolTip="The figure to plot")
+        self.figure.addItems(list(FIGURES))
+        self.remark = Remark()
+        self.use = _button("&Use", "Make the chosen fit the result, and its weight the recipe's", self._use)
+        self.keep = _button("&Keep", "Add the chosen fit to the kept runs", self._keep)
+        self._saves = (
+            _button("PNG…", "Save the plot as a picture", lambda: save_picture(session, self.plot, "sweep")),
+            _button("CSV…", "Save every figure of every fit as a table", self._save_table),
+        )
+        column = QVBoxLayout(self)
+        column.addLayout(
+            _row(
+                self.stages,
+                self.terms,
+                QLabel("from"),
+                self.lowest,
+                QLabel("to"),
+                self.highest,
+                self.count,
+                None,
+                self.go,
+            )
+        )
+        column.addWidget(self.plot, 1)
+        column.addWidget(self.remark)
+        column.addLayout(
+            _row(
+                self.figure,
+                self.use,
+                self.keep,
+                None,
+                *self._saves,
+                _button("Close", "Close the sweep", self.reject),
+            )
+        )
+        self.resize(600, 340)
+
+        self.stages.currentIndexChanged.connect(self._offer_terms)
+        self.terms.currentIndexChanged.connect(self._offer_range)
+        self.figure.currentIndexChanged.connect(self._show)
+        session.display.result_changed.connect(self._show)
+        session.face_changed.connect(self._close_if_left)
+        session.model_changed.connect(self._close_if_left)
+        self._offer_stages()
+
+    @property
+    def chosen(self) -> int | None:
+        shown, points = self._session.display.result, self.sweep.points if self.sweep else []
+        return next((index for index, (result, _) in enumerate(points) if result is shown), None)
+
+    def done(self, outcome: int) -> None:
+        if job := self._job:
+            job.on_end = None
+            job.cancel()
+        if self.chosen is not None:
+            self._session.display.show_result(None)
+        super().done(outcome)
+
+    def _close_if_left(self) -> None:
+        if self._face != (self._session.photo, self._session.face_index, self._session.model):
+            self.reject()
+
+    def _offer_stages(self) -> None:
+        self._recipe = recipe = self._session.document.recipe
+        wanted = self._session.view.stage
+        with QSignalBlocker(self.stages):
+            self.stages.addItems([f"{number} {stage.name}" for number, stage in enumerate(recipe.stages, 1)])
+            self.stages.setCurrentIndex(min(3 if wanted is None else wanted, len(recipe.stages) - 1))
+        self._offer_terms()
+
+    def _offer_terms(self) -> None:
+        before = self.terms.currentData() or "shape_prior"
+        with QSignalBlocker(self.terms):
+            self.terms.clear()
+            for term in self._recipe.stages[self.stages.currentIndex()].weights:
+                self.terms.addItem(term_title(term), term)
+            self.terms.setCurrentIndex(max(self.terms.findData(before), 0))
+        self._offer_range()
+
+    def _offer_range(self) -> None:
+        weight = self._present_weight(self.stages.currentIndex(), self.terms.currentData())
+        self.lowest.show_number(weight / _REACH)
+        self.highest.show_number(min(weight * _REACH, MAX_WEIGHT))
+        self._show()
+
+    def _present_weight(self, stage: int, term: str) -> float:
+        stages = self._session.document.recipe.stages
+        return usual_weight(stages[min(stage, len(stages) - 1)], term)
+
+    def _planned(self) -> Sweep:
+        weights = np.geomspace(*sorted((self.lowest.number, self.highest.number)), self.count.value())
+        return Sweep(
+            self.stages.currentIndex(), self.terms.currentData() or "", [float(f"{w:.3g}") for w in weights]
+        )
+
+    def _start_or_stop(self) -> None:
+        if self._job:
+            self._job.cancel()
+            return
+        self.lowest.commit()
+        self.highest.commit()
+        request, sweep = self._session.fitting.request(), self._planned()
+        if request is None or not sweep.term or sweep.stage >= len(request.recipe.stages):
+            return
+        recipes = [with_weight(request.recipe, sweep.stage, sweep.term, weight) for weight in sweep.weights]
+
+        def work(job: Job) -> None:
+            for done, result in enumerate(fit_each(request, recipes, job.should_stop), 1):
+                job.send((result, measure(request.model, request.photo, result)))
+                job.progress(done, len(recipes))
+
+        def add(point: tuple[FitResult, Figures]) -> None:
+            sweep.points.append(point)
+            self._show()
+
+        self.sweep = sweep
+        self._job = self._session.jobs.run("Sweeping a weight", work, on_item=add, on_end=self._ended)
+        self._show()
+
+    def _ended(self) -> None:
+        self._job = None
+        self._show()
+
+    def _show(self) -> None:
+        sweep, chosen, figure = self.sweep or self._planned(), self.chosen, self.figure.currentText()
+        values = [FIGURES[figure](figures) for _, figures in sweep.points]
+        titles = (f"Weight of {term_title(sweep.term).lower()} in stage {sweep.stage + 1}", figure)
+        self.plot.show_sweep(
+            sweep.weights, values, titles, self._present_weight(sweep.stage, sweep.term), chosen
+        )
+        self.go.setText("Stop" if self._job else "Sweep")
+        for button in (self.use, self.keep):
+            button.setEnabled(chosen is not None)
+        for button in self._saves:
+            button.setEnabled(bool(values))
+        if chosen is not None:
+            self.remark.say(
+                f"{sweep.name(chosen)}. {figure}: {values[chosen]:.2f}. The main window shows this fit."
+            )
+        elif self._job:
+            self.remark.say(f"Fitting {min(len(values) + 1, len(sweep.weights))} of {len(sweep.weights)}…")
+        else:
+            self.remark.say("Click a point to see that fit in the main window." if values else "")
+
+    def _use(self) -> None:
+        if self.sweep and (chosen := self.chosen) is not None:
+            self._session.fitting.adopt(self.sweep.points[chosen][0])
+            self._show()
+
+    def _keep(self) -> None:
+        if self.sweep and (chosen := self.chosen) is not None:
+            self._session.fitting.keep(self.sweep.name(chosen), self.sweep.points[chosen][0])
+
+    def _save_table(self) -> None:
+        if sweep := self.sweep:
+            rows: list[list[object]] = [["stage", "term", "weight", *FIGURES]]
+            for weight, (_, figures) in zip(sweep.weights, sweep.points, strict=False):
+                rows.append(
+                    [sweep.stage + 1, sweep.term, weight, *(read(figures) for read in FIGURES.values())]
+                )
+            text = csv_text(rows)
+            save_as(
+                self._session,
+                self,
+                "Save Sweep",
+                "sweep.csv",
+                "CSV tables (*.csv)",
+                lambda path: write_atomically(path, text),
+            )
+
+
+def _button(text: str, tip: str, slot: Callable[[], object]) -> QPushButton:
+    button = QPushButton(text, toolTip=tip, autoDefault=False)
+    button.clicked.connect(lambda: slot())
+    return button
+
+
+def _row(*widgets: QWidget | None) -> QHBoxLayout:
+    """None is a gap that stretches."""
+    row = QHBoxLayout()
+    for widget in widgets:
+        row.addWidget(widget) if widget else row.addStretch()
+    return row

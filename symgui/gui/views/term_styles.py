@@ -1,0 +1,19 @@
+"""Each term has one look, in every plot and list."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+
+from symgui.gui import theme
+from symgui.terms.catalogue import TERMS
+
+_COLOURS = 8
+
+
+def term_title(term: str) -> str:
+    return TERMS[term].title if term in TERMS else term
+
+
+def term_look(term: str) -> tuple[QColor, Qt.PenStyle]:
+    """When the colours run out they come round again, dashed."""
+    index = [*TERMS, term].index(term)
+    return theme.series_colour(index), Qt.PenStyle.SolidLine if index < _COLOURS else Qt.PenStyle.DashLine
