@@ -1,4 +1,4 @@
-"""A fit retold at a watchable pace: smooth motion through its accepted steps, with a caption for each stage."""
+"""A fit retold at a watchable pace: smooth motion through its accepted steps, and a caption a stage."""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -78,7 +78,7 @@ def _change(first: Parameters, second: Parameters, block: str) -> Array:
 
 
 class _Route:
-    """A stage's states, paced by how much changes. By step count, the first step would be all there is to see."""
+    """A stage's states, paced by how much changes. By count, the first step would be all that is seen."""
 
     def __init__(self, states: list[Parameters]) -> None:
         self._states = states

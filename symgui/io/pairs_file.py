@@ -25,7 +25,7 @@ def write_pairs(path: Path, pairs: Pairs, model: MorphableModel) -> None:
 
 
 def read_pairs(path: Path, model: MorphableModel) -> Pairs:
-    """Refuses pairs for another mesh. A file that names no mesh must hold exact mirror partners in this one."""
+    """Refuses pairs for another mesh. A file that names no mesh must hold this one's mirror partners."""
     with blaming(path):
         rows = csv_rows(read_text(path, _MAX_BYTES))
         body = list(dropwhile(lambda row: not any(map(is_number, row.cells[:1])), rows))
@@ -43,7 +43,7 @@ def read_pairs(path: Path, model: MorphableModel) -> Pairs:
 
 
 def _mesh_mark(model: MorphableModel) -> str:
-    """The same for all models with the same triangles. Its prefix stops a spreadsheet taking it for a number."""
+    """The same for all models with the same triangles. The prefix keeps it text in a spreadsheet."""
     return "mesh-" + hashlib.sha256(np.ascontiguousarray(model.triangles, "<i4").tobytes()).hexdigest()[:16]
 
 

@@ -1,4 +1,4 @@
-"""menpo and landmarker.io `.ljson`, versions 2 and 3: y before x, the first pixel at 0, null where missing."""
+"""menpo and landmarker.io `.ljson`, versions 2 and 3: y before x, the first pixel at 0, null if missing."""
 
 import msgspec
 

@@ -1,4 +1,4 @@
-"""tpsDig `.tps`: specimens of `LM=` rows followed by `IMAGE=` and `ID=`, with y counting up from the bottom."""
+"""tpsDig `.tps`: specimens of `LM=` rows, then `IMAGE=` and `ID=`, with y counting up from the bottom."""
 
 import re
 from dataclasses import dataclass, field
@@ -41,7 +41,8 @@ def read(text: str) -> list[Sheet]:
 
 def write(sheets: list[Sheet]) -> str:
     rows = []
-    for number, (sheet, face) in enumerate((sheet, face) for sheet in sheets for face in sheet.faces):
+    specimens = [(sheet, face) for sheet in sheets for face in sheet.faces]
+    for number, (sheet, face) in enumerate(specimens):
         if sheet.size is None:
             raise ContentError(f".tps counts y up from the bottom, so it needs the photo {photo_name(sheet)}")
         names = closest_layout(face)
@@ -67,7 +68,7 @@ def _sheet(specimen: _Specimen) -> Sheet:
 
 
 def _counts_down(face: Anchors) -> bool:
-    """Some programs leave y as the screen has it. Then, taken as it is, the face is upright and not mirrored."""
+    """Some programs leave y as the screen has it. Then the face is already upright and not mirrored."""
 
     def centre(*words: str) -> complex:
         points = [

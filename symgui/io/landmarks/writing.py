@@ -100,7 +100,7 @@ def _with_size(sheet: Sheet) -> Sheet:
 
 
 def _with_lines(sheet: Sheet, path: Path) -> Sheet:
-    """Keep a lab's own line definitions: those of the template being replaced, or of the one beside the photo."""
+    """Keep a lab's own line definitions: those of the file being replaced, or the one beside the photo."""
     if sheet.lines is None:
         for source in (path, (sheet.photo or path).with_suffix(".tem")):
             with suppress(InputError), blaming(source):

@@ -1,0 +1,171 @@
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image, ImageCms
+from PIL.ExifTags import IFD, Base
+
+from symgui.errors import InputError
+from symgui.io import photo_file
+from symgui.io.photo_file import list_photos, read_photo, read_photo_size, read_thumbnail
+from symgui.io.samples import sample_portrait
+
+STORED_AS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_90,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_270,
+}
+
+
+@pytest.fixture(scope="module")
+def plain():
+    return Image.fromarray(read_photo(sample_portrait()).pixels).resize((90, 130))
+
+
+def difference(path, expected):
+    return np.abs(read_photo(path).pixels - np.asarray(expected, dtype=int)).mean()
+
+
+@pytest.mark.parametrize("suffix", [".png", ".tif", ".webp", ".jpg", ".avif"])
+def test_every_orientation_comes_out_upright(plain, tmp_path, monkeypatch, suffix):
+    monkeypatch.setattr(photo_file, "_STRIP_PIXELS", 1)
+    for orientation, turn in STORED_AS.items():
+        exif = Image.Exif()
+        exif[Base.Orientation] = orientation
+        path = tmp_path / f"{orientation}{suffix}"
+        plain.transpose(turn).save(
+            path, exif=exif, **({} if suffix == ".tif" else {"quality": 95, "speed": 10})
+        )
+        assert read_photo_size(path) == plain.size
+        assert difference(path, plain) < 4
+        assert np.abs(read_thumbnail(path, 65) - np.asarray(plain.resize((45, 65)), dtype=int)).mean() < 6
+
+
+@pytest.mark.parametrize(
+    ("mode", "suffix", "tolerance"),
+    [
+        *(("RGB", suffix, 0) for suffix in (".png", ".tif", ".bmp", ".ppm")),
+        *(("RGBA", ".png", 0), ("RGBA", ".tif", 0), ("CMYK", ".tif", 0), ("CMYK", ".jpg", 7)),
+        *(("P", ".gif", 16), ("P", ".png", 16), ("LAB", ".tif", 1)),
+    ],
+)
+def test_other_encodings_give_the_same_picture_under_any_name(plain, tmp_path, mode, suffix, tolerance):
+    plain.convert(mode).save(tmp_path / f"a{suffix}")
+    assert difference((tmp_path / f"a{suffix}").rename(tmp_path / "Zoë 写真.JPEG"), plain) <= tolerance
+
+
+@pytest.mark.parametrize("suffix", [".png", ".tif", ".pgm"])
+@pytest.mark.parametrize("dimming", [1, 20])
+def test_sixteen_bit_grey_equals_eight_bit_even_when_dark(plain, tmp_path, suffix, dimming):
+    grey = np.asarray(plain.convert("L")) // dimming
+    Image.fromarray(grey.astype(np.uint16) * 257).save(tmp_path / f"a{suffix}")
+    assert difference(tmp_path / f"a{suffix}", grey[..., None]) == 0
+
+
+def test_twelve_bits_in_sixteen_and_floats_are_not_black(plain, tmp_path):
+    grey = np.asarray(plain.convert("L"))
+    for values in (grey.astype(np.uint16) * 16, grey.astype(np.float32) / 255, grey.astype(np.float32)):
+        Image.fromarray(values).save(tmp_path / "a.tif")
+        assert difference(tmp_path / "a.tif", grey[..., None]) < 1
+
+
+def test_transparency_shows_white(tmp_path):
+    Image.new("RGBA", (4, 4), (200, 0, 0, 0)).save(tmp_path / "a.png")
+    assert difference(tmp_path / "a.png", 255) == 0
+
+
+def test_a_wide_colour_profile_is_converted(plain, tmp_path, data):
+    read_photo_size(data / "images/heic/arrow.heic")
+    with Image.open(data / "images/heic/arrow.heic") as iphone:
+        (tmp_path / "p3.icc").write_bytes(iphone.info["icc_profile"])
+    wide = ImageCms.profileToProfile(plain, ImageCms.createProfile("sRGB"), str(tmp_path / "p3.icc"))
+    wide.save(tmp_path / "a.png")
+    assert difference(tmp_path / "a.png", plain) < 0.6 < 1.5 < difference(tmp_path / "a.png", wide)
+    assert np.abs(read_thumbnail(tmp_path / "a.png", 129).mean((0, 1)) - np.mean(plain, (0, 1))).max() < 0.5
+
+
+def test_damaged_metadata_does_not_cost_the_photo(plain, tmp_path):
+    plain.save(tmp_path / "a.png", icc_profile=b"not a profile", exif=b"Exif\0\0nonsense")
+    assert difference(tmp_path / "a.png", plain) == 0
+
+
+@pytest.mark.parametrize(
+    ("tags", "focal"),
+    [
+        ({}, None),
+        ({Base.FocalLengthIn35mmFilm: 72}, 600),
+        ({Base.FocalLengthIn35mmFilm: 72, Base.ExifImageWidth: 4000, Base.ExifImageHeight: 3000}, None),
+        (
+            {
+                Base.FocalLength: 50.0,
+                Base.FocalPlaneXResolution: 2540.0,
+                Base.ExifImageWidth: 3000,
+                Base.ExifImageHeight: 2000,
+            },
+            500,
+        ),
+    ],
+)
+def test_focal_length(tmp_path, tags, focal):
+    exif = Image.Exif()
+    exif[IFD.Exif] = tags
+    Image.new("RGB", (300, 200)).save(tmp_path / "a.jpg", exif=exif)
+    assert read_photo(tmp_path / "a.jpg").focal == pytest.approx(focal)
+
+
+def test_all_real_samples_open(data):
+    paths = [path for path in data.glob("images/*/*") if "LICENSE" not in path.name]
+    assert len(paths) > 150
+    assert set(paths) == {path for folder in data.glob("images/*") for path in list_photos(folder)}
+    for path in paths:
+        photo = read_photo(path)
+        assert photo.pixels.shape == (*read_photo_size(path)[::-1], 3)
+        assert min(photo.size) < 3 or np.ptp(photo.pixels[::2, ::2]) > 30, path
+
+
+def test_real_samples_of_one_picture_agree(data):
+    groups = {
+        "exif/Portrait_1.jpg": ("exif/*.jpg", 3),
+        "pillow/hopper.ppm": ("pillow/hopper.*", 8),
+        "pillow/tiff_16bit_RGB_target.png": ("pillow/*16bit_RGB.tiff", 1),
+        "pillow/16bit.cropped.tif": ("pillow/16bit.*", 0),
+        "pngsuite/g04n2c08.png": ("pngsuite/g??n2c08.png", 12),
+    }
+    for reference, (pattern, tolerance) in groups.items():
+        expected = read_photo(data / "images" / reference).pixels
+        assert max(difference(path, expected) for path in data.glob(f"images/{pattern}")) <= tolerance, (
+            pattern
+        )
+
+
+def test_bad_files_are_named_with_their_cause(plain, tmp_path):
+    plain.save(tmp_path / "whole.jpg")
+    whole = (tmp_path / "whole.jpg").read_bytes()
+    cases = {"empty.jpg": (b"", "not a readable"), "cut.jpg": (whole[: len(whole) // 2], "incomplete")}
+    for side in (15_000, 60_000):
+        header = b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0)
+        png = (
+            b"\x89PNG\r\n\x1a\n\0\0\0\x0d" + header + struct.pack(">I", zlib.crc32(header)) + b"\0\0\0\0IDAT"
+        )
+        cases[f"{side}.png"] = (png, "limit of 200 megapixels")
+    for name, (content, cause) in cases.items():
+        (tmp_path / name).write_bytes(content)
+        with pytest.raises(InputError, match=f"{name}: .*{cause}"):
+            read_photo(tmp_path / name)
+    with pytest.raises(InputError, match="No such file"):
+        read_photo(tmp_path / "gone.jpg")
+
+
+def test_a_folder_lists_only_photos_in_natural_order(tmp_path, monkeypatch):
+    for name in ("b10.JPG", "B2.heic", "a.png", "._a.png", ".DS_Store", "Thumbs.db", "notes.pdf", "a.pts"):
+        (tmp_path / name).touch()
+    (tmp_path / "folder.jpg").mkdir()
+    assert [path.name for path in list_photos(tmp_path)] == ["a.png", "B2.heic", "b10.JPG"]
+    monkeypatch.setattr(photo_file, "MAX_PHOTOS_IN_FOLDER", 2)
+    with pytest.raises(InputError, match="over 2 photos"):
+        list_photos(tmp_path)
