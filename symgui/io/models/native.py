@@ -1,4 +1,4 @@
-"""The `.symmodel` file: a zip of plain NumPy arrays and one JSON header. docs/built-in-model.md lists them."""
+"""The `.symmodel` file: a zip of plain NumPy arrays and a JSON header, listed in docs/built-in-model.md."""
 
 import hashlib
 import zipfile

@@ -1,0 +1,119 @@
+"""Building the model that ships with symgui. docs/built-in-model.md describes each step."""
+
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+
+import numpy as np
+import platformdirs
+
+from symgui.arrays import Array
+from symgui.errors import InputError
+from symgui.io.models.native import read_model, write_model
+from symgui.io.photo_file import read_photo
+from symgui.model.morphable import MorphableModel
+from symgui.model.pca import Pca, combine
+from symgui.photo.schemes import ALL_NAMES
+from symgui.training.calibration.albedo import albedo_components, whole_albedos
+from symgui.training.calibration.front_view import posed
+from symgui.training.calibration.landmarks import LandmarkPlacer
+from symgui.training.calibration.marks import average_marks, photo_marks
+from symgui.training.calibration.mean_shape import calibrate_mean
+from symgui.training.calibration.population import Population, calibrate_population
+from symgui.training.calibration.sampling import sample_photo
+from symgui.training.calibration.zones import edge_curves, find_zones
+from symgui.training.head.adults import adults
+from symgui.training.head.expressions import build_expressions
+from symgui.training.head.makehuman import MakeHuman, fetch_wheel
+from symgui.training.head.mesh import HeadMesh, build_mesh
+from symgui.training.head.variation import build_factors
+from symgui.training.london import Person, read_people
+
+SHAPE_COMPONENTS = 120
+ALBEDO_COMPONENTS = 100
+FEWEST_PEOPLE = 10
+
+_SOURCE = (
+    "MakeHuman's head and morphs, calibrated on {count} people of the Face Research Lab London Set "
+    "(DeBruine and Jones 2017, doi:10.6084/m9.figshare.5047666.v5)"
+)
+_LICENCE = "CC BY 4.0 (London Set); MakeHuman's assets are CC0"
+
+
+def build_built_in_model(
+    london_folder: Path,
+    out: Path,
+    leave_out: Collection[str] = (),
+    on_progress: Callable[[str, float], None] | None = None,
+    cache: Path | None = None,
+) -> MorphableModel:
+    """Write the model to `out` and return it. It learns nothing from the people in `leave_out`, such as "001".
+
+    Nothing is drawn at random, so a machine always builds the same file. MakeHuman's assets are downloaded
+    to `cache` if they are not there yet.
+    """
+    report = on_progress or (lambda step, fraction: None)
+    people = _chosen(read_people(london_folder), leave_out, london_folder)
+    report("Reading MakeHuman's head", 0.0)
+    human = MakeHuman(fetch_wheel(cache or platformdirs.user_cache_path("symgui")))
+    body, body_offsets = adults(human)
+    mesh = build_mesh(human, body)
+    groups = build_factors(human, mesh, body_offsets)
+
+    report("Calibrating the shape", 0.2)
+    marks, placer = [photo_marks(person) for person in people], LandmarkPlacer(mesh)
+    mean = calibrate_mean(mesh, placer, np.concatenate(list(groups.values()), axis=2), average_marks(marks))
+    population = calibrate_population(mesh, mean, groups, marks)
+    zones = find_zones(mesh, mean)
+
+    shapes = mesh.refine(mean.controls[..., None] + combine(population.factors, population.coefficients.T))
+    samples = []
+    for index, person in enumerate(people):
+        report("Sampling the photos", 0.3 + 0.5 * index / len(people))
+        camera, photo = posed(mean.camera, population.poses[index]), read_photo(person.photo).pixels
+        samples.append(sample_photo(mesh, mean.landmarks, shapes[..., index], camera, photo, marks[index]))
+
+    report("Finding the components", 0.8)
+    model = MorphableModel(
+        name="built-in",
+        digest="",
+        source=_SOURCE.format(count=len(people)),
+        licence=_LICENCE,
+        shape=Pca(
+            mean.view.vertices.astype(np.float32), _shape_components(mesh, population, zones.importance)
+        ),
+        albedo=albedo_components(mesh, zones, whole_albedos(mesh, zones, samples), ALBEDO_COMPONENTS),
+        expressions=build_expressions(human, mesh, mean.controls),
+        triangles=mesh.triangles,
+        uvs=mesh.uvs,
+        mirror=mesh.mirror,
+        parts=mesh.parts,
+        face_mask=zones.face_mask,
+        regions=zones.regions,
+        anchor_names=ALL_NAMES,
+        anchors=mean.landmarks.points,
+        edge_curves=edge_curves(mesh, placer, mean),
+    )
+    write_model(out, model, mesh.refinement)
+    report("Done", 1.0)
+    return read_model(out)
+
+
+def _chosen(people: Sequence[Person], leave_out: Collection[str], folder: Path) -> list[Person]:
+    if unknown := sorted(set(leave_out) - {person.name for person in people}):
+        raise InputError(f"{folder}: has nobody named {', '.join(unknown)} to leave out")
+    kept = [person for person in people if person.name not in leave_out]
+    if len(kept) < FEWEST_PEOPLE:
+        raise InputError(
+            f"{folder}: leaves {len(kept)} people to learn from; at least {FEWEST_PEOPLE} are needed"
+        )
+    return kept
+
+
+def _shape_components(mesh: HeadMesh, population: Population, importance: Array) -> Array:
+    """(V, 3, K): the population's principal components, where each vertex counts as much as its importance."""
+    weighted = population.factors * np.sqrt(abs(mesh.refinement).T @ importance)[:, None, None].astype(
+        np.float32
+    )
+    flat, root = weighted.reshape(-1, weighted.shape[2]), np.linalg.cholesky(population.covariance)
+    directions = np.linalg.eigh(root.T @ (flat.T @ flat) @ root)[1][:, ::-1][:, :SHAPE_COMPONENTS]
+    return mesh.refine(combine(population.factors, root @ directions))

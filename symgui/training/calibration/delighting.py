@@ -1,0 +1,66 @@
+"""Taking the studio's highlights and shading out of the sampled colours.
+
+Everyone sat under the same lamps. A highlight adds the same light to any skin, while shading scales it, so
+across people from dark to light the two can be told apart at each vertex.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.render.colour import DISPLAY_GAMMA, LUMINANCE, decode
+from symgui.render.lighting import harmonic_basis
+from symgui.training.calibration.sampling import Sample
+from symgui.training.calibration.smoothing import Smoother
+
+_EXPOSURE = 0.85
+"""The reflectance of skin that faces the lamps, against its value in the photos."""
+
+
+def skin_tones(light: Array, weights: Array) -> Array:
+    """(P, 3): each person's average of `light` (P, V, 3) under `weights` (P, V)."""
+    return np.einsum("pv,pvc->pc", weights, light) / weights.sum(axis=1, keepdims=True)
+
+
+def reflectances(samples: Sequence[Sample], bare: Array, smoother: Smoother) -> Array:
+    """(P, V, 3) linear. `bare` (V,) weighs skin that is plain on everyone, clear of brows, lips and beards."""
+    light = decode(np.array([sample.colours for sample in samples]), DISPLAY_GAMMA)
+    trust = np.array([sample.trust for sample in samples])
+    weights = trust * bare
+    light = _without_highlights(light, trust, weights, smoother)
+    return _EXPOSURE * light / _shading(light, samples, weights, smoother)[..., None]
+
+
+def _without_highlights(light: Array, trust: Array, weights: Array, smoother: Smoother) -> Array:
+    # Blue has the least light from the skin itself, so it shows the highlight best.
+    blue, tones = light[..., 2], skin_tones(light, weights)[:, 2:]
+    say = trust / tones + 1e-9
+    mean_tone, mean_blue = (
+        np.average(np.broadcast_to(v, say.shape), axis=0, weights=say) for v in (tones, blue)
+    )
+    spread = tones - mean_tone
+    slope = (say * spread * blue).sum(axis=0) / (say * spread**2).sum(axis=0)
+    added = smoother.average((mean_blue - slope * mean_tone)[:, None], weights.mean(axis=0), reach=3)[:, 0]
+    highlight = np.maximum(added - np.quantile(added[weights.mean(axis=0) > 0], 0.25), 0)
+    return light - np.minimum(highlight[:, None], 0.6 * light.min(axis=2, keepdims=True))
+
+
+def _shading(light: Array, samples: Sequence[Sample], weights: Array, smoother: Smoother) -> Array:
+    """(P, V), 1 where the skin faces the camera."""
+    ratio = np.log((light @ LUMINANCE + 1e-3) / (skin_tones(light, weights) @ LUMINANCE)[:, None])
+    forward = harmonic_basis(np.array([[0, 0, 1.0]]))
+    designs = [
+        np.column_stack([harmonic_basis(s.normals) - forward, np.ones(len(s.normals))]) for s in samples
+    ]
+    grams = np.array([(design.T * w) @ design for design, w in zip(designs, weights, strict=True)])
+    moments = np.array([design.T @ (w * r) for design, w, r in zip(designs, weights, ratio, strict=True)])
+    holding = weights.sum(axis=1).mean() * np.diag([1.0] * 8 + [0])
+    shared = np.linalg.solve(grams.mean(axis=0) + 1e-3 * holding, moments.mean(axis=0))
+    own = np.linalg.solve(grams + 0.02 * holding, (moments + 0.02 * holding @ shared)[..., None])[..., 0]
+    smooth = np.array([design @ harmonics for design, harmonics in zip(designs, own, strict=True)])
+
+    # What normals miss, such as the shade of the eye sockets, is whatever is left in everyone's bare skin.
+    left_over = ((ratio - smooth) * weights).sum(axis=0) / (weights.sum(axis=0) + 1e-9)
+    occlusion = smoother.average(left_over[:, None], weights.mean(axis=0), reach=5)[:, 0]
+    return np.exp(np.clip(smooth - own[:, 8:] + occlusion, -1.2, 0.4)).astype(np.float32)

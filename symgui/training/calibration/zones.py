@@ -1,0 +1,93 @@
+"""The parts of the mean face: its region, the four regions of stage 5, its bare skin and its texture edges."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.interpolate import make_interp_spline
+
+from symgui.arrays import Array
+from symgui.model.morphable import Part
+from symgui.model.surface import SurfacePoints
+from symgui.training.calibration.landmarks import LandmarkPlacer
+from symgui.training.calibration.marks import INDEX
+from symgui.training.calibration.mean_shape import MeanShape
+from symgui.training.head.mesh import HeadMesh
+from symgui.training.head.variation import face_closeness
+
+
+@dataclass(frozen=True, eq=False)
+class Zones:
+    face_mask: Array
+    regions: Array
+    bare: Array
+    """(V,) 1 on plain skin, and 0 on brows, lashes, nostrils and lips."""
+    importance: Array
+    """(V,) how much each vertex counts when components are chosen."""
+
+
+def find_zones(mesh: HeadMesh, mean: MeanShape) -> Zones:
+    vertices = mean.view.vertices
+    marks = mean.landmarks.points.of(vertices)
+    folded = np.column_stack([abs(vertices[:, 0]), vertices[:, 1:]])
+
+    def at(*names: str) -> Array:
+        return marks[[INDEX[name] for name in names]].mean(axis=0)
+
+    def within(centre: Array, half_size: tuple[float, float, float], fade: float) -> Array:
+        """1 inside an ellipsoid on either side, falling smoothly to 0 at `1 + fade` times its size."""
+        t = np.clip((np.linalg.norm((folded - centre) / half_size, axis=1) - 1) / fade, 0, 1)
+        return 1 - t * t * (3 - 2 * t)
+
+    mouth_middle = at("left_mouth_corner", "right_mouth_corner")
+    eyes = np.maximum(within(at("left_pupil") + (2, 5, -5), (23, 17, 40), 0.6), mesh.parts == Part.EYEBALL)
+    nose = within(at("nose_tip") + (0, 7, -10), (17, 22, 40), 0.6)
+    mouth = within(mouth_middle, (30, 15, 45), 0.7)
+    features = np.column_stack([eyes, nose, mouth])
+    features /= np.maximum(features.sum(axis=1, keepdims=True), 1)
+    regions = np.column_stack([features, np.maximum(1 - features.sum(axis=1), 0)])
+
+    # The face is what lies before a tilted plane, which passes before the sideburns and under the chin.
+    chin, brow = at("chin"), at("left_brow_top_2")
+    _, y, z = vertices.T
+    behind = np.interp(y, [chin[1] - 3, chin[1] + 35, 0, 30], [chin[2] + 4, -22, -24, -14])
+    top = brow[1] + 20 - 14 * (vertices[:, 0] / 55) ** 2
+    face_mask = ((z > behind) & (y < top) & (y > chin[1] - 1)) | (mesh.parts != Part.SKIN)
+
+    marked = np.max(
+        [
+            within(at("left_brow_2", "left_brow_4") - (0, 1, 0), (27, 7, 40), 0.4),
+            within(at("left_eye_inner", "left_eye_outer") + (0, 1, 0), (17, 7, 30), 0.4),
+            within(at("left_nostril_1", "left_nostril_2"), (7, 4, 25), 0.5),
+            within(mouth_middle + (0, 1, 0), (27, 11, 45), 0.3),
+        ],
+        axis=0,
+    )
+    bare = (1 - marked) * (mesh.parts == Part.SKIN) * (mesh.eye_rings > 0)
+    hidden = (mesh.parts == Part.MOUTH_INSIDE) | (mesh.eye_rings < 0)
+    showing = np.where(hidden, 0.01, np.where(mesh.parts == Part.EYEBALL, 0.2, 1))
+    importance = (
+        mesh.areas * showing * (face_closeness(vertices) * (0.3 + 0.7 * face_mask) + 0.01) * (1 + 2 * marked)
+    )
+    return Zones(face_mask, regions.astype(np.float32), bare, importance)
+
+
+def edge_curves(mesh: HeadMesh, placer: LandmarkPlacer, mean: MeanShape) -> tuple[SurfacePoints, ...]:
+    """Lids, the lips' borders, and the top and bottom of the brows, without their faint ends."""
+
+    def along(*stems: str) -> SurfacePoints:
+        marks = mean.marks[[INDEX[f"right_{stem}"] for stem in stems]]
+        spline = make_interp_spline(np.linspace(0, 1, len(marks)), marks, k=2)
+        return mean.view.under(spline(np.linspace(0.15, 0.85, 12)))
+
+    def evenly(run: Array, count: int) -> SurfacePoints:
+        x = mean.view.pixels[run, 0]
+        return mean.view.along(run, np.linspace(x.min(), x.max(), count + 4)[2:-2])
+
+    right = [
+        evenly(placer.upper_lid, 11),
+        evenly(placer.lower_lid, 11),
+        along("brow_outer", "brow_top_1", "brow_top_2", "brow_top_3", "brow_top_4"),
+        along("brow_outer", "brow_bottom_1", "brow_bottom_2", "brow_inner"),
+    ]
+    left = [SurfacePoints(mesh.mirror[curve.corners], curve.weights) for curve in right]
+    return (*right, *left, *(evenly(run, 21) for run in placer.lip_border))

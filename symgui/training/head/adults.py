@@ -1,0 +1,38 @@
+"""MakeHuman's adults: their average body, and how sex, ancestry, age and build move it."""
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.training.head.makehuman import MakeHuman
+
+_ANCESTRIES = {"caucasian": 0.72, "african": 0.14, "asian": 0.14}
+_SEXES = ("female", "male")
+_AGES = {"young": 0.88, "old": 0.12}
+_EYE_PROXIES = slice(14598, 14742)
+
+
+def adults(human: MakeHuman) -> tuple[Array, Array]:
+    """The average body (n, 3), and independent offsets (n, 3, K) of one standard deviation."""
+    targets = human.targets(
+        "macrodetails/*n-*-young", "macrodetails/*n-*-old", "macrodetails/*-young-average*"
+    )
+    grid = np.array(
+        [[[targets[f"{kind}-{sex}-{age}"] for age in _AGES] for sex in _SEXES] for kind in _ANCESTRIES], float
+    )
+    # Stature moves the whole head; hold the eyes where they are.
+    grid -= grid[..., _EYE_PROXIES, :].mean(axis=-2, keepdims=True)
+    shares, ages = np.array(list(_ANCESTRIES.values())), np.array(list(_AGES.values()))
+    by_age = np.einsum("k,ksanc->anc", shares, grid) / 2
+    groups = np.einsum("a,ksanc->ksnc", ages, grid)
+    average = np.tensordot(ages, by_age, 1)
+    offsets = [
+        np.sqrt(share / 2) * (one - average)
+        for share, both in zip(shares, groups, strict=True)
+        for one in both
+    ]
+    build = [
+        sum(targets[f"universal-{sex}-young-averagemuscle-{weight}weight"] for sex in _SEXES) / 2
+        for weight in ("min", "max")
+    ]
+    offsets += [0.25 * (by_age[1] - by_age[0]), 0.25 * (build[1] - build[0])]
+    return human.vertices + average, np.stack(offsets, axis=-1)

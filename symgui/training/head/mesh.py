@@ -1,0 +1,157 @@
+"""The head's mesh: MakeHuman's skin, subdivided once, with our own eyeballs and teeth.
+
+Shapes are held at control points: the skin's unsubdivided vertices, then four for each rigid piece (its
+origin, and a step along x, y and z). `refinement` turns them into vertices.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial import KDTree
+
+from symgui.arrays import Array
+from symgui.model.morphable import Part
+from symgui.model.normals import cross, lengths, tangent_operators, unit
+from symgui.model.surface import SurfacePoints
+from symgui.training.head import pieces, quads
+from symgui.training.head.atlas import place_island
+from symgui.training.head.makehuman import MakeHuman
+
+PIECES = ("right_eyeball", "left_eyeball", "upper_teeth", "lower_teeth")
+PIECE_STEP = 10.0
+LID_RING = 4
+"""The ring round each eye that a photo shows as the lid's edge."""
+
+_ISLANDS = {
+    "head": (0, 0),
+    "neck": (749, 2),
+    "mouth": (552, 99),
+    "right_socket": (1126, 2),
+    "left_socket": (7818, 2),
+}
+"""A vertex of each of MakeHuman's UV islands, and how many rings of it we keep next to the head's."""
+
+
+@dataclass(frozen=True, eq=False)
+class HeadMesh:
+    kept: Array
+    """The MakeHuman vertex behind each of the skin's control points."""
+    controls: Array
+    """(C, 3) for the average adult."""
+    refinement: sparse.csr_array
+    triangles: Array
+    uvs: Array
+    mirror: Array
+    control_mirror: Array
+    parts: Array
+    piece_vertices: dict[str, Array]
+    piece_colours: Array
+    """(V, 3), zero on the skin."""
+    eye_rings: Array
+    lip_rings: Array
+    """(V,) edges away from the rim of an eye's or the mouth's opening: negative inside, infinite on pieces."""
+
+    def refine(self, controls: Array, where: Array | SurfacePoints | None = None) -> Array:
+        """From values (C, ...) at the control points, those at all vertices, at some, or at surface points."""
+        if isinstance(where, SurfacePoints):
+            matrix = where.as_matrix(len(self.parts)) @ self.refinement
+        else:
+            matrix = self.refinement if where is None else self.refinement[where]
+        flat = matrix.astype(controls.dtype) @ controls.reshape(len(controls), -1)
+        return flat.reshape(-1, *controls.shape[1:])
+
+    @cached_property
+    def _tangents(self) -> tuple[sparse.csr_array, sparse.csr_array]:
+        return tangent_operators(self.refine(self.controls), self.triangles)
+
+    def normals(self, vertices: Array) -> Array:
+        across, along = self._tangents
+        return unit(cross(across @ vertices, along @ vertices))
+
+    @cached_property
+    def areas(self) -> Array:
+        """(V,) square millimetres of the average adult's surface that each vertex stands for."""
+        a, b, c = self.refine(self.controls)[self.triangles.T]
+        return np.bincount(self.triangles.ravel(), np.repeat(lengths(cross(b - a, c - a)) / 6, 3))
+
+    def piece_controls(self, name: str) -> slice:
+        start = len(self.kept) + 4 * PIECES.index(name)
+        return slice(start, start + 4)
+
+    def mirrored(self, controls: Array) -> Array:
+        """The mirror image of offsets (C, 3, K)."""
+        image = controls[self.control_mirror] * np.array([-1, 1, 1], controls.dtype)[:, None]
+        for name in PIECES:
+            # A step along +x mirrors to one along -x, which is not a control point.
+            origin = self.piece_controls(name).start
+            image[origin + 1] = 2 * image[origin] - image[origin + 1]
+        return image
+
+
+def build_mesh(human: MakeHuman, body: Array) -> HeadMesh:
+    """`body` (n, 3) is a symmetric shape of the whole of MakeHuman's mesh."""
+    labels = quads.islands(human.uv_quads)
+    whole = {name: labels == labels[(human.quads == v).any(axis=1)][0] for name, (v, _) in _ISLANDS.items()}
+    chosen = {
+        name: np.flatnonzero(whole[name] & quads.grown(human.quads, whole["head"], rings))
+        for name, (_, rings) in _ISLANDS.items()
+    }
+    kept, coarse = np.unique(human.quads[np.concatenate(list(chosen.values()))], return_inverse=True)
+    subdivision, fine = quads.subdivide(coarse.reshape(-1, 4))
+    island = np.repeat(list(chosen), [4 * len(members) for members in chosen.values()])
+    uvs = [
+        quads.triangulate(place_island(name, quads.subdivide_corners(human.uvs[human.uv_quads[members]])))
+        for name, members in chosen.items()
+    ]
+
+    def rings(inside: Array) -> Array:
+        steps = quads.steps_from(fine, np.intersect1d(fine[inside], fine[island == "head"]))
+        return np.where(np.isin(np.arange(len(steps)), fine[inside]), -steps, steps)
+
+    skin = subdivision @ body[kept]
+    eye_rings, lip_rings = rings(np.char.endswith(island, "socket")), rings(island == "mouth")
+    origins = _piece_origins(skin, eye_rings, lip_rings)
+    shapes = (pieces.eyeball(), pieces.eyeball(), pieces.teeth(upper=True), pieces.teeth(upper=False))
+    sizes = [len(piece.vertices) for piece in shapes]
+    starts = len(skin) + np.cumsum(sizes) - sizes
+    blends = [np.column_stack([PIECE_STEP - p.vertices.sum(axis=1), p.vertices]) / PIECE_STEP for p in shapes]
+    refinement = sparse.csr_array(sparse.block_diag([subdivision, *blends]))
+    controls = np.vstack([body[kept], *(origin + PIECE_STEP * np.eye(4, 3, -1) for origin in origins)])
+    piece_parts = np.repeat([Part.EYEBALL, Part.EYEBALL, Part.MOUTH_INSIDE, Part.MOUTH_INSIDE], sizes)
+    piece_mirror = len(kept) + np.arange(16).reshape(4, 4)[[1, 0, 2, 3]].ravel()
+    beyond = np.full(sum(sizes), np.inf)
+    return HeadMesh(
+        kept=kept,
+        controls=controls,
+        refinement=refinement,
+        triangles=np.vstack(
+            [quads.triangulate(fine), *(start + p.triangles for start, p in zip(starts, shapes, strict=True))]
+        ).astype(np.int32),
+        uvs=np.vstack(
+            uvs + [place_island(name, p.places[p.triangles]) for name, p in zip(PIECES, shapes, strict=True)]
+        ).astype(np.float32),
+        mirror=_partners(refinement @ controls),
+        control_mirror=np.r_[_partners(body[kept]), piece_mirror],
+        parts=np.r_[np.where(lip_rings < 0, Part.MOUTH_INSIDE, Part.SKIN), piece_parts].astype(np.uint8),
+        piece_vertices={name: s + np.arange(n) for name, s, n in zip(PIECES, starts, sizes, strict=True)},
+        piece_colours=np.vstack([np.zeros_like(skin), *(piece.colours for piece in shapes)]),
+        eye_rings=np.r_[eye_rings, beyond],
+        lip_rings=np.r_[lip_rings, beyond],
+    )
+
+
+def _piece_origins(skin: Array, eye_rings: Array, lip_rings: Array) -> Array:
+    """(4, 3): eyeballs that just touch the lids, and teeth that lie close behind the lips."""
+    rim = skin[(eye_rings == 1) & (skin[:, 0] > 0)]
+    middle = (rim.min(axis=0) + rim.max(axis=0))[:2] / 2 + (-0.8, 0.7)
+    off_axis = np.linalg.norm(rim[:, :2] - middle, axis=1)
+    near = off_axis < 0.6 * pieces.EYEBALL_RADIUS
+    eye = np.r_[middle, np.mean(rim[near, 2] - np.sqrt(pieces.EYEBALL_RADIUS**2 - off_axis[near] ** 2))]
+    lips = skin[(lip_rings == 0) & (abs(skin[:, 0]) < 1e-3)].mean(axis=0) * (0, 1, 1)
+    return np.array([eye * (-1, 1, 1), eye, lips - (0, 2.0, 3.5), lips - (0, 1.0, 6.0)])
+
+
+def _partners(points: Array) -> Array:
+    return KDTree(points).query(points * (-1, 1, 1))[1].astype(np.int32)
