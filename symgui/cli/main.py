@@ -8,23 +8,34 @@ from symgui.cli.fit import fit
 from symgui.cli.landmarks import landmarks
 from symgui.cli.models import models
 from symgui.cli.render import render
+from symgui.cli.window import demo, open_window
 from symgui.errors import InputError
 
 app = typer.Typer(
-    help="Turn one photo into a 3D face, its skin colour and its light.",
+    help="Turn one photo into a 3D face, its skin colour and its light.\n\n"
+    "With no command, symgui [PHOTO | FOLDER | PROJECT ...] opens the window.",
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command("open")(open_window)
+app.command()(demo)
 app.command()(fit)
 app.command()(render)
 app.add_typer(landmarks, name="landmarks")
 app.add_typer(models, name="models")
 
 
+def with_command(arguments: list[str]) -> list[str]:
+    """Anything that starts with neither a command nor an option is for `open`."""
+    commands = typer.main.get_group(app).commands
+    named = arguments and (arguments[0] in commands or arguments[0].startswith("-"))
+    return arguments if named else ["open", *arguments]
+
+
 def main() -> None:
     try:
-        app()
+        app(with_command(sys.argv[1:]))
     except InputError as error:
         print(f"symgui: {error}", file=sys.stderr)
         sys.exit(1)

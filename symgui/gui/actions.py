@@ -17,6 +17,7 @@ class MenuEntry:
     action: QAction
     menu: str
     group: str
+    scoped: bool
 
 
 class Actions(QObject):
@@ -70,7 +71,7 @@ class Actions(QObject):
                 self._report(error)
 
         action.triggered.connect(act)
-        self.entries.append(MenuEntry(action, menu, group))
+        self.entries.append(MenuEntry(action, menu, group, scope is not None))
         self.added.emit(self.entries[-1])
         return action
 

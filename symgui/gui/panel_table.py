@@ -17,6 +17,7 @@ class Panel:
 
 
 PANELS: tuple[Panel, ...] = (
+    Panel("Images", "panels.images.panel:ImagesPanel", {"Annotate": "left", "Fit": "left"}),
     Panel("Comparison", "panels.comparison.panel:ComparisonPanel", {"Fit": "centre"}),
     Panel("Convergence", "panels.convergence.panel:ConvergencePanel", {"Fit": "bottom"}),
     Panel("Stage weights", "panels.weights.panel:WeightsPanel", {"Fit": "lower right"}),
@@ -30,4 +31,4 @@ EXTENSIONS: tuple[str, ...] = (
     "models_dialog.menu:add_model_actions",
     "view_files:install",
 )
-"""Features that have no panel, only menu entries: "module:function", called with the session and the window."""
+"""Features with menu entries but no panel, as "module:function". Each gets the session and the window."""

@@ -13,6 +13,7 @@ from PySide6.QtGui import QUndoStack
 
 from symgui.errors import Cancelled, InputError
 from symgui.gui.actions import Actions
+from symgui.gui.state.batch import Batch
 from symgui.gui.state.detection import Detection
 from symgui.gui.state.display import Display
 from symgui.gui.state.fitting import Fitting
@@ -20,11 +21,12 @@ from symgui.gui.state.intake import Intake
 from symgui.gui.state.jobs import Jobs
 from symgui.gui.state.models import Models
 from symgui.gui.state.photo_cache import LoadedPhoto, PhotoCache
-from symgui.gui.state.preferences import Preferences, default_home
+from symgui.gui.state.preferences import Preferences
 from symgui.gui.state.project import Project
 from symgui.gui.state.queue import Queue
 from symgui.gui.state.undo import EditCommand
 from symgui.gui.state.view import ViewState
+from symgui.io.folders import data_folder
 from symgui.photo.photo import Photo
 from symgui.project.change import Change, Reversal, compare
 from symgui.project.document import Document, Entry, Face
@@ -63,7 +65,7 @@ class Session(QObject):
         self._gesture: object = None
         self._last_edit: EditCommand | None = None
 
-        self.preferences = Preferences(home or default_home())
+        self.preferences = Preferences(home or data_folder())
         self.undo_stack = QUndoStack(self)
         self.jobs = Jobs(self.report, self)
         self.actions = Actions(self.report, self)
@@ -76,6 +78,7 @@ class Session(QObject):
         self.detection = Detection(self)
         self.project = Project(self)
         self.intake = Intake(self)
+        self.batch = Batch(self)
         self.model_changed.connect(self.catch_up)
         self.undo_stack.indexChanged.connect(self._history_moved)
         self.models.follow_document()

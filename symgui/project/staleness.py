@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from symgui.fitting.request import FitRequest
     from symgui.fitting.result import FitResult
-
-_TERMS_BLIND_TO_THE_PHOTO = {"anchors", "shape_prior", "albedo_prior", "expression_prior"}
+    from symgui.model.morphable import MorphableModel
+    from symgui.photo.photo import Photo
+    from symgui.project.document import Document, Face
 
 
 @dataclass(frozen=True, order=True)
@@ -19,6 +20,18 @@ class Staleness:
     """The first stage that would come out differently now, counted from 0."""
     reason: str
     """Such as "the anchors have changed"."""
+
+
+def request_for(document: Document, face: Face, model: MorphableModel, photo: Photo) -> FitRequest:
+    """A full fit of `face` with the project's settings."""
+    from symgui.fitting.request import FitRequest
+    from symgui.model.pairs import default_pairs
+
+    pairs = default_pairs(model) if document.pairs is None else document.pairs
+    return FitRequest(
+        model, photo, face.anchors, document.recipe, pairs, dict(document.own_points), face.excluded,
+        dict(face.locked),
+    )  # fmt: skip
 
 
 def find_staleness(result: FitResult, request: FitRequest) -> Staleness | None:
@@ -38,7 +51,7 @@ def find_staleness(result: FitResult, request: FitRequest) -> Staleness | None:
         (result.recipe.options != request.recipe.options, 0, "the recipe's options have changed"),
         (
             result.excluded != request.excluded,
-            first_stage_with(lambda term: term not in _TERMS_BLIND_TO_THE_PHOTO),
+            first_stage_with(lambda term: term != "anchors" and not term.endswith("_prior")),
             "the excluded regions have changed",
         ),
         (result.pairs != request.pairs, first_stage_with("symmetry".__eq__), "the pairs have changed"),

@@ -10,25 +10,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from symgui.errors import InputError
+from symgui.gui.state.batch_work import find_faces
 from symgui.photo.photo import Photo
-from symgui.project.document import Document, Face
+from symgui.project.document import Face
 from symgui.project.proposals import NO_FACE, needs_search, propose_faces, with_found, with_proposals
 
 if TYPE_CHECKING:
     from symgui.gui.session import Session
     from symgui.gui.state.jobs import Job
-    from symgui.model.morphable import MorphableModel
-
-
-def find_faces(
-    path: Path, photo: Photo, document: Document, model: MorphableModel | None, detect: bool
-) -> list[Face]:
-    """Those of a landmark file beside the photo if there is one, else the detector's."""
-    from symgui.io.landmarks.files import find_beside, read_faces
-
-    if beside := find_beside(path):
-        return [Face(anchors) for anchors in read_faces(beside, path)]
-    return propose_faces(photo, document, model) if detect else []
 
 
 class Detection(QObject):

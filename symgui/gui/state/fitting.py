@@ -12,7 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from symgui.errors import Cancelled, InputError
 from symgui.gui.state.fit_thread import FitThread
 from symgui.project.document import Face, KeptRun
-from symgui.project.staleness import Staleness, find_staleness, finished_stages
+from symgui.project.staleness import Staleness, find_staleness, finished_stages, request_for
 from symgui.project.stored_fit import StoredFit
 
 if TYPE_CHECKING:
@@ -37,6 +37,8 @@ class Fitting(QObject):
         self.state: Literal["idle", "waiting", "running", "paused"] = "idle"
         """A fit is waiting while its photo, model or anchors are on their way."""
         self.live: bool = session.preferences.recall("live_refit", True)
+        self.warm = False
+        """A fit has run in this process, so none will have to wait for the compiler."""
         self._run: FitThread | None = None
         self._threads: list[FitThread] = []
         self._drawn = 0
@@ -56,16 +58,10 @@ class Fitting(QObject):
 
     def request(self) -> FitRequest | None:
         """A full fit of the current face as things stand. None until its photo and the model are loaded."""
-        from symgui.fitting.request import FitRequest
-
         session = self._session
         if session.model is None or session.photo is None:
             return None
-        document, face = session.document, session.face
-        return FitRequest(
-            session.model, session.photo, face.anchors, document.recipe, session.pairs,
-            dict(document.own_points), face.excluded, dict(face.locked),
-        )  # fmt: skip
+        return request_for(session.document, session.face, session.model, session.photo)
 
     @property
     def stale(self) -> Staleness | None:
@@ -271,6 +267,7 @@ class Fitting(QObject):
         for run in [thread for thread in self._threads if thread.result or thread.error]:
             run.wait()
             self._threads.remove(run)
+            self.warm = self.warm or run.result is not None
             if run is self._run:
                 self._run = None
                 self._draw_timer.stop()

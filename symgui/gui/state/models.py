@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,11 +18,19 @@ if TYPE_CHECKING:
     from symgui.model.morphable import MorphableModel
 
 
-def _load(source: str, job: Job) -> MorphableModel:
-    from symgui.io.models.library import load_model
+def _load(record: ModelRecord, job: Job) -> MorphableModel:
+    """The very model that was recorded if we have it anywhere, else whatever is at its place now."""
+    from symgui.io.models.library import find_model, load_model
     from symgui.model.pairs import default_pairs
 
-    model = load_model(source, lambda step, fraction: job.progress(fraction, 1, step))
+    def report(step: str, fraction: float) -> None:
+        job.progress(fraction, 1, step)
+
+    model = None
+    if record.digest:
+        with suppress(InputError):
+            model = find_model(record.source, record.digest, report)
+    model = model or load_model(record.source, report)
     default_pairs(model)
     return model
 
@@ -48,7 +57,7 @@ class Models(QObject):
             self._session.say(f"Now using the model {model.name}.")
 
         title = f"Opening the model {Path(source).name}"
-        self._session.jobs.run(title, lambda job: _load(source, job), switch, key="next model")
+        self._session.jobs.run(title, lambda job: _load(ModelRecord(source), job), switch, key="next model")
 
     def reload(self) -> None:
         """Load the model again, after the user has corrected what was worked out for it."""
@@ -72,7 +81,7 @@ class Models(QObject):
                 self._session.model_changed.emit()
 
         self._job = job = self._session.jobs.run(
-            "Loading the face model", lambda job: _load(record.source, job), self._arrive,
+            "Loading the face model", lambda job: _load(record, job), self._arrive,
             on_error=self._miss, on_end=ended, key="model",
         )  # fmt: skip
 

@@ -1,15 +1,9 @@
 """What the app remembers between starts, and the folder where it keeps its own files."""
 
-import os
 from pathlib import Path
 from typing import Any
 
-import platformdirs
 from PySide6.QtCore import QSettings
-
-
-def default_home() -> Path:
-    return Path(os.environ.get("SYMGUI_HOME") or platformdirs.user_data_path("symgui", appauthor=False))
 
 
 class Preferences:

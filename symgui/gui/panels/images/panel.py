@@ -1,0 +1,255 @@
+"""The Images panel: the queue of photos, its filter and order, and the actions that work through it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import cast
+
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QHeaderView,
+    QLineEdit,
+    QSizePolicy,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from symgui.gui.actions import action_button
+from symgui.gui.panels.images.rows import ROW_HEIGHT, QueueModel, RowPainter
+from symgui.gui.panels.images.thumbnails import Thumbnails
+from symgui.gui.session import Session
+from symgui.gui.views.remark import Remark
+from symgui.project.change import Change
+from symgui.project.triage import FILTERS, is_checked
+
+_ORDERS = {
+    "opened": "As opened",
+    "name": "By name",
+    "trust": "Least trustworthy first",
+    "similarity": "Most like this photo",
+}
+
+
+class ImagesPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._following = False
+        self._checked = {path for path, entry in session.document.photos.items() if is_checked(entry)}
+        self.model, thumbnails = QueueModel(session, self), Thumbnails(session, self)
+        self.search = QLineEdit(placeholderText="Find by name", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find photos by name")
+        self.status = _chooser(
+            "Show only photos with this status", {key: key.capitalize() for key in FILTERS}
+        )
+        self.order = _chooser("The order of the photos", _ORDERS)
+        self.list = self._make_list(thumbnails)
+        self.count = Remark()
+        self._add_actions()
+        self._lay_out()
+        self.setFocusProxy(self.list)
+
+        self.search.textEdited.connect(lambda text: session.queue.arrange(text=text))
+        self.search.returnPressed.connect(self._go_to_first)
+        self.status.activated.connect(lambda: self._arrange(status=self.status.currentData()))
+        self.order.activated.connect(self._sort)
+        self.list.selectionModel().currentRowChanged.connect(self._select)
+        thumbnails.arrived.connect(self.list.viewport().update)
+        session.queue.changed.connect(self._reload)
+        session.photo_changed.connect(self._show_current)
+        session.document_changed.connect(self._follow_document)
+        session.view.changed.connect(self._bind_return)
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._bind_return)
+        self._reload()
+        self._bind_return()
+
+    def _make_list(self, thumbnails: Thumbnails) -> QTableView:
+        """A table, since a list view lays out every row, which takes too long for 100,000."""
+        view = QTableView(showGrid=False, tabKeyNavigation=False, frameShape=QFrame.Shape.NoFrame)
+        view.setAccessibleName("Photos")
+        view.setModel(self.model)
+        view.setItemDelegate(RowPainter(self.model, thumbnails))
+        view.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        view.horizontalHeader().setStretchLastSection(True)
+        view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        view.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        view.horizontalHeader().hide()
+        view.verticalHeader().hide()
+        return view
+
+    def _add_actions(self) -> None:
+        session, queue, batch = self._session, self._session.queue, self._session.batch
+        add = partial(session.actions.add, "Photos")
+        add("&Next Photo", "Show the next photo", lambda: queue.move(1), key="PgDown", icon="chevron-down")
+        add(
+            "&Previous Photo",
+            "Show the previous photo",
+            lambda: queue.move(-1),
+            key="PgUp",
+            icon="chevron-up",
+        )
+        add("Next F&ace", "Go to this photo's next face", self._next_face, key="Ctrl+PgDown")
+        self._check = add(
+            "&Checked, Next",
+            "Mark this face as checked, and go on",
+            queue.check_and_advance,
+            key="Ctrl+Return",
+            icon="check-bold",
+            group="check",
+        )
+        add("Mark as Not Checked", "Take back this face's tick", self._uncheck, group="check")
+        self._buttons: list[QAction] = [
+            self._check,
+            add(
+                "&Detect All",
+                "Propose anchors for every listed photo that has none",
+                batch.detect_all,
+                key="Ctrl+Shift+D",
+                icon="image-search-outline",
+                group="all",
+            ),
+            add(
+                "&Fit All",
+                "Fit every listed photo that has no up-to-date fit",
+                batch.fit_all,
+                key="Ctrl+Shift+R",
+                icon="animation-play-outline",
+                group="all",
+            ),
+        ]
+        add(
+            "Find by Name",
+            "Type part of a name to list only those photos",
+            self.search.setFocus,
+            key="Ctrl+F",
+            group="order",
+        )
+        add(
+            "Least &Trustworthy First",
+            "Sort failures and doubtful photos to the top",
+            lambda: self._arrange(order="trust"),
+            key="Ctrl+Shift+T",
+            group="order",
+        )
+        add(
+            "Rank by &Similarity",
+            "Sort the fitted photos by how like this face they are",
+            batch.rank_by_similarity,
+            group="order",
+        )
+        add(
+            "&Remove from Project",
+            "Take the selected photos off the list. Their files stay",
+            self._remove,
+            key="Del",
+            scope=self.list,
+            group="last",
+        )
+
+    def _lay_out(self) -> None:
+        choosers, footer = QHBoxLayout(), QHBoxLayout()
+        choosers.addWidget(self.status, 2)
+        choosers.addWidget(self.order, 3)
+        footer.addWidget(self.count, 1)
+        for action in self._buttons:
+            footer.addWidget(action_button(action))
+        footer.setSpacing(0)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(6, 2, 6, 2)
+        column.setSpacing(4)
+        column.addWidget(self.search)
+        column.addLayout(choosers)
+        column.addWidget(self.list, 1)
+        column.addLayout(footer)
+
+    def _bind_return(self) -> None:
+        """In Annotate a good proposal takes one key. Elsewhere Return belongs to whatever has the focus."""
+        typing = QApplication.focusWidget() and QApplication.focusWidget().testAttribute(
+            Qt.WidgetAttribute.WA_InputMethodEnabled
+        )
+        bare = self._session.view.workspace == "Annotate" and not typing
+        keys = ["Return", "Ctrl+Return", "Enter"] if bare else ["Ctrl+Return"]
+        if len(self._check.shortcuts()) != len(keys):
+            self._check.setShortcuts(keys)  # type: ignore[arg-type]
+
+    def _arrange(self, status: str | None = None, order: str | None = None) -> None:
+        self._session.queue.arrange(status=status, order=order)
+        if order == "trust" or self._session.queue.row_of(self._session.path) is None:
+            self._go_to_first()
+
+    def _sort(self) -> None:
+        order = self.order.currentData()
+        if order == "similarity":
+            self._reload()  # It shows as chosen once the ranking is in.
+            self._session.actions.named("Rank by Similarity").trigger()
+        else:
+            self._arrange(order=order)
+
+    def _go_to_first(self) -> None:
+        if self._session.queue.paths:
+            self._session.select(self._session.queue.paths[0])
+
+    def _next_face(self) -> None:
+        if entry := self._session.entry:
+            self._session.select(self._session.path, (self._session.face_index + 1) % len(entry.faces))
+
+    def _uncheck(self) -> None:
+        self._session.edit_face("Mark as not checked", lambda face: replace(face, checked=False))
+
+    def _remove(self) -> None:
+        spans = self.list.selectionModel().selection().toList()
+        self._session.intake.remove(
+            [path for span in spans for path in self.model.paths[span.top() : span.bottom() + 1]]
+        )
+
+    def _select(self, current: QModelIndex) -> None:
+        if current.isValid() and not self._following:
+            self._session.select(self.model.paths[current.row()])
+
+    def _reload(self) -> None:
+        queue = self._session.queue
+        self.model.reload()
+        if self.search.text() != queue.text:
+            self.search.setText(queue.text)
+        self.status.setCurrentIndex(self.status.findData(queue.status))
+        self.order.setCurrentIndex(self.order.findData(queue.order))
+        self._show_current()
+
+    def _show_current(self) -> None:
+        row = self._session.queue.row_of(self._session.path)
+        if row is not None and row != self.list.currentIndex().row():
+            self._following = True
+            self.list.selectionModel().setCurrentIndex(
+                self.model.index(row), QItemSelectionModel.SelectionFlag.ClearAndSelect
+            )
+            self._following = False
+        self._show_count()
+
+    def _follow_document(self, change: Change) -> None:
+        photos = self._session.document.photos
+        self._checked.difference_update(change.photos)
+        self._checked.update(path for path in change.photos if path in photos and is_checked(photos[path]))
+        self.list.viewport().update()
+        self._show_count()
+
+    def _show_count(self) -> None:
+        queue = self._session.queue
+        row = queue.row_of(self._session.path)
+        place = f"{len(queue.paths)} listed" if row is None else f"{row + 1} of {len(queue.paths)}"
+        self.count.say(f"{place}, {len(self._checked)} checked")
+
+
+def _chooser(name: str, choices: dict[str, str]) -> QComboBox:
+    box = QComboBox()
+    box.setAccessibleName(name)
+    box.setToolTip(name)
+    box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    for key, title in choices.items():
+        box.addItem(title, key)
+    box.view().setMinimumWidth(box.sizeHint().width())
+    return box

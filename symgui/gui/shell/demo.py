@@ -1,0 +1,73 @@
+"""Fits the sample photo in the window, and on request writes the fit and a screenshot and quits."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QApplication
+
+from symgui.gui.shell.window import MainWindow
+from symgui.gui.state.jobs import Job
+from symgui.io.atomic import atomic_path
+from symgui.io.samples import sample_portrait
+
+_POLL_MS = 200
+_QUIET_POLLS = 3
+"""The 3D view draws on a thread of its own, a moment after the last job has ended."""
+
+
+class Demo(QObject):
+    def __init__(self, window: MainWindow, out: Path | None) -> None:
+        super().__init__(window)
+        self._window, self._session, self._out = window, window.session, out
+        self.written = False
+        self.problem = ""
+        self._quiet = 0
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._begin)
+        self._timer.start()
+        self._session.view.workspace = "Fit"
+        self._session.project.new()
+        self._session.intake.open([sample_portrait()])
+        if out:
+            self._session.failed.connect(self._give_up)
+            self._session.crashed.connect(self._give_up)
+
+    def _begin(self) -> None:
+        """Once there are panels to watch it in."""
+        if self._window.workspaces.built and self._session.path:
+            self._timer.timeout.disconnect()
+            self._timer.timeout.connect(self._write_when_done) if self._out else self._timer.stop()
+            self._session.fitting.start()
+
+    def _write_when_done(self) -> None:
+        session, out = self._session, self._out
+        self._quiet = 0 if session.jobs.running or session.fitting.busy else self._quiet + 1
+        model, photo, result, assessment = (
+            session.model,
+            session.photo,
+            session.display.result,
+            session.display.assessment,
+        )
+        if self._quiet < _QUIET_POLLS or not (out and model and photo and result):
+            return
+        self._timer.stop()
+        screenshot, folder = self._window.grab().toImage(), out / sample_portrait().stem
+
+        def work(_: Job) -> None:
+            from symgui.io.fit_folder import write_fit
+
+            write_fit(folder, model, photo, result, assessment, sample_portrait())
+            with atomic_path(out / "window.png") as scratch:
+                if not screenshot.save(str(scratch)):
+                    raise OSError("the picture could not be saved")
+
+        def done(_: None) -> None:
+            self.written = True
+            print(f"The fit is in {folder}, and a picture of the window in {out / 'window.png'}.")
+            QApplication.exit()
+
+        session.jobs.run("Writing the fit", work, done)
+
+    def _give_up(self, problem: object) -> None:
+        self.problem = str(problem)
+        QApplication.exit()

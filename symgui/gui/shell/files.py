@@ -1,0 +1,123 @@
+"""Choosing what to open and where to save."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from symgui.errors import InputError
+from symgui.gui.file_dialogs import ask_save_path, last_folder, remember_folder
+from symgui.gui.session import Session
+from symgui.gui.state.autosave import SUFFIX
+from symgui.photo.photo import Photo
+
+_PROJECTS = f"Projects (*{SUFFIX})"
+
+
+def can_open(content: QMimeData) -> bool:
+    return bool(_local_paths(content)) or content.hasImage()
+
+
+def _local_paths(content: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
+
+
+class Files:
+    def __init__(self, session: Session, window: QWidget) -> None:
+        self._session, self._window = session, window
+
+    def open(self, paths: Sequence[Path]) -> None:
+        """A lone photo is fitted at once, except for an annotator."""
+        lone = len(paths) == 1 and paths[0].suffix.lower() != SUFFIX and not paths[0].is_dir()
+        workspace = self._session.view.workspace
+        self._session.intake.open(paths, fit=lone and workspace != "Annotate")
+
+    def open_casually(self, paths: Sequence[Path]) -> None:
+        """A drop or a sample: a newcomer's first photo is presented, and their first folder annotated."""
+        if len(paths) > 1 or paths[0].is_dir():
+            self._suggest("Annotate")
+        elif paths[0].suffix.lower() != SUFFIX:
+            self._suggest("Present")
+        self.open(paths)
+
+    def open_content(self, content: QMimeData) -> None:
+        """What was dropped or pasted: files, or a picture. Web addresses are never fetched."""
+        if paths := _local_paths(content):
+            self.open_casually(paths)
+            return
+        image = QImage(content.imageData()) if content.hasImage() else QImage()
+        if image.isNull():
+            raise InputError("There is no picture or file to paste. Copy one first.")
+        image = image.convertToFormat(QImage.Format.Format_RGB888)
+        rows = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.bytesPerLine())
+        pixels = rows[:, : 3 * image.width()].reshape(image.height(), image.width(), 3).copy()
+        self._suggest("Present")
+        self._session.intake.open_pixels(Photo(pixels), fit=self._session.view.workspace != "Annotate")
+
+    def paste(self) -> None:
+        self.open_content(QGuiApplication.clipboard().mimeData() or QMimeData())
+
+    def choose_files(self) -> None:
+        from symgui.io.photo_file import PHOTO_SUFFIXES
+
+        patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in (*sorted(PHOTO_SUFFIXES), SUFFIX))
+        names, _ = QFileDialog.getOpenFileNames(
+            self._window, "Open photos or a project", self._folder(),
+            f"Photos and projects ({patterns});;{_PROJECTS};;All files (*)",
+            options=QFileDialog.Option.HideNameFilterDetails,
+        )  # fmt: skip
+        if names:
+            remember_folder(self._session, Path(names[0]).parent)
+            self.open([Path(name) for name in names])
+
+    def choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self._window, "Open a folder of photos", self._folder()):
+            remember_folder(self._session, Path(name))
+            self.open([Path(name)])
+
+    def locate_photos(self) -> None:
+        if name := QFileDialog.getExistingDirectory(
+            self._window, "Where are the photos now?", self._folder()
+        ):
+            self._session.intake.locate(Path(name))
+
+    def save(self) -> None:
+        project = self._session.project
+        if project.path is None:
+            self.save_as()
+        else:
+            project.save_as(project.path)
+
+    def save_as(self) -> None:
+        session = self._session
+        folder = session.path.parent if session.path else Path(self._folder())
+        suggestion = session.project.path or folder / f"{folder.name or 'faces'}{SUFFIX}"
+        if path := ask_save_path(session, self._window, "Save the project", str(suggestion), _PROJECTS):
+            session.project.save_as(path)
+
+    def nothing_would_be_lost(self) -> bool:
+        """Before closing. Asks only if the work could not be saved anywhere."""
+        try:
+            self._session.project.flush()
+        except InputError:
+            Button = QMessageBox.StandardButton
+            answer = QMessageBox.warning(
+                self._window, "symgui", "Your latest changes could not be saved. Save the project somewhere else?",
+                Button.Save | Button.Discard | Button.Cancel,
+            )  # fmt: skip
+            if answer == Button.Save:
+                self.save_as()
+            return answer == Button.Discard
+        return True
+
+    def _folder(self) -> str:
+        return str(last_folder(self._session))
+
+    def _suggest(self, workspace: str) -> None:
+        """Only in an empty window, and only until the user has picked a workspace once."""
+        session = self._session
+        if not session.document.photos and not session.preferences.recall("has_picked_workspace", False):
+            session.view.workspace = workspace

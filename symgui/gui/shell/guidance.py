@@ -1,0 +1,87 @@
+"""What is going on and what to do next, in one sentence."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from symgui.gui.session import Session
+
+_FEWEST_ANCHORS = 5
+
+
+@dataclass(frozen=True)
+class Step:
+    text: str
+    tone: Literal["muted", "good", "warning"] = "muted"
+    more: str = ""
+
+
+def next_step(session: Session) -> Step:
+    workspace = session.view.workspace
+    if session.models.problem:
+        return Step(session.models.problem, "warning")
+    if session.path is None:
+        return Step("" if workspace == "Present" else "Open a photo or a folder, or try a sample.")
+    if session.photo_problem:
+        advice = "" if session.path.exists() else ". If it has moved, use File > Locate Moved Photos."
+        return Step(
+            f"{session.photo_problem.replace(str(session.path), session.path.name)}{advice}", "warning"
+        )
+    if workspace == "Present":
+        return Step("")
+    if step := _while_busy(session):
+        return step
+    face = session.face
+    if face.failure:
+        return Step(face.failure[:1].upper() + face.failure[1:], "warning")
+    if len(face.anchors) < _FEWEST_ANCHORS:
+        return Step(f"Press Detect, or place the anchors in Annotate: a fit needs {_FEWEST_ANCHORS}.")
+    return _for_annotator(session) if workspace == "Annotate" else _for_researcher(session)
+
+
+def _while_busy(session: Session) -> Step | None:
+    fitting, history = session.fitting, session.display.history
+    if session.photo is None:
+        return Step("Reading the photo…")
+    if session.detection.searching:
+        return Step("Looking for faces…")
+    if fitting.state == "waiting":
+        return Step("Loading the face model…")
+    if fitting.state == "paused":
+        return Step("Paused. Resume, or go on by one iteration or one stage.")
+    if fitting.state == "running":
+        if not fitting.warm:
+            return Step(
+                "Fitting… The first fit after installing also compiles its code, which takes some seconds."
+            )
+        if not history:
+            return Step("Fitting…")
+        stages = session.document.recipe.stages
+        stage = min(history[-1].stage, len(stages) - 1)
+        return Step(f"Fitting: stage {stage + 1} of {len(stages)}, {stages[stage].name}…")
+    return None
+
+
+def _for_annotator(session: Session) -> Step:
+    if not session.face.checked:
+        return Step("Drag any anchor that is off, then press Enter to mark the face as checked and go on.")
+    if session.queue.neighbour(1):
+        return Step("Checked. Page Down shows the next photo.", "good")
+    return Step("Checked. Export the landmarks from the File menu, or go to Fit.", "good")
+
+
+def _for_researcher(session: Session) -> Step:
+    face, fitting = session.face, session.fitting
+    if face.fit is None:
+        return Step("The anchors are ready. Press Fit.")
+    if stale := fitting.stale:
+        return Step(f"Stale from stage {stale.stage + 1}: {stale.reason}. Press Fit.", "warning")
+    if fitting.next_stage < len(session.document.recipe.stages):
+        return Step(f"The fit has not finished stage {fitting.next_stage + 1}. Press Fit to carry on.")
+    if face.verdict and face.verdict.doubts:
+        doubts = face.verdict.doubts
+        return Step(f"This fit has probably failed. {doubts[0]}", "warning", "\n".join(doubts))
+    error = f", L1 {face.verdict.l1:.1f}" if face.verdict else ""
+    return Step(
+        f"Fitted in {face.fit.result.seconds:.1f} s{error}. Scrub the timeline, change a weight, or go to Present.",
+        "good",
+    )

@@ -1,0 +1,54 @@
+"""Shows what went wrong without blocking the window, and without moving what is under the pointer."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMainWindow, QToolButton
+
+from symgui.gui import theme
+from symgui.gui.session import Session
+
+_WIDEST = 760
+_LONGEST_TEXT = 900
+_SHOWN_MS = 30_000
+
+
+class MessageBar(QFrame):
+    def __init__(self, session: Session, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self.setObjectName("message")
+        self.label = QLabel(wordWrap=True)
+        self.label.setTextFormat(Qt.TextFormat.PlainText)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        close = QToolButton(autoRaise=True, icon=theme.icon("close"))
+        close.setToolTip("Dismiss")
+        close.setAccessibleName("Dismiss the message")
+        close.clicked.connect(self.hide)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(16, 10, 8, 10)
+        row.addWidget(self.label, 1)
+        row.addWidget(close, 0, Qt.AlignmentFlag.AlignTop)
+        self._timer = QTimer(self, interval=_SHOWN_MS, singleShot=True)
+        self._timer.timeout.connect(self.hide)
+        self.hide()
+        session.failed.connect(self._show)
+        session.photo_changed.connect(lambda: self._dismiss_if_about_another(session))
+        self._photo_problem = ""
+
+    def place(self) -> None:
+        window = self._window
+        width = min(_WIDEST, window.width() - 40)
+        height = self.heightForWidth(width)
+        self.setGeometry((window.width() - width) // 2, window.height() - height - 44, width, height)
+
+    def _show(self, message: str) -> None:
+        self.label.setText(message[:_LONGEST_TEXT])
+        self.setAccessibleName(self.label.text())
+        self.show()
+        self.place()
+        self.raise_()
+        self._timer.start()
+
+    def _dismiss_if_about_another(self, session: Session) -> None:
+        if self.label.text() == self._photo_problem:
+            self.hide()
+        self._photo_problem = session.photo_problem

@@ -1,0 +1,39 @@
+"""Loads and compiles the fitting code while the user is still choosing a photo."""
+
+from symgui.gui.session import Session
+from symgui.gui.state.jobs import Job
+
+
+def warm_up(session: Session) -> None:
+    def work(job: Job) -> None:
+        job.progress(0, 4, "loading the detector")
+        import msgspec
+
+        from symgui.io.photo_file import read_photo
+        from symgui.io.samples import sample_portrait
+        from symgui.photo.detector.faces import detect_largest_face
+
+        photo = read_photo(sample_portrait())
+        face = detect_largest_face(photo)
+        job.progress(1, 4, "compiling the fit, which is slow only the first time")
+        from symgui.fitting.assessment import assess
+        from symgui.fitting.pipeline import fit
+        from symgui.fitting.recipes import RECIPES
+        from symgui.fitting.request import FitRequest
+        from symgui.fitting.texture import recover_texture
+        from symgui.io.models.library import load_model
+
+        if face is None or session.fitting.running:
+            return
+        model, recipe = load_model(), RECIPES["default"]
+        brief = tuple(msgspec.structs.replace(stage, iterations=1) for stage in recipe.stages)
+        request = FitRequest(model, photo, face.anchors(), msgspec.structs.replace(recipe, stages=brief))
+        result = fit(request, should_stop=lambda: job.should_stop() or session.fitting.running)
+        job.progress(3, 4, "compiling the renderer")
+        if not result.stopped:
+            session.fitting.warm = True
+            assess(model, photo, result)
+            job.check()
+            recover_texture(model, photo, result.parameters)
+
+    session.jobs.run("Getting ready", work)

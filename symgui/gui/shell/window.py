@@ -1,0 +1,110 @@
+"""The main window: it puts the parts together, takes drops, and sees that nothing is lost on closing."""
+
+from PySide6.QtCore import QByteArray, QEvent, QMimeData, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from symgui.errors import InputError
+from symgui.gui.session import Session
+from symgui.gui.shell import commands
+from symgui.gui.shell.dialogs import ErrorDialog
+from symgui.gui.shell.files import Files, can_open
+from symgui.gui.shell.menus import Menus
+from symgui.gui.shell.message_bar import MessageBar
+from symgui.gui.shell.status_bar import StatusBar
+from symgui.gui.shell.style import Style
+from symgui.gui.shell.toolbar import Toolbar
+from symgui.gui.shell.welcome import Welcome
+from symgui.gui.shell.workspaces import Workspaces
+
+_FIRST_SIZE = QSize(1500, 920)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.look = Style(self, session.preferences)
+        self.files = Files(session, self)
+        self.menus = Menus(self, session.actions)
+        self.welcome = Welcome(session, self.files)
+        self.workspaces = Workspaces(self, session, self.welcome)
+        commands.install(self)
+        self.toolbar = Toolbar(session)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(StatusBar(session))
+        self.message_bar = MessageBar(session, self)
+        self.error_dialog: ErrorDialog | None = None
+        self._started = False
+
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(session.preferences.recall("geometry", QByteArray())):
+            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
+        session.crashed.connect(self._show_error)
+        session.project.changed.connect(self._show_title)
+        session.photo_changed.connect(self._show_title)
+        session.view.changed.connect(self._show_bars)
+        self._show_title()
+
+    def createPopupMenu(self) -> QMenu:
+        """Qt's own would let a stray right-click hide the toolbar."""
+        return None  # type: ignore[return-value]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not self._started:
+            self._started = True
+            self.session.jobs.post(self.workspaces.start)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.message_bar.place()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.WindowStateChange and self._started:
+            self._show_bars()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if can_open(event.mimeData()):
+            event.acceptProposedAction()
+            self.welcome.invite(True)
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self.welcome.invite(False)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.welcome.invite(False)
+        self._take(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.fitting.close()
+        if not self.files.nothing_would_be_lost():
+            event.ignore()
+            return
+        self.workspaces.stop()
+        self.session.preferences.remember("geometry", self.saveGeometry())
+        super().closeEvent(event)
+
+    def _take(self, content: QMimeData) -> None:
+        try:
+            self.files.open_content(content)
+        except InputError as error:
+            self.session.report(error)
+
+    def _show_title(self) -> None:
+        path, project = self.session.path, self.session.project
+        self.setWindowTitle(
+            " - ".join([*([path.name] if path else []), project.title, "symgui"]).replace("[*]", "[*][*]")
+        )
+
+    def _show_bars(self) -> None:
+        bare = self.isFullScreen() and self.session.view.workspace == "Present"
+        for bar in (self.menuBar(), self.toolbar, self.statusBar()):
+            bar.setVisible(not bare)
+        self.session.actions.named("Full Screen").setChecked(self.isFullScreen())
+
+    def _show_error(self, error: BaseException) -> None:
+        """One dialog collects them, so that an error in a repaint cannot bury the window."""
+        self.error_dialog = self.error_dialog or ErrorDialog(self.session, self)
+        self.error_dialog.add(error)

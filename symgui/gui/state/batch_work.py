@@ -1,0 +1,89 @@
+"""What a batch does to one photo. It runs in worker processes, so it imports no Qt."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, replace
+from multiprocessing import parent_process
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from symgui.errors import InputError
+from symgui.io.photo_stamp import stamp_of
+from symgui.photo.photo import Photo
+from symgui.project.document import Document, Face, Verdict
+from symgui.project.proposals import NO_FACE, propose_faces
+from symgui.project.staleness import request_for
+
+if TYPE_CHECKING:
+    from symgui.fitting.result import FitResult
+    from symgui.model.morphable import MorphableModel
+
+_NICENESS = 10
+
+
+def find_faces(
+    path: Path, photo: Photo, document: Document, model: MorphableModel | None, detect: bool
+) -> list[Face]:
+    """Those of a landmark file beside the photo if there is one, else the detector's."""
+    from symgui.io.landmarks.files import find_beside, read_faces
+
+    if beside := find_beside(path):
+        return [Face(anchors) for anchors in read_faces(beside, path)]
+    return propose_faces(photo, document, model) if detect else []
+
+
+@dataclass(frozen=True)
+class Task:
+    path: Path
+    faces: dict[int, Face] | None
+    """Those to fit, by index, without their fits and runs. None if they have to be found first."""
+
+
+@dataclass(frozen=True)
+class Done:
+    stamp: str
+    found: list[Face]
+    fits: dict[int, tuple[FitResult, Verdict] | str]
+    """For a face that could not be fitted, the reason."""
+
+
+@dataclass(frozen=True)
+class PhotoWork:
+    settings: Document
+    """The project without its photos."""
+    fit: bool
+
+    def __call__(self, task: Task) -> Done:
+        from symgui.io.photo_file import read_photo
+
+        if parent_process() and hasattr(os, "nice"):
+            os.nice(max(_NICENESS - os.nice(0), 0))  # The window comes first.
+        photo, settings = read_photo(task.path), self.settings
+        model = self._model() if self.fit or settings.own_points else None
+        found, faces = [], task.faces
+        if faces is None:
+            found = find_faces(task.path, photo, settings, model, True) or [Face(failure=NO_FACE)]
+            faces = {index: face for index, face in enumerate(found) if face.anchors}
+        fits = {index: self._fit(face, model, photo) for index, face in faces.items() if self.fit and model}
+        return Done(stamp_of(task.path), found, fits)
+
+    def _model(self) -> MorphableModel:
+        from symgui.io.models.library import find_model
+
+        return find_model(self.settings.model.source, self.settings.model.digest)
+
+    def _fit(self, face: Face, model: MorphableModel, photo: Photo) -> tuple[FitResult, Verdict] | str:
+        from symgui.fitting.assessment import assess
+        from symgui.fitting.pipeline import fit
+
+        try:
+            result = fit(request_for(self.settings, face, model, photo))
+        except InputError as error:
+            return str(error)
+        assessment = assess(model, photo, result)
+        return result, Verdict(float(assessment.l1), assessment.doubts)
+
+
+def inputs_of(face: Face) -> Face:
+    return replace(face, fit=None, runs=())
