@@ -29,18 +29,26 @@ def with_term_on(recipe: Recipe, index: int, term: str, on: bool) -> Recipe:
 
 
 def with_block_free(recipe: Recipe, index: int, block: str, free: bool) -> Recipe:
+    """A shipped stage that frees the same lends its order, so that switching back compares equal."""
     stage = recipe.stages[index]
     chosen = {*stage.free, block} if free else {*stage.free} - {block}
-    return with_settings(recipe, index, free=tuple(name for name in BLOCKS if name in chosen))
+    orders = [other.free for other in (stage, *_shipped_stages(stage)) if set(other.free) == chosen]
+    return with_settings(
+        recipe, index, free=next(iter(orders), tuple(name for name in BLOCKS if name in chosen))
+    )
 
 
 def usual_weight(stage: Stage, term: str) -> float:
     """The stage's own weight, or else one from the shipped recipes, by preference from its namesake."""
-    shipped = [other for name in ("paper", "default") for other in RECIPES[name].stages]
-    namesakes = [other for other in shipped if other.name == stage.name]
     return next(
-        (weight for other in (stage, *namesakes, *shipped) if (weight := other.weights.get(term))), 1.0
+        (weight for other in (stage, *_shipped_stages(stage)) if (weight := other.weights.get(term))), 1.0
     )
+
+
+def _shipped_stages(like: Stage) -> list[Stage]:
+    """Its namesakes come first."""
+    stages = [stage for name in ("paper", "default") for stage in RECIPES[name].stages]
+    return sorted(stages, key=lambda stage: stage.name != like.name)
 
 
 def symmetry_pair(recipe: Recipe) -> tuple[Recipe, Recipe]:

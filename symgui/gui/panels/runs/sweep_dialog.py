@@ -77,9 +77,10 @@ class SweepDialog(QDialog):
         self.remark = Remark()
         self.use = _button("&Use", "Make the chosen fit the result, and its weight the recipe's", self._use)
         self.keep = _button("&Keep", "Add the chosen fit to the kept runs", self._keep)
+        self.save_table = _button("CSV…", "Save every figure of every fit as a table", self._save_table)
         self._saves = (
             _button("PNG…", "Save the plot as a picture", lambda: save_picture(session, self.plot, "sweep")),
-            _button("CSV…", "Save every figure of every fit as a table", self._save_table),
+            self.save_table,
         )
         column = QVBoxLayout(self)
         column.addLayout(

@@ -1,0 +1,88 @@
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from symgui.fitting.metrics import compare
+from symgui.gui.panels.comparison.frames import draw_frame
+from symgui.gui.panels.comparison.panel import ComparisonPanel
+from symgui.photo.photo import Photo
+from symgui.render.scene import Scene
+from tests.gui.panels import pixels_of, show
+from tests.rendered import rendered_face
+
+
+def drawn(qtbot, panel):
+    qtbot.waitUntil(lambda: not panel.artist.busy, timeout=30_000)
+    return pixels_of(panel.views.photo)
+
+
+@pytest.mark.parametrize("longest", [1000, 200, 130])
+def test_a_small_frame_lies_exactly_on_the_photo(model, longest):
+    face = rendered_face(model, seed=1, angles=(20, 0, 5))
+    assert draw_frame(model, face.photo, face.truth, longest).l1 < 0.05
+    shifted = Photo(np.roll(face.photo.pixels, 2, axis=1))
+    exact = compare(Scene(model, face.truth), shifted.pixels).l1
+    assert draw_frame(model, shifted, face.truth, longest).l1 == pytest.approx(exact, rel=0.05)
+
+
+def test_a_face_outside_the_photo_gives_an_empty_frame(model):
+    face = rendered_face(model)
+    frame = draw_frame(model, face.photo, face.truth.with_blocks({"position": np.array([-900, 50])}), 200)
+    assert not frame.reconstruction.pixels.any()
+
+
+def test_the_modes_and_figures_follow_the_timeline(qtbot, fitted):
+    panel = show(qtbot, ComparisonPanel(fitted))
+    views, assessment = panel.views, fitted.display.assessment
+    drawn(qtbot, panel)
+    assert panel.figures.text().startswith(f"L1 {assessment.l1:.1f}")
+    assert f"mouth {assessment.region_l1['mouth']:.1f}" in panel.figures.text()
+    for row in range(12):
+        fitted.display.seek(row)
+    drawn(qtbot, panel)
+    assert views.frame.parameters is fitted.display.history[11].parameters
+    assert views.frame.l1 > 1.5 * assessment.l1
+    assert panel.figures.text().startswith(f"L1 {views.frame.l1:.1f}")
+
+    panel.mode_actions["blink"].trigger()
+    qtbot.waitUntil(lambda: views.photo.caption == "Reconstruction")
+    reconstruction = pixels_of(views.photo)[160]
+    qtbot.waitUntil(lambda: views.photo.caption == "Input")
+    photo = pixels_of(views.photo)[160]
+    panel.mode_actions["wipe"].trigger()
+    qtbot.keyClick(views.wipe, Qt.Key.Key_Left)
+    wiped, border = pixels_of(views.photo)[160], views.wipe.border
+    left, right = slice(border - 50, border - 2), slice(border + 2, border + 50)
+    assert np.abs(photo - reconstruction)[right].mean() > 3
+    assert np.array_equal(wiped[left], photo[left])
+    assert np.abs(wiped - reconstruction)[right].mean() < 1
+    assert not views.difference.isVisible()
+
+
+def test_every_layer_draws_and_a_misplaced_anchor_gets_the_longest_arrow(qtbot, opened, settle):
+    pixels = opened.photo.pixels.copy()
+    tip = opened.face.anchors["nose_tip"]
+    pixels[round(tip.y) - 14 : round(tip.y) - 6, round(tip.x) - 4 : round(tip.x) + 4] = 255
+    anchors = {**opened.face.anchors, "nose_tip": msgspec.structs.replace(tip, x=tip.x + 25)}
+    opened.intake.open_pixels(Photo(pixels))
+    settle(opened)
+    opened.edit_face("", lambda face: replace(face, anchors=anchors))
+    opened.fitting.start()
+    settle(opened)
+    panel = show(qtbot, ComparisonPanel(opened))
+    panel.mode_actions["wipe"].trigger()
+    qtbot.waitUntil(lambda: panel.artist.frame is not None and panel.artist.frame.sharp, timeout=30_000)
+    bare = drawn(qtbot, panel)
+    changed = {}
+    for name, action in panel.layer_actions.items():
+        action.trigger()
+        # The key, in the bottom left corner, does not count.
+        changed[name] = (drawn(qtbot, panel) != bare).any(axis=2)[:, 200:]
+        opened.actions.named("No Layers").trigger()
+    assert [name for name, pixels in changed.items() if not pixels.any()] == []
+    x, y = panel.views.photo.projection.to_widget((tip.x + 14, tip.y)).astype(int)
+    assert changed["anchors"][y - 4 : y + 5, x - 200].any()
+    assert np.array_equal(drawn(qtbot, panel), bare)
