@@ -24,7 +24,15 @@ PANELS: tuple[Panel, ...] = (
     Panel("Inspector", "panels.inspector.panel:InspectorPanel", {"Fit": "lower right"}),
     Panel("Runs", "panels.runs.panel:RunsPanel", {"Fit": "lower right"}),
     Panel("3D Viewer", "panels.viewer:ViewerPanel", {"Fit": "right"}),
+    Panel("Photo", "panels.annotate.panel:AnnotatePanel", {"Annotate": "centre"}),
+    Panel("Guide", "panels.annotate.guide:GuidePanel", {"Annotate": "right"}),
+    Panel(
+        "Anchors",
+        "panels.annotate.anchor_list:AnchorsPanel",
+        {"Annotate": "lower right", "Fit": "lower left"},
+    ),
     Panel("Symmetry", "panels.symmetry.panel:SymmetryPanel", {"Fit": "lower left"}),
+    Panel("Present", "present.workspace:PresentWorkspace", {"Present": "centre"}),
 )
 
 EXTENSIONS: tuple[str, ...] = (

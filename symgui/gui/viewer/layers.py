@@ -59,6 +59,12 @@ def _albedo(look: Layered, scene: Scene, seen: Scene) -> Surface:
     return Surface(scene.albedo if look.texture is None else 0.0, texture=look.texture)
 
 
+def _shading(look: Layered, scene: Scene, seen: Scene) -> Surface:
+    """A strong light would burn the grey out to white, so the grey is made darker."""
+    brightest = float(np.percentile(scene.shading[scene.model.face_mask].max(axis=1), 99))
+    return Surface(scene.shading / max(brightest / 0.95, 1))
+
+
 def _regions(look: Layered, scene: Scene, seen: Scene) -> Surface:
     return Surface(scene.model.regions @ _rgb(*_REGION_COLOURS), clay_light(seen))
 
@@ -102,9 +108,7 @@ def _rgb(*colours: str) -> Array:
 LAYERS = {
     "lit": Layer("Lit", "The skin under the fitted light", _lit),
     "albedo": Layer("Albedo", "The skin's own colour, without any light", _albedo),
-    "shading": Layer(
-        "Shading", "The fitted light on plain grey skin", lambda look, scene, seen: Surface(scene.shading)
-    ),
+    "shading": Layer("Shading", "The fitted light on plain grey skin", _shading),
     "clay": Layer(
         "Clay", "The shape alone", lambda look, scene, seen: Surface(clay_light(seen) * (0.9, 0.86, 0.82))
     ),

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
+from PySide6.QtWidgets import QInputDialog, QWidget
 
 from symgui.errors import InputError
+from symgui.gui.file_dialogs import ask_open_path, ask_save_path
 from symgui.gui.panels.symmetry.tools import set_pairs
 from symgui.gui.session import Session
 from symgui.io.pairs_file import SUFFIX, read_pairs, write_pairs
@@ -15,7 +15,7 @@ from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs, left_face_vertices, spread_pairs
 from symgui.project.pair_edits import PRESETS
 
-_FILES = f"Pairs (*{SUFFIX});;All files (*)"
+_FILES = f"Pairs (*{SUFFIX})"
 
 
 def add_pair_set_actions(session: Session, parent: QWidget) -> list[QAction]:
@@ -39,14 +39,14 @@ def add_pair_set_actions(session: Session, parent: QWidget) -> list[QAction]:
             use("Spread pairs", lambda model: spread_pairs(model, count))
 
     def load() -> None:
-        if name := QFileDialog.getOpenFileName(parent, "Load Pairs", "", _FILES)[0]:
-            use("Load pairs", partial(read_pairs, Path(name)))
+        if path := ask_open_path(session, parent, "Load Pairs", _FILES):
+            use("Load pairs", partial(read_pairs, path))
 
     def save() -> None:
         model, pairs = current()
-        if name := QFileDialog.getSaveFileName(parent, "Save Pairs", f"pairs{SUFFIX}", _FILES)[0]:
-            write_pairs(Path(name), pairs, model)
-            session.say(f"Saved {len(pairs):,} pairs as {Path(name).name}.")
+        if path := ask_save_path(session, parent, "Save Pairs", f"pairs{SUFFIX}", _FILES):
+            write_pairs(path, pairs, model)
+            session.say(f"Saved {len(pairs):,} pairs as {path.name}.")
 
     preset = partial(session.actions.add, "Symmetry", group="presets")
     file = partial(session.actions.add, "Symmetry", group="files")

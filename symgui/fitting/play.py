@@ -1,0 +1,117 @@
+"""Playful changes to a fitted face: light, expression, caricature, morph and the main components."""
+
+from dataclasses import dataclass, field, fields, replace
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.model.morphable import MorphableModel
+from symgui.render.lighting import Light, harmonic_basis
+from symgui.render.parameters import Identity, Parameters
+
+_GESTURES = {
+    "smile": (("smile",), ("mouthSmileLeft", "mouthSmileRight"), ("happiness",)),
+    "blink": (("blink",), ("eyeBlinkLeft", "eyeBlinkRight")),
+    "open": (("jaw_open",), ("jawOpen",), ("surprise",)),
+}
+"""The expressions that make each gesture, in the spellings of different models."""
+_FULL_GESTURE = {"smile": 1.0, "blink": 1.0, "open": 0.55}
+_ALBEDO_CARICATURE = 0.25
+"""Exaggerating the skin as much as the shape only makes a face garish."""
+
+
+def gesture_expressions(model: MorphableModel, gesture: str) -> list[int]:
+    """The indices of the model's expressions that make `gesture`; none if it cannot."""
+    known = model.expressions.names
+    names = next((names for names in _GESTURES[gesture] if set(names) <= set(known)), ())
+    return [known.index(name) for name in names]
+
+
+def gesture_amount(model: MorphableModel, parameters: Parameters, gesture: str) -> float:
+    """From 0 to 1: how far the face makes `gesture` already."""
+    indices = gesture_expressions(model, gesture)
+    amount = parameters.expression[indices].mean() / _FULL_GESTURE[gesture] if indices else 0
+    return float(np.clip(amount, 0, 1))
+
+
+def lamp(fitted: Light, direction: Array) -> Light:
+    """A lamp with cast shadows, as bright as `fitted`. A soft fitted light, merely moved, shows little."""
+    level = brightness(fitted)
+    return Light(ambient=0.24 * level, directed=0.88 * level, specular=0.035, shadows=True).towards(direction)
+
+
+def even_light(fitted: Light) -> Light:
+    """As bright as `fitted`, with no shadows, and just enough direction to keep the head from looking flat."""
+    level = brightness(fitted)
+    return Light(ambient=0.62 * level, directed=0.38 * level, specular=0.0)
+
+
+def brightness(light: Light) -> Array:
+    """(3,) the irradiance on the well-lit side of a face."""
+    sky = 1 + float(harmonic_basis(np.array([[0.0, 0.0, 1.0]]))[0] @ light.harmonics)
+    return light.ambient * max(sky, 0.5) + light.directed * max(float(light.direction[2]), 0.7)
+
+
+@dataclass(frozen=True, eq=False)
+class Play:
+    """The default changes nothing."""
+
+    light: Array | None = None
+    """Towards a lamp that replaces the fitted light, in the view frame."""
+    shadowless: bool = False
+    gestures: dict[str, float] = field(default_factory=dict)
+    """From 0 to 1, in place of the fitted amounts."""
+    likeness: float = 1.0
+    """0 is the average face, 1 this one, and more a caricature."""
+    morph: float = 0.0
+    """From this person at 0 to the other at 1."""
+    shape: dict[int, float] = field(default_factory=dict)
+    albedo: dict[int, float] = field(default_factory=dict)
+    """Standard deviations added to single components."""
+
+    @property
+    def alters_skin(self) -> bool:
+        return self.likeness != 1 or any(self.albedo.values())
+
+    def lit(self, fitted: Light) -> Light:
+        if self.shadowless:
+            return even_light(fitted)
+        return fitted if self.light is None else lamp(fitted, self.light)
+
+    def person(self, fitted: Parameters, other: Parameters | None) -> Parameters:
+        """The morph alone."""
+        if other is None or not self.morph:
+            return fitted
+
+        def mixed(first: Array, second: Array) -> Array:
+            return first + self.morph * (second - first)
+
+        sets = (
+            mixed(getattr(fitted.identity, set.name), getattr(other.identity, set.name))
+            for set in fields(Identity)
+        )
+        return replace(
+            fitted, identity=Identity(*sets), expression=mixed(fitted.expression, other.expression)
+        )
+
+    def apply(self, model: MorphableModel, person: Parameters) -> Parameters:
+        """All but the morph. What is left alone stays the same object, so that a `Scene` can reuse it."""
+        identity, expression = person.identity, person.expression
+        if self.likeness != 1 or self.shape:
+            shape = _nudged(identity.shape * self.likeness, self.shape)
+            identity = replace(identity, shape=shape, region_shape=identity.region_shape * self.likeness)
+        if self.alters_skin:
+            skin = min(self.likeness, 1 + _ALBEDO_CARICATURE * (self.likeness - 1))
+            albedo = _nudged(identity.albedo * skin, self.albedo)
+            identity = replace(identity, albedo=albedo, region_albedo=identity.region_albedo * skin)
+        if self.gestures or self.likeness < 1:
+            expression = expression * min(self.likeness, 1)
+            for gesture, amount in self.gestures.items():
+                expression[gesture_expressions(model, gesture)] = amount * _FULL_GESTURE[gesture]
+        return replace(person, identity=identity, expression=expression, light=self.lit(person.light))
+
+
+def _nudged(coefficients: Array, changes: dict[int, float]) -> Array:
+    nudged = coefficients.copy()
+    nudged[list(changes)] += list(changes.values())
+    return nudged

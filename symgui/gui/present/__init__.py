@@ -1,0 +1,1 @@
+"""The Present workspace: large pictures, plain words, few controls."""

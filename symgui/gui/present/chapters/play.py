@@ -1,0 +1,220 @@
+"""Play with the face."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QStackedWidget, QVBoxLayout, QWidget
+
+from symgui.arrays import Array
+from symgui.fitting.play import Play, gesture_amount, gesture_expressions
+from symgui.fitting.story import eased
+from symgui.gui.present.chapter import Chapter
+from symgui.gui.present.dial import Dial
+from symgui.gui.present.looks import Bust, InTheRoom
+from symgui.gui.present.partner import Partner
+from symgui.gui.present.style import button, label
+from symgui.gui.present.subject import Subject
+from symgui.gui.present.sun import Sun, circling, nudged
+from symgui.gui.session import Session
+
+_GESTURES = {"smile": "Smile", "blink": "Blink", "open": "Open wide"}
+_COMPONENTS = {"shape": ("Shape", "ABCD"), "albedo": ("Skin", "ABC")}
+_FURTHEST_COMPONENT = 3.0
+_ACT_SECONDS = 2.4
+_LIGHT_SECONDS = 5.0
+
+
+class PlayChapter(Chapter):
+    title = "Play"
+    tour_seconds = 18.0
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.play = Play()
+        self.head = self.add_head()
+        self.sun = Sun(self.head, self._light_direction, self._move_light)
+        self.head.set_tool(self.sun)
+        self.head.steered.connect(self._show_pose)
+        self.stage.addWidget(self.head)
+        self.partner = Partner(session, self)
+        self.partner.changed.connect(self._show_partner)
+
+        self.frontal = button(
+            "Face the camera", "Turn the head to look straight out", self._face_camera, switch=True
+        )
+        self.shadowless = button("No shadows", "Light the face evenly", self._switch_shadows, switch=True)
+        self.gestures = {
+            gesture: Dial(name, (), (0, 1), partial(self._set_item, "gestures", gesture))
+            for gesture, name in _GESTURES.items()
+        }
+        self.likeness = Dial(
+            "Likeness", ("Average", "This face", "Caricature"), (0, 2), partial(self._set, "likeness")
+        )
+        self.morph = Dial("Morph", ("This face", "The other face"), (0, 1), partial(self._set, "morph"))
+        self.choose = button("Choose the other face", "Choose whom to morph into", self._offer_partners)
+        self.no_partner = label("Add a second photo to morph", "aside")
+        span = (-_FURTHEST_COMPONENT, _FURTHEST_COMPONENT)
+        self.components = {
+            (kind, index): Dial(f"{name} {letter}", (), span, partial(self._set_item, kind, index))
+            for kind, (name, letters) in _COMPONENTS.items()
+            for index, letter in enumerate(letters)
+        }
+        self.more = button("More dials", "The main ways in which faces differ", self._turn_page, switch=True)
+        self.reset_button = button("Reset", "Undo it all (R)", self.reset, "restore")
+        self.pages = QStackedWidget()
+        self._lay_out()
+        self.tell("Play with the face", "Drag the sun to move the light, or the head to turn it.")
+
+    def open(self, subject: Subject) -> None:
+        super().open(subject)
+        self.play = Play()
+        model, parameters = subject.model, subject.parameters
+        for gesture, dial in self.gestures.items():
+            dial.setVisible(bool(gesture_expressions(model, gesture)))
+            dial.rest_at(gesture_amount(model, parameters, gesture))
+        for (kind, index), dial in self.components.items():
+            dial.setVisible(index < getattr(model, kind).count)
+            dial.rest_at(0)
+        self.likeness.rest_at(1)
+        self.morph.rest_at(0)
+        self._show_pose()
+        candidates, person = self.partner.candidates(), self.partner.person
+        if person is None or person.place not in candidates:
+            self.partner.choose(candidates[0] if candidates else None, quietly=True)
+        self._show()
+
+    def forget(self) -> None:
+        super().forget()
+        self.partner.choose(None)
+
+    def nudge_light(self, angles: Array) -> None:
+        if (direction := self._light_direction()) is not None:
+            self._move_light(nudged(direction, angles))
+
+    def perform(self, seconds: float) -> None:
+        if seconds < _LIGHT_SECONDS:
+            self._move_light(circling(seconds / _LIGHT_SECONDS))
+            return
+        acts = [(dial, 1.0) for dial in self.gestures.values() if not dial.isHidden()][:2]
+        acts += [(self.likeness, 0.0), (self.likeness, 2.0)] + [(self.morph, 1.0)] * (
+            self.partner.person is not None
+        )
+        act, share = divmod((seconds - _LIGHT_SECONDS) / _ACT_SECONDS, 1)
+        for index, (dial, extreme) in enumerate(acts):
+            if index == act:
+                dial.lean_towards(extreme, eased(2.4 * min(share, 1 - share)))
+            elif index == act - 1:
+                dial.lean_towards(extreme, 0)
+
+    def figures(self) -> str:
+        if self.subject is None:
+            return ""
+        azimuth, elevation = self.play.lit(self.subject.parameters.light).angles
+        nudges = "".join(
+            f"; {kind} {index + 1}: {value:+.1f} sd"
+            for kind in _COMPONENTS
+            for index, value in getattr(self.play, kind).items()
+            if value
+        )
+        return (
+            f"Light at {azimuth:.0f}°, {elevation:.0f}°; coefficients times {self.play.likeness:.2f}{nudges}"
+        )
+
+    def _lay_out(self) -> None:
+        def side_by_side(*widgets: QWidget) -> QHBoxLayout:
+            row = QHBoxLayout()
+            for widget in widgets:
+                row.addWidget(widget)
+            return row
+
+        main, more, card = QVBoxLayout(), QVBoxLayout(), QVBoxLayout()
+        main.addLayout(side_by_side(self.frontal, self.shadowless))
+        for group in (
+            list(self.gestures.values()),
+            [self.likeness],
+            [self.morph, self.choose, self.no_partner],
+        ):
+            main.addStretch(1)
+            for widget in group:
+                main.addWidget(widget)
+        more.addWidget(
+            label("The main ways in which faces differ, as the model learnt them", "aside", centred=True)
+        )
+        for dial in self.components.values():
+            more.addStretch(1)
+            more.addWidget(dial)
+        for layout in (main, more):
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.addStretch(1)
+            page = QWidget()
+            page.setLayout(layout)
+            self.pages.addWidget(page)
+        card.setContentsMargins(20, 20, 20, 20)
+        card.addWidget(self.pages, 1)
+        card.addLayout(side_by_side(self.more, self.reset_button))
+        frame = QFrame()
+        frame.setProperty("role", "card")
+        frame.setLayout(card)
+        self.row.setStretch(0, 5)
+        self.row.addWidget(frame, 2)
+
+    def _turn_page(self) -> None:
+        self.pages.setCurrentIndex(int(self.more.isChecked()))
+
+    def _set(self, name: str, value: Any) -> None:
+        self.play = replace(self.play, **{name: value})
+        self._show()
+
+    def _set_item(self, name: str, key: Any, value: float) -> None:
+        self._set(name, {**getattr(self.play, name), key: value})
+
+    def _switch_shadows(self) -> None:
+        self._set("shadowless", self.shadowless.isChecked())
+
+    def _move_light(self, direction: Array) -> None:
+        self.play = replace(self.play, shadowless=False)
+        self._set("light", direction)
+
+    def _light_direction(self) -> Array | None:
+        if self.subject is None:
+            return None
+        return self.subject.parameters.light.direction if self.play.light is None else self.play.light
+
+    def _face_camera(self) -> None:
+        self.head.glide_to(replace(self.head.home, frontal=float(self.frontal.isChecked())))
+
+    def _show_pose(self) -> None:
+        self.frontal.setChecked(False)
+
+    def _offer_partners(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for place in self.partner.candidates():
+            name = place[0].stem.replace("&", "&&") + (f", face {place[1] + 1}" if place[1] else "")
+            menu.addAction(name, partial(self.partner.choose, place))
+        menu.popup(self.choose.mapToGlobal(self.choose.rect().bottomLeft()))
+
+    def _show_partner(self) -> None:
+        count = len(self.partner.candidates())
+        self.morph.setEnabled(self.partner.person is not None)
+        self.choose.setVisible(count > 1)
+        self.no_partner.setVisible(count == 0)
+        self._show()
+
+    def _show(self) -> None:
+        if self.subject is None:
+            return
+        subject, play, other = self.subject, self.play, self.partner.person
+        self.shadowless.setChecked(play.shadowless)
+        person = play.person(subject.parameters, other.parameters if other else None)
+        look = InTheRoom(
+            subject.texture,
+            own=float(np.clip(play.likeness, 0, 1)),
+            other=other.texture if other else None,
+            blend=play.morph,
+            fitted=person.identity if play.alters_skin else None,
+        )
+        self.head.show_look(subject.model, play.apply(subject.model, person), Bust(look))

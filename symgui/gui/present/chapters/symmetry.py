@@ -1,0 +1,131 @@
+"""The same photo fitted with and without symmetry, under a wipe."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.fitting.recipe_edits import symmetry_pair
+from symgui.fitting.request import FitRequest
+from symgui.fitting.result import FitResult
+from symgui.fitting.texture import recover_texture
+from symgui.fitting.variations import fit_each
+from symgui.gui.present.chapter import Chapter, titled
+from symgui.gui.present.looks import BareSkin, Bust, bust
+from symgui.gui.present.stage import PhotoCard
+from symgui.gui.present.subject import Subject
+from symgui.gui.present.wipe import Wipe
+from symgui.gui.session import Session
+from symgui.gui.state.jobs import Job
+from symgui.gui.viewer.orbit import Orbit
+from symgui.model.morphable import MorphableModel
+from symgui.model.pairs import albedo_asymmetry, default_pairs
+
+_CLEAR_GAIN = 0.03
+"""The fall in the skin's asymmetry that an audience can see."""
+_HEADLINE = "A face is alike on both sides. Its light is not."
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    result: FitResult
+    texture: Array
+    asymmetry: float
+
+    @classmethod
+    def of(cls, model: MorphableModel, result: FitResult, texture: Array) -> "Skin":
+        places = np.zeros((model.vertex_count, 2), np.float32)
+        places[model.triangles] = model.uvs
+        x, y = (np.abs(places - (0, 1)) * (np.array(texture.shape[1::-1]) - 1)).round().astype(int).T
+        return cls(result, texture, albedo_asymmetry(texture[y, x] / 255, default_pairs(model)))
+
+
+class SymmetryChapter(Chapter):
+    title = "Why symmetry"
+    tour_seconds = 11.0
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.skins: tuple[Skin, ...] = ()
+        """Without symmetry, and with it."""
+        self.photo = PhotoCard()
+        for head in (self.add_head(), self.add_head()):
+            head.home = Orbit(frontal=1.0)
+        self.wipe = Wipe(*self.heads, ("Without", "With"))
+        self.stage.addStretch(1)
+        self.stage.addLayout(titled(self.photo, "The photo"), 5)
+        self.stage.addLayout(titled(self.wipe, "The skin, with the light taken away"), 12)
+
+    def open(self, subject: Subject) -> None:
+        known = subject is self.subject and self.skins
+        super().open(subject)
+        self.wipe.set_share(0.5)
+        if known:
+            return
+        self.photo.show_portrait(subject.portrait)
+        for head in self.heads:
+            head.show_look(subject.model, subject.parameters, bust("clay"))
+        self.tell(_HEADLINE, "Fitting the photo again, this time without symmetry…")
+        self.session.jobs.run("", lambda job: _both_skins(subject, job), self._show, key="why symmetry")
+
+    def forget(self) -> None:
+        super().forget()
+        self.session.jobs.cancel("why symmetry")
+        self.skins = ()
+        self.photo.show_portrait(None)
+
+    def step(self, stages: int) -> None:
+        self.wipe.set_share(self.wipe.share + 0.05 * stages)
+
+    def perform(self, seconds: float) -> None:
+        self.wipe.set_share(0.5 + 0.25 * np.sin(2 * np.pi * max(seconds - 2, 0) / 4.5))
+
+    def figures(self) -> str:
+        if not self.skins:
+            return ""
+        without, with_it = self.skins
+        return f"Asymmetry of the skin: {without.asymmetry:.1%} without, {with_it.asymmetry:.1%} with"
+
+    def _show(self, skins: tuple[Skin, Skin]) -> None:
+        if self.subject is None:
+            return
+        self.skins = skins
+        for head, skin in zip(self.heads, skins, strict=True):
+            head.show_look(self.subject.model, skin.result.parameters, Bust(BareSkin(skin.texture)))
+        gain = skins[0].asymmetry - skins[1].asymmetry
+        if gain > _CLEAR_GAIN:
+            self.tell(
+                _HEADLINE, "Without symmetry, shadow is taken for darker skin. Drag the line to compare."
+            )
+        elif gain < -_CLEAR_GAIN:
+            self.tell(_HEADLINE, "On this photo symmetry did not help. Drag the line to compare.")
+        else:
+            self.tell(
+                _HEADLINE, "On this photo it makes little difference. Try one that is lit from the side."
+            )
+
+
+def _both_skins(subject: Subject, job: Job) -> tuple[Skin, Skin]:
+    """Without symmetry means without its term in the fit, and without the mirror side in the texture."""
+    model, photo, result = subject.model, subject.photo, subject.result
+    request = FitRequest(
+        model,
+        photo,
+        result.anchors,
+        result.recipe,
+        result.pairs,
+        result.own_points,
+        result.excluded,
+        result.locked,
+    )
+    recipes = symmetry_pair(result.recipe)
+    with_it, without = (
+        result if recipe == result.recipe else next(fit_each(request, [recipe], job.should_stop))
+        for recipe in recipes
+    )
+
+    def skin(fitted: FitResult, mirror: bool) -> Skin:
+        texture = recover_texture(model, photo, fitted.parameters, excluded=result.excluded, mirror=mirror)
+        return Skin.of(model, fitted, texture)
+
+    return skin(without, False), skin(with_it, True)

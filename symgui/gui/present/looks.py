@@ -1,0 +1,134 @@
+"""How heads are coloured on stage."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.fitting.play import brightness
+from symgui.gui.viewer.frame import Look
+from symgui.gui.viewer.layers import Layered, clay_light
+from symgui.gui.viewer.surface import Surface
+from symgui.model.morphable import MorphableModel, Part, once_per_model
+from symgui.model.smoothing import ramp
+from symgui.model.topology import half_edges
+from symgui.render.colour import DISPLAY_GAMMA
+from symgui.render.parameters import Identity
+from symgui.render.scene import Scene
+
+_NECK_FADE = 30.0
+_FACE_FADE = 10.0
+"""Millimetres."""
+_CLAY = np.float32([0.86, 0.84, 0.82])
+
+
+@dataclass(frozen=True, eq=False)
+class Bust:
+    """A `Look` whose neck fades away, in place of ending in a cut."""
+
+    look: Look
+
+    def __call__(self, scene: Scene, seen: Scene) -> Surface:
+        return replace(self.look(scene, seen), opacity=_neck_opacity(scene.model))
+
+
+@dataclass(frozen=True, eq=False)
+class Mask:
+    """A `Look` of the face alone, with a soft edge, to lie over its photo."""
+
+    look: Look
+
+    def __call__(self, scene: Scene, seen: Scene) -> Surface:
+        return replace(self.look(scene, seen), opacity=_face_opacity(scene.model))
+
+
+@dataclass(frozen=True, eq=False)
+class ClayToSkin:
+    """From clay at 0 to the model's own lit skin at 1."""
+
+    skin: float
+
+    def __call__(self, scene: Scene, seen: Scene) -> Surface:
+        clay = clay_light(seen) * _CLAY
+        return Surface(clay + self.skin * (scene.colours - clay) if self.skin else clay)
+
+
+@dataclass(frozen=True, eq=False)
+class InTheRoom:
+    """The skin under a light that stays put while the head turns.
+
+    The albedo is `own` of `texture`, blended `blend` of the way to `other`, and the rest the scene's.
+    Where the scene's differs from `fitted`, the person's own coefficients, the texture changes by as much.
+    """
+
+    texture: Array | None = None
+    own: float = 1.0
+    other: Array | None = None
+    blend: float = 0.0
+    fitted: Identity | None = None
+
+    def __call__(self, scene: Scene, seen: Scene) -> Surface:
+        texture, light = self.texture, seen.illumination
+        if texture is not None and self.other is not None and self.blend:
+            texture = cv2.addWeighted(texture, 1 - self.blend, self.other, self.blend, 0)
+        paint: Array | float = scene.albedo if texture is None else 0.0
+        if self.fitted is not None:
+            paint = (
+                scene.albedo
+                - self.own * Scene(scene.model, replace(scene.parameters, identity=self.fitted)).albedo
+            )
+        return Surface(
+            paint,
+            light.irradiance * _roundness(seen),
+            light.highlight,
+            scene.parameters.colour,
+            texture,
+            self.own,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class BareSkin:
+    """The texture with no shading, at the photo's own brightness and colour."""
+
+    texture: Array
+
+    def __call__(self, scene: Scene, seen: Scene) -> Surface:
+        parameters = scene.parameters
+        return Surface(0.0, 0.9 * brightness(parameters.light), 0.0, parameters.colour, self.texture)
+
+
+def bust(layer: str) -> Bust:
+    return Bust(Layered(layer))
+
+
+def _roundness(seen: Scene) -> Array:
+    """(V, 1) dims what turns away, or the side of the head that has only ambient light would be a flat blot."""
+    form = 0.5 + 0.5 * np.abs(seen.facing) ** 0.75 + 0.06 * seen.turned_normals[:, 1]
+    return form[:, None] ** (seen.parameters.colour.gamma / DISPLAY_GAMMA)
+
+
+@once_per_model
+def _neck_opacity(model: MorphableModel) -> Array:
+    start, end = (ends.astype(np.int64) for ends in half_edges(model.triangles))
+    border = start[~np.isin(start << 32 | end, end << 32 | start)]
+    rim = border[~model.face_mask[border] & (model.parts[border] == Part.SKIN)]
+    mean = model.shape.mean
+    # The sockets of the eyes and the mouth are borders too, but they lie inside the face.
+    rim = rim[_distances(mean[rim], mean[model.face_mask]) > _NECK_FADE / 2]
+    return np.where(model.face_mask, 1, ramp(_distances(mean, mean[rim]), 0, _NECK_FADE))
+
+
+@once_per_model
+def _face_opacity(model: MorphableModel) -> Array:
+    start, end = half_edges(model.triangles)
+    outline = np.unique(end[model.face_mask[start] & ~model.face_mask[end] & (model.parts[end] == Part.SKIN)])
+    return model.face_mask * ramp(_distances(model.shape.mean, model.shape.mean[outline]), 0, _FACE_FADE)
+
+
+def _distances(points: Array, targets: Array) -> Array:
+    """From each point to the nearest target; infinite if there is none."""
+    from scipy.spatial import KDTree
+
+    return KDTree(targets).query(points, distance_upper_bound=_NECK_FADE)[0]

@@ -1,0 +1,157 @@
+"""What Present puts on stage: a head, a photo, and a head on its photo."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from symgui.arrays import Array
+from symgui.fitting.story import eased
+from symgui.gui import theme
+from symgui.gui.viewer.frame import Viewpoint
+from symgui.gui.viewer.head_view import HeadView
+from symgui.gui.viewer.orbit import Orbit
+from symgui.gui.views.picture import Picture
+from symgui.gui.views.viewport import Box, Projection
+from symgui.model.morphable import MorphableModel
+from symgui.render.camera import Camera
+
+_PORTRAIT_REACH = (1.0, 1.2)
+"""Half the width and height of a portrait, in face heights."""
+_SWAY_DEGREES = 32.0
+_SWAY_SECONDS = 8.0
+_GLIDE_SECONDS = 0.9
+
+
+class StageHead(HeadView):
+    """A head on the theme's backdrop, which can sway from side to side until someone takes hold of it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._path: Callable[[float], Orbit] | None = None
+        self._start, self._seconds = self.orbit, 0.0
+        self.steered.connect(self.hold)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+
+    @property
+    def swaying(self) -> bool:
+        return self._path == self._sway
+
+    def paint_backdrop(self, painter: QPainter) -> None:
+        painter.fillRect(self.rect(), theme.colour("canvas"))
+
+    def sway(self) -> None:
+        self._path, self._start, self._seconds = self._sway, self.orbit, 0.0
+
+    def glide_to(self, orbit: Orbit) -> None:
+        self._path, self._start, self._seconds = lambda _: orbit, self.orbit, 0.0
+
+    def hold(self) -> None:
+        self._path = None
+
+    def advance(self, seconds: float) -> None:
+        if self._path:
+            self._seconds += seconds
+            self.set_orbit(
+                self._start.towards(self._path(self._seconds), eased(self._seconds / _GLIDE_SECONDS))
+            )
+            if self._seconds >= _GLIDE_SECONDS and not self.swaying:
+                self.hold()
+
+    def _sway(self, seconds: float) -> Orbit:
+        phase = 2 * np.pi * seconds / _SWAY_SECONDS
+        return replace(
+            self.home, yaw=_SWAY_DEGREES * np.sin(phase), pitch=2.5 * np.sin(phase / 1.7), frontal=1.0
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Portrait:
+    """The `box` of a photo, shown as large as fits, with round corners. It is also a `Viewpoint`."""
+
+    picture: Picture
+    box: Box
+
+    @classmethod
+    def of(cls, pixels: Array, face: Array | None = None) -> "Portrait":
+        """Head and shoulders around the `face` points (n, 2), or else the whole photo."""
+        size = np.array(pixels.shape[1::-1])
+        if face is None or len(face) < 3:
+            return cls(Picture(pixels), (0, 0, *size.tolist()))
+        low, high = face.min(axis=0), face.max(axis=0)
+        height = max(float((high - low).max()), 8)
+        half = np.minimum(np.multiply(_PORTRAIT_REACH, height), size / 2)
+        middle = np.clip((low + high) / 2 - (0, 0.15 * height), half, size - half)
+        (left, top), (right, bottom) = np.round([middle - half, middle + half]).tolist()
+        return cls(Picture(pixels), (left, top, right, bottom))
+
+    def projection(self, size: tuple[int, int], ratio: float = 1.0) -> Projection:
+        left, top, right, bottom = self.box
+        zoom = min(size[0] / (right - left), size[1] / (bottom - top))
+        return Projection.about(((left + right) / 2, (top + bottom) / 2), zoom, size, ratio)
+
+    def camera(self, model: MorphableModel, photo: Camera, size: tuple[int, int]) -> Camera:
+        projection = self.projection(size)
+        return photo.zoomed(projection.zoom, projection.corner, size)
+
+    def paint(self, painter: QPainter, widget: QWidget) -> None:
+        self.picture.paint(
+            painter, self.projection((widget.width(), widget.height()), widget.devicePixelRatioF())
+        )
+
+    def paint_mount(self, painter: QPainter, widget: QWidget) -> None:
+        """Cover all that lies outside the box. Qt would not smooth the edge of a clip path."""
+        projection, canvas = self.projection((widget.width(), widget.height())), theme.colour("canvas")
+        low, high = np.round(projection.to_widget(np.reshape(self.box, (2, 2))))
+        card = QRectF(*low.tolist(), *(high - low).tolist())
+        mount, radius = QPainterPath(), 0.035 * min(card.width(), card.height())
+        mount.addRect(QRectF(widget.rect()).adjusted(-1, -1, 1, 1))
+        mount.addRoundedRect(card, radius, radius)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillPath(mount, canvas)
+
+
+class PhotoCard(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.portrait: Portrait | None = None
+        self.setMinimumSize(60, 60)
+        self.setAccessibleName("Photo")
+
+    def show_portrait(self, portrait: Portrait | None) -> None:
+        self.portrait = portrait
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.portrait:
+            with QPainter(self) as painter:
+                self.portrait.paint(painter, self)
+                self.portrait.paint_mount(painter, self)
+
+
+class HeadOnPhoto(StageHead):
+    """The head where the photo's camera sees it, over the photo."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.portrait: Portrait | None = None
+        self.overlays.append(
+            lambda painter, _: self.portrait.paint_mount(painter, self) if self.portrait else None
+        )
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def viewpoint(self) -> Viewpoint:
+        return self.portrait or self.orbit
+
+    def paint_backdrop(self, painter: QPainter) -> None:
+        super().paint_backdrop(painter)
+        if self.portrait and self.frame:
+            self.portrait.paint(painter, self)
+
+    def clear(self) -> None:
+        self.portrait = None
+        super().clear()

@@ -1,0 +1,28 @@
+"""The person on show."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from symgui.arrays import Array
+from symgui.fitting.result import FitResult
+from symgui.gui.present.stage import Portrait
+from symgui.model.morphable import MorphableModel
+from symgui.photo.anchors import anchor_points
+from symgui.photo.photo import Photo
+from symgui.render.parameters import Parameters
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    model: MorphableModel
+    photo: Photo
+    result: FitResult
+    texture: Array
+
+    @property
+    def parameters(self) -> Parameters:
+        return self.result.parameters
+
+    @cached_property
+    def portrait(self) -> Portrait:
+        return Portrait.of(self.photo.pixels, anchor_points(self.result.anchors))

@@ -1,0 +1,37 @@
+"""The row of chapters, and the few buttons that belong to none of them."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
+
+from symgui.gui.actions import plain_text
+from symgui.gui.present.style import button
+
+
+class TopBar(QWidget):
+    def __init__(self, titles: Sequence[str], show_chapter: Callable[[int], None]) -> None:
+        super().__init__()
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(0, 0, 0, 0)
+        self._row.setSpacing(2)
+        self.tabs = [
+            button(title, f"{title} ({index + 1})", partial(show_chapter, index), role="quiet", switch=True)
+            for index, title in enumerate(titles)
+        ]
+        self.new_photo = button(
+            "New photo", "Open, paste or take a photo, or try a sample", icon="camera-plus-outline"
+        )
+        self.photo_menu = QMenu(self.new_photo)
+        self.new_photo.setMenu(self.photo_menu)
+        for tab in self.tabs:
+            self._row.addWidget(tab)
+        self._row.addStretch(1)
+        self._row.addWidget(self.new_photo)
+
+    def add_switch(self, action: QAction, icon: str) -> QPushButton:
+        switch = button("", action.toolTip(), action.trigger, icon, "icon")
+        switch.setAccessibleName(plain_text(action))
+        self._row.addWidget(switch)
+        return switch
