@@ -43,6 +43,8 @@ class Workspaces(QObject):
         """The workspace that the docks are laid out for. None on the welcome screen."""
         self._rearranging = False
         self._centre = QStackedWidget()
+        # A stack is otherwise as large as its largest page, on show or not, which would squeeze the docks.
+        self._centre.setMinimumSize(480, 220)
         self._centre.addWidget(welcome)
         window.setCentralWidget(self._centre)
         window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
