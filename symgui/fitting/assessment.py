@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from symgui.arrays import Array
 from symgui.fitting.doubts import doubt_fit
 from symgui.fitting.follow import anchors_on_mesh
+from symgui.fitting.identity import identity_vector
 from symgui.fitting.metrics import Comparison, compare
 from symgui.fitting.one_core import one_core
 from symgui.fitting.result import FitResult
@@ -42,6 +43,6 @@ def assess(model: MorphableModel, photo: Photo, result: FitResult) -> Assessment
         landmarks_3d=landmarks_3d,
         albedo_asymmetry=albedo_asymmetry(scene.albedo, result.pairs),
         coefficients=parameters.identity.coefficients(),
-        identity=parameters.identity.coefficients(),
+        identity=identity_vector(model, photo, parameters, result.excluded),
         doubts=tuple(doubt.text for doubt in doubt_fit(scene, result, comparison)),
     )
