@@ -66,7 +66,7 @@ def _for_annotator(session: Session) -> Step:
         return Step("Drag any anchor that is off, then press Enter to mark the face as checked and go on.")
     if session.queue.neighbour(1):
         return Step("Checked. Page Down shows the next photo.", "good")
-    return Step("Checked. Export the landmarks from the File menu, or go to Fit.", "good")
+    return Step("Checked. Save the landmarks from the Anchors menu, or go to Fit.", "good")
 
 
 def _for_researcher(session: Session) -> Step:

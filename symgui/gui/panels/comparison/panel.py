@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWid
 
 from symgui.gui import theme
 from symgui.gui.actions import action_button
+from symgui.gui.panels.annotate.on_view import attach_to_comparison
 from symgui.gui.panels.comparison.artist import Artist
 from symgui.gui.panels.comparison.layers import LAYERS
 from symgui.gui.panels.comparison.views import MODES, ComparisonViews
@@ -37,6 +38,7 @@ class ComparisonPanel(QWidget):
         self.views = ComparisonViews()
         self.views.photo.overlays.append(self._paint_selected_anchors)
         attach_to_photo(session, self.views.photo)
+        attach_to_comparison(session, self.views.photo)
         self.artist = Artist(session, self)
         self.figures, self.doubts = Remark("text"), Remark("warning")
         self.figures.setAccessibleName("L1 error")
@@ -115,9 +117,12 @@ class ComparisonPanel(QWidget):
         bar = QHBoxLayout()
         bar.setContentsMargins(4, 2, 8, 2)
         bar.setSpacing(1)
-        for action in (*modes.actions(), frame):
-            bar.addWidget(action_button(action))
+        for action in modes.actions():
+            bar.addWidget(mode_button := action_button(action))
+            mode_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+        bar.addSpacing(6)
         bar.addWidget(button)
+        bar.addWidget(action_button(frame))
         self.figures.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         bar.addWidget(self.figures, 1)
         self.doubts.setContentsMargins(8, 2, 8, 2)
@@ -202,8 +207,8 @@ class ComparisonPanel(QWidget):
         display, frame = self._session.display, self.artist.frame
         assessment = display.assessment if frame and display.is_final else None
         if measured := assessment or frame:
-            regions = "   ".join(f"{region} {l1:.1f}" for region, l1 in measured.region_l1.items())
-            self.figures.say(f"L1 {measured.l1:.1f}   |   {regions}")
+            regions = "  ".join(f"{region} {l1:.1f}" for region, l1 in measured.region_l1.items())
+            self.figures.say(f"L1 {measured.l1:.1f}  |  {regions}")
             self.figures.setToolTip(
                 "The mean difference from the photo (Eq. 17), 0 to 255: the face, then each region"
             )

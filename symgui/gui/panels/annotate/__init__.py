@@ -1,0 +1,1 @@
+"""Placing and correcting anchors: the canvas, the list and the guide face."""

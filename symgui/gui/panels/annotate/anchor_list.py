@@ -1,0 +1,196 @@
+"""The Anchors panel: every point of the scheme, how it got there, and how far it is from the 3D face."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    QTimer,
+)
+from PySide6.QtGui import QPainter, QPixmap, QShowEvent
+from PySide6.QtWidgets import QHeaderView, QTableView, QToolBar, QVBoxLayout, QWidget
+
+from symgui.gui import theme
+from symgui.gui.panels.annotate import selection
+from symgui.gui.panels.annotate.commands import bind_keys
+from symgui.gui.panels.annotate.markers import draw_anchor, readable
+from symgui.gui.panels.annotate.state import annotation_of
+from symgui.gui.session import Session
+from symgui.photo.anchors import Anchor
+from symgui.photo.schemes import describe
+
+if TYPE_CHECKING:
+    from symgui.fitting.anchor_checks import Review
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_TITLES = ("No.", "Point", "Off by")
+_TOOLS = (
+    *("Edit Beside the Fit", "Hide or Show", "Pin or Release", "Delete Points"),
+    *("Load Anchors", "Save Anchors", "Load Anchors for All", "Save Anchors for All"),
+)
+_REFRESH_MS = 120
+
+
+@cache
+def _glyph(placed: bool | None, hidden: bool) -> QPixmap:
+    pixmap = QPixmap(42, 42)
+    pixmap.setDevicePixelRatio(3)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    if placed is not None:
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            draw_anchor(painter, Anchor(0, 0, "placed" if placed else "followed", hidden), np.full(2, 7), 4)
+    return pixmap
+
+
+class AnchorTable(QAbstractTableModel):
+    """Sorted when asked and for each new face, not at each edit, so that rows do not jump about."""
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._annotation = annotation_of(session)
+        self.rows: list[str] = []
+        self._numbers: dict[str, int] = {}
+        self._sorting = (0, Qt.SortOrder.AscendingOrder)
+        self._sorted_for: object = None
+        self._review: Review | None = None
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(_TITLES)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        return (
+            _TITLES[section]
+            if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+            else None
+        )
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        name, column = self.rows[index.row()], index.column()
+        anchor = self._annotation.anchors.get(name)
+        if role == Role.DisplayRole:
+            return (self._numbers[name], readable(name))[column] if column < 2 else self._offset(name, anchor)
+        if role == Role.DecorationRole and column == 1:
+            return _glyph(anchor.origin == "placed", anchor.hidden) if anchor else _glyph(None, False)
+        if role == Role.ForegroundRole:
+            if self._review and name in self._review.suspects:
+                return theme.colour("error")
+            return theme.colour("muted") if column == 0 or not anchor or anchor.hidden else None
+        if role == Role.TextAlignmentRole and column != 1:
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        return theme.as_tooltip(describe(name)) if role == Role.ToolTipRole else None
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting, self._sorted_for = (column, order), None
+        self.refresh()
+
+    def refresh(self) -> None:
+        annotation, session = self._annotation, self._annotation.session
+        self._review = annotation.review()
+        names = annotation.names if session.path else ()
+        column, order = self._sorting
+        subject = (names, (session.path, session.face_index, bool(self._review)) if column == 2 else None)
+        if subject != self._sorted_for:
+            self.beginResetModel()
+            self._sorted_for, self._numbers = subject, {name: number for number, name in enumerate(names, 1)}
+            distances = self._review.distances if self._review else {}
+            keys: Any = (self._numbers, {name: name for name in names}, distances)[column]
+            self.rows = sorted(
+                names, key=lambda name: keys.get(name, -1), reverse=order == order.DescendingOrder
+            )
+            self.endResetModel()
+        elif names:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(names) - 1, len(_TITLES) - 1))
+
+    def _offset(self, name: str, anchor: Anchor | None) -> str:
+        if anchor is None or anchor.hidden:
+            return "hidden" if anchor else "missing"
+        if self._review is None or name not in self._review.distances:
+            return ""
+        mark = "! " if name in self._review.suspects else ""
+        return f"{mark}{self._review.distances[name] / self._review.scale:.1f} mm"
+
+
+class AnchorsPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._annotation = session, annotation_of(session)
+        self._following = False
+        self.model = AnchorTable(session, self)
+        self.table = self._make_table()
+        bind_keys(session, self.table)
+        bar = QToolBar("Anchor list tools")
+        bar.setIconSize(QSize(18, 18))
+        bar.addActions([session.actions.named(text) for text in _TOOLS])
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(bar)
+        column.addWidget(self.table)
+        # The figures need not keep up with a drag, and redrawing them would halve its pace.
+        self._soon = QTimer(self, singleShot=True)
+        self._soon.timeout.connect(self._refresh)
+        self._annotation.changed.connect(self._refresh_soon)
+        self.table.horizontalHeader().sortIndicatorChanged.connect(self._refresh_soon)
+        self.table.selectionModel().selectionChanged.connect(self._rows_chosen)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _make_table(self) -> QTableView:
+        table = QTableView()
+        table.setAccessibleName("Anchors")
+        table.setModel(self.model)
+        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        table.setShowGrid(False)
+        table.setWordWrap(False)
+        table.setTabKeyNavigation(False)
+        table.verticalHeader().hide()
+        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        header = table.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        for column, widest in ((0, "No. 00"), (2, "! 00.0 mm ")):
+            header.resizeSection(column, self.fontMetrics().horizontalAdvance(widest) + 8)
+        table.setSortingEnabled(True)
+        return table
+
+    def _refresh_soon(self) -> None:
+        if self.isVisible() and not self._soon.isActive():
+            self._soon.start(_REFRESH_MS if self._annotation.dragging else 0)
+
+    def _refresh(self) -> None:
+        annotation, model, picker = self._annotation, self.model, self.table.selectionModel()
+        model.refresh()
+        chosen = {annotation.wanted} if annotation.mode == "point by point" else set(annotation.selected)
+        rows = [row for row, name in enumerate(model.rows) if name in chosen]
+        if rows == sorted(index.row() for index in picker.selectedRows()):
+            return
+        ranges = QItemSelection()
+        for row in rows:
+            ranges.select(model.index(row, 0), model.index(row, len(_TITLES) - 1))
+        self._following = True
+        picker.select(ranges, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        if len(rows) == 1:
+            picker.setCurrentIndex(model.index(rows[0], 1), QItemSelectionModel.SelectionFlag.NoUpdate)
+        self._following = False
+
+    def _rows_chosen(self) -> None:
+        if not self._following:
+            self._annotation.come_into_view()
+            rows = self.table.selectionModel().selectedRows()
+            selection.choose(self._annotation, *(self.model.rows[index.row()] for index in rows))

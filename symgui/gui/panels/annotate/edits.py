@@ -1,0 +1,153 @@
+"""What the Anchors menu does to the current face. Every change is one undo step."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from symgui.errors import InputError
+from symgui.gui.panels.annotate.move import set_anchors
+from symgui.gui.panels.annotate.state import Annotation
+from symgui.photo.anchors import Anchor, Anchors
+from symgui.project import anchor_edits
+from symgui.project.document import Document, Face
+from symgui.project.proposals import propose_faces, with_proposals
+
+if TYPE_CHECKING:
+    from symgui.gui.state.jobs import Job
+
+
+def delete_selected(annotation: Annotation) -> None:
+    set_anchors(annotation, "Delete anchors", anchor_edits.remove(annotation.anchors, annotation.selected))
+
+
+def toggle_hidden(annotation: Annotation) -> None:
+    """When going point by point, the wanted point is put where the 3D face has it, hidden."""
+    anchors, names = annotation.anchors, annotation.selected
+    if annotation.mode == "point by point" and (name := annotation.wanted):
+        review = annotation.review()
+        if review is None or name not in review.expected:
+            raise InputError("A hidden point takes its place from the 3D face: place three others first.")
+        anchors = {**anchors, name: Anchor(*review.expected[name].tolist(), "followed", hidden=True)}
+        set_anchors(annotation, "Hide anchor", anchor_edits.in_order(anchors, annotation.names))
+        wanted = anchor_edits.next_missing(anchors, annotation.names, name)
+        annotation.set_mode("point by point" if wanted else "adjust", wanted)
+    else:
+        hidden = not all(anchors[name].hidden for name in names)
+        set_anchors(
+            annotation,
+            "Hide anchors" if hidden else "Show anchors",
+            anchor_edits.hide(anchors, names, hidden),
+        )
+
+
+def toggle_pinned(annotation: Annotation) -> None:
+    anchors, names = annotation.anchors, annotation.selected
+    pinned = any(anchors[name].origin != "placed" for name in names)
+    set_anchors(
+        annotation, "Pin anchors" if pinned else "Release anchors", anchor_edits.pin(anchors, names, pinned)
+    )
+
+
+def snap_to_face(annotation: Annotation) -> None:
+    """Put the selected anchors where the others say that they belong."""
+    others = anchor_edits.remove(annotation.anchors, annotation.selected)
+    snapped = annotation.fitter.complete(others, annotation.selected)
+    set_anchors(annotation, "Snap to the 3D face", {**annotation.anchors, **snapped})
+
+
+def place_the_rest(annotation: Annotation) -> None:
+    set_anchors(
+        annotation, "Place the rest", annotation.fitter.complete(annotation.anchors, annotation.names)
+    )
+    annotation.set_mode("adjust")
+
+
+def swap_sides(annotation: Annotation) -> None:
+    """Mend those that are found swapped; if none are, swap the selected ones, or all."""
+    from symgui.fitting import anchor_checks
+    from symgui.photo.schemes import mirror_name
+
+    anchors, model = annotation.anchors, annotation.session.model
+    names = (anchor_checks.find_swapped(model, anchors) if model else ()) or annotation.selected or anchors
+    both = {*names, *map(mirror_name, names)}
+    set_anchors(annotation, "Swap left and right", anchor_checks.swap_sides(anchors, both))
+
+
+def copy_from_previous(annotation: Annotation) -> None:
+    from symgui.io.photo_file import read_photo_size
+
+    session = annotation.session
+    path = session.queue.neighbour(-1)
+    earlier = session.document.face(path, session.face_index) or session.document.face(path, 0)
+    if path is None or path == session.path or earlier is None or not earlier.anchors:
+        raise InputError("The previous photo of the queue has no anchors to copy.")
+    if session.photo:
+        anchors = anchor_edits.carry_over(earlier.anchors, read_photo_size(path), session.photo.size)
+        session.edit_face(
+            "Copy anchors", lambda face: replace(face, anchors=anchors, confidence=None, checked=False)
+        )
+        annotation.set_mode("adjust")
+        annotation.select(*anchors)
+
+
+def clear_exclusions(annotation: Annotation) -> None:
+    annotation.session.edit_face("Clear excluded regions", lambda face: replace(face, excluded=()))
+
+
+def add_face(annotation: Annotation) -> None:
+    session = annotation.session
+    if (path := session.path) and session.entry:
+        faces = session.entry.faces
+        if faces[-1].anchors:
+            session.edit("Add face", lambda document: document.with_faces(path, (*faces, Face())))
+        session.select(path, len(session.entry.faces) - 1)
+
+
+def remove_face(annotation: Annotation) -> None:
+    session = annotation.session
+    if (path := session.path) and session.entry:
+        others = [face for index, face in enumerate(session.entry.faces) if index != session.face_index]
+        session.fitting.discard()
+        session.edit("Remove face", lambda document: document.with_faces(path, others))
+
+
+def trim_to_scheme(annotation: Annotation) -> None:
+    names, anchors = annotation.session.document.scheme_names, annotation.anchors
+    set_anchors(annotation, "Remove other points", {name: anchors[name] for name in names if name in anchors})
+
+
+def use_scheme(annotation: Annotation, document: Document) -> None:
+    """Take `document`, with its other scheme, and convert the current face. Placed points all stay."""
+    session, gesture = annotation.session, object()
+    session.edit("Change scheme", lambda _: document, gesture)
+    path, index, face, photo, model = (
+        session.path,
+        session.face_index,
+        session.face,
+        session.photo,
+        session.model,
+    )
+    if not (path and photo and model and face.anchors):
+        return
+    names, fitter = document.scheme_names, annotation.fitter
+
+    def work(_: Job) -> Anchors:
+        # The detector knows the new points better than the 3D face does, if this face is its work.
+        proposals = propose_faces(photo, document, model) if face.confidence is not None else []
+        proposed = with_proposals(document, path, index, proposals).photos[path].faces[index].anchors
+        placed = {name: anchor for name, anchor in face.anchors.items() if anchor.origin == "placed"}
+        converted = fitter.complete({**proposed, **face.anchors}, names)
+        return {**converted, **placed}
+
+    def arrived(anchors: Anchors) -> None:
+        def converted(document: Document) -> Document:
+            return document.with_face(
+                path, index, lambda now: replace(now, anchors=anchors) if now.anchors == face.anchors else now
+            )
+
+        session.edit("Change scheme", converted, gesture)
+        if extra := len(anchors.keys() - set(names)):
+            session.say(f"{extra} placed points are not in this scheme. They stay until you remove them.")
+
+    session.jobs.run("Changing the scheme", work, arrived, key="scheme")

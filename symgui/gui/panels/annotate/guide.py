@@ -1,0 +1,72 @@
+"""The Guide panel: where the point in hand belongs, on a face and in plain words."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+
+from symgui.gui.panels.annotate import selection
+from symgui.gui.panels.annotate.commands import bind_keys
+from symgui.gui.panels.annotate.guide_face import GuideFace
+from symgui.gui.panels.annotate.state import annotation_of
+from symgui.gui.session import Session
+from symgui.gui.views.remark import Remark
+from symgui.photo.schemes import describe
+
+_ORIGINS = {"placed": "Placed", "detected": "Detected", "followed": "From the 3D face"}
+_AT_REST = "Point at an anchor to see where it belongs. Left and right are the person's own."
+
+
+class GuidePanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._annotation = session, annotation_of(session)
+        self.face = GuideFace()
+        self.words = QLabel()
+        self.words.setTextFormat(Qt.TextFormat.PlainText)
+        self.words.setWordWrap(True)
+        self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.words.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        self.facts = Remark()
+        bind_keys(session, self)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 4)
+        column.setSpacing(4)
+        column.addWidget(self.face, 1)
+        for label in (self.words, self.facts):
+            label.setContentsMargins(8, 0, 8, 0)
+            column.addWidget(label)
+        self.face.vertex_clicked.connect(self._choose)
+        self._annotation.changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _choose(self, vertex: int) -> None:
+        if self._session.photo and (name := self.face.name_near(vertex)):
+            selection.choose(self._annotation, name)
+
+    def _refresh(self) -> None:
+        session, annotation = self._session, self._annotation
+        if not self.isVisible():
+            return
+        names, name = annotation.names, annotation.in_hand
+        if session.model is None:
+            self.face.placeholder = session.models.problem or "Loading the face model…"
+            self.face.clear()
+        else:
+            if annotation.mode == "three clicks" and session.photo:
+                from symgui.fitting.anchor_moves import THREE_CLICKS
+
+                names, name = THREE_CLICKS, THREE_CLICKS[len(annotation.clicks)]
+            self.face.show_points(session.model, names, session.document.own_points, name)
+        self.words.setText(describe(name) if name else _AT_REST)
+        self.facts.say(self._facts(name or ""))
+
+    def _facts(self, name: str) -> str:
+        anchor, review = self._annotation.anchors.get(name), self._annotation.review()
+        if anchor is None:
+            return ""
+        facts = f"{'Hidden' if anchor.hidden else _ORIGINS[anchor.origin]} at {anchor.x:.1f}, {anchor.y:.1f}"
+        return (
+            f"{facts}; {review.distances[name]:.1f} px off" if review and name in review.distances else facts
+        )

@@ -1,0 +1,76 @@
+"""The shapes that stand for anchors. Each kind differs in form as well as colour, and has a dark rim."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from symgui.arrays import Array
+from symgui.gui import theme
+from symgui.photo.anchors import Anchor, Anchors, anchor_points
+
+RIM = QColor(0, 0, 0, 170)
+WARNING = QColor("#ff5ca8")
+_HIDDEN = QColor(205, 205, 205)
+
+
+def readable(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def face_box(anchors: Anchors) -> QRectF:
+    """Around the anchors with a little room, in photo pixels."""
+    points = anchor_points(anchors)
+    room = 0.1 * np.ptp(points, axis=0).max()
+    return QRectF(QPointF(*points.min(axis=0) - room), QPointF(*points.max(axis=0) + room))
+
+
+def _draw_lines(painter: QPainter, lines: list[QLineF], colour: QColor) -> None:
+    for pen in (QPen(RIM, 3.2), QPen(colour, 1.4)):
+        painter.setPen(pen)
+        painter.drawLines(lines)
+
+
+def draw_ring(painter: QPainter, at: Array, radius: float, colour: QColor, dashed: bool = False) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for pen in (QPen(RIM, 3), QPen(colour, 1.5, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)):
+        painter.setPen(pen)
+        painter.drawEllipse(QPointF(*at), radius, radius)
+
+
+def draw_crosshair(painter: QPainter, at: Array, gap: float = 4, reach: float = 14) -> None:
+    """Open in the middle, so that the spot itself stays in sight."""
+    arms = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
+    _draw_lines(
+        painter, [QLineF(*at + gap * arm, *at + reach * arm) for arm in arms], theme.colour("selected")
+    )
+
+
+def draw_anchor(painter: QPainter, anchor: Anchor, at: Array, radius: float) -> None:
+    """A disc if it was placed, a ring if it follows the 3D face, and a cross if it is hidden."""
+    if anchor.hidden:
+        arms = np.array([(radius, radius), (radius, -radius)])
+        _draw_lines(painter, [QLineF(*at - arm, *at + arm) for arm in arms], _HIDDEN)
+    elif anchor.origin == "placed":
+        painter.setPen(QPen(RIM, 1))
+        painter.setBrush(theme.colour("placed"))
+        painter.drawEllipse(QPointF(*at), radius + 0.5, radius + 0.5)
+    else:
+        draw_ring(painter, at, radius, theme.colour("proposed"))
+
+
+def draw_stray(painter: QPainter, at: Array, expected: Array, radius: float) -> None:
+    """A square round a suspect anchor, and a line to where the 3D face would have it."""
+    _draw_lines(painter, [QLineF(*at, *expected)], WARNING)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(QRectF(*at - radius, 2 * radius, 2 * radius))
+
+
+def draw_label(painter: QPainter, at: Array, text: str) -> None:
+    """`at` is the middle of the label's left edge."""
+    metrics = painter.fontMetrics()
+    plate = QRectF(at[0], at[1] - metrics.height() / 2, metrics.horizontalAdvance(text) + 8, metrics.height())
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(RIM)
+    painter.drawRoundedRect(plate, 3, 3)
+    painter.setPen(Qt.GlobalColor.white)
+    painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)

@@ -1,0 +1,138 @@
+"""The Anchors menu, as a table."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from symgui.gui.panels.annotate import edits, selection
+from symgui.gui.panels.annotate.state import Annotation, Mode
+
+
+class Command(NamedTuple):
+    text: str
+    key: str | tuple[str, ...]
+    icon: str
+    run: Callable[[Annotation], object]
+    needs: Callable[[Annotation], object]
+    tip: str
+    is_on: Callable[[Annotation], bool] | None = None
+    """Makes it a switch."""
+
+
+def _photo(annotation: Annotation) -> object:
+    return annotation.session.photo
+
+
+def _anchors(annotation: Annotation) -> object:
+    return annotation.session.photo and annotation.anchors
+
+
+def _selection(annotation: Annotation) -> object:
+    return annotation.session.photo and annotation.selected
+
+
+def _brushing(annotation: Annotation) -> object:
+    return annotation.mode == "brush"
+
+
+def _mode(text: str, key: str, icon: str, mode: Mode, tip: str) -> Command:
+    def enter(annotation: Annotation) -> None:
+        annotation.come_into_view()
+        annotation.set_mode(mode)
+
+    return Command(text, key, icon, enter, _photo, tip, lambda annotation: annotation.mode == mode)
+
+
+def _switch(text: str, key: str, icon: str, name: str, tip: str) -> Command:
+    def is_on(annotation: Annotation) -> bool:
+        return annotation.switches[name]
+
+    return Command(text, key, icon, partial(Annotation.flip, name=name), lambda _: True, tip, is_on)
+
+
+def _edit_own_scheme(annotation: Annotation) -> None:
+    from symgui.gui.panels.annotate.scheme_dialog import edit_own_scheme
+
+    edit_own_scheme(annotation)
+
+
+# fmt: off
+MENU: dict[tuple[str, str], tuple[Command, ...]] = {
+    ("Anchors", "mode"): (
+        _mode("Adjust", "A", "cursor-default-outline", "adjust",
+              "Drag anchors, or a box round several. Arrows nudge a pixel; with Shift 10, with Alt 0.1"),
+        _mode("Three Clicks", "T", "gesture-tap", "three clicks",
+              "Click the eyes and the mouth, and the 3D face places the rest"),
+        _mode("Point by Point", "P", "format-list-numbered", "point by point",
+              "Place each point in turn, as the guide face shows"),
+        _mode("Exclude Brush", "B", "brush", "brush",
+              "Paint over hair, hands or glasses for the fit to leave out. Shift rubs out"),
+    ),
+    ("Anchors/Select", ""): (
+        Command("Next Point", ".", "", partial(selection.step, direction=1), _photo,
+                "Go to the next point; on the photo, so does Tab"),
+        Command("Previous Point", ",", "", partial(selection.step, direction=-1), _photo,
+                "Go to the previous point; on the photo, so does Shift+Tab"),
+        Command("Furthest Point", "W", "crosshairs-question", selection.go_to_furthest, _anchors,
+                "Go to the point that is furthest from the 3D face, then to the next"),
+        Command("All Points", "Ctrl+A", "", selection.select_all, _anchors,
+                "Select every anchor, to move them together"),
+        Command("No Points", "Esc", "", selection.escape, selection.can_escape,
+                "Drop the selection, or leave the tool"),
+    ),
+    ("Anchors", "points"): (
+        Command("Hide or Show", "H", "eye-off-outline", edits.toggle_hidden,
+                lambda annotation: annotation.selected or annotation.mode == "point by point",
+                "A hidden point is kept and saved, but takes no part in the fit"),
+        Command("Pin or Release", "K", "pin-outline", edits.toggle_pinned, _selection,
+                "A pinned point counts as placed by you: it stays put and weighs more"),
+        Command("Snap to the 3D Face", "Shift+S", "target", edits.snap_to_face, _selection,
+                "Move the selected points to where the others put them"),
+        Command("Delete Points", ("Del", "Backspace"), "delete-outline", edits.delete_selected, _selection,
+                "Delete the selected anchors"),
+    ),
+    ("Anchors", "set"): (
+        Command("Place the Rest", "Shift+R", "auto-fix", edits.place_the_rest,
+                lambda annotation: 3 <= len(annotation.anchors) < len(annotation.names),
+                "Take every missing point from the 3D face"),
+        Command("Swap Left and Right", "Shift+X", "swap-horizontal", edits.swap_sides, _anchors,
+                "Mend swapped sides; if none are found, swap the selected points, or all"),
+        Command("Copy from Previous Photo", "Shift+C", "content-duplicate", edits.copy_from_previous, _photo,
+                "Start from the previous photo's anchors"),
+        Command("Clear Excluded Regions", "", "", edits.clear_exclusions,
+                lambda annotation: annotation.session.face.excluded,
+                "Let the fit use the whole face again"),
+    ),
+    ("Anchors", "faces"): (
+        Command("Add Face", "Shift+A", "account-plus-outline", edits.add_face, _anchors,
+                "Mark another face on this photo"),
+        Command("Remove Face", "Shift+Del", "account-minus-outline", edits.remove_face,
+                lambda annotation: annotation.anchors or annotation.session.face_index,
+                "Remove this face, with its anchors and its fit"),
+    ),
+    ("Anchors", "scheme"): (
+        Command("Own Scheme…", "", "", _edit_own_scheme, lambda annotation: annotation.session.model,
+                "Make a scheme by picking named points on the 3D face"),
+        Command("Remove Points Outside the Scheme", "", "", edits.trim_to_scheme,
+                lambda annotation: annotation.anchors.keys() - annotation.session.document.scheme_names,
+                "Keep only the points of the project's scheme"),
+    ),
+    ("Anchors/Options", "switches"): (
+        _switch("Others Follow", "O", "magnet", "follow",
+                "Points that you have not touched move with the 3D face"),
+        _switch("Show Mesh", "M", "web", "mesh", "Draw the 3D face that fits the anchors"),
+        _switch("Show Lines", "L", "vector-polyline", "lines", "Join the points of each feature"),
+        _switch("Show Numbers", "N", "numeric", "labels", "Number the points in their scheme's order"),
+        _switch("Show Loupe", "Z", "magnify-scan", "loupe", "Magnify the point in hand"),
+        _switch("Edit Beside the Fit", "", "pencil-outline", "in_fit",
+                "Show and edit the anchors on the Fit workspace's photo"),
+    ),
+    ("Anchors/Options", "brush"): (
+        Command("Larger Brush", "]", "", partial(Annotation.resize_brush, factor=1.25), _brushing,
+                "Make the exclude brush larger"),
+        Command("Smaller Brush", "[", "", partial(Annotation.resize_brush, factor=0.8), _brushing,
+                "Make the exclude brush smaller"),
+    ),
+}
+"""By menu and group."""
+# fmt: on

@@ -1,0 +1,54 @@
+"""One drag, or one nudge, of some anchors, with the 3D face and the untouched anchors following."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from symgui.arrays import Array
+from symgui.errors import InputError
+from symgui.gui.panels.annotate.state import Annotation
+from symgui.photo.anchors import Anchors
+from symgui.project.anchor_edits import pin, shift
+
+if TYPE_CHECKING:
+    from symgui.fitting.anchor_moves import Following
+
+
+def set_anchors(annotation: Annotation, title: str, anchors: Anchors, merge: object = None) -> None:
+    annotation.session.edit_face(title, lambda face: replace(face, anchors=anchors), merge)
+
+
+class Move:
+    def __init__(self, annotation: Annotation, held: Collection[str], merge: object) -> None:
+        self._annotation, self._held, self._merge = annotation, held, merge
+        self._left = anchors = annotation.anchors
+        # Moving a whole set into place says nothing about any one of its points.
+        self._start = anchors if len(held) == len(anchors) > 1 else pin(anchors, held)
+        self._following: Following | None = None
+        review = annotation.review()
+        if review and not review.swapped:
+            from symgui.fitting.anchor_moves import Following
+
+            with suppress(InputError):
+                self._following = Following(annotation.fitter, self._start, held)
+
+    def to(self, offset: Array) -> None:
+        """`offset` (2,) is in photo pixels, from where the move began."""
+        annotation = self._annotation
+        if annotation.anchors != self._left:  # Another photo, an undo or a proposal came in between.
+            return
+        anchors = shift(self._start, dict.fromkeys(self._held, offset))
+        if self._following:
+            from symgui.fitting.anchor_checks import review_against
+
+            with suppress(InputError):  # For a moment, the anchors lie on one line.
+                scene, shifts = self._following.follow(anchors)
+                anchors = shift(anchors, shifts) if annotation.switches["follow"] else anchors
+                annotation.show_review(review_against(annotation.fitter, scene, anchors, annotation.names))
+        set_anchors(
+            annotation, "Move anchor" if len(self._held) == 1 else "Move anchors", anchors, self._merge
+        )
+        self._left = annotation.anchors

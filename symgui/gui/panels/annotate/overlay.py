@@ -1,0 +1,122 @@
+"""Draws a face's anchors over the photo, with the 3D face's net, the excluded regions and the loupe."""
+
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
+
+from symgui.arrays import Array
+from symgui.gui import theme
+from symgui.gui.panels.annotate import markers
+from symgui.gui.panels.annotate.state import Annotation
+from symgui.gui.views.photo_view import BACKDROP
+from symgui.gui.views.picture import Picture
+from symgui.gui.views.strokes import draw_segments
+from symgui.gui.views.viewport import Projection
+from symgui.photo.anchors import anchor_points
+from symgui.photo.schemes import CONNECTIONS, scheme_of
+
+_LOUPE_SIDE = 176
+_LOUPE_MARGIN = 10
+_LOUPE_POWER = 4
+
+
+def paint_exclusions(annotation: Annotation, painter: QPainter, projection: Projection) -> None:
+    if discs := annotation.session.face.excluded:
+        path = QPainterPath()
+        path.setFillRule(Qt.FillRule.WindingFill)
+        for x, y, radius in discs:
+            path.addEllipse(QPointF(*projection.to_widget((x, y))), *2 * [radius * projection.zoom])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.fillPath(path, QColor(20, 20, 40, 120))
+        painter.fillPath(path, QBrush(QColor(255, 255, 255, 150), Qt.BrushStyle.BDiagPattern))
+
+
+def paint_other_faces(annotation: Annotation, painter: QPainter, projection: Projection) -> None:
+    session = annotation.session
+    for index, face in enumerate(session.entry.faces if session.entry else ()):
+        if face.anchors and index != session.face_index:
+            box = markers.face_box(face.anchors)
+            low, high = projection.to_widget(np.reshape(box.getCoords(), (2, 2)))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for pen in (QPen(markers.RIM, 3), QPen(Qt.GlobalColor.white, 1, Qt.PenStyle.DashLine)):
+                painter.setPen(pen)
+                painter.drawRoundedRect(QRectF(QPointF(*low), QPointF(*high)), 6, 6)
+            markers.draw_label(painter, low, f"Face {index + 1}{', checked' if face.checked else ''}")
+
+
+def paint_mesh(annotation: Annotation, painter: QPainter, projection: Projection) -> None:
+    if annotation.switches["mesh"] and annotation.mode != "three clicks" and (review := annotation.review()):
+        painter.setPen(QPen(QColor(255, 255, 255, 130 if annotation.dragging else 70), 0))
+        draw_segments(painter, *projection.to_widget(review.grid).transpose(1, 0, 2))
+
+
+def paint_anchors(annotation: Annotation, painter: QPainter, projection: Projection) -> None:
+    anchors = annotation.anchors
+    if not anchors:
+        return
+    points = projection.to_widget(anchor_points(anchors))
+    places = dict(zip(anchors, points, strict=True))
+    radius = float(np.clip(np.ptp(points, axis=0).max() / np.sqrt(len(points)) / 16, 2, 4))
+    if annotation.mode == "three clicks":
+        painter.setOpacity(0.35)  # They are about to be replaced.
+    if annotation.switches["lines"]:
+        _paint_lines(painter, places, annotation.names)
+    if review := annotation.review():
+        for name in places.keys() & {*review.suspects}:
+            markers.draw_stray(painter, places[name], projection.to_widget(review.expected[name]), radius + 4)
+    for name, anchor in anchors.items():
+        markers.draw_anchor(painter, anchor, places[name], radius)
+    for name in annotation.selected:
+        markers.draw_ring(painter, places[name], radius + 4, theme.colour("selected"))
+    if annotation.switches["labels"]:
+        for number, name in enumerate(annotation.names, 1):
+            if name in places:
+                markers.draw_label(painter, places[name] + (radius + 3, 0), str(number))
+    if (name := annotation.in_hand or "") in places and not annotation.dragging:
+        markers.draw_ring(painter, places[name], radius + 4, theme.colour("selected"))
+        markers.draw_label(painter, places[name] + (radius + 9, -16), markers.readable(name))
+
+
+def _paint_lines(painter: QPainter, places: dict[str, Array], names: tuple[str, ...]) -> None:
+    curves = CONNECTIONS.get(scheme_of(names) or "", ())
+    joins = [
+        (places[a], places[b]) for curve in curves for a, b in pairwise(curve) if {a, b} <= places.keys()
+    ]
+    colour = theme.colour("proposed")
+    colour.setAlpha(170)
+    painter.setPen(QPen(colour, 0))
+    draw_segments(painter, *np.reshape(joins, (-1, 2, 2)).transpose(1, 0, 2))
+
+
+def paint_loupe(annotation: Annotation, picture: Picture, painter: QPainter, projection: Projection) -> None:
+    """In the top right corner, or the top left if the spot that it magnifies would be underneath."""
+    anchors, name = annotation.anchors, annotation.in_hand
+    if annotation.mode == "adjust":
+        spot = anchor_points(anchors, [name])[0] if name else None
+    else:
+        spot = None if annotation.mode == "brush" else annotation.aim
+    side = min(_LOUPE_SIDE, min(projection.size) // 3)
+    if spot is None or not annotation.switches["loupe"]:
+        return
+    x, y = projection.to_widget(spot)
+    clear = side + 5 * _LOUPE_MARGIN
+    in_the_way = x > projection.size[0] - clear and y < clear
+    painter.translate(
+        _LOUPE_MARGIN if in_the_way else projection.size[0] - side - _LOUPE_MARGIN, _LOUPE_MARGIN
+    )
+    frame = QRectF(0, 0, side, side)
+    painter.setClipRect(frame)
+    painter.fillRect(frame, BACKDROP)
+    # A face of few pixels is already a blur at the view's own zoom.
+    zoom = float(np.clip(_LOUPE_POWER * projection.zoom, 0, max(10, 1.5 * projection.zoom)))
+    near = Projection.about((float(spot[0]), float(spot[1])), zoom, (side, side), projection.ratio)
+    picture.paint(painter, near)
+    for other, at in zip(anchors, near.to_widget(anchor_points(anchors)), strict=True):
+        if other != name and frame.contains(*at):
+            markers.draw_anchor(painter, anchors[other], at, 3)
+    markers.draw_crosshair(painter, np.full(2, side / 2), 5, 20)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(QPen(Qt.GlobalColor.white, 2))
+    painter.drawRect(frame)

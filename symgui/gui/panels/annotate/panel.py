@@ -1,0 +1,157 @@
+"""The Annotate workspace's centre: the photo, its tools, and what to do next."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QToolBar, QVBoxLayout, QWidget
+
+from symgui.gui.panels.annotate import edits
+from symgui.gui.panels.annotate.on_view import AnchorsOnView
+from symgui.gui.panels.annotate.prompt import Prompt
+from symgui.gui.panels.annotate.state import annotation_of
+from symgui.gui.panels.annotate.tone import TonePopup
+from symgui.gui.session import Session
+from symgui.gui.views.photo_view import PhotoView
+from symgui.gui.views.picture import Picture
+from symgui.photo.anchors import Anchors, anchor_points
+from symgui.photo.schemes import SCHEME_TITLES
+
+_TOOLS = (
+    ("Add Face", "Remove Face"),
+    ("Adjust", "Three Clicks", "Point by Point", "Exclude Brush", "Copy from Previous Photo"),
+    ("Others Follow", "Show Mesh", "Show Numbers", "Brightness and Contrast"),
+    ("Zoom to the Face", "Whole Photo"),
+)
+_FEWEST_FRAMED = 5
+
+
+def _fill(box: QComboBox, titles: dict[object, str], current: object) -> None:
+    if [box.itemText(row) for row in range(box.count())] != list(titles.values()):
+        box.clear()
+        for key, title in titles.items():
+            box.addItem(title, key)
+    box.setCurrentIndex(box.findData(current))
+
+
+class AnnotatePanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._annotation = session, annotation_of(session)
+        self._framed: tuple[object, int] | None = None
+        self.view = PhotoView()
+        self.view.setAccessibleName("Photo with anchors")
+        AnchorsOnView(session, self.view)
+        self.tone = TonePopup(self)
+        self.prompt = Prompt(self._annotation)
+        self.schemes = self._choice(
+            "Scheme", "The points that new faces get. Choosing one converts this face"
+        )
+        self.faces = self._choice("Face", "Which of the photo's faces is being marked")
+        self._bar = self._make_bar()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        for widget, stretch in ((self._bar, 0), (self.prompt, 0), (self.view, 1)):
+            column.addWidget(widget, stretch)
+        self.setFocusProxy(self.view)
+
+        self.schemes.activated.connect(self._scheme_chosen)
+        self.faces.activated.connect(lambda index: session.select(session.path, index))
+        self.tone.changed.connect(self._show_photo)
+        session.photo_changed.connect(self._show_photo)
+        self._annotation.changed.connect(self._refresh)
+        self._annotation.stepped.connect(self._take_focus_to_place)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_photo()
+        self.view.setFocus()
+
+    def zoom_to_face(self) -> None:
+        self._frame(self._annotation.anchors)
+
+    def _choice(self, name: str, tip: str) -> QComboBox:
+        box = QComboBox()
+        box.setAccessibleName(name)
+        box.setToolTip(tip)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        box.setMaximumWidth(180)
+        box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        return box
+
+    def _make_bar(self) -> QToolBar:
+        actions = self._session.actions
+        # fmt: off
+        for text, key, icon, slot, tip in (
+            ("Zoom to the Face", "F", "face-recognition", self.zoom_to_face,
+             "Fill the view with this face. The wheel, + and - zoom; the right button or Space pans"),
+            ("Whole Photo", "0", "fit-to-screen-outline", self.view.viewport.show_all,
+             "Show all of the photo"),
+            ("Brightness and Contrast…", "V", "brightness-6", self._offer_tone,
+             "See into shadows. The photo and the fit are not changed"),
+        ):
+            actions.add("Anchors/Options", text, tip, slot, key=key, icon=icon, group="view", scope=self)
+        # fmt: on
+        bar = QToolBar("Anchor tools")
+        bar.setIconSize(QSize(20, 20))
+        bar.addWidget(self.schemes)
+        bar.addSeparator()
+        bar.addWidget(self.faces)
+        for group in _TOOLS:
+            bar.addActions([actions.named(text) for text in group])
+            bar.addSeparator()
+        return bar
+
+    def _offer_tone(self) -> None:
+        button = self._bar.widgetForAction(self._session.actions.named("Brightness and Contrast"))
+        self.tone.move(self._bar.mapToGlobal(button.geometry().bottomLeft()))
+        self.tone.show()
+        self.tone.brightness.setFocus()
+
+    def _scheme_chosen(self) -> None:
+        if key := self.schemes.currentData():
+            edits.use_scheme(self._annotation, replace(self._session.document, scheme=key))
+        else:
+            self._session.actions.named("Own Scheme").trigger()
+        self._refresh()
+
+    def _take_focus_to_place(self) -> None:
+        if self._annotation.mode == "point by point" and self.isVisible():
+            self.view.setFocus()
+
+    def _show_photo(self) -> None:
+        session, photo = self._session, self._session.photo
+        if photo:
+            self.view.viewport.set_photo_size(photo.size)
+        self.view.placeholder = session.photo_problem or (
+            "" if session.path else "Open or drop a folder of photos."
+        )
+        self.view.set_picture(Picture(photo.pixels, tone=self.tone.table()) if photo else None)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        session = self._session
+        document, faces = session.document, session.entry.faces if session.entry else ()
+        own = {name: name for name in document.own_schemes}
+        _fill(self.schemes, {**SCHEME_TITLES, **own, "": "Own scheme…"}, document.scheme)
+        _fill(self.faces, {i: f"Face {i + 1} of {len(faces)}" for i in range(len(faces))}, session.face_index)
+        self.faces.setEnabled(len(faces) > 1)
+        self.prompt.refresh()
+        place = (session.path, session.face_index)
+        if place != self._framed and session.photo and not session.detection.searching:
+            self.view.viewport.set_photo_size(session.photo.size)
+            # A new photo shows all of its faces, so that the user can pick.
+            same_photo = self._framed is not None and self._framed[0] == session.path
+            self._frame(*(face.anchors for face in ([session.face] if same_photo else faces)))
+            self._framed = place
+
+    def _frame(self, *faces: Anchors) -> None:
+        together = {
+            f"{i} {name}": anchor for i, anchors in enumerate(faces) for name, anchor in anchors.items()
+        }
+        if len(together) < _FEWEST_FRAMED:
+            self.view.viewport.show_all()
+        else:
+            self.view.viewport.frame(anchor_points(together), margin=0.2 if len(together) > 20 else 0.6)

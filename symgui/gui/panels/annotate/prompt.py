@@ -1,0 +1,82 @@
+"""The line above the photo that says what to do next, with a button or two that do it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+
+from symgui.gui.panels.annotate.markers import readable
+from symgui.gui.panels.annotate.state import Annotation
+from symgui.gui.views.remark import Remark
+from symgui.photo.schemes import describe
+
+_THREE_CLICKS = ("the centre of one eye", "the centre of the other eye", "the middle of the mouth")
+_MOST_BUTTONS = 2
+
+
+def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
+    """The words, the name of their colour, and the actions that go with them."""
+    session, mode, names, anchors = annotation.session, annotation.mode, annotation.names, annotation.anchors
+    if session.photo is None:
+        return "", "muted", ()
+    if session.detection.searching:
+        return "Looking for faces…", "muted", ()
+    if mode == "three clicks":
+        done = len(annotation.clicks)
+        start = "No face was found. " if session.face.failure and not (anchors or done) else ""
+        return f"{start}Click {_THREE_CLICKS[done]} ({done + 1} of 3).", "accent", ("Point by Point",)
+    if mode == "point by point" and (name := annotation.wanted) in names:
+        return f"{names.index(name) + 1} of {len(names)}: {describe(name)}", "accent", ("Place the Rest",)
+    if mode == "brush":
+        words = "Paint what the fit should leave out. Shift rubs out; [ and ] set the size."
+        return words, "accent", ("Clear Excluded Regions",)
+    review = annotation.review()
+    if review and review.swapped:
+        return (
+            f"Left and right are swapped on {len(review.swapped)} points.",
+            "error",
+            ("Swap Left and Right",),
+        )
+    if review and review.suspects and not (annotation.dragging or session.face.checked):
+        listed = ", ".join(map(readable, review.suspects))
+        return f"Far from the 3D face: {listed}", "warning", ("Furthest Point", "Checked, Next")
+    if missing := len(names) - len(anchors):
+        return (
+            f"{missing} of {len(names)} points are missing.",
+            "warning",
+            ("Point by Point", "Place the Rest"),
+        )
+    if session.face.checked:
+        return "This face is checked.", "good", ("Next Photo",)
+    return "Drag any point that is off, then press Enter.", "text", ("Checked, Next",)
+
+
+class Prompt(QWidget):
+    def __init__(self, annotation: Annotation) -> None:
+        super().__init__()
+        self._annotation = annotation
+        self.words = Remark()
+        self.words.setAccessibleName("Next step")
+        self.buttons = [QToolButton() for _ in range(_MOST_BUTTONS)]
+        self._offered: tuple[str, ...] | None = None
+        row = QHBoxLayout(self)
+        row.setContentsMargins(10, 2, 4, 2)
+        row.addWidget(self.words, 1)
+        for button in self.buttons:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            row.addWidget(button)
+        # The photo must not jump when buttons come and go.
+        self.setFixedHeight(self.fontMetrics().height() + 18)
+
+    def refresh(self) -> None:
+        words, ink, offered = next_step(self._annotation)
+        self.words.say(words, ink)
+        if offered == self._offered:
+            return
+        self._offered = offered
+        for index, button in enumerate(self.buttons):
+            button.setVisible(index < len(offered))
+            for action in button.actions():
+                button.removeAction(action)
+            if index < len(offered):
+                button.setDefaultAction(self._annotation.session.actions.named(offered[index]))
+                button.setAccessibleName(offered[index])

@@ -1,0 +1,187 @@
+"""What the annotating views share: the mode, the point in hand, and the 3D face's verdict."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from symgui.arrays import Array
+from symgui.errors import InputError
+from symgui.gui.session import Session
+from symgui.photo.anchors import Anchors
+from symgui.project.anchor_edits import names_for, next_missing
+
+if TYPE_CHECKING:
+    from symgui.fitting.anchor_checks import Review
+    from symgui.fitting.anchor_moves import AnchorFitter
+    from symgui.gui.state.jobs import Job
+
+Mode = Literal["adjust", "three clicks", "point by point", "brush"]
+SWITCHES = {"follow": True, "mesh": True, "lines": True, "labels": False, "loupe": True, "in_fit": False}
+"""Remembered between starts, with their defaults."""
+_SMALLEST_BRUSH, _LARGEST_BRUSH = 4, 200
+
+
+class Annotation(QObject):
+    """One for each session: get it with `annotation_of`. After assigning to an attribute, emit `changed`."""
+
+    changed = Signal()
+    stepped = Signal()
+    """Another point is in hand, which may be out of sight."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session = session
+        self.switches = {
+            name: session.preferences.recall(f"anchors/{name}", on) for name, on in SWITCHES.items()
+        }
+        self.wanted: str | None = None
+        """The anchor that the next click places, when going point by point."""
+        self.clicks: list[Array] = []
+        """Those of the three clicks that have been made."""
+        self.hovered: str | None = None
+        self.aim: Array | None = None
+        """The photo position of the mouse, or of the crosshair that the arrow keys move."""
+        self.aiming_by_keys = False
+        self.brush_size = 22.0
+        """The radius in screen pixels."""
+        self.dragging = False
+        self._mode: Mode = "adjust"
+        self._place = (session.path, session.face_index)
+        self._review: Review | None = None
+        self._reviewed: object = None
+        for signal in (session.face_changed, session.model_changed, session.detection.changed):
+            signal.connect(self._catch_up)
+        session.document_changed.connect(self._catch_up)
+        session.view.changed.connect(self._view_changed)
+
+    @property
+    def anchors(self) -> Anchors:
+        return self.session.face.anchors
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of the scheme that this face is marked in, placed or not."""
+        return names_for(self.anchors, self.session.document.scheme_names)
+
+    @property
+    def selected(self) -> list[str]:
+        return [name for name in self.anchors if name in self.session.view.selected_anchors]
+
+    @property
+    def mode(self) -> Mode:
+        """With nothing to adjust and no proposal on its way, three clicks are the quickest start."""
+        blank = not self.anchors and not self.session.detection.searching
+        return "three clicks" if self._mode == "adjust" and blank else self._mode
+
+    @property
+    def in_hand(self) -> str | None:
+        """The one anchor that the guide and the loupe are about."""
+        if self.mode == "point by point":
+            return self.wanted
+        if self.mode != "adjust":
+            return None
+        selected = self.selected
+        return self.hovered if self.hovered in self.anchors else selected[0] if len(selected) == 1 else None
+
+    @property
+    def fitter(self) -> AnchorFitter:
+        from symgui.fitting.anchor_moves import AnchorFitter
+
+        session = self.session
+        if session.model is None or session.photo is None:
+            raise InputError(session.models.problem or "The photo and the face model must be loaded first.")
+        return AnchorFitter(session.model, session.photo.size, session.document.own_points)
+
+    def set_mode(self, mode: Mode, wanted: str | None = None) -> None:
+        self.wanted = (
+            wanted or next_missing(self.anchors, self.names, None) or next(iter(self.selected), None)
+        )
+        self.wanted = self.wanted or self.names[0]
+        self._mode, self.clicks, self.aiming_by_keys = mode, [], False
+        if mode != "adjust":
+            self.session.view.selected_anchors = frozenset()
+        self.changed.emit()
+
+    def flip(self, name: str) -> None:
+        """Turn one of the `switches` on or off."""
+        self.switches[name] = not self.switches[name]
+        self.session.preferences.remember(f"anchors/{name}", self.switches[name])
+        self.changed.emit()
+
+    def come_into_view(self) -> None:
+        """See to it that a photo on which anchors can be edited is on show."""
+        view = self.session.view
+        if view.workspace != "Fit":
+            view.workspace = "Annotate"
+            return
+        view.pair_tool = None
+        if not self.switches["in_fit"]:
+            self.flip("in_fit")
+
+    def resize_brush(self, factor: float) -> None:
+        self.brush_size = min(max(self.brush_size * factor, _SMALLEST_BRUSH), _LARGEST_BRUSH)
+        self.changed.emit()
+
+    def select(self, *names: str) -> None:
+        self.session.end_gesture()
+        self.session.view.selected_anchors = frozenset(names)
+
+    def review(self) -> Review | None:
+        """The latest for this face. Only asking renews it, so hidden views cost nothing."""
+        session, anchors, names = self.session, self.anchors, self.names
+        model, photo, own_points = session.model, session.photo, session.document.own_points
+        subject = (anchors, names, model, photo, own_points)
+        if self.dragging or subject == self._reviewed:
+            return self._review
+        self._reviewed = subject
+        if model is None or photo is None or not anchors:
+            session.jobs.cancel("review")
+            self._review = None
+            return None
+
+        def work(_: Job) -> Review | None:
+            from symgui.fitting.anchor_checks import review_anchors
+            from symgui.fitting.anchor_moves import AnchorFitter
+
+            try:
+                return review_anchors(AnchorFitter(model, photo.size, own_points), anchors, names)
+            except InputError:  # Too few anchors so far.
+                return None
+
+        session.jobs.run("", work, self._take_review, key="review")
+        return self._review
+
+    def show_review(self, review: Review) -> None:
+        """For a drag, which has fitted the face already."""
+        self.session.jobs.cancel("review")
+        self._review, self._reviewed = review, None
+
+    def _take_review(self, review: Review | None) -> None:
+        self._review = review
+        self.changed.emit()
+
+    def _catch_up(self) -> None:
+        place = (self.session.path, self.session.face_index)
+        if place != self._place:
+            self._place = place
+            self.session.jobs.cancel("review")
+            self._review = self._reviewed = self.hovered = None
+            self.dragging = False
+            keep = self._mode == "brush" or (
+                self._mode == "point by point" and not self.session.detection.automatic
+            )
+            self.set_mode(self._mode if keep else "adjust")
+        elif self.wanted not in self.names:
+            self.set_mode(self._mode)
+        else:
+            self.changed.emit()
+
+    def _view_changed(self, name: str) -> None:
+        if name in ("selected_anchors", "pair_tool"):
+            self.changed.emit()
+
+
+def annotation_of(session: Session) -> Annotation:
+    return session.findChild(Annotation) or Annotation(session)
