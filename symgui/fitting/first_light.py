@@ -24,9 +24,7 @@ def first_light(scene: Scene, observed: Observations, search: bool) -> Light:
     """The light that best explains the photo's brightness, given the scene's shape and albedo."""
     light, colour = scene.parameters.light, scene.parameters.colour
     chosen = sample_vertices(scene.model, None)[::2]
-    chosen = chosen[
-        scene.visible[chosen] & (scene.facing[chosen] > 0.3) & observed.usable(scene.pixels[chosen])
-    ]
+    chosen = chosen[scene.sees(chosen) & (scene.facing[chosen] > 0.3) & observed.usable(scene.pixels[chosen])]
     if len(chosen) < _FEWEST_SAMPLES:
         return light
     normals = scene.turned_normals[chosen]

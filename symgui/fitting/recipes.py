@@ -48,7 +48,7 @@ _PAPER = Recipe(
 )
 
 _CAMERA = (*POSE, "nearness")
-_REAL_LIGHT = (*_LIGHT, "harmonics", "gamma")
+_REAL_LIGHT = (*_LIGHT, "gamma")
 _GEOMETRY_PRIORS = {"shape_prior": 1.0, "expression_prior": 1.0, "camera_prior": 1.0}
 
 _DEFAULT = Recipe(
@@ -68,7 +68,7 @@ _DEFAULT = Recipe(
             free=(*_REAL_LIGHT, "albedo"),
             weights={"pixels": 200.0, "symmetry": 50.0, "albedo_prior": 1.0, "light_prior": 1.0},
             albedo_fraction=0.2,
-            iterations=8,
+            iterations=6,
         ),
         Stage(
             name="All",
@@ -82,7 +82,7 @@ _DEFAULT = Recipe(
                 "light_prior": 1.0,
                 **_GEOMETRY_PRIORS,
             },
-            iterations=12,
+            iterations=9,
         ),
         Stage(
             name="Regions",
@@ -96,7 +96,7 @@ _DEFAULT = Recipe(
                 "region_shape_tie": 4.0,
                 "region_albedo_tie": 1.0,
             },
-            iterations=3,
+            iterations=2,
             regions=True,
         ),
     ),

@@ -68,10 +68,15 @@ class Sight:
         return same_part & (self._map.clear_share(places, depth - slack) > 0)
 
 
+def across_light(direction: Array) -> Array:
+    """(2, 3) unit vectors at right angles to the direction and to each other."""
+    across = unit(cross(np.eye(3)[0 if abs(direction[1]) > 0.9 else 1], direction))
+    return np.array([across, cross(direction, across)])
+
+
 def lit_share(vertices: Array, triangles: Array, direction: Array, points: Array, normals: Array) -> Array:
     """(n,) from 0 in a cast shadow to 1, at `points` on the mesh, for a distant light. All share one frame."""
-    across = unit(cross(np.eye(3)[0 if abs(direction[1]) > 0.9 else 1], direction))
-    frame = np.column_stack([across / _SHADOW_CELL, cross(direction, across) / _SHADOW_CELL, -direction])
+    frame = np.vstack([across_light(direction) / _SHADOW_CELL, -direction]).T
     from_light = vertices @ frame.astype(vertices.dtype)
     blockers = DepthMap(from_light[:, :2], from_light[:, 2], triangles, perspective=False)
     # Lifting the points off the skin keeps a surface that the light grazes from shadowing itself.

@@ -76,15 +76,26 @@ class Scene:
     @cached_property
     def visible(self) -> Array:
         """(V,) bool: facing the camera with nothing in between. It may still lie outside the photo."""
-        return (self.facing > 0) & self.sight.sees(self.pixels, self.depth, self.model.parts)
+        return self.sees(slice(None))
+
+    def sees(self, chosen: Array | slice) -> Array:
+        """`visible`, for only some vertices."""
+        unhidden = self.sight.sees(self.pixels[chosen], self.depth[chosen], self.model.parts[chosen])
+        return (self.facing[chosen] > 0) & unhidden
 
     @cached_property
     def lit(self) -> Array:
         """(V,) from 0 in a cast shadow to 1."""
-        light = self.parameters.light
+        return self.lit_at(slice(None))
+
+    def lit_at(self, chosen: Array | slice) -> Array:
+        """`lit`, for only some vertices."""
+        light, points = self.parameters.light, self.turned[chosen]
         if not light.shadows:
-            return np.ones(self.model.vertex_count, np.float32)
-        return lit_share(self.turned, self.model.triangles, light.direction, self.turned, self.turned_normals)
+            return np.ones(len(points), np.float32)
+        return lit_share(
+            self.turned, self.model.triangles, light.direction, points, self.turned_normals[chosen]
+        )
 
     @cached_property
     def illumination(self) -> Illumination:

@@ -12,7 +12,8 @@ from symgui.photo.schemes import OUTLINE
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
-from symgui.terms.projection import cauchy_weights, offset_residuals
+from symgui.terms.projection import offset_residuals
+from symgui.terms.robust import cauchy_weights
 from symgui.terms.space import Space
 from symgui.terms.term import Residuals, Term
 
@@ -22,6 +23,8 @@ _VAGUE_FEATURES = {
     "brow": 2.0, "crease": 2.0, "hollow": 3.0, "smile_line": 3.5, "cheekbone": 6.0, "cleft": 3.0,
     "nose_side": 2.0, "nose_bridge": 1.5, "nose_tip": 1.5, "philtrum": 1.5,
 }  # fmt: skip
+_UNSEEN = 2.5
+"""For a detected point outside the photo or on an excluded part of it, which can only be a guess."""
 _ACROSS_OUTLINE, _ALONG_OUTLINE = 2.0, 6.0
 """How many times noisier other points are."""
 _FEWEST_COUNTED = 30
@@ -43,6 +46,9 @@ class AnchorTerm(Term):
         self._track = space.track(self._sites.points)
         noise = [_ORIGIN_NOISE[anchor.origin] * vagueness(name) for name, anchor in observed.anchors.items()]
         self._noise = np.array(noise) * observed.scale
+        if observed.pyramid:
+            detected = np.array([anchor.origin == "detected" for anchor in observed.anchors.values()])
+            self._noise[detected & ~observed.usable(self.targets)] *= _UNSEEN
 
     def bind(self, scene: Scene) -> bool:
         camera = scene.parameters.camera

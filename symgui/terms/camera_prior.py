@@ -3,7 +3,7 @@
 import numpy as np
 
 from symgui.render.parameters import Parameters
-from symgui.terms.expression_prior import long_tailed
+from symgui.terms.robust import long_tailed
 from symgui.terms.term import Residuals, Term
 
 USUAL_NEARNESS = 0.9
@@ -32,7 +32,7 @@ class CameraPrior(Term):
                 -1 / (camera.nearness * _RECORDED_SPREAD),
                 1 / (camera.scale * _RECORDED_SPREAD),
             )
-        values, steepness = long_tailed(np.array([*(camera.angles[:2] / _TURN_SPREAD), off]), 1.0)
+        values, steepness = long_tailed(np.array([*(camera.angles[:2] / _TURN_SPREAD), off]))
         lens = np.array([[0], [0], [steepness[2]]])
         rotation = np.diag([*(steepness[:2] / _TURN_SPREAD), 0])
         return Residuals(

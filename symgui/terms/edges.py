@@ -10,7 +10,8 @@ from symgui.model.surface import SurfacePoints
 from symgui.photo.pyramid import PIXELS_PER_MILLIMETRE
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
-from symgui.terms.projection import cauchy_weights, offset_residuals
+from symgui.terms.projection import offset_residuals
+from symgui.terms.robust import cauchy_weights
 from symgui.terms.term import Residuals, Term
 
 _NOISE = tuple(0.5 + 1 / density for density in PIXELS_PER_MILLIMETRE)

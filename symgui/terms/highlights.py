@@ -39,8 +39,7 @@ class HighlightTerm(Term):
         rows = np.flatnonzero(
             (dot(scene.turned_normals[chosen], bisectors) > _WIDEST)
             & (scene.model.parts[chosen] == Part.SKIN)
-            & scene.visible[chosen]
-            & (scene.lit[chosen] > 0.5)
+            & scene.sees(chosen)
             & self.observed.usable(scene.pixels[chosen])
         )
         pixels, level = scene.pixels[chosen[rows]], self.observed.colours

@@ -12,6 +12,15 @@ from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
 from symgui.terms.term import Residuals, Term
 
+_SPREADS = {
+    "gain": 0.03,
+    "offset": 0.02,
+    "contrast": 0.1,
+    "gamma": 0.5,
+    "specular": 0.03,
+    "shininess": 4.0,
+    "harmonics": 0.15,
+}
 _TINT = np.eye(3) - 1 / 3
 """Takes away what three channels have in common."""
 _EXPOSURE_SPREAD, _CAST_SPREAD, _TINT_GAP_SPREAD = 0.5, 0.12, 0.15
@@ -30,15 +39,15 @@ class LightPrior(Term):
         rows = _RowList()
         light, usual = parameters.light, Light()
         linear = parameters.colour.albedo_gamma != 1
-        for block, mean, spread in (
-            ("gain", 1.0, 0.03),
-            ("offset", 0.0, 0.02),
-            ("contrast", 0.0 if self.observed.grey else 1.0, 0.1),
-            ("gamma", DISPLAY_GAMMA if linear else 1.0, 0.2),
-            ("specular", usual.specular, 0.03),
-            ("shininess", usual.shininess, 4.0),
-            ("harmonics", 0.0, 0.15),
-        ):
+        means = {
+            "gain": 1.0,
+            "contrast": 0.0 if self.observed.grey else 1.0,
+            "gamma": DISPLAY_GAMMA if linear else 1.0,
+            "specular": usual.specular,
+            "shininess": usual.shininess,
+        }
+        for block, spread in _SPREADS.items():
+            mean = means.get(block, 0.0)
             values = parameters.block(block)
             rows.add((values - mean) / spread, {block: np.eye(len(values)) / spread})
 

@@ -1,16 +1,20 @@
 """The pixel colour term (Eq. 3), at a few thousand points of the face."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.normals import cross, lengths, normals_pull_back, unit
+from symgui.model.normals import cross, dot, normals_pull_back, unit
 from symgui.render.colour import decode_slope
 from symgui.render.lighting import Illumination
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
-from symgui.terms.projection import as_rows, by_rotation, cauchy_weights, unturn
+from symgui.terms.projection import as_rows, by_rotation, unturn
+from symgui.terms.robust import cauchy_factors
 from symgui.terms.samples import sample_frames, sample_values, sample_vertices
+from symgui.terms.shadows import BoundShadows
 from symgui.terms.space import ALBEDO, GEOMETRY, Space
 from symgui.terms.term import Residuals, Term
 
@@ -20,11 +24,30 @@ _GRAZING = (0.15, 0.4)
 _WHITE, _BLACK = 0.97, 0.012
 _OUTLIER = 3.0
 """Times the median error."""
+_LEAST_ERROR = 0.007
+
+_GREY = np.full(3, 3**-0.5)
+_COLOUR_AXES = np.array([[_GREY, (1, 0, -1)], [_GREY, np.array([1, -2, 1]) / 3**0.5]], np.float32)
+"""Each sample compares its brightness, and by turns one of two hues. On average that is the sum of squares
+over red, green and blue, with two thirds of the rows."""
 
 
-def pixel_noise(observed: Observations) -> float:
-    """Errors grow with brightness, so a dark face is fitted as closely as a light one."""
-    return 0.01 + 0.06 * observed.brightness
+@dataclass(frozen=True, eq=False)
+class _Look:
+    """The bound samples under some parameters: every step from their coefficients to their colour errors."""
+
+    parameters: Parameters
+    turned: Array
+    across: Array
+    along: Array
+    normals: Array
+    albedo: Array
+    reflectance: Array
+    light: Illumination
+    radiance: Array
+    seen: Array
+    seen_slopes: Array
+    errors: Array
 
 
 class PixelTerm(Term):
@@ -36,55 +59,87 @@ class PixelTerm(Term):
         self._vertices = sample_vertices(space.model, space.region)
         self._frames = space.track_fixed(sample_frames)
         self._albedo = space.track_fixed(sample_values, ALBEDO)
-        # A grey photo's channels are equal, and so are the model's, so one row does the work of three.
-        self._channels = (np.full((1, 3), 3**-0.5) if observed.grey else np.eye(3)).astype(np.float32)
+        # Errors grow with brightness. Allowing for that fits a dark face as closely as a light one.
+        noise = 0.01 + 0.06 * observed.brightness
+        self._unit = noise * np.sqrt(3 * len(sample_vertices(space.model, None)))
 
     def bind(self, scene: Scene) -> bool:
-        chosen = self._vertices
-        seen = (
-            scene.visible[chosen]
-            & (scene.facing[chosen] > _GRAZING[0])
-            & self.observed.usable(scene.pixels[chosen])
+        chosen, observed = self._vertices, self.observed
+        facing = scene.facing[chosen]
+        self._rows = np.flatnonzero(
+            scene.sees(chosen) & (facing > _GRAZING[0]) & observed.usable(scene.pixels[chosen])
         )
-        self._rows = np.flatnonzero(seen)
         self.vertices: Array = chosen[self._rows]
-        self._views, self._lit = scene.views[self.vertices], scene.lit[self.vertices]
+        self._views = scene.views[self.vertices]
+        self._shadows = BoundShadows(scene, self.vertices, self.space.frees("light_direction"))
+        self._latest: _Look | None = None
 
-        look = _Look(self, scene.parameters)
+        look = self._look(scene.parameters)
         white, black = look.seen > _WHITE, look.seen < _BLACK
         self.clipped: Array = (white | black).any(axis=1)
-        self._too_bright, self._too_dark = white & self.observed.clipping, black & self.observed.clipping
-        self.trust: Array = np.ones(len(self._rows), np.float32)
-        if self.observed.robust and len(self._rows):
-            errors = lengths(look.errors * self._counted(look.errors))
-            self.trust = cauchy_weights(errors, _OUTLIER * float(np.median(errors)) + 0.01)
-        fade = np.interp(scene.facing[self.vertices], _GRAZING, (0, 1))
-        unit_cost = pixel_noise(self.observed) * np.sqrt(3 * len(sample_vertices(scene.model, None)))
-        self._weights = (self.trust * np.sqrt(fade) / unit_cost).astype(np.float32)[:, None]
+        self._too_bright, self._too_dark = white & observed.clipping, black & observed.clipping
+        # A grey photo has no hues to compare.
+        axes = _COLOUR_AXES[self._rows % 2, : 1 if observed.grey else 2]
+        fade = np.sqrt(np.interp(facing[self._rows], _GRAZING, (0, 1)))
+        self._axes = axes * (fade / self._unit).astype(np.float32)[:, None, None]
+
+        errors = look.errors * self._counted(look.errors)
+        squares = dot(errors, errors)
+        self._tolerated = np.inf
+        if observed.robust and not self.clipped.all():
+            self._tolerated = (
+                _OUTLIER * (float(np.median(squares[~self.clipped])) ** 0.5 + _LEAST_ERROR)
+            ) ** 2
+        self.trust: Array = 1 / (1 + squares / self._tolerated)
         return True
+
+    def _look(self, parameters: Parameters) -> _Look:
+        if self._latest is not None and self._latest.parameters is parameters:
+            return self._latest
+        camera, colour = parameters.camera, parameters.colour
+        frames = self._frames.at(parameters).reshape(-1, 9).take(self._rows, axis=0)
+        turned, across, along = camera.turn(frames.reshape(-1, 3)).reshape(-1, 3, 3).swapaxes(0, 1)
+        normals = unit(cross(across, along))
+        albedo = self._albedo.at(parameters).take(self._rows, axis=0)
+        reflectance = colour.reflectance(albedo)
+        light = Illumination(parameters.light, normals, self._views, self._shadows.lit(parameters))
+        radiance = light.radiance(reflectance)
+        seen, seen_slopes = self.observed.colours.sample(camera.to_pixels(turned))
+        errors = colour.apply(radiance) - seen
+        self._latest = _Look(parameters, turned, across, along, normals, albedo, reflectance, light, radiance, seen, seen_slopes, errors)  # fmt: skip
+        return self._latest
 
     def _counted(self, errors: Array) -> Array:
         """A clipped pixel says only that the truth lies beyond it."""
         return ~((self._too_bright & (errors > 0)) | (self._too_dark & (errors < 0)))
 
     def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
-        look = _Look(self, parameters)
-        weights = self._weights * self._counted(look.errors)
-        values = ((look.errors * weights) @ self._channels.T).ravel()
+        look = self._look(parameters)
+        counted = self._counted(look.errors)
+        errors = look.errors * counted
+        factors, factor_slopes = cauchy_factors(dot(errors, errors), self._tolerated)
+        plain = dot(self._axes, errors[:, None])
+        values = (plain * factors[:, None]).ravel()
         if not slopes:
             return Residuals(values)
+        by_colour = self._axes * (counted * factors[:, None])[:, None]
+        by_colour += plain[..., None] * (errors * (2 * factor_slopes)[:, None])[:, None]
+        return Residuals(values, self._jacobians(look, by_colour))
 
-        camera, colour = parameters.camera, parameters.colour
-        by_colour = self._channels * weights[:, None]
+    def _jacobians(self, look: _Look, by_colour: Array) -> dict[str, Array]:
+        camera, colour = look.parameters.camera, look.parameters.colour
         by_radiance, by_blocks = colour.pull_back(look.radiance, by_colour)
-        by_normal, _, by_light = look.light.pull_back(look.reflectance, by_radiance)
+        by_normal, by_lit, by_light = look.light.pull_back(look.reflectance, by_radiance)
         by_blocks |= by_light
         by_albedo = (
             by_radiance * (look.light.irradiance * decode_slope(look.albedo, colour.albedo_gamma))[:, None]
         )
         jacobians = self._albedo.jacobians(by_albedo, self._rows)
         if self.space.frees(*GEOMETRY, *_POSE):
-            by_point, by_camera = camera.pull_back(look.turned, -np.matmul(by_colour, look.seen_slopes))
+            by_pixels = np.stack(
+                [-dot(by_colour, look.seen_slopes[:, None, :, axis]) for axis in (0, 1)], axis=-1
+            )
+            by_point, by_camera = camera.pull_back(look.turned, by_pixels)
             by_blocks |= by_camera
             by_blocks["rotation"] = by_rotation(camera, look.turned, by_point) + by_rotation(
                 camera, look.normals, by_normal
@@ -93,22 +148,6 @@ class PixelTerm(Term):
                 [by_point, *normals_pull_back(look.across, look.along, by_normal)], axis=2
             )
             jacobians |= self._frames.jacobians(unturn(camera, by_frame), self._rows)
-        return Residuals(values, jacobians | as_rows(by_blocks))
-
-
-class _Look:
-    """The bound samples under some parameters: every step from their coefficients to their colour errors."""
-
-    def __init__(self, term: PixelTerm, parameters: Parameters) -> None:
-        camera, colour = parameters.camera, parameters.colour
-        frames = term._frames.at(parameters).reshape(-1, 9).take(term._rows, axis=0)
-        self.turned, self.across, self.along = (
-            camera.turn(frames.reshape(-1, 3)).reshape(-1, 3, 3).swapaxes(0, 1)
-        )
-        self.normals = unit(cross(self.across, self.along))
-        self.albedo = term._albedo.at(parameters).take(term._rows, axis=0)
-        self.reflectance = colour.reflectance(self.albedo)
-        self.light = Illumination(parameters.light, self.normals, term._views, term._lit)
-        self.radiance = self.light.radiance(self.reflectance)
-        self.seen, self.seen_slopes = term.observed.colours.sample(camera.to_pixels(self.turned))
-        self.errors = colour.apply(self.radiance) - self.seen
+        for block, part in self._shadows.pull_back(look.parameters, by_lit).items():
+            by_blocks[block] = by_blocks.get(block, 0) + part
+        return jacobians | as_rows(by_blocks)

@@ -39,10 +39,5 @@ def as_rows(by_blocks: dict[str, Array]) -> dict[str, Array]:
     return {block: values.reshape(-1, values.shape[-1]) for block, values in by_blocks.items()}
 
 
-def cauchy_weights(errors: Array, typical: float) -> Array:
-    """Factors for residuals, such that an error far past `typical` stops pulling."""
-    return 1 / np.sqrt(1 + (errors / typical) ** 2)
-
-
 def _times(vectors: Array, matrix: Array) -> Array:
     return (vectors.reshape(-1, 3) @ matrix.astype(vectors.dtype)).reshape(vectors.shape)
