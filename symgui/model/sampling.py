@@ -1,9 +1,9 @@
 """Choosing points that cover a surface evenly."""
 
-import numba
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.kernels import kernel
 
 
 def spread_evenly(points: Array, count: int, importance: Array | None = None) -> Array:
@@ -16,7 +16,7 @@ def spread_evenly(points: Array, count: int, importance: Array | None = None) ->
     return _farthest_first(x, y, z, importance.astype(np.float32), min(count, len(points)))
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _farthest_first(x: Array, y: Array, z: Array, importance: Array, count: int) -> Array:
     chosen = np.empty(count, np.int64)
     gap = importance * np.float32(1e12)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 from scipy import sparse
 
 from symgui.arrays import Array
+from symgui.kernels import kernel
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ class SurfacePoints:
         return sparse.csr_array(entries, shape=(len(self), vertex_count))
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _blend(corners: Array, weights: Array, values: Array, blended: Array) -> None:
     for i in range(len(corners)):
         a, b, c = corners[i, 0], corners[i, 1], corners[i, 2]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import cv2
-import numba
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.kernels import kernel
 from symgui.photo.photo import Photo
 
 PIXELS_PER_MILLIMETRE = (2.0, 1.0, 0.5)
@@ -66,7 +66,7 @@ def face_pyramid(photo: Photo, middle: Array, scale: float) -> tuple[Level, ...]
     return tuple(levels)
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _sample_spline(pixels: Array, points: Array, colours: Array, slopes: Array) -> None:
     """A quadratic B-spline: the least smoothing whose slope has no jumps for the solver to trip on."""
     height, width = pixels.shape[:2]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numba
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.kernels import kernel
 from symgui.model.surface import SurfacePoints
 
 
@@ -70,7 +70,7 @@ def rasterise(
     return Raster(nearest, depths, weights, triangles)
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _draw(
     points: Array, triangles: Array, perspective: bool, nearest: Array, depths: Array, weights: Array
 ) -> None:

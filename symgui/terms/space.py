@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-import numba
 import numpy as np
 from scipy import sparse
 
 from symgui.arrays import Array
+from symgui.kernels import kernel
 from symgui.model.morphable import MorphableModel, once_per_model
 from symgui.model.pca import combine
 from symgui.model.surface import SurfacePoints
@@ -129,7 +129,7 @@ def chain(slopes: Array, bases: Array, rows: Array | None = None) -> Array:
     return product
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _chain(slopes: Array, bases: Array, rows: Array, product: Array) -> None:
     count, outputs, depth = slopes.shape
     width = bases.shape[2]
