@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from symgui.arrays import Array
-from symgui.derive.skin import Skin, find_edges, twin_edges
+from symgui.derive.skin import Skin, twin_edges
 from symgui.derive.warp import Cloud, bend, bump_heights, bump_motions, rigid_motions
 from symgui.model.normals import lengths
 from symgui.model.pca import combine
@@ -30,7 +30,7 @@ def mirror_map(skin: Skin) -> Array:
     walker = _Walker(skin, reflections)
     sizes = np.bincount(skin.pieces)
     for piece in np.flatnonzero((sizes >= 50) & (np.bincount(skin.pieces, exact) < sizes)):
-        walked = walker.best_walk(mirror, skin.pieces == piece)
+        walked = walker.best_walk(np.flatnonzero(skin.pieces == piece))
         mirror = np.where((walked >= 0) & (skin.pieces == piece), walked, mirror)
     return mirror.astype(np.int32)
 
@@ -56,22 +56,31 @@ class _Walker:
         self.twins = twin_edges(skin.triangles)
         self.valence = np.bincount(self.start, minlength=len(reflections))
 
-    def best_walk(self, guess: Array, piece: Array) -> Array:
-        """(V,) partners from a walk that covers most of `piece`, or all -1. `guess` supplies the seeds."""
-        edges = np.flatnonzero(piece[self.start])
-        images = find_edges(self.skin.triangles, guess[self.end[edges]], guess[self.start[edges]])
-        ends = self.start[edges]
-        usable = (images >= 0) & (self.valence[ends] == self.valence[guess[ends]])
-        edges, images, ends = edges[usable], images[usable], ends[usable]
-        # An unusual vertex that matches its guessed partner is seldom a coincidence.
-        rarity = np.bincount(self.valence[piece])[self.valence[ends]]
-        order = np.lexsort((lengths(self.skin.vertices[guess[ends]] - self.reflections[ends]), rarity))
-        firsts = order[np.sort(np.unique(ends[order], return_index=True)[1])]
-        for seed in firsts[:_SEEDS]:
-            walked = self._walk(edges[seed : seed + 1], images[seed : seed + 1])
-            if np.mean(walked[piece] >= 0) > 0.6:
-                return walked
-        return np.full(len(guess), -1)
+    def best_walk(self, piece: Array) -> Array:
+        """(V,) partners from a walk that covers most of the vertices `piece` (n,), or all -1."""
+        valences = self.valence[piece]
+        best, most = np.full(len(self.valence), -1), 0.6
+        # A vertex with an unusual number of neighbours has few possible partners.
+        for vertex in piece[np.argsort(np.bincount(valences)[valences], kind="stable")[:_SEEDS]]:
+            walked = self._walk(*self._seed(vertex))
+            if (covered := np.mean(walked[piece] >= 0)) > most:
+                best, most = walked, covered
+            if most > 0.99:
+                break
+        return best
+
+    def _seed(self, vertex: int) -> tuple[Array, Array]:
+        """A half edge from `vertex`, and its likeliest image: one that ends at a vertex of the same kind."""
+        vertices, reflections = self.skin.vertices, self.reflections
+        alike = np.flatnonzero(self.valence == self.valence[vertex])
+        partner = alike[lengths(vertices[alike] - reflections[vertex]).argmin()]
+        edge, images = np.flatnonzero(self.start == vertex)[:1], np.flatnonzero(self.end == partner)
+        misses = (
+            vertices[self.start[images]]
+            - vertices[partner]
+            - (reflections[self.end[edge]] - reflections[vertex])
+        )
+        return edge, images[[lengths(misses).argmin()]]
 
     def _walk(self, edges: Array, images: Array) -> Array:
         partner = np.full(len(self.valence), -1)

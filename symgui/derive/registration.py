@@ -13,16 +13,21 @@ from symgui.model.normals import lengths, unit
 from symgui.model.pca import combine
 from symgui.model.sampling import spread_evenly
 from symgui.model.surface import SurfacePoints
-from symgui.photo.schemes import OUTLINE
+from symgui.photo.schemes import IBUG68, OUTLINE
 
 _POINTS = 3000
 _MODES = 80
 _NORMAL_WORTH = 6.0
 """Millimetres that a match may be farther away for a normal that is one unit closer."""
 _EYEBALL_WORTH = 6.0
+_DARKNESS_WORTH = 30.0
 _TOOTH = 30.0
 _TABLE_TOLERANCE = 7.0
 """A table whose points are typically farther from ours, in millimetres, belongs to another mesh."""
+_CONVENTIONAL = OUTLINE | set(IBUG68[17:27])
+"""The outline has no fixed vertices, and tables put the brows up to 12 mm from where photos are marked."""
+_DEFINITE = {IBUG68[index] for index in (30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 62, 66)}
+"""Corners and midline points. Makers space the others differently, so pulling on those would smear the albedo."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +69,7 @@ class Registration:
             (loose == Part.EYEBALL, parts == Part.EYEBALL),
             (teeth, _or(mouth & white, mouth)),
             ((loose == Part.MOUTH_INSIDE) & ~teeth, mouth & ~(white & teeth.any())),
-            ((loose == Part.SKIN) & ~seen, parts != Part.EYEBALL),
+            ((loose == Part.SKIN) & ~seen, (parts == Part.SKIN) | mouth & ~white),
             (
                 (loose == Part.SKIN) & seen,
                 (parts == Part.SKIN) & self.bent_seen
@@ -74,8 +79,13 @@ class Registration:
         return _nearest_by_group(self.bent, self.target.vertices, groups)
 
 
-def register(template: MorphableModel, target: Skin, table: Mapping[str, int]) -> Registration:
-    """`target` must already lie roughly on the template's face. `table` has the vertices of known anchors."""
+def register(
+    template: MorphableModel, target: Skin, colours: Array | None, table: Mapping[str, int]
+) -> Registration:
+    """`target` must already lie roughly on the template's face.
+
+    `colours` (V, 3) are its mean albedo, and `table` has the vertices of its known anchors.
+    """
     head = Skin(template.shape.mean, template.triangles)
     middle = (head.vertices.min(axis=0) + head.vertices.max(axis=0)) / 2
     samples, target_seen = target.outside(middle)
@@ -83,14 +93,17 @@ def register(template: MorphableModel, target: Skin, table: Mapping[str, int]) -
     loose_parts = _loose_parts(template, target, samples)
     eyeball_worth = _EYEBALL_WORTH * (loose_parts == Part.EYEBALL).any()
 
-    def traits(skin: Skin, parts: Array, at: SurfacePoints) -> Array:
+    def traits(skin: Skin, parts: Array, albedo: Array | None, at: SurfacePoints) -> Array:
         eyeball = parts[at.nearest_vertices()] == Part.EYEBALL
-        return np.column_stack([_NORMAL_WORTH * unit(at.of(skin.normals)), eyeball_worth * eyeball])
+        darkness = np.zeros(len(at)) if colours is None or albedo is None else _darkness(at.of(albedo))
+        return np.column_stack(
+            [_NORMAL_WORTH * unit(at.of(skin.normals)), eyeball_worth * eyeball, _DARKNESS_WORTH * darkness]
+        )
 
     cloud = Cloud(
         samples.of(target.vertices),
         unit(samples.of(target.normals)),
-        traits(target, loose_parts, samples),
+        traits(target, loose_parts, colours, samples),
         samples.of(target.on_border.astype(np.float32)) < 0.5,
     )
     seen = np.flatnonzero(_corners_of(head, head_seen) & (template.parts != Part.MOUTH_INSIDE))
@@ -108,7 +121,7 @@ def register(template: MorphableModel, target: Skin, table: Mapping[str, int]) -
         ):
             heights = bump_heights(vertices, spread[:bumps].of(vertices), width, height)
             motions = np.concatenate([at.of(modes), bump_motions(at.of(heights))], axis=2)
-            looks = traits(Skin(vertices, head.triangles), template.parts, at)
+            looks = traits(Skin(vertices, head.triangles), template.parts, template.albedo.mean, at)
             found = bend(at.of(vertices), looks, motions, cloud, rounds, pins)
             by_modes, by_bumps = np.split(found.astype(np.float32), [modes.shape[2]])
             vertices = vertices + combine(modes, by_modes) + heights @ by_bumps.reshape(3, -1).T
@@ -116,15 +129,21 @@ def register(template: MorphableModel, target: Skin, table: Mapping[str, int]) -
 
     vertices = bent_to({})
     table = _believed(template, vertices, target, table)
-    bent = Skin(bent_to(table) if table else vertices, head.triangles)
+    definite = {name: vertex for name, vertex in table.items() if name in _DEFINITE}
+    bent = Skin(bent_to(definite) if definite else vertices, head.triangles)
     return Registration(template, bent, head_seen, target, target_seen, loose_parts, table)
+
+
+def _darkness(albedo: Array) -> Array:
+    """(n,) how much darker than the skin around each sample is. Green shows brows, lips and irises best."""
+    return np.clip(1 - albedo[:, 1] / max(np.percentile(albedo[:, 1], 65), 1e-3), 0, 0.4)
 
 
 def _believed(
     template: MorphableModel, bent: Array, target: Skin, table: Mapping[str, int]
 ) -> dict[str, int]:
-    """The table without its outline, which has no fixed vertices; or nothing, if it is another mesh's."""
-    table = {name: vertex for name, vertex in table.items() if name not in OUTLINE}
+    """The table without `_CONVENTIONAL` points; or nothing, if it is another mesh's."""
+    table = {name: vertex for name, vertex in table.items() if name not in _CONVENTIONAL}
     if not table or not all(0 <= vertex < len(target.vertices) for vertex in table.values()):
         return {}
     gaps = lengths(template.anchor_points(list(table)).of(bent) - target.vertices[list(table.values())])

@@ -71,13 +71,14 @@ def _flattened(skin: Skin, charts: Array) -> Array:
     nodes, points, count = nodes.reshape(-1, 3), skin.vertices[keys & 0xFFFFFFFF].astype(float), len(keys)
     rims: dict[int, tuple[float, Array, Array]] = {}
     for loop in border_loops(nodes):
-        loop = np.roll(loop, -points[loop, 1].argmax())
         along = np.cumsum(lengths(points[loop] - points[np.roll(loop, 1)]))
         if along[-1] > rims.get(chart := int(keys[loop[0]] >> 32), (0.0,))[0]:
-            rims[chart] = along[-1], loop, 2 * np.pi * (along - along[0]) / along[-1]
+            rims[chart] = along[-1], loop, np.exp(2j * np.pi * along / along[-1])
     fixed, places = np.zeros(count), np.zeros((count, 2))
-    for _, loop, angles in rims.values():
-        fixed[loop], places[loop] = 1, np.column_stack([-np.sin(angles), np.cos(angles)])
+    for _, loop, circle in rims.values():
+        from_front = (points[loop] - points[loop].mean(axis=0)) @ (1, 1j, 0)
+        upright = circle * np.exp(1j * np.angle(np.vdot(circle, from_front)))
+        fixed[loop], places[loop] = 1, np.column_stack([upright.real, upright.imag])
 
     here, ahead, behind = nodes.ravel(), nodes[:, [1, 2, 0]].ravel(), nodes[:, [2, 0, 1]].ravel()
     a, b = points[ahead] - points[here], points[behind] - points[here]
