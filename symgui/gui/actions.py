@@ -43,7 +43,7 @@ class Actions(QObject):
     ) -> QAction:
         """`menu` is one of `MENUS`, or a submenu such as "File/Export". Lines set each `group` apart.
 
-        If `checked` is given the action is a switch, and `slot` gets its state; otherwise `slot` gets nothing.
+        With `checked` the action is a switch, and `slot` gets its state; otherwise `slot` gets nothing.
         With a `scope`, the key works only while the focus is in that widget. An `InputError` that `slot`
         raises is shown to the user.
         """

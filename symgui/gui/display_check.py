@@ -11,9 +11,9 @@ def has_display() -> bool:
         ("offscreen", "vnc")
     ):
         return True
-    if wayland := os.environ.get("WAYLAND_DISPLAY"):
-        if Path(os.environ.get("XDG_RUNTIME_DIR", ""), wayland).exists():
-            return True
+    wayland = os.environ.get("WAYLAND_DISPLAY")
+    if wayland and Path(os.environ.get("XDG_RUNTIME_DIR", ""), wayland).exists():
+        return True
     return bool(os.environ.get("DISPLAY")) and _x_server_answers()
 
 

@@ -11,7 +11,7 @@ Place = Literal["centre", "left", "lower left", "right", "lower right", "bottom"
 class Panel:
     title: str
     widget: str
-    """"module:class" under `symgui.gui`, of a QWidget that takes the session. It is imported when first needed."""
+    """A QWidget that takes the session, as "module:class" under `symgui.gui`."""
     places: dict[str, Place]
     """By workspace. Panels in one place share it as tabs, and the first is on top."""
 

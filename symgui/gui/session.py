@@ -169,6 +169,7 @@ class Session(QObject):
         self.path, self.face_index = path, face_index
         if another_photo:
             self.photo, self.photo_problem = None, ""
+        self._drop_unreadable_fit()
         self.fitting.leave_face()
         self.view.selected_anchors = frozenset()
         if another_photo:
@@ -201,6 +202,7 @@ class Session(QObject):
         self.jobs.close()
         self.project.close()
         self.preferences.flush()
+        self.undo_stack.blockSignals(True)  # It signals as it is destroyed, when its listeners may be gone.
 
     def _history_moved(self) -> None:
         self.end_gesture()
@@ -219,6 +221,14 @@ class Session(QObject):
         self.document_changed.emit(change)
         if self.path in change.photos:
             self.face_changed.emit()
+
+    def _drop_unreadable_fit(self) -> None:
+        """Fits are read only when shown. A damaged one must not cost the face its anchors."""
+        try:
+            _ = self.face.result
+        except InputError as error:
+            self.record_face(lambda face: replace(face, fit=None, verdict=None))
+            self.failed.emit(f"{error}. This face's fit is lost, but not its anchors.")
 
     def _load_photo(self) -> None:
         self.jobs.cancel("photo")
@@ -255,6 +265,7 @@ class Session(QObject):
 
     def _show_problem(self, error: Exception) -> None:
         self.photo_problem = str(error)
+        self.record_face(lambda face: face if face.anchors else replace(face, failure=str(error)))
         self._announce_photo()
         self.report(error)
 

@@ -19,15 +19,17 @@ def stamp_of(path: Path) -> str:
 
 
 def match_moved(stamps: Mapping[Path, str], found: Iterable[Path]) -> dict[Path, Path]:
-    """Where each photo of `stamps` that has gone now is among `found`: by name, and by stamp if it has one."""
+    """Where each missing photo of `stamps` is among `found`: by name, and by stamp if it has one."""
     by_name: dict[str, list[Path]] = {}
     for path in found:
         if path not in stamps:
             by_name.setdefault(path.name, []).append(path)
     moves = {}
     for old, stamp in stamps.items():
-        if (candidates := by_name.get(old.name)) and not old.exists():
-            if new := next((path for path in candidates if not stamp or stamp_of(path) == stamp), None):
-                candidates.remove(new)
-                moves[old] = new
+        candidates = by_name.get(old.name, [])
+        if not candidates or old.exists():
+            continue
+        if new := next((path for path in candidates if not stamp or stamp_of(path) == stamp), None):
+            candidates.remove(new)
+            moves[old] = new
     return moves

@@ -28,7 +28,9 @@ _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE project (folder BLOB NOT NULL, settings BLOB NOT NULL);
-CREATE TABLE photos (position INTEGER NOT NULL, path BLOB NOT NULL UNIQUE, stamp TEXT NOT NULL, faces BLOB NOT NULL);
+CREATE TABLE photos (
+    position INTEGER NOT NULL, path BLOB NOT NULL UNIQUE, stamp TEXT NOT NULL, faces BLOB NOT NULL
+);
 CREATE TABLE fits (key TEXT PRIMARY KEY, result BLOB NOT NULL);
 """
 
@@ -49,7 +51,7 @@ class ProjectFile:
 
     @classmethod
     def create(cls, path: Path, document: Document, previous: "ProjectFile | None" = None) -> "ProjectFile":
-        """Write a whole new file. It takes over `previous`'s fits, including those that only undo can reach."""
+        """Write a whole new file. It takes over `previous`'s fits, even those that only undo can reach."""
         inherited = [fit for link in list(previous._fits.values()) if (fit := link())] if previous else []
         with atomic_path(path) as scratch:
             try:
@@ -78,7 +80,7 @@ class ProjectFile:
             }
 
     def read(self, folder: Path | None = None) -> Document:
-        """Photos that have moved along with the file are found. `folder` is the original's, if this is a copy."""
+        """Photos that have moved with the file are found. For a copy, `folder` is the original's."""
         folder = folder or self.path.parent
         fits: dict[str, StoredFit] = {}
 
@@ -168,7 +170,7 @@ def _check_header(path: Path) -> None:
         raise InputError(f"{path}: is not a symgui project")
     if version > FORMAT:
         raise InputError(
-            f"{path}: was saved by a newer symgui (format {version}, and this one reads {FORMAT}): update to open it"
+            f"{path}: was saved by a newer symgui, in format {version}: update symgui to open it"
         )
 
 

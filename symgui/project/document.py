@@ -1,4 +1,4 @@
-"""Everything that a project holds, as one frozen value. An edit makes a new one, sharing what it leaves alone."""
+"""Everything that a project holds, as one frozen value. An edit makes a new one that shares the rest."""
 
 from __future__ import annotations
 
@@ -77,7 +77,7 @@ class Entry:
     stamp: str = ""
     """Recognises the file that the faces were marked on. Empty until it is first read."""
     searched: bool = False
-    """Anchors have been looked for, beside the photo and by the detector, so that is not done again unasked."""
+    """Anchors have been looked for, so that is not done again unasked."""
 
 
 @dataclass(frozen=True)

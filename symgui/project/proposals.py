@@ -61,7 +61,7 @@ def with_found(document: Document, found: Mapping[Path, tuple[Sequence[Face], st
                 failure=faces[0].failure,
             )
             merged = (first, *faces[1:], *entry.faces[len(faces) :])
-            entries[path] = Entry(merged, stamp or entry.stamp, searched=bool(stamp or entry.stamp))
+            entries[path] = Entry(merged, stamp or entry.stamp, searched=True)
     return document.with_entries(entries)
 
 

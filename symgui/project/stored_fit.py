@@ -15,7 +15,7 @@ _RECENT_RESULTS = 8
 
 
 class StoredFit:
-    """Its value never changes, only where it is kept: in memory until it is saved, then in the project file."""
+    """Its value never changes, only where it is kept: in memory, and once saved in the project file."""
 
     __slots__ = ("__weakref__", "_in_use", "_load", "key", "stamp")
 

@@ -8,11 +8,16 @@ from symgui.project.document import Document, Entry, Face, ModelRecord, Status
 _BY_NEED: tuple[Status, ...] = ("failed", "new", "proposed", "checked", "fitted")
 _HOPELESS_L1 = 40
 _FEW_FACES = 3
+FEWEST_ANCHORS = 5
 
 
 def status_of(entry: Entry) -> Status:
     """That of the face that is least far along."""
     return min((face.status for face in entry.faces), key=_BY_NEED.index)
+
+
+def can_be_fitted(face: Face) -> bool:
+    return sum(not anchor.hidden for anchor in face.anchors.values()) >= FEWEST_ANCHORS
 
 
 def is_checked(entry: Entry) -> bool:

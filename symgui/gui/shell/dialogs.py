@@ -67,7 +67,8 @@ class ErrorDialog(_Reader):
 def _versions() -> str:
     from importlib.metadata import version
 
-    return f"symgui {version('symgui')}, Python {platform.python_version()}, Qt {qt_version}, {platform.platform()}"
+    parts = f"Python {platform.python_version()}, Qt {qt_version}, {platform.platform()}"
+    return f"symgui {version('symgui')}, {parts}"
 
 
 def show_shortcuts(session: Session, parent: QWidget) -> None:
@@ -102,7 +103,6 @@ def show_about(parent: QWidget) -> None:
 
     notice = distribution("symgui").read_text("licenses/NOTICE.md") or ""
     reader = _Reader(parent, "About symgui")
-    reader.page.setMarkdown(
-        f"# symgui\n\nTurns one photo into a 3D face, its skin colour and its light.\n\n{_versions()}\n\n#{notice}"
-    )
+    purpose = "Turns one photo into a 3D face, its skin colour and its light."
+    reader.page.setMarkdown(f"# symgui\n\n{purpose}\n\n{_versions()}\n\n#{notice}")
     reader.show_once()

@@ -105,7 +105,7 @@ class Files:
         except InputError:
             Button = QMessageBox.StandardButton
             answer = QMessageBox.warning(
-                self._window, "symgui", "Your latest changes could not be saved. Save the project somewhere else?",
+                self._window, "symgui", "Your latest changes could not be saved. Save them elsewhere?",
                 Button.Save | Button.Discard | Button.Cancel,
             )  # fmt: skip
             if answer == Button.Save:

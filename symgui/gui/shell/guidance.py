@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from symgui.gui.session import Session
-
-_FEWEST_ANCHORS = 5
+from symgui.project.triage import FEWEST_ANCHORS, can_be_fitted
 
 
 @dataclass(frozen=True)
@@ -33,8 +32,8 @@ def next_step(session: Session) -> Step:
     face = session.face
     if face.failure:
         return Step(face.failure[:1].upper() + face.failure[1:], "warning")
-    if len(face.anchors) < _FEWEST_ANCHORS:
-        return Step(f"Press Detect, or place the anchors in Annotate: a fit needs {_FEWEST_ANCHORS}.")
+    if not can_be_fitted(face):
+        return Step(f"Press Detect, or place the anchors in Annotate: a fit needs {FEWEST_ANCHORS}.")
     return _for_annotator(session) if workspace == "Annotate" else _for_researcher(session)
 
 
@@ -81,7 +80,5 @@ def _for_researcher(session: Session) -> Step:
         doubts = face.verdict.doubts
         return Step(f"This fit has probably failed. {doubts[0]}", "warning", "\n".join(doubts))
     error = f", L1 {face.verdict.l1:.1f}" if face.verdict else ""
-    return Step(
-        f"Fitted in {face.fit.result.seconds:.1f} s{error}. Scrub the timeline, change a weight, or go to Present.",
-        "good",
-    )
+    advice = "Scrub the timeline, change a weight, or go to Present."
+    return Step(f"Fitted in {face.fit.result.seconds:.1f} s{error}. {advice}", "good")

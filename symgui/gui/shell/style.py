@@ -20,17 +20,18 @@ _ROLES = {
     "on_accent": (_Role.HighlightedText,),
 }
 _SHEET = """
-QMainWindow::separator { background: @line; width: 1px; height: 1px; margin: 0; padding: 1px; border: 1px solid @window; }
+QMainWindow::separator { background: @line; width: 1px; height: 1px; border: 1px solid @window; }
 QMainWindow::separator:hover { background: @accent; }
 QDockWidget::title { background: @window; padding: 5px 8px; }
-QMainWindow > QTabBar { qproperty-drawBase: 0; }
-QMainWindow > QTabBar::tab { background: @window; color: @muted; padding: 4px 9px; border-bottom: 2px solid @window; }
-QMainWindow > QTabBar::tab:hover { color: @text; }
-QMainWindow > QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
+QTabBar { qproperty-drawBase: 0; }
+QTabBar::tab { color: @muted; padding: 4px 9px; border: none; border-bottom: 2px solid transparent; }
+QTabBar::tab:hover, QTabBar::tab:selected { color: @text; }
+QTabBar::tab:selected { border-bottom-color: @accent; }
+QTabBar::tab:selected:focus { background: @base; }
 QMenuBar { background: @raised; }
 QStatusBar { background: @raised; border-top: 1px solid @line; }
 QStatusBar::item { border: none; }
-#toolbar { background: @raised; border: none; border-bottom: 1px solid @line; padding: 3px 8px; spacing: 4px; }
+#toolbar { background: @raised; border: 0; border-bottom: 1px solid @line; padding: 3px 8px; spacing: 4px; }
 #toolbar QToolButton { padding: 5px 9px; border: 1px solid transparent; border-radius: 6px; }
 #toolbar QToolButton:hover { background: @window; border-color: @line; }
 #toolbar QToolButton:focus { border-color: @text; }

@@ -24,12 +24,12 @@ SUFFIX = ".symgui"
 
 
 class Autosave:
-    """The GUI thread sets `latest`, and any thread may then `save`. Methods return what the user should be told."""
+    """The GUI thread sets `latest`, and any thread may `save` it. Methods return what to tell the user."""
 
     def __init__(self, home: Path) -> None:
         self.latest = Document()
         self.file: ProjectFile | None = None
-        self._untitled = home / "untitled"
+        self._untitled = untitled_folder(home)
         self._claim: QLockFile | None = None
         self._turn = threading.RLock()
         self._closed = False
@@ -68,12 +68,12 @@ class Autosave:
             self.file.saved = None
         return notice
 
-    def resume(self, photos: Sequence[Path]) -> bool:
-        """Open the untitled project that has most of these photos, if one is mainly of them."""
+    def resume(self, photos: Sequence[Path], folders: Sequence[Path]) -> bool:
+        """Open the project, untitled or in one of `folders`, that has most of these photos and few others."""
         from symgui.io.project_file import ProjectFile
 
         wanted, best, most = set(photos), None, 0
-        for path in untitled_projects(self._untitled.parent):
+        for path in projects_in([*folders, self._untitled]):
             with suppress(InputError):
                 _claim(path).unlock()
                 with closing(ProjectFile(path)) as file:
@@ -139,10 +139,14 @@ class Autosave:
         return self._untitled / f"{untitled_name(name)[:40]}.{uuid.uuid4().hex[:8]}{SUFFIX}"
 
 
-def untitled_projects(home: Path) -> list[Path]:
+def untitled_folder(home: Path) -> Path:
+    return home.resolve() / "untitled"
+
+
+def projects_in(folders: Sequence[Path]) -> list[Path]:
     """Newest first."""
     dated = []
-    for path in (home / "untitled").glob(f"[!.]*{SUFFIX}"):
+    for path in (path for folder in folders for path in folder.glob(f"[!.]*{SUFFIX}")):
         with suppress(OSError):  # Another window may be removing it.
             dated.append((path.stat().st_mtime, path))
     return [path for _, path in sorted(dated, reverse=True)]

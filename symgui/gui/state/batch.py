@@ -135,7 +135,7 @@ def _tasks(
     document: Document, paths: Sequence[Path], model: MorphableModel, fit: bool, job: Job
 ) -> Iterator[Task]:
     def is_due(face: Face, stamp: str) -> bool:
-        if face.fit is None or face.fit.stamp != stamp:
+        if face.fit is None or stamp not in ("", face.fit.stamp):
             return bool(face.anchors)
         result = face.fit.result
         stale = find_staleness(result, request_for(document, face, model, _NO_PIXELS))

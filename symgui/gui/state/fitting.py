@@ -14,6 +14,7 @@ from symgui.gui.state.fit_thread import FitThread
 from symgui.project.document import Face, KeptRun
 from symgui.project.staleness import Staleness, find_staleness, finished_stages, request_for
 from symgui.project.stored_fit import StoredFit
+from symgui.project.triage import can_be_fitted
 
 if TYPE_CHECKING:
     from symgui.fitting.request import FitRequest
@@ -54,7 +55,9 @@ class Fitting(QObject):
 
     @property
     def busy(self) -> bool:
-        return self.state in ("waiting", "running") or self._refit_timer.isActive() or bool(self._threads[1:])
+        """A fit is under way or about to be, and is not paused."""
+        working = any(not thread.held for thread in self._threads)
+        return working or self.state in ("waiting", "running") or self._refit_timer.isActive()
 
     def request(self) -> FitRequest | None:
         """A full fit of the current face as things stand. None until its photo and the model are loaded."""
@@ -86,7 +89,7 @@ class Fitting(QObject):
     def start(
         self, from_stage: int = 0, last_stage: int | None = None, start: Parameters | None = None
     ) -> None:
-        """Fit the current face, in place of any running fit. Stages count from 0.
+        """Fit the current face, in place of any fit of it that is running. Stages count from 0.
 
         The stages before `from_stage` are reused as far as they are still good. `start` gives edited values
         to begin from. A plain start waits for the photo, the model and the detector if they are still busy.
@@ -139,6 +142,7 @@ class Fitting(QObject):
     def set_live(self, live: bool) -> None:
         self.live = live
         self._session.preferences.remember("live_refit", live)
+        self._refit_timer.stop()
         self.inputs_edited()
         self.changed.emit()
 
@@ -165,7 +169,7 @@ class Fitting(QObject):
 
     def inputs_edited(self) -> None:
         """For the session, after each edit by the user."""
-        if self.live and self._session.face.fit:
+        if self.live and (self._session.face.fit or self._run):
             self._refit_timer.start()
 
     def catch_up(self) -> None:
@@ -180,6 +184,7 @@ class Fitting(QObject):
         if self.state in ("waiting", "paused"):
             self.stop()
         if self._run:
+            self._run.go_until(None)  # Nobody would be there to resume a pause that has been asked for.
             self._session.display.follow(None)
             self._drawn = 0
 
@@ -224,9 +229,9 @@ class Fitting(QObject):
             self._set_state("running" if self._run else "idle")
             return
         self._refit_timer.stop()
-        if self._run:
-            self._run.superseded = self._is_shown(self._run)
-            self._run.stop()
+        for other in filter(self._is_shown, self._threads):
+            other.superseded = True
+            other.stop()
         self._run = run = FitThread(request, session.path, session.face_index, session.entry.stamp)
         self._threads.append(run)
         self._drawn = 0
@@ -258,7 +263,7 @@ class Fitting(QObject):
             began = time.thread_time()
             self._drawn = len(history)
             self._session.display.follow(history)
-            # Drawing holds the interpreter's lock, so slow views are drawn less often rather than slow the fit.
+            # Drawing holds the interpreter's lock: slow views are drawn less often, to spare the fit.
             self._draw_timer.setInterval(max(_DRAW_INTERVAL_MS, int(8000 * (time.thread_time() - began))))
         if self.state != "waiting":
             self._set_state("paused" if held else "running")
@@ -294,7 +299,7 @@ class Fitting(QObject):
     def _refit(self) -> None:
         if QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton:
             self._refit_timer.start()
-        elif self.live and self.state != "paused" and self._session.face.anchors and self._overtaken():
+        elif self.state != "paused" and can_be_fitted(self._session.face) and self._overtaken():
             self.start(self.next_stage)
 
     def _overtaken(self) -> bool:
@@ -302,10 +307,7 @@ class Fitting(QObject):
         run, request = self._run, self.request()
         if run is None or request is None or not self._is_shown(run):
             return self.stale is not None
-        if self.stale is None and run.request.recipe != request.recipe:
-            self._supersede()
-            return False
-        return replace(run.request, resume=None, last_stage=None).__dict__ != request.__dict__
+        return vars(replace(run.request, resume=None, last_stage=None)) != vars(request)
 
     def _set_state(self, state: Literal["idle", "waiting", "running", "paused"]) -> None:
         if state != self.state:

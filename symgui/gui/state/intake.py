@@ -14,6 +14,7 @@ from symgui.io.atomic import atomic_path
 from symgui.io.photo_stamp import match_moved
 from symgui.photo.photo import Photo
 from symgui.project.document import Document
+from symgui.project.triage import holds_work
 
 if TYPE_CHECKING:
     from symgui.gui.session import Session
@@ -31,7 +32,7 @@ class Intake:
     def open(self, paths: Iterable[Path], fit: bool = False) -> None:
         """Open photos, folders and at most one project, show the first photo, and `fit` it if it has no fit.
 
-        In an empty window, untitled work on the same photos is taken up where it was left.
+        In a window with no work in it, earlier work on the same photos is taken up where it was left.
         """
         session = self._session
         paths = [Path(path).absolute() for path in paths]
@@ -47,8 +48,8 @@ class Intake:
         may_resume = self._is_blank()
 
         def work(job: Job) -> _Found:
-            photos = self._list(others, job)
-            resumed = may_resume and bool(photos) and earlier.resume(photos)
+            photos, folders = self._list(others, job), [path.resolve() for path in others if path.is_dir()]
+            resumed = may_resume and bool(photos) and earlier.resume(photos, folders)
             return photos, _find_moved(earlier.latest if resumed else document, photos), resumed
 
         def arrived(found: _Found) -> None:
@@ -107,8 +108,8 @@ class Intake:
 
     def _is_blank(self) -> bool:
         session = self._session
-        fresh = not session.project.started_afresh and session.undo_stack.count() == 0
-        return fresh and not (session.document.photos or session.project.path or session.private)
+        taken = session.project.started_afresh or session.project.path or session.private
+        return not (taken or holds_work(session.document))
 
     def _list(self, paths: Sequence[Path], job: Job) -> list[Path]:
         """One path that cannot be used does not keep the others out."""

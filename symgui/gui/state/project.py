@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from symgui.errors import InputError
-from symgui.gui.state.autosave import SUFFIX, Autosave, untitled_name, untitled_projects
+from symgui.gui.state.autosave import SUFFIX, Autosave, projects_in, untitled_folder, untitled_name
 from symgui.project.document import Document
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Project(QObject):
             return {}
         preferences, file = self._session.preferences, self._autosave.file
         titles = {path: path.stem for path in map(Path, preferences.recall("recent", [])) if path.is_file()}
-        for path in untitled_projects(preferences.home)[:_MOST_RECENT]:
+        for path in projects_in([untitled_folder(preferences.home)])[:_MOST_RECENT]:
             titles[path] = f"{untitled_name(path.stem)} (untitled)"
         return {path: title for path, title in titles.items() if file is None or path != file.path}
 
@@ -147,7 +147,7 @@ class Project(QObject):
     def _show(self, document: Document) -> None:
         session = self._session
         for job in session.jobs.running:
-            if job.key in ("batch", "search", "detect", "next model"):
+            if job.key in ("batch", "search", "detect", "rank", "next model"):
                 session.jobs.cancel(job.key)
         session.select(None)
         session.undo_stack.clear()

@@ -50,7 +50,7 @@ class Queue(QObject):
             self._session.select(path)
 
     def check_and_advance(self) -> None:
-        """Mark the current face as checked, and go to the photo's next unchecked face or to the next photo."""
+        """Mark the current face as checked, and go to the photo's next unchecked face or the next photo."""
         session = self._session
         if session.entry is None or session.photo is None or session.detection.searching:
             return  # Nobody can have checked what is not on the screen yet.

@@ -1,0 +1,58 @@
+"""Small photos, quick recipes and edits for tests of the session."""
+
+import os
+from contextlib import contextmanager
+from dataclasses import replace
+
+import msgspec
+from PIL import Image
+
+from symgui.io.samples import sample_portrait
+from symgui.photo.anchors import Anchor
+
+
+def portraits(folder, count):
+    """Crops of the sample's face, each a different file."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with Image.open(sample_portrait()) as image:
+        for i in range(count):
+            image.convert("RGB").crop((120 + i, 10, 330, 240)).save(
+                folder / f"face {i}.png", compress_level=1
+            )
+    return [folder / f"face {i}.png" for i in range(count)]
+
+
+def hurry(session, iterations=1):
+    """Cut every stage short, for tests that are not about how good the fit is."""
+    recipe = session.document.recipe
+    stages = tuple(msgspec.structs.replace(stage, iterations=iterations) for stage in recipe.stages)
+    session.record(lambda document: replace(document, recipe=msgspec.structs.replace(recipe, stages=stages)))
+
+
+def place(session, x, name="nose_tip", merge=None):
+    def placed(face):
+        return replace(face, anchors={**face.anchors, name: Anchor(x, 125.0)})
+
+    session.edit_face("Move anchor", placed, merge)
+
+
+def weigh(session, stage, term, weight):
+    def weighed(document):
+        old = document.recipe.stages[stage]
+        new = msgspec.structs.replace(old, weights={**old.weights, term: weight})
+        return replace(document, recipe=document.recipe.with_stage(stage, new))
+
+    session.edit("Change weight", weighed)
+
+
+@contextmanager
+def bound_by_permissions():
+    """Root can write to read-only folders, so it steps down for a while."""
+    is_root = os.getuid() == 0
+    if is_root:
+        os.setresuid(65534, 65534, 0)
+    try:
+        yield
+    finally:
+        if is_root:
+            os.setresuid(0, 0, 0)

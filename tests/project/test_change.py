@@ -1,0 +1,105 @@
+import random
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+from symgui.photo.anchors import Anchor
+from symgui.project.change import Reversal, compare
+from symgui.project.document import Document, Face, Verdict
+from symgui.project.proposals import with_found, with_proposals
+from symgui.project.triage import holds_work, status_of, trust
+
+PATHS = [Path(f"/photos/{i}.jpg") for i in range(6)]
+
+
+def face_at(x, **more):
+    return Face({"nose_tip": Anchor(x, 0, "detected"), "chin": Anchor(x, 100, "detected")}, **more)
+
+
+def random_edit(document, rng):
+    if not document.photos or rng.random() < 0.15:
+        return document.with_photos(rng.sample(PATHS, 2))
+    path = rng.choice(list(document.photos))
+    faces = document.photos[path].faces
+    index = rng.randrange(len(faces))
+    return rng.choice([
+        document.without_photos([path]),
+        document.with_faces(path, [*faces, face_at(rng.random())]),
+        document.with_faces(path, faces[1:]),
+        document.with_face(path, index, lambda face: replace(face, anchors=face_at(rng.random()).anchors)),
+        document.with_face(path, index, lambda face: replace(face, checked=not face.checked)),
+        replace(document, own_points={"mole": rng.randrange(99)}),
+    ])  # fmt: skip
+
+
+def reversal(before, after):
+    return Reversal.of(before, after, compare(before, after))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_reversals_lead_back_through_every_state_singly_or_merged(seed):
+    rng, states = random.Random(seed), [Document().with_photos(PATHS[:3])]
+    for _ in range(12):
+        states.append(random_edit(states[-1], rng))
+    steps = [reversal(before, after) for before, after in pairwise(states)]
+    document = states[-1]
+    for step, state in zip(steps[::-1], states[-2::-1], strict=True):
+        document = step.apply(document)
+        assert document == state and list(document.photos) == list(state.photos)
+    merged = steps[0]
+    for step in steps[1:]:
+        merged = merged.then(step)
+    assert merged.apply(states[-1]) == states[0]
+
+
+def test_taking_an_edit_back_keeps_what_arrived_afterwards():
+    before = Document().with_photos(PATHS[:2])
+    after = before.with_faces(PATHS[0], [face_at(1)])
+    later = after.with_face(PATHS[0], 0, lambda face: replace(face, verdict=Verdict(9)))
+    later = with_found(later, {PATHS[1]: ([face_at(2)], "stamp")})
+    undone = reversal(before, after).apply(later)
+    assert undone.face(PATHS[0], 0) == Face(verdict=Verdict(9))
+    assert undone.face(PATHS[1], 0) == face_at(2)
+
+
+def test_a_change_names_only_what_differs():
+    before = Document().with_photos(PATHS)
+    change = compare(before, before.with_faces(PATHS[3], [face_at(1)]))
+    assert (change.fields, change.photos, change.listing) == ({"photos"}, (PATHS[3],), False)
+    assert not compare(before, before.with_face(PATHS[3], 0, replace))
+
+
+def test_late_detections_never_replace_the_users_anchors():
+    document = Document().with_photos(PATHS[:1]).with_faces(PATHS[0], [face_at(1)])
+    assert with_found(document, dict.fromkeys(PATHS[:2], ([face_at(2)], ""))) == document
+
+
+def test_detecting_again_renews_one_face_and_adds_only_new_ones():
+    document = (
+        Document().with_photos(PATHS[:1]).with_faces(PATHS[0], [face_at(0), face_at(500, checked=True)])
+    )
+    proposals = [face_at(900), face_at(505), face_at(3)]
+    faces = with_proposals(document, PATHS[0], 1, proposals).photos[PATHS[0]].faces
+    assert faces == (face_at(0), face_at(505), face_at(900))
+
+
+def test_the_least_trustworthy_come_first():
+    faces = [
+        Face(failure="no face"),
+        face_at(0, confidence=0.99, verdict=Verdict(8, ("odd",))),
+        face_at(0, confidence=0.4),
+        face_at(0, confidence=0.9),
+        Face(),
+        face_at(0, confidence=0.1, checked=True),
+    ]
+    entries = [Document().with_photos(PATHS).with_faces(PATHS[0], [face]).photos[PATHS[0]] for face in faces]
+    assert sorted(entries[::-1], key=trust) == entries
+    assert [status_of(entries[i]) for i in (0, 2, 4, 5)] == ["failed", "proposed", "new", "checked"]
+
+
+def test_one_placed_point_is_work_but_one_detection_is_not():
+    document = Document().with_photos(PATHS)
+    assert not holds_work(document.with_faces(PATHS[0], [face_at(0)]))
+    assert holds_work(document.with_faces(PATHS[0], [Face({"chin": Anchor(1, 2)})]))
