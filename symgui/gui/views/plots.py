@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QFont
@@ -29,10 +30,11 @@ class DecadeAxis(pg.AxisItem):
         return [(1.0, ticks[:: math.ceil(len(ticks) / room) or 1])]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        plain = [f"{10**value:.4g}" for value in values]
         return [
-            text if len(text) <= 5 else f"{float(text):.0e}".replace("e+0", "e").replace("e-0", "e-")
-            for text in plain
+            f"{10**value:.4g}"
+            if -3 <= value < 5
+            else np.format_float_scientific(10**value, 1, trim="-", exp_digits=1)
+            for value in values
         ]
 
 
@@ -43,7 +45,7 @@ class Plots(pg.GraphicsLayoutWidget):
         self._plots: list[pg.PlotItem] = []
         super().__init__()
         self.ci.setContentsMargins(0, 4, 6, 0)
-        self.ci.setSpacing(2)
+        self.ci.setSpacing(6)
         self.setMinimumSize(160, 90)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 

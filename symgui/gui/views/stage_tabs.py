@@ -5,6 +5,12 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QTabBar
 
+_SHEET = """
+QTabBar::tab { padding: 3px 7px; margin: 2px 0; border: 1px solid transparent; border-radius: 5px; }
+QTabBar::tab:hover { border-color: palette(mid); }
+QTabBar::tab:selected { background: palette(base); border-color: palette(highlight); }
+"""
+
 
 class StageTabs(QTabBar):
     chosen = Signal(object)
@@ -18,7 +24,7 @@ class StageTabs(QTabBar):
         self.setExpanding(False)
         self.setUsesScrollButtons(False)
         self.setElideMode(Qt.TextElideMode.ElideRight)
-        self.setStyleSheet("QTabBar::tab { padding-left: 6px; padding-right: 6px; }")
+        self.setStyleSheet(_SHEET)
         self.setAccessibleName("Stage")
         self.currentChanged.connect(lambda _: self.chosen.emit(self.stage))
 

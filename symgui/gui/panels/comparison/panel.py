@@ -77,19 +77,19 @@ class ComparisonPanel(QWidget):
                     title,
                     tip,
                     partial(self._choose_mode, mode),
-                    key=f"Alt+{number}",
+                    key=f"Ctrl+{number}",
                     icon=icon,
                     checked=mode == "side",
                 )
             )
-            for number, (mode, (title, tip, icon)) in enumerate(MODES.items(), 1)
+            for number, (mode, (title, tip, icon)) in enumerate(MODES.items(), 5)
         }
         frame = add(
             "View/Comparison",
             "Frame the Face",
             "Zoom to the face. Scroll to zoom, drag to pan, 0 for the whole photo",
             self._frame_face,
-            key="Alt+0",
+            key="Ctrl+0",
             icon="fit-to-screen-outline",
             group="zoom",
         )
@@ -115,16 +115,16 @@ class ComparisonPanel(QWidget):
         button.setMenu(menu)
 
         bar = QHBoxLayout()
-        bar.setContentsMargins(4, 2, 8, 2)
+        bar.setContentsMargins(4, 2, 4, 2)
         bar.setSpacing(1)
         for action in modes.actions():
             bar.addWidget(mode_button := action_button(action))
             mode_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
-        bar.addSpacing(6)
-        bar.addWidget(button)
-        bar.addWidget(action_button(frame))
-        self.figures.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.figures.setAlignment(Qt.AlignmentFlag.AlignCenter)
         bar.addWidget(self.figures, 1)
+        bar.addWidget(action_button(frame))
+        # At this end the open menu leaves the face in sight.
+        bar.addWidget(button)
         self.doubts.setContentsMargins(8, 2, 8, 2)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)

@@ -26,7 +26,7 @@ MODES = {
 }
 """Title, description and icon."""
 _BLINK_MS = 500
-Key = dict[str, str] | int
+Key = dict[str, str] | int | None
 
 
 class ComparisonViews(QWidget):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 
 from symgui.arrays import Array
 from symgui.fitting.curves import cost_curve, find_spans, terms_in
@@ -16,6 +16,7 @@ from symgui.gui.views.term_styles import term_look
 
 _DECADES_BELOW_THE_TOTAL = 3
 """A term smaller than this has no say in the fit, and would only squash the others."""
+_DAMPING_SHARE = 0.25
 _FAR = 50
 
 
@@ -28,9 +29,6 @@ class CostPlot(Plots):
         super().__init__()
         self.costs, self.damping = self.add_plot("left"), self.add_plot("left")
         self.costs.hideAxis("bottom")
-        self.ci.layout.setRowStretchFactor(0, 7)
-        self.ci.layout.setRowStretchFactor(1, 2)
-        self.damping.setMinimumHeight(46)
         self.damping.getAxis("bottom").setStyle(tickLength=0, hideOverlappingLabels=True)
         self.curves: dict[str, pg.PlotCurveItem] = {}
         self._borders = [add_curve(self.costs), add_curve(self.damping)]
@@ -38,9 +36,9 @@ class CostPlot(Plots):
         self.rebinds, self.rejections = add_marks(self.costs, "o", 6), add_marks(self.costs, "x", 8)
         for height, item in enumerate((self.total, self.rebinds, self.rejections), start=1):
             item.setZValue(height)
-        self._damping_label = pg.TextItem("damping", anchor=(0, 0.15))
+        self._damping_label = pg.TextItem("damping", anchor=(0, 0.85))
         self._damping_label.setFont(self.damping.getAxis("left").style["tickFont"])
-        self._damping_label.setParentItem(self.damping.getViewBox())
+        self.damping.addItem(self._damping_label)
         self._rows = range(0)
         self._cursors = [plot.addLine(x=0, z=4) for plot in (self.costs, self.damping)]
         self.setCursor(Qt.CursorShape.SplitHCursor)
@@ -100,6 +98,11 @@ class CostPlot(Plots):
         self.rejections.setPen(None)
         self.rejections.setBrush(theme.colour("error"))
 
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        if hasattr(self, "damping"):  # The base class resizes before there are plots.
+            self.damping.setFixedHeight(max(self.height() * _DAMPING_SHARE, 46))
+        super().resizeEvent(event)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
 
@@ -115,7 +118,9 @@ class CostPlot(Plots):
         levels = np.log10([step.damping for step in steps])
         joined = np.array([step.iteration > 0 for step in (*steps[1:], *steps[:1])], dtype=bool)
         self._damping_curve.setData(at, levels, connect=joined)
-        self.damping.setYRange(levels.min(initial=-4) - 0.4, levels.max(initial=-2) + 0.6, padding=0)
+        floor = levels.min(initial=-6) - 0.4
+        self.damping.setYRange(floor, levels.max(initial=-3) + 0.6, padding=0)
+        self._damping_label.setPos(self._rows.start - 0.5, floor)
 
     def _show_spans(self, steps: Sequence[Progress], first: int, stage_names: Sequence[str]) -> None:
         spans = find_spans(steps)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
@@ -24,6 +24,7 @@ from symgui.gui.views.stage_tabs import StageTabs
 if TYPE_CHECKING:
     from symgui.gui.panels.convergence.cost_plot import CostPlot
 
+_LEAST_LINES = 10
 _LIVE_REDRAW_MS = 200
 """Drawing holds the interpreter's lock, so while a fit runs the curves are not redrawn for every step."""
 
@@ -69,11 +70,15 @@ class ConvergencePanel(QWidget):
         session.view.changed.connect(self._view_changed)
         self._show_state()
 
+    def sizeHint(self) -> QSize:
+        return QSize(760, 260)
+
     def showEvent(self, event: QShowEvent) -> None:
         self._redraw_soon()
 
     def _lay_out(self) -> None:
         curves = QWidget(accessibleName="Cost curves")
+        curves.setMinimumHeight(_LEAST_LINES * self.fontMetrics().height())
         curves.setProperty(PICTURABLE, True)
         top, middle, words = QHBoxLayout(), QHBoxLayout(curves), QHBoxLayout()
         middle.setContentsMargins(0, 0, 0, 0)
@@ -165,12 +170,13 @@ class ConvergencePanel(QWidget):
     def _describe(self, step: Progress) -> str:
         result, state = self._display.result, self._session.fitting.state
         place = ", ".join(filter(None, (f"Stage {step.stage + 1}", step.region)))
-        notes = ("", ", after a rebind")[step.rebound] + (", rejected", "")[step.accepted]
-        now = f"{place}, iteration {step.iteration}{notes}."
+        notes = (" (rebind)" if step.rebound else "") + ("" if step.accepted else " (rejected)")
+        now = f"{place}, iteration {step.iteration}{notes}"
         if result is None or self._display.history is not result.history:
-            return f"{now} {'Paused.' if state == 'paused' else 'Running…'}"
+            return f"{now}  |  {'Paused' if state == 'paused' else 'Running…'}"
         ended = result.stages[step.stage]
-        return f"{now}  After {ended.iterations} iterations and {ended.seconds:.2f} s: {ended.stop}."
+        stop = ended.stop[:1].upper() + ended.stop[1:]
+        return f"{now}  |  {stop} ({ended.iterations} iterations, {ended.seconds:.2f} s)"
 
     def _show_state(self) -> None:
         fitting = self._session.fitting

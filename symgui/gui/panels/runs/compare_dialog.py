@@ -1,6 +1,7 @@
 """Two runs of one photo: their pictures, curves and figures, and the settings in which they differ."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -30,7 +31,7 @@ from symgui.gui.panels.runs.figures import FIGURES
 from symgui.gui.panels.runs.pair_plot import PairPlot
 from symgui.gui.session import Session
 from symgui.gui.view_files import save_curves, save_picture
-from symgui.gui.viewer.layers import RESIDUAL_RANGE
+from symgui.gui.viewer.layers import LAYERS, RESIDUAL_RANGE, Layered
 from symgui.gui.views.photo_view import PhotoView
 from symgui.gui.views.picture import Picture
 from symgui.gui.views.remark import Remark
@@ -40,7 +41,7 @@ from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
 from symgui.render.picture import paint
 
-COLUMNS = ("Input", "Reconstruction", "Albedo", "Shading", "Difference")
+COLUMNS = ("Input", "Reconstruction", "Albedo", "Albedo, left-right", "Shading", "Difference")
 _LONGEST = 900
 Run = tuple[str, FitResult]
 _Examined = tuple[list[Picture], Figures] | None
@@ -52,7 +53,9 @@ def _examine(model: MorphableModel, photo: Photo, result: FitResult) -> _Examine
         return None
     frame = draw_frame(model, photo, result.parameters, _LONGEST)
     scene, box = frame.scene, frame.reconstruction.box
-    parts = [Picture(paint(scene, colours), box) for colours in (scene.albedo, scene.shading)]
+    lopsided = Layered("asymmetry")(scene, scene).paint
+    shading = scene.shade(np.full((1, 3), scene.albedo[model.face_mask].mean(), np.float32))
+    parts = [Picture(paint(scene, np.asarray(colours)), box) for colours in (scene.albedo, lopsided, shading)]
     return [frame.reconstruction, *parts, frame.difference], measure(model, photo, result)
 
 
@@ -122,9 +125,8 @@ class CompareDialog(QDialog):
                 view.caption = caption
                 view.setAccessibleName(f"{caption} of run {'AB'[index]}")
                 pictures.addWidget(view, 2 * index + 1, place)
-            row[-1].overlays.append(
-                lambda painter, projection: paint_keys(painter, projection, [RESIDUAL_RANGE])
-            )
+            for view, key in ((row[3], LAYERS["asymmetry"].key), (row[5], RESIDUAL_RANGE)):
+                view.overlays.append(partial(paint_keys, keys=[key]))
         curves, lower = QVBoxLayout(spacing=2), QHBoxLayout()
         curves.addWidget(self.terms, 0, Qt.AlignmentFlag.AlignLeft)
         curves.addWidget(self.plot, 1)
@@ -153,7 +155,7 @@ class CompareDialog(QDialog):
         angles = [
             ", ".join(f"{angle:.0f}°" for angle in result.parameters.light.angles) for result in results
         ]
-        rows.insert(1, ("Light azimuth, elevation", *angles))
+        rows.append(("Light azimuth, elevation", *angles))
         rows.append(
             ("Iterations", *(str(sum(stage.iterations for stage in result.stages)) for result in results))
         )

@@ -34,14 +34,14 @@ class RunsPanel(QWidget):
             "&Keep Run",
             "Keep the result on show, to compare it with later ones",
             self._keep,
-            key="Ctrl+K",
+            key="Ctrl+B",
             icon="pin-outline",
         )
         self.compare = add(
             "&Compare Runs…",
             "Compare the two selected runs, or else the selected or newest one with the current result",
             self._compare,
-            key="Ctrl+Shift+K",
+            key="Ctrl+Shift+B",
             icon="compare-horizontal",
         )
         self.symmetry = add(

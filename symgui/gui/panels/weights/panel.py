@@ -20,6 +20,8 @@ from symgui.gui.views.stage_tabs import StageTabs
 from symgui.io.recipe_file import load_recipe, write_recipe
 from symgui.project.change import Change
 
+_FIRST_SHOWN = 3
+"""The stage that frees everything, where most tuning is done."""
 _FILES = "Recipes (*.toml)"
 
 
@@ -30,7 +32,7 @@ class WeightsPanel(QWidget):
         self._known = dict(RECIPES)
         """What each name meant when it was chosen, opened or saved: Reset goes back to that."""
         self._arranged: object = None
-        self.stage = 0
+        self.stage = _FIRST_SHOWN
         self.recipes = QComboBox(toolTip="The recipe: what each stage frees and weighs")
         self.recipes.setAccessibleName("Recipe")
         self.recipes.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -71,13 +73,16 @@ class WeightsPanel(QWidget):
         bar.addWidget(self.recipes, 1)
         for action in (self.reset_stage, self.reset_all, *files):
             bar.addWidget(action_button(action))
+        stages = QHBoxLayout()
+        stages.setContentsMargins(4, 0, 4, 0)
+        stages.addWidget(self.tabs)
         scroller = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
         scroller.setWidget(self.form)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(bar)
-        column.addWidget(self.tabs)
+        column.addLayout(stages)
         column.addWidget(scroller, 1)
 
         session.document_changed.connect(self._document_changed)

@@ -42,6 +42,7 @@ class StageForm(QWidget):
         super().__init__()
         self._terms = QGridLayout(horizontalSpacing=4, verticalSpacing=1)
         self._terms.setColumnStretch(1, 1)
+        self._terms.setColumnMinimumWidth(1, 40)
         self._others = _heading("Other terms")
         self.rows = {term: self._term_row(term) for term in TERMS}
         self.blocks = {

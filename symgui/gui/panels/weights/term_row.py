@@ -83,5 +83,5 @@ class TermRow(QObject):
         if not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):
                 self.slider.setValue(round(math.log10(weight) * _STEPS_A_DECADE))
-        self.slider.setEnabled(on)
+        self.slider.setVisible(on)
         self.entry.setEnabled(on)
