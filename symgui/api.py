@@ -1,6 +1,5 @@
 """The Python API. `docs/api.md` shows it in use."""
 
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,6 +12,7 @@ from symgui.fitting.pipeline import fit
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest
 from symgui.fitting.result import FitResult, Progress
+from symgui.io.atomic import check_writable
 from symgui.io.fit_file import read_fit
 from symgui.io.fit_folder import fit_folders, write_fit
 from symgui.io.landmarks.files import find_beside, read_faces
@@ -180,7 +180,7 @@ def fit_many(
     chosen = recipe if recipe is None or isinstance(recipe, Recipe) else load_recipe(recipe)
     if model is not None:
         load_model(_reference(model))
-    _check_writable(out)
+    check_writable(out)
     jobs = min(jobs, len(photos))
     work = _FitAndSave(landmarks, chosen, model, like, on_progress if jobs == 1 else None)
     return (_report(outcome) for outcome in run_each(work, fit_folders(photos, out), jobs, should_stop))
@@ -190,11 +190,3 @@ def _report(outcome: Outcome[tuple[Path, Path], FitReport]) -> FitReport:
     photo, folder = outcome.item
     error = outcome.error or ""
     return outcome.value or FitReport(photo, folder, error if photo.name in error else f"{photo}: {error}")
-
-
-def _check_writable(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be written: {error.strerror}") from error

@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from symgui.cli.evaluate import evaluate
 from symgui.cli.fit import fit
 from symgui.cli.landmarks import landmarks
 from symgui.cli.models import models
@@ -22,6 +23,7 @@ app.command("open")(open_window)
 app.command()(demo)
 app.command()(fit)
 app.command()(render)
+app.command()(evaluate)
 app.add_typer(landmarks, name="landmarks")
 app.add_typer(models, name="models")
 

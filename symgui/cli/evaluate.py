@@ -1,0 +1,77 @@
+"""`symgui evaluate`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from symgui.cli.models import progress_bar
+
+
+def evaluate(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", show_default=False)],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The report goes here. Give it again to resume.")],
+    pattern: Annotated[
+        str | None,
+        typer.Option(
+            help="How photos are named, such as '{person}_{light}'. By default as in Yale B, PIE or Multi-PIE."
+        ),
+    ] = None,
+    gallery: Annotated[
+        str | None, typer.Option(metavar="LIGHT", help="The light of the gallery photos.")
+    ] = None,
+    people: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LIST", help="Score only these, such as 11-20,25. Everyone stays in the gallery."
+        ),
+    ] = None,
+    recipe: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME|FILE", help="Use this in place of the three shipped recipes. Repeatable."),
+    ] = None,
+    also: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Use this recipe as well as the others. Repeatable."),
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME|PATH", help="By default the built-in model.")
+    ] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Photos fitted at once. By default one for each core."),
+    ] = None,
+) -> None:
+    """Run the paper's experiments on a folder of people under several lights."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    from symgui.evaluation import experiments
+
+    with progress_bar() as report:
+        evaluation = experiments.evaluate(
+            folder,
+            out,
+            recipes=[*(recipe or experiments.STANDARD_RECIPES), *(also or ())],
+            pattern=pattern,
+            gallery=gallery,
+            people=people,
+            model=model,
+            jobs=jobs,
+            on_progress=lambda done, total, step: report(f"{done} of {total} photos", done / total),
+        )
+    for score in evaluation.failures:
+        print(f"symgui: {score.shot.path}: {score.recipe}: {score.failure}", file=sys.stderr)
+    heading, *rows = evaluation.summary.table()
+    table = Table()
+    for title in heading:
+        table.add_column(Text(title), overflow="fold")
+    for row in rows:
+        table.add_row(*map(Text, row))
+    print(evaluation.description)
+    Console().print(table)
+    print(f"The report is {evaluation.page}")
+    if len(evaluation.failures) == len(evaluation.scores):
+        raise typer.Exit(1)

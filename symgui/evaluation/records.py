@@ -1,0 +1,141 @@
+"""Fits one photo under each recipe, and keeps what scoring needs on disk, so that a run can resume."""
+
+import hashlib
+import json
+import zipfile
+from dataclasses import dataclass, fields
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.errors import InputError
+from symgui.evaluation.measures import relighting_errors, skin_samples
+from symgui.evaluation.shots import Shot
+from symgui.fitting.assessment import assess
+from symgui.fitting.pipeline import fit
+from symgui.fitting.recipe import Recipe
+from symgui.fitting.request import FitRequest
+from symgui.io.atomic import atomic_path
+from symgui.io.landmarks.files import find_beside, read_faces
+from symgui.io.models.library import load_model
+from symgui.io.photo_file import read_photo
+from symgui.photo.anchors import Anchors
+from symgui.photo.detector.faces import detect_largest_face
+from symgui.photo.photo import Photo
+from symgui.render.parameters import Parameters
+
+RELIT_RANGE = (25, 70)
+"""Degrees off centre of the lights that the gallery photo is relit with."""
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    parameters: Parameters
+    l1: float
+    seconds: float
+    albedo_asymmetry: float
+    doubt: str
+    identity: Array
+    skin: Array
+    """See `skin_samples`."""
+    relighting: Array
+    """See `relighting_errors`. NaN where it does not apply."""
+
+
+@dataclass(frozen=True)
+class Task:
+    shot: Shot
+    gallery: Shot | None
+    """The person's gallery photo, if this is a probe."""
+
+
+@dataclass(frozen=True)
+class Store:
+    """A record's file is named by all that it depends on, so a changed photo, model or recipe is fitted anew."""
+
+    folder: Path
+    model: str | None
+    model_digest: str
+    recipes: tuple[Recipe, ...]
+
+    def path(self, task: Task, recipe: Recipe) -> Path:
+        photos = [shot.path for shot in (task.shot, task.gallery) if shot]
+        stamps = [_stamp(path) for photo in photos for path in (photo, find_beside(photo)) if path]
+        inputs = (_VERSION, self.model_digest, recipe, stamps, task.shot.angles)
+        return self.folder / f"{hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:24]}.npz"
+
+    def read(self, task: Task, recipe: Recipe) -> Record | None:
+        """None if there is none, or it is damaged."""
+        try:
+            with self.path(task, recipe).open("rb") as file, np.load(file) as arrays:
+                values = {item.name: arrays[item.name][()] for item in fields(Record)}
+            return Record(**{**values, "parameters": Parameters.from_plain(json.loads(values["parameters"]))})
+        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+            return None
+
+    def is_complete(self, task: Task) -> bool:
+        return all(self.read(task, recipe) for recipe in self.recipes)
+
+    def complete(self, task: Task) -> dict[str, str]:
+        """Make the task's missing records. Returns the cause for each recipe whose fit failed."""
+        photo = read_photo(task.shot.path)
+        anchors = _anchors(task.shot.path, photo)
+        failures = {}
+        for recipe in self.recipes:
+            if self.read(task, recipe):
+                continue
+            try:
+                record = self._measure(task, photo, anchors, recipe)
+            except InputError as error:
+                failures[recipe.name] = str(error)
+                continue
+            with atomic_path(self.path(task, recipe)) as scratch:
+                np.savez_compressed(
+                    scratch, **{**vars(record), "parameters": json.dumps(record.parameters.to_plain())}
+                )
+        return failures
+
+    def _measure(self, task: Task, photo: Photo, anchors: Anchors, recipe: Recipe) -> Record:
+        model = load_model(self.model)
+        result = fit(FitRequest(model, photo, anchors, recipe))
+        assessment = assess(model, photo, result)
+        relighting, direction = np.full(2, np.nan), task.shot.direction
+        if task.gallery and direction is not None:
+            off_centre = round(float(np.degrees(np.arccos(direction[2]))), 6)
+            front = self.read(Task(task.gallery, None), recipe)
+            if front and RELIT_RANGE[0] <= off_centre <= RELIT_RANGE[1]:
+                relighting = relighting_errors(
+                    model, read_photo(task.gallery.path), front.parameters, photo, direction
+                )
+        return Record(
+            parameters=result.parameters,
+            l1=assessment.l1,
+            seconds=result.seconds,
+            albedo_asymmetry=assessment.albedo_asymmetry,
+            doubt=" ".join(assessment.doubts),
+            identity=assessment.identity.astype(np.float32),
+            skin=skin_samples(model, photo, result.parameters),
+            relighting=relighting,
+        )
+
+
+_VERSION = version("symgui")
+
+
+def _stamp(path: Path) -> tuple[bytes, int, int]:
+    try:
+        status = path.stat()
+    except OSError:
+        return bytes(path), 0, 0
+    return bytes(path.resolve()), status.st_size, status.st_mtime_ns
+
+
+def _anchors(path: Path, photo: Photo) -> Anchors:
+    if (file := find_beside(path)) and (faces := read_faces(file, path)):
+        return faces[0]
+    if (face := detect_largest_face(photo)) is None:
+        raise InputError("no face was found")
+    return face.anchors()

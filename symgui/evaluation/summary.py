@@ -1,0 +1,187 @@
+"""Figures over many probes, with 95% intervals from resampling people.
+
+Photos of one person err alike, so people are the independent units. Every recipe gets the same resamplings,
+which makes the interval of a difference between two recipes a paired one.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import nan
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.evaluation.scores import Score
+
+_RESAMPLINGS = 2000
+
+
+@dataclass(frozen=True)
+class Metric:
+    title: str
+    value: Callable[[Score], float]
+    against: Callable[[Score], float] = lambda score: 1.0
+    """The figure is the sum of the values over the sum of these: a plain mean, unless given."""
+    median: bool = False
+    hard_only: bool = False
+    lower_is_better: bool = True
+    decimals: int = 1
+
+
+def _hit_by_coefficients(score: Score) -> float:
+    return 100.0 * (score.match_by_coefficients == score.shot.person)
+
+
+def _hit_by_identity(score: Score) -> float:
+    return 100.0 * (score.match_by_identity == score.shot.person)
+
+
+METRICS = {
+    "l1": Metric("L1 (0 to 255)", lambda score: score.l1, decimals=2),
+    "light_error": Metric("Median light error (degrees)", lambda score: score.light_error, median=True),
+    "rank1_coefficients": Metric("Rank-1 from Eq. 18 (%)", _hit_by_coefficients, lower_is_better=False),
+    "rank1_coefficients_hard": Metric(
+        "Rank-1 from Eq. 18, hard side light (%)", _hit_by_coefficients, hard_only=True, lower_is_better=False
+    ),
+    "rank1_identity": Metric("Rank-1 from identity (%)", _hit_by_identity, lower_is_better=False),
+    "rank1_identity_hard": Metric(
+        "Rank-1 from identity, hard side light (%)", _hit_by_identity, hard_only=True, lower_is_better=False
+    ),
+    "albedo_asymmetry": Metric("Albedo asymmetry (%)", lambda score: 100 * score.albedo_asymmetry),
+    "albedo_drift": Metric(
+        "Albedo drift over photo drift, hard side light",
+        lambda score: score.albedo_drift,
+        lambda score: score.photo_drift,
+        hard_only=True,
+        decimals=2,
+    ),
+    "relighting": Metric(
+        "Relit photo is closer by (%)",
+        lambda score: 100 * (score.unchanged_l1 - score.relit_l1),
+        lambda score: score.unchanged_l1,
+        lower_is_better=False,
+    ),
+    "failed": Metric("Failed fits (%)", lambda score: 100.0 * bool(score.failure)),
+    "seconds": Metric("Seconds a fit", lambda score: score.seconds, decimals=2),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    value: float
+    resampled: Array
+    """Empty where there is only one person to resample."""
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        known = self.resampled[np.isfinite(self.resampled)]
+        low, high = np.percentile(known, [2.5, 97.5]) if len(known) else (nan, nan)
+        return float(low), float(high)
+
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.value - other.value, self.resampled - other.resampled)
+
+    def text(self, decimals: int, sign: str = "") -> str:
+        if np.isnan(self.value):
+            return "-"
+        value, low, high = (f"{number:{sign}z.{decimals}f}" for number in (self.value, *self.interval))
+        return value if np.isnan(self.interval[0]) else f"{value} ({low} to {high})"
+
+
+class Resampler:
+    def __init__(self, people: Sequence[str]) -> None:
+        self._index = {person: index for index, person in enumerate(people)}
+        count = len(people)
+        drawn = np.random.default_rng(0).multinomial(
+            count, np.full(count, 1 / count), _RESAMPLINGS * (count > 1)
+        )
+        self._counts = np.vstack([np.ones(count), drawn]).astype(np.float32)
+
+    def estimate(self, metric: Metric, scores: Sequence[Score]) -> Estimate:
+        rows = [
+            (metric.value(score), metric.against(score), self._index[score.shot.person])
+            for score in scores
+            if score.shot.hard or not metric.hard_only
+        ]
+        table = np.array(sorted(row for row in rows if np.isfinite(row).all())).reshape(-1, 3)
+        values, against, people = table[:, 0], table[:, 1], table[:, 2].astype(int)
+        if metric.median and len(table):
+            figures = np.array([_median(values, counts[people]) for counts in self._counts])
+        else:
+            above, below = (
+                self._counts @ np.bincount(people, part, len(self._index)) for part in (values, against)
+            )
+            figures = np.divide(above, below, out=np.full(len(above), nan), where=below > 0)
+        return Estimate(float(figures[0]), figures[1:])
+
+
+def _median(ascending: Array, counts: Array) -> float:
+    reached = np.cumsum(counts)
+    if reached[-1] == 0:
+        return nan
+    half = reached[-1] / 2
+    return (
+        float(ascending[reached.searchsorted(half, "left")] + ascending[reached.searchsorted(half, "right")])
+        / 2
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """Only the metrics that this data set allows are here."""
+
+    recipes: tuple[str, ...]
+    lights: tuple[str, ...]
+    """From the image's left to its right, where their angles are known."""
+    overall: dict[str, dict[str, Estimate]]
+    """By metric, then recipe."""
+    by_light: dict[str, dict[str, list[Estimate]]]
+    """By metric, then recipe, in the order of `lights`."""
+
+    def table(self) -> list[list[str]]:
+        """A heading row, then a row for each metric, as text."""
+        rows = [
+            [METRICS[key].title, *(estimate.text(METRICS[key].decimals) for estimate in estimates.values())]
+            for key, estimates in self.overall.items()
+        ]
+        return [["", *self.recipes], *rows]
+
+    @property
+    def comparisons(self) -> list[tuple[str, str]]:
+        """Each recipe with its baseline: `paper-no-symmetry` for `paper`, `paper` for `default`, else `default`."""
+        baselines = {"paper-no-symmetry": None, "paper": "paper-no-symmetry", "default": "paper"}
+        pairs = [(recipe, baselines.get(recipe, "default")) for recipe in self.recipes]
+        return [(recipe, baseline) for recipe, baseline in pairs if baseline and baseline in self.recipes]
+
+    def verdict(self, key: str, recipe: str, baseline: str) -> str:
+        low, high = (self.overall[key][recipe] - self.overall[key][baseline]).interval
+        if not (low > 0 or high < 0):
+            return "no clear difference"
+        return "better" if (high < 0) == METRICS[key].lower_is_better else "worse"
+
+
+def summarise(probes: Sequence[Score]) -> Summary:
+    resampler = Resampler(sorted({score.shot.person for score in probes}))
+    recipes = tuple(dict.fromkeys(score.recipe for score in probes))
+    ordered = sorted(probes, key=lambda score: (score.shot.angles or (), score.shot.light.zfill(12)))
+    lights = tuple(dict.fromkeys(score.shot.light for score in ordered))
+    groups: dict[str, dict[str, list[Score]]] = {
+        recipe: {light: [] for light in lights} for recipe in recipes
+    }
+    for score in probes:
+        groups[score.recipe][score.shot.light].append(score)
+
+    overall, by_light = {}, {}
+    for key, metric in METRICS.items():
+        estimates = {
+            recipe: resampler.estimate(metric, [score for score in probes if score.recipe == recipe])
+            for recipe in recipes
+        }
+        if not all(np.isnan(estimate.value) for estimate in estimates.values()):
+            overall[key] = estimates
+            if not metric.hard_only:
+                by_light[key] = {
+                    recipe: [resampler.estimate(metric, group) for group in groups[recipe].values()]
+                    for recipe in recipes
+                }
+    return Summary(recipes, lights, overall, by_light)
