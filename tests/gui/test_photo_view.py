@@ -43,7 +43,7 @@ def view(qtbot):
 
 
 @pytest.mark.parametrize("ratio", [1, 1.5, 2])
-@pytest.mark.parametrize("zoom", [0.09, 0.31, 0.8, 1, 2.7, 11.3])
+@pytest.mark.parametrize("zoom", [0.09, 0.31, 0.8, 1, 2.7, 11.3, 26.1])
 def test_a_spot_is_drawn_where_its_coordinates_say(qapp, zoom, ratio):
     spot = np.array([1203.5, 877.5])
     x, y = np.meshgrid(np.arange(1100, 1400) + 0.5, np.arange(700, 1000) + 0.5)
@@ -51,7 +51,7 @@ def test_a_spot_is_drawn_where_its_coordinates_say(qapp, zoom, ratio):
     pixels[700:1000, 1100:1400, 0] = 255 * np.exp(
         -(((x - spot[0]) ** 2 + (y - spot[1]) ** 2) * (zoom / 4) ** 2)
     )
-    projection = Projection.about((1200.3, 880.1), zoom, (200, 160), ratio)
+    projection = Projection.about((1202.3, 878.9), zoom, (200, 160), ratio)
     red = drawn(Picture(pixels), projection)[..., 0].astype(float)
     middle = [np.average(np.arange(len(sums)) + 0.5, weights=sums) for sums in (red.sum(0), red.sum(1))]
     assert middle == pytest.approx(projection.to_widget(spot) * ratio, abs=0.6)
@@ -66,7 +66,7 @@ def test_a_small_transparent_picture_covers_its_box(qapp):
 
 def test_a_click_lands_on_the_pixel_under_the_mouse(qtbot, view):
     view.set_tool(clicks := Clicks())
-    view.viewport.zoom_by(9.3, (101, 57))
+    view.viewport.zoom_by(19.3, (101, 57))
     screen = view.grab().toImage()
     for point in np.random.default_rng(0).integers(0, 300, (40, 2)).tolist():
         qtbot.mouseClick(view, Qt.MouseButton.LeftButton, pos=QPoint(*point))

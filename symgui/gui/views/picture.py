@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPainter
 from symgui.arrays import Array
 from symgui.gui.views.viewport import Box, Projection
 
-_SQUARE_PIXELS_FROM = 8
+_SQUARE_PIXELS_FROM = 24
 """Screen pixels for each picture pixel, from which they are drawn as squares and no longer blended."""
 _KEPT_RENDERINGS = 3
 

@@ -35,7 +35,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _TITLES = ("No.", "Point", "Off by")
 _TOOLS = (
-    *("Edit Beside the Fit", "Hide or Show", "Pin or Release", "Delete Points"),
+    *("Hide or Show", "Pin or Release", "Delete Points"),
     *("Load Anchors", "Save Anchors", "Load Anchors for All", "Save Anchors for All"),
 )
 _REFRESH_MS = 120
@@ -132,7 +132,7 @@ class AnchorsPanel(QWidget):
         self.model = AnchorTable(session, self)
         self.table = self._make_table()
         bind_keys(session, self.table)
-        bar = QToolBar("Anchor list tools")
+        self._bar = bar = QToolBar("Anchor list tools")
         bar.setIconSize(QSize(18, 18))
         bar.addActions([session.actions.named(text) for text in _TOOLS])
         column = QVBoxLayout(self)
@@ -146,6 +146,8 @@ class AnchorsPanel(QWidget):
         self._annotation.changed.connect(self._refresh_soon)
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._refresh_soon)
         self.table.selectionModel().selectionChanged.connect(self._rows_chosen)
+        session.view.changed.connect(self._offer_editing)
+        self._offer_editing("workspace")
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -168,6 +170,13 @@ class AnchorsPanel(QWidget):
             header.resizeSection(column, self.fontMetrics().horizontalAdvance(widest) + 8)
         table.setSortingEnabled(True)
         return table
+
+    def _offer_editing(self, changed: str) -> None:
+        if changed == "workspace":
+            action = self._session.actions.named("Edit Beside the Fit")
+            self._bar.removeAction(action)
+            if self._session.view.workspace == "Fit":
+                self._bar.insertAction(self._bar.actions()[0], action)
 
     def _refresh_soon(self) -> None:
         if self.isVisible() and not self._soon.isActive():

@@ -13,6 +13,7 @@ from symgui.gui.views.remark import Remark
 from symgui.photo.schemes import describe
 
 _ORIGINS = {"placed": "Placed", "detected": "Detected", "followed": "From the 3D face"}
+_LEGEND = "\N{BLACK CIRCLE} placed    \N{WHITE CIRCLE} follows the face    \N{MULTIPLICATION SIGN} hidden"
 _AT_REST = "Point at an anchor to see where it belongs. Left and right are the person's own."
 
 
@@ -65,7 +66,7 @@ class GuidePanel(QWidget):
     def _facts(self, name: str) -> str:
         anchor, review = self._annotation.anchors.get(name), self._annotation.review()
         if anchor is None:
-            return ""
+            return _LEGEND
         facts = f"{'Hidden' if anchor.hidden else _ORIGINS[anchor.origin]} at {anchor.x:.1f}, {anchor.y:.1f}"
         return (
             f"{facts}; {review.distances[name]:.1f} px off" if review and name in review.distances else facts

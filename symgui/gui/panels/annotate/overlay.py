@@ -48,8 +48,12 @@ def paint_other_faces(annotation: Annotation, painter: QPainter, projection: Pro
 
 def paint_mesh(annotation: Annotation, painter: QPainter, projection: Projection) -> None:
     if annotation.switches["mesh"] and annotation.mode != "three clicks" and (review := annotation.review()):
-        painter.setPen(QPen(QColor(255, 255, 255, 130 if annotation.dragging else 70), 0))
-        draw_segments(painter, *projection.to_widget(review.grid).transpose(1, 0, 2))
+        painter.setOpacity(0.55 if annotation.dragging else 0.35)
+        ends = projection.to_widget(review.grid).transpose(1, 0, 2)
+        # A dark line beside each light one, so that the net shows on any skin.
+        for colour, shift in ((markers.RIM, 0.8), (QColor("white"), 0)):
+            painter.setPen(QPen(colour, 0))
+            draw_segments(painter, *ends + shift)
 
 
 def paint_anchors(annotation: Annotation, painter: QPainter, projection: Projection) -> None:

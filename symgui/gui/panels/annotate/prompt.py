@@ -46,7 +46,15 @@ def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
         )
     if session.face.checked:
         return "This face is checked.", "good", ("Next Photo",)
-    return "Drag any point that is off, then press Enter.", "text", ("Checked, Next",)
+    return _summary(annotation), "muted", ("Furthest Point", "Checked, Next")
+
+
+def _summary(annotation: Annotation) -> str:
+    entry, anchors = annotation.session.entry, annotation.anchors
+    if entry and len(entry.faces) > 1:
+        return f"This photo has {len(entry.faces)} faces: click one to work on it."
+    placed = sum(anchor.origin == "placed" for anchor in anchors.values())
+    return f"{placed} placed, {len(anchors) - placed} proposed."
 
 
 class Prompt(QWidget):
