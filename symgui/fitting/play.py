@@ -37,11 +37,11 @@ def gesture_amount(model: MorphableModel, parameters: Parameters, gesture: str) 
 def lamp(fitted: Light, direction: Array) -> Light:
     """A lamp with cast shadows, as bright as `fitted`. A soft fitted light, merely moved, shows little."""
     level = brightness(fitted)
-    return Light(ambient=0.24 * level, directed=0.88 * level, specular=0.035, shadows=True).towards(direction)
+    return Light(ambient=0.27 * level, directed=1.05 * level, specular=0.035, shadows=True).towards(direction)
 
 
 def even_light(fitted: Light) -> Light:
-    """As bright as `fitted`, with no shadows, and just enough direction to keep the head from looking flat."""
+    """As bright as `fitted`, with no shadows, and just enough direction not to look flat."""
     level = brightness(fitted)
     return Light(ambient=0.62 * level, directed=0.38 * level, specular=0.0)
 

@@ -9,12 +9,11 @@ from symgui.arrays import Array
 from symgui.fitting.play import brightness
 from symgui.gui.viewer.frame import Look
 from symgui.gui.viewer.layers import Layered, clay_light
-from symgui.gui.viewer.surface import Surface
+from symgui.gui.viewer.surface import Surface, lit_texture
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.model.smoothing import ramp
 from symgui.model.topology import half_edges
 from symgui.render.colour import DISPLAY_GAMMA
-from symgui.render.parameters import Identity
 from symgui.render.scene import Scene
 
 _NECK_FADE = 30.0
@@ -59,33 +58,26 @@ class InTheRoom:
     """The skin under a light that stays put while the head turns.
 
     The albedo is `own` of `texture`, blended `blend` of the way to `other`, and the rest the scene's.
-    Where the scene's differs from `fitted`, the person's own coefficients, the texture changes by as much.
+    Where the scene's differs from `fitted`, the person's own, the texture changes by as much.
     """
 
     texture: Array | None = None
     own: float = 1.0
     other: Array | None = None
     blend: float = 0.0
-    fitted: Identity | None = None
+    fitted: Scene | None = None
 
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
-        texture, light = self.texture, seen.illumination
-        if texture is not None and self.other is not None and self.blend:
+        texture, light, colour = self.texture, seen.illumination, scene.parameters.colour
+        irradiance = light.irradiance * _roundness(seen)
+        if texture is None:
+            return Surface(colour.apply(colour.reflectance(scene.albedo) * irradiance + light.highlight))
+        if self.other is not None and self.blend:
             texture = cv2.addWeighted(texture, 1 - self.blend, self.other, self.blend, 0)
-        paint: Array | float = scene.albedo if texture is None else 0.0
+        added: Array | float = 0.0
         if self.fitted is not None:
-            paint = (
-                scene.albedo
-                - self.own * Scene(scene.model, replace(scene.parameters, identity=self.fitted)).albedo
-            )
-        return Surface(
-            paint,
-            light.irradiance * _roundness(seen),
-            light.highlight,
-            scene.parameters.colour,
-            texture,
-            self.own,
-        )
+            added = scene.albedo - self.own * self.fitted.albedo
+        return lit_texture(scene, texture, irradiance, light.highlight, self.own, added)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,8 +87,7 @@ class BareSkin:
     texture: Array
 
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
-        parameters = scene.parameters
-        return Surface(0.0, 0.9 * brightness(parameters.light), 0.0, parameters.colour, self.texture)
+        return lit_texture(scene, self.texture, 0.9 * brightness(scene.parameters.light).astype(np.float32))
 
 
 def bust(layer: str) -> Bust:
@@ -104,7 +95,7 @@ def bust(layer: str) -> Bust:
 
 
 def _roundness(seen: Scene) -> Array:
-    """(V, 1) dims what turns away, or the side of the head that has only ambient light would be a flat blot."""
+    """(V, 1) dims what turns away, or the side that has only ambient light would be a flat blot."""
     form = 0.5 + 0.5 * np.abs(seen.facing) ** 0.75 + 0.06 * seen.turned_normals[:, 1]
     return form[:, None] ** (seen.parameters.colour.gamma / DISPLAY_GAMMA)
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from math import ceil
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPixmap, QRadialGradient
 from PySide6.QtWidgets import QWidget
 
 from symgui.arrays import Array
@@ -26,6 +28,20 @@ _SWAY_SECONDS = 8.0
 _GLIDE_SECONDS = 0.9
 
 
+@lru_cache(maxsize=4)
+def _halo(width: int, height: int, ratio: float, dark: bool) -> QPixmap:
+    """A pool of light behind the head, against which even its shadowed side stands out."""
+    halo = QPixmap(ceil(width * ratio), ceil(height * ratio))
+    glow = QRadialGradient(halo.width() / 2, halo.height() / 2, min(halo.width(), halo.height()) / 2)
+    bright, canvas = (np.array(theme.colour(name, dark).getRgbF()) for name in ("raised", "canvas"))
+    for share in np.linspace(0, 1, 9):
+        glow.setColorAt(0.3 + 0.7 * share, QColor.fromRgbF(*(bright + eased(share) * (canvas - bright))))
+    with QPainter(halo) as painter:
+        painter.fillRect(halo.rect(), glow)
+    halo.setDevicePixelRatio(ratio)
+    return halo
+
+
 class StageHead(HeadView):
     """A head on the theme's backdrop, which can sway from side to side until someone takes hold of it."""
 
@@ -42,7 +58,9 @@ class StageHead(HeadView):
         return self._path == self._sway
 
     def paint_backdrop(self, painter: QPainter) -> None:
-        painter.fillRect(self.rect(), theme.colour("canvas"))
+        painter.drawPixmap(
+            0, 0, _halo(self.width(), self.height(), self.devicePixelRatioF(), theme.is_dark())
+        )
 
     def sway(self) -> None:
         self._path, self._start, self._seconds = self._sway, self.orbit, 0.0
@@ -148,7 +166,7 @@ class HeadOnPhoto(StageHead):
         return self.portrait or self.orbit
 
     def paint_backdrop(self, painter: QPainter) -> None:
-        super().paint_backdrop(painter)
+        painter.fillRect(self.rect(), theme.colour("canvas"))
         if self.portrait and self.frame:
             self.portrait.paint(painter, self)
 

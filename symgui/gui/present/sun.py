@@ -13,7 +13,7 @@ from symgui.gui.views.viewport import Projection
 from symgui.render.lighting import Light, direction_from_angles
 
 _FURTHEST_ANGLE = np.radians(95)
-_SPREAD = 0.4
+_SPREAD = 0.3
 """The sun's distance grows with this power of its angle, which keeps it off the face for most lights."""
 _GOLD = QColor("#ffc531")
 

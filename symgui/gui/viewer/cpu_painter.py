@@ -17,20 +17,31 @@ class CpuPainter:
     longest_side = 16384
 
     def draw(
-        self, model: MorphableModel, pixels: Array, depth: Array, surface: Surface, size: tuple[int, int]
+        self,
+        model: MorphableModel,
+        pixels: Array,
+        depth: Array,
+        surface: Surface,
+        size: tuple[int, int],
+        backs: bool,
     ) -> Array:
-        """Premultiplied RGBA uint8 of `size`, for vertices at `pixels` (V, 2) and `depth` (V,)."""
-        raster = rasterise(pixels, depth, model.triangles, size)
-        values = raster.surface.as_matrix(model.vertex_count) @ surface.columns(model.vertex_count)
-        albedo, irradiance, highlight, opacity = (part.copy() for part in np.hsplit(values, [3, 6, 9]))
-        if surface.texture is not None:
-            height, width = surface.texture.shape[:2]
-            texels = model.uvs * np.float32([width, -height]) + np.float32([-0.5, height - 0.5])
-            places = raster.interpolate_corners(texels)
-            skin = cv2.remap(surface.texture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-            albedo += skin.reshape(-1, 3).take(raster.covered, axis=0) * np.float32(
-                surface.texture_share / 255
+        drawn: Array | slice = slice(None)
+        if not backs:
+            (ax, bx, cx), (ay, by, cy) = (
+                axis.take(model.triangles.T) for axis in pixels.T.astype(np.float32)
             )
-        colours = surface.colour.apply(surface.colour.reflectance(albedo) * irradiance + highlight)
-        words = to_bytes(np.hstack([np.clip(colours, 0, 1) * opacity, opacity])).view(np.uint32)
-        return raster.spread(words).view(np.uint8)
+            drawn = np.flatnonzero((bx - ax) * (cy - ay) < (cx - ax) * (by - ay))
+        raster = rasterise(pixels, depth, model.triangles[drawn], size)
+        blend, columns = raster.surface.as_matrix(model.vertex_count), surface.columns(model.vertex_count)
+        colours = blend @ np.ascontiguousarray(columns[:, :4])
+        if surface.texture is not None and len(colours):
+            height, width = surface.texture.shape[:2]
+            places = raster.interpolate_corners(model.uvs[drawn]) * np.float32([width, -height])
+            places += np.float32([-0.5, height - 0.5])
+            skin = cv2.remap(surface.texture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+            lit = skin.reshape(-1, 3).take(raster.covered, axis=0) * (
+                blend @ np.ascontiguousarray(columns[:, 4:])
+            )
+            colours += lit @ np.pad(surface.mixing.T / 255, ((0, 0), (0, 1))).astype(np.float32)
+        straight = raster.spread(to_bytes(colours).view(np.uint32)).view(np.uint8)
+        return cv2.cvtColor(straight, cv2.COLOR_RGBA2mRGBA)

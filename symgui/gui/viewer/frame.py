@@ -10,6 +10,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from symgui.arrays import Array
+from symgui.fitting.one_core import one_core
 from symgui.gui.viewer.surface import Surface
 from symgui.model.morphable import MorphableModel
 from symgui.render.camera import Camera
@@ -31,8 +32,18 @@ class Painter(Protocol):
     longest_side: int
 
     def draw(
-        self, model: MorphableModel, pixels: Array, depth: Array, surface: Surface, size: tuple[int, int]
-    ) -> Array: ...
+        self,
+        model: MorphableModel,
+        pixels: Array,
+        depth: Array,
+        surface: Surface,
+        size: tuple[int, int],
+        backs: bool,
+    ) -> Array:
+        """Premultiplied RGBA uint8 of `size`, for vertices at `pixels` (V, 2) and `depth` (V,).
+
+        Triangles that face away are drawn only with `backs`.
+        """
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +77,7 @@ class Frame:
         painter.drawImage(self.place, self.image)
 
 
+@one_core()
 def draw_frame(painter: Painter, shot: Shot) -> Frame:
     scene = shot.scene
     camera = shot.viewpoint.camera(scene.model, scene.parameters.camera, shot.size)
@@ -75,20 +87,20 @@ def draw_frame(painter: Painter, shot: Shot) -> Frame:
     if shot.marked:
         _ = seen.visible
 
+    surface = shot.look(scene, seen)
     places, screen = seen.pixels * shot.ratio, np.ceil(np.multiply(shot.size, shot.ratio))
-    corner = np.clip(np.floor([axis.min() for axis in places.T]) - 2, 0, screen - 1)
-    extent = np.maximum(np.minimum(np.ceil([axis.max() for axis in places.T]) + 2, screen) - corner, 1)
+    shown = places.T if np.isscalar(surface.opacity) else places.T.compress(surface.opacity, axis=1)
+    corner = np.clip(np.floor([axis.min() for axis in shown]) - 2, 0, screen - 1)
+    extent = np.maximum(np.minimum(np.ceil([axis.max() for axis in shown]) + 2, screen) - corner, 1)
     still, moving = (
         _density(painter, extent, most) for most in (painter.still_pixels, painter.moving_pixels)
     )
     density = moving if shot.moving else still
     size = np.maximum(np.round(extent * density), 1).astype(int)
+    # From the front hardly a triangle's back shows, yet they cost a quarter of the time.
+    backs = density == still or camera.rotation[2, 2] < 0.5
     picture = painter.draw(
-        scene.model,
-        (places - corner) * (size / extent),
-        seen.depth,
-        shot.look(scene, seen),
-        tuple(size.tolist()),
+        scene.model, (places - corner) * (size / extent), seen.depth, surface, tuple(size.tolist()), backs
     )
     if density < 2:
         _soften_outline(picture)

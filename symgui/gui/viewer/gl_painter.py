@@ -14,47 +14,40 @@ from OpenGL.GL.shaders import compileShader
 from symgui.arrays import Array
 from symgui.gui.viewer.surface import Surface
 from symgui.model.morphable import MorphableModel, once_per_model
-from symgui.render.colour import TOE
 
-_VERTEX_SHADER = """#version 330 core
+_VERTEX_SHADER = """
 layout(location = 0) in vec4 place;
 layout(location = 1) in vec2 corner_uv;
-layout(location = 2) in vec3 corner_paint;
-layout(location = 3) in vec3 corner_irradiance;
-layout(location = 4) in vec4 corner_highlight_opacity;
+layout(location = 2) in vec4 corner_paint;
+layout(location = 3) in vec3 corner_gain;
 out vec2 uv;
-out vec3 paint, irradiance;
-out vec4 highlight_opacity;
+out vec4 paint;
+out vec3 gain;
 void main() {
     gl_Position = place;
     uv = vec2(corner_uv.x, 1.0 - corner_uv.y);
     paint = corner_paint;
-    irradiance = corner_irradiance;
-    highlight_opacity = corner_highlight_opacity;
+    gain = corner_gain;
 }
 """
-_FRAGMENT_SHADER = """#version 330 core
+_FRAGMENT_SHADER = """
 uniform sampler2D skin;
-uniform float texture_share, toe;
-uniform vec2 albedo_curve, camera_curve;  // The exponent, and the toe's height.
 uniform mat3 mixing;
-uniform vec3 offset;
 in vec2 uv;
-in vec3 paint, irradiance;
-in vec4 highlight_opacity;
+in vec4 paint;
+in vec3 gain;
 out vec4 pixel;
 void main() {
-    vec3 albedo = paint + texture_share * texture(skin, uv).rgb;
-    vec3 reflectance = pow(max(albedo, 0.0) + toe, albedo_curve.xxx) - albedo_curve.y;
-    vec3 radiance = reflectance * irradiance + highlight_opacity.rgb;
-    vec3 encoded = pow(max(radiance, 0.0) + camera_curve.y, 1.0 / camera_curve.xxx) - toe;
-    pixel = vec4(clamp(mixing * encoded + offset, 0.0, 1.0), 1.0) * highlight_opacity.a;
+    vec3 colour = paint.rgb;
+#if TEXTURED
+    colour += mixing * (gain * texture(skin, uv).rgb);
+#endif
+    pixel = vec4(clamp(colour, 0.0, 1.0), 1.0) * paint.a;
 }
 """
-_ATTRIBUTE_WIDTHS = (4, 2, 3, 3, 4)
+_ATTRIBUTE_WIDTHS = (4, 2, 4, 3)
 _SOFTWARE_RENDERERS = (b"llvmpipe", b"softpipe", b"swiftshader", b"software", b"basic render")
 _KEPT_TEXTURES = 3
-_NO_TEXTURE = np.zeros((1, 1, 3), np.uint8)
 _FRAMEBUFFER_STEP = 256
 
 
@@ -66,21 +59,26 @@ class GlPainter:
     def __init__(self) -> None:
         renderer = GL.glGetString(GL.GL_RENDERER).lower()
         software = any(name in renderer for name in _SOFTWARE_RENDERERS)
-        self.moving_pixels, self.still_pixels = (640_000, 3_000_000) if software else (8_000_000, 8_000_000)
+        self.moving_pixels, self.still_pixels = (330_000, 3_000_000) if software else (8_000_000, 8_000_000)
         self.longest_side = int(GL.glGetIntegerv(GL.GL_MAX_RENDERBUFFER_SIZE))
-        self._program = _linked_program()
-        GL.glUseProgram(self._program)
+        self._programs = {textured: _linked_program(textured) for textured in (False, True)}
         self._prepare_mesh()
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, GL.glGenFramebuffers(1))
         self._targets, self._target_size = GL.glGenRenderbuffers(2), np.zeros(2, int)
         self._textures: OrderedDict[int, tuple[Array, int]] = OrderedDict()
         GL.glEnable(GL.GL_DEPTH_TEST)
+        GL.glFrontFace(GL.GL_CW)
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
 
     def draw(
-        self, model: MorphableModel, pixels: Array, depth: Array, surface: Surface, size: tuple[int, int]
+        self,
+        model: MorphableModel,
+        pixels: Array,
+        depth: Array,
+        surface: Surface,
+        size: tuple[int, int],
+        backs: bool,
     ) -> Array:
-        """Premultiplied RGBA uint8 of `size`, for vertices at `pixels` (V, 2) and `depth` (V,)."""
         self._reserve(size)
         self._set_colours(surface)
         sources, uvs, triangles = _seamed_mesh(model)
@@ -94,6 +92,7 @@ class GlPainter:
         GL.glScissor(0, 0, *size)
         GL.glEnable(GL.GL_SCISSOR_TEST)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+        (GL.glDisable if backs else GL.glEnable)(GL.GL_CULL_FACE)
         GL.glDrawElements(GL.GL_TRIANGLES, triangles.size, GL.GL_UNSIGNED_INT, None)
         picture = np.empty((size[1], size[0], 4), np.uint8)
         GL.glReadPixels(0, 0, *size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, picture)
@@ -122,17 +121,13 @@ class GlPainter:
             GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, target)
 
     def _set_colours(self, surface: Surface) -> None:
-        def at(name: str) -> int:
-            return GL.glGetUniformLocation(self._program, name)
-
-        colour = surface.colour
-        self._bind_texture(_NO_TEXTURE if surface.texture is None else surface.texture)
-        GL.glUniform1f(at("texture_share"), surface.texture_share)
-        GL.glUniform1f(at("toe"), TOE)
-        GL.glUniform2f(at("albedo_curve"), colour.albedo_gamma, TOE**colour.albedo_gamma)
-        GL.glUniform2f(at("camera_curve"), colour.gamma, TOE**colour.gamma)
-        GL.glUniformMatrix3fv(at("mixing"), 1, True, colour.matrix.astype(np.float32))
-        GL.glUniform3f(at("offset"), *colour.offset.tolist())
+        program = self._programs[surface.texture is not None]
+        GL.glUseProgram(program)
+        if surface.texture is not None:
+            self._bind_texture(surface.texture)
+            GL.glUniformMatrix3fv(
+                GL.glGetUniformLocation(program, "mixing"), 1, True, surface.mixing.astype(np.float32)
+            )
 
     def _bind_texture(self, pixels: Array) -> None:
         if id(pixels) in self._textures:
@@ -154,10 +149,11 @@ class GlPainter:
         )
 
 
-def _linked_program() -> int:
+def _linked_program(textured: bool) -> int:
+    heading = f"#version 330 core\n#define TEXTURED {textured:d}\n"
     program = GL.glCreateProgram()
-    GL.glAttachShader(program, compileShader(_VERTEX_SHADER, GL.GL_VERTEX_SHADER))
-    GL.glAttachShader(program, compileShader(_FRAGMENT_SHADER, GL.GL_FRAGMENT_SHADER))
+    GL.glAttachShader(program, compileShader(heading + _VERTEX_SHADER, GL.GL_VERTEX_SHADER))
+    GL.glAttachShader(program, compileShader(heading + _FRAGMENT_SHADER, GL.GL_FRAGMENT_SHADER))
     GL.glLinkProgram(program)
     if not GL.glGetProgramiv(program, GL.GL_LINK_STATUS):
         raise RuntimeError(GL.glGetProgramInfoLog(program))

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.gui.viewer.surface import Surface
+from symgui.gui.viewer.surface import Surface, lit_texture
 from symgui.model.morphable import REGIONS
 from symgui.photo.photo import Photo
 from symgui.render.picture import LAYERS as PLAIN_LAYERS
@@ -50,13 +50,13 @@ def clay_light(seen: Scene) -> Array:
 
 
 def _lit(look: Layered, scene: Scene, seen: Scene) -> Surface:
-    paint = scene.albedo if look.texture is None else 0.0
-    light = scene.illumination
-    return Surface(paint, light.irradiance, light.highlight, scene.parameters.colour, look.texture)
+    if look.texture is None:
+        return Surface(scene.colours)
+    return lit_texture(scene, look.texture, scene.illumination.irradiance, scene.illumination.highlight)
 
 
 def _albedo(look: Layered, scene: Scene, seen: Scene) -> Surface:
-    return Surface(scene.albedo if look.texture is None else 0.0, texture=look.texture)
+    return Surface(scene.albedo if look.texture is None else 0.0, look.texture)
 
 
 def _shading(look: Layered, scene: Scene, seen: Scene) -> Surface:
@@ -66,13 +66,13 @@ def _shading(look: Layered, scene: Scene, seen: Scene) -> Surface:
 
 
 def _regions(look: Layered, scene: Scene, seen: Scene) -> Surface:
-    return Surface(scene.model.regions @ _rgb(*_REGION_COLOURS), clay_light(seen))
+    return Surface(scene.model.regions @ _rgb(*_REGION_COLOURS) * clay_light(seen))
 
 
 def _visibility(look: Layered, scene: Scene, seen: Scene) -> Surface:
     shadowed = (scene.lit < 0.5) | (scene.turned_normals @ scene.parameters.light.direction <= 0)
     kinds = np.where(_in_photo(scene), shadowed, 2)
-    return Surface(_rgb(*_SIGHT_COLOURS.values())[kinds], clay_light(seen))
+    return Surface(_rgb(*_SIGHT_COLOURS.values())[kinds] * clay_light(seen))
 
 
 def _residual(look: Layered, scene: Scene, seen: Scene) -> Surface:

@@ -1,10 +1,12 @@
 """Dots on a face, with their hidden ones left out."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from math import ceil
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from symgui.arrays import Array
 from symgui.gui.views.strokes import draw_dots
@@ -12,9 +14,9 @@ from symgui.gui.views.viewport import Projection
 from symgui.model.surface import SurfacePoints
 from symgui.render.scene import Scene
 
-_MOST_ROUND_DOTS = 450
+_MOST_ROUND_DOTS = 600
 """Round dots cost many times what square ones do, and in a crowd nobody can tell them apart."""
-_MOST_RIMMED_DOTS = 250
+_SMALLEST_RIMMED = 1.5
 _RIM = QColor(0, 0, 0, 190)
 
 
@@ -37,15 +39,46 @@ class Marks:
             vertices = np.asarray(self.points, dtype=int)
             shown, places = scene.visible[vertices], scene.pixels.take(vertices, axis=0)
         places = projection.to_widget(places[shown])
-        few = len(places) <= _MOST_ROUND_DOTS
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, few)
-        cap = Qt.PenCapStyle.RoundCap if few else Qt.PenCapStyle.SquareCap
-        rim = [(_RIM, 2 * self.radius + 2)] if len(places) <= _MOST_RIMMED_DOTS else []
-        for colour, width in (*rim, (QColor(self.colour), 2 * self.radius)):
-            painter.setPen(QPen(colour, width, Qt.PenStyle.SolidLine, cap))
-            draw_dots(painter, places)
+        inside = np.flatnonzero(
+            ((places > -self.radius) & (places < np.add(projection.size, self.radius))).all(axis=1)
+        )
+        draw = _draw_round if len(inside) <= _MOST_ROUND_DOTS else _draw_square
+        draw(painter, places[inside], QColor(self.colour), self.radius, projection.ratio)
         if self.labels:
             for index, (x, y) in zip(np.flatnonzero(shown), places.tolist(), strict=True):
                 for colour, shift in ((_RIM, 1), (QColor("white"), 0)):
                     painter.setPen(colour)
                     painter.drawText(QPointF(x + self.radius + 4 + shift, y + 4 + shift), self.labels[index])
+
+
+def _draw_round(painter: QPainter, places: Array, colour: QColor, radius: float, ratio: float) -> None:
+    dot = _dot(colour.rgba(), round(4 * radius) / 4, ratio)
+    for x, y in (places - dot.width() / ratio / 2).tolist():
+        painter.drawPixmap(QPointF(x, y), dot)
+
+
+def _draw_square(painter: QPainter, places: Array, colour: QColor, radius: float, ratio: float) -> None:
+    """Built up from single screen pixels, which Qt draws far faster than points of any other size."""
+    side = max(round(1.6 * radius * ratio), 1)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(QPen(colour, 0))
+    for offset in np.ndindex(side, side):
+        draw_dots(painter, places + (np.array(offset) - side / 2) / ratio)
+    painter.restore()
+
+
+@lru_cache(maxsize=32)
+def _dot(rgba: int, radius: float, ratio: float) -> QPixmap:
+    side = ceil(2 * (radius + 1.5) * ratio)
+    dot = QPixmap(side, side)
+    dot.fill(Qt.GlobalColor.transparent)
+    with QPainter(dot) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        rim = radius + (radius >= _SMALLEST_RIMMED)
+        for colour, reach in ((_RIM, rim), (QColor.fromRgba(rgba), radius)):
+            painter.setBrush(colour)
+            painter.drawEllipse(QPointF(side / 2, side / 2), reach * ratio, reach * ratio)
+    dot.setDevicePixelRatio(ratio)
+    return dot

@@ -7,34 +7,58 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.model.morphable import MorphableModel
 from symgui.render.camera import Camera
-from symgui.render.colour import ColourTransform
+from symgui.render.colour import encode
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
+from symgui.render.scene import Scene
+
+_DARK_SHARE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    """A pixel's albedo is `paint + texture_share * texture`, which is then lit as `Scene.shade` does.
+    """A pixel is `paint + mixing @ (gain * texture)`, from 0 to 1.
 
-    `paint`, `irradiance` and `highlight` are (V, 3), and `opacity` (V,), or one number for all vertices.
-    With the defaults, `paint` is shown as it is.
+    `paint` and `gain` are (V, 3) and `opacity` is (V,), or each is one number for all vertices.
     """
 
     paint: Array | float
-    irradiance: Array | float = 1.0
-    highlight: Array | float = 0.0
-    colour: ColourTransform = field(default_factory=ColourTransform)
     texture: Array | None = None
     """(h, w, 3) uint8 over the model's UVs; row 0 is v = 1."""
-    texture_share: float = 1.0
+    gain: Array | float = 1.0
+    mixing: Array = field(default_factory=lambda: np.eye(3))
     opacity: Array | float = 1.0
 
     def columns(self, vertex_count: int) -> Array:
-        """(V, 10) float32: paint, irradiance, highlight and opacity."""
-        values = np.empty((vertex_count, 10), np.float32)
-        values[:, :3], values[:, 3:6], values[:, 6:9] = self.paint, self.irradiance, self.highlight
-        values[:, 9] = self.opacity
+        """(V, 7) float32: paint, opacity and gain."""
+        values = np.empty((vertex_count, 7), np.float32)
+        values[:, :3], values[:, 3], values[:, 4:] = self.paint, self.opacity, self.gain
         return values
+
+
+def lit_texture(
+    scene: Scene,
+    texture: Array,
+    irradiance: Array,
+    highlight: Array | float = 0.0,
+    share: float = 1.0,
+    added: Array | float = 0.0,
+) -> Surface:
+    """An albedo of `share * texture + added`, under per-vertex light and the scene's colour transform.
+
+    A pixel's value is very nearly linear in its albedo, so each vertex gets the line through its own albedo
+    and a dark one. The painters then need none of the imaging formulas, and no powers at each pixel.
+    """
+    colour, albedo = scene.parameters.colour, np.maximum(scene.albedo, 0.05)
+    dark, bright = (
+        encode(colour.reflectance(albedo * part) * irradiance + highlight, colour.gamma)
+        for part in (_DARK_SHARE, 1)
+    )
+    gain = (bright - dark) / ((1 - _DARK_SHARE) * albedo)
+    paint = (bright + gain * (added - albedo)) @ colour.matrix.T.astype(np.float32) + colour.offset.astype(
+        np.float32
+    )
+    return Surface(paint, texture, share * gain, colour.matrix)
 
 
 def mean_parameters(model: MorphableModel) -> Parameters:

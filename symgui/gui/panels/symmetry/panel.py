@@ -45,6 +45,7 @@ class SymmetryPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._scene: Scene | None = None
         add = partial(session.actions.add, "Symmetry")
         self._shown = add(
             "Show Pairs", "Show the pairs on the 3D face and on the photo", self._show_pairs,
@@ -170,7 +171,8 @@ class SymmetryPanel(QWidget):
         self.setEnabled(pairs is not None)
         if model is None or pairs is None or not self.isVisible():
             return
-        albedo = Scene(model, parameters).albedo if parameters else None
+        self._scene = Scene(model, parameters, like=self._scene) if parameters else None
+        albedo = self._scene.albedo if self._scene else None
         self.table.rows.show(pairs, None if albedo is None else pair_edits.pair_differences(albedo, pairs))
         self._show_selection()
 

@@ -19,6 +19,7 @@ from symgui.gui.present.style import button, label
 from symgui.gui.present.subject import Subject
 from symgui.gui.present.sun import Sun, circling, nudged
 from symgui.gui.session import Session
+from symgui.render.scene import Scene
 
 _GESTURES = {"smile": "Smile", "blink": "Blink", "open": "Open wide"}
 _COMPONENTS = {"shape": ("Shape", "ABCD"), "albedo": ("Skin", "ABC")}
@@ -34,8 +35,9 @@ class PlayChapter(Chapter):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.play = Play()
+        self._person: Scene | None = None
         self.head = self.add_head()
-        self.sun = Sun(self.head, self._light_direction, self._move_light)
+        self.sun = Sun(self.head, self._light_direction, self.move_light)
         self.head.set_tool(self.sun)
         self.head.steered.connect(self._show_pose)
         self.stage.addWidget(self.head)
@@ -88,15 +90,16 @@ class PlayChapter(Chapter):
 
     def forget(self) -> None:
         super().forget()
+        self._person = None
         self.partner.choose(None)
 
     def nudge_light(self, angles: Array) -> None:
         if (direction := self._light_direction()) is not None:
-            self._move_light(nudged(direction, angles))
+            self.move_light(nudged(direction, angles))
 
     def perform(self, seconds: float) -> None:
         if seconds < _LIGHT_SECONDS:
-            self._move_light(circling(seconds / _LIGHT_SECONDS))
+            self.move_light(circling(seconds / _LIGHT_SECONDS))
             return
         acts = [(dial, 1.0) for dial in self.gestures.values() if not dial.isHidden()][:2]
         acts += [(self.likeness, 0.0), (self.likeness, 2.0)] + [(self.morph, 1.0)] * (
@@ -174,7 +177,7 @@ class PlayChapter(Chapter):
     def _switch_shadows(self) -> None:
         self._set("shadowless", self.shadowless.isChecked())
 
-    def _move_light(self, direction: Array) -> None:
+    def move_light(self, direction: Array) -> None:
         self.play = replace(self.play, shadowless=False)
         self._set("light", direction)
 
@@ -210,11 +213,12 @@ class PlayChapter(Chapter):
         subject, play, other = self.subject, self.play, self.partner.person
         self.shadowless.setChecked(play.shadowless)
         person = play.person(subject.parameters, other.parameters if other else None)
+        self._person = Scene(subject.model, person, like=self._person)
         look = InTheRoom(
             subject.texture,
             own=float(np.clip(play.likeness, 0, 1)),
             other=other.texture if other else None,
             blend=play.morph,
-            fitted=person.identity if play.alters_skin else None,
+            fitted=self._person if play.alters_skin else None,
         )
         self.head.show_look(subject.model, play.apply(subject.model, person), Bust(look))

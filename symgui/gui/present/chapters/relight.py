@@ -84,7 +84,7 @@ class RelightChapter(Chapter):
         self._still.timeout.connect(lambda: self._relight(still=True))
         self.original, self.relit = PhotoCard(), _SunlitCard()
         self.relit.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.relit.sun = Sun(self.relit, lambda: self.direction, self._move_light)
+        self.relit.sun = Sun(self.relit, lambda: self.direction, self.move_light)
         self.stage.addStretch(1)
         self.stage.addLayout(titled(self.original, "As it was taken"), 6)
         self.stage.addLayout(titled(self.relit, "In a new light"), 10)
@@ -116,7 +116,7 @@ class RelightChapter(Chapter):
         self.original.show_portrait(subject.portrait)
         self.save.setVisible(not self.session.private)
         # From the side that the photo's own light is not on, so that the change is plain to see.
-        self._move_light(_OPENING_LIGHT * (1 if subject.parameters.light.direction[0] < 0 else -1, 1, 1))
+        self.move_light(_OPENING_LIGHT * (1 if subject.parameters.light.direction[0] < 0 else -1, 1, 1))
 
     def forget(self) -> None:
         super().forget()
@@ -126,10 +126,10 @@ class RelightChapter(Chapter):
 
     def nudge_light(self, angles: Array) -> None:
         if self.direction is not None:
-            self._move_light(nudged(self.direction, angles))
+            self.move_light(nudged(self.direction, angles))
 
     def perform(self, seconds: float) -> None:
-        self._move_light(circling(2 * seconds / self.tour_seconds))
+        self.move_light(circling(2 * seconds / self.tour_seconds))
 
     def figures(self) -> str:
         if self.subject is None or (light := self.light) is None:
@@ -137,7 +137,7 @@ class RelightChapter(Chapter):
         angles = (*self.subject.parameters.light.angles, *light.angles)
         return "Azimuth and elevation: fitted {:.0f}°, {:.0f}°; new {:.0f}°, {:.0f}°".format(*angles)
 
-    def _move_light(self, direction: Array) -> None:
+    def move_light(self, direction: Array) -> None:
         self.direction = direction
         self.shadowless.setChecked(False)
         self._relight()
