@@ -38,5 +38,6 @@ PANELS: tuple[Panel, ...] = (
 EXTENSIONS: tuple[str, ...] = (
     "models_dialog.menu:add_model_actions",
     "view_files:install",
+    "evaluation.menu:install",
 )
 """Features with menu entries but no panel, as "module:function". Each gets the session and the window."""

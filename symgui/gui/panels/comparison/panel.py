@@ -214,7 +214,9 @@ class ComparisonPanel(QWidget):
             )
         else:
             self.figures.say("")
-        doubts = display.assessment.doubts if display.assessment else ()
+        # The toolbar already speaks of the face's own result.
+        guest = display.result is not self._session.face.result
+        doubts = display.assessment.doubts if display.assessment and guest else ()
         self.doubts.say(" ".join(doubts))
         self.doubts.setVisible(bool(doubts))
 

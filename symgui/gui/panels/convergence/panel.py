@@ -45,6 +45,12 @@ class ConvergencePanel(QWidget):
         self.stale.setIcon(theme.icon("alert-outline", "warning"))
         self.stale.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.stale.clicked.connect(lambda: session.fitting.update())
+        self.back = QToolButton(
+            text="Another run is on show. Back to the result", icon=theme.icon("eye-outline", "accent")
+        )
+        self.back.setToolTip("Show the face's own result again, in place of a kept or swept run")
+        self.back.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.back.clicked.connect(lambda: session.display.show_result(None))
         self.export = session.actions.add(
             "File/Export",
             "Cost Cur&ves (CSV)…",
@@ -67,6 +73,7 @@ class ConvergencePanel(QWidget):
         self._display.changed.connect(self._show_step)
         self.timeline.moved.connect(self._keep_step_in_view)
         session.fitting.changed.connect(self._show_state)
+        self._display.result_changed.connect(self._show_state)
         session.view.changed.connect(self._view_changed)
         self._show_state()
 
@@ -92,6 +99,7 @@ class ConvergencePanel(QWidget):
         words.setContentsMargins(4, 0, 0, 0)
         words.addWidget(self.status, 1)
         words.addWidget(self.stale)
+        words.addWidget(self.back)
         column = QVBoxLayout(self)
         column.setContentsMargins(4, 0, 4, 2)
         column.setSpacing(0)
@@ -180,11 +188,13 @@ class ConvergencePanel(QWidget):
 
     def _show_state(self) -> None:
         fitting = self._session.fitting
-        stale = None if fitting.running else fitting.stale
+        guest = self._display.result not in (None, self._session.face.result)
+        stale = None if fitting.running or guest else fitting.stale
+        self.back.setVisible(guest)
         self.stale.setVisible(stale is not None)
         if stale:
-            self.stale.setText(f"Stale: {stale.reason}. Rerun from stage {stale.stage + 1}")
-            self.stale.setToolTip("This result no longer matches its inputs. Click to run what is affected.")
+            self.stale.setText(f"Stale. Rerun from stage {stale.stage + 1}")
+            self.stale.setToolTip(f"This result no longer matches its inputs: {stale.reason}")
         if fitting.state != self._state or self._recipe is not self._drawn_recipe:
             self._state, self._drawn_recipe = fitting.state, self._recipe
             self._redraw_soon()

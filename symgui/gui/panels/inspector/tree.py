@@ -70,6 +70,10 @@ class ParameterTree(QTreeWidget):
             None
         )
         self.setAccessibleName("Fitted values")
+        # The style's own empty box cannot be seen on a dark background.
+        self.setStyleSheet(
+            "QTreeView::indicator:unchecked { border: 1px solid palette(mid); border-radius: 2px; }"
+        )
         self.setHeaderLabels(["Parameter", "Value", "Lock"])
         self.headerItem().setToolTip(
             VALUE, "Double-click a value, or press F2, to edit it. sd is standard deviations."
