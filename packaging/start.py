@@ -3,6 +3,7 @@
     python3 packaging/start.py demo [ARGUMENTS]    fit the sample photo in the window
     python3 packaging/start.py test [ARGUMENTS]    run the tests; the arguments go to pytest
     python3 packaging/start.py lint                run ruff, mypy and the import rules
+    python3 packaging/start.py app                 build the double-click app in dist/
 
 The environment is `.venv`. It is made once, and brought up to date when `pyproject.toml` changes.
 """
@@ -25,37 +26,37 @@ PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 OLDEST_PYTHON = (3, 11)
 
 
-def install(with_tools: bool) -> None:
-    """Make the environment and install this checkout in it, unless that has been done."""
+def install(*extras: str) -> None:
+    """Make the environment and install this checkout in it with `extras`, unless that has been done."""
     recipe = (ROOT / "pyproject.toml").read_bytes() + (ROOT / "packaging" / "build_hook.py").read_bytes()
     # An editable install holds the checkout's path, so a moved checkout is installed again.
     state = hashlib.sha256(recipe + os.fsencode(ROOT)).hexdigest()
     record = ENVIRONMENT / "symgui-installed.txt"
-    if PYTHON.exists() and record.exists():
-        if record.read_text() in (f"{state} True", f"{state} {with_tools}"):
-            return
-        record.unlink()
+    done = set(record.read_text().split()) if PYTHON.exists() and record.exists() else set()
+    if done >= {state, *extras}:
+        return
     print(f"Installing symgui in {ENVIRONMENT}. The first time takes a minute or two.", flush=True)
     if not PYTHON.exists():
         venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt")
     if subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode:
         subprocess.run([PYTHON, "-m", "ensurepip"], stdout=subprocess.DEVNULL, check=True)
+    project = f".[{','.join(extras)}]" if extras else "."
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary"]
-    if subprocess.run([*pip, "--editable", ".[dev]" if with_tools else "."], cwd=ROOT).returncode:
+    if subprocess.run([*pip, "--editable", project], cwd=ROOT).returncode:
         sys.exit("symgui could not be installed: pip gives the cause above.")
-    record.write_text(f"{state} {with_tools}")
+    record.write_text(" ".join({state, *extras, *(done if state in done else ())}))
 
 
 def demo(arguments: list[str]) -> int:
     has_display = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
     system_packages.ensure(window=has_display, virtual_screen=False)
-    install(with_tools=False)
+    install()
     return subprocess.call([SCRIPTS / "symgui", "demo", *arguments])
 
 
 def test(arguments: list[str]) -> int:
     system_packages.ensure(window=True, virtual_screen=True)
-    install(with_tools=True)
+    install("dev")
     # The workers fill the cores, so each keeps its linear algebra to one thread.
     variables = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     if sys.platform == "linux":
@@ -66,16 +67,23 @@ def test(arguments: list[str]) -> int:
 
 def lint(arguments: list[str]) -> int:
     system_packages.ensure(window=False, virtual_screen=False)
-    install(with_tools=True)
+    install("dev")
     checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
     statuses = [subprocess.call([SCRIPTS / tool, *options], cwd=ROOT) for tool, *options in checks]
     return int(any(statuses))
 
 
+def app(arguments: list[str]) -> int:
+    system_packages.ensure(window=True, virtual_screen=False)
+    install("app")
+    recipe = ROOT / "packaging" / "app" / "symgui.spec"
+    return subprocess.call([SCRIPTS / "pyinstaller", "--noconfirm", *arguments, recipe], cwd=ROOT)
+
+
 def main() -> None:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"symgui needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
-    commands = {"demo": demo, "test": test, "lint": lint}
+    commands = {"demo": demo, "test": test, "lint": lint, "app": app}
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         sys.exit(__doc__)
     try:

@@ -1,7 +1,7 @@
 """The window's look, which follows the system's light or dark theme unless the user picks one."""
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QGuiApplication, QIcon, QPalette
+from PySide6.QtGui import QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
 from symgui.gui import theme
@@ -84,4 +84,13 @@ class Style(QObject):
 
 
 def app_icon() -> QIcon:
-    return QIcon(theme.icon("face-recognition", "accent").pixmap(128))
+    """On a tile of its own, because task bars and file managers do not follow the app's theme."""
+    tile = QPixmap(512, 512)
+    tile.fill(Qt.GlobalColor.transparent)
+    with QPainter(tile) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour("accent"))
+        painter.drawRoundedRect(16, 16, 480, 480, 104, 104)
+        theme.icon("face-recognition", "on_accent").paint(painter, 72, 72, 368, 368)
+    return QIcon(tile)
