@@ -78,7 +78,7 @@ def nearest(anchors: Anchors, position: Array, reach: float, favoured: Collectio
 def within(anchors: Anchors, corner: Array, opposite: Array) -> frozenset[str]:
     points = anchor_points(anchors)
     inside = ((points >= np.minimum(corner, opposite)) & (points <= np.maximum(corner, opposite))).all(axis=1)
-    return frozenset(name for name, chosen in zip(anchors, inside, strict=True) if chosen)
+    return frozenset(name for name, chosen in zip(anchors, np.ravel(inside), strict=True) if chosen)
 
 
 def next_missing(anchors: Anchors, names: Sequence[str], after: str | None, step: int = 1) -> str | None:

@@ -308,7 +308,7 @@ def test_one_photo_is_saved_by_the_ending_typed_and_loaded_again(user, tmp_path,
     before, chosen = user.anchors, (str(tmp_path / "face.ljson"), "")
     for name in ("getSaveFileName", "getOpenFileName"):
         monkeypatch.setattr(QFileDialog, name, lambda *_: chosen)
-    user.key(Key.Key_K, Held.ControlModifier)
+    user.key(Key.Key_J, Held.ControlModifier)
     user.key(Key.Key_Delete, Held.ShiftModifier)
     assert not user.anchors
     user.key(Key.Key_L, Held.ControlModifier)

@@ -48,7 +48,8 @@ class Picture:
         if (high > low).all():
             start, stop = projection.to_widget(origin + np.array([low, high]) * pitch) * projection.ratio
             pixels = self._for_screen(self.pixels[low[1] : high[1], low[0] : high[0]], stop - start)
-            image = QImage(pixels.data, *pixels.shape[1::-1], QImage.Format.Format_ARGB32_Premultiplied)
+            rows, columns = pixels.shape[:2]
+            image = QImage(pixels.data, columns, rows, QImage.Format.Format_ARGB32_Premultiplied)
             with QPainter(screen) as painter:
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                 painter.drawImage(QRectF(QPointF(*start), QPointF(*stop)), image)

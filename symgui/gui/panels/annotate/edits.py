@@ -28,7 +28,8 @@ def toggle_hidden(annotation: Annotation) -> None:
         review = annotation.review()
         if review is None or name not in review.expected:
             raise InputError("A hidden point takes its place from the 3D face: place three others first.")
-        anchors = {**anchors, name: Anchor(*review.expected[name].tolist(), "followed", hidden=True)}
+        x, y = review.expected[name].tolist()
+        anchors = {**anchors, name: Anchor(x, y, "followed", hidden=True)}
         set_anchors(annotation, "Hide anchor", anchor_edits.in_order(anchors, annotation.names))
         wanted = anchor_edits.next_missing(anchors, annotation.names, name)
         annotation.set_mode("point by point" if wanted else "adjust", wanted)

@@ -31,11 +31,11 @@ def add_file_actions(session: Session) -> None:
     # fmt: off
     add("Load Anchors…", "Ctrl+L", "file-import-outline", _ask_to_load,
         "Read this photo's anchors from a landmark file")
-    add("Save Anchors…", "Ctrl+K", "file-export-outline", _ask_to_save,
+    add("Save Anchors…", "Ctrl+J", "file-export-outline", _ask_to_save,
         "Write this photo's anchors to a landmark file")
     add("Load Anchors for All…", "Ctrl+Shift+L", "folder-download-outline", _ask_to_load_all,
         "Read landmark files, matched to the photos by name")
-    add("Save Anchors for All…", "Ctrl+Shift+K", "folder-upload-outline", _ask_to_save_all,
+    add("Save Anchors for All…", "Ctrl+Shift+J", "folder-upload-outline", _ask_to_save_all,
         "Write every photo's anchors into a folder")
     # fmt: on
 

@@ -62,7 +62,7 @@ def draw_stray(painter: QPainter, at: Array, expected: Array, radius: float) -> 
     """A square round a suspect anchor, and a line to where the 3D face would have it."""
     _draw_lines(painter, [QLineF(*at, *expected)], WARNING)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(QRectF(*at - radius, 2 * radius, 2 * radius))
+    painter.drawRect(QRectF(QPointF(*at - radius), QPointF(*at + radius)))
 
 
 def draw_label(painter: QPainter, at: Array, text: str) -> None:

@@ -38,7 +38,7 @@ def paint_other_faces(annotation: Annotation, painter: QPainter, projection: Pro
     for index, face in enumerate(session.entry.faces if session.entry else ()):
         if face.anchors and index != session.face_index:
             box = markers.face_box(face.anchors)
-            low, high = projection.to_widget(np.reshape(box.getCoords(), (2, 2)))
+            low, high = projection.to_widget(np.array(box.getCoords()).reshape(2, 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             for pen in (QPen(markers.RIM, 3), QPen(Qt.GlobalColor.white, 1, Qt.PenStyle.DashLine)):
                 painter.setPen(pen)

@@ -1,6 +1,7 @@
 """The Annotate workspace's centre: the photo, its tools, and what to do next."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
@@ -26,7 +27,7 @@ _TOOLS = (
 _FEWEST_FRAMED = 5
 
 
-def _fill(box: QComboBox, titles: dict[object, str], current: object) -> None:
+def _fill(box: QComboBox, titles: dict[Any, str], current: object) -> None:
     if [box.itemText(row) for row in range(box.count())] != list(titles.values()):
         box.clear()
         for key, title in titles.items():
