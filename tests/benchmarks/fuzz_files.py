@@ -103,7 +103,7 @@ def samples(folder):
         "plain.tps": "LM=5\n10 380\n30 380\n20 370\n12 360\n28 360\nIMAGE=photo.png\n",
         "openface.csv": "face, confidence, x_0, x_1, x_2, x_3, x_4, y_0, y_1, y_2, y_3, y_4\n0, 0.9"
         + ", 12.5" * 10,
-        "cvat.xml": "<annotations>\n<image name='photo.png' width='300' height='400'>\n<points label='chin' "
+        "cvat.xml": "<annotations>\n<image name='photo.png' width='300' height='400'>\n<points label='mole' "
         "points='3,4;5,6'/>\n<skeleton>\n<points label='a' points='1,2'/>\n</skeleton></image></annotations>",
     }
     for name, text in typed.items():

@@ -100,26 +100,48 @@ def cvat(shapes):
     [
         (".pts", f"version: 1\nn_points: 5\n{{\n{ROWS}}}", -0.5),
         (".tem", f"5\n{ROWS}0", 0),
+        (".tem", f"2024 study\n\n5\n{ROWS}", 0),
         (".txt", ROWS, 0.5),
         (".ljson", {"version": 2, "landmarks": {"points": [[y, x] for x, y in FIVE]}}, 0.5),
-        (".tlms", NAMED.replace(",", " ").replace("_pupil", ".eye.pupil.center 1").replace("tip", "tip 1").replace("corner", "corner 1"), 0),
+        (
+            ".tlms",
+            NAMED.replace(",", " ")
+            .replace("_pupil", ".eye.pupil.center 1")
+            .replace("tip", "tip 1")
+            .replace("corner", "corner 1"),
+            0,
+        ),
         (".tps", "LM=5\r" + "".join(f"{x} {400 - y}\r" for x, y in FIVE) + "IMAGE=C:\\faces\\A.PNG\r", 0),
         (".tps", "LM=5\n" + "".join(f"{x} {-y}\n" for x, y in FIVE) + "ID=a", 0),
         (".tps", f"lm=5\n{ROWS}CURVES=1\nPOINTS=1\n3 4\nimage=a.png\nSCALE=0.1", 0),
         (".json", coco([value for x, y in FIVE for value in (x, y, 1)]), 0.5),
         (".json", {"shapes": [{"label": "face", "shape_type": "points", "points": FIVE}]}, 0),
-        (".xml", cvat(f"<points label='face' points='{ROWS.strip().replace(' ', ',').replace(chr(10), ';')}'/>"), 0),
+        (
+            ".xml",
+            cvat(f"<points label='face' points='{ROWS.strip().replace(' ', ',').replace(chr(10), ';')}'/>"),
+            0,
+        ),
         (".csv", "x0,y0,x1,y1,x2,y2,x3,y3,x4,y4\n" + ",".join(ROWS.split()), 0.5),
         (".csv", "name,x,y\n" + NAMED, 0),
         (".csv", NAMED, 0),
         (".csv", ROWS.replace(" ", ","), 0),
         (".csv", "".join(f"{index},{x},{y}\n" for index, (x, y) in enumerate(FIVE, 1)), 0),
-        (".csv", "\ufeffMy points;;\r\n\r\nLabel;X;Y\r\n" + NAMED.upper().replace(",", ";").replace(".", ",") + ";;\r\n", 0),
+        (
+            ".csv",
+            "\ufeffMy points;;\r\n\r\nLabel;X;Y\r\n"
+            + NAMED.upper().replace(",", ";").replace(".", ",")
+            + ";;\r\n",
+            0,
+        ),
         (".CSV", "Point\tX\tY\n" + NAMED.replace(",", "\t").replace("_", " "), 0),
-        (".pts", "\ufeffA title\r\nN_POINTS:\t5\r\n{\r\n\r\n" + ROWS.replace(" ", ";").replace(".", ",") + "}", -0.5),
+        (
+            ".pts",
+            "\ufeffA title\r\nN_POINTS:\t5\r\n{\r\n\r\n" + ROWS.replace(" ", ";").replace(".", ",") + "}",
+            -0.5,
+        ),
         (".txt", "x y\n" + ROWS.replace(" ", ", "), 0.5),
     ],
-)  # fmt: skip
+)
 def test_each_origin_and_spelling_gives_the_same_points(read, suffix, text, offset):
     (face,) = read(suffix, text)
     assert face == {
@@ -154,13 +176,25 @@ def test_missing_and_covered_points(read):
         (".pts", "{\n" + "".join(f"{1 + x / 300} {1 + y / 400}\n" for x, y in FIVE) + "}", "fractions"),
         (".tem", f"6\n{ROWS}", "fewer follow"),
         (".tem", f"4\n{ROWS}", "more follow"),
-        (".tem", "12\n" + "".join(f"{50 + i * i % 7 * 30} {50 + i * 5 % 12 * 20}\n" for i in range(12)), "order"),
+        (
+            ".tem",
+            "12\n" + "".join(f"{50 + i * i % 7 * 30} {50 + i * 5 % 12 * 20}\n" for i in range(12)),
+            "order",
+        ),
         (".tps", f"LM=5\n{ROWS}IMAGE=b.png\nLM=5\n{ROWS}IMAGE=c.png", "no points for a.png"),
         (".tlms", "center.chin.tip 1 2 3\ncenter.chin.tip 1 4 5", "two points named chin"),
         (".csv", "name;x;y\nchin;1,234;200\n", "thousands or decimals"),
         (".csv", "name,x,y\nchin,12,5,20,5\n", "more cells than the header"),
         (".csv", "name,x,y\nchin,12,\n", "line 2: '' is not a number"),
-        (".json", {"shapes": [{"label": "a", "shape_type": "point", "points": [[1, 2]]}], "imageWidth": 400, "imageHeight": 300}, "turned"),
+        (
+            ".json",
+            {
+                "shapes": [{"label": "a", "shape_type": "point", "points": [[1, 2]]}],
+                "imageWidth": 400,
+                "imageHeight": 300,
+            },
+            "turned",
+        ),
         (".json", "[" * 100_000, "neither labelme nor COCO"),
         (".json", '{"shapes": ' + "[" * 100_000, "nested too deeply"),
         (".ljson", {"version": 1}, "version 1"),
@@ -169,7 +203,7 @@ def test_missing_and_covered_points(read):
         (".doc", "", "not a landmark file"),
     ],
     ids=lambda value: str(value)[:20],
-)  # fmt: skip
+)
 def test_faults_are_named(read, suffix, text, cause):
     with pytest.raises(InputError, match=f"a\\{suffix}: .*{cause}"):
         read(suffix, text)

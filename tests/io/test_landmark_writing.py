@@ -64,7 +64,7 @@ def test_hidden_and_proposed_points_are_recorded(photo, key):
 def test_a_face_with_gaps_keeps_its_names_or_is_refused(photo, key):
     face = scattered_face(IBUG68[:20] + IBUG68[22:-1])
     if key in ("pts", "tem"):
-        with pytest.raises(InputError, match="needs all 68 points .* right_brow_4, right_brow_5"):
+        with pytest.raises(InputError, match=r"needs all 68 points .* right_brow_4, right_brow_5"):
             round_trip(photo, face, key)
     else:
         assert tuple(round_trip(photo, face, key)[0]) == tuple(face)
@@ -94,7 +94,7 @@ def test_tps_counts_up_from_the_bottom_of_the_photo_it_names(photo):
     round_trip(photo, face, "tps")
     lines = photo.with_name("out.tps").read_text("utf-8").splitlines()
     assert (lines[1], lines[69]) == ("10.00000 370.00000", f"IMAGE={photo.name}")
-    with pytest.raises(InputError, match="needs the photo gone.png"):
+    with pytest.raises(InputError, match=r"needs the photo gone\.png"):
         write_landmarks(photo.with_name("b.tps"), [Sheet(photo.with_name("gone.png"), [face])])
 
 

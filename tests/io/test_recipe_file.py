@@ -54,5 +54,5 @@ def test_an_invalid_recipe_is_refused_naming_the_key(tmp_path, old, new, message
 
 
 def test_an_unknown_name_lists_the_recipes():
-    with pytest.raises(InputError, match="papr: .*default, paper"):
+    with pytest.raises(InputError, match=r"papr: .*default, paper"):
         load_recipe("papr")

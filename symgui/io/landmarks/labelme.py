@@ -32,7 +32,7 @@ def read(text: str) -> list[Sheet]:
     shapes = [
         Shape(shape.group_id, shape.label, _anchors(shape))
         for shape in document.shapes
-        if shape.shape_type in ("point", "points")
+        if (shape.shape_type or "").strip().casefold() in ("point", "points")
     ]
     width, height = document.image_width, document.image_height
     size = (width, height) if width and height else None

@@ -46,10 +46,10 @@ class _Version(msgspec.Struct):
 
 
 def read(text: str) -> list[Sheet]:
-    version = msgspec.json.decode(text, type=_Version).version
+    version = msgspec.json.decode(text, type=_Version, strict=False).version
     if version not in (2, 3):
         raise ContentError(f"is LJSON version {version:g}; versions 2 and 3 can be read")
-    document = msgspec.json.decode(text, type=_Group)
+    document = msgspec.json.decode(text, type=_Group, strict=False)
     groups = list(document.groups.values()) or [document]
     # Beside a whole face, a smaller group is some extra, such as the pupils, and not another face.
     whole = [group for group in groups if len(group.landmarks.points) in LAYOUTS]

@@ -96,7 +96,7 @@ def _cell(row: Row, columns: Columns, meaning: str) -> str:
 
 
 def _truth(row: Row, columns: Columns, meaning: str, default: bool) -> bool:
-    cell = _cell(row, columns, meaning).casefold()
+    cell = _cell(row, columns, meaning).casefold().removesuffix(".0")
     if cell and cell not in _TRUTH:
         raise ContentError(f"line {row.line}: {meaning} is {cell[:40]!r}, not 1 or 0")
     return _TRUTH.get(cell, default)

@@ -9,7 +9,7 @@ from symgui.photo.schemes import Names
 
 
 def read(text: str) -> list[Sheet]:
-    rows = list(dropwhile(lambda row: not is_number(row.cells[0]), loose_rows(text)))
+    rows = list(dropwhile(lambda row: not all(map(is_number, row.cells)), loose_rows(text)))
     if not rows or len(rows[0].cells) != 1:
         raise ContentError("must start with its number of points")
     count = whole_number(rows[0].cells[0], rows[0].line)

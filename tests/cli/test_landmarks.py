@@ -1,0 +1,77 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from symgui.cli.main import app
+from symgui.errors import InputError
+from symgui.io.landmarks.files import read_all, read_faces
+from symgui.io.photo_file import read_photo
+from symgui.io.samples import sample_portrait
+from symgui.photo.anchors import anchor_points
+from symgui.photo.detector.faces import detect_largest_face
+from symgui.photo.schemes import IBUG68
+from tests.faces_on_file import blank_photo
+
+
+def landmarks(*arguments):
+    return CliRunner().invoke(app, ["landmarks", *map(str, arguments)], catch_exceptions=False)
+
+
+def test_detect_writes_the_detectors_points(tmp_path):
+    assert landmarks("detect", sample_portrait(), "--out", tmp_path / "a.pts").exit_code == 0
+    expected = anchor_points(detect_largest_face(read_photo(sample_portrait())).anchors())
+    np.testing.assert_allclose(
+        np.loadtxt(tmp_path / "a.pts", skiprows=3, max_rows=68), expected + 0.5, atol=1e-3
+    )
+
+
+def test_a_photo_without_a_face_does_not_stop_a_folder(tmp_path):
+    shutil.copy(sample_portrait(), tmp_path / "b.jpg")
+    blank_photo(tmp_path / "a.png")
+    outcome = landmarks("detect", tmp_path, "--out", tmp_path / "all.csv")
+    assert (outcome.exit_code, outcome.stderr) == (1, f"symgui: {tmp_path / 'a.png'}: no face was found\n")
+    assert [(sheet.photo.name, len(sheet.faces[0])) for sheet in read_all(tmp_path / "all.csv")] == [
+        ("b.jpg", 68)
+    ]
+
+
+def test_a_chain_of_conversions_away_from_the_photo_changes_nothing(data, tmp_path):
+    first = source = data / "landmarks/pts/einstein.pts"
+    for name, *options in (
+        ["a.tps"],
+        ["b.ljson"],
+        ["c.tlms"],
+        ["d.json"],
+        ["e.json", "--to", "COCO"],
+        ["f.csv"],
+        ["g.pts"],
+    ):
+        assert landmarks("convert", source, tmp_path / name, *options).stderr == ""
+        source = tmp_path / name
+    assert "shapes" in json.loads((tmp_path / "d.json").read_text())
+    np.testing.assert_allclose(
+        anchor_points(*read_faces(source)), anchor_points(*read_faces(first)), atol=1e-3
+    )
+
+
+def test_convert_names_what_is_lost(tmp_path):
+    rows = [f"{name},{index},{index % 7}" for index, name in enumerate((*IBUG68, "mole"))]
+    (tmp_path / "a.csv").write_text("\n".join(rows))
+    outcome = landmarks("convert", tmp_path / "a.csv", tmp_path / "a.pts")
+    assert outcome.exit_code == 0
+    assert outcome.stderr.endswith("a.pts: cannot hold these points: mole\n")
+
+
+def test_between_one_file_and_a_folder(data, tmp_path):
+    many = data / "landmarks/dlib/training_with_face_landmarks.xml"
+    with pytest.raises(InputError, match="holds one photo, but there are 4"):
+        landmarks("convert", many, tmp_path / "a.pts")
+    landmarks("convert", many, tmp_path / "each", "--to", "pts")
+    assert len(list(tmp_path.glob("each/*.pts"))) == 18
+    landmarks("convert", many, tmp_path / "one.json", "--photo", many.with_name("2008_001009.jpg"))
+    assert len(read_faces(tmp_path / "one.json")) == 2
+    landmarks("convert", data / "landmarks/five-point", tmp_path / "all.xml")
+    assert [sheet.photo.is_file() for sheet in read_all(tmp_path / "all.xml")] == [True] * 8
