@@ -1,4 +1,4 @@
-"""A new light on the photo itself. The change is worked out on a small map, and applied at full resolution."""
+"""A new light on the photo itself. It is worked out on a small map, and applied at full resolution."""
 
 from dataclasses import replace
 
@@ -34,20 +34,15 @@ class Relighting:
         skin = read_skin(scene, observe_face(scene, photo))
         self._albedo = skin.albedo(model)
         self._before = np.maximum(scene.shade(self._albedo), 0)
-        light = scene.illumination.irradiance @ LUMINANCE
-        self._shade = 1 - blur(
-            model, ramp(light / (np.percentile(light[model.face_mask], 85) + 1e-6), 0.03, 0.3), 2
-        )
+        self._shade = blur(model, ramp(relative_light(scene), 0.35, 0.05), 3)
 
         self._window = rows, columns = bounding_window(scene, np.ones(model.vertex_count, bool))
         extent = np.array([columns.stop - columns.start, rows.stop - rows.start])
         width, height = np.maximum(np.round(extent * _MAP_DENSITY / parameters.camera.scale), 1).astype(int)
         places = (scene.pixels - (columns.start, rows.start)) * (width, height) / np.maximum(extent, 1)
         raster = rasterise(places, scene.depth, model.triangles, (width, height))
-        facing, reach, face = np.moveaxis(
-            raster.interpolate(np.column_stack([scene.facing, _reach(model), model.face_mask])), -1, 0
-        )
-        # The normals on the very outline are not to be believed, so those just inside it are carried outwards.
+        reach, face = raster.interpolate(_reach(model)), raster.interpolate(model.face_mask)
+        # The normals on the very outline are not to be believed, so those inside it are carried outwards.
         inner = cv2.erode(raster.mask.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
         self._blend = None
         if extent.all() and inner.any():

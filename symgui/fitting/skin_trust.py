@@ -5,19 +5,20 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.model.morphable import REGIONS, MorphableModel, Part, once_per_model
 from symgui.model.normals import lengths, mean_normals
-from symgui.model.smoothing import blur, ramp
+from symgui.model.smoothing import blur, blur_widely, ramp
 from symgui.render.colour import LUMINANCE
 from symgui.render.scene import Scene
+
+_GROWTH_STEPS = 20
 
 
 @once_per_model
 def face_core(model: MorphableModel) -> Array:
     """1 in the middle of the face, where a dark patch is the person's own; 0 where it may well be hair."""
     inside = ramp(blur(model, model.face_mask, 9), 0.8, 0.99) * ramp(mean_normals(model)[:, 2], 0.35, 0.7)
-    features = ramp(1 - model.regions[:, REGIONS.index("rest")], 0.2, 0.7) * model.face_mask
-    x, y, _ = np.abs(model.shape.mean - model.anchor_points(["nose_base"]).of(model.shape.mean)).T
-    below_nose = model.shape.mean[:, 1] < model.anchor_points(["nose_base"]).of(model.shape.mean)[0, 1]
-    beard = below_nose * model.face_mask * ramp(x, 60, 40) * ramp(y, 0, 10)
+    features = ramp(1 - model.regions[:, REGIONS.index("rest")], 0.5, 0.95) * model.face_mask
+    x, y, _ = (model.shape.mean - model.anchor_points(["nose_base"]).of(model.shape.mean)).T
+    beard = model.face_mask * ramp(np.abs(x), 60, 40) * ramp(y, 0, -10)
     return np.maximum.reduce([inside, features, beard, model.parts != Part.SKIN]).astype(np.float32)
 
 
@@ -44,21 +45,44 @@ def how_well_seen(scene: Scene, usable: Array) -> Array:
 
 
 def how_well_lit(scene: Scene, colours: Array, seen: Array) -> Array:
-    """Low in deep shade, along a shadow's edge, which a fit never places exactly, and in burnt-out highlights."""
+    """Low in deep shade, in burnt-out highlights, and near a shadow's edge, which no fit places exactly."""
     model = scene.model
-    light = scene.illumination.irradiance @ LUMINANCE
-    best = np.percentile(light[seen >= min(0.5, seen.max())], 85) + 1e-6
-    level = np.log(np.maximum(light / best, 0.01))
+    level = np.log(np.maximum(relative_light(scene), 0.01))
     mean, square = blur(model, np.column_stack([level, level**2]), 3).T
-    edge = np.sqrt(np.maximum(square - mean**2, 0))
+    unevenness = np.maximum(square - mean**2, 0)
+    unevenness = np.maximum(unevenness, 2 * blur_widely(model, unevenness[:, None], seen)[:, 0])
     brightness, burnt = blur(model, np.column_stack([colours @ LUMINANCE, colours.min(axis=1) > 0.97]), 2).T
-    lit = ramp(mean, np.log(0.03), np.log(0.45)) * ramp(brightness, 0.0, 0.08) / (1 + (edge / 0.4) ** 2)
+    lit = ramp(mean, np.log(0.03), np.log(0.45)) * ramp(brightness, 0.0, 0.08) / (1 + unevenness / 0.06)
     return (0.01 + lit) * (1 - 0.95 * ramp(burnt, 0.1, 0.7))
 
 
-def how_like_skin(model: MorphableModel, surprise: Array, seen: Array) -> Array:
-    """0 on hair and background. `surprise` (V, 3) is the log of the photo's colour over the fitted one."""
+def relative_light(scene: Scene) -> Array:
+    """(V,) the light that falls on each vertex, with the face's well-lit parts at 1."""
+    light = scene.illumination.irradiance @ LUMINANCE
+    return light / (np.percentile(light[scene.model.face_mask], 85) + 1e-6)
+
+
+def glare(model: MorphableModel, surprise: Array, seen: Array) -> Array:
+    """1 where the photo is far brighter than expected: a highlight, or light where the fit has shadow."""
+    return ramp(blur(model, ramp(surprise @ LUMINANCE, 0.2, 0.6) * (seen > 0.02), 2.5), 0.05, 0.5)
+
+
+def how_foreign(model: MorphableModel, surprise: Array, seen: Array) -> Array:
+    """1 on hair, hands and background. `surprise` (V, 3) is the log of the photo's colour over the expected.
+
+    These reach in from the face's border, which a mole or a scar does not. In the face's core, what both
+    sides have alike, such as a beard or glasses, is the person's own too.
+    """
     shade = surprise @ LUMINANCE
-    oddness = np.hypot(shade / 0.28, lengths(surprise - shade[:, None]) / 0.13)
-    odd = blur(model, ramp(oddness, 0.6, 1.4) * (seen > 0), 3)
-    return 1 - ramp(odd, 0.08, 0.4) * (1 - face_core(model))
+    oddness = np.hypot(shade / 0.26, lengths(surprise - shade[:, None]) / 0.12)
+    shown = (seen > 0.02) & (model.parts == Part.SKIN)
+    odd = blur(model, ramp(oddness, 0.6, 1.4) * shown, 2)
+    core = face_core(model)
+    passable = (odd > 0.4) & ((core < 0.5) | (shown[model.mirror] & (odd[model.mirror] < 0.25)))
+    foreign = passable & (core < 0.5) & (blur(model, seen < 0.3, 2) > 0.05)
+    for _ in range(_GROWTH_STEPS):
+        grown = passable & (blur(model, foreign, 2) > 0)
+        if np.array_equal(grown, foreign):
+            break
+        foreign = grown
+    return ramp(blur(model, foreign, 3.5), 0.02, 0.35)

@@ -70,9 +70,8 @@ class _Patch:
         pixels = cv2.resize(
             pixels, (width, height), interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
         )
-        table = exposure(np.linspace(0, 1, 256, dtype=np.float32)[:, None], scene.parameters.colour)
         places = (scene.pixels - (columns.start, rows.start)) * (width, height) / extent - 0.5
-        return cls(cv2.LUT(pixels, table[None]), places)
+        return cls(exposure(pixels.astype(np.float32) / 255, scene.parameters.colour), places)
 
 
 @once_per_model
