@@ -8,6 +8,7 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.fitting.one_core import one_core
 from symgui.fitting.skin import observe_face, read_skin
+from symgui.fitting.skin_trust import relative_light
 from symgui.fitting.texture import nearest_inside
 from symgui.model.morphable import MorphableModel
 from symgui.model.smoothing import blur, ramp

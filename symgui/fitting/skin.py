@@ -71,7 +71,7 @@ def read_skin(scene: Scene, observed: Observations, mirror: bool = True) -> Skin
     is_skin, core = model.parts == Part.SKIN, face_core(model)
     sure = seen * lit * is_skin * core + 1e-6
 
-    # The fitted albedo bends towards hair, so away from the core the mean face in this complexion is expected.
+    # The fitted albedo bends towards hair, so off the core we expect the mean face in this complexion.
     plain = np.log(np.clip(model.albedo.mean, 0, 1) + np.float32(TOE))
     plain += np.average(np.log(fitted) - plain, 0, sure)
     expected = plain + (np.log(fitted) - plain) * core[:, None]
