@@ -6,7 +6,8 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.model.morphable import MorphableModel
-from symgui.render.lighting import Light, harmonic_basis
+from symgui.render.lamps import even_light, lamp
+from symgui.render.lighting import Light
 from symgui.render.parameters import Identity, Parameters
 
 _GESTURES = {
@@ -32,24 +33,6 @@ def gesture_amount(model: MorphableModel, parameters: Parameters, gesture: str) 
     indices = gesture_expressions(model, gesture)
     amount = parameters.expression[indices].mean() / _FULL_GESTURE[gesture] if indices else 0
     return float(np.clip(amount, 0, 1))
-
-
-def lamp(fitted: Light, direction: Array) -> Light:
-    """A lamp with cast shadows, as bright as `fitted`. A soft fitted light, merely moved, shows little."""
-    level = brightness(fitted)
-    return Light(ambient=0.27 * level, directed=1.05 * level, specular=0.035, shadows=True).towards(direction)
-
-
-def even_light(fitted: Light) -> Light:
-    """As bright as `fitted`, with no shadows, and just enough direction not to look flat."""
-    level = brightness(fitted)
-    return Light(ambient=0.62 * level, directed=0.38 * level, specular=0.0)
-
-
-def brightness(light: Light) -> Array:
-    """(3,) the irradiance on the well-lit side of a face."""
-    sky = 1 + float(harmonic_basis(np.array([[0.0, 0.0, 1.0]]))[0] @ light.harmonics)
-    return light.ambient * max(sky, 0.5) + light.directed * max(float(light.direction[2]), 0.7)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QWidget
 from symgui.gui.models_dialog.checks import AnchorCheck, Check, Checked, MirrorCheck
 from symgui.gui.models_dialog.components import Components
 from symgui.gui.viewer.head_view import HeadView
-from symgui.gui.viewer.surface import mean_parameters
+from symgui.render.surface import mean_parameters
 
 
 class Preview(QWidget):

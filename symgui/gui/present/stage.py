@@ -15,11 +15,11 @@ from symgui.fitting.story import eased
 from symgui.gui import theme
 from symgui.gui.viewer.frame import Viewpoint
 from symgui.gui.viewer.head_view import HeadView
-from symgui.gui.viewer.orbit import Orbit
 from symgui.gui.views.picture import Picture
 from symgui.gui.views.viewport import Box, Projection
 from symgui.model.morphable import MorphableModel
 from symgui.render.camera import Camera
+from symgui.render.orbit import Orbit
 
 _PORTRAIT_REACH = (1.0, 1.2)
 """Half the width and height of a portrait, in face heights."""

@@ -1,6 +1,5 @@
 """One anti-aliased picture of a head, by either painter."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -11,13 +10,10 @@ from PySide6.QtGui import QImage, QPainter
 
 from symgui.arrays import Array
 from symgui.fitting.one_core import one_core
-from symgui.gui.viewer.surface import Surface
 from symgui.model.morphable import MorphableModel
 from symgui.render.camera import Camera
 from symgui.render.scene import Scene
-
-Look = Callable[[Scene, Scene], Surface]
-"""Colours a face, given its scenes under the photo's camera and the viewer's. Runs off the GUI thread."""
+from symgui.render.surface import Look, Surface
 
 
 class Viewpoint(Protocol):

@@ -12,8 +12,8 @@ from OpenGL import GL
 from OpenGL.GL.shaders import compileShader
 
 from symgui.arrays import Array
-from symgui.gui.viewer.surface import Surface
 from symgui.model.morphable import MorphableModel, once_per_model
+from symgui.render.surface import Surface
 
 _VERTEX_SHADER = """
 layout(location = 0) in vec4 place;

@@ -19,18 +19,18 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QWidget
 
 from symgui.arrays import Array
-from symgui.gui.viewer.frame import Frame, Look, Shot, Viewpoint
+from symgui.gui.viewer.frame import Frame, Shot, Viewpoint
 from symgui.gui.viewer.layers import Layered
 from symgui.gui.viewer.marks import Marks
-from symgui.gui.viewer.orbit import Orbit
 from symgui.gui.viewer.renderer import Renderer, shared_renderer
-from symgui.gui.viewer.surface import mean_parameters
 from symgui.gui.views.photo_view import BACKDROP, Overlay, Pointer, Tool
 from symgui.gui.views.viewport import Projection
 from symgui.model.morphable import MorphableModel
 from symgui.project.vertex_picking import vertex_at
+from symgui.render.orbit import Orbit
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
+from symgui.render.surface import Look, mean_parameters
 
 _DEGREES_ACROSS = 200
 """How far a drag across the view's shorter side turns the head."""

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.gui.viewer.surface import Surface, lit_texture
 from symgui.model.morphable import REGIONS
 from symgui.photo.photo import Photo
 from symgui.render.picture import LAYERS as PLAIN_LAYERS
 from symgui.render.scene import Scene
+from symgui.render.surface import Surface, clay_light, lit_texture
 
 _REGION_COLOURS = ("#56b4e9", "#e69f00", "#cc79a7", "#b8b8b8")
 _SIGHT_COLOURS = {"seen and lit": "#f0e442", "seen, in shadow": "#0072b2", "hidden": "#777777"}
@@ -43,12 +43,6 @@ class Layer:
     """What each colour means, or the value at the top of `HEAT`, in levels of 255."""
 
 
-def clay_light(seen: Scene) -> Array:
-    """(V, 1) a soft light from over the viewer's shoulder, which shows the form from every side."""
-    key = np.maximum(seen.turned_normals @ np.float32([-0.42, 0.48, 0.77]), 0)
-    return (0.3 + 0.45 * key + 0.25 * np.abs(seen.facing))[:, None]
-
-
 def _lit(look: Layered, scene: Scene, seen: Scene) -> Surface:
     if look.texture is None:
         return Surface(scene.colours)
@@ -57,12 +51,6 @@ def _lit(look: Layered, scene: Scene, seen: Scene) -> Surface:
 
 def _albedo(look: Layered, scene: Scene, seen: Scene) -> Surface:
     return Surface(scene.albedo if look.texture is None else 0.0, look.texture)
-
-
-def _shading(look: Layered, scene: Scene, seen: Scene) -> Surface:
-    """A strong light would burn the grey out to white, so the grey is made darker."""
-    brightest = float(np.percentile(scene.shading[scene.model.face_mask].max(axis=1), 99))
-    return Surface(scene.shading / max(brightest / 0.95, 1))
 
 
 def _regions(look: Layered, scene: Scene, seen: Scene) -> Surface:
@@ -108,7 +96,9 @@ def _rgb(*colours: str) -> Array:
 LAYERS = {
     "lit": Layer("Lit", "The skin under the fitted light", _lit),
     "albedo": Layer("Albedo", "The skin's own colour, without any light", _albedo),
-    "shading": Layer("Shading", "The fitted light on plain grey skin", _shading),
+    "shading": Layer(
+        "Shading", "The fitted light on plain grey skin", lambda look, scene, seen: Surface(scene.shading)
+    ),
     "clay": Layer(
         "Clay", "The shape alone", lambda look, scene, seen: Surface(clay_light(seen) * (0.9, 0.86, 0.82))
     ),

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from symgui.arrays import Array
 from symgui.gui.viewer.frame import Frame
-from symgui.gui.viewer.orbit import head_bounds
+from symgui.render.orbit import head_bounds
 
 _TIP, _TAIL, _RAISE = 0.4, 0.62, 0.2
 """In head heights from its middle."""

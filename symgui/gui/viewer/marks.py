@@ -28,6 +28,8 @@ class Marks:
     radius: float = 4.0
     labels: tuple[str, ...] = ()
     """Plain text beside each point, or none."""
+    through: bool = False
+    """Whether hidden ones show faintly through the head."""
 
     def paint(self, painter: QPainter, projection: Projection, scene: Scene) -> None:
         """`projection` takes `scene.pixels` to the widget."""
@@ -38,6 +40,10 @@ class Marks:
         else:
             vertices = np.asarray(self.points, dtype=int)
             shown, places = scene.visible[vertices], scene.pixels.take(vertices, axis=0)
+        if self.through and (~shown).sum() <= _MOST_ROUND_DOTS:
+            faint = QColor(self.colour)
+            faint.setAlpha(130)
+            _draw_round(painter, projection.to_widget(places[~shown]), faint, self.radius, projection.ratio)
         places = projection.to_widget(places[shown])
         inside = np.flatnonzero(
             ((places > -self.radius) & (places < np.add(projection.size, self.radius))).all(axis=1)
@@ -76,8 +82,9 @@ def _dot(rgba: int, radius: float, ratio: float) -> QPixmap:
     with QPainter(dot) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
+        painter.setOpacity(QColor.fromRgba(rgba).alphaF())
         rim = radius + (radius >= _SMALLEST_RIMMED)
-        for colour, reach in ((_RIM, rim), (QColor.fromRgba(rgba), radius)):
+        for colour, reach in ((_RIM, rim), (QColor.fromRgb(rgba), radius)):
             painter.setBrush(colour)
             painter.drawEllipse(QPointF(side / 2, side / 2), reach * ratio, reach * ratio)
     dot.setDevicePixelRatio(ratio)

@@ -13,8 +13,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QOffscreenSurface, QOpenGLContext, QSurfaceFormat
 from shiboken6 import isValid
 
-from symgui.gui.viewer.cpu_painter import CpuPainter
 from symgui.gui.viewer.frame import Frame, Painter, Shot, draw_frame
+from symgui.render.cpu_painter import CpuPainter
 
 NO_OPENGL_VARIABLE = "SYMGUI_NO_OPENGL"
 _Receiver = Callable[[Frame | Exception], None]

@@ -7,10 +7,10 @@ import numpy as np
 from symgui.gui import theme
 from symgui.gui.viewer.head_view import HeadView
 from symgui.gui.viewer.marks import Marks
-from symgui.gui.viewer.orbit import Orbit, head_bounds
 from symgui.model.anchor_sites import AnchorSites
 from symgui.model.morphable import MorphableModel
 from symgui.model.surface import SurfacePoints
+from symgui.render.orbit import Orbit, head_bounds
 
 _FACE_FILL = 0.85
 

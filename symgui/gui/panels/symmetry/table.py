@@ -22,8 +22,8 @@ _ROOT = QModelIndex()
 _COLUMNS = {
     "Left": "The vertex on the subject's left",
     "Right": "Its partner on the subject's right",
-    "Weight": "How much this pair counts. Select rows and use the box below to change it.",
-    "Difference": "How far apart the two fitted albedos are, from 0 to 255. Click to sort.",
+    "Weight": "How much this pair counts. Select rows, and change it below.",
+    "Diff.": "Difference: how far apart the two fitted albedos are, from 0 to 255. Click to sort.",
 }
 _FORMATS = ("{:.0f}", "{:.0f}", "{:g}", "{:.1f}")
 _DISPLAY, _ALIGNMENT = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.TextAlignmentRole
@@ -98,8 +98,6 @@ class PairTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        header.setSectionResizeMode(len(_COLUMNS) - 1, QHeaderView.ResizeMode.Fixed)
-        header.resizeSection(len(_COLUMNS) - 1, self.fontMetrics().horizontalAdvance("Difference") + 24)
         header.setMinimumSectionSize(30)
         # The header would otherwise ask every selected row whether its whole column is selected.
         header.setSelectionModel(QItemSelectionModel(self.rows, header))

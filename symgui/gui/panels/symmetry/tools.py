@@ -204,6 +204,7 @@ def pair_marks(session: Session, scale: float) -> list[Marks]:
             np.r_[left[selected], right[selected]],
             theme.colour("selected"),
             radius + 2 * (len(selected) < 50),
+            through=True,
         ),
     ]
     if (vertex := view.hovered_vertex) is not None and vertex < model.vertex_count:

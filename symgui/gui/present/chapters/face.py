@@ -1,11 +1,11 @@
 """The opening: the photo, and beside it the head that grows out of it and starts to turn."""
 
 from symgui.gui.present.chapter import Chapter
-from symgui.gui.present.looks import Bust, ClayToSkin, InTheRoom
 from symgui.gui.present.stage import PhotoCard, Portrait
 from symgui.gui.present.subject import Subject
 from symgui.gui.session import Session
 from symgui.photo.anchors import anchor_points
+from symgui.render.looks import Bust, ClayToSkin, InTheRoom
 
 _ADVICE = "Try another photo: one face, looking roughly this way, works best."
 

@@ -3,11 +3,12 @@
 from PySide6.QtGui import QResizeEvent
 
 from symgui.gui.present.chapter import Chapter, titled
-from symgui.gui.present.looks import BareSkin, Bust, ClayToSkin, bust
 from symgui.gui.present.stage import PhotoCard
 from symgui.gui.present.subject import Subject
 from symgui.gui.session import Session
+from symgui.gui.viewer.layers import Layered
 from symgui.gui.viewer.light_arrow import paint_light_arrow
+from symgui.render.looks import BareSkin, Bust, ClayToSkin
 
 
 class PartsChapter(Chapter):
@@ -40,7 +41,7 @@ class PartsChapter(Chapter):
         self.photo.show_portrait(subject.portrait)
         self.shape.show_look(subject.model, subject.parameters, Bust(ClayToSkin(0.0)))
         self.skin.show_scene(self.shape.scene, Bust(BareSkin(subject.texture)))
-        self.light.show_scene(self.shape.scene, bust("shading"))
+        self.light.show_scene(self.shape.scene, Bust(Layered("shading")))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Keeps each title close under its picture."""

@@ -10,7 +10,6 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout
 
 from symgui.arrays import Array
-from symgui.fitting.play import even_light, lamp
 from symgui.fitting.relight import Relighting
 from symgui.gui.present.chapter import Chapter, titled
 from symgui.gui.present.stage import PhotoCard, Portrait
@@ -21,6 +20,7 @@ from symgui.gui.session import Session
 from symgui.gui.views.photo_view import Pointer
 from symgui.gui.views.picture import Picture
 from symgui.photo.photo import Photo
+from symgui.render.lamps import even_light, lamp
 from symgui.render.lighting import Light
 
 _MOVING_HEIGHT, _STILL_HEIGHT = 520, 1600

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QHBoxLayout, QSlider
 from symgui.fitting.story import Story
 from symgui.gui import theme
 from symgui.gui.present.chapter import Chapter
-from symgui.gui.present.looks import Bust, ClayToSkin, Mask
 from symgui.gui.present.stage import HeadOnPhoto
 from symgui.gui.present.style import button
 from symgui.gui.present.subject import Subject
 from symgui.gui.session import Session
-from symgui.gui.viewer.orbit import Orbit
+from symgui.render.looks import Bust, ClayToSkin, Mask
+from symgui.render.orbit import Orbit
 
 _TICKS = 1000
 _PACE = 0.8

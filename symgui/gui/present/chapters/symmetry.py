@@ -11,15 +11,15 @@ from symgui.fitting.result import FitResult
 from symgui.fitting.texture import recover_texture
 from symgui.fitting.variations import fit_each
 from symgui.gui.present.chapter import Chapter, titled
-from symgui.gui.present.looks import BareSkin, Bust, bust
 from symgui.gui.present.stage import PhotoCard
 from symgui.gui.present.subject import Subject
 from symgui.gui.present.wipe import Wipe
 from symgui.gui.session import Session
 from symgui.gui.state.jobs import Job
-from symgui.gui.viewer.orbit import Orbit
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import albedo_asymmetry, default_pairs
+from symgui.render.looks import BareSkin, Bust, ClayToSkin
+from symgui.render.orbit import Orbit
 
 _CLEAR_GAIN = 0.03
 """The fall in the skin's asymmetry that an audience can see."""
@@ -64,7 +64,7 @@ class SymmetryChapter(Chapter):
             return
         self.photo.show_portrait(subject.portrait)
         for head in self.heads:
-            head.show_look(subject.model, subject.parameters, bust("clay"))
+            head.show_look(subject.model, subject.parameters, Bust(ClayToSkin(0.0)))
         self.tell(_HEADLINE, "Fitting the photo again, this time without symmetry…")
         self.session.jobs.run("", lambda job: _both_skins(subject, job), self._show, key="why symmetry")
 

@@ -6,15 +6,13 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.fitting.play import brightness
-from symgui.gui.viewer.frame import Look
-from symgui.gui.viewer.layers import Layered, clay_light
-from symgui.gui.viewer.surface import Surface, lit_texture
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.model.smoothing import ramp
 from symgui.model.topology import half_edges
 from symgui.render.colour import DISPLAY_GAMMA
+from symgui.render.lamps import brightness
 from symgui.render.scene import Scene
+from symgui.render.surface import Look, Surface, clay_light, lit_texture
 
 _NECK_FADE = 30.0
 _FACE_FADE = 10.0
@@ -88,10 +86,6 @@ class BareSkin:
 
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
         return lit_texture(scene, self.texture, 0.9 * brightness(scene.parameters.light).astype(np.float32))
-
-
-def bust(layer: str) -> Bust:
-    return Bust(Layered(layer))
 
 
 def _roundness(seen: Scene) -> Array:

@@ -1,13 +1,13 @@
-"""Draws the same picture as `gl_painter`, where there is no OpenGL."""
+"""Draws a `Surface` without OpenGL: for exports, and for the window where it has none."""
 
 import cv2
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.gui.viewer.surface import Surface
 from symgui.model.morphable import MorphableModel
 from symgui.render.colour import to_bytes
 from symgui.render.raster import rasterise
+from symgui.render.surface import Surface
 
 
 class CpuPainter:
@@ -23,7 +23,7 @@ class CpuPainter:
         depth: Array,
         surface: Surface,
         size: tuple[int, int],
-        backs: bool,
+        backs: bool = True,
     ) -> Array:
         drawn: Array | slice = slice(None)
         if not backs:

@@ -1,5 +1,6 @@
 """What either painter needs to colour a head. The light itself is worked out in `render`, for each vertex."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -34,6 +35,16 @@ class Surface:
         values = np.empty((vertex_count, 7), np.float32)
         values[:, :3], values[:, 3], values[:, 4:] = self.paint, self.opacity, self.gain
         return values
+
+
+Look = Callable[[Scene, Scene], Surface]
+"""Colours a face, given its scenes under the photo's camera and the viewer's. Runs off the GUI thread."""
+
+
+def clay_light(seen: Scene) -> Array:
+    """(V, 1) a soft light from over the viewer's shoulder, which shows the form from every side."""
+    key = np.maximum(seen.turned_normals @ np.float32([-0.42, 0.48, 0.77]), 0)
+    return (0.3 + 0.45 * key + 0.25 * np.abs(seen.facing))[:, None]
 
 
 def lit_texture(
