@@ -125,6 +125,8 @@ class Session(QObject):
             return
         reversal = Reversal.of(before, after, difference)
         self._publish(after, difference)
+        if self.private:  # The history would hold on to visitors.
+            return
         if merge is not None and merge == self._gesture and self._last_edit:
             self._last_edit.reversal = self._last_edit.reversal.then(reversal)
             self.fitting.inputs_edited()

@@ -6,9 +6,26 @@ from dataclasses import replace
 
 import msgspec
 from PIL import Image
+from PySide6.QtCore import QEventLoop, QTimer
 
 from symgui.io.samples import sample_portrait
 from symgui.photo.anchors import Anchor
+
+
+def run_events(milliseconds):
+    """Unlike QTest.qWait, this lets other Python threads run meanwhile."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def wait_until(done):
+    while not done():
+        run_events(2)
+
+
+def wait_for_quiet(session):
+    wait_until(lambda: not (session.jobs.running or session.fitting.busy))
 
 
 def portraits(folder, count):

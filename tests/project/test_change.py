@@ -95,7 +95,7 @@ def test_the_least_trustworthy_come_first():
         face_at(0, confidence=0.1, checked=True),
     ]
     entries = [Document().with_photos(PATHS).with_faces(PATHS[0], [face]).photos[PATHS[0]] for face in faces]
-    assert sorted(entries[::-1], key=trust) == entries
+    assert all(trust(worse) < trust(better) for worse, better in pairwise(entries))
     assert [status_of(entries[i]) for i in (0, 2, 4, 5)] == ["failed", "proposed", "new", "checked"]
 
 

@@ -97,11 +97,12 @@ def _edit_menu(window: MainWindow) -> None:
 
     def follow() -> None:
         for action, verb, step in ((undo, "&Undo", stack.undoText()), (redo, "&Redo", stack.redoText())):
-            action.setEnabled(bool(step))
+            action.setEnabled(bool(step) and not session.private)
             action.setText(f"{verb} {step.replace('&', '&&')}".strip())
 
     stack.undoTextChanged.connect(follow)
     stack.redoTextChanged.connect(follow)
+    session.private_changed.connect(follow)
     follow()
 
 

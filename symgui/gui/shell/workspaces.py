@@ -36,6 +36,7 @@ class Workspaces(QObject):
         super().__init__(window)
         self._window, self._session, self._welcome = window, session, welcome
         self.built = False
+        self.titles = [panel.title for panel in PANELS]
         self.docks: dict[str, QDockWidget] = {}
         self._widgets: dict[str, QWidget] = {}
         self._unbuilt: list[Panel | str] = [*PANELS, *EXTENSIONS]

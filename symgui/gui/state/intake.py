@@ -102,7 +102,6 @@ class Intake:
         session = self._session
         session.edit("Remove photos", lambda document: document.without_photos(paths))
         if session.private:
-            session.undo_stack.clear()
             for path in paths:
                 session.photos.unsaved.pop(path, None)
 

@@ -91,6 +91,7 @@ class Project(QObject):
         self._session.fitting.close()
         self.flush()
         previous, self._autosave = self._autosave, autosave
+        self._session.undo_stack.clear()
         self._show(autosave.latest)
         previous.close()
         self._session.photos.unsaved.clear()
@@ -150,7 +151,6 @@ class Project(QObject):
             if job.key in ("batch", "search", "detect", "rank", "next model"):
                 session.jobs.cancel(job.key)
         session.select(None)
-        session.undo_stack.clear()
         session.queue.arrange(text="", status="all", order="opened")
         session.record(lambda _: document)
         session.models.follow_document()

@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import cast
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
-    QApplication,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -35,6 +33,16 @@ _ORDERS = {
 }
 
 
+class _SearchBox(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        """Return, typed here, must not mark a face as checked."""
+        asked = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if asked and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # type: ignore[attr-defined]
+            event.accept()
+            return True
+        return super().event(event)
+
+
 class ImagesPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -42,7 +50,7 @@ class ImagesPanel(QWidget):
         self._following = False
         self._checked = {path for path, entry in session.document.photos.items() if is_checked(entry)}
         self.model, thumbnails = QueueModel(session, self), Thumbnails(session, self)
-        self.search = QLineEdit(placeholderText="Find by name", clearButtonEnabled=True)
+        self.search = _SearchBox(placeholderText="Find by name", clearButtonEnabled=True)
         self.search.setAccessibleName("Find photos by name")
         self.status = _chooser(
             "Show only photos with this status", {key: key.capitalize() for key in FILTERS}
@@ -56,6 +64,7 @@ class ImagesPanel(QWidget):
 
         self.search.textEdited.connect(lambda text: session.queue.arrange(text=text))
         self.search.returnPressed.connect(self._go_to_first)
+        self.search.returnPressed.connect(self.list.setFocus)
         self.status.activated.connect(lambda: self._arrange(status=self.status.currentData()))
         self.order.activated.connect(self._sort)
         self.list.selectionModel().currentRowChanged.connect(self._select)
@@ -64,9 +73,9 @@ class ImagesPanel(QWidget):
         session.photo_changed.connect(self._show_current)
         session.document_changed.connect(self._follow_document)
         session.view.changed.connect(self._bind_return)
-        cast(QApplication, QApplication.instance()).focusChanged.connect(self._bind_return)
+
         self._reload()
-        self._bind_return()
+        self._bind_return("workspace")
 
     def _make_list(self, thumbnails: Thumbnails) -> QTableView:
         """A table, since a list view lays out every row, which takes too long for 100,000."""
@@ -167,15 +176,16 @@ class ImagesPanel(QWidget):
         column.addWidget(self.list, 1)
         column.addLayout(footer)
 
-    def _bind_return(self) -> None:
+    def _bind_return(self, changed: str) -> None:
         """In Annotate a good proposal takes one key. Elsewhere Return belongs to whatever has the focus."""
-        typing = QApplication.focusWidget() and QApplication.focusWidget().testAttribute(
-            Qt.WidgetAttribute.WA_InputMethodEnabled
+        if changed != "workspace":
+            return
+        keys = (
+            ["Return", "Ctrl+Return", "Enter"]
+            if self._session.view.workspace == "Annotate"
+            else ["Ctrl+Return"]
         )
-        bare = self._session.view.workspace == "Annotate" and not typing
-        keys = ["Return", "Ctrl+Return", "Enter"] if bare else ["Ctrl+Return"]
-        if len(self._check.shortcuts()) != len(keys):
-            self._check.setShortcuts(keys)  # type: ignore[arg-type]
+        self._check.setShortcuts([QKeySequence(key) for key in keys])
 
     def _arrange(self, status: str | None = None, order: str | None = None) -> None:
         self._session.queue.arrange(status=status, order=order)

@@ -1,0 +1,83 @@
+"""A long run of the random user: python -m tests.benchmarks.random_user [ACTIONS [SEED]]. Needs a display."""
+
+import faulthandler
+import gc
+import os
+import sys
+import tempfile
+import threading
+import traceback
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from rich import print
+from rich.table import Table
+
+from symgui.gui.app import collect_garbage
+from symgui.gui.session import Session
+from symgui.gui.shell.window import MainWindow
+from tests.gui.random_user import RandomUser, users_work
+from tests.gui.work import hurry, portraits, wait_for_quiet, wait_until
+
+HANG_SECONDS = 120
+
+
+def soak(folder, actions, seed):
+    os.environ["SYMGUI_HOME"] = str(folder / "home")
+    app = QApplication([])
+    gc.disable()
+    collector = QTimer(app, interval=200, timeout=collect_garbage)
+    collector.start()
+    session, errors = Session(), {}
+    window = MainWindow(session)
+    user = RandomUser(window, seed)
+
+    def note(error):
+        details = "".join(traceback.format_exception(error))
+        if details not in errors:
+            errors[details] = user.last
+            sys.stderr.write(f"After {user.last}:\n{details}")
+
+    session.crashed.connect(note)
+    sys.excepthook = lambda _, error, __: note(error)
+    window.resize(1366, 768)
+    window.show()
+    hurry(session, 2)
+    session.intake.open(portraits(folder / "photos", 3))
+    wait_until(lambda: window.workspaces.built)
+    for work in (session.batch.fit_all, session.undo_stack.clear):
+        wait_for_quiet(session)
+        work()
+    start = users_work(session.document)
+
+    user.run(actions, lambda: faulthandler.dump_traceback_later(HANG_SECONDS, exit=True))
+    session.fitting.set_live(False)
+    wait_for_quiet(session)
+    steps, end = session.undo_stack.index(), users_work(session.document)
+    session.undo_stack.setIndex(0)
+    undone = users_work(session.document) == start
+    session.undo_stack.setIndex(steps)
+    redone = users_work(session.document) == end
+    window.close()
+    session.close()
+    leaked = [
+        t.name for t in threading.enumerate() if not t.name.startswith(("Main", "Dummy", "head-renderer"))
+    ]
+
+    table = Table("Random user", f"seed {seed}")
+    table.add_row("Actions", str(actions))
+    table.add_row("In each panel", ", ".join(f"{title} {count}" for title, count in user.visited.items()))
+    table.add_row("Exceptions", str(len(errors)))
+    table.add_row("Leaked threads", str(len(leaked)))
+    table.add_row(f"Undoing all {steps} steps returns to the start", str(undone))
+    table.add_row("Redoing them returns to the end", str(redone))
+    print(table)
+    return not errors and not leaked and undone and redone
+
+
+if __name__ == "__main__":
+    faulthandler.enable()
+    actions, seed = [*map(int, sys.argv[1:]), *(10_000, 1)[len(sys.argv) - 1 :]]
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(not soak(Path(scratch), actions, seed))
