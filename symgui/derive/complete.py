@@ -1,10 +1,11 @@
 """From what a file holds to a model that every stage and panel can use."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from symgui.arrays import Array
 from symgui.derive.corrections import moved_anchors
-from symgui.derive.holes import caps
+from symgui.derive.holes import closed
 from symgui.derive.mirror import mirror_map
 from symgui.derive.placing import place
 from symgui.derive.raw import RawModel
@@ -12,7 +13,7 @@ from symgui.derive.registration import Registration, register
 from symgui.derive.skin import Skin
 from symgui.derive.steps import Report, unreported
 from symgui.derive.uvs import usable_uvs
-from symgui.model.morphable import Expressions, MorphableModel, Part
+from symgui.model.morphable import REGIONS, Expressions, MorphableModel, Part
 from symgui.model.pca import Pca
 from symgui.model.surface import SurfacePoints
 
@@ -37,12 +38,17 @@ def complete(
     face_mask = ((in_face + in_face[mirror] > 1) | (parts != Part.SKIN)) & in_mesh
 
     report("Laying out the texture", 0.85)
-    triangles = np.concatenate([raw.triangles, caps(skin, face_mask, loose)])
-    shown = np.pad(registration.target_seen, (0, len(triangles) - len(raw.triangles)))
-    of_face = (face_mask & (parts != Part.MOUTH_INSIDE))[triangles].all(axis=1)
-    importance = 0.03 + 0.1 * shown + (shown & of_face)
+    shown = registration.target_seen
+    of_face = (face_mask & (parts != Part.MOUTH_INSIDE))[raw.triangles].all(axis=1)
     face_middle = skin.vertices[face_mask & (parts == Part.SKIN)].mean(axis=0)
-    uvs = usable_uvs(Skin(skin.vertices, triangles), _with_caps(raw, triangles), importance, face_middle)
+    uvs = usable_uvs(skin, raw.uvs, 0.03 + 0.1 * shown + (shown & of_face), face_middle)
+    triangles, uvs = closed(skin, uvs, face_mask, loose)
+    regions = sources.of(template.regions)
+    # Where the eyes were holes, the pupils belong on their caps. The lips never belong on the mouth's.
+    eye_caps = regions[triangles[len(shown) :, 0], REGIONS.index("eyes")] > 0.5
+    registration = replace(
+        registration, target=Skin(skin.vertices, triangles), target_seen=np.r_[shown, eye_caps]
+    )
     return MorphableModel(
         name=name,
         digest=digest,
@@ -56,7 +62,7 @@ def complete(
         mirror=mirror,
         parts=parts,
         face_mask=face_mask,
-        regions=sources.of(template.regions),
+        regions=regions,
         anchor_names=template.anchor_names,
         anchors=moved_anchors(
             registration.on_target(template.anchors), template.anchor_names, registration.table
@@ -76,12 +82,3 @@ def _edge_curves(registration: Registration) -> tuple[SurfacePoints, ...]:
     points = registration.on_target(SurfacePoints.joined(curves))
     ends = np.cumsum([len(curve) for curve in curves])
     return tuple(points[end - len(curve) : end] for curve, end in zip(curves, ends, strict=True))
-
-
-def _with_caps(raw: RawModel, triangles: Array) -> Array | None:
-    """The model's own UVs, continued over the triangles that were added."""
-    if raw.uvs is None:
-        return None
-    per_vertex = np.zeros((len(raw.shape.mean), 2), np.float32)
-    per_vertex[raw.triangles] = raw.uvs
-    return np.concatenate([raw.uvs, per_vertex[triangles[len(raw.triangles) :]]])

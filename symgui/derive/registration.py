@@ -27,7 +27,7 @@ _TABLE_TOLERANCE = 7.0
 _CONVENTIONAL = OUTLINE | set(IBUG68[17:27])
 """The outline has no fixed vertices, and tables put the brows up to 12 mm from where photos are marked."""
 _DEFINITE = {IBUG68[index] for index in (30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 62, 66)}
-"""Corners and midline points. Makers space the others differently, so pulling on those would smear the albedo."""
+"""Corners and midline points. Makers space the others differently, so they would smear the albedo."""
 
 
 @dataclass(frozen=True, eq=False)

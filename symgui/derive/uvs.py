@@ -8,8 +8,9 @@ from symgui.arrays import Array
 from symgui.derive.skin import Skin, border_loops, bounds_by_label, islands, twin_edges
 from symgui.model.normals import cross, dot, lengths
 from symgui.model.topology import half_edges
-from symgui.render.raster import rasterise
+from symgui.render.raster import Raster, rasterise
 
+_SIDE = 512
 _MARGIN = 0.004
 _FRONT_REACH = 120.0
 """Millimetres from the face's middle within which the skin stays in one piece."""
@@ -32,15 +33,18 @@ def usable_uvs(skin: Skin, own: Array | None, importance: Array, face_middle: Ar
     return _packed(_flattened(skin, charts), charts, skin.areas, importance)
 
 
+def layout_raster(uvs: Array, last_on_top: bool = False) -> Raster:
+    """The unit square, with v growing down the rows."""
+    corners = np.arange(3 * len(uvs))
+    depth = corners // 3 * (-1.0 if last_on_top else 1.0)
+    return rasterise(
+        uvs.reshape(-1, 2) * _SIDE, depth, corners.reshape(-1, 3), (_SIDE, _SIDE), perspective=False
+    )
+
+
 def overlap(uvs: Array) -> tuple[float, float]:
     """The shares of the unit square that the triangles cover, and that they cover more than once."""
-    side, corners = 512, np.arange(3 * len(uvs))
-    first, last = (
-        rasterise(
-            uvs.reshape(-1, 2) * side, order * (corners // 3), corners.reshape(-1, 3), (side, side), False
-        )
-        for order in (1.0, -1.0)
-    )
+    first, last = layout_raster(uvs), layout_raster(uvs, last_on_top=True)
     return float(first.mask.mean()), float(np.mean(first.triangle != last.triangle))
 
 

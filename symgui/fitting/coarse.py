@@ -1,7 +1,7 @@
 """Fitting a very fine mesh through some of its vertices.
 
-The terms look at a few thousand points whatever the mesh, but visibility and shadows take all of it. The coarse
-mesh has the same components, so the parameters found are the fine model's own.
+The terms look at a few thousand points whatever the mesh, but visibility and shadows take all of it. The
+coarse mesh has the same components, so the parameters found are the fine model's own.
 """
 
 from dataclasses import replace
@@ -45,7 +45,7 @@ def on_workable_mesh(request: FitRequest) -> FitRequest:
 
 
 def coarsened(model: MorphableModel, kept: Array) -> MorphableModel:
-    """Each vertex merges into the nearest of `kept` (sorted) along the mesh, which keeps lips and lids apart."""
+    """Each vertex merges into the nearest of `kept` (sorted) along the mesh, which keeps lips apart."""
     from scipy.sparse.csgraph import dijkstra
 
     mean, (start, end) = model.shape.mean, half_edges(model.triangles)
@@ -76,7 +76,7 @@ def coarsened(model: MorphableModel, kept: Array) -> MorphableModel:
 
 @once_per_model
 def _spread_vertices(model: MorphableModel) -> Array:
-    """One for each cell of a grid that is finest over the features, and all that anchors and edges lie between."""
+    """One for each cell of a grid that is finest over the features, and the corners of anchors and edges."""
     mean = model.shape.mean
     a, b, c = mean[model.triangles[model.face_mask[model.triangles].all(axis=1)].T]
     cell = np.sqrt(lengths(cross(b - a, c - a)).sum() / 2 / _FACE_CELLS)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from symgui.fitting.coarse import on_workable_mesh
 from symgui.fitting.first_light import first_light
 from symgui.fitting.one_core import one_core
 from symgui.fitting.problem import Problem
@@ -13,7 +14,7 @@ from symgui.fitting.request import FitRequest
 from symgui.fitting.result import FitResult, Lock, Progress, StageSummary
 from symgui.fitting.setup import observe, stage_space, with_options
 from symgui.model.morphable import REGIONS
-from symgui.model.pairs import albedo_asymmetry
+from symgui.model.pairs import albedo_asymmetry, default_pairs
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
@@ -44,9 +45,10 @@ class _Run:
         on_progress: Callable[[Progress], None] | None,
         should_stop: Callable[[], bool],
     ) -> None:
-        self._request, self._on_progress, self._should_stop = request, on_progress, should_stop
+        self._asked, self._on_progress, self._should_stop = request, on_progress, should_stop
         self._waited = 0.0
         self._started = self._clock()
+        self._request = request = on_workable_mesh(request)
         self._observed, parameters = observe(request)
         self._stages: list[StageSummary] = []
         self._history: list[Progress] = []
@@ -66,7 +68,7 @@ class _Run:
         return time.perf_counter() - self._waited
 
     def finish(self) -> FitResult:
-        request, stopped = self._request, False
+        request, stopped = self._asked, False
         end = len(request.recipe.stages) if request.last_stage is None else request.last_stage + 1
         for index in range(len(self._stages), min(end, len(request.recipe.stages))):
             if stopped := self._run_stage(index):
@@ -79,7 +81,7 @@ class _Run:
             stopped=stopped,
             anchors=dict(request.anchors),
             recipe=request.recipe,
-            pairs=self._observed.pairs,
+            pairs=default_pairs(request.model) if request.pairs is None else request.pairs,
             own_points=dict(request.own_points),
             excluded=request.excluded,
             locked=dict(request.locked),

@@ -2,7 +2,8 @@
 
 python -m tests.benchmarks.other_models [eos] [tables] [london] [scan] [size]
 
-Needs the real data (SYMGUI_DATA), and for "eos" and "scan" the `bench` extra. Nothing is left in the user's folders.
+Needs the real data (SYMGUI_DATA), and for "eos" and "scan" the `bench` extra.
+Nothing is left in the user's folders.
 """
 
 import json

@@ -98,4 +98,5 @@ def test_surrey_with_its_tables_withheld(model, data):
         surrey.shape.mean, raw.shape.mean
     )
     assert (len(border_loops(raw.triangles)), len(border_loops(surrey.triangles))) == (2, 1)
+    assert overlap(surrey.uvs[len(raw.uvs) :])[0] > 0.005 and overlap(surrey.uvs)[1] < 1e-4
     np.testing.assert_allclose(surrey.uvs[: len(raw.uvs)], raw.uvs, atol=1e-6)

@@ -54,6 +54,14 @@ def test_open_model_keeps_the_anchors_and_fits(window, opened, settle, chosen_fi
     assert opened.face.anchors == anchors and opened.messages == []
 
 
+def test_the_menu_opens_one_dialog(window, session, settle):
+    for _ in range(2):
+        session.actions.named("Models").trigger()
+        settle(session)
+    (dialog,) = window.findChildren(ModelsDialog)
+    assert dialog.isVisible() and dialog.preview.checked.model is session.model
+
+
 def test_a_slider_moves_the_face_by_its_component(qtbot, dialog, model):
     dialog.preview.components.sliders[1].setValue(200)
     np.testing.assert_allclose(

@@ -88,7 +88,9 @@ class AnchorCheck(Check):
         moved, row = self.checked.corrections.anchors if self.checked else {}, self.names.currentRow()
         with QSignalBlocker(self.names):
             self.names.clear()
-            self.names.addItems([f"{name}{' (moved)' if name in moved else ''}" for name in self._shown])
+            self.names.addItems(
+                [name.replace("_", " ") + " (moved)" * (name in moved) for name in self._shown]
+            )
             self.names.setCurrentRow(row if 0 <= row < len(self._shown) else 0)
         self._explain()
 
@@ -99,7 +101,7 @@ class AnchorCheck(Check):
         return [
             Marks(points(self._shown), _PLAIN, 2),
             Marks(points([name for name in self._shown if name in moved]), _CORRECTED, 3),
-            Marks(points([self._name]), _CHOSEN, 4, (self._name,)),
+            Marks(points([self._name]), _CHOSEN, 4, (self._name.replace("_", " "),)),
         ]
 
     def click(self, vertex: int) -> None:

@@ -1,5 +1,6 @@
 """File > Open Model and File > Models."""
 
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -13,7 +14,11 @@ def add_model_actions(session: Session, window: QWidget) -> None:
             session.models.use(path)
 
     def show_models() -> None:
-        from symgui.gui.models_dialog.dialog import ModelsDialog  # It needs the slow numerical libraries.
+        # Its libraries take half a second to import, which the window should not wait for.
+        session.jobs.run("", lambda _: import_module("symgui.gui.models_dialog.dialog"), show_dialog)
+
+    def show_dialog(_: object) -> None:
+        from symgui.gui.models_dialog.dialog import ModelsDialog
 
         dialog = window.findChild(ModelsDialog) or ModelsDialog(session, window)
         dialog.show()

@@ -14,7 +14,7 @@ from symgui.io.models.formats import blaming, read_raw
 from symgui.io.models.native import read_model, write_model
 from symgui.model.morphable import MorphableModel
 
-_DERIVATION = "2"
+_DERIVATION = "3"
 """Change this with any reader or `derive` step that would give another model, to redo old results."""
 
 

@@ -87,7 +87,7 @@ def built_in_file() -> Path:
 
 def installed_file(name: str) -> Path | None:
     files = {other.casefold(): file for other, file in store.installed_files().items()}
-    return files.get(name.casefold()) or files.get(known_name(name) or "")
+    return files.get(name.casefold())
 
 
 @cache
@@ -100,6 +100,8 @@ def _existing_path(name_or_path: str | Path) -> Path:
     if path.exists():
         return path.resolve()
     if known := known_name(str(name_or_path)):
+        if file := installed_file(known):
+            return file
         raise InputError(f"{name_or_path}: is not installed; {how_to_get(known)}")
     raise InputError(
         f"{name_or_path}: no such file, and no installed model has this name (see: symgui models list)"
