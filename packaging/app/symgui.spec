@@ -29,7 +29,7 @@ found = Analysis(
     datas=[(str(root / "resources"), "symgui/shipped"), *copy_metadata("symgui", recursive=True)],
     # numba finds a kernel's cached machine code through its source file.
     module_collection_mode={name: "py" for name, path in sources.items() if b"@kernel" in path.read_bytes()},
-    excludes=["tkinter", "pytest", "hypothesis", "mypy", "pydantic", "setuptools", "pip"],
+    excludes=["tkinter", "pytest", "hypothesis", "mypy", "setuptools", "pip"],
 )
 found.datas = [entry for entry in found.datas if not entry[0].endswith("direct_url.json")]
 # The user's graphics driver may need newer ones than the building machine has, and every Linux has its own.
