@@ -37,9 +37,9 @@ class Evidence:
     def __init__(self, observed: Observations, scene: Scene) -> None:
         self._observed, self.scene = observed, scene
 
-    def at(self, parameters: Parameters) -> "Evidence":
+    def at(self, scene: Scene) -> "Evidence":
         """The same photo at another moment, without preparing it again."""
-        return Evidence(self._observed, Scene(self.scene.model, parameters, like=self.scene))
+        return Evidence(self._observed, scene)
 
     def _bound(self, kind: type[_Term]) -> _Term:
         term = kind(self._observed, Space(self.scene, {}))

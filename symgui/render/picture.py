@@ -53,10 +53,11 @@ def paint(scene: Scene, colours: Array, whole_head: bool = False) -> Array:
 
 def bounding_window(scene: Scene, vertices: Array) -> Window:
     """The rows and columns of the photo that hold the chosen vertices, with a margin of a few millimetres."""
-    camera, pixels = scene.parameters.camera, scene.pixels[vertices]
+    # As two rows, since the extremes of a narrow table's columns take ten times as long.
+    camera, pixels = scene.parameters.camera, np.ascontiguousarray(scene.pixels[vertices].T)
     margin = 3 * camera.scale + 1
-    left, top = np.clip(pixels.min(axis=0) - margin, 0, camera.size).astype(int)
-    right, bottom = np.clip(pixels.max(axis=0) + margin, 0, camera.size).astype(int)
+    left, top = np.clip(pixels.min(axis=1) - margin, 0, camera.size).astype(int)
+    right, bottom = np.clip(pixels.max(axis=1) + margin, 0, camera.size).astype(int)
     return slice(top, bottom), slice(left, right)
 
 

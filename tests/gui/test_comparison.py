@@ -22,15 +22,16 @@ def drawn(qtbot, panel):
 @pytest.mark.parametrize("longest", [1000, 200, 130])
 def test_a_small_frame_lies_exactly_on_the_photo(model, longest):
     face = rendered_face(model, seed=1, angles=(20, 0, 5))
-    assert draw_frame(model, face.photo, face.truth, longest).l1 < 0.05
+    assert draw_frame(Scene(model, face.truth), face.photo, longest).l1 < 0.05
     shifted = Photo(np.roll(face.photo.pixels, 2, axis=1))
     exact = compare(Scene(model, face.truth), shifted.pixels).l1
-    assert draw_frame(model, shifted, face.truth, longest).l1 == pytest.approx(exact, rel=0.05)
+    assert draw_frame(Scene(model, face.truth), shifted, longest).l1 == pytest.approx(exact, rel=0.05)
 
 
 def test_a_face_outside_the_photo_gives_an_empty_frame(model):
     face = rendered_face(model)
-    frame = draw_frame(model, face.photo, face.truth.with_blocks({"position": np.array([-900, 50])}), 200)
+    outside = face.truth.with_blocks({"position": np.array([-900, 50])})
+    frame = draw_frame(Scene(model, outside), face.photo, 200)
     assert not frame.reconstruction.pixels.any()
 
 

@@ -6,9 +6,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from symgui.fitting.recipe_edits import with_weight
+from symgui.gui import theme
 from symgui.gui.panels.convergence.panel import ConvergencePanel
 from symgui.model.morphable import REGIONS
-from tests.gui.panels import click, show
+from tests.gui.panels import click, pixels_of, show
 
 
 @pytest.fixture
@@ -50,6 +51,8 @@ def test_the_timeline_scrubs_steps_plays_and_exports(qtbot, fitted, panel, settl
     display = fitted.display
     click(qtbot, panel.plot.viewport(), QPoint(round(panel.plot.x_of(9)), 40))
     assert display.parameters is display.history[9].parameters
+    cursor = (pixels_of(panel.plot)[6] == theme.colour("accent").getRgb()[:3]).all(axis=1)
+    assert np.flatnonzero(cursor).mean() == pytest.approx(panel.plot.x_of(9), abs=1)
     qtbot.keyClick(panel.timeline.slider, Qt.Key.Key_Right)
     fitted.actions.named("Next Iteration").trigger()
     assert panel.legend.step is display.history[11]

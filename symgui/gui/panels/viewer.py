@@ -50,7 +50,7 @@ class ViewerPanel(QWidget):
             lambda _: self.view.update(), icon="white-balance-sunny", checked=True,
         )  # fmt: skip
         home = add(
-            "Photo's Camera", "See the head as the photo does. Drag to turn it, scroll to zoom, Shift-drag to pan",
+            "Photo's Camera", "See the head as the photo does. Drag turns, the wheel zooms, Shift pans",
             self.view.reset_view, key="C", icon="camera-outline",
         )  # fmt: skip
 
@@ -91,7 +91,10 @@ class ViewerPanel(QWidget):
         self._fitted = display.parameters is not None
         texture = display.texture if self.own_skin.isChecked() and display.is_final else None
         look = Layered(self.layers.currentData(), texture, session.photo if self._fitted else None)
-        self.view.show_look(session.model, display.parameters, look)
+        if scene := display.scene:
+            self.view.show_scene(scene, look)
+        else:
+            self.view.show_look(session.model, None, look)
 
     def _paint_notes(self, painter: QPainter, projection: Projection) -> None:
         frame = self.view.frame

@@ -1,10 +1,11 @@
 """Three layouts of the same dockable panels, which are built only after the window is on the screen."""
 
+from functools import partial
 from importlib import import_module
 from typing import Any
 
 from PySide6.QtCore import QByteArray, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
 
 from symgui.gui.panel_table import EXTENSIONS, PANELS, WORKSPACES, Panel
 from symgui.gui.session import Session
@@ -29,6 +30,12 @@ def _load(name: str) -> Any:
     return getattr(import_module(f"symgui.gui.{module}"), attribute)
 
 
+def _no_title_bar() -> QWidget:
+    blank = QWidget()
+    QHBoxLayout(blank).setContentsMargins(0, 0, 0, 0)
+    return blank
+
+
 class Workspaces(QObject):
     all_built = Signal()
 
@@ -43,6 +50,7 @@ class Workspaces(QObject):
         self._shown: str | None = None
         """The workspace that the docks are laid out for. None on the welcome screen."""
         self._rearranging = False
+        self._covered: set[QDockWidget] = set()
         self._centre = QStackedWidget()
         # A stack is otherwise as large as its largest page, on show or not, which would squeeze the docks.
         self._centre.setMinimumSize(480, 220)
@@ -61,6 +69,7 @@ class Workspaces(QObject):
                 dock.dockLocationChanged.connect(
                     self._hide_repeated_titles, Qt.ConnectionType.QueuedConnection
                 )
+                dock.visibilityChanged.connect(partial(self._show_content, dock))
                 window.addDockWidget(_Area.RightDockWidgetArea, dock)
                 dock.hide()
         self._builder = QTimer(self, interval=10)
@@ -164,13 +173,19 @@ class Workspaces(QObject):
         for dock in tops.values():
             dock.raise_()
 
+    def _show_content(self, dock: QDockWidget, on_top: bool) -> None:
+        """Qt counts a panel behind another's tab as visible, so it would go on working for nobody."""
+        self._covered = self._covered - {dock} if on_top else self._covered | {dock}
+        if content := self._widgets.get(dock.objectName()):
+            content.setVisible(on_top)
+
     def _hide_repeated_titles(self) -> None:
         """A tab already names its panel, so its title bar shows only when it is needed as a handle."""
         for dock in self.docks.values():
             tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
             blank = dock.titleBarWidget()
             if tabbed and not self._rearranging and not dock.isFloating():
-                dock.setTitleBarWidget(blank or QWidget())
+                dock.setTitleBarWidget(blank or _no_title_bar())
             elif blank:
                 dock.setTitleBarWidget(None)  # type: ignore[arg-type]
                 blank.deleteLater()
@@ -194,7 +209,14 @@ class Workspaces(QObject):
         widget = self._widgets[item.title] = _load(item.widget)(self._session)
         widget.setAccessibleName(widget.accessibleName() or item.title)
         if item.title in self.docks:
-            self.docks[item.title].setWidget(widget)
+            # A dock whose own widget is hidden has no size, so the panel gets a holder that stays.
+            dock, holder = self.docks[item.title], QWidget()
+            layout = QVBoxLayout(holder)
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.addWidget(widget)
+            dock.setWidget(holder)
+            holder.show()
+            self._show_content(dock, dock not in self._covered)
         else:
             self._centre.addWidget(widget)
             if item.places.get(self._shown or "") == "centre":

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from symgui.gui.session import Session
     from symgui.gui.state.jobs import Job
     from symgui.render.parameters import Parameters
+    from symgui.render.scene import Scene
 
 
 class Display(QObject):
@@ -45,6 +46,7 @@ class Display(QObject):
         self._guest: FitResult | None = None
         self._own: FitResult | None = None
         self._place: object = None
+        self._scene: Scene | None = None
 
     @property
     def history(self) -> Sequence[Progress]:
@@ -71,6 +73,18 @@ class Display(QObject):
         if self.step and (self.position is not None or self._live is not None):
             return self.step.parameters
         return self.result.parameters if self.result else None
+
+    @property
+    def scene(self) -> Scene | None:
+        """Of `parameters`. Views that draw this one scene share the work on its vertices and light."""
+        from symgui.render.scene import Scene
+
+        model, parameters, last = self._session.model, self.parameters, self._scene
+        if model is None or parameters is None:
+            self._scene = None
+        elif last is None or last.parameters is not parameters or last.model is not model:
+            self._scene = Scene(model, parameters, like=last)
+        return self._scene
 
     def seek(self, position: int | None) -> None:
         at_end = position is None or position >= len(self.history) - 1

@@ -14,16 +14,19 @@ from symgui.gui.session import Session
 from symgui.gui.views.photo_view import Overlay
 from symgui.gui.views.viewport import Projection
 from symgui.render.parameters import Parameters
+from symgui.render.scene import Scene
 
-_DRAFT_PIXELS, _SHARP_PIXELS = 420, 1600
+_DRAFT_PIXELS, _SHARP_PIXELS = 280, 1600
 """The most that the face takes across, while it moves and once it rests."""
+_KEPT_DRAFTS = 60
+"""About one fit's iterations, at up to half a megabyte each, so that scrubbing back draws nothing again."""
 _REST_MS = 150
 
 
 @dataclass(frozen=True, eq=False)
 class _Order:
     inputs: FitRequest
-    parameters: Parameters
+    scene: Scene
     layers: tuple[str, ...]
     projection: Projection
 
@@ -45,6 +48,7 @@ class Artist(QObject):
         super().__init__(parent)
         self._session = session
         self._drawing: _Drawing | None = None
+        self._drafts: dict[Parameters, Frame] = {}
         self._wanted: _Order | None = None
         self._in_hand: _Order | None = None
         self._rest = QTimer(self, interval=_REST_MS, singleShot=True)
@@ -64,11 +68,11 @@ class Artist(QObject):
 
     def order(self, layers: tuple[str, ...], projection: Projection) -> None:
         """Draw what the session now displays, with these layers for a view of this projection."""
-        inputs, parameters = self._inputs(), self._session.display.parameters
-        self._wanted = _Order(inputs, parameters, layers, projection) if inputs and parameters else None
+        inputs, scene = self._inputs(), self._session.display.scene
+        self._wanted = _Order(inputs, scene, layers, projection) if inputs and scene else None
         self._rest.stop()
         if self._drawing and not self._suits(self._drawing):
-            self._drawing = None
+            self._drawing, self._drafts = None, {}
             self.drawn.emit()
         self._take_next()
 
@@ -92,9 +96,9 @@ class Artist(QObject):
 
     def _take_next(self) -> None:
         if self._in_hand is None and (order := self._wanted):
-            self._in_hand, earlier = order, self._drawing
+            self._in_hand, earlier, drafts = order, self._drawing, self._drafts
             self._session.jobs.run(
-                "", lambda _: _draw(order, earlier), self._show, on_end=self._ended, key=self
+                "", lambda _: _draw(order, earlier, drafts), self._show, on_end=self._ended, key=self
             )
 
     def _show(self, drawing: _Drawing) -> None:
@@ -115,7 +119,7 @@ class Artist(QObject):
         if self._session.fitting.state == "running":
             self._rest.start()
             return
-        inputs, parameters = drawing.order.inputs, drawing.order.parameters
+        scene, photo = drawing.order.scene, drawing.order.inputs.photo
 
         def show(frame: Frame) -> None:
             if self._drawing and self._drawing.frame is drawing.frame:
@@ -124,20 +128,22 @@ class Artist(QObject):
 
         self._session.jobs.run(
             "",
-            lambda _: draw_frame(inputs.model, inputs.photo, parameters, _SHARP_PIXELS),
+            lambda _: draw_frame(scene, photo, _SHARP_PIXELS),
             show,
             key=(self, "sharp"),
         )
 
 
 @one_core()
-def _draw(order: _Order, earlier: _Drawing | None) -> _Drawing:
-    inputs, parameters, projection = order.inputs, order.parameters, order.projection
+def _draw(order: _Order, earlier: _Drawing | None, drafts: dict[Parameters, Frame]) -> _Drawing:
+    parameters = order.scene.parameters
     if earlier and earlier.frame.parameters is parameters:
         frame = earlier.frame
     else:
-        longest = min(max(projection.size) * projection.ratio, _DRAFT_PIXELS)
-        frame = draw_frame(inputs.model, inputs.photo, parameters, longest)
+        draft = drafts.pop(parameters, None) or draw_frame(order.scene, order.inputs.photo, _DRAFT_PIXELS)
+        drafts[parameters], frame = draft, draft.unpainted()
+        if len(drafts) > _KEPT_DRAFTS:
+            del drafts[next(iter(drafts))]
     if not order.layers:
         return _Drawing(order, frame, None, ())
     try:
@@ -145,12 +151,11 @@ def _draw(order: _Order, earlier: _Drawing | None) -> _Drawing:
     except InputError:
         # The anchors have been edited past use while a fit runs; the pictures can do without them.
         return _Drawing(order, frame, None, ())
-    moment = Moment(frame, evidence, projection)
+    moment = Moment(frame, evidence, order.projection)
     return _Drawing(order, frame, evidence, tuple(LAYERS[name].make(moment) for name in order.layers))
 
 
 def _evidence(order: _Order, earlier: _Drawing | None) -> Evidence:
     if earlier is None or earlier.evidence is None or vars(earlier.order.inputs) != vars(order.inputs):
-        return gather_evidence(order.inputs, order.parameters)
-    unchanged = earlier.order.parameters is order.parameters
-    return earlier.evidence if unchanged else earlier.evidence.at(order.parameters)
+        return gather_evidence(order.inputs, order.scene.parameters)
+    return earlier.evidence if earlier.order.scene is order.scene else earlier.evidence.at(order.scene)

@@ -10,7 +10,7 @@ from symgui.arrays import Array
 from symgui.fitting.metrics import compare
 from symgui.gui.viewer.layers import HEAT, RESIDUAL_RANGE
 from symgui.gui.views.picture import Picture
-from symgui.model.morphable import MorphableModel
+from symgui.gui.views.viewport import Box
 from symgui.photo.photo import Photo
 from symgui.render.parameters import Parameters
 from symgui.render.picture import bounding_window
@@ -30,34 +30,36 @@ class Frame:
     region_l1: dict[str, float]
     sharp: bool
     """No finer frame of these parameters is worth drawing."""
-    scene: Scene
-    """With a camera for the frame's own pixels."""
+
+    def unpainted(self) -> "Frame":
+        """A copy without the screen-sized renderings that pictures gather as they are painted."""
+        plain = [Picture(picture.pixels, picture.box) for picture in (self.reconstruction, self.difference)]
+        return replace(self, reconstruction=plain[0], difference=plain[1])
 
 
-def draw_frame(model: MorphableModel, photo: Photo, parameters: Parameters, longest: float) -> Frame:
-    """The face takes at most about `longest` pixels across."""
-    whole = Scene(model, parameters)
-    rows, columns = bounding_window(whole, model.face_mask)
-    stride = max(math.ceil(max(rows.stop - rows.start, columns.stop - columns.start) / max(longest, 16)), 1)
+def crop_to_face(whole: Scene, photo: Photo, longest: float) -> tuple[Scene, Array, Box]:
+    """The scene and the photo's pixels over the face, at most `longest` across, and where they lie."""
+    rows, columns = bounding_window(whole, whole.model.face_mask)
+    stride = max(math.ceil(max(rows.stop - rows.start, columns.stop - columns.start) / longest), 1)
     pixels = np.ascontiguousarray(photo.pixels[rows, columns][::stride, ::stride])
     if not pixels.size:
         pixels = np.zeros((1, 1, 3), np.uint8)
     height, width = pixels.shape[:2]
     left, top = (float(start + (1 - stride) / 2) for start in (columns.start, rows.start))
-    camera = parameters.camera.zoomed(1 / stride, (left, top), (width, height))
-    scene = Scene(model, replace(parameters, camera=camera), like=whole)
+    camera = whole.parameters.camera.zoomed(1 / stride, (left, top), (width, height))
+    scene = Scene(whole.model, replace(whole.parameters, camera=camera), like=whole)
+    # Zooming changes nothing but the pixels.
+    scene.turned, scene.colours = whole.turned, whole.colours
+    return scene, pixels, (left, top, left + stride * width, top + stride * height)
+
+
+def draw_frame(whole: Scene, photo: Photo, longest: float) -> Frame:
+    scene, pixels, box = crop_to_face(whole, photo, longest)
     measured = compare(scene, pixels)
-    box = (left, top, left + stride * width, top + stride * height)
     drawn = measured.reconstruction
-    return Frame(
-        parameters,
-        Picture(drawn, box),
-        Picture(_heat_map(drawn, pixels), box),
-        measured.l1,
-        measured.region_l1,
-        stride == 1,
-        scene,
-    )
+    pictures = Picture(drawn, box), Picture(_heat_map(drawn, pixels), box)
+    sharp = round(box[2] - box[0]) == pixels.shape[1]
+    return Frame(whole.parameters, *pictures, measured.l1, measured.region_l1, sharp)
 
 
 def _heat_map(drawn: Array, pixels: Array) -> Array:

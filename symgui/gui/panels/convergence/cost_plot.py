@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 
 from symgui.arrays import Array
 from symgui.fitting.curves import cost_curve, find_spans, terms_in
@@ -40,7 +40,9 @@ class CostPlot(Plots):
         self._damping_label.setFont(self.damping.getAxis("left").style["tickFont"])
         self.damping.addItem(self._damping_label)
         self._rows = range(0)
-        self._cursors = [plot.addLine(x=0, z=4) for plot in (self.costs, self.damping)]
+        self._row: int | None = None
+        self._picture: QPixmap | None = None
+        self.scene().changed.connect(self._forget_picture)
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setAccessibleName("Cost curves")
         self.recolour()
@@ -74,9 +76,8 @@ class CostPlot(Plots):
         self._show_spans(steps, first, stage_names)
 
     def show_row(self, row: int | None) -> None:
-        for cursor in self._cursors:
-            cursor.setVisible(row is not None)
-            cursor.setPos(row or 0)
+        self._row = row
+        self.viewport().update()
 
     def x_of(self, row: float) -> float:
         """The widget position of a row."""
@@ -88,8 +89,6 @@ class CostPlot(Plots):
             curve.setPen(_term_pen(term))
         for border in self._borders:
             border.setPen(line_pen(theme.colour("line")))
-        for cursor in self._cursors:
-            cursor.setPen(line_pen(theme.colour("accent"), 2))
         self.total.setPen(line_pen(theme.colour("text"), 2))
         self._damping_curve.setPen(line_pen(theme.colour("muted"), 1.4))
         self._damping_label.setColor(theme.colour("muted"))
@@ -97,6 +96,21 @@ class CostPlot(Plots):
         self.rebinds.setBrush(theme.colour("base"))
         self.rejections.setPen(None)
         self.rejections.setBrush(theme.colour("error"))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The curves are kept as a picture, since scrubbing moves only the cursor."""
+        viewport, ratio = self.viewport(), self.devicePixelRatioF()
+        if self._picture is None or self._picture.size() != viewport.size() * ratio:
+            self._picture = QPixmap(viewport.size() * ratio)
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(theme.colour("base"))
+            with QPainter(self._picture) as painter:
+                self.render(painter, QRectF(viewport.rect()), viewport.rect())
+        with QPainter(viewport) as painter:
+            painter.drawPixmap(0, 0, self._picture)
+            if self._row is not None:
+                floor = self.damping.getViewBox().sceneBoundingRect().bottom()
+                painter.fillRect(QRectF(self.x_of(self._row) - 1, 2, 2, floor - 2), theme.colour("accent"))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         if hasattr(self, "damping"):  # The base class resizes before there are plots.
@@ -113,6 +127,10 @@ class CostPlot(Plots):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         event.accept()
+
+    def _forget_picture(self) -> None:
+        self._picture = None
+        self.viewport().update()
 
     def _show_damping(self, steps: Sequence[Progress], at: Array) -> None:
         levels = np.log10([step.damping for step in steps])

@@ -25,7 +25,7 @@ from symgui.fitting.differences import differing_settings
 from symgui.fitting.result import FitResult
 from symgui.fitting.variations import Figures, measure
 from symgui.gui import theme
-from symgui.gui.panels.comparison.frames import draw_frame
+from symgui.gui.panels.comparison.frames import crop_to_face, draw_frame
 from symgui.gui.panels.comparison.views import paint_keys
 from symgui.gui.panels.runs.figures import FIGURES
 from symgui.gui.panels.runs.pair_plot import PairPlot
@@ -40,6 +40,7 @@ from symgui.gui.views.viewport import Viewport
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
 from symgui.render.picture import paint
+from symgui.render.scene import Scene
 
 COLUMNS = ("Input", "Reconstruction", "Albedo", "Albedo, left-right", "Shading", "Difference")
 _LONGEST = 900
@@ -51,11 +52,12 @@ def _examine(model: MorphableModel, photo: Photo, result: FitResult) -> _Examine
     """The pictures of all `COLUMNS` but the first. None for a run of another model or photo."""
     if result.model_digest != model.digest or result.parameters.camera.size != photo.size:
         return None
-    frame = draw_frame(model, photo, result.parameters, _LONGEST)
-    scene, box = frame.scene, frame.reconstruction.box
+    whole = Scene(model, result.parameters)
+    frame, (scene, _, box) = draw_frame(whole, photo, _LONGEST), crop_to_face(whole, photo, _LONGEST)
     lopsided = Layered("asymmetry")(scene, scene).paint
-    shading = scene.shade(np.full((1, 3), scene.albedo[model.face_mask].mean(), np.float32))
-    parts = [Picture(paint(scene, np.asarray(colours)), box) for colours in (scene.albedo, lopsided, shading)]
+    parts = [
+        Picture(paint(scene, np.asarray(colours)), box) for colours in (scene.albedo, lopsided, whole.shading)
+    ]
     return [frame.reconstruction, *parts, frame.difference], measure(model, photo, result)
 
 

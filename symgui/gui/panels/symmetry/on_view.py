@@ -45,18 +45,7 @@ class PairsOnView(QObject):
 
 
 def attach_to_photo(session: Session, view: PhotoView) -> None:
-    latest: Scene | None = None
-
-    def scene() -> Scene | None:
-        nonlocal latest
-        model, parameters = session.model, session.display.parameters
-        if model is None or parameters is None:
-            latest = None
-        elif latest is None or latest.parameters is not parameters or latest.model is not model:
-            latest = Scene(model, parameters, like=latest)
-        return latest
-
-    PairsOnView(session, view, scene)
+    PairsOnView(session, view, lambda: session.display.scene)
 
 
 def attach_to_head(session: Session, view: HeadView) -> None:
