@@ -10,7 +10,6 @@ from symgui.fitting.follow import anchors_on_mesh, fit_anchors
 from symgui.fitting.start import usable_anchors
 from symgui.model.morphable import MorphableModel
 from symgui.photo.anchors import Anchors, anchor_points, anchors_from_points
-from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 
 THREE_CLICKS = ("right_pupil", "left_pupil", "upper_lip_bottom")
@@ -32,7 +31,7 @@ class AnchorFitter:
     size: tuple[int, int]
     own_points: Mapping[str, int]
 
-    def fit(self, anchors: Anchors, start: Parameters | None = None) -> Scene:
+    def fit(self, anchors: Anchors, start: Scene | None = None) -> Scene:
         return Scene(self.model, fit_anchors(self.model, anchors, self.size, self.own_points, start))
 
     def locate(self, scene: Scene, names: Iterable[str]) -> dict[str, Array]:
@@ -92,14 +91,14 @@ class Following:
 
     def __init__(self, fitter: AnchorFitter, anchors: Anchors, held: Collection[str]) -> None:
         self._fitter, self._held = fitter, held
-        self._start = fitter.fit(anchors).parameters
+        self._start = fitter.fit(anchors)
         untouched = [
             name for name, anchor in anchors.items() if anchor.origin != "placed" and name not in held
         ]
         gaps = np.linalg.norm(
             anchor_points(anchors, untouched)[:, None] - anchor_points(anchors, held), axis=2
         )
-        near = gaps.min(axis=1) < _NEIGHBOURHOOD * self._start.camera.scale
+        near = gaps.min(axis=1) < _NEIGHBOURHOOD * self._start.parameters.camera.scale
         loose = {name for name, is_near in zip(untouched, near, strict=True) if is_near}
         holding = {name: anchor for name, anchor in anchors.items() if name not in loose}
         self._holding = holding if len(holding) >= _FEWEST_HOLDING + len(held) else anchors

@@ -35,14 +35,14 @@ def fit_anchors(
     anchors: Anchors,
     size: tuple[int, int],
     own_points: Mapping[str, int] | None = None,
-    start: Parameters | None = None,
+    start: Scene | None = None,
 ) -> Parameters:
     """Pose, shape and expression from three or more anchors on a photo of `size`. Raises `InputError` for fewer."""
     own_points = dict(own_points or {})
     usable = usable_anchors(model, anchors, own_points, fewest=3)
     camera = first_camera(model, usable, own_points, size)
     with one_core(), np.errstate(all="ignore"):
-        space = stage_space(Scene(model, start or Parameters.mean(model, camera)), _STAGE)
+        space = stage_space(start or Scene(model, Parameters.mean(model, camera)), _STAGE)
         problem = Problem(Observations(usable, camera.scale, own_points), space, _STAGE.weights)
         solution = minimise(problem, problem.start, iterations=_STAGE.iterations, tolerance=_STAGE.tolerance)
     return problem.parameters(solution.x)

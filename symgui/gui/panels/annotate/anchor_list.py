@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelection,
@@ -16,13 +14,13 @@ from PySide6.QtCore import (
     Qt,
     QTimer,
 )
-from PySide6.QtGui import QPainter, QPixmap, QShowEvent
+from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QToolBar, QVBoxLayout, QWidget
 
 from symgui.gui import theme
 from symgui.gui.panels.annotate import selection
 from symgui.gui.panels.annotate.commands import bind_keys
-from symgui.gui.panels.annotate.markers import draw_anchor, readable
+from symgui.gui.panels.annotate.markers import glyph, readable
 from symgui.gui.panels.annotate.state import annotation_of
 from symgui.gui.session import Session
 from symgui.photo.anchors import Anchor
@@ -39,18 +37,6 @@ _TOOLS = (
     *("Load Anchors", "Save Anchors", "Load Anchors for All", "Save Anchors for All"),
 )
 _REFRESH_MS = 120
-
-
-@cache
-def _glyph(placed: bool | None, hidden: bool) -> QPixmap:
-    pixmap = QPixmap(42, 42)
-    pixmap.setDevicePixelRatio(3)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    if placed is not None:
-        with QPainter(pixmap) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            draw_anchor(painter, Anchor(0, 0, "placed" if placed else "followed", hidden), np.full(2, 7), 4)
-    return pixmap
 
 
 class AnchorTable(QAbstractTableModel):
@@ -84,7 +70,8 @@ class AnchorTable(QAbstractTableModel):
         if role == Role.DisplayRole:
             return (self._numbers[name], readable(name))[column] if column < 2 else self._offset(name, anchor)
         if role == Role.DecorationRole and column == 1:
-            return _glyph(anchor.origin == "placed", anchor.hidden) if anchor else _glyph(None, False)
+            ratio = QGuiApplication.primaryScreen().devicePixelRatio()
+            return anchor and glyph(anchor.origin == "placed", anchor.hidden, 4, ratio)
         if role == Role.ForegroundRole:
             if self._review and name in self._review.suspects:
                 return theme.colour("error")

@@ -1,8 +1,11 @@
 """The shapes that stand for anchors. Each kind differs in form as well as colour, and has a dark rim."""
 
+from collections.abc import Iterable
+from functools import cache
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from symgui.arrays import Array
 from symgui.gui import theme
@@ -11,6 +14,7 @@ from symgui.photo.anchors import Anchor, Anchors, anchor_points
 RIM = QColor(0, 0, 0, 170)
 WARNING = QColor("#ff5ca8")
 _HIDDEN = QColor(205, 205, 205)
+_GLYPH_REACH = 7
 
 
 def readable(name: str) -> str:
@@ -45,17 +49,34 @@ def draw_crosshair(painter: QPainter, at: Array, gap: float = 4, reach: float = 
     )
 
 
-def draw_anchor(painter: QPainter, anchor: Anchor, at: Array, radius: float) -> None:
-    """A disc if it was placed, a ring if it follows the 3D face, and a cross if it is hidden."""
-    if anchor.hidden:
-        arms = np.array([(radius, radius), (radius, -radius)])
-        _draw_lines(painter, [QLineF(*at - arm, *at + arm) for arm in arms], _HIDDEN)
-    elif anchor.origin == "placed":
-        painter.setPen(QPen(RIM, 1))
-        painter.setBrush(theme.colour("placed"))
-        painter.drawEllipse(QPointF(*at), radius + 0.5, radius + 0.5)
-    else:
-        draw_ring(painter, at, radius, theme.colour("proposed"))
+@cache
+def glyph(placed: bool, hidden: bool, radius: float, ratio: float) -> QImage:
+    """A disc for a placed anchor, a ring for one that follows the 3D face, and a cross for a hidden one."""
+    side = 2 * round(_GLYPH_REACH * ratio) + 1
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    at = np.full(2, side / ratio / 2)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if hidden:
+            arms = np.array([(radius, radius), (radius, -radius)])
+            _draw_lines(painter, [QLineF(*at - arm, *at + arm) for arm in arms], _HIDDEN)
+        elif placed:
+            painter.setPen(QPen(RIM, 1))
+            painter.setBrush(theme.colour("placed"))
+            painter.drawEllipse(QPointF(*at), radius + 0.5, radius + 0.5)
+        else:
+            draw_ring(painter, at, radius, theme.colour("proposed"))
+    return image
+
+
+def draw_anchors(painter: QPainter, anchors: Iterable[Anchor], points: Array, radius: float) -> None:
+    """Each is stamped on the screen pixel that it falls in: drawing them afresh would halve a drag's pace."""
+    ratio, radius = painter.device().devicePixelRatioF(), round(2 * radius) / 2
+    corners = (np.floor(points * ratio) - round(_GLYPH_REACH * ratio)) / ratio
+    for anchor, corner in zip(anchors, corners.tolist(), strict=True):
+        painter.drawImage(QPointF(*corner), glyph(anchor.origin == "placed", anchor.hidden, radius, ratio))
 
 
 def draw_stray(painter: QPainter, at: Array, expected: Array, radius: float) -> None:

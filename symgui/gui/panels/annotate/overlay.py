@@ -12,10 +12,11 @@ from symgui.gui.panels.annotate import markers
 from symgui.gui.panels.annotate.state import Annotation
 from symgui.gui.views.photo_view import BACKDROP
 from symgui.gui.views.picture import Picture
-from symgui.gui.views.strokes import draw_segments
+from symgui.gui.views.strokes import as_lines, draw_segments
 from symgui.gui.views.viewport import Projection
 from symgui.photo.anchors import anchor_points
 from symgui.photo.schemes import CONNECTIONS, scheme_of
+from symgui.project.anchor_edits import remove
 
 _LOUPE_SIDE = 176
 _LOUPE_MARGIN = 10
@@ -49,11 +50,12 @@ def paint_other_faces(annotation: Annotation, painter: QPainter, projection: Pro
 def paint_mesh(annotation: Annotation, painter: QPainter, projection: Projection) -> None:
     if annotation.switches["mesh"] and annotation.mode != "three clicks" and (review := annotation.review()):
         painter.setOpacity(0.55 if annotation.dragging else 0.35)
-        ends = projection.to_widget(review.grid).transpose(1, 0, 2)
+        lines = as_lines(*projection.to_widget(review.grid).transpose(1, 0, 2))
         # A dark line beside each light one, so that the net shows on any skin.
-        for colour, shift in ((markers.RIM, 0.8), (QColor("white"), 0)):
+        for colour, shift in ((markers.RIM, 0.8), (QColor("white"), -0.8)):
             painter.setPen(QPen(colour, 0))
-            draw_segments(painter, *ends + shift)
+            painter.translate(shift, shift)
+            painter.drawLines(lines)
 
 
 def paint_anchors(annotation: Annotation, painter: QPainter, projection: Projection) -> None:
@@ -70,8 +72,7 @@ def paint_anchors(annotation: Annotation, painter: QPainter, projection: Project
     if review := annotation.review():
         for name in places.keys() & {*review.suspects}:
             markers.draw_stray(painter, places[name], projection.to_widget(review.expected[name]), radius + 4)
-    for name, anchor in anchors.items():
-        markers.draw_anchor(painter, anchor, places[name], radius)
+    markers.draw_anchors(painter, anchors.values(), points, radius)
     for name in annotation.selected:
         markers.draw_ring(painter, places[name], radius + 4, theme.colour("selected"))
     if annotation.switches["labels"]:
@@ -117,9 +118,8 @@ def paint_loupe(annotation: Annotation, picture: Picture, painter: QPainter, pro
     zoom = float(np.clip(_LOUPE_POWER * projection.zoom, 0, max(10, 1.5 * projection.zoom)))
     near = Projection.about((float(spot[0]), float(spot[1])), zoom, (side, side), projection.ratio)
     picture.paint(painter, near)
-    for other, at in zip(anchors, near.to_widget(anchor_points(anchors)), strict=True):
-        if other != name and frame.contains(*at):
-            markers.draw_anchor(painter, anchors[other], at, 3)
+    others = remove(anchors, [name or ""])
+    markers.draw_anchors(painter, others.values(), near.to_widget(anchor_points(others)), 3)
     markers.draw_crosshair(painter, np.full(2, side / 2), 5, 20)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(QPen(Qt.GlobalColor.white, 2))
