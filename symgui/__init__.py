@@ -8,7 +8,9 @@ __version__ = "0.1.0"
 _HOMES = {
     "fit_photo": "api",
     "fit_many": "api",
+    "contact_sheet": "api",
     "FittedFace": "api",
+    "Cancelled": "errors",
     "InputError": "errors",
     "Anchor": "photo.anchors",
     "Photo": "photo.photo",

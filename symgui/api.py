@@ -2,17 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from symgui.arrays import Array
 from symgui.errors import InputError
-from symgui.fitting.assessment import Assessment, assess
 from symgui.fitting.pipeline import fit
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest
-from symgui.fitting.result import FitResult, Progress
+from symgui.fitting.result import Progress
 from symgui.io.atomic import check_writable
+from symgui.io.export.contact_sheet import SheetEntry, sheet_entry, write_contact_sheet
+from symgui.io.export.exporting import OnProgress, export
+from symgui.io.export.face import ExportedFace
+from symgui.io.export.kinds import export_targets, sheet_files
 from symgui.io.fit_file import read_fit
 from symgui.io.fit_folder import fit_folders, write_fit
 from symgui.io.landmarks.files import find_beside, read_faces
@@ -23,34 +28,39 @@ from symgui.model.morphable import MorphableModel
 from symgui.photo.anchors import Anchors, anchor_points
 from symgui.photo.detector.faces import detect_largest_face
 from symgui.photo.photo import Photo
-from symgui.render.parameters import Parameters
-from symgui.render.scene import Scene
+from symgui.render.lamps import lamp
+from symgui.render.lighting import direction_from_angles
 from symgui.workers import Outcome, run_each
 
 PathLike = str | Path
 
 
 @dataclass(frozen=True, eq=False)
-class FittedFace:
-    model: MorphableModel
-    photo: Photo
-    result: FitResult
-    photo_path: Path | None = None
+class FittedFace(ExportedFace):
     model_reference: str | None = None
 
     @property
-    def parameters(self) -> Parameters:
-        return self.result.parameters
-
-    @cached_property
-    def assessment(self) -> Assessment:
-        """The reconstruction, its error, the landmarks, the identity vectors and any doubts."""
-        return assess(self.model, self.photo, self.result)
-
-    @cached_property
     def vertices(self) -> Array:
         """(V, 3) in millimetres, for `model.triangles`."""
-        return Scene(self.model, self.parameters).vertices
+        return self.scene.vertices
+
+    def export(
+        self,
+        out: PathLike,
+        *kinds: str,
+        light: tuple[float, float] | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> list[Path]:
+        """Write one export to a file, or several to a folder, and return the files. See `docs/exports.md`.
+
+        `light` is a lamp's azimuth and elevation in degrees. Raise `Cancelled` in `on_progress` to stop.
+        """
+        face = self
+        if light is not None:
+            if not np.isfinite(light).all():
+                raise InputError(f"{out}: the light's azimuth and elevation must be numbers")
+            face = replace(self, light=lamp(self.parameters.light, direction_from_angles(np.array(light))))
+        return export(face, export_targets(Path(out), kinds), on_progress)
 
     def save(self, folder: PathLike) -> None:
         """Write what `symgui fit` writes for one photo."""
@@ -177,10 +187,7 @@ def fit_many(
     A photo that fails does not stop the rest. `on_progress` is used only when there is one job.
     """
     photos, out = find_photos(paths), Path(out)
-    chosen = recipe if recipe is None or isinstance(recipe, Recipe) else load_recipe(recipe)
-    if model is not None:
-        load_model(_reference(model))
-    check_writable(out)
+    chosen = _checked_settings(recipe, model, out)
     jobs = min(jobs, len(photos))
     work = _FitAndSave(landmarks, chosen, model, like, on_progress if jobs == 1 else None)
     return (_report(outcome) for outcome in run_each(work, fit_folders(photos, out), jobs, should_stop))
@@ -190,3 +197,44 @@ def _report(outcome: Outcome[tuple[Path, Path], FitReport]) -> FitReport:
     photo, folder = outcome.item
     error = outcome.error or ""
     return outcome.value or FitReport(photo, folder, error if photo.name in error else f"{photo}: {error}")
+
+
+def contact_sheet(
+    paths: Iterable[PathLike],
+    out: PathLike,
+    landmarks: PathLike | None = None,
+    recipe: PathLike | Recipe | None = None,
+    model: PathLike | None = None,
+    *,
+    jobs: int = 1,
+    on_progress: OnProgress | None = None,
+) -> list[SheetEntry]:
+    """Fit photos and folders of photos, and write one page of them all, with a CSV table beside it.
+
+    A photo that fails is listed with the cause. Raise `Cancelled` in `on_progress` to stop.
+    """
+    photos, (page, _) = find_photos(paths), sheet_files(Path(out))
+    work = partial(_fit_for_sheet, landmarks, _checked_settings(recipe, model, page.parent), model)
+    entries: dict[Path, SheetEntry] = {}
+    for outcome in run_each(work, photos, min(jobs, len(photos))):
+        entries[outcome.item] = outcome.value or SheetEntry(outcome.item.name, "failed", outcome.error or "")
+        if on_progress:
+            on_progress("Photos", len(entries) / len(photos))
+    ordered = [entries[photo] for photo in photos]
+    write_contact_sheet(page, ordered)
+    return ordered
+
+
+def _fit_for_sheet(
+    landmarks: PathLike | None, recipe: Recipe | None, model: PathLike | None, photo: Path
+) -> SheetEntry:
+    return sheet_entry(fit_photo(photo, landmarks, recipe, model))
+
+
+def _checked_settings(recipe: PathLike | Recipe | None, model: PathLike | None, out: Path) -> Recipe | None:
+    """Refuse once, before a batch starts, what would fail for every photo. Returns the loaded recipe."""
+    chosen = recipe if recipe is None or isinstance(recipe, Recipe) else load_recipe(recipe)
+    if model is not None:
+        load_model(_reference(model))
+    check_writable(out)
+    return chosen

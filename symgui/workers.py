@@ -29,6 +29,11 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def usual_jobs(photo_count: int) -> int:
+    """One for each core, but a worker takes about as long to start as a photo takes to fit."""
+    return min(core_count(), max(1, photo_count // 2))
+
+
 def run_each(
     work: Callable[[_Item], _Value],
     items: Iterable[_Item],

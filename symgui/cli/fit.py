@@ -40,13 +40,11 @@ def fit(
     from symgui.api import fit_many
     from symgui.fitting.result import Progress
     from symgui.io.photo_file import find_photos
-    from symgui.workers import core_count
+    from symgui.workers import usual_jobs
 
     if not (found := find_photos(photos)):
         raise InputError(f"{', '.join(map(str, photos))}: holds no photos")
-    if jobs is None:
-        # A worker takes about as long to start as a photo takes to fit.
-        jobs = min(core_count(), max(1, len(found) // 2))
+    jobs = jobs or usual_jobs(len(found))
 
     console = Console(stderr=True)
     columns = (

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from symgui.cli.evaluate import evaluate
+from symgui.cli.export import export
 from symgui.cli.fit import fit
 from symgui.cli.landmarks import landmarks
 from symgui.cli.models import models
@@ -22,6 +23,7 @@ app = typer.Typer(
 app.command("open")(open_window)
 app.command()(demo)
 app.command()(fit)
+app.command()(export)
 app.command()(render)
 app.command()(evaluate)
 app.add_typer(landmarks, name="landmarks")

@@ -18,8 +18,8 @@ def render(
     """Redraw a fit's reconstruction from its parameters, without the photo."""
     from symgui.fitting.one_core import one_core
     from symgui.io.atomic import write_atomically
+    from symgui.io.export.picture_file import png_bytes
     from symgui.io.fit_file import read_fit
-    from symgui.io.fit_folder import png_bytes
     from symgui.render import picture
 
     if out.suffix.lower() != ".png":

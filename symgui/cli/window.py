@@ -51,7 +51,7 @@ def _demo_without_window(out: Path) -> None:
 
     from symgui.api import fit_photo
     from symgui.io.atomic import write_atomically
-    from symgui.io.fit_folder import png_bytes
+    from symgui.io.export.picture_file import png_bytes
     from symgui.io.samples import sample_portrait
 
     print("There is no display, so the sample photo is fitted without the window.", flush=True)

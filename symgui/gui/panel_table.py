@@ -37,6 +37,7 @@ PANELS: tuple[Panel, ...] = (
 
 EXTENSIONS: tuple[str, ...] = (
     "models_dialog.menu:add_model_actions",
+    "export:install",
     "view_files:install",
     "evaluation.menu:install",
 )

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
-import cv2
-
-from symgui.arrays import Array
 from symgui.fitting.assessment import Assessment, assess
 from symgui.fitting.result import FitResult
-from symgui.io.atomic import write_atomically
+from symgui.io.atomic import write_together
+from symgui.io.export.exporting import make_exports
+from symgui.io.export.face import ExportedFace
+from symgui.io.export.picture_file import png_bytes
 from symgui.io.fit_file import PhotoStamp, fit_text, read_photo_stamp
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
@@ -29,17 +29,12 @@ def write_fit(
     """Everything is made before anything is written, and `fit.json` comes last: if it is there, all is."""
     assessment = assessment or assess(model, photo, result)
     stamp = PhotoStamp.of(photo_path) if photo_path and photo_path.is_file() else None
-    files: dict[str, bytes | str] = {
-        "reconstruction.png": png_bytes(assessment.reconstruction),
-        FIT_FILE: fit_text(result, assessment, stamp, model_reference),
-    }
-    for name, content in files.items():
-        write_atomically(folder / name, content)
+    meshes = {folder / "mesh.obj": "obj", folder / "mesh.glb": "glb"}
+    files = make_exports(ExportedFace(model, photo, result, photo_path), meshes)
+    files[folder / "reconstruction.png"] = png_bytes(assessment.reconstruction)
+    files[folder / FIT_FILE] = fit_text(result, assessment, stamp, model_reference)
+    write_together(files)
     return assessment
-
-
-def png_bytes(rgba: Array) -> bytes:
-    return cv2.imencode(".png", cv2.cvtColor(rgba, cv2.COLOR_RGBA2BGRA))[1].tobytes()
 
 
 def fit_folders(photos: Iterable[Path], out: Path) -> Iterator[tuple[Path, Path]]:

@@ -1,0 +1,86 @@
+"""`symgui export`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from symgui.cli.models import progress_bar
+from symgui.errors import InputError
+from symgui.io.export.kinds import KINDS, export_targets, sheet_files
+
+_SHEET = "contact-sheet"
+
+
+def export(
+    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO|FOLDER...", show_default=False)],
+    out: Annotated[Path, typer.Option(metavar="FILE|DIR", help="A file, or a folder for several exports.")],
+    kinds: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--kind",
+            metavar="KIND",
+            help=f"{', '.join(KINDS)} or {_SHEET}. May be repeated. "
+            "By default a file's name decides, and a folder gets all.",
+        ),
+    ] = None,
+    light: Annotated[
+        tuple[float, float] | None,
+        typer.Option(
+            metavar="AZIMUTH ELEVATION", help="Degrees right and up, for relit, frontal and turntable."
+        ),
+    ] = None,
+    like: Annotated[
+        Path | None, typer.Option(metavar="FIT.json", help="Export this earlier fit of the photo.")
+    ] = None,
+    landmarks: Annotated[Path | None, typer.Option(metavar="FILE", help="As for fit.")] = None,
+    recipe: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="As for fit.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME|PATH", help="As for fit.")] = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="As for fit, for a contact sheet.")
+    ] = None,
+) -> None:
+    """Fit photos, and export 3D models, pictures, animations or reports."""
+    from symgui.api import contact_sheet, fit_photo
+    from symgui.io.atomic import check_writable
+    from symgui.io.fit_folder import fit_folders
+    from symgui.io.photo_file import find_photos
+    from symgui.workers import usual_jobs
+
+    if not (found := find_photos(photos)):
+        raise InputError(f"{', '.join(map(str, photos))}: holds no photos")
+    kinds, many = kinds or [], len(found) > 1 or photos[0].is_dir()
+    if many and like:
+        raise InputError(f"{like}: is the fit of one photo, so give just that photo")
+
+    errors = []
+    if _SHEET in kinds or (many and not kinds and out.suffix.lower() == ".html"):
+        if len(kinds) > 1:
+            raise InputError(f"{out}: a contact sheet is exported by itself, without other kinds")
+        with progress_bar() as report:
+            entries = contact_sheet(
+                found, out, landmarks, recipe, model, jobs=jobs or usual_jobs(len(found)), on_progress=report
+            )
+        print(*sheet_files(out), sep="\n")
+        errors = [entry.remark for entry in entries if entry.status == "failed"]
+    elif many and out.suffix and not out.is_dir():
+        raise InputError(f"{out}: is one file, but there are several photos; export to a folder")
+    else:
+        # Mistakes in the arguments should not have to wait for a fit.
+        check_writable(next(iter(export_targets(out, kinds))).parent)
+        for photo, place in fit_folders(found, out) if many else [(found[0], out)]:
+            try:
+                with progress_bar() as report:
+                    report("Fitting", 0)
+                    face = fit_photo(photo, landmarks, recipe, model, like=like)
+                    if many:
+                        check_writable(place)
+                    written = face.export(place, *kinds, light=light, on_progress=report)
+                print(*written, sep="\n")
+            except InputError as error:
+                errors.append(str(error))
+    for message in errors:
+        print(f"symgui: {message}", file=sys.stderr)
+    if errors:
+        raise typer.Exit(1)

@@ -1,0 +1,57 @@
+"""A fitted face, with what several exports need of it worked out only once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from symgui.arrays import Array
+from symgui.fitting.assessment import Assessment, assess
+from symgui.fitting.result import FitResult
+from symgui.fitting.texture import recover_texture
+from symgui.io.export.picture_file import png_bytes
+from symgui.model.morphable import MorphableModel
+from symgui.photo.photo import Photo
+from symgui.render.lighting import Light
+from symgui.render.parameters import Parameters
+from symgui.render.scene import Scene
+
+Report = Callable[[float], None]
+"""Takes the share of the work that is done, and raises `Cancelled` to stop it."""
+
+
+@dataclass(frozen=True, eq=False)
+class ExportedFace:
+    model: MorphableModel
+    photo: Photo
+    result: FitResult
+    photo_path: Path | None = None
+    light: Light | None = field(default=None, kw_only=True)
+    """In place of the fitted light: for the relit photo, the frontal one and the turntable."""
+
+    @property
+    def name(self) -> str:
+        """The photo's name, without its folder, and with any bytes that are not text replaced."""
+        return self.photo_path.name.encode(errors="replace").decode() if self.photo_path else "face"
+
+    @property
+    def parameters(self) -> Parameters:
+        return self.result.parameters
+
+    @cached_property
+    def scene(self) -> Scene:
+        return Scene(self.model, self.parameters)
+
+    @cached_property
+    def assessment(self) -> Assessment:
+        """The reconstruction, its error, the landmarks, the identity vectors and any doubts."""
+        return assess(self.model, self.photo, self.result)
+
+    @cached_property
+    def texture(self) -> Array:
+        """The photo's own albedo over `model.uvs`, as uint8 RGB."""
+        return recover_texture(self.model, self.photo, self.parameters, excluded=self.result.excluded)
+
+    @cached_property
+    def texture_png(self) -> bytes:
+        return png_bytes(self.texture)

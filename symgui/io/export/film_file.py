@@ -1,0 +1,78 @@
+"""A film as the bytes of a looping GIF or WebP, or of an MPEG-4 video."""
+
+import tempfile
+from collections.abc import Iterator
+from io import BytesIO
+from itertools import chain
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from symgui.arrays import Array
+from symgui.errors import InputError
+from symgui.io.export.face import Report
+from symgui.io.export.films import FRAME_MILLISECONDS, Film
+
+_PALETTE_FRAMES = 7
+
+
+def film_bytes(film: Film, suffix: str, report: Report) -> bytes:
+    frames = _frames(film, report)
+    if suffix == ".mp4":
+        return _video_bytes(frames)
+    pictures: Iterator[Image.Image] = map(Image.fromarray, frames)
+    if suffix == ".gif":
+        palette = _palette(film, report)
+        pictures = (picture.quantize(palette=palette) for picture in pictures)
+    content = BytesIO()
+    settings = (
+        {"format": "GIF", "optimize": False}
+        if suffix == ".gif"
+        else {"format": "WEBP", "quality": 75, "method": 2}
+    )
+    next(pictures).save(
+        content, save_all=True, append_images=pictures, duration=FRAME_MILLISECONDS, loop=0, **settings
+    )
+    return content.getvalue()
+
+
+def _frames(film: Film, report: Report) -> Iterator[Array]:
+    for seconds in film.times:
+        report(seconds / film.seconds)
+        yield film.frame_at(seconds)
+
+
+def _palette(film: Film, report: Report) -> Image.Image:
+    """One for the whole film, so that colours do not flicker."""
+    samples = []
+    for seconds in np.linspace(0, film.times[-1], _PALETTE_FRAMES):
+        report(0)
+        samples.append(film.frame_at(seconds)[::3, ::3])
+    return Image.fromarray(np.vstack(samples)).quantize(256)
+
+
+def _video_bytes(frames: Iterator[Array]) -> bytes:
+    first, count = next(frames), 0
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "film.mp4"
+        codec = cv2.VideoWriter.fourcc(*"mp4v")
+        video = cv2.VideoWriter(str(path), codec, 1000 / FRAME_MILLISECONDS, first.shape[1::-1])
+        if not video.isOpened():
+            raise InputError("MPEG-4 video cannot be written on this computer; choose .gif or .webp")
+        try:
+            for frame in chain([first], frames):
+                video.write(cv2.cvtColor(frame, cv2.COLOR_RGB2BGR))
+                count += 1
+        finally:
+            video.release()
+        # OpenCV's writer says nothing when the disk fills up.
+        written = cv2.VideoCapture(str(path))
+        whole = written.get(cv2.CAP_PROP_FRAME_COUNT) == count
+        written.release()
+        if not whole:
+            raise InputError(
+                f"the video could not be finished in {tempfile.gettempdir()}; is that disk full?"
+            )
+        return path.read_bytes()

@@ -1,0 +1,137 @@
+"""Binary glTF 2.0: metres, y up, the face towards +z, with the texture inside and expressions as morph targets."""
+
+import struct
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.io.export.obj import shared_uvs
+from symgui.model.morphable import MorphableModel, once_per_model
+from symgui.model.normals import lengths
+
+_METRES = np.float32(0.001)
+_STILL = 0.005
+"""Millimetres. A morph target leaves out the vertices that move less."""
+_MOST_MODES = 16
+"""Of expressions that are PCA modes. Each moves every vertex, and a model may have hundreds."""
+
+_COMPONENTS = {"float32": 5126, "uint32": 5125}
+_VERTEX_BUFFER, _INDEX_BUFFER = 34962, 34963
+_LINEAR, _LINEAR_MIPMAPS, _CLAMP = 9729, 9987, 33071
+
+
+def glb_bytes(model: MorphableModel, vertices: Array, normals: Array, texture_png: bytes) -> bytes:
+    """`vertices` (V, 3) are the face at rest in the file, so each morph target adds to its own expression."""
+    sources, uvs, triangles = _split_at_seams(model)
+    # A vertex whose triangles have no area has no normal, but glTF insists on one.
+    normals = np.where(lengths(normals)[:, None] > 0.5, normals, (0, 0, 1)).astype(np.float32)
+    expressions = model.expressions
+    names = expressions.names if expressions.one_sided else expressions.names[:_MOST_MODES]
+
+    chunk = _Chunk()
+    primitive = {
+        "attributes": {
+            "POSITION": chunk.attribute(vertices[sources].astype(np.float32) * _METRES),
+            "NORMAL": chunk.attribute(normals[sources]),
+            "TEXCOORD_0": chunk.attribute(uvs),
+        },
+        "indices": chunk.indices(triangles),
+        "material": 0,
+    }
+    mesh: dict[str, Any] = {"name": "face", "primitives": [primitive]}
+    if names:
+        offsets = np.moveaxis(expressions.basis[..., : len(names)], 2, 0)
+        primitive["targets"] = [{"POSITION": chunk.offsets(target[sources])} for target in offsets]
+        mesh |= {"weights": [0] * len(names), "extras": {"targetNames": names}}
+    skin = {"baseColorTexture": {"index": 0}, "metallicFactor": 0, "roughnessFactor": 0.6}
+    document = {
+        "asset": {"version": "2.0", "generator": "symgui"},
+        "scene": 0,
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"name": "face", "mesh": 0}],
+        "meshes": [mesh],
+        "materials": [{"name": "skin", "pbrMetallicRoughness": skin}],
+        "textures": [{"source": 0, "sampler": 0}],
+        "samplers": [{"magFilter": _LINEAR, "minFilter": _LINEAR_MIPMAPS, "wrapS": _CLAMP, "wrapT": _CLAMP}],
+        "images": [{"name": "skin", "mimeType": "image/png", "bufferView": chunk.view(texture_png)}],
+        "accessors": chunk.accessors,
+        "bufferViews": chunk.views,
+        "buffers": [{"byteLength": len(chunk.content)}],
+    }
+    text = msgspec.json.encode(document)
+    text += b" " * (-len(text) % 4)
+    body = b"".join(
+        [
+            struct.pack("<I4s", len(text), b"JSON"),
+            text,
+            struct.pack("<I4s", len(chunk.content), b"BIN"),
+            chunk.content,
+        ]
+    )
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+
+
+@once_per_model
+def _split_at_seams(model: MorphableModel) -> tuple[Array, Array, Array]:
+    """glTF gives a vertex one place in the texture, with v down. Returns each one's source, UV and the triangles."""
+    uvs, corners = shared_uvs(model)
+    distinct, triangles = np.unique(
+        model.triangles.astype(np.int64) * len(uvs) + corners, return_inverse=True
+    )
+    sources, places = np.divmod(distinct, len(uvs))
+    return (
+        sources,
+        uvs[places] * np.float32([1, -1]) + np.float32([0, 1]),
+        triangles.astype(np.uint32).ravel(),
+    )
+
+
+class _Chunk:
+    """The binary part of the file. Each method adds to it, and returns the index of what describes the addition."""
+
+    def __init__(self) -> None:
+        self.content = bytearray()
+        self.views: list[dict[str, int]] = []
+        self.accessors: list[dict[str, Any]] = []
+
+    def view(self, content: bytes, **extra: int) -> int:
+        self.views.append({"buffer": 0, "byteOffset": len(self.content), "byteLength": len(content), **extra})
+        self.content += content + bytes(-len(content) % 4)
+        return len(self.views) - 1
+
+    def attribute(self, values: Array) -> int:
+        return self._accessor(values, bufferView=self.view(values.tobytes(), target=_VERTEX_BUFFER))
+
+    def indices(self, values: Array) -> int:
+        return self._accessor(values, bufferView=self.view(values.tobytes(), target=_INDEX_BUFFER))
+
+    def offsets(self, millimetres: Array) -> int:
+        sizes = lengths(millimetres)
+        # A sparse accessor may not be empty.
+        moving = sizes >= min(_STILL, sizes.max())
+        values = millimetres.astype(np.float32) * moving[:, None] * _METRES
+        if moving.mean() > 0.7:
+            return self.attribute(values)
+        indices = np.flatnonzero(moving).astype(np.uint32)
+        sparse = {
+            "count": len(indices),
+            "indices": {"bufferView": self.view(indices.tobytes()), "componentType": _COMPONENTS["uint32"]},
+            "values": {"bufferView": self.view(values[indices].tobytes())},
+        }
+        return self._accessor(values, sparse=sparse)
+
+    def _accessor(self, values: Array, **source: object) -> int:
+        columns = values.reshape(len(values), -1).T
+        self.accessors.append(
+            {
+                "componentType": _COMPONENTS[values.dtype.name],
+                "type": f"VEC{len(columns)}" if len(columns) > 1 else "SCALAR",
+                "count": len(values),
+                "min": [column.min().item() for column in columns],
+                "max": [column.max().item() for column in columns],
+                **source,
+            }
+        )
+        return len(self.accessors) - 1
