@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from symgui.arrays import Array
 from symgui.photo.anchors import Anchor, Anchors, anchor_points
-from symgui.photo.schemes import SCHEMES, scheme_of
+from symgui.photo.schemes import SCHEMES, SHORT, scheme_of
 
 
 def names_for(anchors: Anchors, preferred: Sequence[str]) -> tuple[str, ...]:
@@ -81,8 +81,14 @@ def within(anchors: Anchors, corner: Array, opposite: Array) -> frozenset[str]:
     return frozenset(name for name, chosen in zip(anchors, np.ravel(inside), strict=True) if chosen)
 
 
-def next_missing(anchors: Anchors, names: Sequence[str], after: str | None, step: int = 1) -> str | None:
-    """The first of `names` with no anchor, going round from `after` forwards (1) or backwards (-1)."""
-    order = list(names)[::step]
+def placing_order(names: Sequence[str]) -> list[str]:
+    """A long scheme starts with its sharpest points, so that the 3D face can soon suggest the others."""
+    first = [name for name in SHORT if name in names] if len(names) > 2 * len(SHORT) else []
+    return list(dict.fromkeys((*first, *names)))
+
+
+def next_missing(anchors: Anchors, names: Sequence[str], after: str | None) -> str | None:
+    """The next of `names` to place that has no anchor, going round from `after`."""
+    order = placing_order(names)
     start = order.index(after) + 1 if after in order else 0
     return next((name for name in order[start:] + order[:start] if name not in anchors), None)

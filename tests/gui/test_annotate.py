@@ -196,7 +196,7 @@ def test_a_rotated_photo_with_no_proposal_is_marked_by_three_clicks_or_point_by_
     clicks = [*eyes[::-1], *anchor_points(truth, FIVE_POINT[2:])]
     for position in clicks[:4]:
         user.click(position)
-    assert user.prompt == "5 of 5: Left corner of the mouth"
+    assert user.prompt == "Left corner of the mouth (4 of 5 placed)"
     user.key(Key.Key_Return)  # Takes the 3D face's suggestion.
     assert anchor_points(user.anchors, FIVE_POINT[:4]) == pytest.approx(np.array(clicks[:4]), abs=0.5)
     assert user.at(FIVE_POINT[4]) == pytest.approx(clicks[4], abs=6)

@@ -28,6 +28,7 @@ def test_the_next_missing_point_goes_round_to_those_that_were_skipped():
     assert next_missing(dict.fromkeys("bc"), "abcd", "a") == "d"
     assert next_missing(dict.fromkeys("bcd"), "abcd", "d") == "a"
     assert next_missing(dict.fromkeys("abcd"), "abcd", "d") is None
+    assert next_missing({}, IBUG68, None) == "right_eye_outer"
 
 
 def test_of_two_points_on_one_spot_the_selected_one_is_taken():

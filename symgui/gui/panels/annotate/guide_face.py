@@ -13,6 +13,7 @@ from symgui.model.surface import SurfacePoints
 from symgui.render.orbit import Orbit, head_bounds
 
 _FACE_FILL = 0.85
+_FEW_POINTS = 25
 
 
 class GuideFace(HeadView):
@@ -40,7 +41,8 @@ class GuideFace(HeadView):
         self._points = points = (
             AnchorSites(model, self._names, own_points, ()).points if self._names else None
         )
-        marks = [] if points is None else [Marks(points, theme.colour("proposed"), 1.5)]
+        radius = 3 if len(self._names) <= _FEW_POINTS else 1.5
+        marks = [] if points is None else [Marks(points, theme.colour("proposed"), radius)]
         if points is not None and lit in self._names:
             marks.append(Marks(points[[self._names.index(lit)]], theme.colour("selected"), 5))
         self.set_marks(marks)

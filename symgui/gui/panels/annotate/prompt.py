@@ -24,7 +24,7 @@ def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
         start = "No face was found. " if session.face.failure and not (anchors or done) else ""
         return f"{start}Click {_THREE_CLICKS[done]} ({done + 1} of 3).", "accent", ("Point by Point",)
     if mode == "point by point" and (name := annotation.wanted) in names:
-        return f"{names.index(name) + 1} of {len(names)}: {describe(name)}", "accent", ("Place the Rest",)
+        return f"{describe(name)} ({len(anchors)} of {len(names)} placed)", "accent", ("Place the Rest",)
     if mode == "brush":
         words = "Paint what the fit should leave out. Shift rubs out; [ and ] set the size."
         return words, "accent", ("Clear Excluded Regions",)

@@ -1,13 +1,13 @@
 """Choosing anchors with the keys."""
 
 from symgui.gui.panels.annotate.state import Annotation
-from symgui.project.anchor_edits import next_missing
+from symgui.project.anchor_edits import next_missing, placing_order
 
 
 def step(annotation: Annotation, direction: int, wrap: bool = True) -> bool:
     """Go to the next (1) or previous (-1) point. False if there is none."""
     if annotation.mode == "point by point":
-        names, wanted = annotation.names, annotation.wanted or ""
+        names, wanted = placing_order(annotation.names), annotation.wanted or ""
         beside = names[(names.index(wanted) + direction) % len(names)]
         missing = next_missing(annotation.anchors, names, wanted) if direction > 0 else None
         annotation.set_mode("point by point", missing or beside)

@@ -37,5 +37,5 @@ class TonePopup(QFrame):
         brightness, contrast = self.brightness.value() / _REACH, self.contrast.value() / _REACH
         if brightness == contrast == 0:
             return None
-        lifted = np.linspace(0, 1, 256) ** 4**-brightness
+        lifted = np.linspace(0, 1, 256) ** 3**-brightness
         return (255 * np.clip(0.5 + (lifted - 0.5) * 3**contrast, 0, 1)).round().astype(np.uint8)
