@@ -27,7 +27,7 @@ _AT_FIRST = "glb frontal turntable"
 
 
 def ask_several(session: Session, parent: QWidget, name: str) -> dict[Path, str]:
-    """Each chosen export's file and key; empty if the user cancels. A new folder called `name` is suggested."""
+    """Each chosen export's file and key; empty if the user cancels. It suggests a folder called `name`."""
     dialog = SeveralDialog(
         parent, last_folder(session) / name, session.preferences.recall(_CHOICES, _AT_FIRST).split()
     )

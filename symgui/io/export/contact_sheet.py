@@ -102,7 +102,7 @@ def write_contact_sheet(path: Path, entries: Sequence[SheetEntry]) -> tuple[Path
         tag("div", *map(_card, entries), class_="pictures", style="--width: 22rem"),
     )
     summary = csv_text([("photo", "face", "status", *_FIGURES, "remark"), *rows])
-    # A file's name may hold bytes that are not text. The mark at the start tells Excel that the table is UTF-8.
+    # A file's name may hold bytes that are not text. The leading mark tells Excel that it is UTF-8.
     contents = sheet.encode(errors="replace"), summary.encode("utf-8-sig", errors="replace")
     write_together(dict(zip(paths := sheet_files(path), contents, strict=True)))
     return paths

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
@@ -14,8 +15,10 @@ from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.io.export.face import Report
 from symgui.io.export.films import FRAME_MILLISECONDS, Film
+from symgui.workers import core_count
 
 _PALETTE_FRAMES = 7
+_BATCH = 4
 
 
 def film_bytes(film: Film, suffix: str, report: Report) -> bytes:
@@ -25,7 +28,7 @@ def film_bytes(film: Film, suffix: str, report: Report) -> bytes:
     pictures: Iterator[Image.Image] = map(Image.fromarray, frames)
     if suffix == ".gif":
         palette = _palette(film, report)
-        pictures = (picture.quantize(palette=palette) for picture in pictures)
+        pictures = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
     content = BytesIO()
     settings = (
         {"format": "GIF", "optimize": False}
@@ -39,9 +42,12 @@ def film_bytes(film: Film, suffix: str, report: Report) -> bytes:
 
 
 def _frames(film: Film, report: Report) -> Iterator[Array]:
-    for seconds in film.times:
-        report(seconds / film.seconds)
-        yield film.frame_at(seconds)
+    """Drawn a few at a time on threads, which the rasteriser and numpy leave free to run together."""
+    times = film.times
+    with ThreadPoolExecutor(min(core_count(), _BATCH)) as threads:
+        for start in range(0, len(times), _BATCH):
+            report(start / len(times))
+            yield from list(threads.map(film.frame_at, times[start : start + _BATCH]))
 
 
 def _palette(film: Film, report: Report) -> Image.Image:

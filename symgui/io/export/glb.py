@@ -1,4 +1,4 @@
-"""Binary glTF 2.0: metres, y up, the face towards +z, with the texture inside and expressions as morph targets."""
+"""Binary glTF 2.0: metres, y up, the face towards +z, with its texture, and expressions as morph targets."""
 
 import struct
 from typing import Any
@@ -75,7 +75,7 @@ def glb_bytes(model: MorphableModel, vertices: Array, normals: Array, texture_pn
 
 @once_per_model
 def _split_at_seams(model: MorphableModel) -> tuple[Array, Array, Array]:
-    """glTF gives a vertex one place in the texture, with v down. Returns each one's source, UV and the triangles."""
+    """glTF gives a vertex one place in the texture, with v down. Returns sources, UVs and triangles."""
     uvs, corners = shared_uvs(model)
     distinct, triangles = np.unique(
         model.triangles.astype(np.int64) * len(uvs) + corners, return_inverse=True
@@ -89,7 +89,7 @@ def _split_at_seams(model: MorphableModel) -> tuple[Array, Array, Array]:
 
 
 class _Chunk:
-    """The binary part of the file. Each method adds to it, and returns the index of what describes the addition."""
+    """The binary part of the file. Each method adds to it, and returns the new view's or accessor's index."""
 
     def __init__(self) -> None:
         self.content = bytearray()

@@ -73,7 +73,7 @@ KINDS = {
 
 
 def _kind_of(path: Path, key: str | None = None) -> str:
-    """`key` if it suits the path's ending. Without one, the ending decides, and then the name: `a-depth.png`."""
+    """`key` if it suits the path's ending. Else the ending decides, then the name: `a-depth.png`."""
     suffix = path.suffix.lower()
     if key is not None:
         kind = KINDS[_known(path, key)]
@@ -112,7 +112,7 @@ def files_of(path: Path) -> list[Path]:
 
 
 def export_targets(out: Path, keys: Sequence[str] = ()) -> dict[Path, str]:
-    """Which file gets which export. `out` is a folder if it is one or has no ending; with no `keys` it gets all."""
+    """Which file gets which export. `out` is a folder if it is one or has no ending; no `keys` means all."""
     if out.is_dir() or not out.suffix:
         chosen = [_known(out, key) for key in keys] or list(KINDS)
         return {out / KINDS[key].file_name: key for key in chosen}

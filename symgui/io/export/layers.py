@@ -48,7 +48,7 @@ def depth(face: ExportedFace) -> Array:
 
 
 def depth_bytes(face: ExportedFace, suffix: str) -> bytes:
-    """A TIFF holds the millimetres. A PNG holds 65535 at its `near_mm` text down to 1 at `far_mm`, and 0 off the face."""
+    """A TIFF holds millimetres. A PNG runs from 65535 at its `near_mm` text down to 1 at its `far_mm`."""
     millimetres = depth(face)
     if suffix != ".png":
         return picture_bytes(millimetres, suffix)

@@ -8,13 +8,16 @@ _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 76rem; margin: 2rem auto; padding: 0 1rem }
 h1 { margin-bottom: .2rem } h1, td, figcaption, .warning { overflow-wrap: anywhere }
 h2 { margin-top: 2rem; font-size: 1.15rem }
-.pictures { display: grid; grid-template-columns: repeat(auto-fill, minmax(var(--width, 16rem), 1fr)); gap: .8rem }
-figure { margin: 0; break-inside: avoid } img, svg { display: block; width: 100%; height: auto; border-radius: 6px }
+.pictures { display: grid; grid-template-columns: repeat(auto-fill, minmax(var(--width, 16rem), 1fr)) }
+.pictures { gap: .8rem }
+figure { margin: 0; break-inside: avoid }
+img, svg { display: block; width: 100%; height: auto; border-radius: 6px }
 figcaption { font-size: .9rem; padding: .3rem 0 }
-table { border-collapse: collapse } th, td { text-align: left; padding: .3rem 1.5rem .3rem 0; vertical-align: top }
+table { border-collapse: collapse }
+th, td { text-align: left; padding: .3rem 1.5rem .3rem 0; vertical-align: top }
 tr { border-bottom: 1px solid var(--line) }
 .muted { color: var(--muted) } .warning { border-left: 4px solid var(--warning); padding-left: .6rem }
-.missing { display: grid; place-items: center; aspect-ratio: 3; border: 1px dashed var(--muted); border-radius: 6px }
+.missing { display: grid; place-items: center; aspect-ratio: 3; border: 1px dashed var(--muted) }
 """
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
@@ -24,7 +27,7 @@ class Html(str):
 
 
 def tag(name: str, /, *content: object, **attributes: object) -> Html:
-    """An element. An attribute's trailing underscore is dropped, as in `class_`, and others become hyphens."""
+    """An element. In attributes, a last underscore is dropped, as in `class_`, and others become hyphens."""
     settings = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{escape(str(value))}"' for key, value in attributes.items()
     )

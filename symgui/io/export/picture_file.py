@@ -1,4 +1,4 @@
-"""Pixels as the bytes of a picture file. Nothing but the pixels goes in: no EXIF, so no place and no camera."""
+"""Pixels as the bytes of a picture file. Nothing else goes in: no EXIF, so no place and no camera."""
 
 import base64
 

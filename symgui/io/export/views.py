@@ -25,18 +25,24 @@ _STUDIO_ANGLES = np.array([-25.0, 20.0])
 
 def draw(scene: Scene, look: Look, camera: Camera, behind: Array | None = None) -> Array:
     """RGB uint8 of `camera`'s size: the head over the picture `behind`, or over the backdrop."""
-    width, height = camera.size
     _ = scene.vertices, scene.normals
     seen = Scene(scene.model, replace(scene.parameters, camera=camera), like=scene)
-    fine = _SAMPLES * width, _SAMPLES * height
-    head = CpuPainter().draw(scene.model, seen.pixels * _SAMPLES, seen.depth, look(scene, seen), fine)
-    head = cv2.resize(head, camera.size, interpolation=cv2.INTER_AREA)
-    showing = (255 - head[..., 3:]) * np.float32(1 / 255)
-    return (
-        (head[..., :3] + showing * (np.float32(BACKDROP) if behind is None else behind) + 0.5)
-        .clip(0, 255)
-        .astype(np.uint8)
-    )
+    picture = np.full((*camera.size[::-1], 3), BACKDROP, np.uint8) if behind is None else behind.copy()
+    surface = look(scene, seen)
+    rows, columns = bounding_window(seen, np.broadcast_to(surface.opacity, scene.model.vertex_count) > 0)
+    patch = picture[rows, columns]
+    if patch.size:
+        height, width = patch.shape[:2]
+        places = (seen.pixels - (columns.start, rows.start)) * _SAMPLES
+        head = CpuPainter().draw(
+            scene.model, places, seen.depth, surface, (_SAMPLES * width, _SAMPLES * height)
+        )
+        head = cv2.resize(head, (width, height), interpolation=cv2.INTER_AREA)
+        showing = cv2.cvtColor(255 - head[..., 3], cv2.COLOR_GRAY2RGB)
+        patch[:] = cv2.add(
+            cv2.cvtColor(head, cv2.COLOR_RGBA2RGB), cv2.multiply(patch, showing, scale=1 / 255)
+        )
+    return picture
 
 
 def portrait(face: ExportedFace, side: int, yaw: float = 0.0, light: Light | None = None) -> Array:
@@ -46,6 +52,7 @@ def portrait(face: ExportedFace, side: int, yaw: float = 0.0, light: Light | Non
         or face.light
         or even_light(face.parameters.light).towards(direction_from_angles(_STUDIO_ANGLES))
     )
+    _ = face.scene.normals, face.scene.albedo
     scene = Scene(face.model, replace(face.parameters, light=light), like=face.scene)
     camera = Orbit(yaw=yaw, frontal=1.0).camera(face.model, face.parameters.camera, (side, side))
     return draw(scene, Bust(InTheRoom(face.texture)), camera)
@@ -56,14 +63,14 @@ def frontal(face: ExportedFace) -> Array:
 
 
 def relit(face: ExportedFace) -> Array:
-    """The whole photo. Unless a light is chosen, a lamp shines from the side that the photo's light is not on."""
+    """The whole photo. With no light chosen, a lamp shines from the side that the photo's light is not on."""
     fitted = face.parameters.light
     opposite = direction_from_angles(np.array([45.0 if fitted.direction[0] < 0 else -45.0, 20.0]))
     return relight_photo(face.model, face.photo, face.parameters, face.light or lamp(fitted, opposite))
 
 
 class CloseUp:
-    """A square of the photo around the face: its `pixels`, `side` across, and the camera that sees just that."""
+    """A square of the photo around the face: its `pixels`, `side` across, and a camera that sees just that."""
 
     def __init__(self, face: ExportedFace, side: int, margin: float = 0.15) -> None:
         rows, columns = bounding_window(face.scene, face.model.face_mask)

@@ -67,10 +67,10 @@ def _likeness(sheet: Sheet, photo: Path) -> tuple[int, ...]:
 
 
 def photo_beside(named: Path) -> Path | None:
-    """The photo at `named`, or one with its stem and a photo's ending."""
-    if named.suffix.lower() in PHOTO_SUFFIXES and is_file(named):
-        return named
-    return next(iter(with_endings(named.parent / photo_stem(named), PHOTO_SUFFIXES)), None)
+    """The photo at `named` or, if that lacks a photo's ending, at `named` with one added."""
+    if named.suffix.lower() in PHOTO_SUFFIXES:
+        return named if is_file(named) else None
+    return next(iter(with_endings(named, PHOTO_SUFFIXES)), None)
 
 
 def with_endings(stem: Path, suffixes: Iterable[str]) -> Iterable[Path]:
