@@ -29,7 +29,7 @@ def pairs_touching(pairs: Pairs, vertices: Array) -> Array:
 
 
 def with_vertices(model: MorphableModel, pairs: Pairs, vertices: Array) -> Pairs:
-    """Add a mirror pair for each vertex that is in none yet. The others keep their place, partner and weight."""
+    """Add a mirror pair for each vertex that is in none yet. The others stay as they are."""
     new = mirror_pairs(model, vertices)
     new = without_vertices(new, np.array(pairs.left + pairs.right, dtype=int))
     return Pairs(pairs.left + new.left, pairs.right + new.right, pairs.weights + new.weights)

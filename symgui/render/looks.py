@@ -48,7 +48,9 @@ class ClayToSkin:
 
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
         clay = clay_light(seen) * _CLAY
-        return Surface(clay + self.skin * (scene.colours - clay) if self.skin else clay)
+        if not self.skin:
+            return Surface(clay)
+        return Surface(clay + self.skin * (scene.colours * _roundness(seen) ** 0.3 - clay))
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,12 +82,16 @@ class InTheRoom:
 
 @dataclass(frozen=True, eq=False)
 class BareSkin:
-    """The texture with no shading, at the photo's own brightness and colour."""
+    """The texture with none of the photo's shading, at the photo's own brightness and colour."""
 
     texture: Array
 
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
-        return lit_texture(scene, self.texture, 0.9 * brightness(scene.parameters.light).astype(np.float32))
+        return lit_texture(
+            scene,
+            self.texture,
+            brightness(scene.parameters.light).astype(np.float32) * _roundness(seen) ** 0.6,
+        )
 
 
 def _roundness(seen: Scene) -> Array:

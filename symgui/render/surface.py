@@ -13,7 +13,7 @@ from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 
-_DARK_SHARE = 0.3
+_DARKER, _BRIGHTER = 0.35, 1.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,23 +57,23 @@ def lit_texture(
 ) -> Surface:
     """An albedo of `share * texture + added`, under per-vertex light and the scene's colour transform.
 
-    A pixel's value is very nearly linear in its albedo, so each vertex gets the line through its own albedo
-    and a dark one. The painters then need none of the imaging formulas, and no powers at each pixel.
+    A pixel's value is very nearly linear in its albedo, so each vertex gets a line through two albedos
+    around its own. The painters then need none of the imaging formulas, and no powers at each pixel.
     """
     colour, albedo = scene.parameters.colour, np.maximum(scene.albedo, 0.05)
     dark, bright = (
         encode(colour.reflectance(albedo * part) * irradiance + highlight, colour.gamma)
-        for part in (_DARK_SHARE, 1)
+        for part in (_DARKER, _BRIGHTER)
     )
-    gain = (bright - dark) / ((1 - _DARK_SHARE) * albedo)
-    paint = (bright + gain * (added - albedo)) @ colour.matrix.T.astype(np.float32) + colour.offset.astype(
+    gain = (bright - dark) / ((_BRIGHTER - _DARKER) * albedo)
+    paint = (bright + gain * (added - _BRIGHTER * albedo)) @ colour.matrix.T.astype(
         np.float32
-    )
+    ) + colour.offset.astype(np.float32)
     return Surface(paint, texture, share * gain, colour.matrix)
 
 
 def mean_parameters(model: MorphableModel) -> Parameters:
     """The average face from the front, under a light that shows its form."""
     start = Parameters.mean(model, Camera.framing(model.shape.mean, (512, 512)))
-    light = Light(np.array([-22.0, 20.0]), ambient=np.full(3, 0.52), directed=np.full(3, 0.55))
+    light = Light(np.array([-22.0, 20.0]), ambient=np.full(3, 0.62), directed=np.full(3, 0.58))
     return Parameters(start.identity, start.expression, start.camera, light)

@@ -1,7 +1,7 @@
 """One page of the presentation."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from symgui.arrays import Array
 from symgui.gui.present.stage import StageHead
@@ -41,6 +41,15 @@ class Chapter(QWidget):
         head.steered.connect(lambda: self._turn_with(head))
         self.heads.append(head)
         return head
+
+    def add_card(self, controls: QVBoxLayout) -> None:
+        """A panel of controls down the right side."""
+        card = QFrame()
+        card.setProperty("role", "card")
+        card.setLayout(controls)
+        controls.setContentsMargins(20, 20, 20, 20)
+        self.row.setStretch(0, 5)
+        self.row.addWidget(card, 2)
 
     def tell(self, headline: str, caption: str) -> None:
         self.headline.setText(headline)
@@ -99,8 +108,11 @@ class Chapter(QWidget):
 def titled(picture: QWidget, title: str, aside: str = "") -> QVBoxLayout:
     column = QVBoxLayout()
     column.setSpacing(0)
+    column.addStretch()
     column.addWidget(picture, 1)
+    column.addSpacing(4)
     column.addWidget(label(title, "title", centred=True))
     if aside:
         column.addWidget(label(aside, "aside", centred=True))
+    column.addStretch()
     return column

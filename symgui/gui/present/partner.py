@@ -7,9 +7,13 @@ from PySide6.QtCore import QObject, Signal
 
 from symgui.arrays import Array
 from symgui.errors import InputError
+from symgui.fitting.pipeline import fit
+from symgui.fitting.request import FitRequest
 from symgui.fitting.texture import recover_texture
 from symgui.gui.session import Session
 from symgui.gui.state.jobs import Job
+from symgui.io.samples import sample_photos
+from symgui.photo.detector.faces import detect_largest_face
 from symgui.render.parameters import Parameters
 
 Place = tuple[Path, int]
@@ -43,22 +47,39 @@ class Partner(QObject):
         ]
         return places[::-1][:_MOST_OFFERED]
 
+    def offers(self) -> dict[Place, str]:
+        """The candidates by name, and then the samples, which are fitted when they are chosen."""
+        names = {
+            (path, index): path.stem + (f", face {index + 1}" if index else "")
+            for path, index in self.candidates()
+        }
+        samples = {(sample.path.resolve(), 0): sample.title for sample in sample_photos()}
+        return {
+            place: name
+            for place, name in (names | samples).items()
+            if place != (self._session.path, self._session.face_index)
+        }
+
     def choose(self, place: Place | None, quietly: bool = False) -> None:
         """A choice that the app makes by itself fails `quietly`."""
         session, model = self._session, self._session.model
         session.jobs.cancel("morph partner")
         self._arrive(None)
-        if place is None or model is None or (face := session.document.face(*place)) is None:
+        if place is None or model is None:
             return
+        face = session.document.face(*place)
 
-        def work(_: Job) -> Person:
-            result, photo = face.result, session.photos.read(place[0]).photo
+        def work(job: Job) -> Person:
+            result, photo = face.result if face else None, session.photos.read(place[0]).photo
+            if result is None and (found := detect_largest_face(photo)):
+                result = fit(FitRequest(model, photo, found.anchors()), should_stop=job.should_stop)
+                job.check()
             if (
                 result is None
                 or result.model_digest != model.digest
                 or result.parameters.camera.size != photo.size
             ):
-                raise InputError(f"{place[0].name}: its fit is out of date: show that photo once to renew it")
+                raise InputError(f"{place[0].name}: has no fit with this model: show that photo first")
             texture = recover_texture(model, photo, result.parameters, excluded=result.excluded)
             return Person(place, result.parameters, texture)
 

@@ -11,7 +11,7 @@ _HANDLE_WIDTH = 48
 
 
 class Wipe(QWidget):
-    def __init__(self, left: QWidget, right: QWidget, words: tuple[str, str]) -> None:
+    def __init__(self, left: QWidget, right: QWidget) -> None:
         super().__init__()
         self.share = 0.5
         """How much of the width shows `left`."""
@@ -19,10 +19,15 @@ class Wipe(QWidget):
         right.setParent(self)
         self._window = QWidget(self)
         left.setParent(self._window)
-        self._words = [label(text, "title") for text in words]
+        self._words = [label(role="title"), label(role="title")]
         self.handle = _Handle(self)
         for words_label in self._words:
             words_label.setParent(self)
+
+    def name_sides(self, left: str, right: str) -> None:
+        self._words[0].setText(left)
+        self._words[1].setText(right)
+        self.set_share(self.share)
 
     def set_share(self, share: float) -> None:
         self.share = min(max(share, 0.03), 0.97)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QElapsedTimer, QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QLayout, QSlider, QStackedWidget, QVBoxLayout, QWidget
 
 from symgui.gui import theme
@@ -14,8 +14,10 @@ from symgui.gui.present.chapters.play import PlayChapter
 from symgui.gui.present.chapters.relight import RelightChapter
 from symgui.gui.present.chapters.story import StoryChapter
 from symgui.gui.present.chapters.symmetry import SymmetryChapter
+from symgui.gui.present.chapters.take_home import TakeHomeChapter
 from symgui.gui.present.keys import add_keys
 from symgui.gui.present.kiosk import Kiosk
+from symgui.gui.present.progress import ProgressStrip
 from symgui.gui.present.style import label, style_sheet, type_size
 from symgui.gui.present.subject import Subject
 from symgui.gui.present.top_bar import TopBar
@@ -38,7 +40,7 @@ class PresentWorkspace(QWidget):
         self._attempted: object = None
         self._styled: object = None
         self.face = FaceChapter(session)
-        later = (StoryChapter, SymmetryChapter, PartsChapter, PlayChapter, RelightChapter)
+        later = (StoryChapter, SymmetryChapter, PartsChapter, PlayChapter, RelightChapter, TakeHomeChapter)
         self.chapters: list[Chapter] = [self.face, *(chapter(session) for chapter in later)]
         self.webcam = WebcamPage(session)
         self.webcam.closed.connect(partial(self.show_chapter, 0))
@@ -48,6 +50,7 @@ class PresentWorkspace(QWidget):
         self.bar.photo_menu.aboutToShow.connect(self._offer_photos)
         self.figures = label(role="aside", centred=True)
         self.figures.hide()
+        self.progress = ProgressStrip(session)
         self._pages = QStackedWidget()
         for page in (*self.chapters, self.webcam):
             self._pages.addWidget(page)
@@ -59,13 +62,14 @@ class PresentWorkspace(QWidget):
         column.addSpacing(8)
         column.addWidget(self._pages, 1)
         column.addWidget(self.figures)
+        column.addWidget(self.progress)
         self.setMinimumSize(900, 480)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._add_actions()
 
         self._clock = QElapsedTimer()
-        self._ticker = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
-        self._ticker.timeout.connect(self._tick)
+        self.ticker = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+        self.ticker.timeout.connect(self._tick)
         self._later = QTimer(self, singleShot=True, interval=0)
         self._later.timeout.connect(self._catch_up)
         display = session.display
@@ -97,6 +101,7 @@ class PresentWorkspace(QWidget):
 
     def advance(self, seconds: float) -> None:
         self.page.advance(seconds)
+        self.progress.advance(seconds)
         if self._session.private:
             self.kiosk.advance(seconds)
         if self.figures.isVisible():
@@ -108,12 +113,12 @@ class PresentWorkspace(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._restyle()
         self._clock.start()
-        self._ticker.start()
+        self.ticker.start()
         self._later.start()
         self.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._ticker.stop()
+        self.ticker.stop()
         if self.page is self.webcam:
             self.show_chapter(0)
 
@@ -127,16 +132,13 @@ class PresentWorkspace(QWidget):
             QTimer.singleShot(0, self, self._restyle)
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            focus, key = self.focusWidget(), event.key()
-            for_slider = isinstance(focus, QSlider) and key in _ARROW_KEYS
-            if (
-                for_slider
-                or key in _PAGE_KEYS
-                or (isinstance(focus, QAbstractButton) and key == Qt.Key.Key_Space)
-            ):
-                event.accept()
-                return True
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and self._keeps(event)
+        ):
+            event.accept()
+            return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -144,6 +146,18 @@ class PresentWorkspace(QWidget):
             self.turn_page(_PAGE_KEYS[event.key()])
         else:
             super().keyPressEvent(event)
+
+    def _keeps(self, event: QKeyEvent) -> bool:
+        """Whether a key is kept from the window's shortcuts. The kiosk keeps all that could leave it or save."""
+        focus, key = self.focusWidget(), event.key()
+        if isinstance(focus, QSlider) and key in _ARROW_KEYS:
+            return True
+        if isinstance(focus, QAbstractButton) and key == Qt.Key.Key_Space:
+            return True
+        if self._session.private:
+            allowed = (*self.actions(), self._session.actions.named("Paste Photo"))
+            return not any(QKeySequence(event.keyCombination()) in action.shortcuts() for action in allowed)
+        return key in _PAGE_KEYS
 
     def _add_actions(self) -> None:
         session = self._session
@@ -154,7 +168,7 @@ class PresentWorkspace(QWidget):
         )
         numbers = add(
             "Show the Numbers", "Show the figures behind the pictures", self.figures.setVisible,
-            key="N", checked=False, scope=self,
+            key="I", checked=False, scope=self,
         )  # fmt: skip
         self._kiosk_action = add(
             "Kiosk Mode", "Loop full screen, saving nothing of any visitor. The same key ends it",

@@ -1,9 +1,15 @@
 """The opening: the photo, and beside it the head that grows out of it and starts to turn."""
 
+from functools import partial
+
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
 from symgui.gui.present.chapter import Chapter
 from symgui.gui.present.stage import PhotoCard, Portrait
+from symgui.gui.present.style import button
 from symgui.gui.present.subject import Subject
 from symgui.gui.session import Session
+from symgui.io.samples import sample_photos
 from symgui.photo.anchors import anchor_points
 from symgui.render.looks import Bust, ClayToSkin, InTheRoom
 
@@ -18,9 +24,19 @@ class FaceChapter(Chapter):
         super().__init__(session)
         self.photo, self.head = PhotoCard(), self.add_head()
         self._framed: object = None
+        self._shaped: object = None
         self.stage.addStretch(1)
         self.stage.addWidget(self.photo, 6)
         self.stage.addWidget(self.head, 10)
+        self.samples = QWidget()
+        offers = QHBoxLayout(self.samples)
+        offers.addStretch(1)
+        for sample in sample_photos():
+            offers.addWidget(
+                button(sample.title, "Try this sample", partial(session.intake.open, [sample.path], True))
+            )
+        offers.addStretch(1)
+        self.column.addWidget(self.samples)
 
     def open(self, subject: Subject) -> None:
         super().open(subject)
@@ -35,31 +51,32 @@ class FaceChapter(Chapter):
 
     def forget(self) -> None:
         super().forget()
-        self._framed = None
+        self._framed = self._shaped = None
         self.photo.show_portrait(None)
 
     def show_progress(self, problem: str) -> None:
         """What there is to see before there is a subject."""
         session, face = self.session, self.session.face
         photo, model, parameters = session.photo, session.model, session.display.parameters
-        if (framed := (photo, bool(face.anchors))) != self._framed:
+        if (framed := (session.path, photo, bool(face.anchors))) != self._framed:
             self._framed = framed
             self._show_portrait(photo and Portrait.of(photo.pixels, anchor_points(face.anchors)))
         if model and session.path is None:
+            self._shaped = model
             self.head.show_look(model, None, Bust(InTheRoom()))
             if not self.head.swaying:
                 self.head.sway()
         elif model:
             self.head.hold()
             self.head.orbit = self.head.home
-            self.head.show_look(model, parameters, Bust(ClayToSkin(0.0)))
+            if self.head.scene is None or parameters is not self._shaped:
+                self._shaped = parameters
+                self.head.show_look(model, parameters, Bust(ClayToSkin(0.0)))
 
         if session.models.problem:
             self.tell("The face model is missing", session.models.problem)
         elif session.path is None:
-            self.tell(
-                "Drop a photo here", "Or paste one, or choose New photo. It never leaves this computer."
-            )
+            self.tell("Drop a photo here", "It never leaves this computer. Or try a sample:")
         elif session.photo_problem:
             self.tell("That picture would not open", "Try another photo.")
         elif session.loading:
@@ -83,5 +100,6 @@ class FaceChapter(Chapter):
 
     def _show_portrait(self, portrait: Portrait | None) -> None:
         self.photo.show_portrait(portrait)
+        self.samples.setVisible(self.session.path is None)
         self.photo.setVisible(self.session.path is not None)
         self.stage.setStretch(0, int(self.session.path is not None))

@@ -29,9 +29,6 @@ class PartsChapter(Chapter):
             (self.light, "Light", "on plain grey"),
         ):
             self.stage.addLayout(titled(picture, title, aside), 1)
-        self.column.insertStretch(0, 1)
-        self.column.insertStretch(2, 1)
-        self.column.setStretch(1, 100)
         self.tell(
             "Every photo is three things at once", "Once they are apart, each can be changed by itself."
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QVBoxLayout, QWidget
 
 from symgui.arrays import Array
 from symgui.fitting.play import Play, gesture_amount, gesture_expressions
@@ -21,7 +21,7 @@ from symgui.gui.session import Session
 from symgui.render.looks import Bust, InTheRoom
 from symgui.render.scene import Scene
 
-_GESTURES = {"smile": "Smile", "blink": "Blink", "open": "Open wide"}
+_GESTURES = {"smile": "Smile", "blink": "Blink", "open": "Open mouth"}
 _COMPONENTS = {"shape": ("Shape", "ABCD"), "albedo": ("Skin", "ABC")}
 _FURTHEST_COMPONENT = 3.0
 _ACT_SECONDS = 2.4
@@ -57,7 +57,6 @@ class PlayChapter(Chapter):
         )
         self.morph = Dial("Morph", ("This face", "The other face"), (0, 1), partial(self._set, "morph"))
         self.choose = button("Choose the other face", "Choose whom to morph into", self._offer_partners)
-        self.no_partner = label("Add a second photo to morph", "aside")
         span = (-_FURTHEST_COMPONENT, _FURTHEST_COMPONENT)
         self.components = {
             (kind, index): Dial(f"{name} {letter}", (), span, partial(self._set_item, kind, index))
@@ -80,11 +79,12 @@ class PlayChapter(Chapter):
         for (kind, index), dial in self.components.items():
             dial.setVisible(index < getattr(model, kind).count)
             dial.rest_at(0)
+        self._titles["Expression"].setVisible(not all(dial.isHidden() for dial in self.gestures.values()))
         self.likeness.rest_at(1)
         self.morph.rest_at(0)
         self._show_pose()
         candidates, person = self.partner.candidates(), self.partner.person
-        if person is None or person.place not in candidates:
+        if person is None or person.place not in self.partner.offers():
             self.partner.choose(candidates[0] if candidates else None, quietly=True)
         self._show()
 
@@ -135,13 +135,15 @@ class PlayChapter(Chapter):
 
         main, more, card = QVBoxLayout(), QVBoxLayout(), QVBoxLayout()
         main.addLayout(side_by_side(self.frontal, self.shadowless))
-        for group in (
-            list(self.gestures.values()),
-            [self.likeness],
-            [self.morph, self.choose, self.no_partner],
-        ):
+        groups: dict[str, list[QWidget]] = {
+            "Expression": list(self.gestures.values()),
+            "Likeness": [self.likeness],
+            "Morph": [self.morph, self.choose],
+        }
+        self._titles = {title: label(title, "title") for title in groups}
+        for title, widgets in groups.items():
             main.addStretch(1)
-            for widget in group:
+            for widget in (self._titles[title], *widgets):
                 main.addWidget(widget)
         more.addWidget(
             label("The main ways in which faces differ, as the model learnt them", "aside", centred=True)
@@ -155,14 +157,9 @@ class PlayChapter(Chapter):
             page = QWidget()
             page.setLayout(layout)
             self.pages.addWidget(page)
-        card.setContentsMargins(20, 20, 20, 20)
         card.addWidget(self.pages, 1)
         card.addLayout(side_by_side(self.more, self.reset_button))
-        frame = QFrame()
-        frame.setProperty("role", "card")
-        frame.setLayout(card)
-        self.row.setStretch(0, 5)
-        self.row.addWidget(frame, 2)
+        self.add_card(card)
 
     def _turn_page(self) -> None:
         self.pages.setCurrentIndex(int(self.more.isChecked()))
@@ -195,16 +192,12 @@ class PlayChapter(Chapter):
     def _offer_partners(self) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for place in self.partner.candidates():
-            name = place[0].stem.replace("&", "&&") + (f", face {place[1] + 1}" if place[1] else "")
-            menu.addAction(name, partial(self.partner.choose, place))
+        for place, name in self.partner.offers().items():
+            menu.addAction(name.replace("&", "&&"), partial(self.partner.choose, place))
         menu.popup(self.choose.mapToGlobal(self.choose.rect().bottomLeft()))
 
     def _show_partner(self) -> None:
-        count = len(self.partner.candidates())
         self.morph.setEnabled(self.partner.person is not None)
-        self.choose.setVisible(count > 1)
-        self.no_partner.setVisible(count == 0)
         self._show()
 
     def _show(self) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from symgui.arrays import Array
 from symgui.fitting.relight import Relighting
+from symgui.gui.export import export_dialog
 from symgui.gui.present.chapter import Chapter, titled
 from symgui.gui.present.stage import PhotoCard, Portrait
 from symgui.gui.present.style import button
@@ -165,6 +166,4 @@ class RelightChapter(Chapter):
         self.session.jobs.run("", lambda _: crop.under(light), arrived, on_end=ended)
 
     def _save(self) -> None:
-        from symgui.gui.export import export_dialog
-
         export_dialog(self.session, self, "relit", light=self.light)

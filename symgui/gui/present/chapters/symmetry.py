@@ -51,10 +51,15 @@ class SymmetryChapter(Chapter):
         self.photo = PhotoCard()
         for head in (self.add_head(), self.add_head()):
             head.home = Orbit(frontal=1.0)
-        self.wipe = Wipe(*self.heads, ("Without", "With"))
+        self.wipe = Wipe(*self.heads)
         self.stage.addStretch(1)
         self.stage.addLayout(titled(self.photo, "The photo"), 5)
         self.stage.addLayout(titled(self.wipe, "The skin, with the light taken away"), 12)
+
+    @property
+    def _order(self) -> int:
+        """The fit without symmetry goes on the shaded side, which is where any difference lies."""
+        return -1 if self.subject and self.subject.parameters.light.direction[0] < 0 else 1
 
     def open(self, subject: Subject) -> None:
         known = subject is self.subject and self.skins
@@ -63,6 +68,7 @@ class SymmetryChapter(Chapter):
         if known:
             return
         self.photo.show_portrait(subject.portrait)
+        self.wipe.name_sides(*("Without", "With")[:: self._order])
         for head in self.heads:
             head.show_look(subject.model, subject.parameters, Bust(ClayToSkin(0.0)))
         self.tell(_HEADLINE, "Fitting the photo again, this time without symmetry…")
@@ -90,12 +96,12 @@ class SymmetryChapter(Chapter):
         if self.subject is None:
             return
         self.skins = skins
-        for head, skin in zip(self.heads, skins, strict=True):
+        for head, skin in zip(self.heads, skins[:: self._order], strict=True):
             head.show_look(self.subject.model, skin.result.parameters, Bust(BareSkin(skin.texture)))
         gain = skins[0].asymmetry - skins[1].asymmetry
         if gain > _CLEAR_GAIN:
             self.tell(
-                _HEADLINE, "Without symmetry, shadow is taken for darker skin. Drag the line to compare."
+                _HEADLINE, "With symmetry, the better seen side mends the other. Drag the line to compare."
             )
         elif gain < -_CLEAR_GAIN:
             self.tell(_HEADLINE, "On this photo symmetry did not help. Drag the line to compare.")
