@@ -7,7 +7,7 @@ from symgui.arrays import Array
 from symgui.derive.skin import Skin, border_loops
 from symgui.derive.uvs import layout_raster
 from symgui.model.morphable import Part
-from symgui.model.normals import lengths
+from symgui.model.vectors import lengths
 
 _WIDEST = 75.0
 _BEHIND = 25.0

@@ -6,10 +6,10 @@ from scipy.spatial import KDTree
 from symgui.arrays import Array
 from symgui.derive.skin import Skin, twin_edges
 from symgui.derive.warp import Cloud, bend, bump_heights, bump_motions, rigid_motions
-from symgui.model.normals import lengths
 from symgui.model.pca import combine
 from symgui.model.sampling import spread_evenly
 from symgui.model.topology import half_edges
+from symgui.model.vectors import lengths
 
 _FLIP = np.array([-1, 1, 1], np.float32)
 _EXACT = 0.01

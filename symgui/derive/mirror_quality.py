@@ -7,8 +7,8 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.derive.skin import find_edges
 from symgui.model.morphable import MorphableModel
-from symgui.model.normals import lengths
 from symgui.model.topology import half_edges
+from symgui.model.vectors import lengths
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from symgui.derive.raw import BadModel, RawModel
 from symgui.derive.skin import Skin
 from symgui.derive.warp import Cloud, bend, rigid_motions
 from symgui.model.morphable import MorphableModel
-from symgui.model.normals import dot, lengths, unit
 from symgui.model.pca import Pca, combine
+from symgui.model.vectors import lengths, unit
 from symgui.render.raster import Raster
 
 _AXIS_TURNS = np.rint(Rotation.create_group("O").as_matrix())
@@ -21,8 +21,8 @@ _UNITS = np.array([1e-6, 1e-3, 1, 10, 25.4, 100, 1000])
 _SIDE = 128
 _CORE_REACH = 52.0
 """Half the side of the square from brows to lips, which every face model has."""
-_WORST_GAP = 2.6
-"""The mean distance in millimetres, after alignment, beyond which a surface is not a face."""
+_SURE_GAP, _WORST_GAP = 1.9, 2.8
+"""Mean distances in millimetres after alignment. Faces leave 1 to 2.5, and other shapes over 3."""
 _FARTHEST_ORIGIN = 150
 
 
@@ -85,9 +85,8 @@ def _changed(raw: RawModel, change: Similarity) -> RawModel:
 
 
 def _core_middle(template: MorphableModel) -> Array:
-    return template.anchor_points(["right_eye_inner", "left_eye_inner", "upper_lip_top"]).of(
-        template.shape.mean
-    ).mean(axis=0) - (0, 10, 0)
+    corners = template.anchor_points(["right_eye_inner", "left_eye_inner", "upper_lip_top"])
+    return corners.of(template.shape.mean).mean(axis=0) - (0, 10, 0)
 
 
 def _find_face(skin: Skin, template: MorphableModel) -> Similarity:
@@ -96,13 +95,16 @@ def _find_face(skin: Skin, template: MorphableModel) -> Similarity:
     pattern, core = _slopes(head, raster, np.eye(3)), raster.surface.of(head.vertices)[::23]
     used = skin.vertices[np.unique(skin.triangles)]
     principal = np.linalg.eigh(np.cov(used.T))[1].T
+    gap, best = np.inf, None
     for frame in (np.eye(3), principal * np.sign(np.linalg.det(principal))):
         guesses = [_guess(skin, used, turn @ frame, pattern, middle, core) for turn in _AXIS_TURNS]
-        likeliest = sorted((guess for guess in guesses if guess), key=lambda guess: -guess[0])[:3]
-        refined = [_refine(skin, onto, middle, core) for _, onto in likeliest]
-        if refined and (best := min(refined, key=lambda pair: pair[0]))[0] < _WORST_GAP:
-            return best[1]
-    raise BadModel("its mean shape does not look like a face from any side")
+        for _, onto in sorted(filter(None, guesses), key=lambda guess: -guess[0])[:8]:
+            gap, best = min((gap, best), _refine(skin, onto, middle, core), key=lambda pair: pair[0])
+            if best and gap < _SURE_GAP:
+                return best
+    if best is None or gap > _WORST_GAP:
+        raise BadModel("its mean shape does not look like a face from any side")
+    return best
 
 
 def _slopes(skin: Skin, raster: Raster, turn: Array) -> Array:
@@ -126,7 +128,7 @@ def _guess(
     for side in np.geomspace(20, 0.95 * _SIDE, 15).astype(int).tolist():
         small = cv2.resize(pattern, (side, side), interpolation=cv2.INTER_AREA)
         _, score, _, corner = cv2.minMaxLoc(cv2.matchTemplate(picture, small, cv2.TM_CCOEFF_NORMED))
-        matches.append((score, side, corner))
+        matches.append((score * side**0.2, side, corner))  # Small patches often match by chance.
     score, side, (left, top) = max(matches)
     patch = raster.depth[top : top + side, left : left + side]
     if not np.isfinite(patch).any():
@@ -151,5 +153,5 @@ def _refine(skin: Skin, onto: Similarity, middle: Array, core: Array) -> tuple[f
         moved = core + combine(motions, bend(core, plain, motions, cloud, 8))
         step = align(moved, core)
         offsets = points[cloud.match(moved, plain)] - moved
-        gap, onto = float(np.sqrt(dot(offsets, offsets)).mean()) * step.scale, onto.then(step)
+        gap, onto = float(lengths(offsets).mean()) * step.scale, onto.then(step)
     return gap, onto

@@ -9,10 +9,10 @@ from symgui.arrays import Array
 from symgui.derive.skin import Skin, bounds_by_label
 from symgui.derive.warp import Cloud, Pins, bend, bump_heights, bump_motions, rigid_motions
 from symgui.model.morphable import MorphableModel, Part
-from symgui.model.normals import lengths, unit
 from symgui.model.pca import combine
 from symgui.model.sampling import spread_evenly
 from symgui.model.surface import SurfacePoints
+from symgui.model.vectors import lengths, unit
 from symgui.photo.schemes import IBUG68, OUTLINE
 
 _POINTS = 3000
@@ -63,13 +63,13 @@ class Registration:
         # Where each tooth is a piece of its own, that tells teeth from gums better than nearness does.
         teeth = (loose == Part.MOUTH_INSIDE) & (_piece_boxes(self.target)[1] < _TOOTH)[self.target.pieces]
         mouth = _or(parts == Part.MOUTH_INSIDE, parts == Part.SKIN)
-        red, green, _ = self.template.albedo.mean[self.bent.triangles].mean(axis=1).T
-        white = green > 0.8 * red
+        red, green, _ = self.template.albedo.mean[self.bent.triangles].T
+        white, pale = (green > 0.8 * red).all(axis=0), (green > 0.8 * red).any(axis=0)
         groups = [
             (loose == Part.EYEBALL, parts == Part.EYEBALL),
             (teeth, _or(mouth & white, mouth)),
-            ((loose == Part.MOUTH_INSIDE) & ~teeth, mouth & ~(white & teeth.any())),
-            ((loose == Part.SKIN) & ~seen, (parts == Part.SKIN) | mouth & ~white),
+            ((loose == Part.MOUTH_INSIDE) & ~teeth, mouth & ~(pale & teeth.any())),
+            ((loose == Part.SKIN) & ~seen, (parts == Part.SKIN) | mouth & ~pale),
             (
                 (loose == Part.SKIN) & seen,
                 (parts == Part.SKIN) & self.bent_seen
@@ -156,16 +156,13 @@ def _loose_parts(template: MorphableModel, target: Skin, outside: SurfacePoints)
     """Separate pieces at the eyes are eyeballs, and those behind the lips are teeth, gums and tongue."""
     pieces, count = target.pieces, target.pieces.max() + 1
     centres, sizes = _piece_boxes(target)
-    *pupils, lips = template.anchor_points(["right_pupil", "left_pupil", "upper_lip_bottom"]).of(
-        template.shape.mean
-    )
-    at_eyes = np.minimum(*(lengths(centres - pupil + (0, 0, 9)) for pupil in pupils)) < 13
+    marks = template.anchor_points(["right_pupil", "left_pupil", "upper_lip_bottom"]).of(template.shape.mean)
+    right_eye, left_eye, mouth = lengths(centres - (marks - [(0, 0, 9), (0, 0, 9), (0, 0, 35)])[:, None])
+    at_eyes = np.minimum(right_eye, left_eye) < 13
     shown = np.bincount(pieces[outside.corners[:, 0]], minlength=count) > 0.02 * len(outside)
     parts = np.full(count, Part.SKIN, np.uint8)
     parts[at_eyes & (sizes > 8) & (sizes < 45)] = Part.EYEBALL
-    parts[(lengths(centres - lips + (0, 0, 35)) < 50) & (sizes > 0) & (sizes < 120) & ~shown & ~at_eyes] = (
-        Part.MOUTH_INSIDE
-    )
+    parts[(mouth < 50) & (sizes > 0) & (sizes < 120) & ~shown & ~at_eyes] = Part.MOUTH_INSIDE
     return parts[pieces]
 
 

@@ -11,9 +11,9 @@ from scipy.spatial.transform import Rotation
 from trimesh.triangles import closest_point
 
 from symgui.arrays import Array
-from symgui.model.normals import cross, dot, lengths, unit
 from symgui.model.surface import SurfacePoints
 from symgui.model.topology import half_edges
+from symgui.model.vectors import cross, dot, lengths, unit
 from symgui.render.raster import Raster, rasterise
 
 _VIEWS = ((0, 0), (45, 0), (-45, 0), (90, 0), (-90, 0), (0, 35), (0, -35))

@@ -6,8 +6,8 @@ from scipy.sparse.linalg import splu
 
 from symgui.arrays import Array
 from symgui.derive.skin import Skin, border_loops, bounds_by_label, islands, twin_edges
-from symgui.model.normals import cross, dot, lengths
 from symgui.model.topology import half_edges
+from symgui.model.vectors import cross, dot, lengths
 from symgui.render.raster import Raster, rasterise
 
 _SIDE = 512
@@ -24,8 +24,10 @@ def usable_uvs(skin: Skin, own: Array | None, importance: Array, face_middle: Ar
     if own is not None:
         if own.min() >= 0 and own.max() <= 1 and _is_layout(own):
             return np.ascontiguousarray(own, dtype=np.float32)
-        corners = np.column_stack([skin.triangles.ravel(), own.reshape(-1, 2)])
-        welded = np.unique(corners, axis=0, return_inverse=True)[1].reshape(-1, 3)
+        spots = np.unique(np.ascontiguousarray(own, np.float32).view(np.uint64)[..., 0], return_inverse=True)[
+            1
+        ]
+        welded = np.unique(spots.astype(np.int64) << 32 | skin.triangles, return_inverse=True)[1]
         charts = islands(*half_edges(welded), welded.max() + 1)[welded[:, 0]]
         if _is_layout(repacked := _packed(own, charts, skin.areas, importance)):
             return repacked

@@ -8,8 +8,8 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from symgui.arrays import Array
-from symgui.model.normals import cross, dot, lengths
 from symgui.model.pca import combine
+from symgui.model.vectors import cross, dot, lengths
 
 _SLIDING = 0.15
 """What an offset along the surface costs, against one through it."""

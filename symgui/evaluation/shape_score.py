@@ -10,7 +10,7 @@ from symgui.arrays import Array
 from symgui.derive.placing import align
 from symgui.derive.skin import Skin
 from symgui.model.morphable import MorphableModel, Part
-from symgui.model.normals import lengths
+from symgui.model.vectors import lengths
 from symgui.photo.schemes import IBUG68
 from symgui.render.occlusion import DepthMap
 

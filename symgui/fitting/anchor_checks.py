@@ -10,7 +10,7 @@ from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.fitting.anchor_moves import AnchorFitter
 from symgui.model.morphable import MorphableModel
-from symgui.model.normals import dot, lengths, unit
+from symgui.model.vectors import dot, lengths, unit
 from symgui.photo.anchors import Anchors, anchor_points
 from symgui.photo.schemes import OFF_SURFACE, OUTLINE, mirror_name
 from symgui.render.face_grid import face_grid

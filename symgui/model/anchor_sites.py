@@ -6,8 +6,9 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.model.morphable import REGIONS, MorphableModel, Part, once_per_model
-from symgui.model.normals import mean_normals, unit
+from symgui.model.normals import mean_normals
 from symgui.model.surface import SurfacePoints
+from symgui.model.vectors import unit
 
 _STOPS = 14
 """Places that a sliding anchor may take."""

@@ -10,26 +10,7 @@ from scipy import sparse
 from symgui.arrays import Array
 from symgui.model.morphable import MorphableModel, once_per_model
 from symgui.model.topology import half_edges
-
-
-def dot(a: Array, b: Array) -> Array:
-    """Dot products along the last axis."""
-    return np.einsum("...i,...i->...", a, b)
-
-
-def cross(a: Array, b: Array) -> Array:
-    """Cross products along the last axis, at half the cost of `numpy.cross`."""
-    ax, ay, az, bx, by, bz = a[..., 0], a[..., 1], a[..., 2], b[..., 0], b[..., 1], b[..., 2]
-    return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], axis=-1)
-
-
-def lengths(vectors: Array) -> Array:
-    """Lengths along the last axis, never quite zero."""
-    return np.sqrt(dot(vectors, vectors) + 1e-20)
-
-
-def unit(vectors: Array) -> Array:
-    return vectors / lengths(vectors)[..., None]
+from symgui.model.vectors import cross, dot, lengths, unit
 
 
 def tangent_operators(vertices: Array, triangles: Array) -> tuple[sparse.csr_array, sparse.csr_array]:

@@ -5,9 +5,9 @@ from scipy import sparse
 
 from symgui.arrays import Array
 from symgui.model.morphable import MorphableModel, Part, once_per_model
-from symgui.model.normals import cross, lengths
 from symgui.model.sampling import spread_evenly
 from symgui.model.topology import half_edges
+from symgui.model.vectors import cross, lengths
 
 _CENTRES = 220
 _CENTRE_REACH = 11.0

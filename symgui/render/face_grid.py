@@ -4,8 +4,9 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.model.morphable import MorphableModel, Part, once_per_model
-from symgui.model.normals import lengths, mean_normals
+from symgui.model.normals import mean_normals
 from symgui.model.surface import SurfacePoints
+from symgui.model.vectors import lengths
 from symgui.render.raster import rasterise
 from symgui.render.scene import Scene
 

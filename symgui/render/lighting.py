@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.normals import dot
+from symgui.model.vectors import dot
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.normals import cross, unit
+from symgui.model.vectors import cross, unit
 from symgui.render.raster import rasterise
 
 _VIEW_CELL = 1.0

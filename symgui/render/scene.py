@@ -6,8 +6,9 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.model.morphable import MorphableModel
-from symgui.model.normals import dot, unit, vertex_normals
+from symgui.model.normals import vertex_normals
 from symgui.model.pca import Pca, combine
+from symgui.model.vectors import dot, unit
 from symgui.render.lighting import Illumination
 from symgui.render.occlusion import Sight, lit_share
 from symgui.render.parameters import Parameters
@@ -108,8 +109,8 @@ class Scene:
 
     @cached_property
     def shading(self) -> Array:
-        """(V, 3) pixel values of the same face with light grey skin."""
-        return self.shade(np.full((1, 3), 0.75, np.float32))
+        """(V, 3) pixel values of the same face with grey skin, as bright as its own is on average."""
+        return self.shade(np.full((1, 3), self.albedo[self.model.face_mask].mean(), np.float32))
 
     def shade(self, albedo: Array) -> Array:
         colour = self.parameters.colour

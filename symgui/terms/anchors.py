@@ -6,7 +6,7 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.model.anchor_sites import AnchorSites
-from symgui.model.normals import lengths
+from symgui.model.vectors import lengths
 from symgui.photo.anchors import anchor_points
 from symgui.photo.schemes import OUTLINE
 from symgui.render.parameters import Parameters

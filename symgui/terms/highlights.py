@@ -4,7 +4,8 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.model.morphable import Part
-from symgui.model.normals import cross, dot, normals_pull_back, unit
+from symgui.model.normals import normals_pull_back
+from symgui.model.vectors import cross, dot, unit
 from symgui.render.colour import LUMINANCE
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene

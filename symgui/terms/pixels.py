@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.normals import cross, dot, normals_pull_back, unit
+from symgui.model.normals import normals_pull_back
+from symgui.model.vectors import cross, dot, unit
 from symgui.render.colour import decode_slope
 from symgui.render.lighting import Illumination
 from symgui.render.parameters import Parameters

@@ -3,7 +3,7 @@
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.normals import cross
+from symgui.model.vectors import cross
 from symgui.render.camera import Camera
 from symgui.render.parameters import Parameters
 from symgui.terms.space import Track

@@ -4,8 +4,8 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.model.morphable import MorphableModel, Part, once_per_model
-from symgui.model.normals import unit
 from symgui.model.surface import SurfacePoints
+from symgui.model.vectors import unit
 from symgui.render.scene import Scene
 from symgui.terms.edges import EdgeTerm
 

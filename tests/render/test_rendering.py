@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from symgui.model.normals import tangent_operators, unit
+from symgui.model.normals import tangent_operators
+from symgui.model.vectors import unit
 from symgui.render import picture
 from symgui.render.camera import Camera
 from symgui.render.colour import ColourTransform, decode, encode

@@ -10,7 +10,7 @@ from symgui.derive.corrections import Corrections
 from symgui.derive.mirror_quality import mirror_gaps
 from symgui.gui.viewer.marks import Marks
 from symgui.model.morphable import MorphableModel, Part
-from symgui.model.normals import lengths
+from symgui.model.vectors import lengths
 from symgui.photo.schemes import SCHEME_TITLES, SCHEMES, describe
 
 _PLAIN, _CHOSEN, _CORRECTED = "#56b4e9", "#f0e442", "#d55e00"

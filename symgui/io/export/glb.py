@@ -9,7 +9,7 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.io.export.obj import shared_uvs
 from symgui.model.morphable import MorphableModel, once_per_model
-from symgui.model.normals import lengths
+from symgui.model.vectors import lengths
 
 _METRES = np.float32(0.001)
 _STILL = 0.005

@@ -3,7 +3,7 @@
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.normals import cross, lengths, unit
+from symgui.model.vectors import cross, lengths, unit
 
 _BASE = 3.0
 """Millimetres from the rim's lowest point down to the base."""

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from symgui.arrays import Array
-from symgui.model.normals import cross
 from symgui.model.surface import SurfacePoints
+from symgui.model.vectors import cross
 from symgui.render.camera import Camera
 from symgui.render.raster import rasterise
 
@@ -45,7 +45,7 @@ class FrontView:
     """Finds the surface under places in the picture of a camera that is much like `STUDIO`."""
 
     def __init__(self, vertices: Array, triangles: Array, camera: Camera) -> None:
-        self.vertices, self.pixels = vertices, camera.project(vertices)
+        self.vertices, self.camera, self.pixels = vertices, camera, camera.project(vertices)
         width, height = 2 * _HALF_SIZE * _CELLS_PER_MILLIMETRE + 1
         depth = camera.depth(camera.turn(vertices))
         self._raster = rasterise(self._on_grid(self.pixels), depth, triangles, (width, height))
@@ -69,10 +69,3 @@ class FrontView:
         closest = SurfacePoints.at_vertices(KDTree(self.pixels).query(places[missed])[1])
         found.corners[missed], found.weights[missed] = closest.corners, closest.weights
         return found
-
-    def along(self, run: Array, x: Array) -> SurfacePoints:
-        """The points of a run of vertices, left to right in the picture, that lie at these x."""
-        along = np.interp(x, np.maximum.accumulate(self.pixels[run, 0]), np.arange(len(run)))
-        first = np.minimum(along.astype(int), len(run) - 2)
-        share = along - first
-        return SurfacePoints(run[first[:, None] + (0, 1, 1)], np.column_stack([1 - share, share, 0 * share]))

@@ -8,13 +8,14 @@ from scipy.interpolate import RBFInterpolator
 
 from symgui.arrays import Array
 from symgui.model.morphable import Part
-from symgui.model.normals import dot, lengths, unit
+from symgui.model.vectors import dot, lengths, unit
 from symgui.photo.schemes import WEBMORPH189
 from symgui.render.camera import Camera
 from symgui.render.occlusion import Sight
-from symgui.training.calibration.landmarks import ON_OUTLINE, Landmarks
+from symgui.training.calibration.landmarks import ON_OUTLINE, Landmarks, outward_from_face
 from symgui.training.calibration.marks import INDEX, ON_FACE, PUPIL_DISTANCE, moved_like, named
 from symgui.training.calibration.population import OBSERVED
+from symgui.training.head.loops import LID_RING, LIP_CONTACT_RING
 from symgui.training.head.mesh import HeadMesh
 
 _BORDER = [
@@ -23,7 +24,7 @@ _BORDER = [
 ]
 """Round the face: down one side, up the other, and back along the hairline."""
 _WARPING = OBSERVED & ON_FACE & ~named("pupil", "iris", "cheekbone", "smile_line", "eye_hollow", "chin_cleft")
-_BLURS = (0.3, 1.3)
+_BLURS = (0.2, 1.3)
 """Millimetres, for where vertices are densest and sparsest."""
 
 
@@ -56,6 +57,8 @@ def sample_photo(
     seen = Sight(pixels, depth, mesh.triangles, mesh.parts, 0.4).sees(pixels, depth, mesh.parts, slack=0.7)
     facing = dot(normals, unit(camera.eye - turned))
     trust = seen * np.clip(facing / 0.2, 0, 1) * (mesh.parts != Part.MOUTH_INSIDE) * (vertices[:, 2] > -50)
+    # The dark lines of the lashes and the mouth lie on skin that is seen edge on.
+    trust[(abs(mesh.eye_rings - LID_RING) <= 1) | (abs(mesh.lip_rings - LIP_CONTACT_RING) <= 1)] = 1
 
     corner = np.maximum(marks[_BORDER].min(axis=0).astype(int) - 8, 0)
     right, bottom = marks[_BORDER].max(axis=0).astype(int) + 8
@@ -81,7 +84,7 @@ def _remaining_warp(mesh: HeadMesh, landmarks: Landmarks, places: Array, marks: 
     """(V, 2) pixels that put brows, lids, lips and pupils exactly on their marks."""
     own = landmarks.points.of(places)
     gaps = marks - own
-    outward = unit(landmarks.firmness[ON_OUTLINE, 0])
+    outward = outward_from_face(landmarks.points.of(mesh.vertices)[ON_OUTLINE, :2] * (1, -1))
     gaps[ON_OUTLINE] = outward * dot(outward, gaps[ON_OUTLINE])[:, None]
     warp = RBFInterpolator(own[_WARPING], gaps[_WARPING], kernel="linear", smoothing=0.5 * scale)(places)
     for side in ("right", "left"):

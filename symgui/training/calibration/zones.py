@@ -7,11 +7,15 @@ from scipy.interpolate import make_interp_spline
 
 from symgui.arrays import Array
 from symgui.model.morphable import Part
+from symgui.model.smoothing import ramp
 from symgui.model.surface import SurfacePoints
+from symgui.model.vectors import lengths
 from symgui.training.calibration.landmarks import LandmarkPlacer
 from symgui.training.calibration.marks import INDEX
 from symgui.training.calibration.mean_shape import MeanShape
+from symgui.training.head.loops import points_along
 from symgui.training.head.mesh import HeadMesh
+from symgui.training.head.quads import neighbours
 from symgui.training.head.variation import face_closeness
 
 
@@ -21,6 +25,8 @@ class Zones:
     regions: Array
     bare: Array
     """(V,) 1 on plain skin, and 0 on brows, lashes, nostrils and lips."""
+    forehead: Array
+    """(V,) 1 above the brows and on the temples, where anything dark is hair from the head."""
     importance: Array
     """(V,) how much each vertex counts when components are chosen."""
 
@@ -35,8 +41,7 @@ def find_zones(mesh: HeadMesh, mean: MeanShape) -> Zones:
 
     def within(centre: Array, half_size: tuple[float, float, float], fade: float) -> Array:
         """1 inside an ellipsoid on either side, falling smoothly to 0 at `1 + fade` times its size."""
-        t = np.clip((np.linalg.norm((folded - centre) / half_size, axis=1) - 1) / fade, 0, 1)
-        return 1 - t * t * (3 - 2 * t)
+        return ramp(lengths((folded - centre) / half_size), 1 + fade, 1)
 
     mouth_middle = at("left_mouth_corner", "right_mouth_corner")
     eyes = np.maximum(within(at("left_pupil") + (2, 5, -5), (23, 17, 40), 0.6), mesh.parts == Part.EYEBALL)
@@ -51,7 +56,7 @@ def find_zones(mesh: HeadMesh, mean: MeanShape) -> Zones:
     _, y, z = vertices.T
     behind = np.interp(y, [chin[1] - 3, chin[1] + 35, 0, 30], [chin[2] + 4, -22, -24, -14])
     top = brow[1] + 20 - 14 * (vertices[:, 0] / 55) ** 2
-    face_mask = ((z > behind) & (y < top) & (y > chin[1] - 1)) | (mesh.parts != Part.SKIN)
+    face_mask = _rounded(mesh, ((z > behind) & (y < top) & (y > chin[1] - 1)) | (mesh.parts != Part.SKIN))
 
     marked = np.max(
         [
@@ -63,12 +68,24 @@ def find_zones(mesh: HeadMesh, mean: MeanShape) -> Zones:
         axis=0,
     )
     bare = (1 - marked) * (mesh.parts == Part.SKIN) * (mesh.eye_rings > 0)
+    forehead = np.maximum(ramp(y, brow[1] + 5, brow[1] + 10), ramp(folded[:, 0], 59, 63) * ramp(y, -10, 10))
     hidden = (mesh.parts == Part.MOUTH_INSIDE) | (mesh.eye_rings < 0)
     showing = np.where(hidden, 0.01, np.where(mesh.parts == Part.EYEBALL, 0.2, 1))
     importance = (
         mesh.areas * showing * (face_closeness(vertices) * (0.3 + 0.7 * face_mask) + 0.01) * (1 + 2 * marked)
     )
-    return Zones(face_mask, regions.astype(np.float32), bare, importance)
+    return Zones(face_mask, regions.astype(np.float32), bare, forehead, importance)
+
+
+def _rounded(mesh: HeadMesh, mask: Array) -> Array:
+    """`mask` (V,) without the teeth and notches that a cut across the mesh's rows leaves."""
+    links = neighbours(mesh.triangles, len(mask))
+    for _ in range(4):
+        share = mask.astype(float)
+        for _ in range(12):
+            share = (share + links @ share / links.sum(axis=1)) / 2
+        mask = share + share[mesh.mirror] > 1
+    return mask
 
 
 def edge_curves(mesh: HeadMesh, placer: LandmarkPlacer, mean: MeanShape) -> tuple[SurfacePoints, ...]:
@@ -81,7 +98,7 @@ def edge_curves(mesh: HeadMesh, placer: LandmarkPlacer, mean: MeanShape) -> tupl
 
     def evenly(run: Array, count: int) -> SurfacePoints:
         x = mean.view.pixels[run, 0]
-        return mean.view.along(run, np.linspace(x.min(), x.max(), count + 4)[2:-2])
+        return points_along(run, mean.view.pixels[:, 0], np.linspace(x.min(), x.max(), count + 4)[2:-2])
 
     right = [
         evenly(placer.upper_lid, 11),

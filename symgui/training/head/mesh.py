@@ -13,25 +13,21 @@ from scipy.spatial import KDTree
 
 from symgui.arrays import Array
 from symgui.model.morphable import Part
-from symgui.model.normals import cross, lengths, tangent_operators, unit
+from symgui.model.normals import tangent_operators
 from symgui.model.surface import SurfacePoints
+from symgui.model.vectors import cross, lengths, unit
 from symgui.training.head import pieces, quads
 from symgui.training.head.atlas import place_island
 from symgui.training.head.makehuman import MakeHuman
 
 PIECES = ("right_eyeball", "left_eyeball", "upper_teeth", "lower_teeth")
 PIECE_STEP = 10.0
-LID_RING = 4
-"""The ring round each eye that a photo shows as the lid's edge."""
 
-_ISLANDS = {
-    "head": (0, 0),
-    "neck": (749, 2),
-    "mouth": (552, 99),
-    "right_socket": (1126, 2),
-    "left_socket": (7818, 2),
-}
-"""A vertex of each of MakeHuman's UV islands, and how many rings of it we keep next to the head's."""
+_ISLANDS = {"head": 0, "neck": 749, "mouth": 552, "right_socket": 1126, "left_socket": 7818}
+"""A vertex of each of MakeHuman's UV islands that reach the head."""
+_THROAT = 809
+"""The vertex on the midline whose edge loop ends the neck."""
+_SOCKET_RINGS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +59,13 @@ class HeadMesh:
         return flat.reshape(-1, *controls.shape[1:])
 
     @cached_property
+    def vertices(self) -> Array:
+        """(V, 3) for the average adult."""
+        return self.refine(self.controls)
+
+    @cached_property
     def _tangents(self) -> tuple[sparse.csr_array, sparse.csr_array]:
-        return tangent_operators(self.refine(self.controls), self.triangles)
+        return tangent_operators(self.vertices, self.triangles)
 
     def normals(self, vertices: Array) -> Array:
         across, along = self._tangents
@@ -73,7 +74,7 @@ class HeadMesh:
     @cached_property
     def areas(self) -> Array:
         """(V,) square millimetres of the average adult's surface that each vertex stands for."""
-        a, b, c = self.refine(self.controls)[self.triangles.T]
+        a, b, c = self.vertices[self.triangles.T]
         return np.bincount(self.triangles.ravel(), np.repeat(lengths(cross(b - a, c - a)) / 6, 3))
 
     def piece_controls(self, name: str) -> slice:
@@ -92,12 +93,8 @@ class HeadMesh:
 
 def build_mesh(human: MakeHuman, body: Array) -> HeadMesh:
     """`body` (n, 3) is a symmetric shape of the whole of MakeHuman's mesh."""
-    labels = quads.islands(human.uv_quads)
-    whole = {name: labels == labels[(human.quads == v).any(axis=1)][0] for name, (v, _) in _ISLANDS.items()}
-    chosen = {
-        name: np.flatnonzero(whole[name] & quads.grown(human.quads, whole["head"], rings))
-        for name, (_, rings) in _ISLANDS.items()
-    }
+    neck = _neck_loop(human)
+    chosen, body = _head_quads(human, neck), _with_flat_end(human, body, neck)
     kept, coarse = np.unique(human.quads[np.concatenate(list(chosen.values()))], return_inverse=True)
     subdivision, fine = quads.subdivide(coarse.reshape(-1, 4))
     island = np.repeat(list(chosen), [4 * len(members) for members in chosen.values()])
@@ -140,6 +137,35 @@ def build_mesh(human: MakeHuman, body: Array) -> HeadMesh:
         eye_rings=np.r_[eye_rings, beyond],
         lip_rings=np.r_[lip_rings, beyond],
     )
+
+
+def _neck_loop(human: MakeHuman) -> Array:
+    beside = quads.neighbours(human.quads, len(human.vertices))[[_THROAT]].indices
+    return quads.edge_loop(human.quads, _THROAT, beside[human.vertices[beside, 0].argmax()])
+
+
+def _head_quads(human: MakeHuman, neck: Array) -> dict[str, Array]:
+    """The quads that we keep, by UV island."""
+    labels = quads.islands(human.uv_quads)
+    whole = {name: labels == labels[(human.quads == v).any(axis=1)][0] for name, v in _ISLANDS.items()}
+    off_loop = np.flatnonzero(~np.isin(human.quads, neck).any(axis=1))
+    sides = quads.islands(human.quads[off_loop])
+    above = np.isin(np.arange(len(labels)), off_loop[sides == sides[0]])
+    whole["neck"] &= quads.grown(human.quads, above, 1)
+    for socket in ("right_socket", "left_socket"):
+        whole[socket] &= quads.grown(human.quads, whole["head"], _SOCKET_RINGS)
+    return {name: np.flatnonzero(members) for name, members in whole.items()}
+
+
+def _with_flat_end(human: MakeHuman, body: Array, neck: Array) -> Array:
+    """`body` with the neck's last loops slid up or down, so that it ends in a gently tilted plane."""
+    _, y, z = body[neck].T
+    slides = y.mean() + 0.25 * (z.mean() - z) - y
+    skin = np.unique(human.quads)
+    shares = np.maximum(1 - quads.steps_from(human.quads, neck) / 4, 0)
+    flat = body.copy()
+    flat[skin, 1] += shares * slides[KDTree(body[neck]).query(body[skin])[1]]
+    return flat
 
 
 def _piece_origins(skin: Array, eye_rings: Array, lip_rings: Array) -> Array:

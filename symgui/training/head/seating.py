@@ -1,16 +1,21 @@
-"""Making the eyeballs and teeth follow the skin, so that they never show through it."""
+"""Keeping a changed head whole: its lips stay shut, and its eyeballs and teeth never show through the skin."""
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from symgui.arrays import Array
-from symgui.model.normals import unit
+from symgui.model.smoothing import ramp
+from symgui.model.vectors import unit
+from symgui.training.head import loops
 from symgui.training.head.mesh import PIECE_STEP, HeadMesh
+from symgui.training.head.quads import steps_from
+
+_LIP_STATIONS = 9
 
 
 def seated(mesh: HeadMesh, offsets: Array) -> Array:
-    """`offsets` (C, 3, K), with the pieces also moving as the skin round them does. This is linear."""
-    offsets, vertices = offsets.copy(), mesh.refine(mesh.controls)
+    """`offsets` (C, 3, K), with the lips moving as one and the pieces following the skin. This is linear."""
+    offsets, vertices = with_lips_together(mesh, offsets), mesh.vertices
     for side, sign in (("right", -1), ("left", 1)):
         rim = np.flatnonzero((mesh.eye_rings == 1) & (sign * vertices[:, 0] > 0))
         _seat_eyeball(mesh, offsets, mesh.piece_controls(f"{side}_eyeball"), rim, vertices[rim])
@@ -22,6 +27,26 @@ def seated(mesh: HeadMesh, offsets: Array) -> Array:
         fit = _affine_fit(np.column_stack([np.ones(len(places)), places]), stiffness=0.1)
         offsets[controls] += _at_controls(np.tensordot(fit, mesh.refine(offsets, lining[nearby]), 1))
     return offsets
+
+
+def with_lips_together(mesh: HeadMesh, controls: Array) -> Array:
+    """Places or offsets (C, 3, K), changed so that the lips have the same height where they meet."""
+    upper, lower = loops.lips(mesh, loops.LIP_CONTACT_RING)
+    x, count = mesh.vertices[:, 0], len(mesh.kept)
+    stations = np.linspace(x[upper[0]], x[upper[-1]], _LIP_STATIONS + 2)
+    apart = (loops.points_along(upper, x, stations[1:-1]), loops.points_along(lower, x, stations[1:-1]))
+
+    def gaps(values: Array) -> Array:
+        return mesh.refine(values, apart[0]) - mesh.refine(values, apart[1])
+
+    to_upper, to_lower = (steps_from(mesh.triangles, run[1:-1])[:count] for run in (upper, lower))
+    sides = np.clip((to_lower - to_upper) / 4, -1, 1) * ramp(abs(mesh.lip_rings[:count]), 16, 4)
+    pulls = np.zeros((len(controls), _LIP_STATIONS))
+    for pull, peak in zip(pulls.T, np.eye(len(stations))[1:-1], strict=True):
+        pull[:count] = sides * np.interp(x[:count], stations, peak)
+    together = controls.copy()
+    together[:, 1] -= pulls @ np.linalg.solve(gaps(pulls), gaps(controls[:, 1]))
+    return together
 
 
 def _seat_eyeball(mesh: HeadMesh, offsets: Array, controls: slice, rim: Array, points: Array) -> None:

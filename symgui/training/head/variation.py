@@ -9,8 +9,8 @@ from scipy.spatial.distance import cdist
 
 from symgui.arrays import Array
 from symgui.model.morphable import Part
-from symgui.model.normals import cross, unit
 from symgui.model.sampling import spread_evenly
+from symgui.model.vectors import cross, unit
 from symgui.training.head.makehuman import MakeHuman
 from symgui.training.head.mesh import HeadMesh
 from symgui.training.head.seating import seated
@@ -26,8 +26,15 @@ _SLIDERS = {
 }
 _POSTURE = ("head-trans", "neck-trans", "measure-neck-height")
 
-_BUMPS = {"broad": (45.0, 1.5, 60), "medium": (20.0, 0.8, 90), "fine": (9.0, 0.35, 130)}
-"""Smooth random fields: their reach and size in millimetres, and how many centres they have on each side."""
+_BUMPS = {
+    "broad": (45.0, 60, {"flat": 1.2, "deep": 1.5}),
+    "medium": (20.0, 90, {"sliding": 0.7, "relief": 0.7}),
+    "fine": (9.0, 130, {"sliding": 0.4, "relief": 0.3}),
+}
+"""Smooth random fields: their reach in millimetres, their centres on each side, and their size each way.
+
+Skin that slides over the skull, as brows do, changes a photo but not the shape, so it has fields of its own.
+"""
 _LOPSIDED = 0.3
 """The size of a field's asymmetric part, against its symmetric one."""
 
@@ -64,17 +71,22 @@ def build_factors(human: MakeHuman, mesh: HeadMesh, body_offsets: Array) -> dict
     groups["eyeballs"] = split(_eyeball_factors(mesh), 0.7)
     skin = mesh.controls[: len(mesh.kept)]
     normals = _broad_normals(mesh)
-    for name, (reach, size, count) in _BUMPS.items():
-        fields = size * _bumps(skin, reach, count)[:, None, :]
-        if name != "fine":
-            anywhere = np.concatenate([fields * axis[:, None] for axis in np.eye(3)], axis=2)
-            groups[name] = split(on_skin(anywhere), _LOPSIDED)
-        if name != "broad":
-            groups[f"{name}_relief"] = split(on_skin(fields * normals[..., None]), _LOPSIDED)
-    return {name: without_pose(mesh, seated(mesh, factors)) for name, factors in groups.items()}
+    across = unit(cross(np.array([0, 1.0, 0]), normals))
+    directions = {"flat": np.eye(3)[:2, None], "deep": np.eye(3)[2:, None], "relief": normals[None], "sliding": np.array([across, cross(normals, across)])}
+    for name, (reach, count, sizes) in _BUMPS.items():
+        fields = _bumps(skin, reach, count)[:, None, :]
+        for way, size in sizes.items():
+            along = np.concatenate([size * fields * axis[..., None] for axis in directions[way]], axis=2)
+            groups[f"{name}_{way}"] = split(on_skin(along), _LOPSIDED)
+    return groups
 
 
-def without_pose(mesh: HeadMesh, offsets: Array) -> Array:
+def made_whole(mesh: HeadMesh, factors: Array) -> Array:
+    """`factors` (C, 3, K) as a model may use them: with the pieces following, and none of the camera's work."""
+    return _without_pose(mesh, seated(mesh, factors))
+
+
+def _without_pose(mesh: HeadMesh, offsets: Array) -> Array:
     """`offsets` (C, 3, K) less whatever shifts, turns or scales the face as a whole: that is the camera's."""
     points = mesh.controls
     motions = [np.broadcast_to(axis, points.shape) for axis in np.eye(3)]
@@ -115,6 +127,6 @@ def _bumps(skin: Array, reach: float, count: int) -> Array:
 def _broad_normals(mesh: HeadMesh) -> Array:
     """Normals at the skin's control points, so smooth that lids and lips move with their surroundings."""
     count = len(mesh.kept)
-    pulls = mesh.normals(mesh.refine(mesh.controls)) * (mesh.areas * (mesh.parts == Part.SKIN))[:, None]
+    pulls = mesh.normals(mesh.vertices) * (mesh.areas * (mesh.parts == Part.SKIN))[:, None]
     skin = mesh.controls[:count]
     return unit(np.exp(-cdist(skin, skin, "sqeuclidean") / (2 * 7**2)) @ (mesh.refinement.T @ pulls)[:count])
