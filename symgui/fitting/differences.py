@@ -15,8 +15,6 @@ _MOST_ANCHORS_NAMED = 6
 
 def differing_settings(first: FitResult, second: FitResult) -> list[Difference]:
     found = _recipes(first.recipe, second.recipe) + _anchors(first, second)
-    if first.model_digest != second.model_digest:
-        found.append(("Model", *(f"{run.model_name} ({run.model_digest[:8]})" for run in (first, second))))
     for title, a, b in (
         ("Symmetric pairs", first.pairs, second.pairs),
         ("Excluded discs", first.excluded, second.excluded),
@@ -24,15 +22,23 @@ def differing_settings(first: FitResult, second: FitResult) -> list[Difference]:
     ):
         if a != b:
             found.append((title, str(len(a)), f"{len(b)}{', not the same' if len(a) == len(b) else ''}"))
-    for block, index in {**first.locked, **second.locked}:
-        label = BLOCKS[block].labels[index] if BLOCKS[block].labels else index + 1
-        a, b = (_in_words(run.locked.get((block, index), "free")) for run in (first, second))
-        found.append((f"Lock on {BLOCKS[block].title.lower()}, {label}", a, b))
-    found.append(
-        ("Stages run", *(f"{len(run.stages)}{', stopped' if run.stopped else ''}" for run in (first, second)))
-    )
-    found.append(("Started from edited values", _edited_start(first), _edited_start(second)))
-    return [(title, a, b) for title, a, b in found if a != b]
+    for lock in {**first.locked, **second.locked}:
+        block, index = BLOCKS[lock[0]], lock[1]
+        title = f"Lock on {block.title.lower()}, {block.labels[index] if block.labels else index + 1}"
+        found.append(
+            (title, _in_words(first.locked.get(lock, "free")), _in_words(second.locked.get(lock, "free")))
+        )
+    ours, theirs = _circumstances(first), _circumstances(second)
+    found += [(title, ours[title], theirs[title]) for title in ours]
+    return [difference for difference in found if difference[1] != difference[2]]
+
+
+def _circumstances(run: FitResult) -> dict[str, str]:
+    return {
+        "Model": f"{run.model_name} ({run.model_digest[:8]})",
+        "Stages run": f"{len(run.stages)}{', stopped' if run.stopped else ''}",
+        "Started from edited values": _edited_start(run),
+    }
 
 
 def _edited_start(run: FitResult) -> str:

@@ -25,6 +25,7 @@ from symgui.gui import theme
 from symgui.gui.evaluation.form import EvaluationForm
 from symgui.gui.session import Session
 from symgui.gui.state.jobs import Job
+from symgui.gui.views.controls import described
 
 if TYPE_CHECKING:
     from symgui.evaluation.report import Evaluation
@@ -47,17 +48,17 @@ class EvaluationDialog(QDialog):
         self.evaluation: Evaluation | None = None
         self.setWindowTitle("Evaluate a Data Set")
         self.form = EvaluationForm(session)
-        self.progress = QProgressBar(format="%v of %m photos", accessibleName="Progress")
+        self.progress = described(QProgressBar(format="%v of %m photos"), name="Progress")
         self.status = QLabel(_INTRODUCTION, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
-        self.table = QTreeWidget(uniformRowHeights=True, accessibleName="Summary")
+        self.table = described(QTreeWidget(), name="Summary")
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.hide()
-        self.go = QPushButton(
-            toolTip="Start, or stop. Fits made so far are kept, and the next run goes on from them"
+        self.go = described(
+            QPushButton(), "Start, or stop. Fits made so far are kept, and the next run goes on from them"
         )
         self.go.clicked.connect(self._start_or_cancel)
-        self.open_report = QPushButton(
-            "&Open Report", autoDefault=False, toolTip="Open the HTML page in a browser"
+        self.open_report = described(
+            QPushButton("&Open Report", autoDefault=False), "Open the HTML page in a browser"
         )
         self.open_report.clicked.connect(self._open_report)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)

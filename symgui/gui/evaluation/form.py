@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.recipes import RECIPES
 from symgui.gui.session import Session
+from symgui.gui.views.controls import described
 
 _OWN = "current"
 _TEXTS = {
@@ -53,11 +54,12 @@ class EvaluationForm(QWidget):
         for name, (label, placeholder, tip) in _TEXTS.items():
             self._layout.addRow(label, self._entry(name, label, placeholder, tip))
         self.recipes = {
-            name: QCheckBox(name, checked=True, toolTip=f"The shipped recipe {name}")
-            for name in reversed(RECIPES)
+            name: described(QCheckBox(name), f"The shipped recipe {name}") for name in reversed(RECIPES)
         }
-        self.recipes[_OWN] = QCheckBox(
-            "the project's", toolTip="The recipe as it now stands in Stage weights"
+        for box in self.recipes.values():
+            box.setChecked(True)
+        self.recipes[_OWN] = described(
+            QCheckBox("the project's"), "The recipe as it now stands in Stage weights"
         )
         row = QHBoxLayout()
         for box in self.recipes.values():
@@ -104,7 +106,7 @@ class EvaluationForm(QWidget):
             if chosen := QFileDialog.getExistingDirectory(self, title, entry.text()):
                 entry.setText(chosen)
 
-        button = QPushButton("Choose…", autoDefault=False, accessibleName=f"Choose: {title}", toolTip=tip)
+        button = described(QPushButton("Choose…", autoDefault=False), tip, f"Choose: {title}")
         button.clicked.connect(browse)
         row = QHBoxLayout()
         row.addWidget(entry, 1)

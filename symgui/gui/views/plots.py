@@ -1,4 +1,4 @@
-"""pyqtgraph in the app's colours. It is slow to load, so import this only when a plot is first shown."""
+"""pyqtgraph in the app's colours."""
 
 import math
 from collections.abc import Sequence

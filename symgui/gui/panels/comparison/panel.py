@@ -15,6 +15,7 @@ from symgui.gui.panels.comparison.layers import LAYERS
 from symgui.gui.panels.comparison.views import MODES, ComparisonViews
 from symgui.gui.panels.symmetry.on_view import attach_to_photo
 from symgui.gui.session import Session
+from symgui.gui.views.controls import worded_button
 from symgui.gui.views.remark import Remark
 from symgui.gui.views.viewport import Projection
 from symgui.photo.anchors import anchor_points
@@ -106,11 +107,10 @@ class ComparisonPanel(QWidget):
         menu.addAction(
             add("View/On the Photo", "No Layers", "Show the bare photo", self._clear_layers, group="none")
         )
-        self.layer_button = button = QToolButton(
-            text="Layers", icon=theme.icon("layers-outline"), autoRaise=True
+        button = worded_button(
+            "Layers", "Draw what each term sees on the photo", theme.icon("layers-outline")
         )
-        button.setToolTip("Draw what each term sees on the photo")
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button.setAutoRaise(True)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         button.setMenu(menu)
 

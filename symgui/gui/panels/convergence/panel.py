@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QStackedWidget, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QStackedWidget, QVBoxLayout, QWidget
 
 from symgui.fitting.curves import stage_rows, terms_in
 from symgui.fitting.recipe import Recipe
@@ -14,15 +12,14 @@ from symgui.fitting.result import Progress
 from symgui.gui import theme
 from symgui.gui.actions import action_button
 from symgui.gui.panels.convergence.controls import RunControls
+from symgui.gui.panels.convergence.cost_plot import CostPlot
 from symgui.gui.panels.convergence.legend import Legend
 from symgui.gui.panels.convergence.timeline import Timeline
 from symgui.gui.session import Session
 from symgui.gui.view_files import PICTURABLE, save_curves
+from symgui.gui.views.controls import described, worded_button
 from symgui.gui.views.remark import Remark
 from symgui.gui.views.stage_tabs import StageTabs
-
-if TYPE_CHECKING:
-    from symgui.gui.panels.convergence.cost_plot import CostPlot
 
 _LEAST_LINES = 10
 _LIVE_REDRAW_MS = 200
@@ -33,7 +30,8 @@ class ConvergencePanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._display = session, session.display
-        self.plot: CostPlot | None = None
+        self.plot = CostPlot()
+        self.plot.chosen.connect(session.display.seek)
         self._state = ""
         self._drawn_recipe: Recipe | None = None
         self.tabs = StageTabs("Whole fit")
@@ -41,15 +39,13 @@ class ConvergencePanel(QWidget):
         self.tabs.chosen.connect(self._choose_stage)
         self.controls, self.legend, self.timeline = RunControls(session), Legend(), Timeline(session)
         self.status = Remark()
-        self.stale = QToolButton()
-        self.stale.setIcon(theme.icon("alert-outline", "warning"))
-        self.stale.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.stale = worded_button("", "", theme.icon("alert-outline", "warning"))
         self.stale.clicked.connect(lambda: session.fitting.update())
-        self.back = QToolButton(
-            text="Another run is on show. Back to the result", icon=theme.icon("eye-outline", "accent")
+        self.back = worded_button(
+            "Another run is on show. Back to the result",
+            "Show the face's own result again, in place of a kept or swept run",
+            theme.icon("eye-outline", "accent"),
         )
-        self.back.setToolTip("Show the face's own result again, in place of a kept or swept run")
-        self.back.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.back.clicked.connect(lambda: session.display.show_result(None))
         self.export = session.actions.add(
             "File/Export",
@@ -65,6 +61,7 @@ class ConvergencePanel(QWidget):
         )
         empty.setEnabled(False)
         self._pages.addWidget(empty)
+        self._pages.addWidget(self.plot)
         self._lay_out()
 
         self._redraw_timer = QTimer(self, singleShot=True)
@@ -84,7 +81,7 @@ class ConvergencePanel(QWidget):
         self._redraw_soon()
 
     def _lay_out(self) -> None:
-        curves = QWidget(accessibleName="Cost curves")
+        curves = described(QWidget(), name="Cost curves")
         curves.setMinimumHeight(_LEAST_LINES * self.fontMetrics().height())
         curves.setProperty(PICTURABLE, True)
         top, middle, words = QHBoxLayout(), QHBoxLayout(curves), QHBoxLayout()
@@ -145,21 +142,12 @@ class ConvergencePanel(QWidget):
         self.tabs.show_stages(names, self._session.view.stage)
         rows = stage_rows(history, self.tabs.stage)
         if rows and self.isVisible():
-            self.plot = self.plot or self._make_plot()
             self.plot.show_history(history, rows, names)
-        self._pages.setCurrentIndex(1 if rows and self.plot else 0)
+        self._pages.setCurrentIndex(1 if rows else 0)
         self.legend.setVisible(bool(rows))
         self.legend.plotted = terms_in(history[rows.start : rows.stop])
         self.export.setEnabled(bool(history))
         self._show_step()
-
-    def _make_plot(self) -> CostPlot:
-        from symgui.gui.panels.convergence.cost_plot import CostPlot
-
-        plot = CostPlot()
-        plot.chosen.connect(self._display.seek)
-        self._pages.addWidget(plot)
-        return plot
 
     def _show_step(self) -> None:
         display, stage = self._display, self.tabs.stage
@@ -169,22 +157,21 @@ class ConvergencePanel(QWidget):
             rows = stage_rows(display.history, stage)
             step = display.history[rows[-1]] if rows else None
         self.legend.show_step(step)
-        self.status.say(
-            self._describe(step) if step else "This stage has not run." if display.history else ""
-        )
-        if self.plot:
-            self.plot.show_row(row if step is display.step and display.history else None)
+        shown = step.stage if step else stage
+        self.status.say("  |  ".join(filter(None, (_place(step) if step else "", self._outcome(shown)))))
+        self.plot.show_row(row if step is display.step and display.history else None)
 
-    def _describe(self, step: Progress) -> str:
-        result, state = self._display.result, self._session.fitting.state
-        place = ", ".join(filter(None, (f"Stage {step.stage + 1}", step.region)))
-        notes = (" (rebind)" if step.rebound else "") + ("" if step.accepted else " (rejected)")
-        now = f"{place}, iteration {step.iteration}{notes}"
-        if result is None or self._display.history is not result.history:
-            return f"{now}  |  {'Paused' if state == 'paused' else 'Running…'}"
-        ended = result.stages[step.stage]
+    def _outcome(self, stage: int | None) -> str:
+        result, history = self._display.result, self._display.history
+        if history and (result is None or history is not result.history):
+            return "Paused" if self._session.fitting.state == "paused" else "Running…"
+        if result is None or stage is None:
+            return ""
+        if stage >= len(result.stages):
+            return "This stage has not run"
+        ended = result.stages[stage]
         stop = ended.stop[:1].upper() + ended.stop[1:]
-        return f"{now}  |  {stop} ({ended.iterations} iterations, {ended.seconds:.2f} s)"
+        return f"{stop} ({ended.iterations} iterations, {ended.seconds:.2f} s)"
 
     def _show_state(self) -> None:
         fitting = self._session.fitting
@@ -201,3 +188,9 @@ class ConvergencePanel(QWidget):
 
     def _export(self) -> None:
         save_curves(self._session, self, [(self._recipe.name, self._display.history)])
+
+
+def _place(step: Progress) -> str:
+    parts = (f"Stage {step.stage + 1}", step.region, f"iteration {step.iteration}")
+    notes = (" (rebind)" if step.rebound else "") + ("" if step.accepted else " (rejected)")
+    return ", ".join(filter(None, parts)) + notes

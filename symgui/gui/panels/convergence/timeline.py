@@ -51,7 +51,7 @@ class Timeline(QWidget):
             ),
             add("&Last Iteration", "Show the result", lambda: self._go(None), "Alt+End", "skip-forward"),
         ]
-        self.slider = QSlider(Qt.Orientation.Horizontal, pageStep=5)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Timeline")
         self.slider.setToolTip("Choose the iteration that every view shows. You can also drag in the plot.")
         self.slider.valueChanged.connect(self._go)
@@ -117,5 +117,6 @@ class Timeline(QWidget):
         with QSignalBlocker(self.slider):
             self.slider.setMaximum(max(count - 1, 0))
             self.slider.setValue(self.row)
-        for control in (self.slider, *self._moves):
-            control.setEnabled(count > 1)
+        self.slider.setEnabled(count > 1)
+        for action in self._moves:
+            action.setEnabled(count > 1)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from symgui.fitting.doubts import Doubt, implausible_values
 from symgui.fitting.result import Lock
@@ -12,6 +12,7 @@ from symgui.gui import theme
 from symgui.gui.actions import action_button
 from symgui.gui.panels.inspector.tree import ParameterTree
 from symgui.gui.session import Session
+from symgui.gui.views.controls import described, in_a_row
 from symgui.gui.views.remark import Remark
 from symgui.project.document import Face
 from symgui.render.parameters import Parameters
@@ -38,11 +39,11 @@ class InspectorPanel(QWidget):
         self.warning.setAccessibleName("Implausible values")
         self.warning.linkActivated.connect(self._reveal_doubt)
 
-        self.rerun = QPushButton("Rerun from", toolTip="Fit again, starting from the edited values")
+        self.rerun = described(QPushButton("Rerun from"), "Fit again, starting from the edited values")
         self.rerun.clicked.connect(self._rerun)
-        self.stages = QComboBox(toolTip="The stage that starts from the edited values")
+        self.stages = described(QComboBox(), "The stage that starts from the edited values")
         self.stages.setAccessibleName("Stage to rerun from")
-        self.discard = QPushButton("Discard", toolTip="Go back to the fitted values")
+        self.discard = described(QPushButton("Discard"), "Go back to the fitted values")
         self.discard.clicked.connect(lambda: session.display.preview(None))
         self._edit_bar = _bar(self.rerun, self.stages, self.discard)
         self.unlock = session.actions.add(
@@ -148,9 +149,5 @@ class InspectorPanel(QWidget):
 
 def _bar(*widgets: QWidget) -> QWidget:
     bar = QWidget()
-    layout = QHBoxLayout(bar)
-    layout.setContentsMargins(4, 2, 4, 2)
-    layout.setSpacing(4)
-    for widget in widgets:
-        layout.addWidget(widget)
+    bar.setLayout(in_a_row(*widgets, spacing=4, margins=(4, 2)))
     return bar

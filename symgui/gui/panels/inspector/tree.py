@@ -46,7 +46,7 @@ class _ValueDelegate(QStyledItemDelegate):
     ) -> None:
         super().paint(painter, option, index)
         if (deviations := index.data(_DEVIATIONS)) is not None:
-            cell, colour = QRectF(option.rect), theme.colour("accent")  # type: ignore[attr-defined]
+            cell, colour = QRectF(option.rect), theme.colour("accent")
             reach = float(np.clip(deviations / _BAR_DEVIATIONS, -1, 1)) * cell.width() / 2
             colour.setAlpha(70)
             painter.fillRect(
@@ -62,7 +62,9 @@ class ParameterTree(QTreeWidget):
     """With a list of `Lock`: one value, or all of a group."""
 
     def __init__(self) -> None:
-        super().__init__(uniformRowHeights=True, indentation=14)
+        super().__init__()
+        self.setUniformRowHeights(True)
+        self.setIndentation(14)
         self.rows: dict[Lock, QTreeWidgetItem] = {}
         self._groups: dict[QTreeWidgetItem, list[Lock]] = {}
         self._model: MorphableModel | None = None

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
-    QGridLayout,
     QHBoxLayout,
     QHeaderView,
     QSizePolicy,
@@ -32,6 +31,7 @@ from symgui.gui.panels.runs.pair_plot import PairPlot
 from symgui.gui.session import Session
 from symgui.gui.view_files import save_curves, save_picture
 from symgui.gui.viewer.layers import LAYERS, RESIDUAL_RANGE, Layered
+from symgui.gui.views.controls import described, grid, push_button
 from symgui.gui.views.photo_view import PhotoView
 from symgui.gui.views.picture import Picture
 from symgui.gui.views.remark import Remark
@@ -75,7 +75,7 @@ class CompareDialog(QDialog):
         for row in self.views:
             row[0].set_photo(photo.pixels)
         self.plot = PairPlot(results)
-        self.terms = QComboBox(toolTip="The cost to plot", accessibleName="Cost to plot")
+        self.terms = described(QComboBox(), "The cost to plot", "Cost to plot")
         self.terms.addItem("Total cost")
         for term in terms_in([step for result in results for step in result.history]):
             self.terms.addItem(term_title(term), term)
@@ -99,10 +99,7 @@ class CompareDialog(QDialog):
                 lambda: save_curves(session, self, [(name, result.history) for name, result in runs]),
             ),
         ):
-            button = buttons.addButton(text, QDialogButtonBox.ButtonRole.ActionRole)
-            button.setToolTip(tip)
-            button.setAutoDefault(False)
-            button.clicked.connect(slot)
+            buttons.addButton(push_button(text, tip, slot), QDialogButtonBox.ButtonRole.ActionRole)
         column = QVBoxLayout(self)
         column.setContentsMargins(4, 4, 8, 8)
         column.addWidget(self._sheet, 1)
@@ -114,7 +111,7 @@ class CompareDialog(QDialog):
         self.finished.connect(lambda _: job.cancel())
 
     def _lay_out(self) -> QWidget:
-        sheet, pictures = QWidget(), QGridLayout(spacing=2)
+        sheet, pictures = QWidget(), grid(2, 2)
         for index, ((name, _), row) in enumerate(zip(self._runs, self.views, strict=True)):
             title = Remark("text")
             title.say(f"{'AB'[index]}: {name}")
@@ -129,7 +126,7 @@ class CompareDialog(QDialog):
                 pictures.addWidget(view, 2 * index + 1, place)
             for view, key in ((row[3], LAYERS["asymmetry"].key), (row[5], RESIDUAL_RANGE)):
                 view.overlays.append(partial(paint_keys, keys=[key]))
-        curves, lower = QVBoxLayout(spacing=2), QHBoxLayout()
+        curves, lower = QVBoxLayout(), QHBoxLayout()
         curves.addWidget(self.terms, 0, Qt.AlignmentFlag.AlignLeft)
         curves.addWidget(self.plot, 1)
         lower.addLayout(curves, 5)
@@ -166,7 +163,8 @@ class CompareDialog(QDialog):
 
 
 def _table(heading: str) -> QTreeWidget:
-    table = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, accessibleName=heading)
+    table = described(QTreeWidget(), name=heading)
+    table.setRootIsDecorated(False)
     table.setHeaderLabels([heading, "A", "B"])
     table.setStyleSheet("QTreeView::item { padding-top: 0; padding-bottom: 0; }")
     table.header().setStretchLastSection(False)

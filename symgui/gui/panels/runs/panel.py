@@ -18,6 +18,7 @@ from symgui.gui.panels.runs.command import command_for
 from symgui.gui.panels.runs.table import RunTable
 from symgui.gui.session import Session
 from symgui.gui.state.jobs import Job
+from symgui.gui.views.controls import in_a_row
 from symgui.project.document import Face, KeptRun
 from symgui.project.stored_fit import StoredFit
 
@@ -99,6 +100,7 @@ class RunsPanel(QWidget):
             self.table.itemSelectionChanged,
             session.fitting.changed,
             session.face_changed,
+            session.private_changed,
             session.display.result_changed,
         ):
             signal.connect(self._enable)
@@ -234,11 +236,5 @@ class RunsPanel(QWidget):
 
 
 def _bar(worded: tuple[QAction, ...], plain: tuple[QAction, ...]) -> QHBoxLayout:
-    bar = QHBoxLayout(spacing=1)
-    bar.setContentsMargins(4, 0, 4, 0)
-    for action in worded:
-        bar.addWidget(action_button(action, with_text=True))
-    bar.addStretch()
-    for action in plain:
-        bar.addWidget(action_button(action))
-    return bar
+    buttons = [action_button(action, with_text=True) for action in worded]
+    return in_a_row(*buttons, None, *map(action_button, plain), spacing=1, margins=(4, 0))

@@ -1,6 +1,5 @@
 """Sweeping one weight over a range. The chosen point's fit shows in the main window."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,9 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
-    QHBoxLayout,
     QLabel,
-    QPushButton,
     QSpinBox,
     QVBoxLayout,
     QWidget,
@@ -24,6 +21,7 @@ from symgui.gui.panels.runs.sweep_plot import SweepPlot
 from symgui.gui.session import Session
 from symgui.gui.state.jobs import Job
 from symgui.gui.view_files import save_as, save_picture
+from symgui.gui.views.controls import described, in_a_row, push_button
 from symgui.gui.views.number_entry import NumberEntry
 from symgui.gui.views.remark import Remark
 from symgui.gui.views.term_styles import term_title
@@ -55,8 +53,8 @@ class SweepDialog(QDialog):
         self.sweep: Sweep | None = None
         self.setWindowTitle("Sweep a Weight")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.stages = QComboBox(accessibleName="Stage", toolTip="The stage whose weight is swept")
-        self.terms = QComboBox(accessibleName="Term", toolTip="The term whose weight is swept")
+        self.stages = described(QComboBox(), "The stage whose weight is swept", "Stage")
+        self.terms = described(QComboBox(), "The term whose weight is swept", "Term")
         self.terms.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.lowest, self.highest = (
             NumberEntry(1 / MAX_WEIGHT, MAX_WEIGHT),
@@ -64,27 +62,33 @@ class SweepDialog(QDialog):
         )
         self.lowest.setAccessibleName("Lowest weight")
         self.highest.setAccessibleName("Highest weight")
-        self.count = QSpinBox(minimum=2, maximum=50, value=9, suffix=" fits", accessibleName="Number of fits")
+        self.count = described(
+            QSpinBox(minimum=2, maximum=50, value=9, suffix=" fits"), name="Number of fits"
+        )
         self.count.setToolTip("The weights are evenly spaced on a logarithmic scale")
-        self.go = _button("Sweep", "Fit the face once for each weight", self._start_or_stop)
+        self.go = push_button("Sweep", "Fit the face once for each weight", self._start_or_stop)
         self.go.setDefault(True)
         self.plot = SweepPlot()
         self.plot.chosen.connect(
             lambda index: self.sweep and session.display.show_result(self.sweep.points[index][0])
         )
-        self.figure = QComboBox(accessibleName="Figure to plot", toolTip="The figure to plot")
+        self.figure = described(QComboBox(), "The figure to plot", "Figure to plot")
         self.figure.addItems(list(FIGURES))
         self.remark = Remark()
-        self.use = _button("&Use", "Make the chosen fit the result, and its weight the recipe's", self._use)
-        self.keep = _button("&Keep", "Add the chosen fit to the kept runs", self._keep)
-        self.save_table = _button("CSV…", "Save every figure of every fit as a table", self._save_table)
+        self.use = push_button(
+            "&Use", "Make the chosen fit the result, and its weight the recipe's", self._use
+        )
+        self.keep = push_button("&Keep", "Add the chosen fit to the kept runs", self._keep)
+        self.save_table = push_button("CSV…", "Save every figure of every fit as a table", self._save_table)
         self._saves = (
-            _button("PNG…", "Save the plot as a picture", lambda: save_picture(session, self.plot, "sweep")),
+            push_button(
+                "PNG…", "Save the plot as a picture", lambda: save_picture(session, self.plot, "sweep")
+            ),
             self.save_table,
         )
         column = QVBoxLayout(self)
         column.addLayout(
-            _row(
+            in_a_row(
                 self.stages,
                 self.terms,
                 QLabel("from"),
@@ -99,13 +103,13 @@ class SweepDialog(QDialog):
         column.addWidget(self.plot, 1)
         column.addWidget(self.remark)
         column.addLayout(
-            _row(
+            in_a_row(
                 self.figure,
                 self.use,
                 self.keep,
                 None,
                 *self._saves,
-                _button("Close", "Close the sweep", self.reject),
+                push_button("Close", "Close the sweep", self.reject),
             )
         )
         self.resize(600, 340)
@@ -163,7 +167,7 @@ class SweepDialog(QDialog):
         return usual_weight(stages[min(stage, len(stages) - 1)], term)
 
     def _planned(self) -> Sweep:
-        weights = np.geomspace(*sorted((self.lowest.number, self.highest.number)), self.count.value())
+        weights = sorted(np.geomspace(self.lowest.number, self.highest.number, self.count.value()))
         return Sweep(
             self.stages.currentIndex(), self.terms.currentData() or "", [float(f"{w:.3g}") for w in weights]
         )
@@ -242,17 +246,3 @@ class SweepDialog(QDialog):
                 "CSV tables (*.csv)",
                 lambda path: write_atomically(path, text),
             )
-
-
-def _button(text: str, tip: str, slot: Callable[[], object]) -> QPushButton:
-    button = QPushButton(text, toolTip=tip, autoDefault=False)
-    button.clicked.connect(lambda: slot())
-    return button
-
-
-def _row(*widgets: QWidget | None) -> QHBoxLayout:
-    """None is a gap that stretches."""
-    row = QHBoxLayout()
-    for widget in widgets:
-        row.addWidget(widget) if widget else row.addStretch()
-    return row

@@ -21,7 +21,9 @@ class RunTable(QTreeWidget):
     """Selecting one run shows it in every view."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(rootIsDecorated=False, uniformRowHeights=True, accessibleName="Runs")
+        super().__init__()
+        self.setRootIsDecorated(False)
+        self.setAccessibleName("Runs")
         self._session = session
         self.runs: list[KeptRun] = []
         """A row each. The face's own result, if it has one, comes first."""

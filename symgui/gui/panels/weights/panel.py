@@ -15,6 +15,7 @@ from symgui.gui.actions import action_button
 from symgui.gui.file_dialogs import ask_open_path, ask_save_path
 from symgui.gui.panels.weights.stage_form import Edit, StageForm
 from symgui.gui.session import Session
+from symgui.gui.views.controls import described, in_a_row
 from symgui.gui.views.number_entry import ignore_wheel
 from symgui.gui.views.stage_tabs import StageTabs
 from symgui.io.recipe_file import load_recipe, write_recipe
@@ -33,7 +34,7 @@ class WeightsPanel(QWidget):
         """What each name meant when it was chosen, opened or saved: Reset goes back to that."""
         self._arranged: object = None
         self.stage = _FIRST_SHOWN
-        self.recipes = QComboBox(toolTip="The recipe: what each stage frees and weighs")
+        self.recipes = described(QComboBox(), "The recipe: what each stage frees and weighs")
         self.recipes.setAccessibleName("Recipe")
         self.recipes.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.recipes.activated.connect(lambda _: self._use(self._known[self.recipes.currentData()]))
@@ -73,16 +74,14 @@ class WeightsPanel(QWidget):
         bar.addWidget(self.recipes, 1)
         for action in (self.reset_stage, self.reset_all, *files):
             bar.addWidget(action_button(action))
-        stages = QHBoxLayout()
-        stages.setContentsMargins(4, 0, 4, 0)
-        stages.addWidget(self.tabs)
-        scroller = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setWidget(self.form)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(bar)
-        column.addLayout(stages)
+        column.addLayout(in_a_row(self.tabs, margins=(4, 0)))
         column.addWidget(scroller, 1)
 
         session.document_changed.connect(self._document_changed)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
@@ -12,6 +13,7 @@ from symgui.fitting import recipe_edits
 from symgui.fitting.recipe import OPTION_DESCRIPTIONS, Recipe
 from symgui.gui import theme
 from symgui.gui.panels.weights.term_row import TermRow
+from symgui.gui.views.controls import described, grid
 from symgui.gui.views.number_entry import NumberEntry
 from symgui.io.recipe_file import RANGES
 from symgui.render.parameters import BLOCKS
@@ -40,7 +42,7 @@ class StageForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._terms = QGridLayout(horizontalSpacing=4, verticalSpacing=1)
+        self._terms = grid(4, 1)
         self._terms.setColumnStretch(1, 1)
         self._terms.setColumnMinimumWidth(1, 40)
         self._others = _heading("Other terms")
@@ -70,9 +72,9 @@ class StageForm(QWidget):
             for name, description in OPTION_DESCRIPTIONS.items()
         }
 
-        solver = QGridLayout(horizontalSpacing=6, verticalSpacing=2)
+        solver = grid(6, 2)
         for index, (name, entry) in enumerate(self.numbers.items()):
-            label = QLabel(_NUMBERS[name][0], toolTip=entry.toolTip())
+            label = described(QLabel(_NUMBERS[name][0]), entry.toolTip())
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             solver.addWidget(label, index % 2, index // 2 * 2)
             solver.addWidget(entry, index % 2, index // 2 * 2 + 1)
@@ -143,7 +145,7 @@ class StageForm(QWidget):
         return row
 
     def _switch(self, title: str, tip: str, change: Callable[..., Recipe]) -> QCheckBox:
-        switch = QCheckBox(title, toolTip=theme.as_tooltip(tip))
+        switch = described(QCheckBox(title), theme.as_tooltip(tip))
         switch.clicked.connect(
             lambda on: self.edited.emit(f"Switch {title.lower()}", partial(change, on=on), None)
         )
@@ -156,7 +158,7 @@ class StageForm(QWidget):
         entry.setToolTip(theme.as_tooltip(description))
 
         def set_to(number: float) -> None:
-            setting = {name: round(number) if name == "iterations" else number}
+            setting: dict[str, Any] = {name: round(number) if name == "iterations" else number}
             self.edited.emit(f"Set {title.lower()}", partial(recipe_edits.with_settings, **setting), None)
 
         entry.entered.connect(set_to)
@@ -173,8 +175,8 @@ def _heading(text: str) -> QLabel:
 
 
 def _two_columns(widgets: Iterable[QWidget]) -> QGridLayout:
-    grid, listed = QGridLayout(horizontalSpacing=4, verticalSpacing=2), list(widgets)
+    columns, listed = grid(4, 2), list(widgets)
     rows = (len(listed) + 1) // 2
     for index, widget in enumerate(listed):
-        grid.addWidget(widget, index % rows, index // rows)
-    return grid
+        columns.addWidget(widget, index % rows, index // rows)
+    return columns

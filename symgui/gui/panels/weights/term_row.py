@@ -59,9 +59,10 @@ class TermRow(QObject):
         super().__init__(parent)
         title, description = TERMS[term].title, TERMS[term].description
         self.switch = QCheckBox(title)
-        self.slider = QSlider(
-            Qt.Orientation.Horizontal, singleStep=2, pageStep=_STEPS_A_DECADE, minimumWidth=40
-        )
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setSingleStep(2)
+        self.slider.setPageStep(_STEPS_A_DECADE)
+        self.slider.setMinimumWidth(40)
         self.slider.setRange(*(decade * _STEPS_A_DECADE for decade in _DECADES))
         ignore_wheel(self.slider)
         self.entry = NumberEntry(0, MAX_WEIGHT)
