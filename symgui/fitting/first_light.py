@@ -53,9 +53,7 @@ def first_light(scene: Scene, observed: Observations, search: bool) -> Light:
         directions = slope[None] / np.linalg.norm(slope)
     diffuse = np.maximum(normals @ directions.T, 0)
     for i, direction in enumerate(directions if light.shadows and search else ()):
-        diffuse[:, i] *= lit_share(
-            scene.turned, scene.model.triangles, direction, scene.turned[chosen], normals
-        )
+        diffuse[:, i] *= lit_share(scene.model, scene.turned, direction, scene.turned[chosen], normals)
 
     ambient, directed, errors = strengths(diffuse)
     best = errors.argmin()

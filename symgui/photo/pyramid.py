@@ -36,9 +36,9 @@ class Level:
 
     def sample(self, points: Array) -> tuple[Array, Array]:
         """Colours (n, 3) at photo points (n, 2), and their exact slopes (n, 3, 2) by those points."""
-        colours, slopes = np.zeros((len(points), 3), np.float32), np.zeros((len(points), 3, 2), np.float32)
-        _sample_spline(self.pixels, np.ascontiguousarray(self.from_photo(points) - 0.5), colours, slopes)
-        return colours, slopes * self.zoom.astype(np.float32)
+        colours, slopes = np.zeros((3, len(points)), np.float32), np.zeros((2, 3, len(points)), np.float32)
+        _sample_spline(self.pixels, np.ascontiguousarray(self.from_photo(points).T - 0.5), colours, slopes)
+        return colours.T, slopes.T * self.zoom.astype(np.float32)
 
 
 def face_pyramid(photo: Photo, middle: Array, scale: float) -> tuple[Level, ...]:
@@ -70,8 +70,8 @@ def face_pyramid(photo: Photo, middle: Array, scale: float) -> tuple[Level, ...]
 def _sample_spline(pixels: Array, points: Array, colours: Array, slopes: Array) -> None:
     """A quadratic B-spline: the least smoothing whose slope has no jumps for the solver to trip on."""
     height, width = pixels.shape[:2]
-    for i in range(len(points)):
-        x, y = min(max(points[i, 0], -2.0), width + 1.0), min(max(points[i, 1], -2.0), height + 1.0)
+    for i in range(points.shape[1]):
+        x, y = min(max(points[0, i], -2.0), width + 1.0), min(max(points[1, i], -2.0), height + 1.0)
         column, row = int(np.floor(x + 0.5)), int(np.floor(y + 0.5))
         u, v = x - column, y - row
         across, down = (
@@ -85,6 +85,6 @@ def _sample_spline(pixels: Array, points: Array, colours: Array, slopes: Array) 
                     value = pixels[
                         min(max(row + j - 1, 0), height - 1), min(max(column + k - 1, 0), width - 1), channel
                     ]
-                    colours[i, channel] += value * across[k] * down[j]
-                    slopes[i, channel, 0] += value * across_slope[k] * down[j]
-                    slopes[i, channel, 1] += value * across[k] * down_slope[j]
+                    colours[channel, i] += value * across[k] * down[j]
+                    slopes[0, channel, i] += value * across_slope[k] * down[j]
+                    slopes[1, channel, i] += value * across[k] * down_slope[j]

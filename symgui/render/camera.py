@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.model.vectors import from_components, times
 
 _NEAREST_DEPTH_RATIO = 0.05
 
@@ -92,7 +93,7 @@ class Camera:
 
     def turn(self, vectors: Array) -> Array:
         """Points or directions (n, 3), from the mesh's frame to the view frame."""
-        return vectors @ self.rotation.T.astype(vectors.dtype)
+        return times(vectors, self.rotation.T)
 
     def depth(self, turned: Array) -> Array:
         """(n,) millimetres in front of the camera, for view-frame points."""
@@ -100,10 +101,9 @@ class Camera:
 
     def to_pixels(self, turned: Array) -> Array:
         """(n, 2) photo positions of view-frame points."""
-        return self.centre + (turned[:, :2] - self.eye[:2]) * (self.focal / self.depth(turned))[:, None] * (
-            1,
-            -1,
-        )
+        zoom = self.focal / self.depth(turned).astype(float)
+        x, y = turned[:, 0] - self.eye[0], self.eye[1] - turned[:, 1]
+        return from_components(self.centre[0] + x * zoom, self.centre[1] + y * zoom)
 
     def project(self, points: Array) -> Array:
         """(n, 2) photo positions of mesh points (n, 3)."""
@@ -115,12 +115,11 @@ class Camera:
         `by_pixels` (n, m, 2) holds the derivatives of m values at each point by its photo position. Returns
         their derivatives by the view-frame point (n, m, 3), and by the camera's blocks other than rotation.
         """
-        shrink = (self.distance / self.depth(turned))[:, None]
-        by_position = by_pixels * shrink[..., None]
+        by_position = by_pixels * (self.distance / self.depth(turned))[:, None, None]
         by_x, by_y = by_position[..., 0], by_position[..., 1]
-        off_axis = self.to_pixels(turned) - self.centre
+        off_axis = (self.to_pixels(turned) - self.centre).astype(turned.dtype)
         outward = by_x * off_axis[:, :1] + by_y * off_axis[:, 1:]
-        by_point = np.stack([by_x * self.scale, by_y * -self.scale, outward / self.distance], axis=-1)
+        by_point = from_components(by_x * self.scale, by_y * -self.scale, outward / self.distance)
         return by_point, {
             "position": by_position,
             "scale": (by_x * turned[:, :1] - by_y * turned[:, 1:2])[..., None],

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.model.vectors import dot, times
 
 LUMINANCE = np.array([0.3, 0.59, 0.11], dtype=np.float32)
 DISPLAY_GAMMA = 2.2
@@ -52,8 +53,8 @@ class ColourTransform:
 
     def apply(self, radiance: Array) -> Array:
         """Pixel values (..., 3), nominally 0 to 1 but not clipped, for the light that reaches the camera."""
-        kind = radiance.dtype
-        return encode(radiance, self.gamma) @ self.matrix.T.astype(kind) + self.offset.astype(kind)
+        encoded = encode(radiance, self.gamma)
+        return encoded @ self.matrix.T.astype(encoded.dtype) + self.offset.astype(encoded.dtype)
 
     def pull_back(self, radiance: Array, by_pixel: Array) -> tuple[Array, dict[str, Array]]:
         """The chain rule through `apply`, from derivatives (n, m, 3) of m values by the pixel's channels.
@@ -64,14 +65,14 @@ class ColourTransform:
         encoded = encode(radiance, gamma)
         lifted = encoded + TOE
         slope = lifted / (gamma * (radiance + TOE**gamma))
-        by_encoded = (by_pixel.reshape(-1, 3) @ self.matrix.astype(kind)).reshape(by_pixel.shape)
+        by_encoded = times(by_pixel, self.matrix)
         encoded_by_gamma = slope * float(TOE**gamma * np.log(TOE)) - lifted * np.log(lifted) / gamma
         colourfulness = (encoded - (encoded @ LUMINANCE)[:, None]) * self.gain.astype(kind)
         return by_encoded * slope[:, None], {
-            "gain": by_pixel * (encoded @ self._contrast_matrix.T.astype(kind))[:, None],
+            "gain": by_pixel * times(encoded, self._contrast_matrix.T)[:, None],
             "offset": by_pixel,
-            "contrast": np.einsum("nmc,nc->nm", by_pixel, colourfulness)[..., None],
-            "gamma": np.einsum("nmc,nc->nm", by_encoded, encoded_by_gamma)[..., None],
+            "contrast": dot(by_pixel, colourfulness[:, None])[..., None],
+            "gamma": dot(by_encoded, encoded_by_gamma[:, None])[..., None],
         }
 
 

@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.vectors import dot
+from symgui.model.vectors import dot, from_components, outer, times
+
+_FADE_SLOPE = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,13 +49,13 @@ def direction_from_angles(angles: Array) -> Array:
 def harmonic_basis(normals: Array) -> Array:
     """(n, 8) real spherical harmonics of orders one and two, each peaking at 1."""
     x, y, z = normals.T
-    return np.stack([x, y, z, 2 * x * y, 2 * y * z, 2 * x * z, x * x - y * y, 1.5 * z * z - 0.5], axis=-1)
+    return from_components(x, y, z, 2 * x * y, 2 * y * z, 2 * x * z, x * x - y * y, 1.5 * z * z - 0.5)
 
 
 def _harmonic_slopes(harmonics: Array, normals: Array) -> Array:
     xy, yz, xz, flat, zonal = harmonics[3:]
-    quadratic = 2 * np.array([[flat, xy, xz], [xy, -flat, yz], [xz, yz, 1.5 * zonal]], dtype=normals.dtype)
-    return harmonics[:3].astype(normals.dtype) + normals @ quadratic
+    quadratic = 2 * np.array([[flat, xy, xz], [xy, -flat, yz], [xz, yz, 1.5 * zonal]])
+    return harmonics[:3].astype(normals.dtype) + times(normals, quadratic)
 
 
 class Illumination:
@@ -79,10 +81,8 @@ class Illumination:
         self._gloss = self._lobe * self._fade
         self._harmonics = harmonic_basis(normals)
         self._sky = np.maximum(1 + self._harmonics @ harmonics, 0)
-        self.irradiance: Array = np.outer(self._sky, self._ambient) + np.outer(
-            lit * self._diffuse, self._directed
-        )
-        self.highlight: Array = np.outer(float(light.specular) * lit * self._gloss, self._directed)
+        self.irradiance: Array = outer(self._sky, self._ambient) + outer(lit * self._diffuse, self._directed)
+        self.highlight: Array = outer(float(light.specular) * lit * self._gloss, self._directed)
 
     def radiance(self, reflectance: Array) -> Array:
         return reflectance * self.irradiance + self.highlight
@@ -95,9 +95,9 @@ class Illumination:
         specular, shininess = float(self._light.specular), float(self._light.shininess)
         lit, gloss, diffuse = self._lit[:, None], self._gloss[:, None], self._diffuse[:, None]
         by_irradiance = by_radiance * reflectance[:, None]
-        by_sky = _weigh_channels(by_irradiance, self._ambient) * (self._sky > 0)[:, None]
-        by_diffuse = _weigh_channels(by_irradiance, self._directed)
-        by_highlight = _weigh_channels(by_radiance, self._directed)
+        by_sky = times(by_irradiance, self._ambient) * (self._sky > 0)[:, None]
+        by_diffuse = times(by_irradiance, self._directed)
+        by_highlight = times(by_radiance, self._directed)
 
         by_gloss = by_highlight * (specular * lit)
         by_alignment = by_gloss * (shininess * self._gloss / self._alignment)[:, None]
@@ -108,14 +108,14 @@ class Illumination:
             + by_alignment * (2 * self._facing)[:, None]
         )
         by_normal = (
-            by_incidence[..., None] * self._direction
+            outer(by_incidence, self._direction)
             + by_alignment[..., None] * (2 * self._incidence[:, None] * self._views)[:, None]
             + by_sky[..., None] * _harmonic_slopes(self._light.harmonics, self._normals)[:, None]
         )
-        turn = self._light.direction_slopes().astype(reflectance.dtype)
+        turn = self._light.direction_slopes()
         by_blocks = {
-            "light_direction": by_incidence[..., None] * (self._normals @ turn)[:, None]
-            - by_alignment[..., None] * (self._views @ turn)[:, None],
+            "light_direction": by_incidence[..., None] * times(self._normals, turn)[:, None]
+            - by_alignment[..., None] * times(self._views, turn)[:, None],
             "ambient": by_irradiance * self._sky[:, None, None],
             "directed": by_radiance * (lit * (reflectance * diffuse + specular * gloss))[:, None],
             "specular": (by_highlight * (lit * gloss))[..., None],
@@ -123,10 +123,3 @@ class Illumination:
             "harmonics": by_sky[..., None] * self._harmonics[:, None],
         }
         return by_normal, by_diffuse * diffuse + by_highlight * (specular * gloss), by_blocks
-
-
-_FADE_SLOPE = 10.0
-
-
-def _weigh_channels(values: Array, colour: Array) -> Array:
-    return (values.reshape(-1, 3) @ colour).reshape(values.shape[:-1])

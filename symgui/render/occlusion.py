@@ -3,12 +3,15 @@
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.vectors import cross, unit
+from symgui.model.morphable import MorphableModel, once_per_model
+from symgui.model.normals import mean_normals
+from symgui.model.vectors import cross, times, unit
 from symgui.render.raster import rasterise
 
 _VIEW_CELL = 1.0
 _SHADOW_CELL = 1.5
 """Millimetres to a cell of each depth map."""
+_CASTER_CELL = 4.0
 _MARGIN = 4
 _LARGEST_MAP = 1024
 
@@ -74,11 +77,30 @@ def across_light(direction: Array) -> Array:
     return np.array([across, cross(direction, across)])
 
 
-def lit_share(vertices: Array, triangles: Array, direction: Array, points: Array, normals: Array) -> Array:
-    """(n,) from 0 in a cast shadow to 1, at `points` on the mesh, for a distant light. All share one frame."""
+def lit_share(
+    model: MorphableModel, vertices: Array, direction: Array, points: Array, normals: Array
+) -> Array:
+    """(n,) from 0 in a cast shadow to 1, at `points` on the model's mesh, for a distant light.
+
+    The mesh's `vertices` and the other vectors may be in any one frame.
+    """
     frame = np.vstack([across_light(direction) / _SHADOW_CELL, -direction]).T
-    from_light = vertices @ frame.astype(vertices.dtype)
+    kept, triangles = _shadow_caster(model)
+    from_light = times(vertices[kept], frame)
     blockers = DepthMap(from_light[:, :2], from_light[:, 2], triangles, perspective=False)
     # Lifting the points off the skin keeps a surface that the light grazes from shadowing itself.
-    lifted = (points + normals * (0.8 * _SHADOW_CELL)) @ frame
+    lifted = times(points + normals * (0.8 * _SHADOW_CELL), frame)
     return blockers.clear_share(lifted[:, :2], lifted[:, 2] - _SHADOW_CELL).astype(np.float32)
+
+
+@once_per_model
+def _shadow_caster(model: MorphableModel) -> tuple[Array, Array]:
+    """Some of the vertices, and triangles over them: a mesh no finer than a shadow can show."""
+    mean = model.shape.mean
+    upward = mean_normals(model)[:, 1] > 0.5
+    # The two lips, and a lid and its eyeball, share cells but must be free to part.
+    cells = np.column_stack([(mean - mean.min(axis=0)) / _CASTER_CELL, upward, model.parts]).astype(int)
+    keys = np.ravel_multi_index(tuple(cells.T), tuple(cells.max(axis=0) + 1))
+    _, kept, merged = np.unique(keys, return_index=True, return_inverse=True)
+    corners = merged[model.triangles].astype(np.int32)
+    return kept, corners[(corners != corners[:, [1, 2, 0]]).all(axis=1)]

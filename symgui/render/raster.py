@@ -65,7 +65,7 @@ def rasterise(
     nearest = np.full((height, width), -1, np.int32)
     depths = np.full((height, width), np.inf, np.float32)
     weights = np.empty((height, width, 3), np.float32)
-    points = np.column_stack([pixels - 0.5, depth]).astype(np.float64, copy=False)
+    points = np.array([pixels[:, 0] - 0.5, pixels[:, 1] - 0.5, depth], dtype=np.float64)
     _draw(points, triangles, perspective, nearest, depths, weights)
     return Raster(nearest, depths, weights, triangles)
 
@@ -78,12 +78,12 @@ def _draw(
     for t in range(len(triangles)):
         a, b, c = triangles[t, 0], triangles[t, 1], triangles[t, 2]
         ax, ay, bx, by, cx, cy = (
-            points[a, 0],
-            points[a, 1],
-            points[b, 0],
-            points[b, 1],
-            points[c, 0],
-            points[c, 1],
+            points[0, a],
+            points[1, a],
+            points[0, b],
+            points[1, b],
+            points[0, c],
+            points[1, c],
         )
         left, right = max(np.ceil(min(ax, bx, cx)), 0.0), min(np.floor(max(ax, bx, cx)), width - 1.0)
         top, bottom = max(np.ceil(min(ay, by, cy)), 0.0), min(np.floor(max(ay, by, cy)), height - 1.0)
@@ -91,7 +91,7 @@ def _draw(
         if not (left <= right and top <= bottom and abs(area) > 1e-12):
             continue
         share = 1 / area
-        az, bz, cz = points[a, 2], points[b, 2], points[c, 2]
+        az, bz, cz = points[2, a], points[2, b], points[2, c]
         if perspective:
             az, bz, cz = 1 / az, 1 / bz, 1 / cz
         for y in range(int(top), int(bottom) + 1):

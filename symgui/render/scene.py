@@ -94,9 +94,7 @@ class Scene:
         light, points = self.parameters.light, self.turned[chosen]
         if not light.shadows:
             return np.ones(len(points), np.float32)
-        return lit_share(
-            self.turned, self.model.triangles, light.direction, points, self.turned_normals[chosen]
-        )
+        return lit_share(self.model, self.turned, light.direction, points, self.turned_normals[chosen])
 
     @cached_property
     def illumination(self) -> Illumination:

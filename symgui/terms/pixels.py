@@ -6,7 +6,7 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.model.normals import normals_pull_back
-from symgui.model.vectors import cross, dot, unit
+from symgui.model.vectors import cross, dot, from_components, picked, unit
 from symgui.render.colour import decode_slope
 from symgui.render.lighting import Illumination
 from symgui.render.parameters import Parameters
@@ -71,7 +71,7 @@ class PixelTerm(Term):
             scene.sees(chosen) & (facing > _GRAZING[0]) & observed.usable(scene.pixels[chosen])
         )
         self.vertices: Array = chosen[self._rows]
-        self._views = scene.views[self.vertices]
+        self._views = picked(scene.views, self.vertices)
         self._shadows = BoundShadows(scene, self.vertices, self.space.frees("light_direction"))
         self._latest: _Look | None = None
 
@@ -82,15 +82,14 @@ class PixelTerm(Term):
         # A grey photo has no hues to compare.
         axes = _COLOUR_AXES[self._rows % 2, : 1 if observed.grey else 2]
         fade = np.sqrt(np.interp(facing[self._rows], _GRAZING, (0, 1)))
-        self._axes = axes * (fade / self._unit).astype(np.float32)[:, None, None]
+        self._axes = np.asfortranarray(axes * (fade / self._unit)[:, None, None], np.float32)
 
         errors = look.errors * self._counted(look.errors)
         squares = dot(errors, errors)
         self._tolerated = np.inf
         if observed.robust and not self.clipped.all():
-            self._tolerated = (
-                _OUTLIER * (float(np.median(squares[~self.clipped])) ** 0.5 + _LEAST_ERROR)
-            ) ** 2
+            typical = float(np.median(squares[~self.clipped])) ** 0.5 + _LEAST_ERROR
+            self._tolerated = (_OUTLIER * typical) ** 2
         self.trust: Array = 1 / (1 + squares / self._tolerated)
         return True
 
@@ -98,15 +97,15 @@ class PixelTerm(Term):
         if self._latest is not None and self._latest.parameters is parameters:
             return self._latest
         camera, colour = parameters.camera, parameters.colour
-        frames = self._frames.at(parameters).reshape(-1, 9).take(self._rows, axis=0)
-        turned, across, along = camera.turn(frames.reshape(-1, 3)).reshape(-1, 3, 3).swapaxes(0, 1)
+        frames = self._frames.at(parameters).reshape(-1, 3, 3).take(self._rows, axis=0)
+        turned, across, along = (camera.turn(frames[:, part]) for part in range(3))
         normals = unit(cross(across, along))
-        albedo = self._albedo.at(parameters).take(self._rows, axis=0)
+        albedo = picked(self._albedo.at(parameters), self._rows)
         reflectance = colour.reflectance(albedo)
         light = Illumination(parameters.light, normals, self._views, self._shadows.lit(parameters))
         radiance = light.radiance(reflectance)
         seen, seen_slopes = self.observed.colours.sample(camera.to_pixels(turned))
-        errors = colour.apply(radiance) - seen
+        errors = np.asfortranarray(colour.apply(radiance)) - seen
         self._latest = _Look(parameters, turned, across, along, normals, albedo, reflectance, light, radiance, seen, seen_slopes, errors)  # fmt: skip
         return self._latest
 
@@ -137,18 +136,16 @@ class PixelTerm(Term):
         )
         jacobians = self._albedo.jacobians(by_albedo, self._rows)
         if self.space.frees(*GEOMETRY, *_POSE):
-            by_pixels = np.stack(
-                [-dot(by_colour, look.seen_slopes[:, None, :, axis]) for axis in (0, 1)], axis=-1
+            by_pixels = from_components(
+                *(-dot(by_colour, look.seen_slopes[:, None, :, axis]) for axis in (0, 1))
             )
             by_point, by_camera = camera.pull_back(look.turned, by_pixels)
             by_blocks |= by_camera
-            by_blocks["rotation"] = by_rotation(camera, look.turned, by_point) + by_rotation(
-                camera, look.normals, by_normal
-            )
-            by_frame = np.concatenate(
-                [by_point, *normals_pull_back(look.across, look.along, by_normal)], axis=2
-            )
-            jacobians |= self._frames.jacobians(unturn(camera, by_frame), self._rows)
+            by_turn = by_rotation(camera, look.turned, by_point)
+            by_blocks["rotation"] = by_turn + by_rotation(camera, look.normals, by_normal)
+            by_frame = (by_point, *normals_pull_back(look.across, look.along, by_normal))
+            by_unturned = np.concatenate([unturn(camera, part) for part in by_frame], axis=2)
+            jacobians |= self._frames.jacobians(by_unturned, self._rows)
         for block, part in self._shadows.pull_back(look.parameters, by_lit).items():
             by_blocks[block] = by_blocks.get(block, 0) + part
         return jacobians | as_rows(by_blocks)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.vectors import cross
+from symgui.model.vectors import cross, times
 from symgui.render.camera import Camera
 from symgui.render.parameters import Parameters
 from symgui.terms.space import Track
@@ -26,18 +26,14 @@ def offset_residuals(
 
 def by_rotation(camera: Camera, turned: Array, by_turned: Array) -> Array:
     """From derivatives (n, m, 3) by view-frame vectors (n, 3), those by yaw, pitch and roll."""
-    return _times(cross(turned[:, None], by_turned), camera.rotation_axes.T)
+    return times(cross(turned[:, None], by_turned), camera.rotation_axes.T)
 
 
 def unturn(camera: Camera, by_turned: Array) -> Array:
     """From derivatives (..., 3) by view-frame vectors, those by the same vectors in the mesh's frame."""
-    return _times(by_turned, camera.rotation)
+    return times(by_turned, camera.rotation)
 
 
 def as_rows(by_blocks: dict[str, Array]) -> dict[str, Array]:
     """Derivatives (n, m, k) as Jacobians (n m, k)."""
     return {block: values.reshape(-1, values.shape[-1]) for block, values in by_blocks.items()}
-
-
-def _times(vectors: Array, matrix: Array) -> Array:
-    return (vectors.reshape(-1, 3) @ matrix.astype(vectors.dtype)).reshape(vectors.shape)

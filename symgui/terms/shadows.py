@@ -27,7 +27,7 @@ class BoundShadows:
         points, normals = scene.vertices[vertices], scene.normals[vertices]
         directions = (self._direction + offsets) / np.hypot(1, _RADIUS)
         shares = np.column_stack(
-            [lit_share(scene.vertices, scene.model.triangles, d, points, normals) for d in directions]
+            [lit_share(scene.model, scene.vertices, d, points, normals) for d in directions]
         )
         self._lit = shares.mean(axis=1)
         self._slopes = ((shares - self._lit[:, None]) @ offsets / (1.5 * _RADIUS**2)).astype(np.float32)

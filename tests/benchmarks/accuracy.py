@@ -1,0 +1,215 @@
+"""Colour, pose and light: python -m tests.benchmarks.accuracy london fairness renders symmetry wild ablation
+
+`london` and `fairness` need models built without the people that they score, and build them if `--models`
+lacks them.
+"""
+
+import argparse
+import os
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import cv2
+import msgspec
+import numpy as np
+from rich import print
+from rich.table import Table
+
+import symgui
+from symgui.fitting.recipes import RECIPES
+from symgui.io.folders import cache_folder
+from symgui.io.photo_file import list_photos
+from symgui.render.camera import Camera
+from symgui.render.colour import DISPLAY_GAMMA, decode, encode, to_bytes
+from symgui.render.picture import render
+from symgui.training.built_in import build_built_in_model
+from symgui.training.london import landmark_error, read_people
+from symgui.workers import core_count, run_each
+from tests.rendered import degrees_between, pose_error, rendered_face
+
+DATA = Path(os.environ.get("SYMGUI_DATA", Path(__file__).parents[3] / "shared" / "data"))
+CASTS = {"as taken": (1, 1, 1), "tungsten cast": (1.25, 0.8, 0.35), "blue cast": (0.5, 0.85, 1.5)}
+FOLDS = 5
+
+
+def each(work, items):
+    """`work`'s values in the order of the items. A failure ends the benchmark, so none is left out unseen."""
+    outcomes = sorted(
+        run_each(partial(_numbered, work), enumerate(items), core_count()), key=lambda o: o.item[0]
+    )
+    assert not any(outcome.error for outcome in outcomes), [outcome.error for outcome in outcomes]
+    return [outcome.value for outcome in outcomes]
+
+
+def _numbered(work, item):
+    return work(item[1])
+
+
+def detected(photo):
+    return symgui.detect_faces(photo)[0].anchors()
+
+
+def model_without(people, path):
+    if not path.exists():
+        build_built_in_model(DATA / "london", path, [person.name for person in people])
+    return path
+
+
+def _london_fit(model, cast, from_template, person):
+    pixels = symgui.read_photo(person.photo).pixels
+    photo = symgui.Photo(to_bytes(encode(decode(pixels / 255, DISPLAY_GAMMA) * cast, DISPLAY_GAMMA)))
+    landmarks = person.photo.with_suffix(".tem") if from_template else None
+    assessment = symgui.fit_photo(photo, landmarks, model=model).assessment
+    return assessment.l1, landmark_error(assessment.landmarks, person.template), assessment.brightness
+
+
+def london(options):
+    people = [person for person in read_people(DATA / "london") if person.held_out]
+    model = model_without(people, options.models / "heldout.symmodel")
+    table = Table(
+        "Anchors", "Photos", "Mean L1", "Landmark error", title="12 London people left out of the model"
+    )
+    for from_template, name in [(True, "as taken"), *((False, name) for name in CASTS)]:
+        l1, error, _ = np.mean(each(partial(_london_fit, model, CASTS[name], from_template), people), axis=0)
+        table.add_row(".tem" if from_template else "detected", name, f"{l1:.1f}", f"{error:.1%}")
+    print(table)
+
+
+def fairness(options):
+    people, rows = read_people(DATA / "london"), []
+    for fold in range(FOLDS):
+        model = model_without(people[fold::FOLDS], options.models / f"fold{fold}.symmodel")
+        rows += each(partial(_london_fit, model, CASTS["as taken"], False), people[fold::FOLDS])
+    l1, _, brightness = np.array(rows).T
+    relative, fifth = (l1 / brightness)[np.argsort(brightness)], len(people) // 5
+    darkest, lightest = relative[:fifth].mean(), relative[-fifth:].mean()
+    print(f"All {len(people)} London people, cross-validated: mean L1 {l1.mean():.1f}. L1 over brightness:")
+    print(f"darkest fifth {darkest:.4f}, lightest fifth {lightest:.4f}, ratio {darkest / lightest:.2f}")
+
+
+def _render_errors(seed):
+    face = rendered_face(symgui.load_model(), seed, size=(600, 600))
+    found = symgui.fit_photo(face.photo, face.anchors).parameters
+    return pose_error(found.camera, face.truth.camera), degrees_between(
+        found.light.direction, face.truth.light.direction
+    )
+
+
+def renders(options):
+    errors = np.array(each(_render_errors, range(1000, 1040)))
+    (pose, light), (worst_pose, worst_light) = np.median(errors, axis=0), errors.max(axis=0)
+    print(f"40 rendered faces: median pose error {pose:.2f} degrees (worst {worst_pose:.1f}),", end=" ")
+    print(f"light {light:.2f} (worst {worst_light:.1f})")
+
+
+def _asymmetries(recipe, path):
+    stages = symgui.fit_photo(path, recipe=recipe).result.stages
+    return stages[2].albedo_asymmetry, stages[4].albedo_asymmetry
+
+
+def symmetry(options):
+    side_lit = [path for path in list_photos(DATA / "scan") if "A+000" not in path.name]
+    table = Table(
+        "Recipe", "After stage 3", "After stage 5", title="Albedo asymmetry on the side-lit scan views"
+    )
+    for recipe in RECIPES:
+        table.add_row(
+            recipe,
+            *(f"{value:.2%}" for value in np.mean(each(partial(_asymmetries, recipe), side_lit), axis=0)),
+        )
+    print(table)
+
+
+def _wild_faces(path, side=200):
+    photo, rows = symgui.read_photo(path), []
+    for found in symgui.detect_faces(photo):
+        face = symgui.fit_photo(photo, found.anchors())
+        low, high = face.assessment.landmarks.min(axis=0), face.assessment.landmarks.max(axis=0)
+        zoom = side / (1.5 * (high - low).max())
+        corner = (low + high) / 2 - side / zoom / 2
+        crop = cv2.warpAffine(photo.pixels, np.column_stack([zoom * np.eye(2), -zoom * corner]), (side, side))
+        cameras = [face.parameters.camera.zoomed(zoom, corner, (side, side))]
+        cameras += [Camera.framing(face.vertices, (side, side), (yaw, 0, 0), 1.0) for yaw in (0, 70)]
+        views = [replace(face.parameters, camera=camera) for camera in cameras]
+        drawn = render(face.model, views[0])
+        tiles = [crop, np.where(drawn[..., 3:] > 0, drawn[..., :3], crop)]
+        tiles += [render(face.model, view, "clay", whole_head=True)[..., :3] for view in views[1:]]
+        rows.append((face.assessment.l1, bool(face.assessment.doubts), np.hstack(tiles)))
+    return rows
+
+
+def wild(options):
+    folders = [*sorted((DATA / "landmarks").iterdir()), DATA / "london" / "smiling"]
+    faces = [
+        face for faces in each(_wild_faces, [p for f in folders for p in list_photos(f)]) for face in faces
+    ]
+    l1, doubted, tiles = map(list, zip(*faces, strict=True))
+    tiles += [0 * tiles[0]] * (-len(tiles) % 3)
+    sheet = np.vstack([np.hstack(tiles[i : i + 3]) for i in range(0, len(tiles), 3)])
+    cv2.imwrite(str(options.sheet), sheet[..., ::-1])
+    print(
+        f"{len(l1)} faces: mean L1 {np.mean(l1):.1f}, {np.sum(np.array(l1) <= 18)} at most 18, {sum(doubted)} doubted."
+    )
+    print(f"Their contact sheet is {options.sheet}")
+
+
+def ablations():
+    """The default recipe, and the same without each thing that it adds to the paper's."""
+    default = RECIPES["default"]
+    yield "default", default
+    for option, used in msgspec.structs.asdict(default.options).items():
+        if used:
+            options = msgspec.structs.replace(default.options, **{option: False})
+            yield f"no {option}", msgspec.structs.replace(default, options=options)
+    for block in ("expression", "nearness", "gamma"):
+        stages = [
+            msgspec.structs.replace(s, free=tuple(b for b in s.free if b != block)) for s in default.stages
+        ]
+        yield f"{block} fixed", msgspec.structs.replace(default, stages=tuple(stages))
+    for term in ("symmetry", "light_prior"):
+        yield f"no {term}", default.without_term(term)
+    late = default.without_term("anchors").stages[3:]
+    yield "no anchors after stage 2", msgspec.structs.replace(default, stages=default.stages[:3] + late)
+
+
+def _yale_errors(recipes, path):
+    from symgui.fitting.metrics import compare
+    from symgui.render.lighting import direction_from_angles
+    from symgui.render.scene import Scene
+
+    truth = direction_from_angles(np.array([-float(path.stem[-8:-4]), float(path.stem[-3:])]))
+    photo = symgui.read_photo(path)
+    anchors, rows = detected(photo), []
+    for recipe in recipes:
+        face = symgui.fit_photo(photo, anchors, recipe)
+        l1 = compare(Scene(face.model, face.parameters), photo.pixels).l1
+        rows.append((l1, degrees_between(face.parameters.light.direction, truth)))
+    return rows
+
+
+def ablation(options):
+    names, recipes = zip(*ablations(), strict=True)
+    photos = [path for path in sorted((DATA / "yale-b").glob("*/*.pgm")) if int(path.parent.name[-2:]) > 10]
+    rows = np.array(each(partial(_yale_errors, recipes), photos))
+    table = Table(
+        "Recipe", "Mean L1", "Median light error", "Mean light error", title=f"{len(photos)} Yale photos"
+    )
+    for name, (l1, light) in zip(names, rows.transpose(1, 2, 0), strict=True):
+        table.add_row(name, f"{l1.mean():.1f}", f"{np.median(light):.1f}", f"{light.mean():.1f}")
+    print(table)
+
+
+def main():
+    sets = {work.__name__: work for work in (london, fairness, renders, symmetry, wild, ablation)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="+", choices=sets)
+    parser.add_argument("--models", type=Path, default=cache_folder() / "left-out-models")
+    parser.add_argument("--sheet", type=Path, default=cache_folder() / "contact-sheet.png")
+    options = parser.parse_args()
+    for name in options.sets:
+        sets[name](options)
+
+
+if __name__ == "__main__":
+    main()
