@@ -13,7 +13,16 @@ class Sample:
 
 
 def sample_photos() -> list[Sample]:
-    return [Sample(sample_portrait(), "A real portrait")]
+    return [
+        Sample(sample_portrait(), "A real portrait"),
+        Sample(rendered_sample("side-lit"), "Side-lit (rendered)"),
+        Sample(rendered_sample("turned"), "Turned (rendered)"),
+    ]
+
+
+def rendered_sample(name: str) -> Path:
+    """A picture of nobody: a random face of the built-in model, made by `training/samples.py`."""
+    return resource_path("samples", f"rendered-{name}.jpg")
 
 
 def sample_portrait() -> Path:

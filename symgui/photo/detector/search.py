@@ -22,7 +22,7 @@ _USUAL_LEVELS = 3
 _MOST_LEVELS = 5
 _TURNED_LEVELS = 3
 _GUESS_LOGIT = -0.8
-_LEAST_CONFIDENCE = 0.4
+_LEAST_CONFIDENCE = 0.5
 _LEAST_TILE_CONFIDENCE = 0.75
 """Many small tiles are many chances to see a face that is not there, so they are held to more."""
 _MOST_GUESSES = 12
@@ -151,8 +151,14 @@ def _confirm(cutter: Cutter, window: Window) -> Sighting | None:
             break
     if np.any(window.centre < 0) or np.any(window.centre > cutter.size):
         return None
-    wider = replace(window, side=window.side * 1.3)
-    logits, centres, _, _ = find_boxes(cutter.cut(wider, FINDER_SIZE))
-    finder_logit = logits[np.linalg.norm(centres - 0.5, axis=1) < 0.15].max(initial=-9)
+    # The looks so far were chosen for scoring well. The mirror image is a fresh one, which luck fails.
+    mirrored = replace(window, mirrored=True)
+    mesh_logit = (mesh_logit + 2 * mesh_in(cutter, mirrored)[1]) / 3
+    finder_logit = np.mean([_centre_logit(cutter, view) for view in (window, mirrored)])
     evidence = min(mesh_logit, 20) / 5 + 1.5 * finder_logit - 1
     return Sighting(mesh, float(evidence))
+
+
+def _centre_logit(cutter: Cutter, window: Window) -> float:
+    logits, centres, _, _ = find_boxes(cutter.cut(replace(window, side=window.side * 1.3), FINDER_SIZE))
+    return float(logits[np.linalg.norm(centres - 0.5, axis=1) < 0.15].max(initial=-9))
