@@ -1,8 +1,8 @@
 """A vector that tells people apart, whatever the light. Two are compared by their cosine (Eq. 19).
 
 The fit turns the face to the front and takes its expression away, but leaves the person's own proportions.
-Fine oriented detail is then measured by Gabor magnitudes: these ignore an edge's sign, which the light decides,
-and forgive the millimetre or two by which fits of one face differ. Eq. 18's coefficients add the 3D shape.
+Fine oriented detail is then measured by Gabor magnitudes: these ignore an edge's sign, which the light
+decides, and forgive the millimetre or two by which fits of one face differ. Eq. 18 adds the 3D shape.
 """
 
 from collections.abc import Sequence

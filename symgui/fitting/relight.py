@@ -50,7 +50,9 @@ class Relighting:
             nearest = np.flatnonzero(inner[raster.mask])[nearest_inside(inner).ravel()]
             self._blend = raster.surface[nearest].as_matrix(model.vertex_count)
             guide = cv2.resize(photo.pixels[self._window], (width, height), interpolation=cv2.INTER_AREA)
-            self._strength = _follow_edges(reach, guide.astype(np.float32) / 255)[..., None]
+            guide = guide.astype(np.float32) / 255
+            reach *= np.maximum(face, 1 - _like_background(guide, ~raster.mask))
+            self._strength = _follow_edges(reach, guide)[..., None]
             self._on_face = cv2.GaussianBlur(cv2.erode(face, np.ones((7, 7), np.uint8)), (0, 0), 3)[..., None]
 
     @one_core()
@@ -88,6 +90,14 @@ def _reach(model: MorphableModel) -> Array:
     return (
         ramp(y, low[1] - 45, low[1]) * ramp(y, high[1] + 80, high[1] + 30) * ramp(z, low[2] - 70, low[2] - 20)
     )
+
+
+def _like_background(colours: Array, outside: Array) -> Array:
+    """1 where a pixel has the colour found nearby `outside` the head, as where the scalp overshoots."""
+    weights = outside.astype(np.float32)
+    near = cv2.GaussianBlur(weights, (0, 0), 8)
+    background = cv2.GaussianBlur(colours * weights[..., None], (0, 0), 8) / (near[..., None] + 1e-6)
+    return ramp(np.abs(colours - background).max(axis=2), 0.2, 0.08) * ramp(near, 0.0, 0.05)
 
 
 def _follow_edges(strength: Array, guide: Array, radius: int = 6) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.fitting.result import Disc
-from symgui.fitting.skin_trust import face_core, glare, how_foreign, how_well_lit, how_well_seen
+from symgui.fitting.skin_trust import bare_skin, face_core, glare, how_foreign, how_well_lit, how_well_seen
 from symgui.model.morphable import MorphableModel, Part
 from symgui.model.smoothing import blur, blur_widely, ramp
 from symgui.photo.photo import Photo
@@ -110,7 +110,7 @@ def _tones(model: MorphableModel, surprise: Array, trust: Array, mirror: bool) -
 def _rim_step(model: MorphableModel, detail: Array, seen: Array) -> Array:
     """The local mean of `detail` (V, 3) along the rim of what is seen, where it would show as a step."""
     sums = blur(model, np.column_stack([detail, np.ones_like(seen)]) * seen[:, None], 4)
-    on_rim = ramp(sums[:, 3], 0.95, 0.6) * (1 - face_core(model))
+    on_rim = ramp(sums[:, 3], 0.95, 0.6) * bare_skin(model)
     return sums[:, :3] / (sums[:, 3:] + 0.01) * on_rim[:, None]
 
 

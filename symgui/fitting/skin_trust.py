@@ -7,6 +7,7 @@ from symgui.model.morphable import REGIONS, MorphableModel, Part, once_per_model
 from symgui.model.normals import mean_normals
 from symgui.model.smoothing import blur, blur_widely, ramp
 from symgui.model.vectors import lengths
+from symgui.photo.schemes import IBUG68
 from symgui.render.colour import LUMINANCE
 from symgui.render.scene import Scene
 
@@ -21,6 +22,16 @@ def face_core(model: MorphableModel) -> Array:
     x, y, _ = (model.shape.mean - model.anchor_points(["nose_base"]).of(model.shape.mean)).T
     beard = model.face_mask * ramp(np.abs(x), 60, 40) * ramp(y, 0, -10)
     return np.maximum.reduce([inside, features, beard, model.parts != Part.SKIN]).astype(np.float32)
+
+
+@once_per_model
+def bare_skin(model: MorphableModel) -> Array:
+    """1 on skin, falling to 0 near the brows, lids, nose and lips."""
+    mean = model.shape.mean
+    gaps = np.full(model.vertex_count, np.inf, np.float32)
+    for point in model.anchor_points(IBUG68[17:]).of(mean):
+        gaps = np.minimum(gaps, lengths(mean - point))
+    return ramp(gaps, 6, 14) * (model.parts == Part.SKIN)
 
 
 @once_per_model
@@ -40,8 +51,8 @@ def how_well_seen(scene: Scene, usable: Array) -> Array:
     model = scene.model
     in_sight = blur(model, scene.visible, 1.0)
     # A misplaced outline puts background on the outer cheek; inside the face it only shifts skin a little.
-    least = 0.35 - 0.3 * face_core(model)
-    facing = ramp(scene.facing, least, least + 0.25)
+    least = 0.33 - 0.28 * face_core(model)
+    facing = ramp(scene.facing, least, least + 0.2 + 0.2 * bare_skin(model))
     return ramp(in_sight, 0.45, 0.95) * facing * ramp(blur(model, usable, 3), 0.55, 0.98) * _readable(model)
 
 
@@ -86,4 +97,6 @@ def how_foreign(model: MorphableModel, surprise: Array, seen: Array) -> Array:
         if np.array_equal(grown, foreign):
             break
         foreign = grown
-    return ramp(blur(model, foreign, 3.5), 0.02, 0.35)
+    # Hair casts a shadow beyond itself, so bare skin is given a wider berth than brows and lips are.
+    near = ramp(blur(model, foreign, 3.5), 0.02, 0.35)
+    return np.maximum(near, ramp(blur(model, near, 5), 0.0, 0.6) * bare_skin(model))

@@ -1,0 +1,154 @@
+"""The recovered albedo, the texture, relighting and identity, on renders whose truth is known."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from symgui.fitting.identity import identity_vector, similarity
+from symgui.fitting.relight import Relighting, relight_photo
+from symgui.fitting.skin import recover_albedo
+from symgui.fitting.texture import recover_texture
+from symgui.model.morphable import Part
+from symgui.photo.photo import Photo
+from symgui.render.lighting import Light
+from symgui.render.picture import render
+from symgui.render.scene import Scene
+from tests.rendered import rendered_face
+
+SIZE = (500, 500)
+
+
+@pytest.fixture(scope="module")
+def front(model):
+    return rendered_face(model, 1, angles=(0, 0, 0), light=(0, 10), size=SIZE)
+
+
+@pytest.fixture(scope="module")
+def cheek(model):
+    """A vertex in the middle of the left cheek."""
+    target = model.anchor_points(["left_cheekbone_3", "left_smile_line_2"]).of(model.shape.mean).mean(axis=0)
+    return int(np.linalg.norm(model.shape.mean - target + (-4, 0, 0), axis=1).argmin())
+
+
+def photo_of(model, parameters, background=110):
+    picture = render(model, parameters, whole_head=True)
+    return Photo(np.where(picture[..., 3:] > 0, picture[..., :3], np.uint8(background)))
+
+
+def with_spot(model, photo, parameters, vertex, millimetres, colour=(40, 25, 20)):
+    x, y = Scene(model, parameters).pixels[vertex]
+    radius = millimetres * parameters.camera.scale
+    return Photo(cv2.circle(photo.pixels.copy(), (int(x), int(y)), round(radius), colour, -1)), (
+        x,
+        y,
+        radius + 2,
+    )
+
+
+def darkening(model, photo, parameters, **options):
+    """(V,) the recovered albedo over the true one."""
+    return recover_albedo(model, photo, parameters, **options).mean(axis=1) / Scene(
+        model, parameters
+    ).albedo.mean(axis=1)
+
+
+def face_skin(model):
+    return model.face_mask & (model.parts == Part.SKIN)
+
+
+def test_shading_is_divided_out_whatever_albedo_was_fitted(model):
+    face = rendered_face(model, 2, angles=(0, 0, 0), light=(55, 10), size=SIZE)
+    blind = face.truth.with_blocks({"albedo": np.zeros(model.albedo.count)})
+    truth = Scene(model, face.truth).albedo[face_skin(model)]
+    recovered = recover_albedo(model, face.photo, blind)[face_skin(model)]
+    assert np.abs(recovered - truth).mean() < 0.5 * np.abs(model.albedo.mean[face_skin(model)] - truth).mean()
+
+
+@pytest.mark.parametrize("millimetres", [2.5, 5])
+@pytest.mark.parametrize("azimuth", [0, -20])
+def test_a_mole_stays_on_its_own_side(model, cheek, millimetres, azimuth):
+    face = rendered_face(model, 1, angles=(0, 0, 0), light=(azimuth, 10), size=SIZE)
+    ratio = darkening(model, with_spot(model, face.photo, face.truth, cheek, millimetres)[0], face.truth)
+    assert ratio[cheek] < 0.6
+    assert ratio[model.mirror[cheek]] > 0.88
+
+
+def test_a_dark_side_takes_the_lit_side_unless_forbidden(model, front, cheek):
+    parameters = replace(
+        front.truth, light=Light(np.array([85.0, 0]), np.full(3, 0.005), np.ones(3), shadows=True)
+    )
+    photo, _ = with_spot(model, photo_of(model, parameters), parameters, cheek, 3, (10, 10, 10))
+    assert darkening(model, photo, parameters)[model.mirror[cheek]] < 0.6
+    assert darkening(model, photo, parameters, mirror=False)[model.mirror[cheek]] > 0.85
+
+
+def test_an_excluded_spot_is_left_out(model, front, cheek):
+    photo, disc = with_spot(model, front.photo, front.truth, cheek, 5)
+    assert darkening(model, photo, front.truth, excluded=[disc])[cheek] == pytest.approx(1, abs=0.1)
+
+
+def test_hair_and_background_stay_off_the_skin(model, front, cheek):
+    """A lock of hair hangs over one cheek, and the fit misses the outline by 3 mm."""
+    camera, pixels = front.truth.camera, photo_of(model, front.truth, (0, 200, 0)).pixels
+    x, y = Scene(model, front.truth).pixels[cheek]
+    pixels[: int(y + 20 * camera.scale), int(x + 8 * camera.scale) :] = (30, 20, 10)
+    shifted = replace(front.truth, camera=replace(camera, position=camera.position - (3 * camera.scale, 0)))
+    across, up, _ = model.shape.mean.T
+    outer = (model.parts == Part.SKIN) & (np.abs(across) > 45) & (up < up[cheek] + 20)
+    clean, recovered = (
+        recover_albedo(model, photo, shifted)[outer] for photo in (front.photo, Photo(pixels))
+    )
+    assert np.abs(recovered - clean).max() < 0.15
+
+
+def test_the_texture_holds_the_albedo_at_each_vertex_and_has_no_holes(model, front, cheek):
+    photo, _ = with_spot(model, front.photo, front.truth, cheek, 4)
+    texture = recover_texture(model, photo, front.truth, 512)
+    u, v = np.clip(model.uvs.reshape(-1, 2) * 512, 0.5, 511.5).T
+    texels, vertices = texture[(512 - v).astype(int), u.astype(int)] / 255, model.triangles.ravel()
+    gaps = np.abs(texels - recover_albedo(model, photo, front.truth)[vertices]).max(axis=1)
+    assert np.percentile(gaps[model.parts[vertices] == Part.SKIN], 95) < 0.06
+    assert gaps[vertices == cheek].max() < 0.06
+    assert (texture.max(axis=2) < 5).mean() < 0.01
+
+
+def test_a_face_outside_the_photo_gives_the_models_skin_and_no_change(model, front):
+    away = replace(front.truth, camera=replace(front.truth.camera, position=np.array([5000.0, 200])))
+    assert recover_texture(model, front.photo, away, 512).mean() > 40
+    assert np.array_equal(relight_photo(model, front.photo, away, Light()), front.photo.pixels)
+    assert np.isfinite(identity_vector(model, front.photo, away)).all()
+
+
+def test_relighting_comes_close_to_a_render_under_the_new_light(model, front):
+    light = replace(front.truth.light, angles=np.array([-50.0, 15]))
+    relighting = Relighting(model, front.photo, front.truth)
+    relit, real = (
+        relighting.under(light),
+        photo_of(model, replace(front.truth, light=light)).pixels.astype(int),
+    )
+    face = render(model, front.truth)[..., 3] > 0
+    assert np.abs(relit - real)[face].mean() < 0.25 * np.abs(front.photo.pixels - real)[face].mean()
+    head = render(model, front.truth, whole_head=True)[..., 3]
+    background = cv2.dilate(head, np.ones((15, 15), np.uint8)) == 0
+    assert np.abs(relit.astype(int) - front.photo.pixels)[background].max() <= 6
+    assert np.array_equal(relighting.under(front.truth.light), front.photo.pixels)
+
+
+def test_relighting_a_large_photo_agrees_with_a_small_one(model, front):
+    light = replace(front.truth.light, angles=np.array([40.0, 0]))
+    large = Photo(cv2.resize(front.photo.pixels, None, fx=4, fy=4, interpolation=cv2.INTER_NEAREST))
+    zoomed = replace(front.truth, camera=front.truth.camera.zoomed(4, (0, 0), large.size))
+    shrunk = cv2.resize(relight_photo(model, large, zoomed, light), SIZE, interpolation=cv2.INTER_AREA)
+    assert np.percentile(cv2.absdiff(shrunk, relight_photo(model, front.photo, front.truth, light)), 99) <= 6
+
+
+def test_the_photo_alone_tells_people_apart_across_light_and_pose(model):
+    def texture_part(seed, angles, light):
+        face = rendered_face(model, seed, angles, light, SIZE)
+        return identity_vector(model, face.photo, face.truth)[: -len(face.truth.identity.coefficients())]
+
+    gallery = [texture_part(seed, (0, 0, 0), (0, 0)) for seed in range(4)]
+    probes = [texture_part(seed, (20, 5, 10), (-55, 20)) for seed in range(4)]
+    assert [np.argmax([similarity(probe, other) for other in gallery]) for probe in probes] == [0, 1, 2, 3]
