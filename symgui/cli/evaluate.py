@@ -14,9 +14,7 @@ def evaluate(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The report goes here. Give it again to resume.")],
     pattern: Annotated[
         str | None,
-        typer.Option(
-            help="How photos are named, such as '{person}_{light}'. By default as in Yale B, PIE or Multi-PIE."
-        ),
+        typer.Option(help="How photos are named, such as '{person}_{light}', if not as in Yale B or PIE."),
     ] = None,
     gallery: Annotated[
         str | None, typer.Option(metavar="LIGHT", help="The light of the gallery photos.")

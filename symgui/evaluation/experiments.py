@@ -67,8 +67,8 @@ def evaluate(
     evaluation = Evaluation(
         folder=folder,
         out=out,
-        description=f"{naming}: {len(probes)} probes of {len(scored)} people, against a gallery of {len(fronts)} "
-        f"under light {enrolments[0].shot.light}. Model: {loaded.name}.",
+        description=f"{naming}: {len(probes)} probes of {len(scored)} people, "
+        f"against a gallery of {len(fronts)} under light {enrolments[0].shot.light}. Model: {loaded.name}.",
         scores=tuple(scores),
         summary=summarise([score for score in scores if not score.shot.in_gallery]),
         without_gallery=tuple(sorted(scored - set(fronts))),

@@ -54,7 +54,7 @@ class Task:
 
 @dataclass(frozen=True)
 class Store:
-    """A record's file is named by all that it depends on, so a changed photo, model or recipe is fitted anew."""
+    """A record's file is named by its inputs, so a changed photo, model or recipe is fitted anew."""
 
     folder: Path
     model: str | None

@@ -1,38 +1,35 @@
 """An evaluation's files: tables, figures, and one page that holds them all."""
 
-import base64
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from html import escape
 from pathlib import Path
-
-import cv2
 
 from symgui.arrays import Array
 from symgui.evaluation.plots import plot_by_light
 from symgui.evaluation.scores import Score
 from symgui.evaluation.summary import METRICS, Estimate, Summary
 from symgui.io.atomic import write_atomically
+from symgui.io.export.page import Html, page, table, tag
+from symgui.io.export.picture_file import jpeg_address, png_bytes
 from symgui.io.spreadsheet import csv_text
 
 PAGE = "report.html"
 _EXAMPLES = "figure1-examples.png"
+_READING = (
+    "Brackets and bars are 95% intervals from resampling people. "
+    "A failed fit counts as a miss in recognition, and is left out of the other figures."
+)
 _PLOTS = {
     "l1": ("figure2-l1.svg", "Figure 2. Reconstruction error for each light"),
-    "rank1_coefficients": ("figure3-recognition.svg", "Figure 3. Recognition for each light"),
-    "rank1_identity": ("figure3-recognition-identity.svg", ""),
+    "rank1_coefficients": (
+        "figure3-recognition.svg",
+        "Figure 3. Recognition for each light, from Eq. 18 and 19",
+    ),
+    "rank1_identity": ("figure3-recognition-identity.svg", "Figure 3, from our identity vector"),
     "light_error": ("light-error.svg", "The light's direction"),
     "relighting": ("relighting.svg", "Relighting the gallery photo"),
 }
-_STYLE = """
-body { font: 15px/1.5 system-ui, sans-serif; color: #1b1b1b; background: white; max-width: 1000px;
-       margin: 2em auto; padding: 0 1em }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { text-align: left; padding: 0.25em 1.2em 0.25em 0; border-bottom: 1px solid #ddd; vertical-align: top }
-img, svg { width: 100%; display: block }
-.columns { display: flex; text-align: center; font-size: 13px } .columns span { flex: 1 }
-"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,19 +54,18 @@ class Evaluation:
 
 def write_report(evaluation: Evaluation, examples: Array | None) -> None:
     summary = evaluation.summary
-    figures: dict[str, bytes | str] = {
+    figures = {
         name: plot_by_light(METRICS[key].title, summary.lights, summary.by_light[key])
         for key, (name, _) in _PLOTS.items()
         if key in summary.by_light
     }
-    picture = b"" if examples is None else cv2.imencode(".png", examples[..., ::-1])[1].tobytes()
-    files = {
+    files: dict[str, bytes | str] = {
         "photos.csv": csv_text(_photo_rows(evaluation)),
         "lights.csv": csv_text(_light_rows(summary)),
         "summary.csv": csv_text(_summary_rows(summary)),
         **figures,
-        **({_EXAMPLES: picture} if picture else {}),
-        PAGE: _page(evaluation, figures, picture),
+        **({} if examples is None else {_EXAMPLES: png_bytes(examples)}),
+        PAGE: _page(evaluation, figures, examples),
     }
     for name, content in files.items():
         write_atomically(evaluation.out / name, content)
@@ -119,58 +115,45 @@ def _summary_rows(summary: Summary) -> Iterable[Sequence[object]]:
             yield [key, recipe, baseline, *_cells(estimates[recipe] - estimates[baseline])]
 
 
-def _table(rows: Sequence[Sequence[str]]) -> str:
-    def row(cells: Sequence[str], tag: str) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-    return "\n".join(["<table>", row(rows[0], "th"), *(row(cells, "td") for cells in rows[1:]), "</table>"])
-
-
-def _comparison(summary: Summary, recipe: str, baseline: str) -> str:
-    heading = "Did symmetry help?" if recipe == "paper" else f"{recipe} beside {baseline}"
+def _comparison(summary: Summary, recipe: str, baseline: str) -> list[Html]:
     rows = [
-        [
+        (
             METRICS[key].title,
             (estimates[recipe] - estimates[baseline]).text(METRICS[key].decimals, "+"),
             summary.verdict(key, recipe, baseline),
-        ]
+        )
         for key, estimates in summary.overall.items()
     ]
-    return f"<h2>{escape(heading)}</h2>" + _table([["", f"{recipe} minus {baseline}", f"{recipe} is"], *rows])
-
-
-def _page(evaluation: Evaluation, figures: dict[str, bytes | str], examples: bytes) -> str:
-    summary = evaluation.summary
-    parts = [
-        '<!doctype html><html lang="en"><meta charset="utf-8"><title>symgui evaluation</title>',
-        f'<meta name="viewport" content="width=device-width"><style>{_STYLE}</style>',
-        f"<h1>Evaluation</h1><p>{escape(evaluation.description)}</p>",
-        "<p>Brackets and bars are 95% intervals from resampling people. A failed fit counts as a miss in "
-        "recognition, and is left out of the other figures.</p>",
-        _table(summary.table()),
-        *(_comparison(summary, recipe, baseline) for recipe, baseline in summary.comparisons),
+    return [
+        tag("h2", "Did symmetry help?" if recipe == "paper" else f"{recipe} beside {baseline}"),
+        table(rows, ("", f"{recipe} minus {baseline}", f"{recipe} is")),
     ]
-    if examples:
-        labels = [
-            "photo",
-            *(f"{escape(name)}<br>{layer}" for name in summary.recipes for layer in ("fit", "albedo")),
-        ]
-        parts += [
-            '<h2>Figure 1. Example fits</h2><div class="columns">',
-            *(f"<span>{label}</span>" for label in labels),
-            f'</div><img alt="Example fits" src="data:image/png;base64,{base64.b64encode(examples).decode()}">',
-        ]
+
+
+def _examples(summary: Summary, picture: Array) -> list[Html]:
+    labels = ["photo", *(f"{name}: {layer}" for name in summary.recipes for layer in ("fit", "albedo"))]
+    columns = (tag("figcaption", label, style="flex: 1; text-align: center") for label in labels)
+    return [
+        tag("h2", "Figure 1. Example fits"),
+        tag("figure", tag("div", *columns, style="display: flex")),
+        tag("img", src=jpeg_address(picture), alt="Example fits"),
+    ]
+
+
+def _page(evaluation: Evaluation, figures: dict[str, str], examples: Array | None) -> str:
+    summary = evaluation.summary
+    headings, *rows = summary.table()
+    parts = [tag("p", evaluation.description), tag("p", _READING, class_="muted"), table(rows, headings)]
+    for recipe, baseline in summary.comparisons:
+        parts += _comparison(summary, recipe, baseline)
+    if examples is not None:
+        parts += _examples(summary, examples)
     for name, heading in _PLOTS.values():
         if name in figures:
-            parts += [f"<h2>{escape(heading)}</h2>" * bool(heading), str(figures[name])]
-    failures = [
-        [_photo_name(evaluation, score), score.recipe, score.failure] for score in evaluation.failures
-    ]
-    parts += [
-        "<h2>Failed fits</h2>",
-        _table([["Photo", "Recipe", "Cause"], *failures]) if failures else "<p>None.</p>",
-    ]
-    if evaluation.without_gallery:
-        people = escape(", ".join(evaluation.without_gallery))
-        parts.append(f"<p>These people have no gallery photo, so all their probes are misses: {people}.</p>")
-    return "\n".join([*parts, "</html>\n"])
+            parts += [tag("h2", heading), Html(figures[name])]
+    failures = [(_photo_name(evaluation, s), s.recipe, s.failure) for s in evaluation.failures]
+    parts.append(tag("h2", "Failed fits"))
+    parts.append(table(failures, ("Photo", "Recipe", "Cause")) if failures else tag("p", "None."))
+    if people := ", ".join(evaluation.without_gallery):
+        parts.append(tag("p", f"These people have no gallery photo, so their probes are misses: {people}."))
+    return page("Evaluation", *parts)

@@ -148,7 +148,7 @@ class Summary:
 
     @property
     def comparisons(self) -> list[tuple[str, str]]:
-        """Each recipe with its baseline: `paper-no-symmetry` for `paper`, `paper` for `default`, else `default`."""
+        """Each recipe with its baseline. That of a user's own is `default`."""
         baselines = {"paper-no-symmetry": None, "paper": "paper-no-symmetry", "default": "paper"}
         pairs = [(recipe, baselines.get(recipe, "default")) for recipe in self.recipes]
         return [(recipe, baseline) for recipe, baseline in pairs if baseline and baseline in self.recipes]
