@@ -49,13 +49,13 @@ def install(*extras: str) -> None:
 
 def demo(arguments: list[str]) -> int:
     has_display = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
-    system_packages.ensure(window=has_display, virtual_screen=False)
+    system_packages.ensure(window=has_display)
     install()
     return subprocess.call([SCRIPTS / "symgui", "demo", *arguments])
 
 
 def test(arguments: list[str]) -> int:
-    system_packages.ensure(window=True, virtual_screen=True)
+    system_packages.ensure(window=True, programs=("Xvfb", "xauth"))
     install("dev")
     # The workers fill the cores, so each keeps its linear algebra to one thread.
     variables = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -66,7 +66,7 @@ def test(arguments: list[str]) -> int:
 
 
 def lint(arguments: list[str]) -> int:
-    system_packages.ensure(window=False, virtual_screen=False)
+    system_packages.ensure(window=False)
     install("dev")
     checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
     statuses = [subprocess.call([SCRIPTS / tool, *options], cwd=ROOT) for tool, *options in checks]
@@ -74,7 +74,7 @@ def lint(arguments: list[str]) -> int:
 
 
 def app(arguments: list[str]) -> int:
-    system_packages.ensure(window=True, virtual_screen=False)
+    system_packages.ensure(window=True, programs=("objdump",))
     install("app")
     recipe = ROOT / "packaging" / "app" / "symgui.spec"
     return subprocess.call([SCRIPTS / "pyinstaller", "--noconfirm", *arguments, recipe], cwd=ROOT)

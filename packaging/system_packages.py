@@ -22,7 +22,7 @@ QT_LIBRARIES = {
     "libxcb-shape.so.0": "libxcb-shape0",
 }
 """Those that Qt's wheels load but do not hold, each with its Debian package."""
-SCREEN_PROGRAMS = {"Xvfb": "xvfb", "xauth": "xauth"}
+PROGRAMS = {"Xvfb": "xvfb", "xauth": "xauth", "objdump": "binutils"}
 
 
 def _loads(library: str) -> bool:
@@ -33,15 +33,14 @@ def _loads(library: str) -> bool:
     return True
 
 
-def find_missing(window: bool, virtual_screen: bool) -> dict[str, str]:
+def find_missing(window: bool, programs: tuple[str, ...]) -> dict[str, str]:
     """Each library, program or module that is missing, with the Debian package that holds it."""
     missing = {}
     if importlib.util.find_spec("ensurepip") is None:
         missing["ensurepip"] = f"python{sys.version_info.major}.{sys.version_info.minor}-venv"
     if window:
         missing.update({name: package for name, package in QT_LIBRARIES.items() if not _loads(name)})
-    if virtual_screen:
-        missing.update({name: package for name, package in SCREEN_PROGRAMS.items() if not shutil.which(name)})
+    missing.update({name: PROGRAMS[name] for name in programs if not shutil.which(name)})
     return missing
 
 
@@ -55,9 +54,9 @@ def _as_root(line: str) -> bool:
     return subprocess.call(command) == 0
 
 
-def ensure(window: bool, virtual_screen: bool) -> None:
+def ensure(window: bool, programs: tuple[str, ...] = ()) -> None:
     """Install what is missing, or exit saying how to."""
-    if sys.platform != "linux" or not (missing := find_missing(window, virtual_screen)):
+    if sys.platform != "linux" or not (missing := find_missing(window, programs)):
         return
     if not shutil.which("apt-get"):
         sys.exit(f"Install these with your system's package manager, then try again: {', '.join(missing)}")
