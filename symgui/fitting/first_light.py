@@ -49,7 +49,8 @@ def first_light(scene: Scene, observed: Observations, search: bool) -> Light:
         directions = directions[np.argsort(strengths(np.maximum(normals @ directions.T, 0))[2])[:_FINALISTS]]
     else:
         design = reflectance[:, None] * np.column_stack([normals, np.ones(len(normals))])
-        slope = np.linalg.solve(design.T @ design + 1e-6 * np.eye(4), design.T @ seen)[:3] + (0, 0, 1e-6)
+        slope = np.linalg.solve(design.T @ design + 1e-6 * np.eye(4), design.T @ seen)[:3]
+        slope[2] += 1e-6
         directions = slope[None] / np.linalg.norm(slope)
     diffuse = np.maximum(normals @ directions.T, 0)
     for i, direction in enumerate(directions if light.shadows and search else ()):

@@ -71,7 +71,5 @@ class HighlightTerm(Term):
             "rotation": by_rotation(camera, normals, by_normal),
             "light_direction": by_between @ light.direction_slopes(),
         }
-        by_frame = np.concatenate([0 * by_normal, *normals_pull_back(across, along, by_normal)], axis=2)
-        return Residuals(
-            values, as_rows(by_blocks) | self._frames.jacobians(unturn(camera, by_frame), self._rows)
-        )
+        by_frame = unturn(camera, 0 * by_normal, *normals_pull_back(across, along, by_normal))
+        return Residuals(values, as_rows(by_blocks) | self._frames.jacobians(by_frame, self._rows))

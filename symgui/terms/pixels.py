@@ -143,9 +143,8 @@ class PixelTerm(Term):
             by_blocks |= by_camera
             by_turn = by_rotation(camera, look.turned, by_point)
             by_blocks["rotation"] = by_turn + by_rotation(camera, look.normals, by_normal)
-            by_frame = (by_point, *normals_pull_back(look.across, look.along, by_normal))
-            by_unturned = np.concatenate([unturn(camera, part) for part in by_frame], axis=2)
-            jacobians |= self._frames.jacobians(by_unturned, self._rows)
+            by_frame = unturn(camera, by_point, *normals_pull_back(look.across, look.along, by_normal))
+            jacobians |= self._frames.jacobians(by_frame, self._rows)
         for block, part in self._shadows.pull_back(look.parameters, by_lit).items():
             by_blocks[block] = by_blocks.get(block, 0) + part
         return jacobians | as_rows(by_blocks)

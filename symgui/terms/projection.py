@@ -29,9 +29,9 @@ def by_rotation(camera: Camera, turned: Array, by_turned: Array) -> Array:
     return times(cross(turned[:, None], by_turned), camera.rotation_axes.T)
 
 
-def unturn(camera: Camera, by_turned: Array) -> Array:
-    """From derivatives (..., 3) by view-frame vectors, those by the same vectors in the mesh's frame."""
-    return times(by_turned, camera.rotation)
+def unturn(camera: Camera, *by_turned: Array) -> Array:
+    """From derivatives (n, m, 3) by view-frame vectors, those by the same in the mesh's frame, side by side."""
+    return np.concatenate([times(part, camera.rotation) for part in by_turned], axis=2)
 
 
 def as_rows(by_blocks: dict[str, Array]) -> dict[str, Array]:
