@@ -17,7 +17,7 @@ import sys
 import venv
 from pathlib import Path
 
-import system_packages
+from system_packages import APP_BUILDING, QT_LIBRARIES, VIRTUAL_SCREEN, ensure
 
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
@@ -49,13 +49,13 @@ def install(*extras: str) -> None:
 
 def demo(arguments: list[str]) -> int:
     has_display = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
-    system_packages.ensure(window=has_display)
+    ensure(QT_LIBRARIES if has_display else {})
     install()
     return subprocess.call([SCRIPTS / "symgui", "demo", *arguments])
 
 
 def test(arguments: list[str]) -> int:
-    system_packages.ensure(window=True, programs=("Xvfb", "xauth"))
+    ensure(QT_LIBRARIES, VIRTUAL_SCREEN)
     install("dev")
     # The workers fill the cores, so each keeps its linear algebra to one thread.
     variables = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -66,7 +66,7 @@ def test(arguments: list[str]) -> int:
 
 
 def lint(arguments: list[str]) -> int:
-    system_packages.ensure(window=False)
+    ensure()
     install("dev")
     checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
     statuses = [subprocess.call([SCRIPTS / tool, *options], cwd=ROOT) for tool, *options in checks]
@@ -74,7 +74,7 @@ def lint(arguments: list[str]) -> int:
 
 
 def app(arguments: list[str]) -> int:
-    system_packages.ensure(window=True, programs=("objdump",))
+    ensure(QT_LIBRARIES, APP_BUILDING)
     install("app")
     recipe = ROOT / "packaging" / "app" / "symgui.spec"
     return subprocess.call([SCRIPTS / "pyinstaller", "--noconfirm", *arguments, recipe], cwd=ROOT)

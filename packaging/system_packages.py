@@ -22,26 +22,21 @@ QT_LIBRARIES = {
     "libxcb-shape.so.0": "libxcb-shape0",
 }
 """Those that Qt's wheels load but do not hold, each with its Debian package."""
-PROGRAMS = {"Xvfb": "xvfb", "xauth": "xauth", "objdump": "binutils"}
+VIRTUAL_SCREEN = {"Xvfb": "xvfb", "xauth": "xauth"}
+_PYTHON = f"python{sys.version_info.major}.{sys.version_info.minor}"
+APP_BUILDING = {"objdump": "binutils"}
+if sys.base_prefix == "/usr":  # Any other Python brings its own library.
+    APP_BUILDING[f"lib{_PYTHON}.so.1.0"] = f"lib{_PYTHON}"
 
 
-def _loads(library: str) -> bool:
+def _is_present(name: str) -> bool:
+    if ".so." not in name:
+        return shutil.which(name) is not None
     try:
-        ctypes.CDLL(library)
+        ctypes.CDLL(name)
     except OSError:
         return False
     return True
-
-
-def find_missing(window: bool, programs: tuple[str, ...]) -> dict[str, str]:
-    """Each library, program or module that is missing, with the Debian package that holds it."""
-    missing = {}
-    if importlib.util.find_spec("ensurepip") is None:
-        missing["ensurepip"] = f"python{sys.version_info.major}.{sys.version_info.minor}-venv"
-    if window:
-        missing.update({name: package for name, package in QT_LIBRARIES.items() if not _loads(name)})
-    missing.update({name: PROGRAMS[name] for name in programs if not shutil.which(name)})
-    return missing
 
 
 def _as_root(line: str) -> bool:
@@ -54,9 +49,15 @@ def _as_root(line: str) -> bool:
     return subprocess.call(command) == 0
 
 
-def ensure(window: bool, programs: tuple[str, ...] = ()) -> None:
-    """Install what is missing, or exit saying how to."""
-    if sys.platform != "linux" or not (missing := find_missing(window, programs)):
+def ensure(*needs: dict[str, str]) -> None:
+    """Install the missing libraries and programs, given with their packages, or exit saying how to."""
+    if sys.platform != "linux":
+        return
+    missing = {} if importlib.util.find_spec("ensurepip") else {"ensurepip": f"{_PYTHON}-venv"}
+    missing.update(
+        {name: package for need in needs for name, package in need.items() if not _is_present(name)}
+    )
+    if not missing:
         return
     if not shutil.which("apt-get"):
         sys.exit(f"Install these with your system's package manager, then try again: {', '.join(missing)}")

@@ -19,7 +19,7 @@ def machine(monkeypatch):
         monkeypatch.setattr(shutil, "which", lambda name: name if name in programs else None)
         monkeypatch.setattr(subprocess, "call", lambda command: commands.append(command) or status)
         monkeypatch.setattr("os.geteuid", lambda: user)
-        script["ensure"](window=False, programs=("Xvfb", "xauth"))
+        script["ensure"](script["VIRTUAL_SCREEN"])
         return commands
 
     return set_up
