@@ -40,12 +40,13 @@ class Actions(QObject):
         checked: bool | None = None,
         group: str = "",
         scope: QWidget | None = None,
+        local: bool = False,
     ) -> QAction:
         """`menu` is one of `MENUS`, or a submenu such as "File/Export". Lines set each `group` apart.
 
         With `checked` the action is a switch, and `slot` gets its state; otherwise `slot` gets nothing.
-        With a `scope`, the key works only while the focus is in that widget. An `InputError` that `slot`
-        raises is shown to the user.
+        With a `scope`, the key works only while the focus is in that widget. A `local` one's works only in the
+        widgets that it is later added to. An `InputError` that `slot` raises is shown to the user.
         """
         action = QAction(text, scope or self)
         if isinstance(key, QKeySequence.StandardKey):
@@ -60,8 +61,9 @@ class Actions(QObject):
         if checked is not None:
             action.setCheckable(True)
             action.setChecked(checked)
-        if scope:
+        if scope or local:
             action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        if scope:
             scope.addAction(action)
 
         def act() -> None:
@@ -71,7 +73,7 @@ class Actions(QObject):
                 self._report(error)
 
         action.triggered.connect(act)
-        self.entries.append(MenuEntry(action, menu, group, scope is not None))
+        self.entries.append(MenuEntry(action, menu, group, scope is not None or local))
         self.added.emit(self.entries[-1])
         return action
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
@@ -21,9 +21,8 @@ class Commands(QObject):
             for command in commands:
                 action = session.actions.add(
                     menu, command.text, command.tip, partial(self._run, command), key=command.key,
-                    icon=command.icon, checked=False if command.is_on else None, group=group,
+                    icon=command.icon, checked=False if command.is_on else None, group=group, local=True,
                 )  # fmt: skip
-                action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
                 self.actions[action] = command
         add_file_actions(session)
         self._annotation.changed.connect(self._refresh)
