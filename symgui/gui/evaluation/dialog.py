@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import (
     QDialog,
@@ -35,6 +35,7 @@ _INTRODUCTION = (
     "light's error for each light."
 )
 _MOST_FAILURES_LISTED = 200
+_SIZE_WITH_SUMMARY = QSize(860, 500)
 
 
 class EvaluationDialog(QDialog):
@@ -156,7 +157,9 @@ class EvaluationDialog(QDialog):
         self.table.show()
         self._say(f"{evaluation.description} Brackets hold 95% intervals over people.")
         self._session.say(f"The evaluation is done: {evaluation.page}")
-        self.resize(self.size().expandedTo(QSize(860, 540)))
+        grown = QRect(QPoint(), self.size().expandedTo(_SIZE_WITH_SUMMARY))
+        grown.moveCenter(self.geometry().center())
+        self.setGeometry(grown)
 
     def _open_report(self) -> None:
         if self.evaluation and not QDesktopServices.openUrl(QUrl.fromLocalFile(self.evaluation.page)):
