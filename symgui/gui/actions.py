@@ -45,7 +45,7 @@ class Actions(QObject):
         """`menu` is one of `MENUS`, or a submenu such as "File/Export". Lines set each `group` apart.
 
         With `checked` the action is a switch, and `slot` gets its state; otherwise `slot` gets nothing.
-        With a `scope`, the key works only while the focus is in that widget. A `local` one's works only in the
+        With a `scope`, the key works only while the focus is in that widget. A `local` key works only in the
         widgets that it is later added to. An `InputError` that `slot` raises is shown to the user.
         """
         action = QAction(text, scope or self)

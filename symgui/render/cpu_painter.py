@@ -36,8 +36,8 @@ class CpuPainter:
         colours = blend @ np.ascontiguousarray(columns[:, :4])
         if surface.texture is not None and len(colours):
             height, width = surface.texture.shape[:2]
-            places = raster.interpolate_corners(model.uvs[drawn]) * np.float32([width, -height])
-            places += np.float32([-0.5, height - 0.5])
+            places = raster.interpolate_corners(model.uvs[drawn]) * np.array([width, -height], np.float32)
+            places += np.array([-0.5, height - 0.5], np.float32)
             skin = cv2.remap(surface.texture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
             lit = skin.reshape(-1, 3).take(raster.covered, axis=0) * (
                 blend @ np.ascontiguousarray(columns[:, 4:])

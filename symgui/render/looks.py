@@ -17,7 +17,7 @@ from symgui.render.surface import Look, Surface, clay_light, lit_texture
 _NECK_FADE = 30.0
 _FACE_FADE = 10.0
 """Millimetres."""
-_CLAY = np.float32([0.86, 0.84, 0.82])
+_CLAY = np.array([0.86, 0.84, 0.82], np.float32)
 
 
 @dataclass(frozen=True, eq=False)

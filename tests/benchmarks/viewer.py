@@ -64,7 +64,8 @@ def rate(view, shown, change=None):
     spent = time.process_time() - began
     view.paintEvent = paint
     pause(0.5)
-    return f"{len(pictures) / SECONDS:.0f} /s, {1000 * spent / len(pictures):.0f} ms, {1000 * np.diff(ticks).max():.0f} ms"
+    each, stall = 1000 * spent / len(pictures), 1000 * np.diff(ticks).max()
+    return f"{len(pictures) / SECONDS:.0f} /s, {each:.0f} ms, {stall:.0f} ms"
 
 
 def head_rate(view, change=None):

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
-from symgui.gui.present.style import label
+from symgui.gui.present.style import label, slider
 
 _TICKS = 200
 _DETENT = 5
@@ -20,11 +20,7 @@ class Dial(QWidget):
     ) -> None:
         super().__init__()
         self._span, self._moved, self._rest = span, moved, 0.0
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=_TICKS, singleStep=10, pageStep=50)
-        self.slider.setAccessibleName(name)
-        self.slider.setToolTip(name)
-        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.slider.valueChanged.connect(self._report)
+        self.slider = slider(name, _TICKS, self._report)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(0)

@@ -6,12 +6,17 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractButton, QSlider
 
 from symgui.gui.session import Session
 
 if TYPE_CHECKING:
     from symgui.gui.present.workspace import PresentWorkspace
 
+PAGE_KEYS: dict[int, int] = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_PageUp: -1}
+"""A presenter's clicker sends these, so here they turn chapters and not photos."""
 _WAYS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
 _LIGHT_KEYS = {"Left": "A", "Right": "D", "Up": "W", "Down": "S"}
 _DEGREES = 10
@@ -64,3 +69,16 @@ def add_keys(session: Session, workspace: PresentWorkspace) -> None:
     for way, step in _WAYS.items():
         add("Present/Move", f"Light {way}", f"Move the light {way.lower()}", _LIGHT_KEYS[way], "light",
             "nudge_light", _DEGREES * np.array(step))  # fmt: skip
+
+
+def keeps_key(session: Session, workspace: PresentWorkspace, event: QKeyEvent) -> bool:
+    """Whether a key is kept from the shortcuts. The kiosk keeps all that lead to the rest of the app."""
+    focus, key = workspace.focusWidget(), event.key()
+    if isinstance(focus, QSlider) and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+        return True
+    if isinstance(focus, QAbstractButton) and key == Qt.Key.Key_Space:
+        return True
+    if session.private:
+        allowed = (*workspace.actions(), session.actions.named("Paste Photo"))
+        return not any(QKeySequence(event.keyCombination()) in action.shortcuts() for action in allowed)
+    return key in PAGE_KEYS

@@ -97,15 +97,15 @@ class Portrait:
     @classmethod
     def of(cls, pixels: Array, face: Array | None = None) -> "Portrait":
         """Head and shoulders around the `face` points (n, 2), or else the whole photo."""
-        size = np.array(pixels.shape[1::-1])
+        picture, size = Picture(pixels), np.array(pixels.shape[1::-1])
         if face is None or len(face) < 3:
-            return cls(Picture(pixels), (0, 0, *size.tolist()))
+            return cls(picture, picture.box)
         low, high = face.min(axis=0), face.max(axis=0)
         height = max(float((high - low).max()), 8)
         half = np.minimum(np.multiply(_PORTRAIT_REACH, height), size / 2)
         middle = np.clip((low + high) / 2 - (0, 0.15 * height), half, size - half)
         (left, top), (right, bottom) = np.round([middle - half, middle + half]).tolist()
-        return cls(Picture(pixels), (left, top, right, bottom))
+        return cls(picture, (left, top, right, bottom))
 
     def projection(self, size: tuple[int, int], ratio: float = 1.0) -> Projection:
         left, top, right, bottom = self.box

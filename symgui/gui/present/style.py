@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QSlider, QWidget
 
 from symgui.gui import theme
 
@@ -67,6 +67,18 @@ def label(text: str = "", role: str = "", centred: bool = False) -> QLabel:
     return made
 
 
+def slider(name: str, ticks: int, moved: Callable[[int], None]) -> QSlider:
+    made = QSlider(Qt.Orientation.Horizontal)
+    made.setMaximum(ticks)
+    made.setSingleStep(ticks // 20)
+    made.setPageStep(ticks // 5)
+    made.setAccessibleName(name)
+    made.setToolTip(name)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.valueChanged.connect(moved)
+    return made
+
+
 def button(
     text: str,
     tip: str,
@@ -76,7 +88,8 @@ def button(
     switch: bool = False,
 ) -> QPushButton:
     """A click does not take the focus, so that the arrow keys and Space keep their meaning."""
-    made = QPushButton(f" {text}" if icon and text else text, checkable=switch)
+    made = QPushButton(f" {text}" if icon and text else text)
+    made.setCheckable(switch)
     made.setProperty("role", role)
     made.setToolTip(tip)
     made.setAccessibleName(text or tip)

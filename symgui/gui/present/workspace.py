@@ -1,12 +1,13 @@
-"""The Present workspace: it fits whatever photo arrives, and puts one chapter on stage at a time."""
+"""The Present workspace: it puts one chapter on stage at a time."""
 
 from functools import partial
 
 from PySide6.QtCore import QElapsedTimer, QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QAbstractButton, QLayout, QSlider, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtGui import QHideEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from symgui.gui import theme
+from symgui.gui.present.casting import Casting
 from symgui.gui.present.chapter import Chapter
 from symgui.gui.present.chapters.face import FaceChapter
 from symgui.gui.present.chapters.parts import PartsChapter
@@ -15,39 +16,31 @@ from symgui.gui.present.chapters.relight import RelightChapter
 from symgui.gui.present.chapters.story import StoryChapter
 from symgui.gui.present.chapters.symmetry import SymmetryChapter
 from symgui.gui.present.chapters.take_home import TakeHomeChapter
-from symgui.gui.present.keys import add_keys
-from symgui.gui.present.kiosk import Kiosk
+from symgui.gui.present.keys import PAGE_KEYS, add_keys, keeps_key
+from symgui.gui.present.modes import Modes
 from symgui.gui.present.progress import ProgressStrip
 from symgui.gui.present.style import label, style_sheet, type_size
 from symgui.gui.present.subject import Subject
 from symgui.gui.present.top_bar import TopBar
-from symgui.gui.present.webcam import WebcamPage, may_have_camera
+from symgui.gui.present.webcam import WebcamPage
 from symgui.gui.session import Session
-from symgui.io.samples import sample_photos
 
 _TICK_MS = 16
 _LONGEST_TICK_SECONDS = 0.25
-_PAGE_KEYS: dict[int, int] = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_PageUp: -1}
-"""A presenter's clicker sends these, so here they turn chapters and not photos."""
-_ARROW_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
 
 
 class PresentWorkspace(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.subject: Subject | None = None
-        self._attempted: object = None
         self._styled: object = None
         self.face = FaceChapter(session)
         later = (StoryChapter, SymmetryChapter, PartsChapter, PlayChapter, RelightChapter, TakeHomeChapter)
         self.chapters: list[Chapter] = [self.face, *(chapter(session) for chapter in later)]
         self.webcam = WebcamPage(session)
         self.webcam.closed.connect(partial(self.show_chapter, 0))
-        self.kiosk = Kiosk(session, self)
 
         self.bar = TopBar([chapter.title for chapter in self.chapters], self.show_chapter)
-        self.bar.photo_menu.aboutToShow.connect(self._offer_photos)
         self.figures = label(role="aside", centred=True)
         self.figures.hide()
         self.progress = ProgressStrip(session)
@@ -65,18 +58,20 @@ class PresentWorkspace(QWidget):
         column.addWidget(self.progress)
         self.setMinimumSize(900, 480)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self._add_actions()
 
         self._clock = QElapsedTimer()
         self.ticker = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self.ticker.timeout.connect(self._tick)
-        self._later = QTimer(self, singleShot=True, interval=0)
-        self._later.timeout.connect(self._catch_up)
-        display = session.display
-        for signal in (display.changed, display.textured, session.face_changed, session.model_changed):
-            signal.connect(self._later.start)
-        session.fitting.changed.connect(self._later.start)
-        session.private_changed.connect(self._follow_privacy)
+        self.casting = Casting(session, self)
+        self.casting.recast.connect(self._recast)
+        self.casting.progressed.connect(self.face.show_progress)
+        add_keys(session, self)
+        self._modes = Modes(session, self)
+        self._show_tabs()
+
+    @property
+    def subject(self) -> Subject | None:
+        return self.casting.subject
 
     @property
     def page(self) -> Chapter:
@@ -91,6 +86,11 @@ class PresentWorkspace(QWidget):
         else:
             self._show_tabs()
 
+    def use_webcam(self) -> None:
+        self._session.view.workspace = "Present"
+        self._put_on_stage(self.webcam)
+        self.webcam.start()
+
     def turn_page(self, pages: int) -> bool:
         """False if there is no such chapter."""
         index = self._pages.currentIndex() + pages
@@ -103,7 +103,7 @@ class PresentWorkspace(QWidget):
         self.page.advance(seconds)
         self.progress.advance(seconds)
         if self._session.private:
-            self.kiosk.advance(seconds)
+            self._modes.kiosk.advance(seconds)
         if self.figures.isVisible():
             self.figures.setText(self.page.figures())
 
@@ -114,7 +114,7 @@ class PresentWorkspace(QWidget):
         self._restyle()
         self._clock.start()
         self.ticker.start()
-        self._later.start()
+        self.casting.look_soon()
         self.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -135,92 +135,17 @@ class PresentWorkspace(QWidget):
         if (
             event.type() == QEvent.Type.ShortcutOverride
             and isinstance(event, QKeyEvent)
-            and self._keeps(event)
+            and keeps_key(self._session, self, event)
         ):
             event.accept()
             return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _PAGE_KEYS:
-            self.turn_page(_PAGE_KEYS[event.key()])
+        if event.key() in PAGE_KEYS:
+            self.turn_page(PAGE_KEYS[event.key()])
         else:
             super().keyPressEvent(event)
-
-    def _keeps(self, event: QKeyEvent) -> bool:
-        """Whether a key is kept from the window's shortcuts. The kiosk keeps all that could leave it or save."""
-        focus, key = self.focusWidget(), event.key()
-        if isinstance(focus, QSlider) and key in _ARROW_KEYS:
-            return True
-        if isinstance(focus, QAbstractButton) and key == Qt.Key.Key_Space:
-            return True
-        if self._session.private:
-            allowed = (*self.actions(), self._session.actions.named("Paste Photo"))
-            return not any(QKeySequence(event.keyCombination()) in action.shortcuts() for action in allowed)
-        return key in _PAGE_KEYS
-
-    def _add_actions(self) -> None:
-        session = self._session
-        add_keys(session, self)
-        add = partial(session.actions.add, "Present", group="modes")
-        self._camera_action = add(
-            "Take a Photo…", "Take a photo with the webcam", self._use_webcam, icon="webcam"
-        )
-        numbers = add(
-            "Show the Numbers", "Show the figures behind the pictures", self.figures.setVisible,
-            key="I", checked=False, scope=self,
-        )  # fmt: skip
-        self._kiosk_action = add(
-            "Kiosk Mode", "Loop full screen, saving nothing of any visitor. The same key ends it",
-            session.project.set_private, key="Ctrl+Shift+K", checked=False,
-        )  # fmt: skip
-        add("Leave", "Leave the webcam, or full screen", self._leave, key="Esc", scope=self)
-        self.addAction(self._kiosk_action)
-        self._switches = [
-            self.bar.add_switch(numbers, "numeric"),
-            self.bar.add_switch(self._kiosk_action, "repeat"),
-            self.bar.add_switch(session.actions.named("Full Screen"), "fullscreen"),
-        ]
-
-    def _offer_photos(self) -> None:
-        session, menu = self._session, self.bar.photo_menu
-        menu.clear()
-        if may_have_camera():
-            menu.addAction(self._camera_action)
-        if not session.private:
-            menu.addAction(session.actions.named("Open"))
-        menu.addAction(session.actions.named("Paste Photo"))
-        menu.addSeparator()
-        for sample in sample_photos():
-            menu.addAction(sample.title, partial(session.intake.open, [sample.path], True))
-
-    def _use_webcam(self) -> None:
-        self._session.view.workspace = "Present"
-        self._put_on_stage(self.webcam)
-        self.webcam.start()
-
-    def _leave(self) -> None:
-        if self.page is self.webcam:
-            self.show_chapter(0)
-        elif not self._session.private:
-            self._set_full_screen(False)
-
-    def _set_full_screen(self, full: bool) -> None:
-        if (action := self._session.actions.named("Full Screen")).isChecked() != full:
-            action.trigger()
-
-    def _follow_privacy(self) -> None:
-        session = self._session
-        self._kiosk_action.setChecked(session.private)
-        for switch in self._switches:
-            switch.setVisible(not session.private)
-        if session.private:
-            session.view.workspace = "Present"
-            self.kiosk.start()
-        else:
-            self.kiosk.stop()
-        self._set_full_screen(session.private)
-        self.show_chapter(0)
 
     def _offered(self, chapter: Chapter) -> bool:
         allowed = chapter.tour_seconds > 0 or not self._session.private
@@ -241,33 +166,13 @@ class PresentWorkspace(QWidget):
             tab.setEnabled(self._offered(chapter))
             tab.setVisible(chapter.tour_seconds > 0 or not self._session.private)
 
-    def _catch_up(self) -> None:
-        session, display = self._session, self._session.display
-        ready = (
-            (self.isVisible() or self.subject) and display.texture is not None and not session.fitting.running
-        )
-        if (self.subject and self.subject.texture) is not (display.texture if ready else None):
-            self.subject = None
-            for chapter in self.chapters:
-                chapter.forget()
-            if ready and session.model and session.photo and display.result and display.texture is not None:
-                self.subject = Subject(session.model, session.photo, display.result, display.texture)
-            if self.page is not self.webcam:
-                self.show_chapter(0)
-        if self.subject is None and self.isVisible():
-            self._fit_if_needed()
+    def _recast(self) -> None:
+        for chapter in self.chapters:
+            chapter.forget()
+        if self.page is self.webcam:
             self._show_tabs()
-            self.face.show_progress(session.face.failure)
-
-    def _fit_if_needed(self) -> None:
-        """Once for each face and its anchors, so that a fit that fails or is stopped is not started again."""
-        session = self._session
-        attempt = session.path, session.face_index, session.model, session.face.anchors
-        ready = session.photo and session.model and session.face.anchors and not session.loading
-        if ready and session.display.result is None and attempt != self._attempted:
-            self._attempted = attempt
-            if not session.fitting.running or not session.display.history:
-                session.fitting.start()
+        else:
+            self.show_chapter(0)
 
     def _tick(self) -> None:
         self.advance(min(self._clock.restart() / 1000, _LONGEST_TICK_SECONDS))

@@ -85,7 +85,7 @@ def draw_frame(painter: Painter, shot: Shot) -> Frame:
 
     surface = shot.look(scene, seen)
     places, screen = seen.pixels * shot.ratio, np.ceil(np.multiply(shot.size, shot.ratio))
-    shown = places.T if np.isscalar(surface.opacity) else places.T.compress(surface.opacity, axis=1)
+    shown = places.T.compress(np.broadcast_to(surface.opacity, len(places)) > 0, axis=1)
     corner = np.clip(np.floor([axis.min() for axis in shown]) - 2, 0, screen - 1)
     extent = np.maximum(np.minimum(np.ceil([axis.max() for axis in shown]) + 2, screen) - corner, 1)
     still, moving = (
@@ -121,7 +121,6 @@ def _density(painter: Painter, extent: Array, most_pixels: int) -> float:
 def _soften_outline(picture: Array) -> None:
     """Smooth the steps along the silhouette, at a small part of the cost of more samples."""
     alpha = cv2.extractChannel(picture, 3)
-    outline = cv2.compare(
-        cv2.morphologyEx(alpha, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)), 64, cv2.CMP_GT
-    )
+    steps = cv2.morphologyEx(alpha, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    outline = (steps > 64).view(np.uint8)
     cv2.copyTo(cv2.GaussianBlur(picture, (3, 3), 0), outline, picture)

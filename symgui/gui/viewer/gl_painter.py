@@ -95,7 +95,7 @@ class GlPainter:
         (GL.glDisable if backs else GL.glEnable)(GL.GL_CULL_FACE)
         GL.glDrawElements(GL.GL_TRIANGLES, triangles.size, GL.GL_UNSIGNED_INT, None)
         picture = np.empty((size[1], size[0], 4), np.uint8)
-        GL.glReadPixels(0, 0, *size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, picture)
+        GL.glReadPixels(0, 0, *size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, picture.data)
         return picture
 
     def _prepare_mesh(self) -> None:
@@ -126,7 +126,7 @@ class GlPainter:
         if surface.texture is not None:
             self._bind_texture(surface.texture)
             GL.glUniformMatrix3fv(
-                GL.glGetUniformLocation(program, "mixing"), 1, True, surface.mixing.astype(np.float32)
+                GL.glGetUniformLocation(program, "mixing"), 1, True, surface.mixing.tolist()
             )
 
     def _bind_texture(self, pixels: Array) -> None:
@@ -143,7 +143,7 @@ class GlPainter:
         for axis in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
             GL.glTexParameteri(GL.GL_TEXTURE_2D, axis, GL.GL_CLAMP_TO_EDGE)
         height, width = pixels.shape[:2]
-        data = np.ascontiguousarray(pixels)
+        data = np.ascontiguousarray(pixels).data
         GL.glTexImage2D(
             GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, width, height, 0, GL.GL_RGB, GL.GL_UNSIGNED_BYTE, data
         )

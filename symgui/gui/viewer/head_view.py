@@ -1,40 +1,24 @@
 """The 3D head as a widget: orbit, zoom, pan and pick."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import (
-    QImage,
     QKeyEvent,
     QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QShowEvent,
     QSinglePointEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
 from symgui.arrays import Array
-from symgui.gui.viewer.frame import Frame, Shot, Viewpoint
-from symgui.gui.viewer.layers import Layered
-from symgui.gui.viewer.marks import Marks
-from symgui.gui.viewer.renderer import Renderer, shared_renderer
-from symgui.gui.views.photo_view import BACKDROP, Overlay, Pointer, Tool
-from symgui.gui.views.viewport import Projection
-from symgui.model.morphable import MorphableModel
+from symgui.gui.viewer.head_canvas import HeadCanvas
+from symgui.gui.viewer.renderer import Renderer
+from symgui.gui.views.photo_view import Overlay, Pointer, Tool
 from symgui.project.vertex_picking import vertex_at
 from symgui.render.orbit import Orbit
-from symgui.render.parameters import Parameters
-from symgui.render.scene import Scene
-from symgui.render.surface import Look, mean_parameters
 
 _DEGREES_ACROSS = 200
 """How far a drag across the view's shorter side turns the head."""
-_STILL_AFTER_MS = 160
 _ZOOM_STEP = 1.2
 _TURN_KEYS: dict[int, tuple[float, float]] = {
     Qt.Key.Key_Left: (-10, 0),
@@ -45,7 +29,7 @@ _TURN_KEYS: dict[int, tuple[float, float]] = {
 _ZOOM_KEYS: dict[int, int] = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 
 
-class HeadView(QWidget):
+class HeadView(HeadCanvas):
     """Dragging or the arrow keys turn the head; the wheel, + and - zoom; the middle button or Shift pans;
     and 0 returns to the photo's camera. Overlays and tools are a `PhotoView`'s, in widget pixels.
     """
@@ -55,110 +39,27 @@ class HeadView(QWidget):
     """The vertex under the mouse, or -1."""
     steered = Signal()
     """The user moved the view."""
-    frame_drawn = Signal()
 
     def __init__(self, parent: QWidget | None = None, renderer: Renderer | None = None) -> None:
-        super().__init__(parent)
-        self.orbit = self.home = Orbit()
-        self.frame: Frame | None = None
-        self.overlays: list[Overlay] = []
+        super().__init__(parent, renderer)
+        self.home = self.orbit
         self.tool = Tool()
-        self.placeholder = ""
-        self.marked = False
-        """Whether an overlay draws `Marks`, so that what is hidden is best worked out with each frame."""
-        self._renderer = renderer
-        self.scene: Scene | None = None
-        self._look: Look = Layered()
-        self._marks: Sequence[Marks] = ()
-        self._drawing = self._outdated = self._tool_dragging = self._moved = False
+        self._tool_dragging = self._moved = False
         self._held: Array | None = None
         self._hovered = -1
-        self._still = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
-        self._still.timeout.connect(self._draw_still)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMinimumSize(80, 80)
-        self.setAccessibleName("3D head")
-
-    @property
-    def settled(self) -> bool:
-        """Whether the finished picture of the present state is on show."""
-        return not (self._drawing or self._outdated or self._still.isActive())
-
-    def show_face(
-        self,
-        model: MorphableModel,
-        parameters: Parameters | None = None,
-        layer: str = "lit",
-        texture: Array | None = None,
-    ) -> None:
-        """Show one of `layers.LAYERS` of a face, by default the model's mean."""
-        self.show_look(model, parameters, Layered(layer, texture))
-
-    def show_look(self, model: MorphableModel, parameters: Parameters | None, look: Look) -> None:
-        earlier = self.frame.shot.scene if self.frame else None
-        self.show_scene(Scene(model, parameters or mean_parameters(model), like=earlier), look)
-
-    def show_scene(self, scene: Scene | None, look: Look) -> None:
-        """Views that share a scene share the work on it."""
-        self.scene, self._look = scene, look
-        self._redraw()
-
-    def clear(self) -> None:
-        self.scene, self.frame, self._look = None, None, Layered()
-        self._outdated = False
-        self.update()
-
-    def set_marks(self, marks: Sequence[Marks]) -> None:
-        self._marks = marks
-        self.update()
 
     def set_tool(self, tool: Tool | None) -> None:
         self.tool, self._tool_dragging = tool or Tool(), False
         self.setCursor(self.tool.cursor)
         self.update()
 
-    def set_orbit(self, orbit: Orbit) -> None:
-        self.orbit = orbit
-        self._redraw()
-
     def reset_view(self) -> None:
         self.steer(self.home)
 
-    def picture(self) -> QImage:
-        return self.grab().toImage()
-
-    def viewpoint(self) -> Viewpoint:
-        return self.orbit
-
-    def paint_backdrop(self, painter: QPainter) -> None:
-        painter.fillRect(self.rect(), BACKDROP)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            self.paint_backdrop(painter)
-            if self.frame is None:
-                painter.setPen(Qt.GlobalColor.lightGray)
-                painter.drawText(
-                    self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.placeholder
-                )
-                return
-            self.frame.paint(painter)
-            projection = Projection(1.0, (0.0, 0.0), (self.width(), self.height()), self.devicePixelRatioF())
-            for marks in self._marks if self.scene and self.scene.model is self.frame.seen.model else ():
-                marks.paint(painter, projection, self.frame.seen)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for overlay in (*self.overlays, self.tool.paint):
-                painter.save()
-                overlay(painter, projection)
-                painter.restore()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._redraw()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._redraw()
+    def all_overlays(self) -> list[Overlay]:
+        return [*self.overlays, self.tool.paint]
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.frame is None or self._tool_dragging:
@@ -243,42 +144,3 @@ class HeadView(QWidget):
     def steer(self, orbit: Orbit) -> None:
         self.set_orbit(orbit)
         self.steered.emit()
-
-    def _redraw(self) -> None:
-        """Changes that come while a frame is being drawn collapse into one more frame."""
-        self._outdated = self.scene is not None
-        self._still.stop()
-        if not self._drawing:
-            self._draw(moving=True)
-
-    def _draw_still(self) -> None:
-        self._draw(moving=False)
-
-    def _draw(self, moving: bool) -> None:
-        if self.scene is None or not self.isVisible():
-            return
-        self._drawing, self._outdated = True, False
-        shot = Shot(
-            self.scene,
-            self._look,
-            self.viewpoint(),
-            (self.width(), self.height()),
-            self.devicePixelRatioF(),
-            moving,
-        )
-        renderer = self._renderer or shared_renderer()
-        renderer.draw(replace(shot, marked=self.marked or bool(self._marks)), self._receive)
-
-    def _receive(self, frame: Frame | Exception) -> None:
-        self._drawing = False
-        if isinstance(frame, Exception):
-            raise frame
-        if self.scene is None:
-            return
-        self.frame = frame
-        if self._outdated:
-            self._draw(moving=True)
-        elif not frame.finished:
-            self._still.start()
-        self.update()
-        self.frame_drawn.emit()

@@ -66,9 +66,8 @@ class SymmetryPanel(QWidget):
         self.table.chosen.connect(self._choose)
         self.summary = QLabel()
         self.summary.setMinimumWidth(40)
-        self.weight = QDoubleSpinBox(
-            maximum=_HEAVIEST, singleStep=0.25, keyboardTracking=False, prefix="Weight "
-        )
+        self.weight = QDoubleSpinBox(maximum=_HEAVIEST, singleStep=0.25, prefix="Weight ")
+        self.weight.setKeyboardTracking(False)
         self.weight.setToolTip("How much each of the selected pairs counts")
         self.weight.setAccessibleName("Weight of the selected pairs")
         self.weight.valueChanged.connect(self._set_weight)
@@ -96,9 +95,8 @@ class SymmetryPanel(QWidget):
             self._show_pairs(False)
 
     def _lay_out(self) -> None:
-        sets = QToolButton(
-            popupMode=QToolButton.ToolButtonPopupMode.InstantPopup, autoRaise=True, text="Sets"
-        )
+        sets = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup, autoRaise=True)
+        sets.setText("Sets")
         sets.setIcon(theme.icon("dots-grid"))
         sets.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         sets.setToolTip("Start from a preset, or save and load sets of pairs")

@@ -128,7 +128,8 @@ class PairTable(QTableView):
     def _report_selection(self) -> None:
         if not self._following:
             runs = [
-                self.rows.order[run.top() : run.bottom() + 1] for run in self.selectionModel().selection()
+                self.rows.order[run.top() : run.bottom() + 1]
+                for run in self.selectionModel().selection().toList()
             ]
             self._selected = sorted({pair for run in runs for pair in run.tolist()})
             self.chosen.emit(frozenset(self._selected))

@@ -54,13 +54,13 @@ class FaceChapter(Chapter):
         self._framed = self._shaped = None
         self.photo.show_portrait(None)
 
-    def show_progress(self, problem: str) -> None:
+    def show_progress(self, failed: bool) -> None:
         """What there is to see before there is a subject."""
         session, face = self.session, self.session.face
         photo, model, parameters = session.photo, session.model, session.display.parameters
         if (framed := (session.path, photo, bool(face.anchors))) != self._framed:
             self._framed = framed
-            self._show_portrait(photo and Portrait.of(photo.pixels, anchor_points(face.anchors)))
+            self._show_portrait(Portrait.of(photo.pixels, anchor_points(face.anchors)) if photo else None)
         if model and session.path is None:
             self._shaped = model
             self.head.show_look(model, None, Bust(InTheRoom()))
@@ -83,7 +83,7 @@ class FaceChapter(Chapter):
             self.tell("Looking for the face…", "")
         elif not face.anchors:
             self.tell("No face was found", f"{_ADVICE} Or mark it yourself under Annotate.")
-        elif problem:
+        elif failed:
             self.tell("That did not work", _ADVICE)
         else:
             self.tell("Shaping the head…", "An average head is changing to match the photo.")

@@ -3,14 +3,14 @@
 from bisect import bisect_right
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QHBoxLayout, QSlider
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QHBoxLayout
 
 from symgui.fitting.story import Story
 from symgui.gui import theme
 from symgui.gui.present.chapter import Chapter
 from symgui.gui.present.stage import HeadOnPhoto
-from symgui.gui.present.style import button
+from symgui.gui.present.style import button, slider
 from symgui.gui.present.subject import Subject
 from symgui.gui.session import Session
 from symgui.render.looks import Bust, ClayToSkin, Mask
@@ -39,10 +39,7 @@ class StoryChapter(Chapter):
         self.play = button("", "Play or pause (Space)", self.play_or_pause, "pause", "main")
         self.back = button("", "Back a stage (comma)", partial(self.step, -1), "skip-previous", "icon")
         self.forward = button("", "On a stage (full stop)", partial(self.step, 1), "skip-next", "icon")
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=_TICKS, singleStep=10, pageStep=100)
-        self.slider.setAccessibleName("Place in the story")
-        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.slider.valueChanged.connect(self._scrub)
+        self.slider = slider("Place in the story", _TICKS, self._scrub)
         controls = QHBoxLayout()
         controls.addStretch(1)
         for control in (self.back, self.play, self.forward):
