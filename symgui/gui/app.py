@@ -10,12 +10,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from symgui.gui.session import Session
+from symgui.gui.shell.housekeeping import Housekeeping, prepare_process
 from symgui.gui.shell.log import start_log
 from symgui.gui.shell.style import app_icon
 from symgui.gui.shell.warm_up import warm_up
 from symgui.gui.shell.window import MainWindow
 
-_HOUSEKEEPING_MS = 200
 _SWITCH_SECONDS = 0.0005
 
 
@@ -23,7 +23,7 @@ def run_window(begin: Callable[[MainWindow], object]) -> int:
     """Show the window, let `begin` give it something to do, and return the exit status once it has closed."""
     # A busy worker hands over the interpreter's lock only this often, and one repaint asks for it many times.
     sys.setswitchinterval(_SWITCH_SECONDS)
-    gc.disable()
+    prepare_process()
     app = QApplication(sys.argv[:1])
     app.setApplicationName("symgui")
     app.setDesktopFileName("symgui")
@@ -40,22 +40,12 @@ def run_window(begin: Callable[[MainWindow], object]) -> int:
 
     signal.signal(signal.SIGINT, interrupt)
     signal.signal(signal.SIGTERM, interrupt)
-    # Running Python now and then is also what lets a signal be noticed.
-    housekeeping = QTimer(app, interval=_HOUSEKEEPING_MS)
-    housekeeping.timeout.connect(collect_garbage)
-    housekeeping.start()
+    Housekeeping(session)
     window.workspaces.all_built.connect(gc.freeze)
+    window.workspaces.all_built.connect(lambda: warm_up(session))
 
     QTimer.singleShot(0, lambda: begin(window))
-    QTimer.singleShot(0, lambda: warm_up(session))
     status = app.exec()
     window.hide()
     session.close()
     return status
-
-
-def collect_garbage() -> None:
-    """On the GUI thread only: Qt objects that are freed on a worker's thread crash the process."""
-    young, middle, old = gc.get_count()
-    if young > 2000:
-        gc.collect(2 if old > 20 else 1 if middle > 10 else 0)

@@ -46,8 +46,8 @@ class SurfacePoints:
 
     def as_matrix(self, vertex_count: int) -> sparse.csr_array:
         """The (n, V) matrix that does what `of` does."""
-        rows = np.repeat(np.arange(len(self)), 3)
-        entries = (self.weights.ravel().astype(np.float32), (rows, self.corners.ravel()))
+        rows = np.repeat(np.arange(len(self), dtype=np.int32), 3)  # scipy keeps the wider of the index types.
+        entries = (self.weights.ravel().astype(np.float32), (rows, self.corners.ravel().astype(np.int32)))
         return sparse.csr_array(entries, shape=(len(self), vertex_count))
 
 

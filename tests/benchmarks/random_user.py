@@ -1,7 +1,6 @@
 """A long run of the random user: python -m tests.benchmarks.random_user [ACTIONS [SEED]]. Needs a display."""
 
 import faulthandler
-import gc
 import os
 import sys
 import tempfile
@@ -9,13 +8,12 @@ import threading
 import traceback
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from rich import print
 from rich.table import Table
 
-from symgui.gui.app import collect_garbage
 from symgui.gui.session import Session
+from symgui.gui.shell.housekeeping import Housekeeping, prepare_process
 from symgui.gui.shell.window import MainWindow
 from tests.gui.random_user import RandomUser, users_work
 from tests.gui.work import hurry, portraits, wait_for_quiet, wait_until
@@ -25,11 +23,10 @@ HANG_SECONDS = 120
 
 def soak(folder, actions, seed):
     os.environ["SYMGUI_HOME"] = str(folder / "home")
-    app = QApplication([])
-    gc.disable()
-    collector = QTimer(app, interval=200, timeout=collect_garbage)
-    collector.start()
+    prepare_process()
+    QApplication([])
     session, errors = Session(), {}
+    Housekeeping(session)
     window = MainWindow(session)
     user = RandomUser(window, seed)
 

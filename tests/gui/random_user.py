@@ -108,7 +108,7 @@ class RandomUser:
                 QTimer.singleShot(0, popup, self.rng.choice(choices).trigger)
 
     def _spot(self):
-        """A widget and a point on it: half the time by area, so that both canvases and small buttons are hit."""
+        """A widget and a point on it: half the time by area, so that canvases are hit as well as buttons."""
         window = self.window
         widget = window.childAt(self.rng.randrange(window.width()), self.rng.randrange(window.height()))
         if widget is None or self.rng.random() < 0.5:

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 _Key = QKeySequence.StandardKey
 _WORKSPACE_LOOKS = {
-    "Annotate": ("vector-point", "Place and check anchors, photo after photo"),
-    "Fit": ("chart-bell-curve-cumulative", "Watch, tune and compare fits"),
+    "Annotate": ("vector-polyline", "Place and check anchors, photo after photo"),
+    "Fit": ("tune-variant", "Watch, tune and compare fits"),
     "Present": ("presentation-play", "Show the face in large pictures and plain words"),
 }
 

@@ -33,6 +33,7 @@ QStatusBar { background: @raised; border-top: 1px solid @line; }
 QStatusBar::item { border: none; }
 #toolbar { background: @raised; border: 0; border-bottom: 1px solid @line; padding: 3px 8px; spacing: 4px; }
 #toolbar QToolButton { padding: 5px 9px; border: 1px solid transparent; border-radius: 6px; }
+#toolbar QToolButton:disabled { color: @disabled; }
 #toolbar QToolButton:hover { background: @window; border-color: @line; }
 #toolbar QToolButton:focus { border-color: @text; }
 #toolbar QToolButton#primary:enabled { background: @accent; color: @on_accent; font-weight: 600; }
@@ -47,6 +48,16 @@ QStatusBar::item { border: none; }
 #recent { border: 1px solid transparent; border-radius: 6px; padding: 5px; text-align: left; color: @accent; }
 #recent:hover, #recent:focus { background: @base; border-color: @line; }
 #muted { color: @muted; }
+"""
+# Fusion draws these outlines darker than the window, where they cannot be seen.
+_DARK_SHEET = """
+QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {
+    width: 12px; height: 12px; border: 1px solid @disabled; border-radius: 2px; background: @base;
+}
+QLineEdit { border: 1px solid @line; border-radius: 2px; padding: 1px; background: @base; }
+QLineEdit:focus { border-color: @accent; }
+QAbstractSpinBox QLineEdit, QComboBox QLineEdit { border: 0; padding: 0; }
+QMenu::separator { height: 1px; background: @line; margin: 3px 6px; }
 """
 
 
@@ -68,13 +79,13 @@ class Style(QObject):
     def _apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = {"Light": False, "Dark": True}.get(self.choice, system_is_dark)
-        palette, sheet = QPalette(), _SHEET
+        palette, sheet = QPalette(), _SHEET + _DARK_SHEET * dark
         for name, roles in _ROLES.items():
             for role in roles:
                 palette.setColor(role, theme.colour(name, dark))
         for role in _ROLES["text"]:
             palette.setColor(QPalette.ColorGroup.Disabled, role, theme.colour("disabled", dark))
-        for name in (*_ROLES, "error"):
+        for name in (*_ROLES, "error", "disabled"):
             sheet = sheet.replace(f"@{name}", theme.colour(name, dark).name())
         # Under a style sheet, widgets keep the palette that they had when it was set.
         self._window.setStyleSheet("")

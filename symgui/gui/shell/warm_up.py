@@ -34,6 +34,7 @@ def warm_up(session: Session) -> None:
             session.fitting.warm = True
             assess(model, photo, result)
             job.check()
-            recover_texture(model, photo, result.parameters)
+            if session.view.workspace != "Annotate":  # Its tables take 40 MB, and an annotator may never fit.
+                recover_texture(model, photo, result.parameters)
 
     session.jobs.run("Getting ready", work)

@@ -1,0 +1,37 @@
+"""Tab goes through the window as it is laid out now, whatever order its panels were built or docked in."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMainWindow, QStatusBar, QToolBar, QWidget
+
+
+def arrange_tab_order(window: QMainWindow) -> None:
+    """The toolbar, then the panels column by column, and each panel's controls in reading order."""
+
+    def column_first(part: QWidget) -> tuple[bool, bool, int, int]:
+        return not isinstance(part, QToolBar), isinstance(part, QStatusBar), part.x(), part.y()
+
+    parts = sorted(_shown_children(window), key=column_first)
+    for first, second in pairwise(stop for part in parts for stop in _stops(part)):
+        QWidget.setTabOrder(first, second)
+
+
+def _shown_children(widget: QWidget) -> list[QWidget]:
+    children = (child for child in widget.children() if isinstance(child, QWidget))
+    return [child for child in children if child.isVisible() and not child.isWindow()]
+
+
+def _stops(widget: QWidget) -> Iterator[QWidget]:
+    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.focusProxy() is None:
+        yield widget
+    rows: list[list[QWidget]] = []
+    for child in sorted(_shown_children(widget), key=QWidget.y):
+        if rows and child.geometry().center().y() <= rows[-1][0].geometry().bottom():
+            rows[-1].append(child)
+        else:
+            rows.append([child])
+    for row in rows:
+        for child in sorted(row, key=QWidget.x):
+            yield from _stops(child)

@@ -1,0 +1,193 @@
+"""What `window.py` measures. Each scene runs in a process of its own, inside the real app."""
+
+import json
+import os
+import re
+import statistics
+import sys
+import time
+import traceback
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from unittest import mock
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from symgui.gui.app import run_window
+from symgui.project.document import Entry
+from symgui.project.stored_fit import StoredFit
+from tests.gui.work import place, run_events, wait_for_quiet, wait_until, weigh
+
+
+def megabytes(kind="VmRSS"):
+    """Resident, with the shared libraries, once the app has had a moment to tidy up."""
+    run_events(450)
+    return int(re.search(rf"{kind}:\s+(\d+) kB", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
+
+
+def seconds(act, done=lambda: True):
+    began = time.perf_counter()
+    act()
+    wait_until(done)
+    return time.perf_counter() - began
+
+
+@contextmanager
+def longest_stall(figures, name):
+    """The longest time for which the event loop did not turn."""
+    ticks = [time.perf_counter()]
+    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    yield
+    run_events(100)
+    timer.stop()
+    figures[name] = max(later - earlier for earlier, later in pairwise(ticks))
+
+
+def ready(window):
+    wait_until(lambda: window.workspaces.built)
+    wait_for_quiet(window.session)
+    return window.session
+
+
+def start(window, folder):
+    wait_until(window.windowHandle().isExposed)
+    window.repaint()
+    figures = {"usable": time.time() - float(os.environ["STARTED"])}
+    wait_until(lambda: window.workspaces.built)
+    return figures | {"built": time.time() - float(os.environ["STARTED"])}
+
+
+def first_fit(window, folder):
+    window.files.open([folder / "face.jpg"])
+    wait_until(lambda: window.session.display.assessment)
+    return {"first fit": time.time() - float(os.environ["STARTED"])}
+
+
+def big_folder(window, folder):
+    session, figures = ready(window), {}
+    session.view.workspace = "Annotate"
+    figures["folder"] = seconds(lambda: session.intake.open([folder / "many"]), lambda: session.photo)
+    wait_for_quiet(session)
+    return figures | {"folder memory": megabytes()}
+
+
+def next_photo(window, folder):
+    session, near, far = ready(window), [], []
+    session.view.workspace = "Annotate"
+    session.intake.open([folder / "large"])
+    for times, offset in [(near, 1)] * 5 + [(far, -3), (far, 3)] * 2:
+        wait_for_quiet(session)
+        shown = seconds(lambda offset=offset: session.queue.move(offset), lambda: session.photo)
+        times.append(shown + seconds(window.repaint))
+    return {"next": statistics.median(near), "jump": statistics.median(far)}
+
+
+def drag(window, folder):
+    """Each update is a mouse move, the refit of the 3D face, the edit, and the repaint of the window."""
+    session, figures, button = ready(window), {}, Qt.MouseButton.LeftButton
+    session.view.workspace = "Annotate"
+    session.intake.open([folder / "large.jpg"])
+    panel = window.workspaces.panel("Photo")
+    for scheme in ("ibug-68", "webmorph-189"):
+        wait_for_quiet(session)
+        panel.schemes.setCurrentIndex(panel.schemes.findData(scheme))
+        panel.schemes.activated.emit(panel.schemes.currentIndex())
+        run_events(1000)
+        wait_for_quiet(session)
+        corner = session.face.anchors["left_mouth_corner"]
+        start = QPoint(*panel.view.projection.to_widget((corner.x, corner.y)).astype(int).tolist())
+        QTest.mousePress(panel.view, button, pos=start)
+        began, used, steps = time.perf_counter(), time.process_time(), [*range(3, 33), *range(31, 1, -1)]
+        for step in steps:
+            QTest.mouseMove(panel.view, start + QPoint(step, -step))
+            QApplication.processEvents()
+        figures[f"drag {scheme}"] = len(steps) / (time.perf_counter() - began)
+        figures[f"drag time {scheme}"] = (time.process_time() - used) / len(steps)
+        QTest.mouseRelease(panel.view, button, pos=start)
+        assert session.face.anchors["left_mouth_corner"].x > corner.x
+    return figures
+
+
+def fitting(window, folder):
+    from symgui.gui.export.menu import export_dialog
+
+    from symgui.fitting.pipeline import fit
+
+    session, figures, ratios = ready(window), {}, []
+    with longest_stall(figures, "stall: load"):
+        session.intake.open([folder / "face.jpg"])
+        wait_for_quiet(session)
+    for _ in range(5):
+        with longest_stall(figures, "stall"):
+            live = seconds(session.fitting.start, lambda: not session.fitting.running)
+            wait_for_quiet(session)
+        figures["stall: fit"] = max(figures.pop("stall"), figures.get("stall: fit", 0))
+        ratios.append(live / seconds(lambda: fit(session.fitting.request())))
+    with longest_stall(figures, "stall: save"):
+        session.project.save_as(folder / f"{os.getpid()}.symgui")
+        wait_for_quiet(session)
+    with longest_stall(figures, "stall: export"):
+        with mock.patch("symgui.gui.export.menu.ask_save_path", return_value=folder / f"{os.getpid()}.glb"):
+            export_dialog(session, window, "glb")
+        wait_for_quiet(session)
+    figures["refit"] = seconds(lambda: weigh(session, 3, "pixels", 123.0), lambda: not session.fitting.stale)
+    wait_for_quiet(session)
+    session.fitting.start()
+    wait_until(lambda: session.fitting.running and session.display.step.stage == 3)
+    figures["stop"] = seconds(session.fitting.stop, lambda: not session.fitting.running)
+    return figures | {"ratio": statistics.median(ratios)}
+
+
+def memory(window, folder):
+    session, sizes = ready(window), []
+    session.intake.open([folder / "face.jpg"])
+    for _ in range(102):
+        wait_for_quiet(session)
+        sizes.append((megabytes(), megabytes("RssAnon")) if len(sizes) in (1, 11, 101) else None)
+        session.fitting.start()
+    return {"memory": sizes[1][0], "own": sizes[1][1], "memory 10": sizes[11][0], "memory 100": sizes[101][0]}
+
+
+def big_project(window, folder):
+    session, figures, path = ready(window), {}, folder / f"{os.getpid()}.symgui"
+    session.fitting.set_live(False)
+    session.intake.open([folder / "many"], fit=True)
+    wait_for_quiet(session)
+    face, stamp = session.face, session.entry.stamp
+    entries = {
+        photo: Entry((replace(face, fit=StoredFit.of(face.result, stamp)),), stamp, True)
+        for photo in session.document.photos
+    }
+    session.record(lambda document: document.with_entries(entries))
+    session.project.save_as(path)
+    wait_for_quiet(session)
+    session.project.new()
+    wait_for_quiet(session)
+    with longest_stall(figures, "stall: project"):
+        figures["open"] = seconds(lambda: session.intake.open([path]), lambda: session.photo)
+    wait_for_quiet(session)
+    place(session, 500.0)
+    figures |= {"autosave": seconds(session.project.flush), "size": path.stat().st_size / 1e6}
+    session.record(lambda document: document.with_photos(folder / f"{i}.jpg" for i in range(95_000)))
+    session.project.flush()
+    figures["edit"] = statistics.median(seconds(lambda x=x: place(session, 500.0 + x)) for x in range(1, 10))
+    return figures
+
+
+def run(window):
+    try:
+        window.resize(1366, 768)
+        print(json.dumps(globals()[sys.argv[1]](window, Path(sys.argv[2]))), flush=True)
+    except Exception:
+        traceback.print_exc()
+    QApplication.exit()
+
+
+if __name__ == "__main__":
+    run_window(run)
