@@ -14,7 +14,7 @@ from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest
 from symgui.fitting.result import Progress
 from symgui.io.atomic import check_writable
-from symgui.io.export.contact_sheet import SheetEntry, sheet_entry, write_contact_sheet
+from symgui.io.export.contact_sheet import SheetEntry, failed_entry, sheet_entry, write_contact_sheet
 from symgui.io.export.exporting import OnProgress, export
 from symgui.io.export.face import ExportedFace
 from symgui.io.export.kinds import export_targets, sheet_files
@@ -217,7 +217,7 @@ def contact_sheet(
     work = partial(_fit_for_sheet, landmarks, _checked_settings(recipe, model, page.parent), model)
     entries: dict[Path, SheetEntry] = {}
     for outcome in run_each(work, photos, min(jobs, len(photos))):
-        entries[outcome.item] = outcome.value or SheetEntry(outcome.item.name, "failed", outcome.error or "")
+        entries[outcome.item] = outcome.value or failed_entry(outcome.item, outcome.error or "")
         if on_progress:
             on_progress("Photos", len(entries) / len(photos))
     ordered = [entries[photo] for photo in photos]

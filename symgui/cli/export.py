@@ -63,7 +63,7 @@ def export(
                 found, out, landmarks, recipe, model, jobs=jobs or usual_jobs(len(found)), on_progress=report
             )
         print(*sheet_files(out), sep="\n")
-        errors = [entry.remark for entry in entries if entry.status == "failed"]
+        errors = [f"{entry.name}: {entry.remark}" for entry in entries if entry.status == "failed"]
     elif many and out.suffix and not out.is_dir():
         raise InputError(f"{out}: is one file, but there are several photos; export to a folder")
     else:

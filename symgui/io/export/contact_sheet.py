@@ -1,5 +1,6 @@
 """Many fits at a glance: a page of thumbnails, and beside it a CSV table of their figures."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -65,15 +66,21 @@ def sheet_entry(face: ExportedFace, face_number: int = 1) -> SheetEntry:
     return SheetEntry(face.name, status, remark, figures, jpeg_address(np.hstack(views)), face_number)
 
 
+def failed_entry(photo: Path, error: str, face_number: int = 1) -> SheetEntry:
+    """The sheet may be passed on, so the message loses the photo's folder."""
+    remark = error.replace(f"{photo.parent}{os.sep}", "") if photo.parent.parts else error
+    return SheetEntry(photo.name, "failed", remark.removeprefix(f"{photo.name}: "), face_number=face_number)
+
+
 def project_entries(model: MorphableModel, path: Path, entry: Entry) -> Iterator[SheetEntry]:
     """One for each face of a project's photo, from the fit that it has."""
     read = cache(read_photo)
     for number, face in enumerate(entry.faces, 1):
         try:
-            if (result := face.result) is None:
-                yield SheetEntry(
-                    path.name, "failed" if face.failure else "not fitted", face.failure, face_number=number
-                )
+            if (result := face.result) is None and face.failure:
+                raise InputError(face.failure)
+            if result is None:
+                yield SheetEntry(path.name, "not fitted", face_number=number)
             elif result.model_digest != model.digest:
                 raise InputError("It was fitted with another model.")
             elif read(path).size != result.parameters.camera.size or (
@@ -83,7 +90,7 @@ def project_entries(model: MorphableModel, path: Path, entry: Entry) -> Iterator
             else:
                 yield sheet_entry(ExportedFace(model, read(path), result, path), number)
         except InputError as error:
-            yield SheetEntry(path.name, "failed", str(error), face_number=number)
+            yield failed_entry(path, str(error), number)
 
 
 def write_contact_sheet(path: Path, entries: Sequence[SheetEntry]) -> tuple[Path, Path]:

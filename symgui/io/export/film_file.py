@@ -28,7 +28,7 @@ def film_bytes(film: Film, suffix: str, report: Report) -> bytes:
     pictures: Iterator[Image.Image] = map(Image.fromarray, frames)
     if suffix == ".gif":
         palette = _palette(film, report)
-        pictures = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
+        pictures = (picture.quantize(palette=palette) for picture in pictures)
     content = BytesIO()
     settings = (
         {"format": "GIF", "optimize": False}

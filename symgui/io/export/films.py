@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from symgui.arrays import Array
 from symgui.fitting.story import Story, eased
 from symgui.io.export.face import ExportedFace
-from symgui.io.export.views import BACKDROP, CloseUp, draw, portrait
+from symgui.io.export.views import CloseUp, draw, portrait
 from symgui.render.looks import Bust, ClayToSkin
 from symgui.render.orbit import Orbit
 from symgui.render.parameters import Parameters
@@ -84,7 +84,7 @@ def _captioned(pictures: Array, title: str, caption: str) -> Array:
 
 @lru_cache(maxsize=1)
 def _caption_strip(width: int, title: str, caption: str) -> Array:
-    strip = Image.new("RGB", (width, _CAPTION_HEIGHT), BACKDROP)
+    strip = Image.new("RGB", (width, _CAPTION_HEIGHT), "#262930")
     pen = ImageDraw.Draw(strip)
     pen.text((width / 2, 23), title, "white", ImageFont.load_default(22), "mm")
     pen.text((width / 2, 52), caption, "#c9ced8", ImageFont.load_default(16), "mm")

@@ -8,7 +8,6 @@ from pathlib import Path
 from symgui.errors import InputError
 
 _PHOTO = (".png", ".jpg", ".jpeg")
-_FILM = (".gif", ".webp", ".mp4")
 
 
 @dataclass(frozen=True)
@@ -49,8 +48,20 @@ KINDS = {
         "Relit Photo", "The whole photo in a new light", _PICTURES, "relit", (".jpg", ".jpeg", ".png")
     ),
     "frontal": Kind("Frontal Photo", "The head facing the camera, evenly lit", _PICTURES, "frontal", _PHOTO),
-    "turntable": Kind("Turntable", "An animation of the head turning round", _PICTURES, "turntable", _FILM),
-    "story": Kind("Story of the Fit", "An animation of each stage, with captions", _PICTURES, "story", _FILM),
+    "turntable": Kind(
+        "Turntable",
+        "An animation of the head turning round",
+        _PICTURES,
+        "turntable",
+        (".gif", ".webp", ".mp4"),
+    ),
+    "story": Kind(
+        "Story of the Fit",
+        "An animation of each stage, with captions",
+        _PICTURES,
+        "story",
+        (".webp", ".gif", ".mp4"),
+    ),
     "albedo": Kind("Albedo", "The skin without its light, at the photo's size", _LAYERS, "albedo", (".png",)),
     "shading": Kind(
         "Shading", "The fitted light on plain skin, at the photo's size", _LAYERS, "shading", (".png",)

@@ -18,8 +18,9 @@ from symgui.render.picture import bounding_window
 from symgui.render.scene import Scene
 from symgui.render.surface import Look
 
-BACKDROP = (38, 41, 48)
-_SAMPLES = 2
+BACKDROP = (112, 121, 136)
+"""Midway, so that dark skin stands out from it as well as light skin."""
+_SAMPLES = 1.5
 _STUDIO_ANGLES = np.array([-25.0, 20.0])
 
 
@@ -33,10 +34,9 @@ def draw(scene: Scene, look: Look, camera: Camera, behind: Array | None = None) 
     patch = picture[rows, columns]
     if patch.size:
         height, width = patch.shape[:2]
-        places = (seen.pixels - (columns.start, rows.start)) * _SAMPLES
-        head = CpuPainter().draw(
-            scene.model, places, seen.depth, surface, (_SAMPLES * width, _SAMPLES * height)
-        )
+        fine = round(_SAMPLES * width), round(_SAMPLES * height)
+        places = (seen.pixels - (columns.start, rows.start)) * fine / (width, height)
+        head = CpuPainter().draw(scene.model, places, seen.depth, surface, fine)
         head = cv2.resize(head, (width, height), interpolation=cv2.INTER_AREA)
         showing = cv2.cvtColor(255 - head[..., 3], cv2.COLOR_GRAY2RGB)
         patch[:] = cv2.add(
@@ -70,7 +70,7 @@ def relit(face: ExportedFace) -> Array:
 
 
 class CloseUp:
-    """A square of the photo around the face: its `pixels`, `side` across, and a camera that sees just that."""
+    """A square of the photo around the face: its `pixels`, `side` across, and the camera for it."""
 
     def __init__(self, face: ExportedFace, side: int, margin: float = 0.15) -> None:
         rows, columns = bounding_window(face.scene, face.model.face_mask)
