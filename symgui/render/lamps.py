@@ -1,5 +1,7 @@
 """Lights that stand in for a fitted one, at the same exposure."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from symgui.arrays import Array
@@ -16,6 +18,11 @@ def even_light(fitted: Light) -> Light:
     """As bright as `fitted`, with no shadows, and just enough direction not to look flat."""
     level = brightness(fitted)
     return Light(ambient=0.62 * level, directed=0.38 * level, specular=0.0)
+
+
+def with_fill(fitted: Light) -> Light:
+    """The same, with enough ambient light to see the face by when it turns into its shadow."""
+    return replace(fitted, ambient=np.maximum(fitted.ambient, 0.3 * brightness(fitted)))
 
 
 def brightness(light: Light) -> Array:

@@ -27,7 +27,9 @@ class Bust:
     look: Look
 
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
-        return replace(self.look(scene, seen), opacity=_neck_opacity(scene.model))
+        # The inside of the neck would show through the faded front of it.
+        outside = np.where(_neck(scene.model), ramp(seen.facing, -0.3, -0.1), 1)
+        return replace(self.look(scene, seen), opacity=_neck_opacity(scene.model) * outside)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,10 +96,24 @@ class BareSkin:
         )
 
 
+def light_on_grey(scene: Scene, seen: Scene) -> Surface:
+    """A `Look`: the fitted light on plain skin, made as bright as it can be without burning out."""
+    brightest = np.percentile(scene.shading[scene.model.face_mask].max(axis=1), 99)
+    return Surface(scene.shading * (0.92 / max(float(brightest), 0.05)))
+
+
 def _roundness(seen: Scene) -> Array:
     """(V, 1) dims what turns away, or the side that has only ambient light would be a flat blot."""
     form = 0.5 + 0.5 * np.abs(seen.facing) ** 0.75 + 0.06 * seen.turned_normals[:, 1]
     return form[:, None] ** (seen.parameters.colour.gamma / DISPLAY_GAMMA)
+
+
+@once_per_model
+def _neck(model: MorphableModel) -> Array:
+    """(V,) bool: the skin beside the face that lies no higher than its mouth, and so below the ears."""
+    heights = model.shape.mean[:, 1]
+    face = heights[model.face_mask]
+    return (heights < face.min() + 0.35 * np.ptp(face)) & ~model.face_mask & (model.parts == Part.SKIN)
 
 
 @once_per_model

@@ -1,6 +1,6 @@
 """The person on show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from symgui.arrays import Array
@@ -9,6 +9,7 @@ from symgui.gui.present.stage import Portrait
 from symgui.model.morphable import MorphableModel
 from symgui.photo.anchors import anchor_points
 from symgui.photo.photo import Photo
+from symgui.render.lamps import with_fill
 from symgui.render.parameters import Parameters
 
 
@@ -22,6 +23,11 @@ class Subject:
     @property
     def parameters(self) -> Parameters:
         return self.result.parameters
+
+    @cached_property
+    def staged(self) -> Parameters:
+        """For a head that turns."""
+        return replace(self.parameters, light=with_fill(self.parameters.light))
 
     @cached_property
     def portrait(self) -> Portrait:

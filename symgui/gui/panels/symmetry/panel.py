@@ -23,7 +23,6 @@ from symgui.gui.panels.symmetry.tools import selected_pairs, set_pairs
 from symgui.gui.session import Session
 from symgui.project import pair_edits
 from symgui.project.change import Change
-from symgui.render.scene import Scene
 
 _TOOLS = {
     "pick": (
@@ -45,7 +44,6 @@ class SymmetryPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._scene: Scene | None = None
         add = partial(session.actions.add, "Symmetry")
         self._shown = add(
             "Show Pairs", "Show the pairs on the 3D face and on the photo", self._show_pairs,
@@ -165,12 +163,11 @@ class SymmetryPanel(QWidget):
             self._later.start()
 
     def _refresh(self) -> None:
-        model, pairs, parameters = self._session.model, self._session.pairs, self._session.display.parameters
+        pairs = self._session.pairs
         self.setEnabled(pairs is not None)
-        if model is None or pairs is None or not self.isVisible():
+        if pairs is None or not self.isVisible():
             return
-        self._scene = Scene(model, parameters, like=self._scene) if parameters else None
-        albedo = self._scene.albedo if self._scene else None
+        albedo = scene.albedo if (scene := self._session.display.scene) else None
         self.table.rows.show(pairs, None if albedo is None else pair_edits.pair_differences(albedo, pairs))
         self._show_selection()
 

@@ -6,9 +6,8 @@ from symgui.gui.present.chapter import Chapter, titled
 from symgui.gui.present.stage import PhotoCard
 from symgui.gui.present.subject import Subject
 from symgui.gui.session import Session
-from symgui.gui.viewer.layers import Layered
 from symgui.gui.viewer.light_arrow import paint_light_arrow
-from symgui.render.looks import BareSkin, Bust, ClayToSkin
+from symgui.render.looks import BareSkin, Bust, ClayToSkin, light_on_grey
 
 
 class PartsChapter(Chapter):
@@ -38,7 +37,7 @@ class PartsChapter(Chapter):
         self.photo.show_portrait(subject.portrait)
         self.shape.show_look(subject.model, subject.parameters, Bust(ClayToSkin(0.0)))
         self.skin.show_scene(self.shape.scene, Bust(BareSkin(subject.texture)))
-        self.light.show_scene(self.shape.scene, Bust(Layered("shading")))
+        self.light.show_scene(self.shape.scene, Bust(light_on_grey))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Keeps each title close under its picture."""

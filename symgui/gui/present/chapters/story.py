@@ -17,6 +17,7 @@ from symgui.render.looks import Bust, ClayToSkin, Mask
 from symgui.render.orbit import Orbit
 
 _TICKS = 1000
+_SIDE_VIEW_DEGREES = 28
 _PACE = 0.8
 """Slower than the exported animation, to leave time to read the captions aloud."""
 _JUST_BEFORE = 1e-3
@@ -32,7 +33,6 @@ class StoryChapter(Chapter):
         self.seconds = 0.0
         self._stop_at: float | None = None
         self.on_photo, self.head = HeadOnPhoto(), self.add_head()
-        self.head.home = Orbit(yaw=-28, frontal=1.0)
         self.stage.addWidget(self.on_photo, 1)
         self.stage.addWidget(self.head, 1)
 
@@ -55,6 +55,8 @@ class StoryChapter(Chapter):
     def open(self, subject: Subject) -> None:
         if subject is not self.subject:
             self.story = Story(subject.result)
+        lit_side = 1 if subject.parameters.light.direction[0] < 0 else -1
+        self.head.home = Orbit(yaw=_SIDE_VIEW_DEGREES * lit_side, frontal=1.0)
         super().open(subject)
         self.on_photo.portrait = subject.portrait
         self._seek(0.0)

@@ -21,8 +21,10 @@ from symgui.model.pairs import albedo_asymmetry, default_pairs
 from symgui.render.looks import BareSkin, Bust, ClayToSkin
 from symgui.render.orbit import Orbit
 
-_CLEAR_GAIN = 0.03
+_CLEAR_GAIN = 0.01
 """The fall in the skin's asymmetry that an audience can see."""
+_SIDE_LIGHT = 0.5
+"""The sine of the angle from which a light counts as coming from the side."""
 _HEADLINE = "A face is alike on both sides. Its light is not."
 
 
@@ -99,16 +101,17 @@ class SymmetryChapter(Chapter):
         for head, skin in zip(self.heads, skins[:: self._order], strict=True):
             head.show_look(self.subject.model, skin.result.parameters, Bust(BareSkin(skin.texture)))
         gain = skins[0].asymmetry - skins[1].asymmetry
+        side_lit = abs(self.subject.parameters.light.direction[0]) > _SIDE_LIGHT
         if gain > _CLEAR_GAIN:
-            self.tell(
-                _HEADLINE, "With symmetry, the better seen side mends the other. Drag the line to compare."
-            )
+            finding = "With symmetry, the two sides of the skin agree better."
         elif gain < -_CLEAR_GAIN:
-            self.tell(_HEADLINE, "On this photo symmetry did not help. Drag the line to compare.")
+            finding = "On this photo symmetry did not help."
         else:
-            self.tell(
-                _HEADLINE, "On this photo it makes little difference. Try one that is lit from the side."
-            )
+            finding = "On this photo it makes little difference."
+        self.tell(
+            _HEADLINE,
+            f"{finding} {'Drag the line to compare.' if side_lit else 'Side light tests it harder.'}",
+        )
 
 
 def _both_skins(subject: Subject, job: Job) -> tuple[Skin, Skin]:

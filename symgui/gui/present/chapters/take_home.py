@@ -44,5 +44,5 @@ class TakeHomeChapter(Chapter):
 
     def open(self, subject: Subject) -> None:
         super().open(subject)
-        self.head.show_look(subject.model, subject.parameters, Bust(InTheRoom(subject.texture)))
+        self.head.show_look(subject.model, subject.staged, Bust(InTheRoom(subject.texture)))
         self.head.sway()
