@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 import numpy as np
-import platformdirs
 
 from symgui.arrays import Array
 from symgui.errors import InputError
+from symgui.io.folders import cache_folder
 from symgui.io.models.native import read_model, write_model
 from symgui.io.photo_file import read_photo
 from symgui.model.morphable import MorphableModel
@@ -54,7 +54,7 @@ def build_built_in_model(
     report = on_progress or (lambda step, fraction: None)
     people = _chosen(read_people(london_folder), leave_out, london_folder)
     report("Reading MakeHuman's head", 0.0)
-    human = MakeHuman(fetch_wheel(cache or platformdirs.user_cache_path("symgui")))
+    human = MakeHuman(fetch_wheel(cache or cache_folder()))
     body, body_offsets = adults(human)
     mesh = build_mesh(human, body)
     groups = build_factors(human, mesh, body_offsets)
@@ -68,11 +68,11 @@ def build_built_in_model(
     shapes = mesh.refine(mean.controls[..., None] + combine(population.factors, population.coefficients.T))
     samples = []
     for index, person in enumerate(people):
-        report("Sampling the photos", 0.3 + 0.5 * index / len(people))
-        camera, photo = posed(mean.camera, population.poses[index]), read_photo(person.photo).pixels
+        report("Sampling the photos", 0.4 + 0.35 * index / len(people))
+        camera, photo = posed(mean.view.camera, population.poses[index]), read_photo(person.photo).pixels
         samples.append(sample_photo(mesh, mean.landmarks, shapes[..., index], camera, photo, marks[index]))
 
-    report("Finding the components", 0.8)
+    report("Finding the components", 0.75)
     model = MorphableModel(
         name="built-in",
         digest="",

@@ -7,29 +7,36 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.model.morphable import Part
 from symgui.model.pca import Pca
+from symgui.model.smoothing import ramp
 from symgui.render.colour import DISPLAY_GAMMA, LUMINANCE, encode
-from symgui.training.calibration.delighting import reflectances, skin_tones
+from symgui.training.calibration.delighting import against_tone, reflectances, skin_tones
 from symgui.training.calibration.sampling import Sample
 from symgui.training.calibration.smoothing import Smoother
 from symgui.training.calibration.zones import Zones
 from symgui.training.head.mesh import HeadMesh
-from symgui.training.head.pieces import IRIS_RADIUS
+from symgui.training.head.pieces import IRIS_RADIUS, THROAT
 
-_THROAT, _TONGUE = np.array([0.13, 0.05, 0.05]), np.array([0.36, 0.15, 0.15])
+_TONGUE = np.array([0.4, 0.17, 0.17])
+_EYE_CORNER = np.array([0.85, 0.72, 0.7])
+"""The white of the eye in its corners, against that beside the iris."""
 
 
 def whole_albedos(mesh: HeadMesh, zones: Zones, samples: Sequence[Sample]) -> Array:
     """(P, V, 3) encoded albedo."""
     smoother = Smoother(mesh)
-    albedos = encode(reflectances(samples, zones.bare, smoother), DISPLAY_GAMMA)
-    trust = np.array([sample.trust for sample in samples])
-    tones = skin_tones(albedos, trust * zones.bare * mesh.areas)
-    vertices, normals = mesh.refine(mesh.controls), mesh.normals(mesh.refine(mesh.controls))
-    inward = np.clip((-mesh.lip_rings - 1) / 4, 0, 1)[:, None]
-    lining = _THROAT + np.clip(normals[:, 1:2], 0, 1) * (_TONGUE - _THROAT)
+    linear, plain = reflectances(samples, zones.bare, smoother)
+    darkness = smoother.blur(
+        ramp(against_tone(linear, plain * mesh.areas), -0.2, -0.45).T * zones.forehead[:, None], 3.0
+    ).T
+    trust = np.array([sample.trust for sample in samples]) * (1 - ramp(darkness, 0.05, 0.25) * zones.forehead)
+    albedos = encode(linear, DISPLAY_GAMMA)
+    tones = skin_tones(albedos, plain * mesh.areas * (zones.regions[:, -1] + 0.01))
+    vertices, normals = mesh.vertices, mesh.normals(mesh.vertices)
+    inward = ramp(mesh.lip_rings, 0, -5)[:, None]
+    lining = THROAT + np.clip(normals[:, 1:2], 0, 1) * (_TONGUE - THROAT)
     teeth = np.r_[mesh.piece_vertices["upper_teeth"], mesh.piece_vertices["lower_teeth"]]
-    for albedo, sample, tone in zip(albedos, samples, tones, strict=True):
-        on_skin = sample.trust * (mesh.parts == Part.SKIN)
+    for albedo, sample, trusted, tone in zip(albedos, samples, trust, tones, strict=True):
+        on_skin = trusted * (mesh.parts == Part.SKIN)
         nearby = smoother.average(albedo, on_skin, 1.0, smoother.average(albedo, on_skin, 7.0, tone))
         albedo += (1 - on_skin[:, None]) * (nearby - albedo)
         albedo += inward * (lining - albedo)
@@ -47,13 +54,16 @@ def _eyeball(from_pupil: Array, colours: Array, trust: Array) -> Array:
     radii = np.linalg.norm(from_pupil, axis=1).round(3)
     # The upper half lies in the lid's shade and holds the reflections.
     clear = (trust > 0.5) & (from_pupil[:, 1] < 0.5)
-    white = clear & (radii > IRIS_RADIUS + 1) & (radii < 11)
-    rings = np.tile(
-        np.quantile(colours[white if white.any() else radii > IRIS_RADIUS], 0.6, axis=0), (len(radii), 1)
-    )
-    for radius in np.unique(radii[radii < IRIS_RADIUS + 1]):
-        ring = radii == radius
-        rings[ring] = np.median(colours[ring & clear if (ring & clear).any() else ring], axis=0)
+
+    def typical(among: Array, quantile: float) -> Array:
+        return np.quantile(colours[among & clear if (among & clear).any() else among], quantile, axis=0)
+
+    # The photo blurs the iris into the white, so each is read well away from the other.
+    white = typical((radii > IRIS_RADIUS + 1) & (radii < 11), 0.85)
+    rings = white + ramp(radii, 8, 15)[:, None] * white * (_EYE_CORNER - 1)
+    for radius in np.unique(radii[radii < IRIS_RADIUS]):
+        rings[radii == radius] = typical(abs(radii - np.clip(radius, 3, 4)) < 0.1, 0.4)
+    rings[abs(radii - IRIS_RADIUS) < 0.5] *= 0.85
     pupil = radii < 1.8
     rings[pupil] = colours[radii < 2.5][(colours[radii < 2.5] @ LUMINANCE).argsort()[:8]].mean(axis=0)
     return rings
@@ -65,8 +75,15 @@ def albedo_components(mesh: HeadMesh, zones: Zones, albedos: Array, count: int) 
     mean = both.mean(axis=0)
     offsets = (both - mean).reshape(len(both), -1)
     weighted = offsets * np.repeat(np.sqrt(zones.importance), 3).astype(np.float32)
-    directions = np.linalg.eigh((weighted @ weighted.T).astype(float))[1][:, ::-1][:, :count]
-    basis = offsets.T @ (directions / np.sqrt(len(both))).astype(np.float32)
+    gram = (weighted @ weighted.T).astype(float)
+
+    # The components are chosen for relative error, or light faces, whose values vary more, would take them all.
+    say = np.average(both @ LUMINANCE, axis=1, weights=zones.importance) ** -2.0
+    values, vectors = np.linalg.eigh(gram * np.outer(say, say))
+    count = min(count, len(both) - 1)
+    axes = say[:, None] * vectors[:, -count:] / np.sqrt(values[-count:])
+    _, deviations, turn = np.linalg.svd(gram @ axes / np.sqrt(len(both)), full_matrices=False)
+    basis = offsets.T @ (axes @ turn.T * deviations).astype(np.float32)
     return Pca(
         mean.astype(np.float32), np.ascontiguousarray(basis.reshape(len(mean), 3, -1), dtype=np.float32)
     )

@@ -45,7 +45,7 @@ class LandmarkPlacer:
     def __init__(self, mesh: HeadMesh) -> None:
         self._mesh = mesh
         self.upper_lid, self.lower_lid = loops.right_lids(mesh)
-        self.lip_border = loops.lips(mesh, loops.LIP_BORDER_RING)
+        self.lip_border = loops.lip_borders(mesh)
         self.lip_contact = loops.lips(mesh, loops.LIP_CONTACT_RING)
         self._pins = _pins(mesh) | {
             "right_eye_outer": (self.upper_lid[0], (0.4, 0.4)),
@@ -123,7 +123,7 @@ def _pins(mesh: HeadMesh) -> dict[str, tuple[int, tuple[float, float]]]:
         "right_nose_wing": (least(mesh.normals(mesh.vertices)[:, 0], wing), (0.4, 1.5)),
         "right_nostril_1": (least(np.hypot(x + 11.5, y + 13.5) - z / 10, z > 30), (1.0, 1.0)),
         "right_nostril_2": (least(np.hypot(x + 5, y + 14.5) - z / 10, z > 30), (1.0, 1.0)),
-        "chin_crease": (least(abs(y + 58.5), midline & (z > 20)), (1.0, 4.0)),
+        "chin_crease": (least(abs(y + 58.5), midline & (z > 20)), (1.0, 2.0)),
         "right_ear_2": (least(x, ear), (2.5, np.inf)),
         "right_ear_5": (least(y, ear), (3.0, 4.0)),
     }

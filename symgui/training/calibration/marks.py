@@ -12,6 +12,8 @@ INDEX = {name: index for index, name in enumerate(ALL_NAMES)}
 PARTNERS = np.array([INDEX[mirror_name(name)] for name in ALL_NAMES])
 ON_FACE = np.array([name not in OFF_SURFACE for name in ALL_NAMES])
 PUPIL_DISTANCE = 63.0
+_PUPIL_HEIGHT = -30.0
+"""About where the studio's camera sees the mesh's pupils."""
 
 
 def named(*stems: str) -> Array:
@@ -44,6 +46,6 @@ def moved_like(points: Array, sources: Array, targets: Array) -> Array:
 def average_marks(marks: Sequence[Array]) -> Array:
     """(N, 2): upright and symmetric about x = 0, in millimetres, with y down."""
     pupils = [INDEX["right_pupil"], INDEX["left_pupil"]]
-    level = np.array([(-PUPIL_DISTANCE / 2, 0), (PUPIL_DISTANCE / 2, 0)])
+    level = np.array([(-PUPIL_DISTANCE / 2, _PUPIL_HEIGHT), (PUPIL_DISTANCE / 2, _PUPIL_HEIGHT)])
     average = np.mean([moved_like(one, one[pupils], level) for one in marks], axis=0)
     return (average + mirror_marks(average)) / 2

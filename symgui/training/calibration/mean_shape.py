@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.render.camera import Camera
+from symgui.model.pca import combine
 from symgui.training.calibration.front_view import (
     POSE_DEVIATIONS,
     STUDIO,
@@ -14,41 +14,47 @@ from symgui.training.calibration.front_view import (
     projection_slopes,
 )
 from symgui.training.calibration.landmarks import LandmarkPlacer, Landmarks
-from symgui.training.calibration.marks import INDEX
 from symgui.training.head.mesh import HeadMesh
+from symgui.training.head.seating import with_lips_together
+from symgui.training.head.variation import made_whole
 
 _ROUNDS = 5
+_DOUBT = np.array([[0.35], [0.35], [0.0]], np.float32)
+"""How far the mean may move along x, y and z, against one person. Frontal photos cannot correct its depth."""
+_SYMMETRIC_POSE = np.array([0, 1, 0, 0, 1, 1])
 
 
 @dataclass(frozen=True, eq=False)
 class MeanShape:
     controls: Array
-    camera: Camera
-    """The average pose in the studio, in whose picture `marks` (N, 2) are the average template."""
-    marks: Array
-    landmarks: Landmarks
     view: FrontView
+    """In the average pose."""
+    marks: Array
+    """(N, 2) the average template, in that view's picture."""
+    landmarks: Landmarks
 
 
 def calibrate_mean(mesh: HeadMesh, placer: LandmarkPlacer, factors: Array, marks: Array) -> MeanShape:
-    """The likeliest head under `factors` (C, 3, K) whose own landmarks fall on `marks` (N, 2)."""
-    controls, camera = mesh.controls, STUDIO
-    pupil = camera.project(mesh.refine(controls, mesh.piece_vertices["right_eyeball"][:1]))[0]
-    marks = marks + np.array([0, pupil[1] - marks[INDEX["right_pupil"], 1]])
-    coefficients = np.zeros(factors.shape[2])
+    """The likeliest head under `factors` (C, 3, K) that has the average `marks` (N, 2)."""
+    camera, factors = STUDIO, made_whole(mesh, factors * _DOUBT)
+    closed = with_lips_together(mesh, mesh.controls[..., None])[..., 0]
+    view, coefficients = FrontView(mesh.refine(closed), mesh.triangles, camera), np.zeros(factors.shape[2])
     for _ in range(_ROUNDS):
-        view = FrontView(mesh.refine(controls), mesh.triangles, camera)
         landmarks = placer.place(view, marks)
         points = landmarks.points.of(view.vertices)
         by_point, by_pose = projection_slopes(camera, points)
-        by_shape = by_point @ mesh.refine(factors, landmarks.points)
-        gaps = marks - camera.project(points) + by_shape @ coefficients + by_pose[..., 1] * camera.angles[1]
-        design = landmarks.firmness @ np.concatenate([by_shape, by_pose * POSE_DEVIATIONS], axis=2)
-        design, wanted = design.reshape(gaps.size, -1), (landmarks.firmness @ gaps[..., None]).ravel()
-        found = design.T @ np.linalg.solve(design @ design.T + np.eye(len(design)), wanted)
-        coefficients, pose = found[:-6], found[-6:] * POSE_DEVIATIONS * (0, 1, 0, 0, 1, 1)
-        camera = posed(camera, pose - np.r_[camera.angles, 0, 0, 0])
-        offsets = factors @ coefficients[:, None].astype(np.float32)
-        controls = mesh.controls + (offsets + mesh.mirrored(offsets))[..., 0] / 2
-    view = FrontView(mesh.refine(controls), mesh.triangles, camera)
-    return MeanShape(controls, camera, marks, placer.place(view, marks), view)
+        by_all = np.concatenate(
+            [by_point @ mesh.refine(factors, landmarks.points), by_pose * POSE_DEVIATIONS], axis=2
+        )
+        design = (landmarks.firmness @ by_all).reshape(marks.size, -1)
+        gaps = (landmarks.firmness @ (marks - camera.project(points))[..., None]).ravel()
+        # The prior is centred on the unchanged head and a level camera, not on the latest round's.
+        present = np.r_[coefficients, camera.angles / POSE_DEVIATIONS[:3], 0, 0, 0]
+        total = design @ design.T + np.eye(marks.size)
+        found = design.T @ np.linalg.solve(total, gaps + design @ present)
+        coefficients = found[:-6]
+        camera = posed(camera, (found - present)[-6:] * POSE_DEVIATIONS * _SYMMETRIC_POSE)
+        offsets = combine(factors, coefficients[:, None])
+        controls = closed + (offsets + mesh.mirrored(offsets))[..., 0] / 2
+        view = FrontView(mesh.refine(controls), mesh.triangles, camera)
+    return MeanShape(controls, view, marks, placer.place(view, marks))

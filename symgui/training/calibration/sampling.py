@@ -8,6 +8,7 @@ from scipy.interpolate import RBFInterpolator
 
 from symgui.arrays import Array
 from symgui.model.morphable import Part
+from symgui.model.smoothing import ramp
 from symgui.model.vectors import dot, lengths, unit
 from symgui.photo.schemes import WEBMORPH189
 from symgui.render.camera import Camera
@@ -56,7 +57,14 @@ def sample_photo(
     # A fine depth map, since lids and lips hide things by fractions of a millimetre.
     seen = Sight(pixels, depth, mesh.triangles, mesh.parts, 0.4).sees(pixels, depth, mesh.parts, slack=0.7)
     facing = dot(normals, unit(camera.eye - turned))
-    trust = seen * np.clip(facing / 0.2, 0, 1) * (mesh.parts != Part.MOUTH_INSIDE) * (vertices[:, 2] > -50)
+    # Round the rim of the face, skin that is seen aslant shows the bright background more than its own colour.
+    on_rim = ramp(lengths((vertices[:, :2] - (0, -5)) / (50, 62)), 0.9, 1.1)
+    trust = (
+        seen
+        * ramp(facing, 0.4 * on_rim, 0.2 + 0.5 * on_rim)
+        * (mesh.parts != Part.MOUTH_INSIDE)
+        * (vertices[:, 2] > -50)
+    )
     # The dark lines of the lashes and the mouth lie on skin that is seen edge on.
     trust[(abs(mesh.eye_rings - LID_RING) <= 1) | (abs(mesh.lip_rings - LIP_CONTACT_RING) <= 1)] = 1
 

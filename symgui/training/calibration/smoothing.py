@@ -13,15 +13,15 @@ class Smoother:
     def __init__(self, mesh: HeadMesh) -> None:
         links = neighbours(mesh.triangles, len(mesh.parts)) / 2
         self._stiffness = sparse.diags_array(links.sum(axis=1)) - links
-        self._areas = mesh.areas
+        self.areas = mesh.areas
         self._solvers: dict[float, SuperLU] = {}
 
     def blur(self, values: Array, reach: float) -> Array:
         """`values` (V, n), spread over about `reach` millimetres."""
         if reach not in self._solvers:
-            system = sparse.diags_array(self._areas) + reach**2 * self._stiffness
+            system = sparse.diags_array(self.areas) + reach**2 * self._stiffness
             self._solvers[reach] = splu(system.tocsc(), "MMD_AT_PLUS_A", options={"SymmetricMode": True})
-        return self._solvers[reach].solve(self._areas[:, None] * values)
+        return self._solvers[reach].solve(self.areas[:, None] * values)
 
     def average(self, values: Array, weights: Array, reach: float, otherwise: Array | float = 0.0) -> Array:
         """The local mean of `values` (V, n) under `weights` (V,), fading to `otherwise` far from any weight."""

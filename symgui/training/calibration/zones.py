@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 from scipy.interpolate import make_interp_spline
 
 from symgui.arrays import Array
@@ -55,7 +56,7 @@ def find_zones(mesh: HeadMesh, mean: MeanShape) -> Zones:
     chin, brow = at("chin"), at("left_brow_top_2")
     _, y, z = vertices.T
     behind = np.interp(y, [chin[1] - 3, chin[1] + 35, 0, 30], [chin[2] + 4, -22, -24, -14])
-    top = brow[1] + 20 - 14 * (vertices[:, 0] / 55) ** 2
+    top = brow[1] + 19 - 9 * (vertices[:, 0] / 55) ** 2
     face_mask = _rounded(mesh, ((z > behind) & (y < top) & (y > chin[1] - 1)) | (mesh.parts != Part.SKIN))
 
     marked = np.max(
@@ -79,11 +80,11 @@ def find_zones(mesh: HeadMesh, mean: MeanShape) -> Zones:
 
 def _rounded(mesh: HeadMesh, mask: Array) -> Array:
     """`mask` (V,) without the teeth and notches that a cut across the mesh's rows leaves."""
-    links = neighbours(mesh.triangles, len(mask))
-    for _ in range(4):
+    links = neighbours(mesh.skin_quads, len(mask)) + sparse.eye_array(len(mask))
+    for _ in range(6):
         share = mask.astype(float)
-        for _ in range(12):
-            share = (share + links @ share / links.sum(axis=1)) / 2
+        for _ in range(8):
+            share = links @ share / links.sum(axis=1)
         mask = share + share[mesh.mirror] > 1
     return mask
 

@@ -10,7 +10,11 @@ from symgui.training.head.mesh import HeadMesh
 
 _MIXES: dict[str, tuple[float, dict[str, float]]] = {
     "smile": (0.35, {"mouthSmile": 1, "cheekSquint": 0.25}),
-    "jaw_open": (0.15, {"jawOpen": 1}),
+    "grin": (
+        0.4,
+        {"mouthSmile": 0.6, "cheekSquint": 0.25, "mouthUpperUp": 0.5, "mouthLowerDown": 1.6, "jawOpen": 0.05},
+    ),
+    "jaw_open": (0.1, {"jawOpen": 1}),
     "blink": (0.35, {"eyeBlink": 1}),
     "gaze_left": (0.3, {"eyeLookOutLeft": 1, "eyeLookInRight": 1}),
     "gaze_right": (0.3, {"eyeLookInLeft": 1, "eyeLookOutRight": 1}),
@@ -23,8 +27,8 @@ _MIXES: dict[str, tuple[float, dict[str, float]]] = {
     "brows_down": (0.15, {"browDown": 1}),
     "brows_inner_up": (0.15, {"browInnerUp": 1}),
     "brows_outer_up": (0.15, {"browOuterUp": 1}),
-    "upper_lip_up": (0.3, {"mouthUpperUp": 1}),
-    "lower_lip_down": (0.3, {"mouthLowerDown": 1}),
+    "upper_lip_up": (0.2, {"mouthUpperUp": 1}),
+    "lower_lip_down": (0.25, {"mouthLowerDown": 1.6}),
     "smirk_left": (0.1, {"mouthSmileLeft": 1}),
     "smirk_right": (0.1, {"mouthSmileRight": 1}),
     "frown": (0.12, {"mouthFrown": 1}),

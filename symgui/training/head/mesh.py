@@ -37,6 +37,7 @@ class HeadMesh:
     controls: Array
     """(C, 3) for the average adult."""
     refinement: sparse.csr_array
+    skin_quads: Array
     triangles: Array
     uvs: Array
     mirror: Array
@@ -123,6 +124,7 @@ def build_mesh(human: MakeHuman, body: Array) -> HeadMesh:
         kept=kept,
         controls=controls,
         refinement=refinement,
+        skin_quads=fine,
         triangles=np.vstack(
             [quads.triangulate(fine), *(start + p.triangles for start, p in zip(starts, shapes, strict=True))]
         ).astype(np.int32),

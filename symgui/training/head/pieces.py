@@ -18,7 +18,8 @@ _EYEBALL_RINGS = np.r_[
 ]
 """Angles from the line of sight, closest together at the edges of the pupil and the iris."""
 
-_ENAMEL, _GUM = np.array([0.80, 0.76, 0.68]), np.array([0.58, 0.30, 0.30])
+THROAT = np.array([0.15, 0.06, 0.06])
+_ENAMEL, _GUM = np.array([0.86, 0.80, 0.72]), np.array([0.66, 0.36, 0.36])
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +69,9 @@ def teeth(upper: bool) -> Piece:
     vertices = np.stack([x * (1 - sunk / 28), y, z - sunk], axis=-1).reshape(-1, 3)
 
     # Little light reaches the back of the mouth, and the renderer does not know that.
-    light = np.interp(abs(along), [0, 15, 45], [1, 0.93, 0.35]) * (1 if upper else 0.85)
-    enamel = np.outer(light * (1 - 0.3 * groove**2), _ENAMEL)
-    colours = np.vstack([enamel] * 3 + [np.outer(light, _GUM)] * 2)
+    light = np.interp(abs(along), [0, 15, 45], [1, 0.93, 0.2]) * (1 if upper else 0.85)
+    enamel = THROAT + np.outer(light * (1 - 0.3 * groove**2), _ENAMEL - THROAT)
+    colours = np.vstack([enamel] * 3 + [THROAT + np.outer(light, _GUM - THROAT)] * 2)
     grid = np.arange(len(vertices)).reshape(heights.shape)
     places = np.column_stack([np.tile(along, len(grid)), y.ravel()])
     return Piece(vertices, _grid_triangles(grid if upper else grid[::-1], vertices), places, colours)

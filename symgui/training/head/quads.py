@@ -26,6 +26,16 @@ def grown(quads: Array, chosen: Array, rings: int) -> Array:
     return chosen
 
 
+def edge_loop(quads: Array, first: int, second: int) -> Array:
+    """The closed loop of vertices that starts along this edge and runs straight on through each crossing."""
+    loop = [first, second]
+    while loop[-1] != first:
+        around = quads[(quads == loop[-1]).any(axis=1)]
+        ahead = around[~(around == loop[-2]).any(axis=1)]
+        loop.append(int(np.setdiff1d(np.intersect1d(*ahead), loop[-1])[0]))
+    return np.array(loop[:-1])
+
+
 def steps_from(faces: Array, sources: Array) -> Array:
     """How many edges each vertex is from the nearest of `sources`."""
     return csgraph.dijkstra(neighbours(faces, faces.max() + 1), indices=sources, min_only=True)

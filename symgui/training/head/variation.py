@@ -72,7 +72,12 @@ def build_factors(human: MakeHuman, mesh: HeadMesh, body_offsets: Array) -> dict
     skin = mesh.controls[: len(mesh.kept)]
     normals = _broad_normals(mesh)
     across = unit(cross(np.array([0, 1.0, 0]), normals))
-    directions = {"flat": np.eye(3)[:2, None], "deep": np.eye(3)[2:, None], "relief": normals[None], "sliding": np.array([across, cross(normals, across)])}
+    directions = {
+        "flat": np.eye(3)[:2, None],
+        "deep": np.eye(3)[2:, None],
+        "relief": normals[None],
+        "sliding": np.array([across, cross(normals, across)]),
+    }
     for name, (reach, count, sizes) in _BUMPS.items():
         fields = _bumps(skin, reach, count)[:, None, :]
         for way, size in sizes.items():
