@@ -104,7 +104,7 @@ def light_on_grey(scene: Scene, seen: Scene) -> Surface:
 
 def _roundness(seen: Scene) -> Array:
     """(V, 1) dims what turns away, or the side that has only ambient light would be a flat blot."""
-    form = 0.5 + 0.5 * np.abs(seen.facing) ** 0.75 + 0.06 * seen.turned_normals[:, 1]
+    form = 0.6 + 0.4 * np.abs(seen.facing) ** 0.75 + 0.06 * seen.turned_normals[:, 1]
     return form[:, None] ** (seen.parameters.colour.gamma / DISPLAY_GAMMA)
 
 

@@ -13,6 +13,7 @@ from symgui.gui.views.viewport import Projection
 from symgui.render.lighting import Light, direction_from_angles
 
 _FURTHEST_ANGLE = np.radians(95)
+_PARKED_ANGLE = np.radians(75)
 _SPREAD = 0.3
 """The sun's distance grows with this power of its angle, which keeps it off the face for most lights."""
 _GOLD = QColor("#ffc531")
@@ -52,9 +53,7 @@ class Sun(Tool):
     def drag(self, pointer: Pointer) -> None:
         x, y = (pointer.position - np.divide(self._size, 2)) / self._reach
         angle, bearing = _FURTHEST_ANGLE * min(np.hypot(x, y), 1) ** (1 / _SPREAD), np.arctan2(-y, x)
-        self._move(
-            np.array([np.sin(angle) * np.cos(bearing), np.sin(angle) * np.sin(bearing), np.cos(angle)])
-        )
+        self._move(_direction(angle, bearing))
         self._view.update()
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
@@ -82,6 +81,17 @@ class Sun(Tool):
     @property
     def _size(self) -> tuple[int, int]:
         return self._view.width(), self._view.height()
+
+
+def parked(direction: Array) -> Array:
+    """Where the sun waits for a fitted light: the same way round, but never over the face."""
+    return _direction(
+        max(np.arccos(np.clip(direction[2], -1, 1)), _PARKED_ANGLE), np.arctan2(direction[1], direction[0])
+    )
+
+
+def _direction(angle: float, bearing: float) -> Array:
+    return np.array([np.sin(angle) * np.cos(bearing), np.sin(angle) * np.sin(bearing), np.cos(angle)])
 
 
 def nudged(direction: Array, angles: Array) -> Array:

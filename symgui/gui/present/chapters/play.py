@@ -16,14 +16,14 @@ from symgui.gui.present.dial import Dial
 from symgui.gui.present.partner import Partner
 from symgui.gui.present.style import button, label
 from symgui.gui.present.subject import Subject
-from symgui.gui.present.sun import Sun, circling, nudged
+from symgui.gui.present.sun import Sun, circling, nudged, parked
 from symgui.gui.session import Session
 from symgui.render.looks import Bust, InTheRoom
 from symgui.render.scene import Scene
 
 _GESTURES = {"smile": "Smile", "blink": "Blink", "open": "Open mouth"}
-_COMPONENTS = {"shape": ("Shape", "ABCD"), "albedo": ("Skin", "ABC")}
-_FURTHEST_COMPONENT = 3.0
+_COMPONENTS = {"shape": ("Shape", "ABCD", 3.0), "albedo": ("Skin", "ABC", 1.5)}
+"""A name, a letter for each dial, and the dials' reach in standard deviations."""
 _ACT_SECONDS = 2.4
 _LIGHT_SECONDS = 5.0
 
@@ -57,10 +57,9 @@ class PlayChapter(Chapter):
         )
         self.morph = Dial("Morph", ("This face", "The other face"), (0, 1), partial(self._set, "morph"))
         self.choose = button("Choose the other face", "Choose whom to morph into", self._offer_partners)
-        span = (-_FURTHEST_COMPONENT, _FURTHEST_COMPONENT)
         self.components = {
-            (kind, index): Dial(f"{name} {letter}", (), span, partial(self._set_item, kind, index))
-            for kind, (name, letters) in _COMPONENTS.items()
+            (kind, index): Dial(f"{name} {letter}", (), (-reach, reach), partial(self._set_item, kind, index))
+            for kind, (name, letters, reach) in _COMPONENTS.items()
             for index, letter in enumerate(letters)
         }
         self.more = button("More dials", "The main ways in which faces differ", self._turn_page, switch=True)
@@ -91,6 +90,8 @@ class PlayChapter(Chapter):
     def forget(self) -> None:
         super().forget()
         self._person = None
+        self.more.setChecked(False)
+        self._turn_page()
         self.partner.choose(None)
 
     def nudge_light(self, angles: Array) -> None:
@@ -181,7 +182,7 @@ class PlayChapter(Chapter):
     def _light_direction(self) -> Array | None:
         if self.subject is None:
             return None
-        return self.subject.parameters.light.direction if self.play.light is None else self.play.light
+        return parked(self.subject.parameters.light.direction) if self.play.light is None else self.play.light
 
     def _face_camera(self) -> None:
         self.head.glide_to(replace(self.head.home, frontal=float(self.frontal.isChecked())))
