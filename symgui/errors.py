@@ -5,5 +5,9 @@ class InputError(Exception):
     """Something the user gave cannot be used. The message is one line, naming the file and the cause."""
 
 
+class ContentError(ValueError):
+    """What is wrong inside a file. `io.text_file.blaming` adds which file."""
+
+
 class Cancelled(Exception):
     """The user stopped a long job before it had anything to keep."""

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from symgui.cli.models import progress_bar
 from symgui.errors import InputError
 
 
@@ -39,12 +40,16 @@ def fit(
 
     from symgui.api import fit_many
     from symgui.fitting.result import Progress
+    from symgui.io.models.library import load_model
     from symgui.io.photo_file import find_photos
     from symgui.workers import usual_jobs
 
     if not (found := find_photos(photos)):
         raise InputError(f"{', '.join(map(str, photos))}: holds no photos")
     jobs = jobs or usual_jobs(len(found))
+    if model is not None:
+        with progress_bar() as report_step:
+            load_model(model, report_step)
 
     console = Console(stderr=True)
     columns = (

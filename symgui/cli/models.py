@@ -150,7 +150,7 @@ def _build_own(meshes: Path, out: Path | None, name: str | None, replacing: bool
 
 
 def _rebuild_built_in(london: Path, out: Path | None, leave_out: str) -> None:
-    from symgui.io.models.library import built_in_file
+    from symgui.io.models.store import built_in_file
     from symgui.training.built_in import build_built_in_model
     from symgui.training.london import read_people
 

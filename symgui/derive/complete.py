@@ -26,7 +26,7 @@ def complete(
     raw, onto_template = place(raw, template)
     skin = Skin(onto_template.apply(raw.shape.mean), raw.triangles)
     report("Registering the built-in head", 0.15)
-    registration = register(template, skin, raw.albedo and raw.albedo.mean, raw.anchors)
+    registration = register(template, skin, raw.albedo.mean if raw.albedo else None, raw.anchors)
     report("Working out the mirror map", 0.55)
     mirror = mirror_map(skin) if raw.mirror is None else raw.mirror
 

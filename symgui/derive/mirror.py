@@ -63,7 +63,7 @@ class _Walker:
         # A vertex with an unusual number of neighbours has few possible partners.
         for vertex in piece[np.argsort(np.bincount(valences)[valences], kind="stable")[:_SEEDS]]:
             walked = self._walk(*self._seed(vertex))
-            if (covered := np.mean(walked[piece] >= 0)) > most:
+            if (covered := float(np.mean(walked[piece] >= 0))) > most:
                 best, most = walked, covered
             if most > 0.99:
                 break

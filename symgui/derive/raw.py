@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.errors import ContentError
 from symgui.model.morphable import Expressions
 from symgui.model.pca import Pca
 
@@ -16,8 +17,8 @@ MOST_VALUES = 300_000_000
 _LARGEST_VALUE = 1e12
 
 
-class BadModel(Exception):
-    """A cause in plain words. Whoever knows the file's name turns it into an `InputError`."""
+class BadModel(ContentError):
+    """Why a model or mesh cannot be used."""
 
 
 @dataclass(frozen=True, eq=False)

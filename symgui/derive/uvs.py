@@ -119,7 +119,8 @@ def _packed(uvs: Array, charts: Array, areas: Array, importance: Array) -> Array
 
 def _shelved(sizes: Array, width: float) -> Array:
     """Lower left corners of boxes, tallest first, each on the first shelf with room."""
-    corners, shelves, top = np.zeros_like(sizes), [], 0.0
+    corners, top = np.zeros_like(sizes), 0.0
+    shelves: list[list[float]] = []
     for box in np.argsort(-sizes[:, 1], kind="stable"):
         shelf = next((shelf for shelf in shelves if shelf[0] + sizes[box, 0] <= width), None)
         if shelf is None:

@@ -9,13 +9,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from symgui.errors import InputError
+from symgui.errors import ContentError, InputError
 
 MAX_TEXT_BYTES = 200_000_000
-
-
-class ContentError(ValueError):
-    """What is wrong inside a file. `blaming` adds which file."""
 
 
 @contextmanager

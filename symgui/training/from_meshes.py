@@ -11,9 +11,9 @@ from symgui.derive.raw import MOST_COMPONENTS, RawModel, check_size
 from symgui.derive.skin import find_edges
 from symgui.derive.steps import Report, unreported, within
 from symgui.errors import InputError
-from symgui.io.models.formats import blaming
 from symgui.io.models.library import load_model
 from symgui.io.models.mesh_file import list_meshes, read_mesh
+from symgui.io.text_file import blaming
 from symgui.model.morphable import MorphableModel
 from symgui.model.pca import Pca
 from symgui.model.topology import half_edges

@@ -62,6 +62,16 @@ def against_eos():
     gaps = [np.abs(theirs.draw_sample(draw.tolist()) - ours.sample(draw).ravel()).max() for draw in draws]
     yield "Surrey against eos-py: mean; 20 samples", f"{gaps[0]:.0e} mm; {max(gaps):.0e} mm", "equal"
 
+    modes, smile = eos.morphablemodel, load_model(SURREY).expressions.basis[..., 3].ravel()
+    for kind, expressions in (("blend shapes", [modes.Blendshape("smile", smile)]), ("PCA", theirs)):
+        path = scratch() / "version-4.bin"
+        modes.save_model(modes.MorphableModel(theirs, expressions, theirs, {"31": 114}), str(path))
+        raw = read_raw(path)
+        wanted = smile.reshape(-1, 3, 1) if kind == "blend shapes" else ours.basis
+        gap = max(np.abs(raw.expressions.basis - wanted).max(), np.abs(raw.albedo.basis - ours.basis).max())
+        assert path.read_bytes()[0] == 4 and raw.anchors == {"nose_tip": 114}
+        yield f"Version 4 as eos-py writes it, with {kind}", f"{gap:.0e} mm", "equal"
+
 
 def against_tables():
     for name, raw in raw_models().items():

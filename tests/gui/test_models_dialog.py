@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
+from symgui.gui.actions import plain_text
 from symgui.gui.models_dialog.dialog import ModelsDialog
 from symgui.io.models.library import load_model
 from symgui.io.models.native import write_model
@@ -44,9 +45,9 @@ def click_at(qtbot, dialog, name):
     return point.of(seen.vertices)[0]
 
 
-def test_open_model_keeps_the_anchors_and_fits(window, opened, settle, chosen_file):
+def test_open_model_keeps_the_anchors_and_fits(qtbot, window, opened, settle, chosen_file):
     anchors = opened.face.anchors
-    opened.actions.named("Open Model").trigger()
+    trigger(qtbot, opened, "Open Model")
     settle(opened)
     opened.fitting.start()
     settle(opened)
@@ -54,9 +55,17 @@ def test_open_model_keeps_the_anchors_and_fits(window, opened, settle, chosen_fi
     assert opened.face.anchors == anchors and opened.messages == []
 
 
-def test_the_menu_opens_one_dialog(window, session, settle):
+def trigger(qtbot, session, text):
+    """The window adds its menu entries a moment after it shows."""
+    qtbot.waitUntil(
+        lambda: text in [plain_text(entry.action) for entry in session.actions.entries], timeout=60_000
+    )
+    session.actions.named(text).trigger()
+
+
+def test_the_menu_opens_one_dialog(qtbot, window, session, settle):
     for _ in range(2):
-        session.actions.named("Models").trigger()
+        trigger(qtbot, session, "Models")
         settle(session)
     (dialog,) = window.findChildren(ModelsDialog)
     assert dialog.isVisible() and dialog.preview.checked.model is session.model

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QLabel, QListWidget, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QListWidget, QVBoxLayout, QWidget
 
 from symgui.derive.corrections import Corrections
 from symgui.derive.mirror_quality import mirror_gaps
+from symgui.gui.models_dialog.controls import button, named, note
 from symgui.gui.viewer.marks import Marks
 from symgui.model.morphable import MorphableModel, Part
 from symgui.model.vectors import lengths
@@ -26,10 +27,6 @@ class Checked:
     correctable: bool
 
 
-def note(text: str = "") -> QLabel:
-    return QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
-
-
 class Check(QWidget):
     """A tab that marks points on the face, and turns clicks on it into corrections."""
 
@@ -40,7 +37,7 @@ class Check(QWidget):
         super().__init__()
         self.checked: Checked | None = None
         self.hint = note()
-        self.restore = QPushButton("Restore", toolTip="Take this correction back")
+        self.restore = button("Restore", "Take this correction back", lambda: self.correct_to(None))
 
     def show_model(self, checked: Checked) -> None:
         self.checked = checked
@@ -55,26 +52,28 @@ class Check(QWidget):
     def click(self, vertex: int) -> None:
         raise NotImplementedError
 
+    def correct_to(self, vertex: int | None) -> None:
+        """None takes the chosen point's correction back."""
+        raise NotImplementedError
+
 
 class AnchorCheck(Check):
     def __init__(self) -> None:
         super().__init__()
-        self.scheme = QComboBox(accessibleName="Scheme")
+        self.scheme = named(QComboBox(), "Scheme")
         for key, title in SCHEME_TITLES.items():
             self.scheme.addItem(title, key)
         self.scheme.setCurrentIndex(self.scheme.findData("ibug-68"))
-        self.names = QListWidget(accessibleName="Anchors")
+        self.names = named(QListWidget(), "Anchors")
         self.names.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.mover = QPushButton(
-            "Move…", checkable=True, toolTip="Then click the anchor's right place on the face"
+        self.mover = button(
+            "Move…", "Then click the anchor's right place on the face", self._explain, checkable=True
         )
         column = QVBoxLayout(self)
         for widget in (self.scheme, self.names, self.hint, self.mover, self.restore):
             column.addWidget(widget)
         self.scheme.currentIndexChanged.connect(self.refresh)
         self.names.currentRowChanged.connect(self._explain)
-        self.mover.toggled.connect(self._explain)
-        self.restore.clicked.connect(lambda: self._place(None))
 
     @property
     def _shown(self) -> tuple[str, ...]:
@@ -99,21 +98,21 @@ class AnchorCheck(Check):
             return []
         points, moved = self.checked.model.anchor_points, self.checked.corrections.anchors
         return [
-            Marks(points(self._shown), _PLAIN, 2),
+            Marks(points(self._shown), _PLAIN, 2, through=True),
             Marks(points([name for name in self._shown if name in moved]), _CORRECTED, 3),
-            Marks(points([self._name]), _CHOSEN, 4, (self._name.replace("_", " "),)),
+            Marks(points([self._name]), _CHOSEN, 4, (self._name.replace("_", " "),), through=True),
         ]
 
     def click(self, vertex: int) -> None:
         if self.mover.isChecked():
             self.mover.setChecked(False)
-            self._place(vertex)
+            self.correct_to(vertex)
         elif self.checked:
             model = self.checked.model
             gaps = lengths(model.anchor_points(self._shown).of(model.shape.mean) - model.shape.mean[vertex])
             self.names.setCurrentRow(int(gaps.argmin()))
 
-    def _place(self, vertex: int | None) -> None:
+    def correct_to(self, vertex: int | None) -> None:
         if self.checked:
             self.corrected.emit(self.checked.corrections.with_anchor(self._name, vertex))
 
@@ -135,20 +134,17 @@ class MirrorCheck(Check):
         super().__init__()
         self.vertex: int | None = None
         self.quality = note()
-        self.worst = QPushButton(
-            "Next Doubtful Pair", toolTip="Go through the face's pairs, least symmetric first"
+        self.worst = button(
+            "Next Doubtful Pair", "Go through the face's pairs, least symmetric first", self._next_worst
         )
-        self.mover = QPushButton(
-            "Change Partner…", checkable=True, toolTip="Then click the right partner on the face"
+        self.mover = button(
+            "Change Partner…", "Then click the right partner on the face", self.refresh, checkable=True
         )
         self._rank = 0
         column = QVBoxLayout(self)
         for widget in (self.quality, self.worst, self.hint, self.mover, self.restore):
             column.addWidget(widget)
         column.addStretch()
-        self.worst.clicked.connect(self._next_worst)
-        self.mover.toggled.connect(self.refresh)
-        self.restore.clicked.connect(lambda: self._pair(None))
 
     def show_model(self, checked: Checked) -> None:
         if self.checked is None or self.checked.model.digest != checked.model.digest:
@@ -179,20 +175,20 @@ class MirrorCheck(Check):
         marks = [Marks(np.array([*self.checked.corrections.partners], int), _CORRECTED, 3)]
         if self.vertex is not None:
             for vertex, colour in ((self.checked.model.mirror[self.vertex], _PLAIN), (self.vertex, _CHOSEN)):
-                marks.append(Marks(np.array([vertex]), colour, 4, (str(vertex),)))
+                marks.append(Marks(np.array([vertex]), colour, 4, (str(vertex),), through=True))
         return marks
 
     def click(self, vertex: int) -> None:
         if self.mover.isChecked():
             self.mover.setChecked(False)
-            self._pair(vertex)
+            self.correct_to(vertex)
         else:
             self.vertex = vertex
             self.refresh()
 
-    def _pair(self, partner: int | None) -> None:
+    def correct_to(self, vertex: int | None) -> None:
         if self.checked and self.vertex is not None:
-            self.corrected.emit(self.checked.corrections.with_partner(self.vertex, partner))
+            self.corrected.emit(self.checked.corrections.with_partner(self.vertex, vertex))
 
     def _next_worst(self) -> None:
         if self.checked:

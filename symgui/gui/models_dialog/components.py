@@ -9,13 +9,13 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QLabel,
-    QPushButton,
     QSlider,
     QSpinBox,
     QWidget,
 )
 
 from symgui.arrays import Array
+from symgui.gui.models_dialog.controls import button, named
 from symgui.model.morphable import MorphableModel
 
 _ROWS = 10
@@ -33,17 +33,15 @@ class Components(QWidget):
         """By `Parameters` block."""
         self._model: MorphableModel | None = None
         self._random = np.random.default_rng(0)
-        self.kind = QComboBox(accessibleName="Kind of component")
+        self.kind = named(QComboBox(), "Kind of component")
         for block in ("shape", "albedo", "expression"):
             self.kind.addItem(block.capitalize(), block)
-        self.first = QSpinBox(
-            prefix="from ", minimum=1, singleStep=_ROWS, accessibleName="First component shown"
+        self.first = named(QSpinBox(prefix="from ", minimum=1, singleStep=_ROWS), "First component shown")
+        self.random = button(
+            "Random Face", "Draw a shape and an albedo from the model", lambda: self._draw(1)
         )
-        self.random = QPushButton("Random Face", toolTip="Draw a shape and an albedo from the model")
-        self.reset = QPushButton("Mean Face", toolTip="Set every component to zero")
-        self.sliders = [
-            QSlider(Qt.Orientation.Horizontal, pageStep=_STEPS // 2, singleStep=10) for _ in range(_ROWS)
-        ]
+        self.reset = button("Mean Face", "Set every component to zero", lambda: self._draw(0))
+        self.sliders = [QSlider(Qt.Orientation.Horizontal) for _ in range(_ROWS)]
         self._labels = [QLabel(textFormat=Qt.TextFormat.PlainText) for _ in range(_ROWS)]
 
         grid = QGridLayout(self)
@@ -55,12 +53,12 @@ class Components(QWidget):
         for row, (label, slider) in enumerate(zip(self._labels, self.sliders, strict=True)):
             grid.addWidget(label, row + 1, 0)
             grid.addWidget(slider, row + 1, 1)
+            slider.setSingleStep(_STEPS // 10)
+            slider.setPageStep(_STEPS // 2)
             slider.valueChanged.connect(partial(self._slide, row))
         grid.setRowStretch(_ROWS + 2, 1)
         self.kind.currentIndexChanged.connect(self._lay_out)
         self.first.valueChanged.connect(self._lay_out)
-        self.random.clicked.connect(lambda: self._draw(1))
-        self.reset.clicked.connect(lambda: self._draw(0))
 
     def set_model(self, model: MorphableModel) -> None:
         self._model = model

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QLabel,
     QMessageBox,
     QProgressBar,
-    QPushButton,
     QVBoxLayout,
     QWidget,
 )
@@ -22,7 +21,8 @@ from symgui.derive.corrections import Corrections
 from symgui.derive.steps import Report
 from symgui.errors import InputError
 from symgui.gui.models_dialog import work
-from symgui.gui.models_dialog.checks import Checked, note
+from symgui.gui.models_dialog.checks import Checked
+from symgui.gui.models_dialog.controls import button, named, note
 from symgui.gui.models_dialog.menu import ask_for_model
 from symgui.gui.models_dialog.preview import Preview
 from symgui.gui.models_dialog.shelf import Shelf
@@ -46,18 +46,18 @@ class ModelsDialog(QDialog):
         self._watch = QTimer(self, interval=100)
         self.shelf, self.preview, self.message = Shelf(), Preview(), note()
         self.details = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, openExternalLinks=True)
-        self.progress = QProgressBar(maximum=100, visible=False, accessibleName="Progress")
-        self.install = _button(
+        self.progress = named(QProgressBar(maximum=100), "Progress")
+        self.install = button(
             "Install from File…", "Keep a model that you have, under a name", self._install_file
         )
-        self.build = _button(
+        self.build = button(
             "Build from Meshes…", "Learn a model from a folder of registered OBJ or PLY meshes", self._build
         )
-        self.remove = _button("Remove…", "Delete this installed model", self._remove)
-        self.download = _button("Download", "Fetch this model from its maker, and install it", self._download)
-        self.use = _button("Use This Model", "Fit with this model from now on. Anchors are kept", self._use)
-        self.stop = _button("Cancel", "Stop installing or building", lambda: self._job and self._job.cancel())
-        close = _button("Close", "Close this dialog", self.close)
+        self.remove = button("Remove…", "Delete this installed model", self._remove)
+        self.download = button("Download", "Fetch this model from its maker, and install it", self._download)
+        self.use = button("Use This Model", "Fit with this model from now on. Anchors are kept", self._use)
+        self.stop = button("Cancel", "Stop installing or building", self._cancel)
+        close = button("Close", "Close this dialog", self.close)
 
         left, right, middle, bottom = QVBoxLayout(), QVBoxLayout(), QHBoxLayout(), QHBoxLayout()
         self.shelf.setFixedWidth(self.fontMetrics().averageCharWidth() * 32)
@@ -73,8 +73,6 @@ class ModelsDialog(QDialog):
         column = QVBoxLayout(self)
         column.addLayout(middle, 1)
         column.addLayout(bottom)
-        for button in self.findChildren(QPushButton):
-            button.setAutoDefault(False)
 
         self.shelf.chosen.connect(self._show_choice)
         self.preview.corrected.connect(self._correct)
@@ -151,8 +149,8 @@ class ModelsDialog(QDialog):
         self.use.setEnabled(self.preview.checked is not None)
         self.stop.setVisible(not idle)
         self.progress.setVisible(not idle)
-        for button in (self.install, self.build, self.download):
-            button.setEnabled(idle)
+        for starter in (self.install, self.build, self.download):
+            starter.setEnabled(idle)
 
     def _use(self) -> None:
         if choice := self.shelf.choice:
@@ -221,6 +219,10 @@ class ModelsDialog(QDialog):
         self._show_progress()
         self._enable()
 
+    def _cancel(self) -> None:
+        if self._job:
+            self._job.cancel()
+
     def _show_progress(self) -> None:
         if self._job:
             self.message.setText(self._job.detail or self._job.title)
@@ -234,12 +236,6 @@ class ModelsDialog(QDialog):
         self.message.setText(str(error))
         if not (self.isVisible() and isinstance(error, InputError)):
             self._session.report(error)
-
-
-def _button(text: str, tip: str, act: Callable[[], object]) -> QPushButton:
-    button = QPushButton(text, toolTip=tip)
-    button.clicked.connect(lambda: act())
-    return button
 
 
 def _reporter(job: Job) -> Report:

@@ -24,9 +24,9 @@ def read_basel_mat(path: Path) -> RawModel:
     for name in (*_SHAPE, "tl", *(_COLOUR if coloured else ())):
         if name not in found:
             raise BadModel(f"it is cut short, or is no Basel 2009 model: it has no variable {name}")
-    shape = linear_model("shape", *(found.pop(name) for name in _SHAPE), unit=1e-3)
+    shape = linear_model("shape", found["shapeMU"], found["shapePC"], found["shapeEV"], 1e-3)
     albedo = (
-        linear_model("colour", *(found.pop(name) for name in _COLOUR), unit=1 / 255) if coloured else None
+        linear_model("colour", found["texMU"], found["texPC"], found["texEV"], 1 / 255) if coloured else None
     )
     triangles = np.ascontiguousarray(triangle_list(found["tl"], len(shape.mean), first=1)[:, ::-1])
     table = _IBUG_VERTICES if len(shape.mean) == _VERTEX_COUNT else {}

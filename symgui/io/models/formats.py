@@ -8,6 +8,7 @@ from symgui.derive.raw import BadModel, RawModel, check_agreement
 from symgui.derive.steps import Report, unreported
 from symgui.errors import Cancelled, InputError
 from symgui.io.models import eos, flame, gnm, ict, npz
+from symgui.io.text_file import blaming
 
 SUFFIXES = (".symmodel", ".mat", ".h5", ".hdf5", ".bin", ".npz", ".pkl", ".pickle")
 
@@ -53,16 +54,6 @@ def as_damage() -> Iterator[None]:
     except Exception as error:
         detail = " ".join(str(error).split())[:160] or type(error).__name__
         raise BadModel(f"it is cut short, damaged, or not what its name says ({detail})") from error
-
-
-@contextmanager
-def blaming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except BadModel as fault:
-        raise InputError(f"{path}: {fault}") from fault
-    except OSError as error:
-        raise InputError(f"{error.filename or path}: cannot be read: {error.strerror or error}") from error
 
 
 def _read(path: Path, report: Report) -> RawModel:

@@ -73,5 +73,5 @@ def _offset(file: Path, neutral: Array) -> Array:
 
 
 def _arkit_name(stem: str) -> str:
-    """The built-in model's spelling, so that the same controls find the same expressions."""
+    """ARKit's spelling, by which other tools and our own controls know an expression."""
     return stem.replace("_L", "Left").replace("_R", "Right")

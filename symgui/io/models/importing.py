@@ -8,13 +8,15 @@ from pathlib import Path
 
 from symgui.derive.steps import Report, within
 from symgui.errors import InputError
+from symgui.fitting.one_core import one_core
 from symgui.io.atomic import write_atomically
 from symgui.io.models import store
-from symgui.io.models.formats import blaming, read_raw
+from symgui.io.models.formats import read_raw
 from symgui.io.models.native import read_model, write_model
+from symgui.io.text_file import blaming
 from symgui.model.morphable import MorphableModel
 
-_DERIVATION = "3"
+_DERIVATION = "4"
 """Change this with any reader or `derive` step that would give another model, to redo old results."""
 
 
@@ -48,7 +50,7 @@ def derive_model(path: Path, digest: str, template: MorphableModel, report: Repo
     raw = read_raw(path, within(report, 0, 0.3))
     from symgui.derive.complete import complete  # Slow to import, and not needed for a cached or bad file.
 
-    with blaming(path):
+    with blaming(path), one_core():
         return complete(raw, template, model_name(path), digest, within(report, 0.3, 1))
 
 

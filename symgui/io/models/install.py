@@ -11,7 +11,7 @@ from symgui.io.models import store
 from symgui.io.models.catalogue import KNOWN_MODELS, Download, how_to_get, known_name
 from symgui.io.models.formats import locate
 from symgui.io.models.importing import convert_model, model_name
-from symgui.io.models.library import BUILT_IN, installed_file, load_model
+from symgui.io.models.library import installed_file, load_model
 from symgui.io.models.native import SUFFIX, read_model, write_model
 from symgui.model.morphable import MorphableModel
 
@@ -45,9 +45,9 @@ def name_from(path: Path) -> str:
 
 
 def checked_name(name: str) -> str:
-    if not re.fullmatch(r"\w[\w.-]{0,79}", name) or name.casefold() == BUILT_IN:
+    if not re.fullmatch(r"\w[\w.-]{0,79}", name) or name.casefold() == store.BUILT_IN:
         raise InputError(
-            f"{name!r} cannot name a model: use letters, digits, '-', '_' and '.', and not {BUILT_IN}"
+            f"{name!r} cannot name a model: use letters, digits, '-', '_' and '.', and not {store.BUILT_IN}"
         )
     return name
 

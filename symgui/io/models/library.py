@@ -10,14 +10,15 @@ from symgui.derive.steps import Report, unreported
 from symgui.errors import InputError
 from symgui.io.models import store
 from symgui.io.models.catalogue import how_to_get, known_name
-from symgui.io.models.formats import blaming, locate
+from symgui.io.models.formats import locate
 from symgui.io.models.importing import import_model
 from symgui.io.models.native import SUFFIX, read_model
+from symgui.io.models.store import BUILT_IN, built_in_file
+from symgui.io.models.summary import available_models
+from symgui.io.text_file import blaming
 from symgui.model.morphable import MorphableModel
 from symgui.photo.schemes import ALL_NAMES
-from symgui.resources import resource_path
 
-BUILT_IN = "built-in"
 _REMEMBERED = 2
 """How many other models stay in memory. One of Basel's size takes 260 MB."""
 
@@ -68,10 +69,8 @@ def find_model(
         )
     except InputError as error:
         cause = str(error)
-    from symgui.io.models.summary import available_models  # It needs this module.
-
-    installed = [summary.name for summary in available_models() if summary.digest == digest]
-    for place in (*installed, store.cached_file(digest)):
+    places: list[str | Path] = [summary.name for summary in available_models() if summary.digest == digest]
+    for place in [*places, store.cached_file(digest)]:
         with suppress(InputError):
             return load_model(place)
     raise InputError(cause)
@@ -79,10 +78,6 @@ def find_model(
 
 def is_built_in(name_or_path: str | Path | None) -> bool:
     return name_or_path is None or str(name_or_path).casefold() == BUILT_IN
-
-
-def built_in_file() -> Path:
-    return resource_path(f"{BUILT_IN}{SUFFIX}")
 
 
 def installed_file(name: str) -> Path | None:

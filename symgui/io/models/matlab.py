@@ -38,7 +38,8 @@ def read_variables(path: Path, names: Collection[str]) -> dict[str, Array]:
     content = memoryview(path.read_bytes())
     if content[_HEADER_BYTES - 2 : _HEADER_BYTES] != b"IM":
         raise BadModel("it is cut short, or is no little-endian MATLAB file of version 5 or later")
-    found, rest = {}, content[_HEADER_BYTES:]
+    found: dict[str, Array] = {}
+    rest = content[_HEADER_BYTES:]
     while rest:
         kind, body, rest = _split(rest)
         if kind == _COMPRESSED:

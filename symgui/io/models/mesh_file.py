@@ -10,9 +10,10 @@ from trimesh.geometry import triangulate_quads
 from symgui.arrays import Array
 from symgui.derive.raw import BadModel, numbers, triangle_list
 from symgui.errors import InputError
-from symgui.io.models.formats import as_damage, blaming
+from symgui.io.models.formats import as_damage
 from symgui.io.models.obj import Mesh, parse_obj, read_text, statements
 from symgui.io.photo_file import read_photo
+from symgui.io.text_file import blaming
 
 
 def list_meshes(folder: Path) -> list[Path]:

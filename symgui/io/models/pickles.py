@@ -38,7 +38,13 @@ class _Record:
         self.state = state
 
 
-class _Unpickler(pickle.Unpickler):
+class _Unpickler(pickle._Unpickler):
+    """Not the C one, and with no bytearrays: both take whatever memory a damaged file claims."""
+
+    dispatch = pickle._Unpickler.dispatch | {
+        pickle.BYTEARRAY8[0]: pickle._Unpickler.dispatch[pickle.BINBYTES8[0]]
+    }
+
     def find_class(self, module: str, name: str) -> Any:
         if name not in _ALLOWED.get(module.partition(".")[0], ()):
             raise BadModel(f"it asks to run {module}.{name}, which has no place in a model; nothing was run")

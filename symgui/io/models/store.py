@@ -11,9 +11,15 @@ from symgui.errors import InputError
 from symgui.io import folders
 from symgui.io.atomic import write_atomically
 from symgui.io.models.native import SUFFIX
+from symgui.resources import resource_path
 
+BUILT_IN = "built-in"
 SOURCE_DIGITS = 32
 """How much of a derived model's digest comes from its own files alone, and so outlives our updates."""
+
+
+def built_in_file() -> Path:
+    return resource_path(f"{BUILT_IN}{SUFFIX}")
 
 
 def installed_folder() -> Path:

@@ -8,7 +8,6 @@ import msgspec
 
 from symgui.derive.raw import BadModel
 from symgui.io.models import store
-from symgui.io.models.library import BUILT_IN, built_in_file
 from symgui.io.models.npz import array_header, read_arrays
 from symgui.model.morphable import MorphableModel
 
@@ -31,7 +30,8 @@ class ModelSummary:
 def available_models() -> list[ModelSummary]:
     """The built-in model, then the installed ones."""
     return [
-        _summary(name, path) for name, path in ({BUILT_IN: built_in_file()} | store.installed_files()).items()
+        _summary(name, path)
+        for name, path in ({store.BUILT_IN: store.built_in_file()} | store.installed_files()).items()
     ]
 
 

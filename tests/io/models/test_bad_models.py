@@ -66,6 +66,9 @@ def test_headers_that_claim_more_than_the_file_holds(tmp_path):
         file.create_dataset("shape/model/mean", (3 * 10**7,), "f4")
     assert "header claims" in refusal(tmp_path / "m.h5")
 
+    (tmp_path / "m.pkl").write_bytes(b"\x80\2}r" + struct.pack("<I", 2**32 - 1) + b".")
+    assert "no array v_template" in refusal(tmp_path / "m.pkl")
+
     header = io.BytesIO()
     np.lib.format.write_array_header_1_0(
         header, {"descr": "<f4", "fortran_order": False, "shape": (10**7, 3)}

@@ -9,6 +9,7 @@ from scipy.io import loadmat
 
 from symgui.io.models.formats import locate, read_raw
 from symgui.io.models.obj import parse_obj
+from symgui.io.models.pickles import read_pickled_arrays
 from tests import model_files as files
 
 TRUTH = files.random_model()
@@ -57,6 +58,15 @@ def test_basel_as_matlab_saves_it_with_v73(tmp_path):
             {name: values.T for name, values in variables.items() if name.startswith(("shape", "tl"))}
         )
     close(read_raw(tmp_path / "new.mat").shape.basis, TRUTH.shape.basis)
+
+
+def test_an_array_as_python_2_pickled_it(tmp_path):
+    kind = b"cnumpy\ndtype\n(S'u1'\nI0\nI1\ntR(I3\nS'|'\nNNNI-1\nI-1\nI0\ntb"
+    empty = b"cnumpy.core.multiarray\n_reconstruct\n(cnumpy\nndarray\n(I0\ntS'b'\ntR"
+    (tmp_path / "old.pkl").write_bytes(
+        b"(dS'f'\n" + empty + b"(I1\n(I2\nt" + kind + b"I00\nS'\\xff\\x80'\ntbs."
+    )
+    assert read_pickled_arrays(tmp_path / "old.pkl", ["f"])["f"].tolist() == [255, 128]
 
 
 def test_named_positions_become_vertices(tmp_path):

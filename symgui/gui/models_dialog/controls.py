@@ -1,0 +1,28 @@
+"""Labels and buttons as the dialog's parts all want them."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+
+_Widget = TypeVar("_Widget", bound=QWidget)
+
+
+def note() -> QLabel:
+    """Plain text, since it may quote a model's file."""
+    return QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+
+
+def button(text: str, tip: str, act: Callable[[], object], checkable: bool = False) -> QPushButton:
+    """Return never presses it by default, as several of these start long jobs."""
+    made = QPushButton(text, autoDefault=False)
+    made.setToolTip(tip)
+    made.setCheckable(checkable)
+    (made.toggled if checkable else made.clicked).connect(lambda: act())
+    return made
+
+
+def named(widget: _Widget, accessible_name: str) -> _Widget:
+    widget.setAccessibleName(accessible_name)
+    return widget
