@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from symgui.cli.fit import JobsOption, ModelOption
 from symgui.cli.models import progress_bar
 
 
@@ -33,13 +34,8 @@ def evaluate(
         list[str] | None,
         typer.Option(metavar="FILE", help="Use this recipe as well as the others. Repeatable."),
     ] = None,
-    model: Annotated[
-        str | None, typer.Option(metavar="NAME|PATH", help="By default the built-in model.")
-    ] = None,
-    jobs: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, help="Photos fitted at once. By default one for each core."),
-    ] = None,
+    model: ModelOption = None,
+    jobs: JobsOption = None,
 ) -> None:
     """Run the paper's experiments on a folder of people under several lights."""
     from rich.console import Console

@@ -9,6 +9,13 @@ import typer
 from symgui.cli.models import progress_bar
 from symgui.errors import InputError
 
+ModelOption = Annotated[str | None, typer.Option(metavar="NAME|PATH", help="By default the built-in model.")]
+
+JobsOption = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, help="Photos fitted at once. By default one for each core."),
+]
+
 
 def fit(
     photos: Annotated[list[Path], typer.Argument(metavar="PHOTO|FOLDER...", show_default=False)],
@@ -21,13 +28,8 @@ def fit(
         str | None,
         typer.Option(metavar="NAME|FILE", help="default, paper, paper-no-symmetry, or a recipe file."),
     ] = None,
-    model: Annotated[
-        str | None, typer.Option(metavar="NAME|PATH", help="By default the built-in model.")
-    ] = None,
-    jobs: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, help="Photos fitted at once. By default one for each core."),
-    ] = None,
+    model: ModelOption = None,
+    jobs: JobsOption = None,
     like: Annotated[
         Path | None,
         typer.Option(metavar="FIT.json", help="Take the anchors and every setting from an earlier fit."),

@@ -97,7 +97,8 @@ def _complete(
     should_stop: Callable[[], bool],
 ) -> Failures:
     """Failures are not kept on disk, so a resumed run tries them again."""
-    failures, done = {}, 0
+    failures: dict[tuple[Path, str], str] = {}
+    done = 0
     for tasks in rounds:
         pending = []
         for task in tasks:

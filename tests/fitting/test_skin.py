@@ -152,3 +152,11 @@ def test_the_photo_alone_tells_people_apart_across_light_and_pose(model):
     gallery = [texture_part(seed, (0, 0, 0), (0, 0)) for seed in range(4)]
     probes = [texture_part(seed, (20, 5, 10), (-55, 20)) for seed in range(4)]
     assert [np.argmax([similarity(probe, other) for other in gallery]) for probe in probes] == [0, 1, 2, 3]
+
+
+def test_another_tools_model_gets_its_skin_too(small_model):
+    face = rendered_face(small_model, 1, angles=(15, 0, 0), light=(30, 10), size=SIZE)
+    ratio = darkening(small_model, face.photo, face.truth)[face_skin(small_model)]
+    assert np.median(np.abs(ratio - 1)) < 0.05
+    assert recover_texture(small_model, face.photo, face.truth, 512).mean() > 40
+    assert np.linalg.norm(identity_vector(small_model, face.photo, face.truth)) > 1

@@ -45,7 +45,7 @@ class SheetEntry:
 
 @one_core()
 def sheet_entry(face: ExportedFace, face_number: int = 1) -> SheetEntry:
-    close_up, assessment, result = CloseUp(face, _SIDE), face.assessment, face.result
+    close_up, assessment, result = CloseUp(face.scene, face.photo, _SIDE), face.assessment, face.result
     views = [
         close_up.pixels,
         close_up.overlaid(face.scene, plain_look("lit")),

@@ -55,7 +55,7 @@ def turntable(face: ExportedFace) -> Film:
 
 def story(face: ExportedFace) -> Film:
     """The fit on the photo beside the head from one side, stage by stage, and then the finished head."""
-    telling, close_up = Story(face.result), CloseUp(face, _STORY_SIDE)
+    telling, close_up = Story(face.result), CloseUp(face.scene, face.photo, _STORY_SIDE)
     side_view = Orbit(yaw=_STORY_YAW, frontal=1.0)
 
     # Each stage ends with a rest, in which nothing needs drawing again.

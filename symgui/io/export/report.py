@@ -55,7 +55,7 @@ def plain_look(layer: str) -> Look:
 
 
 def _pictures(face: ExportedFace) -> Iterator[tuple[str, Array]]:
-    close_up, scene = CloseUp(face, _SIDE), face.scene
+    close_up, scene = CloseUp(face.scene, face.photo, _SIDE), face.scene
     camera = close_up.camera(face.parameters.camera)
     fitted = close_up.overlaid(scene, plain_look("lit"))
     yield "Photo", close_up.pixels

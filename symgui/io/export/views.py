@@ -8,6 +8,7 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.fitting.relight import relight_photo
 from symgui.io.export.face import ExportedFace
+from symgui.photo.photo import Photo
 from symgui.render.camera import Camera
 from symgui.render.cpu_painter import CpuPainter
 from symgui.render.lamps import even_light, lamp
@@ -72,18 +73,18 @@ def relit(face: ExportedFace) -> Array:
 class CloseUp:
     """A square of the photo around the face: its `pixels`, `side` across, and the camera for it."""
 
-    def __init__(self, face: ExportedFace, side: int, margin: float = 0.15) -> None:
-        rows, columns = bounding_window(face.scene, face.model.face_mask)
+    def __init__(self, scene: Scene, photo: Photo, side: int, margin: float = 0.15) -> None:
+        rows, columns = bounding_window(scene, scene.model.face_mask)
         low, high = np.array([(columns.start, rows.start), (columns.stop, rows.stop)])
         span = max(round((1 + 2 * margin) * (high - low).max()), 1)
         self._corner, self._zoom, self._side = (low + high - span) // 2, side / span, side
 
         self.pixels = np.full((side, side, 3), BACKDROP, np.uint8)
-        within = np.clip([self._corner, self._corner + span], 0, face.photo.size)
+        within = np.clip([self._corner, self._corner + span], 0, photo.size)
         (left, top), (right, bottom) = within
         (x0, y0), (x1, y1) = np.round((within - self._corner) * self._zoom).astype(int)
         if x1 > x0 and y1 > y0:
-            cut = face.photo.pixels[top:bottom, left:right]
+            cut = photo.pixels[top:bottom, left:right]
             smoothing = cv2.INTER_AREA if self._zoom < 1 else cv2.INTER_CUBIC
             self.pixels[y0:y1, x0:x1] = cv2.resize(cut, (x1 - x0, y1 - y0), interpolation=smoothing)
 
