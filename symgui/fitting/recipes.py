@@ -74,9 +74,9 @@ _DEFAULT = Recipe(
             name="All",
             free=(*_CAMERA, *_REAL_LIGHT, "expression", "shape", "albedo"),
             weights={
-                "pixels": 400.0,
+                "pixels": 1000.0,
                 "anchors": 40.0,
-                "contour_edges": 10.0,
+                "contour_edges": 60.0,
                 "symmetry": 20.0,
                 "albedo_prior": 1.0,
                 "light_prior": 1.0,
@@ -88,9 +88,9 @@ _DEFAULT = Recipe(
             name="Regions",
             free=("shape", "albedo"),
             weights={
-                "pixels": 800.0,
+                "pixels": 1200.0,
                 "anchors": 40.0,
-                "contour_edges": 10.0,
+                "contour_edges": 30.0,
                 "symmetry": 20.0,
                 "highlights": 1.0,
                 "region_shape_tie": 4.0,

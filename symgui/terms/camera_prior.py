@@ -7,7 +7,7 @@ from symgui.terms.robust import long_tailed
 from symgui.terms.term import Residuals, Term
 
 USUAL_NEARNESS = 0.9
-_NEARNESS_SPREAD = 0.4
+_NEARNESS_SPREAD = 0.2
 _RECORDED_SPREAD = 0.15
 """How far, as a share, a recorded focal length may be off: photos are cropped without it being changed."""
 _TURN_SPREAD = np.array([40.0, 10.0])
