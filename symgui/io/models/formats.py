@@ -8,6 +8,7 @@ from symgui.derive.raw import BadModel, RawModel, check_agreement
 from symgui.derive.steps import Report, unreported
 from symgui.errors import Cancelled, InputError
 from symgui.io.models import eos, flame, gnm, ict, npz
+from symgui.io.models.native import LARGEST_BYTES
 from symgui.io.text_file import blaming
 
 SUFFIXES = (".symmodel", ".mat", ".h5", ".hdf5", ".bin", ".npz", ".pkl", ".pickle")
@@ -32,6 +33,8 @@ def locate(path: Path) -> tuple[Path, list[Path]]:
         )
     if path.suffix.lower() not in SUFFIXES or not path.is_file():
         raise InputError(f"{path}: is not a model: expected {', '.join(SUFFIXES)} or an ICT-FaceKit folder")
+    if path.stat().st_size > LARGEST_BYTES:
+        raise InputError(f"{path}: is larger than the limit of {LARGEST_BYTES >> 30} GB for a model")
     return path, [path, *(eos.companions(path) if path.suffix.lower() == ".bin" else ())]
 
 

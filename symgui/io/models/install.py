@@ -11,8 +11,9 @@ from symgui.io.models import store
 from symgui.io.models.catalogue import KNOWN_MODELS, Download, how_to_get, known_name
 from symgui.io.models.formats import locate
 from symgui.io.models.importing import convert_model, model_name
-from symgui.io.models.library import installed_file, load_model
-from symgui.io.models.native import SUFFIX, read_model, write_model
+from symgui.io.models.library import installed_file, load_model, load_uncorrected
+from symgui.io.models.native import SUFFIX, write_model
+from symgui.io.models.summary import summarise
 from symgui.model.morphable import MorphableModel
 
 
@@ -54,11 +55,16 @@ def checked_name(name: str) -> str:
 
 def shelve(model: MorphableModel, name: str, replacing: bool = False) -> MorphableModel:
     earlier = installed_file(checked_name(name))
-    if earlier and not replacing and read_model(earlier).digest != model.digest:
+    if earlier and not replacing and _holds_another(earlier, model):
         raise InputError(f"{name}: another model has this name. Choose another --name, or use --replace")
     path = earlier or store.installed_folder() / f"{name}{SUFFIX}"
     write_model(path, replace(model, name=path.stem))
     return load_model(path)
+
+
+def _holds_another(path: Path, model: MorphableModel) -> bool:
+    """A damaged file holds nothing worth keeping."""
+    return summarise(path).digest not in ("", model.digest)
 
 
 def remove_model(name: str) -> None:
@@ -74,7 +80,7 @@ def remove_model(name: str) -> None:
 
 def _converted(path: Path, files: list[Path], report: Report) -> MorphableModel:
     if path.suffix.lower() == SUFFIX:
-        return read_model(path)
+        return load_uncorrected(path)
     return convert_model(path, files, load_model(), report)
 
 

@@ -29,10 +29,7 @@ class ModelSummary:
 
 def available_models() -> list[ModelSummary]:
     """The built-in model, then the installed ones."""
-    return [
-        _summary(name, path)
-        for name, path in ({store.BUILT_IN: store.built_in_file()} | store.installed_files()).items()
-    ]
+    return [summarise(path) for path in (store.built_in_file(), *store.installed_files().values())]
 
 
 def contents_of(model: MorphableModel) -> str:
@@ -43,7 +40,7 @@ def _contents(vertices: int, shapes: int, albedos: int, expressions: int) -> str
     return f"{vertices:,} vertices, {shapes} shape and {albedos} albedo components, {expressions} expressions"
 
 
-def _summary(name: str, path: Path) -> ModelSummary:
+def summarise(path: Path) -> ModelSummary:
     try:
         credits = msgspec.json.decode(read_arrays(path, ["header"])["header"].tobytes(), type=_Credits)
         with zipfile.ZipFile(path) as archive:
@@ -52,6 +49,6 @@ def _summary(name: str, path: Path) -> ModelSummary:
                 array_header(archive, f"{kind}_basis")[0][-1] for kind in ("shape", "albedo", "expression")
             ]
         contents = f"{_contents(vertices, *counts)}, {path.stat().st_size / 1e6:.0f} MB"
-        return ModelSummary(name, contents, credits.digest, credits.source, credits.licence)
+        return ModelSummary(path.stem, contents, credits.digest, credits.source, credits.licence)
     except (OSError, ValueError, LookupError, BadModel, zipfile.BadZipFile):
-        return ModelSummary(name)
+        return ModelSummary(path.stem)

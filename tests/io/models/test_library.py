@@ -100,6 +100,7 @@ def test_install_list_and_remove(file):
     built_in, broken, mine = available_models()
     assert (built_in.name, mine.name) == ("built-in", "my-face")
     assert "12 shape" in mine.contents and "eos" in mine.source and "Damaged" in broken.contents
+    assert install_model(str(store.installed_files()["my-face"]), "broken").digest == digest
     remove_model("my-face")
     with pytest.raises(InputError, match="no installed model"):
         load_model("my-face")
