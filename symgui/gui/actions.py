@@ -52,7 +52,9 @@ class Actions(QObject):
         if isinstance(key, QKeySequence.StandardKey):
             action.setShortcuts(key)
         else:
-            action.setShortcuts([QKeySequence(keys) for keys in ([key] if isinstance(key, str) else key)])
+            action.setShortcuts(
+                [QKeySequence(keys) for keys in ([key] if isinstance(key, str) else key) if keys]
+            )
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{tip} ({keys})" if keys else tip)
         action.setWhatsThis(tip)

@@ -19,6 +19,7 @@ from symgui.gui.state.display import Display
 from symgui.gui.state.fitting import Fitting
 from symgui.gui.state.intake import Intake
 from symgui.gui.state.jobs import Jobs
+from symgui.gui.state.kept_runs import KeptRuns
 from symgui.gui.state.models import Models
 from symgui.gui.state.photo_cache import LoadedPhoto, PhotoCache
 from symgui.gui.state.preferences import Preferences
@@ -75,6 +76,7 @@ class Session(QObject):
         self.models = Models(self)
         self.display = Display(self)
         self.fitting = Fitting(self)
+        self.kept_runs = KeptRuns(self)
         self.detection = Detection(self)
         self.project = Project(self)
         self.intake = Intake(self)
@@ -127,6 +129,8 @@ class Session(QObject):
         self._publish(after, difference)
         if self.private:  # The history would hold on to visitors.
             return
+        if not difference.listing:
+            self.project.note_work()
         if merge is not None and merge == self._gesture and self._last_edit:
             self._last_edit.reversal = self._last_edit.reversal.then(reversal)
             self.fitting.inputs_edited()

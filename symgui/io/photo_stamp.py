@@ -4,16 +4,17 @@ import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-_STAMPED_BYTES = 1 << 16
+_STAMPED_BYTES = 1 << 15
 
 
 def stamp_of(path: Path) -> str:
-    """The file's size, and a checksum of its middle. Empty if it cannot be read."""
+    """The file's size, and a checksum of its start and its middle. Empty if it cannot be read."""
     try:
         size = path.stat().st_size
         with path.open("rb") as file:
-            file.seek(max(size - _STAMPED_BYTES, 0) // 2)
-            return f"{size}-{zlib.crc32(file.read(_STAMPED_BYTES)):08x}"
+            start = file.read(_STAMPED_BYTES)
+            file.seek(size // 2)
+            return f"{size}-{zlib.crc32(start + file.read(_STAMPED_BYTES)):08x}"
     except OSError:
         return ""
 

@@ -1,13 +1,11 @@
 """Which photos need a person's attention first."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from symgui.project.document import Document, Entry, Face, ModelRecord, Status
+from symgui.project.document import Entry, Face, Status
 
 _BY_NEED: tuple[Status, ...] = ("failed", "new", "proposed", "checked", "fitted")
 _HOPELESS_L1 = 40
-_FEW_FACES = 3
 FEWEST_ANCHORS = 5
 
 
@@ -56,16 +54,3 @@ def _trust_face(face: Face) -> float:
     if face.verdict:
         score = score * max(1 - face.verdict.l1 / _HOPELESS_L1, 0) - bool(face.verdict.doubts)
     return score + 4 * face.checked
-
-
-def holds_work(document: Document) -> bool:
-    """It has something that opening the photos again would not bring back within moments."""
-    faces = [face for entry in document.photos.values() for face in entry.faces]
-    return (
-        replace(document, photos={}, model=ModelRecord()) != Document()
-        or sum(bool(face.anchors) for face in faces) > _FEW_FACES
-        or any(face.checked or face.runs or face.excluded or face.locked for face in faces)
-        or any(
-            anchor.origin != "detected" or anchor.hidden for face in faces for anchor in face.anchors.values()
-        )
-    )

@@ -221,14 +221,12 @@ def test_nothing_reaches_the_disk_in_private(marked, settle, qtbot, tmp_path):
 
 
 def test_a_project_of_format_1_still_opens(reopen, tmp_path):
-    shutil.copy(Path(__file__).parent / "projects" / "format-1.symgui", tmp_path)
-    portraits(tmp_path, 2)
-    session = reopen(tmp_path / "format-1.symgui")
+    session = reopen(Path(shutil.copy(Path(__file__).parent / "projects" / "format-1.symgui", tmp_path)))
     first, second = (entry.faces[0] for entry in session.document.photos.values())
-    assert list(session.document.photos) == [tmp_path / "face 0.png", tmp_path / "face 1.png"]
+    assert [path.name for path in session.document.photos] == ["face 0.png", "face 1.png"]
     assert len(first.anchors) == 68 and first.anchors["nose_tip"].x == 104.25 and first.checked
     assert first.excluded == ((60.0, 70.0, 5.0),) and first.locked == {("rotation", 2): 1.5}
     assert len(first.result.stages) == 5 and first.result.parameters.camera.angles[2] == 1.5
     assert first.runs[0].name == "Before" and first.runs[0].result.history[0].iteration == 0
-    assert second.status == "new" and len(session.document.pairs) == 20
+    assert not second.anchors and len(session.document.pairs) == 20
     assert session.document.recipe.stages[3].weights["pixels"] == 123.0

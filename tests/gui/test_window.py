@@ -73,10 +73,14 @@ def test_pasting_keeps_the_pixels_and_bad_drops_get_a_plain_message(window, sess
     settle(session)
     QGuiApplication.clipboard().clear()
     assert (session.photo.pixels == read_photo(photo).pixels).all() and session.path.is_file()
-    (bad := tmp_path / "<b>notes.txt").write_text("not a photo")
+    (landmarks := tmp_path / "five.txt").write_text("80 90\n125 92\n103 115\n82 135\n122 137\n")
+    drop(window, landmarks)
+    settle(session)
+    assert len(session.face.anchors) == 5
+    (bad := tmp_path / "<b>notes.jpg").write_text("not a photo")
     drop(window, bad, photo)
     settle(session)
-    assert session.path == photo and "<b>notes.txt" in window.message_bar.label.text()
+    assert session.path == photo and "<b>notes.jpg" in window.message_bar.label.text()
     assert window.message_bar.label.textFormat() == Qt.TextFormat.PlainText
 
 
@@ -87,11 +91,10 @@ def test_every_action_has_a_menu_entry_a_tooltip_and_a_key_of_its_own(built, fit
     assert [e.action.text() for e in entries if e.action not in in_menus or not e.action.whatsThis()] == []
     for workspace in WORKSPACES:
         session.view.workspace = workspace
-        live = [
-            e for e in entries if e.action.isEnabled() and (not e.scoped or e.action.parent().isVisible())
-        ]
-        for scope in {e.action.parent() for e in live}:
-            rivals = [e.action for e in live if not e.scoped or e.action.parent() is scope]
+        live = [e for e in entries if e.action.isEnabled()]
+        scopes = {widget for e in live if e.scoped for widget in e.action.associatedObjects()}
+        for scope in [w for w in scopes if isinstance(w, QWidget) and w.isVisible()]:
+            rivals = {e.action for e in live if not e.scoped} | set(scope.actions())
             keys = Counter(key.toString() for action in rivals for key in action.shortcuts())
             assert not (shared := [key for key, count in keys.items() if count > 1]), (workspace, shared)
     session.actions.named("Shortcuts").trigger()
@@ -113,20 +116,21 @@ def test_each_workspace_fits_a_small_screen_names_its_controls_and_tabs_panel_by
         QTabBar,
     )
     panels = {title: built.workspaces.panel(title) for title in built.workspaces.titles}
-    nameless = [
-        (title, type(control).__name__, control.toolTip())
-        for title, panel in panels.items()
-        for control in panel.findChildren(QWidget)
-        if isinstance(control, kinds) and control.focusPolicy() & Qt.FocusPolicy.TabFocus
-        if not isinstance(control.parent(), kinds) and control.window() is built
-        if control.isVisibleTo(control.parentWidget())
-        if not (control.accessibleName() or (isinstance(control, QAbstractButton) and control.text()))
-    ]
-    assert not nameless, str(nameless)
+    nameless = set()
     for workspace in WORKSPACES:
         fitted.view.workspace = workspace
-        qtbot.wait(10)
+        for dock in [None, *reversed(built.workspaces.docks.values())]:
+            (dock or built).raise_()
+            qtbot.wait(1)
+            nameless |= {
+                (workspace, type(control.parent()).__name__, type(control).__name__, control.toolTip())
+                for control in built.findChildren(QWidget)
+                if isinstance(control, kinds) and not isinstance(control.parent(), (*kinds, MainWindow))
+                if control.isVisible() and control.focusPolicy() & Qt.FocusPolicy.TabFocus
+                if not (control.accessibleName() or (isinstance(control, QAbstractButton) and control.text()))
+            }
         assert built.size().toTuple() == (1366, 768) and built.minimumSizeHint().height() <= 700
+    assert not nameless, str(nameless)
     fitted.view.workspace = "Fit"
     qtbot.wait(10)
     built.toolbar.buttons["Open"].setFocus()

@@ -9,7 +9,7 @@ from symgui.photo.anchors import Anchor
 from symgui.project.change import Reversal, compare
 from symgui.project.document import Document, Face, Verdict
 from symgui.project.proposals import with_found, with_proposals
-from symgui.project.triage import holds_work, status_of, trust
+from symgui.project.triage import status_of, trust
 
 PATHS = [Path(f"/photos/{i}.jpg") for i in range(6)]
 
@@ -97,9 +97,3 @@ def test_the_least_trustworthy_come_first():
     entries = [Document().with_photos(PATHS).with_faces(PATHS[0], [face]).photos[PATHS[0]] for face in faces]
     assert all(trust(worse) < trust(better) for worse, better in pairwise(entries))
     assert [status_of(entries[i]) for i in (0, 2, 4, 5)] == ["failed", "proposed", "new", "checked"]
-
-
-def test_one_placed_point_is_work_but_one_detection_is_not():
-    document = Document().with_photos(PATHS)
-    assert not holds_work(document.with_faces(PATHS[0], [face_at(0)]))
-    assert holds_work(document.with_faces(PATHS[0], [Face({"chin": Anchor(1, 2)})]))

@@ -30,7 +30,14 @@ class Files:
         self._session, self._window = session, window
 
     def open(self, paths: Sequence[Path]) -> None:
-        """A lone photo is fitted at once, except for an annotator."""
+        """A lone photo is fitted at once, except for an annotator. Landmark files go to the open photos."""
+        from symgui.io.landmarks.formats import LANDMARK_SUFFIXES
+
+        landmarks = [path for path in paths if path.suffix.lower() in LANDMARK_SUFFIXES and path.is_file()]
+        if landmarks and len(landmarks) == len(paths):
+            self._load_landmarks(landmarks)
+            return
+        paths = [path for path in paths if path not in landmarks]  # They are found beside their photos.
         lone = len(paths) == 1 and paths[0].suffix.lower() != SUFFIX and not paths[0].is_dir()
         workspace = self._session.view.workspace
         self._session.intake.open(paths, fit=lone and workspace != "Annotate")
@@ -112,6 +119,18 @@ class Files:
                 self.save_as()
             return answer == Button.Discard
         return True
+
+    def _load_landmarks(self, files: list[Path]) -> None:
+        from symgui.gui.panels.annotate.files import load_for_all, load_for_photo
+
+        session = self._session
+        count = len(session.document.photos)
+        if count == 0:
+            raise InputError(f"{files[0]}: is not a photo. If it holds landmarks, open their photo first")
+        if count == len(files) == 1:
+            load_for_photo(session, files[0])
+        else:
+            load_for_all(session, files)
 
     def _folder(self) -> str:
         return str(last_folder(self._session))

@@ -15,7 +15,6 @@ from PySide6.QtCore import QLockFile
 from symgui.errors import InputError
 from symgui.io.photo_stamp import match_moved
 from symgui.project.document import Document
-from symgui.project.triage import holds_work
 
 if TYPE_CHECKING:
     from symgui.io.project_file import ProjectFile
@@ -29,6 +28,8 @@ class Autosave:
     def __init__(self, home: Path) -> None:
         self.latest = Document()
         self.file: ProjectFile | None = None
+        self.holds_work = False
+        """It has more than opening its photos again would bring back, so it is kept even if untitled."""
         self._untitled = untitled_folder(home)
         self._claim: QLockFile | None = None
         self._turn = threading.RLock()
@@ -64,6 +65,7 @@ class Autosave:
         except InputError:
             self._release(delete=path != source)
             raise
+        self.holds_work = True
         if path != source:
             self.file.saved = None
         return notice
@@ -123,7 +125,7 @@ class Autosave:
     def close(self) -> None:
         with self._turn:
             self._closed = True
-            self._release(delete=self.titled_path is None and self.up_to_date and not holds_work(self.latest))
+            self._release(delete=self.titled_path is None and not self.holds_work)
 
     def _release(self, delete: bool) -> None:
         if self.file:

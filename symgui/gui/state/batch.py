@@ -128,6 +128,7 @@ class Batch:
         def land(outcome: Outcome[Task, Done]) -> None:
             session.record(lambda now: _landed(now, document, outcome))
 
+        session.project.note_work()
         session.jobs.run(title, work, ended, on_item=land, key="batch")
 
 

@@ -11,14 +11,13 @@ from PySide6.QtGui import QGuiApplication
 
 from symgui.errors import Cancelled, InputError
 from symgui.gui.state.fit_thread import FitThread
-from symgui.project.document import Face, KeptRun
+from symgui.project.document import Face
 from symgui.project.staleness import Staleness, find_staleness, finished_stages, request_for
 from symgui.project.stored_fit import StoredFit
 from symgui.project.triage import can_be_fitted
 
 if TYPE_CHECKING:
     from symgui.fitting.request import FitRequest
-    from symgui.fitting.result import FitResult
     from symgui.gui.session import Session
     from symgui.render.parameters import Parameters
 
@@ -146,27 +145,6 @@ class Fitting(QObject):
         self.inputs_edited()
         self.changed.emit()
 
-    def keep(self, name: str, result: FitResult | None = None) -> None:
-        """Add `result`, or the face's own, to the face's kept runs."""
-        if fit := (self._stored(result) if result else self._session.face.fit):
-            run = KeptRun(name, fit)
-            self._session.edit_face("Keep run", lambda face: replace(face, runs=(*face.runs, run)))
-
-    def adopt(self, result: FitResult) -> None:
-        """Make `result` the face's own, with the recipe, pairs, anchors, exclusions and locks behind it."""
-        session, fit = self._session, self._stored(result)
-        if session.path is None or session.model is None or result.model_digest != session.model.digest:
-            raise InputError(f"This run was made with another model, {result.model_name}: open that first.")
-
-        def adopted(face: Face) -> Face:
-            inputs = replace(face, anchors=result.anchors, excluded=result.excluded, locked=result.locked)
-            return replace(inputs, fit=fit, verdict=None, failure="")
-
-        document = session.document.with_face(session.path, session.face_index, adopted)
-        document = replace(document, recipe=result.recipe, pairs=result.pairs, own_points=result.own_points)
-        self._supersede()
-        session.edit("Use run", lambda _: document)
-
     def inputs_edited(self) -> None:
         """For the session, after each edit by the user."""
         if self.live and (self._session.face.fit or self._run):
@@ -191,7 +169,11 @@ class Fitting(QObject):
     def discard(self) -> None:
         """Drop any running fit, as when its project or its model goes."""
         self._refit_timer.stop()
-        self._supersede()
+        for thread in self._threads:
+            thread.superseded = True
+            thread.stop()
+        if self.state == "waiting":
+            self._set_state("idle")
 
     def close(self) -> None:
         """Stop, and keep the state reached."""
@@ -203,10 +185,6 @@ class Fitting(QObject):
 
     def _pending_stage(self) -> int:
         return self.next_stage % len(self._session.document.recipe.stages)
-
-    def _stored(self, result: FitResult) -> StoredFit:
-        entry = self._session.entry
-        return StoredFit.of(result, entry.stamp if entry else "")
 
     def _prepare(
         self, from_stage: int, last_stage: int | None, start: Parameters | None
@@ -241,13 +219,6 @@ class Fitting(QObject):
         run.start()
         self._draw_timer.start(_DRAW_INTERVAL_MS)
         self._set_state("running")
-
-    def _supersede(self) -> None:
-        for thread in self._threads:
-            thread.superseded = True
-            thread.stop()
-        if self.state == "waiting":
-            self._set_state("idle")
 
     def _is_shown(self, run: FitThread) -> bool:
         return (run.path, run.face_index) == (

@@ -14,7 +14,6 @@ from symgui.io.atomic import atomic_path
 from symgui.io.photo_stamp import match_moved
 from symgui.photo.photo import Photo
 from symgui.project.document import Document
-from symgui.project.triage import holds_work
 
 if TYPE_CHECKING:
     from symgui.gui.session import Session
@@ -76,6 +75,8 @@ class Intake:
             self._add([path], {}, fit)
             return
 
+        session.project.note_work()  # Nothing else leads back to the picture.
+
         def work(_: Job) -> None:
             from PIL import Image
 
@@ -108,7 +109,7 @@ class Intake:
     def _is_blank(self) -> bool:
         session = self._session
         taken = session.project.started_afresh or session.project.path or session.private
-        return not (taken or holds_work(session.document))
+        return not (taken or session.project.holds_work)
 
     def _list(self, paths: Sequence[Path], job: Job) -> list[Path]:
         """One path that cannot be used does not keep the others out."""

@@ -53,6 +53,15 @@ class Project(QObject):
     def saved(self) -> bool:
         return self._autosave.up_to_date
 
+    @property
+    def holds_work(self) -> bool:
+        return self._autosave.holds_work
+
+    def note_work(self) -> None:
+        """The user has done more than look, so the project is worth keeping even if it stays untitled."""
+        if not self._session.private:
+            self._autosave.holds_work = True
+
     def recent(self) -> dict[Path, str]:
         """Other projects and their titles: the user's files first, then untitled work."""
         if self._session.private:

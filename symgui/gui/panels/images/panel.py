@@ -1,10 +1,9 @@
-"""The Images panel: the queue of photos, its filter and order, and the actions that work through it."""
+"""The Images panel: the queue of photos, with its filter and its order."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from symgui.gui.actions import action_button
+from symgui.gui.panels.images.commands import QueueCommands
 from symgui.gui.panels.images.rows import ROW_HEIGHT, QueueModel, RowPainter
 from symgui.gui.panels.images.thumbnails import Thumbnails
 from symgui.gui.session import Session
@@ -58,6 +58,7 @@ class ImagesPanel(QWidget):
         self.order = _chooser("The order of the photos", _ORDERS)
         self.list = self._make_list(thumbnails)
         self.count = Remark()
+        self._commands = QueueCommands(session, self)
         self._add_actions()
         self._lay_out()
         self.setFocusProxy(self.list)
@@ -72,10 +73,7 @@ class ImagesPanel(QWidget):
         session.queue.changed.connect(self._reload)
         session.photo_changed.connect(self._show_current)
         session.document_changed.connect(self._follow_document)
-        session.view.changed.connect(self._bind_return)
-
         self._reload()
-        self._bind_return("workspace")
 
     def _make_list(self, thumbnails: Thumbnails) -> QTableView:
         """A table, since a list view lays out every row, which takes too long for 100,000."""
@@ -92,45 +90,7 @@ class ImagesPanel(QWidget):
         return view
 
     def _add_actions(self) -> None:
-        session, queue, batch = self._session, self._session.queue, self._session.batch
-        add = partial(session.actions.add, "Photos")
-        add("&Next Photo", "Show the next photo", lambda: queue.move(1), key="PgDown", icon="chevron-down")
-        add(
-            "&Previous Photo",
-            "Show the previous photo",
-            lambda: queue.move(-1),
-            key="PgUp",
-            icon="chevron-up",
-        )
-        add("Next F&ace", "Go to this photo's next face", self._next_face, key="Ctrl+PgDown")
-        self._check = add(
-            "&Checked, Next",
-            "Mark this face as checked, and go on",
-            queue.check_and_advance,
-            key="Ctrl+Return",
-            icon="check-bold",
-            group="check",
-        )
-        add("Mark as Not Checked", "Take back this face's tick", self._uncheck, group="check")
-        self._buttons: list[QAction] = [
-            self._check,
-            add(
-                "&Detect All",
-                "Propose anchors for every listed photo that has none",
-                batch.detect_all,
-                key="Ctrl+Shift+D",
-                icon="image-search-outline",
-                group="all",
-            ),
-            add(
-                "&Fit All",
-                "Fit every listed photo that has no up-to-date fit",
-                batch.fit_all,
-                key="Ctrl+Shift+R",
-                icon="animation-play-outline",
-                group="all",
-            ),
-        ]
+        add = partial(self._session.actions.add, "Photos")
         add(
             "Find by Name",
             "Type part of a name to list only those photos",
@@ -143,12 +103,6 @@ class ImagesPanel(QWidget):
             "Sort failures and doubtful photos to the top",
             lambda: self._arrange(order="trust"),
             key="Ctrl+Shift+T",
-            group="order",
-        )
-        add(
-            "Rank by &Similarity",
-            "Sort the fitted photos by how like this face they are",
-            batch.rank_by_similarity,
             group="order",
         )
         add(
@@ -165,7 +119,7 @@ class ImagesPanel(QWidget):
         choosers.addWidget(self.status, 2)
         choosers.addWidget(self.order, 3)
         footer.addWidget(self.count, 1)
-        for action in self._buttons:
+        for action in (self._commands.check, self._commands.detect_all, self._commands.fit_all):
             footer.addWidget(action_button(action))
         footer.setSpacing(0)
         column = QVBoxLayout(self)
@@ -176,17 +130,6 @@ class ImagesPanel(QWidget):
         column.addWidget(self.list, 1)
         column.addLayout(footer)
 
-    def _bind_return(self, changed: str) -> None:
-        """In Annotate a good proposal takes one key. Elsewhere Return belongs to whatever has the focus."""
-        if changed != "workspace":
-            return
-        keys = (
-            ["Return", "Ctrl+Return", "Enter"]
-            if self._session.view.workspace == "Annotate"
-            else ["Ctrl+Return"]
-        )
-        self._check.setShortcuts([QKeySequence(key) for key in keys])
-
     def _arrange(self, status: str | None = None, order: str | None = None) -> None:
         self._session.queue.arrange(status=status, order=order)
         if order == "trust" or self._session.queue.row_of(self._session.path) is None:
@@ -196,20 +139,13 @@ class ImagesPanel(QWidget):
         order = self.order.currentData()
         if order == "similarity":
             self._reload()  # It shows as chosen once the ranking is in.
-            self._session.actions.named("Rank by Similarity").trigger()
+            self._commands.rank.trigger()
         else:
             self._arrange(order=order)
 
     def _go_to_first(self) -> None:
         if self._session.queue.paths:
             self._session.select(self._session.queue.paths[0])
-
-    def _next_face(self) -> None:
-        if entry := self._session.entry:
-            self._session.select(self._session.path, (self._session.face_index + 1) % len(entry.faces))
-
-    def _uncheck(self) -> None:
-        self._session.edit_face("Mark as not checked", lambda face: replace(face, checked=False))
 
     def _remove(self) -> None:
         spans = self.list.selectionModel().selection().toList()

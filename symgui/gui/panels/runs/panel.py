@@ -132,7 +132,7 @@ class RunsPanel(QWidget):
         session = self._session
         if result := session.display.result:
             name = self._free_name(self._describe(result))
-            session.fitting.keep(name, None if result is session.face.result else result)
+            session.kept_runs.keep(name, None if result is session.face.result else result)
             session.say(f"Kept as {name}. It is in the Runs panel.")
 
     def _describe(self, result: FitResult) -> str:
@@ -149,7 +149,7 @@ class RunsPanel(QWidget):
 
     def _use(self) -> None:
         for run in self._selected_kept()[:1]:
-            self._session.fitting.adopt(run.result)
+            self._session.kept_runs.adopt(run.result)
 
     def _remove(self) -> None:
         gone = self._selected_kept()

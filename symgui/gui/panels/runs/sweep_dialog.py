@@ -223,12 +223,12 @@ class SweepDialog(QDialog):
 
     def _use(self) -> None:
         if self.sweep and (chosen := self.chosen) is not None:
-            self._session.fitting.adopt(self.sweep.points[chosen][0])
+            self._session.kept_runs.adopt(self.sweep.points[chosen][0])
             self._show()
 
     def _keep(self) -> None:
         if self.sweep and (chosen := self.chosen) is not None:
-            self._session.fitting.keep(self.sweep.name(chosen), self.sweep.points[chosen][0])
+            self._session.kept_runs.keep(self.sweep.name(chosen), self.sweep.points[chosen][0])
 
     def _save_table(self) -> None:
         if sweep := self.sweep:

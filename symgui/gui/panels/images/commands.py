@@ -1,0 +1,52 @@
+"""The Photos menu's actions that work through the queue."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
+
+from symgui.gui.session import Session
+
+
+class QueueCommands(QObject):
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        queue, batch, add = session.queue, session.batch, partial(session.actions.add, "Photos")
+        add("&Next Photo", "Show the next photo", lambda: queue.move(1), key="PgDown")
+        add("&Previous Photo", "Show the previous photo", lambda: queue.move(-1), key="PgUp")
+        add("Next F&ace", "Go to this photo's next face", self._next_face, key="Ctrl+PgDown")
+        self.check = add(
+            "&Checked, Next", "Mark this face as checked, and go on", queue.check_and_advance,
+            key="Ctrl+Return", icon="check-bold", group="check",
+        )  # fmt: skip
+        self.check.setAutoRepeat(False)  # A key that is held down must not pass photos unseen.
+        add("Mark as Not Checked", "Take back this face's tick", self._uncheck, group="check")
+        self.detect_all = add(
+            "&Detect All", "Propose anchors for every listed photo that has none", batch.detect_all,
+            key="Ctrl+Shift+D", icon="image-search-outline", group="all",
+        )  # fmt: skip
+        self.fit_all = add(
+            "&Fit All", "Fit every listed photo that has no up-to-date fit", batch.fit_all,
+            key="Ctrl+Shift+R", icon="animation-play-outline", group="all",
+        )  # fmt: skip
+        self.rank = add(
+            "Rank by &Similarity", "Sort the fitted photos by how like this face they are",
+            batch.rank_by_similarity, group="order",
+        )  # fmt: skip
+        session.view.changed.connect(self._bind_return)
+        self._bind_return("workspace")
+
+    def _bind_return(self, changed: str) -> None:
+        """In Annotate a good proposal takes one key. Elsewhere Return belongs to whatever has the focus."""
+        if changed == "workspace":
+            bare = ["Return", "Enter"] if self._session.view.workspace == "Annotate" else []
+            self.check.setShortcuts([QKeySequence(key) for key in ("Ctrl+Return", *bare)])
+
+    def _next_face(self) -> None:
+        if entry := self._session.entry:
+            self._session.select(self._session.path, (self._session.face_index + 1) % len(entry.faces))
+
+    def _uncheck(self) -> None:
+        self._session.edit_face("Mark as not checked", lambda face: replace(face, checked=False))
