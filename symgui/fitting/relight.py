@@ -7,7 +7,7 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.fitting.one_core import one_core
-from symgui.fitting.skin import observe_face, read_skin
+from symgui.fitting.skin import exposure, observe_face, read_skin
 from symgui.fitting.skin_trust import relative_light
 from symgui.fitting.texture import nearest_inside
 from symgui.model.morphable import MorphableModel
@@ -35,7 +35,8 @@ class Relighting:
         skin = read_skin(scene, observe_face(scene, photo))
         self._albedo = skin.albedo(model)
         self._before = np.maximum(scene.shade(self._albedo), 0)
-        self._shade = blur(model, ramp(relative_light(scene), 0.35, 0.05), 3)
+        self._is_skin = _is_skin(scene, skin.exposure / exposure(self._before, parameters.colour))
+        self._shade = ramp(relative_light(scene), 0.55, 0.15)
 
         self._window = rows, columns = bounding_window(scene, np.ones(model.vertex_count, bool))
         extent = np.array([columns.stop - columns.start, rows.stop - rows.start])
@@ -53,7 +54,7 @@ class Relighting:
             guide = guide.astype(np.float32) / 255
             reach *= np.maximum(face, 1 - _like_background(guide, ~raster.mask))
             self._strength = _follow_edges(reach, guide)[..., None]
-            self._on_face = cv2.GaussianBlur(cv2.erode(face, np.ones((7, 7), np.uint8)), (0, 0), 3)[..., None]
+            self._paintable = self._strength * cv2.blur(inner.astype(np.float32), (5, 5))[..., None]
 
     @one_core()
     def under(self, light: Light) -> Array:
@@ -65,11 +66,14 @@ class Relighting:
         after = np.maximum(Scene(old.model, replace(old.parameters, light=light), old).shade(self._albedo), 0)
         gain = (after + TOE) / (self._before + TOE)
         # A deep shadow holds only noise, so where it is lifted the recovered skin takes its place.
-        repaint = (self._shade * ramp(gain @ LUMINANCE, 1.1, 2.0))[:, None]
-        changes = np.column_stack([np.clip(gain, 0, 3) - 1, repaint, after]).astype(np.float32)
+        # The patch reaches past the shadow's edge, which no fit places exactly.
+        lifted = blur(old.model, self._shade * ramp(gain @ LUMINANCE, 1.1, 1.5), 4)
+        repaint = self._is_skin * ramp(lifted, 0.0, 0.4)
+        most = 1.25 + 1.75 * self._is_skin[:, None]
+        changes = np.column_stack([np.minimum(gain, most) - 1, repaint, after]).astype(np.float32)
         maps = (self._blend @ changes).reshape(*self._strength.shape[:2], -1)
         gain = 1 + self._strength * cv2.GaussianBlur(maps[..., :3], (0, 0), 1.2)
-        repaint = maps[..., 3:4] * self._on_face
+        repaint = maps[..., 3:4] * self._paintable
         _apply(
             pixels[self._window],
             gain * (1 - repaint),
@@ -80,6 +84,21 @@ class Relighting:
 
 def relight_photo(model: MorphableModel, photo: Photo, parameters: Parameters, light: Light) -> Array:
     return Relighting(model, photo, parameters).under(light)
+
+
+def _is_skin(scene: Scene, ratio: Array) -> Array:
+    """(V,) 1 on the face and other bare skin. `ratio` (V, 3) is the photo's colour over the lit skin's.
+
+    Hair cannot be told from skin in the dark, so off the face the better-lit side decides for both.
+    """
+    model, light = scene.model, relative_light(scene)
+    like_skin = ramp(np.abs(np.log(ratio)).max(axis=1), 0.5, 0.25)
+    telling = scene.visible * (light >= light[model.mirror])
+    votes = np.column_stack([like_skin * telling, telling])
+    skin, all_votes = blur(model, votes + votes[model.mirror], 5).T
+    return np.maximum(
+        ramp(skin / (all_votes + 0.02), 0.4, 0.9), ramp(blur(model, model.face_mask, 4), 0.5, 1)
+    )
 
 
 def _reach(model: MorphableModel) -> Array:

@@ -19,8 +19,8 @@ from symgui.render.picture import render
 
 _SIDE = 640
 _SAMPLES = {
-    "side-lit": (1, (0, 2, 0), (-62, 14), 0.04),
-    "turned": (11, (30, 4, -3), (12, 22), 0.35),
+    "side-lit": (0, (0, 2, 0), (-62, 14), 0.04),
+    "turned": (7, (30, 4, -3), (12, 22), 0.2),
 }
 """The arguments of `render_sample`."""
 
@@ -37,7 +37,7 @@ def render_sample(
     camera = Camera.framing(face, (2 * _SIDE, 2 * _SIDE), turn, fill=0.6)
     # Framed low, so that the scalp is in the picture and the neck's cut end is not.
     camera = camera.zoomed(1, (0, -0.3 * _SIDE), camera.size)
-    exposure = 0.45 / decode(model.albedo.mean[model.face_mask].mean(), DISPLAY_GAMMA)
+    exposure = 0.42 / decode(model.albedo.mean[model.face_mask].mean(), DISPLAY_GAMMA)
     parameters = replace(
         Parameters.mean(model, camera),
         light=Light(
