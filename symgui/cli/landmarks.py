@@ -24,6 +24,10 @@ _To = Annotated[
         ".json means labelme and .xml dlib.",
     ),
 ]
+_Replace = Annotated[
+    bool,
+    typer.Option("--replace", help="Replace files in a folder. A file that you name is always replaced."),
+]
 
 
 @landmarks.command()
@@ -38,6 +42,7 @@ def detect(
         ),
     ] = None,
     all_faces: Annotated[bool, typer.Option("--all-faces", help="Every face, not only the largest.")] = False,
+    replace: _Replace = False,
 ) -> None:
     """Write the 68 iBUG points of each photo's largest face."""
     from rich.console import Console
@@ -62,7 +67,7 @@ def detect(
         except InputError as error:
             print(f"symgui: {error}", file=sys.stderr)
     if sheets:
-        _write(out, sheets, to)
+        _write(out, sheets, to, replace)
     if len(sheets) < len(found):
         raise typer.Exit(1)
 
@@ -80,6 +85,7 @@ def convert(
             "--photo", metavar="PHOTO", help="Convert this photo's points only, wherever it is kept."
         ),
     ] = None,
+    replace: _Replace = False,
 ) -> None:
     """Convert landmarks to another format, and name any points that it cannot hold."""
     from symgui.io.landmarks.files import read_all, read_folder, read_sheet
@@ -90,7 +96,7 @@ def convert(
         raise InputError(f"{source}: is a folder; with --photo, name the landmark file")
     elif not (sheets := read_folder(source)):
         raise InputError(f"{source}: holds no photo with a landmark file beside it")
-    _write(out, sheets, to)
+    _write(out, sheets, to, replace)
 
 
 def _detected(path: Path, names: tuple[str, ...], all_faces: bool) -> "Sheet":
@@ -105,10 +111,15 @@ def _detected(path: Path, names: tuple[str, ...], all_faces: bool) -> "Sheet":
     return Sheet(path, faces, photo.size)
 
 
-def _write(out: Path, sheets: "list[Sheet]", to: str | None) -> None:
-    from symgui.io.landmarks.writing import write_landmarks
+def _write(out: Path, sheets: "list[Sheet]", to: str | None, replace: bool) -> None:
+    from symgui.io.landmarks.writing import prepare_landmarks
 
-    files = write_landmarks(out, sheets, to)
+    files = prepare_landmarks(out, sheets, to)
+    if not replace and (unnamed := [path for path in files.existing if path != out]):
+        raise InputError(
+            f"{unnamed[0]}: is there already, so nothing was written; add --replace to replace it"
+        )
+    files.write()
     for path in files.texts:
         print(path)
     if files.lost:

@@ -96,9 +96,9 @@ def contact_sheet_dialog(session: Session, parent: QWidget) -> None:
         return
 
     def work(job: Job) -> Iterable[Path]:
-        from symgui.io.export.contact_sheet import project_entries, write_contact_sheet
+        from symgui.io.export.contact_sheet import SheetEntry, project_entries, write_contact_sheet
 
-        entries = []
+        entries: list[SheetEntry] = []
         for done, (photo, entry) in enumerate(photos.items()):
             job.progress(done, len(photos))
             entries += project_entries(model, photo, entry)

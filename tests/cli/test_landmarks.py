@@ -71,6 +71,9 @@ def test_between_one_file_and_a_folder(data, tmp_path):
         landmarks("convert", many, tmp_path / "a.pts")
     landmarks("convert", many, tmp_path / "each", "--to", "pts")
     assert len(list(tmp_path.glob("each/*.pts"))) == 18
+    with pytest.raises(InputError, match="is there already"):
+        landmarks("convert", many, tmp_path / "each", "--to", "pts")
+    assert landmarks("convert", many, tmp_path / "each", "--to", "pts", "--replace").exit_code == 0
     landmarks("convert", many, tmp_path / "one.json", "--photo", many.with_name("2008_001009.jpg"))
     assert len(read_faces(tmp_path / "one.json")) == 2
     landmarks("convert", data / "landmarks/five-point", tmp_path / "all.xml")

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -30,7 +31,7 @@ def film_bytes(film: Film, suffix: str, report: Report) -> bytes:
         palette = _palette(film, report)
         pictures = (picture.quantize(palette=palette) for picture in pictures)
     content = BytesIO()
-    settings = (
+    settings: dict[str, Any] = (
         {"format": "GIF", "optimize": False}
         if suffix == ".gif"
         else {"format": "WEBP", "quality": 75, "method": 2}

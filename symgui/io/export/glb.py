@@ -83,7 +83,7 @@ def _split_at_seams(model: MorphableModel) -> tuple[Array, Array, Array]:
     sources, places = np.divmod(distinct, len(uvs))
     return (
         sources,
-        uvs[places] * np.float32([1, -1]) + np.float32([0, 1]),
+        np.column_stack([uvs[places, 0], 1 - uvs[places, 1]]),
         triangles.astype(np.uint32).ravel(),
     )
 

@@ -6,7 +6,7 @@ from html import escape
 _STYLE = """
 :root { color-scheme: light dark; --line: #8884; --muted: #888; --warning: #d55e00 }
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 76rem; margin: 2rem auto; padding: 0 1rem }
-h1 { margin-bottom: .2rem } h1, td, figcaption, .warning { overflow-wrap: anywhere }
+h1 { margin-bottom: .2rem } h1, figcaption, .warning { overflow-wrap: anywhere }
 h2 { margin-top: 2rem; font-size: 1.15rem }
 .pictures { display: grid; grid-template-columns: repeat(auto-fill, minmax(var(--width, 16rem), 1fr)) }
 .pictures { gap: .8rem }

@@ -62,7 +62,8 @@ def read(text: str) -> list[Sheet]:
 
 
 def write(sheets: list[Sheet]) -> str:
-    images, annotations = [], []
+    images = []
+    annotations: list[dict[str, object]] = []
     categories: dict[Names, int] = {}
     for image_id, sheet in enumerate(sheets, 1):
         images.append(_Image(image_id, photo_name(sheet), *(sheet.size or ())))

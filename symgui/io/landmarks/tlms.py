@@ -17,7 +17,7 @@ _SIDED = {
     "nose.wing.tip": "nose_base_1",
     "nose.wing.outer": "nose_wing",
     "lips.corner": "mouth_corner",
-    "lips.philtrum.ridge": "upper_lip_peak",
+    "lips.philtrum_ridge": "upper_lip_peak",
 }
 BASEL_NAMES = {
     "center.nose.tip": "nose_tip",

@@ -59,15 +59,14 @@ def prepare_landmarks(target: Path, sheets: Sequence[Sheet], format_name: str | 
             held = [_with_lines(held[0], path)]
         with blaming(path):
             texts[path] = kind.write(_with_short_names(held, path, kind))
-    faces = () if kind.any_points else (face for sheet in sheets for face in sheet.faces)
-    lost = {
-        name: None
-        for face in faces
-        for kept in [set(closest_layout(face))]
-        for name in face
-        if name not in kept
-    }
-    return LandmarkFiles(texts, tuple(lost))
+    lost = () if kind.any_points else _outside_layouts(sheets)
+    return LandmarkFiles(texts, tuple(dict.fromkeys(lost)))
+
+
+def _outside_layouts(sheets: Sequence[Sheet]) -> Iterator[str]:
+    for face in (face for sheet in sheets for face in sheet.faces):
+        kept = set(closest_layout(face))
+        yield from (name for name in face if name not in kept)
 
 
 def _shared_out(target: Path, sheets: list[Sheet], kind: Format) -> Iterator[tuple[Path, list[Sheet]]]:
