@@ -17,8 +17,6 @@ _GESTURES = {
 }
 """The expressions that make each gesture, in the spellings of different models."""
 _FULL_GESTURE = {"smile": 1.0, "blink": 1.0, "open": 0.55}
-_ALBEDO_CARICATURE = 0.25
-"""Exaggerating the skin as much as the shape only makes a face garish."""
 
 
 def gesture_expressions(model: MorphableModel, gesture: str) -> list[int]:
@@ -45,7 +43,7 @@ class Play:
     gestures: dict[str, float] = field(default_factory=dict)
     """From 0 to 1, in place of the fitted amounts."""
     likeness: float = 1.0
-    """0 is the average face, 1 this one, and more a caricature."""
+    """0 is the average face, 1 this one, and more a caricature of its shape. Skin is never exaggerated."""
     morph: float = 0.0
     """From this person at 0 to the other at 1."""
     shape: dict[int, float] = field(default_factory=dict)
@@ -54,7 +52,7 @@ class Play:
 
     @property
     def alters_skin(self) -> bool:
-        return self.likeness != 1 or any(self.albedo.values())
+        return self.likeness < 1 or any(self.albedo.values())
 
     def lit(self, fitted: Light) -> Light:
         if self.shadowless:
@@ -84,7 +82,7 @@ class Play:
             shape = _nudged(identity.shape * self.likeness, self.shape)
             identity = replace(identity, shape=shape, region_shape=identity.region_shape * self.likeness)
         if self.alters_skin:
-            skin = min(self.likeness, 1 + _ALBEDO_CARICATURE * (self.likeness - 1))
+            skin = min(self.likeness, 1)
             albedo = _nudged(identity.albedo * skin, self.albedo)
             identity = replace(identity, albedo=albedo, region_albedo=identity.region_albedo * skin)
         if self.gestures or self.likeness < 1:

@@ -31,7 +31,7 @@ class CpuPainter:
                 axis.take(model.triangles.T) for axis in pixels.T.astype(np.float32)
             )
             drawn = np.flatnonzero((bx - ax) * (cy - ay) < (cx - ax) * (by - ay))
-        raster = rasterise(pixels, depth, model.triangles[drawn], size)
+        raster = rasterise(pixels, depth + surface.recess, model.triangles[drawn], size)
         blend, columns = raster.surface.as_matrix(model.vertex_count), surface.columns(model.vertex_count)
         colours = blend @ np.ascontiguousarray(columns[:, :4])
         if surface.texture is not None and len(colours):

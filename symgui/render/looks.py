@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.morphable import MorphableModel, Part, once_per_model
-from symgui.model.smoothing import ramp
+from symgui.model.morphable import REGIONS, MorphableModel, Part, once_per_model
+from symgui.model.normals import mean_normals
+from symgui.model.smoothing import ramp, vertex_areas
 from symgui.model.topology import half_edges
 from symgui.render.colour import DISPLAY_GAMMA
 from symgui.render.lamps import brightness
@@ -16,7 +17,9 @@ from symgui.render.surface import Look, Surface, clay_light, lit_texture
 
 _NECK_FADE = 30.0
 _FACE_FADE = 10.0
+_MOUTH_RECESS = 8.0
 """Millimetres."""
+_MOUTH_LIGHT = 0.72
 _CLAY = np.array([0.86, 0.84, 0.82], np.float32)
 
 
@@ -29,7 +32,9 @@ class Bust:
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
         # The inside of the neck would show through the faded front of it.
         outside = np.where(_neck(scene.model), ramp(seen.facing, -0.3, -0.1), 1)
-        return replace(self.look(scene, seen), opacity=_neck_opacity(scene.model) * outside)
+        # In a caricature, the inside of the mouth would poke through the chin.
+        recess = np.float32(_MOUTH_RECESS) * (scene.model.parts == Part.MOUTH_INSIDE)
+        return replace(self.look(scene, seen), opacity=_neck_opacity(scene.model) * outside, recess=recess)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +77,9 @@ class InTheRoom:
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
         texture, light, colour = self.texture, seen.illumination, scene.parameters.colour
         irradiance = light.irradiance * _roundness(seen)
+        # Teeth have too few vertices to carry the lips' shadow, so they get the light that falls around them.
+        inside, around = _mouth(scene.model)
+        irradiance[inside] = _MOUTH_LIGHT * around @ irradiance
         if texture is None:
             return Surface(colour.apply(colour.reflectance(scene.albedo) * irradiance + light.highlight))
         if self.other is not None and self.blend:
@@ -106,6 +114,14 @@ def _roundness(seen: Scene) -> Array:
     """(V, 1) dims what turns away, or the side that has only ambient light would be a flat blot."""
     form = 0.6 + 0.4 * np.abs(seen.facing) ** 0.75 + 0.06 * seen.turned_normals[:, 1]
     return form[:, None] ** (seen.parameters.colour.gamma / DISPLAY_GAMMA)
+
+
+@once_per_model
+def _mouth(model: MorphableModel) -> tuple[Array, Array]:
+    """The vertices inside the mouth, and (V,) weights that average over the skin in front of it."""
+    forward = np.maximum(mean_normals(model)[:, 2], 0) * (model.parts == Part.SKIN)
+    weights = model.regions[:, REGIONS.index("mouth")] * forward * vertex_areas(model)
+    return np.flatnonzero(model.parts == Part.MOUTH_INSIDE), weights / (weights.sum() + 1e-9)
 
 
 @once_per_model

@@ -29,6 +29,8 @@ class Surface:
     gain: Array | float = 1.0
     mixing: Array = field(default_factory=lambda: np.eye(3))
     opacity: Array | float = 1.0
+    recess: Array | float = 0.0
+    """(V,) millimetres by which vertices count as further away than they are."""
 
     def columns(self, vertex_count: int) -> Array:
         """(V, 7) float32: paint, opacity and gain."""

@@ -46,6 +46,8 @@ def style_sheet(size: int) -> str:
         QPushButton::menu-indicator {{ width: 0; }}
         QFrame[role="card"] {{ background: {raised}; border-radius: {size}px; }}
         QFrame[role="card"] QPushButton:!checked:!focus {{ border-color: {line}; }}
+        QMenu::item {{ padding: {size // 3}px {size}px; }}
+        QMenu::item:selected {{ background: {accent}; color: {on_accent}; }}
         QSlider {{ min-height: {round(1.35 * knob)}px; background: transparent; }}
         QSlider::groove:horizontal {{ height: 6px; border-radius: 3px; background: {line}; }}
         QSlider::sub-page:horizontal {{ border-radius: 3px; background: {line}; }}

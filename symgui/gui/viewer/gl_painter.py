@@ -83,7 +83,7 @@ class GlPainter:
         self._set_colours(surface)
         sources, uvs, triangles = _seamed_mesh(model)
         values = np.empty((len(sources), sum(_ATTRIBUTE_WIDTHS)), np.float32)
-        values[:, :4] = _clip_places(pixels, depth, size).take(sources, axis=0)
+        values[:, :4] = _clip_places(pixels, depth + surface.recess, size).take(sources, axis=0)
         values[:, 4:6] = uvs
         values[:, 6:] = surface.columns(model.vertex_count).take(sources, axis=0)
         GL.glBufferData(GL.GL_ARRAY_BUFFER, values.nbytes, values, GL.GL_STREAM_DRAW)
