@@ -79,8 +79,8 @@ class PixelTerm(Term):
         white, black = look.seen > _WHITE, look.seen < _BLACK
         self.clipped: Array = (white | black).any(axis=1)
         self._too_bright, self._too_dark = white & observed.clipping, black & observed.clipping
-        # A grey photo has no hues to compare.
-        axes = _COLOUR_AXES[self._rows % 2, : 1 if observed.grey else 2]
+        # Hues count in a grey photo too, or a tint would pass every sample off as an outlier for free.
+        axes = _COLOUR_AXES[self._rows % 2]
         fade = np.sqrt(np.interp(facing[self._rows], _GRAZING, (0, 1)))
         self._axes = np.asfortranarray(axes * (fade / self._unit)[:, None, None], np.float32)
 
