@@ -18,6 +18,7 @@ _HOMES = {
     "detect_faces": "photo.detector.faces",
     "load_model": "io.models.library",
     "load_recipe": "io.recipe_file",
+    "similarity": "fitting.identity",
 }
 __all__ = list(_HOMES)
 

@@ -1,0 +1,89 @@
+"""The manual's examples run, its commands parse, and its links lead somewhere."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+from PIL import Image
+
+from symgui.cli.main import app, main, with_command
+from symgui.io.samples import sample_portrait
+from symgui.terms.catalogue import TERMS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language=r"\w*"):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
+    )
+
+
+def commands(page):
+    lines = "".join(blocks(page)).replace("\\\n", " ").splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("symgui ")]
+
+
+@pytest.fixture
+def with_photos(tmp_path, monkeypatch):
+    (tmp_path / "photos").mkdir()
+    for name in ("photo.jpg", "photos/one.jpg"):
+        Image.open(sample_portrait()).convert("RGB").save(tmp_path / name, quality=95)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_the_api_examples_run(with_photos):
+    names = {"__name__": "__main__"}
+    exec("\n".join(blocks(ROOT / "docs" / "api.md", "python")), names)
+    assert names["report"].error is None
+    assert all(
+        (with_photos / name).is_file() for name in ("face.ply", "fits/photo/fit.json", "fits/one/mesh.glb")
+    )
+
+
+def test_the_command_line_examples_run(with_photos, monkeypatch):
+    for arguments in commands(ROOT / "docs" / "command-line.md"):
+        monkeypatch.setattr(sys, "argv", ["symgui", *arguments])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        assert ended.value.code == 0, arguments
+    assert (with_photos / "again.png").read_bytes() == (
+        with_photos / "fits/photo/reconstruction.png"
+    ).read_bytes()
+
+
+def test_the_example_term_works_in_a_recipe(with_photos, monkeypatch):
+    import msgspec
+
+    import symgui
+
+    names = {}
+    exec(blocks(ROOT / "docs" / "architecture.md", "python")[0], names)
+    monkeypatch.setitem(TERMS, "level_light", names["LevelLight"])
+    recipe = symgui.load_recipe("default")
+    light = msgspec.structs.replace(recipe.stages[2], weights=recipe.stages[2].weights | {"level_light": 1e6})
+    recipe = msgspec.structs.replace(recipe, stages=(*recipe.stages[:2], light))
+    assert symgui.fit_photo("photo.jpg", recipe=recipe).parameters.light.angles[1] == pytest.approx(
+        0, abs=0.1
+    )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_parse_and_links_resolve(page):
+    for arguments in map(with_command, commands(page)):
+        command = typer.main.get_group(app)
+        while hasattr(command, "commands"):
+            command = command.commands[arguments.pop(0)]
+        command.make_context("symgui", arguments)
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_method_page_explains_every_term():
+    text = (ROOT / "docs" / "method.md").read_text(encoding="utf-8")
+    assert [name for name in TERMS if f"`{name}`" not in text] == []
