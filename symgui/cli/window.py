@@ -22,7 +22,7 @@ def open_window(
         raise InputError("there is no display for the window. To fit without one: symgui fit PHOTO --out DIR")
     from symgui.gui.app import run_window
 
-    raise typer.Exit(run_window(lambda window: paths and window.files.open(paths)))
+    raise typer.Exit(run_window(lambda window: window.files.open(paths) if paths else None))
 
 
 def demo(

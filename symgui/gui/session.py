@@ -102,8 +102,10 @@ class Session(QObject):
     @property
     def pairs(self) -> Pairs | None:
         """The pairs that a fit would use. None without a model."""
-        if self.model is None or self.document.pairs is not None:
-            return self.model and self.document.pairs
+        if self.model is None:
+            return None
+        if self.document.pairs is not None:
+            return self.document.pairs
         from symgui.model.pairs import default_pairs
 
         return default_pairs(self.model)

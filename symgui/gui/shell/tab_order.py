@@ -1,26 +1,30 @@
 """Tab goes through the window as it is laid out now, whatever order its panels were built or docked in."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMainWindow, QStatusBar, QToolBar, QWidget
 
 
-def arrange_tab_order(window: QMainWindow) -> None:
+def move_focus(window: QMainWindow, forward: bool) -> None:
     """The toolbar, then the panels column by column, and each panel's controls in reading order."""
 
     def column_first(part: QWidget) -> tuple[bool, bool, int, int]:
         return not isinstance(part, QToolBar), isinstance(part, QStatusBar), part.x(), part.y()
 
     parts = sorted(_shown_children(window), key=column_first)
-    for first, second in pairwise(stop for part in parts for stop in _stops(part)):
-        QWidget.setTabOrder(first, second)
+    stops = [stop for part in parts for stop in _stops(part)]
+    current: QWidget | None = window.focusWidget()
+    while current is not None and current not in stops:
+        current = current.parentWidget()
+    index = stops.index(current) + (1 if forward else -1) if current else 0
+    reason = Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason
+    stops[index % len(stops)].setFocus(reason)
 
 
 def _shown_children(widget: QWidget) -> list[QWidget]:
     children = (child for child in widget.children() if isinstance(child, QWidget))
-    return [child for child in children if child.isVisible() and not child.isWindow()]
+    return [child for child in children if child.isVisible() and child.isEnabled() and not child.isWindow()]
 
 
 def _stops(widget: QWidget) -> Iterator[QWidget]:

@@ -102,7 +102,8 @@ class Welcome(QWidget):
             ("Open Photos…", "image-plus", self._files.choose_files),
             ("Open Folder…", "folder-open-outline", self._files.choose_folder),
         ):
-            button = QPushButton(theme.icon(icon), f" {text}", minimumSize=QSize(140, 32))
+            button = QPushButton(theme.icon(icon), f" {text}")
+            button.setMinimumSize(140, 32)
             button.clicked.connect(choose)
             buttons.addWidget(button)
         buttons.addStretch()
@@ -127,9 +128,10 @@ class Welcome(QWidget):
         small = image.scaled(
             side, side, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
         )
-        button = QToolButton(
-            text=title, icon=QIcon(QPixmap.fromImage(small)), iconSize=QSize(_SAMPLE_SIDE, _SAMPLE_SIDE)
-        )
+        button = QToolButton()
+        button.setText(title)
+        button.setIcon(QIcon(QPixmap.fromImage(small)))
+        button.setIconSize(QSize(_SAMPLE_SIDE, _SAMPLE_SIDE))
         button.setObjectName("card")
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setToolTip("Open this sample")

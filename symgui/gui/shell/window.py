@@ -13,7 +13,7 @@ from symgui.gui.shell.menus import Menus
 from symgui.gui.shell.message_bar import MessageBar
 from symgui.gui.shell.status_bar import StatusBar
 from symgui.gui.shell.style import Style
-from symgui.gui.shell.tab_order import arrange_tab_order
+from symgui.gui.shell.tab_order import move_focus
 from symgui.gui.shell.toolbar import Toolbar
 from symgui.gui.shell.welcome import Welcome
 from symgui.gui.shell.workspaces import Workspaces
@@ -52,8 +52,8 @@ class MainWindow(QMainWindow):
         return None  # type: ignore[return-value]
 
     def focusNextPrevChild(self, next: bool) -> bool:
-        arrange_tab_order(self)
-        return super().focusNextPrevChild(next)
+        move_focus(self, next)
+        return True
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

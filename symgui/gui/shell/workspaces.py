@@ -156,7 +156,7 @@ class Workspaces(QObject):
         centre.setFocus()
 
     def _arrange(self, workspace: str) -> None:
-        window, tops = self._window, {}
+        window, tops = self._window, dict[str, QDockWidget]()
         for dock in self.docks.values():
             dock.setFloating(False)
             window.removeDockWidget(dock)

@@ -77,7 +77,9 @@ class ImagesPanel(QWidget):
 
     def _make_list(self, thumbnails: Thumbnails) -> QTableView:
         """A table, since a list view lays out every row, which takes too long for 100,000."""
-        view = QTableView(showGrid=False, tabKeyNavigation=False, frameShape=QFrame.Shape.NoFrame)
+        view = QTableView(showGrid=False)
+        view.setTabKeyNavigation(False)
+        view.setFrameShape(QFrame.Shape.NoFrame)
         view.setAccessibleName("Photos")
         view.setModel(self.model)
         view.setItemDelegate(RowPainter(self.model, thumbnails))
