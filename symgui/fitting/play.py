@@ -1,6 +1,6 @@
 """Playful changes to a fitted face: light, expression, caricature, morph and the main components."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from symgui.arrays import Array
 from symgui.model.morphable import MorphableModel
 from symgui.render.lamps import even_light, lamp
 from symgui.render.lighting import Light
-from symgui.render.parameters import Identity, Parameters
+from symgui.render.parameters import Parameters
 
 _GESTURES = {
     "smile": (("smile",), ("mouthSmileLeft", "mouthSmileRight"), ("happiness",)),
@@ -67,12 +67,13 @@ class Play:
         def mixed(first: Array, second: Array) -> Array:
             return first + self.morph * (second - first)
 
-        sets = (
-            mixed(getattr(fitted.identity, set.name), getattr(other.identity, set.name))
-            for set in fields(Identity)
-        )
+        # The textures carry the skin, so the albedo is mixed only when something is measured from it.
+        kinds = ("shape", "region_shape", *(("albedo", "region_albedo") if self.alters_skin else ()))
+        sets = {kind: mixed(getattr(fitted.identity, kind), getattr(other.identity, kind)) for kind in kinds}
         return replace(
-            fitted, identity=Identity(*sets), expression=mixed(fitted.expression, other.expression)
+            fitted,
+            identity=replace(fitted.identity, **sets),
+            expression=mixed(fitted.expression, other.expression),
         )
 
     def apply(self, model: MorphableModel, person: Parameters) -> Parameters:

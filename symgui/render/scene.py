@@ -26,10 +26,15 @@ class Scene:
             )
 
     @cached_property
+    def neutral(self) -> Array:
+        """(V, 3) in the mesh's frame, without the expression."""
+        identity = self.parameters.identity
+        return _blend_regions(self.model, self.model.shape, identity.shape, identity.region_shape)
+
+    @cached_property
     def vertices(self) -> Array:
         """(V, 3) in the mesh's frame, with the expression."""
-        identity, expression = self.parameters.identity, self.parameters.expression
-        neutral = _blend_regions(self.model, self.model.shape, identity.shape, identity.region_shape)
+        neutral, expression = self.neutral, self.parameters.expression
         return neutral + combine(self.model.expressions.basis, expression) if expression.any() else neutral
 
     @cached_property
@@ -126,7 +131,10 @@ def _unchanged(old: Parameters, new: Parameters) -> list[str]:
     """The scene's values that hold for both. Parameters are immutable, so the same object means no change."""
     was, now = old.identity, new.identity
     names = ["albedo"] if was.albedo is now.albedo and was.region_albedo is now.region_albedo else []
-    if was.shape is now.shape and was.region_shape is now.region_shape and old.expression is new.expression:
+    if was.shape is not now.shape or was.region_shape is not now.region_shape:
+        return names
+    names.append("neutral")
+    if old.expression is new.expression:
         names += ["vertices", "normals"]
         if old.camera is new.camera:
             names += ["turned", "turned_normals", "pixels", "depth", "views", "facing", "sight", "visible"]

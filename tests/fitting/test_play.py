@@ -27,7 +27,7 @@ def test_likeness_runs_from_the_average_through_the_face_to_a_caricature(model, 
 
 def test_a_full_morph_is_the_other_person_in_this_photo(model, people):
     morphed = Play(morph=1).person(*people)
-    assert morphed.identity.coefficients() == pytest.approx(people[1].identity.coefficients())
+    assert Scene(model, morphed).vertices == pytest.approx(Scene(model, people[1]).vertices, abs=1e-3)
     assert morphed.camera is people[0].camera
 
 

@@ -145,7 +145,8 @@ class SymmetryPanel(QWidget):
 
     def _document_changed(self, change: Change) -> None:
         if "pairs" in change.fields:
-            self._refresh()
+            brushing = self._session.view.pair_tool in ("brush", "erase")
+            self._refresh_soon() if brushing else self._refresh()
 
     def _view_changed(self, name: str) -> None:
         view = self._session.view
