@@ -37,7 +37,7 @@ def install(session: Session, window: QMainWindow) -> None:
         choose,
         key="Ctrl+Shift+P",
         icon="monitor-screenshot",
-        group="views",
+        group="last",
     )
 
 

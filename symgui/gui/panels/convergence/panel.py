@@ -53,7 +53,7 @@ class ConvergencePanel(QWidget):
             "Save every iteration's costs and damping as a table",
             self._export,
             icon="file-delimited-outline",
-            group="views",
+            group="last",
         )
         self._pages = QStackedWidget()
         empty = QLabel(
