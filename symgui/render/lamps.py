@@ -11,7 +11,7 @@ from symgui.render.lighting import Light, harmonic_basis
 def lamp(fitted: Light, direction: Array) -> Light:
     """A lamp with cast shadows, as bright as `fitted`. A soft fitted light, merely moved, shows little."""
     level = brightness(fitted)
-    return Light(ambient=0.27 * level, directed=1.05 * level, specular=0.035, shadows=True).towards(direction)
+    return Light(ambient=0.22 * level, directed=1.05 * level, specular=0.035, shadows=True).towards(direction)
 
 
 def even_light(fitted: Light) -> Light:

@@ -55,6 +55,7 @@ class ClayToSkin:
 
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
         clay = clay_light(seen) * _CLAY
+        clay[_mouth(scene.model)[0]] *= 0.6
         if not self.skin:
             return Surface(clay)
         return Surface(clay + self.skin * (scene.colours * _roundness(seen) ** 0.3 - clay))

@@ -27,7 +27,7 @@ from symgui.render.lighting import Light
 _MOVING_HEIGHT, _STILL_HEIGHT = 520, 1600
 """The most pixels down the portrait while the light moves, and at rest. Saving relights the whole photo."""
 _STILL_AFTER_MS = 200
-_OPENING_LIGHT = np.array([0.68, 0.3, 0.67])
+_OPENING_LIGHT = np.array([0.8, 0.28, 0.53])
 
 
 class _Crop:
