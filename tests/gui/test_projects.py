@@ -68,6 +68,7 @@ def test_untitled_work_comes_back_with_its_folder(marked, reopen, tmp_path, move
     folder = (tmp_path / "shoot").rename(tmp_path / "élsewhere 顔") if moved else tmp_path / "shoot"
     session = reopen(folder)
     assert point(session) == 42.5 and session.photo is not None
+    assert session.model is not None and not session.models.problem
     assert list(session.document.photos) == sorted(folder.iterdir())
 
 

@@ -147,6 +147,15 @@ def test_of_jobs_with_one_key_only_the_newest_reports(session, settle):
     assert outcomes == [2] and sorted(ends) == [0, 1, 2]
 
 
+def test_model_loads_that_overtake_each_other_end_with_a_model(make_session, settle):
+    session = make_session()
+    for _ in range(3):
+        session.models.reload()
+    assert session.loading
+    settle(session)
+    assert session.model is not None and not session.models.problem
+
+
 def test_a_project_whose_model_is_missing_keeps_its_anchors_and_says_what_it_needs(two, settle, tmp_path):
     anchors = two.face.anchors
     two.record(lambda document: replace(document, model=ModelRecord(str(tmp_path / "bfm.h5"), "f" * 64)))

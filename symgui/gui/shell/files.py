@@ -25,6 +25,10 @@ def _local_paths(content: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
 
 
+def _is_lone_photo(paths: Sequence[Path]) -> bool:
+    return len(paths) == 1 and paths[0].suffix.lower() != SUFFIX and not paths[0].is_dir()
+
+
 class Files:
     def __init__(self, session: Session, window: QWidget) -> None:
         self._session, self._window = session, window
@@ -38,15 +42,14 @@ class Files:
             self._load_landmarks(landmarks)
             return
         paths = [path for path in paths if path not in landmarks]  # They are found beside their photos.
-        lone = len(paths) == 1 and paths[0].suffix.lower() != SUFFIX and not paths[0].is_dir()
-        workspace = self._session.view.workspace
-        self._session.intake.open(paths, fit=lone and workspace != "Annotate")
+        lone = _is_lone_photo(paths)
+        if not lone and not any(path.suffix.lower() == SUFFIX for path in paths):
+            self._suggest("Annotate")
+        self._session.intake.open(paths, fit=lone and self._session.view.workspace != "Annotate")
 
     def open_casually(self, paths: Sequence[Path]) -> None:
-        """A drop or a sample: a newcomer's first photo is presented, and their first folder annotated."""
-        if len(paths) > 1 or paths[0].is_dir():
-            self._suggest("Annotate")
-        elif paths[0].suffix.lower() != SUFFIX:
+        """A drop or a sample. A newcomer's first photo is presented."""
+        if _is_lone_photo(paths):
             self._suggest("Present")
         self.open(paths)
 

@@ -19,7 +19,7 @@ class Menus:
         for name in MENUS:
             menu = self._menus[name] = QMenu(_MNEMONICS.get(name, f"&{name}"), window)
             menu.setToolTipsVisible(True)
-            window.menuBar().addMenu(menu).setVisible(False)
+            window.menuBar().addMenu(menu)
         for entry in actions.entries:
             self._add(entry)
         actions.added.connect(self._add)
@@ -46,4 +46,3 @@ class Menus:
         for item in (*groups[group], action) if is_new else (action,):
             menu.insertAction(following[0], item) if following else menu.addAction(item)
         groups[group].append(action)
-        menu.menuAction().setVisible(True)

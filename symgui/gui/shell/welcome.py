@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QToolBut
 from symgui.gui import theme
 from symgui.gui.session import Session
 from symgui.gui.shell.files import Files
-from symgui.gui.state.jobs import Job
+from symgui.io.samples import Sample, sample_photos
 
 _SAMPLE_SIDE = 132
 _MOST_RECENT = 6
@@ -67,7 +67,8 @@ class Welcome(QWidget):
         row.addStretch(1)
         row.addWidget(page, 100, Qt.AlignmentFlag.AlignVCenter)
         row.addStretch(1)
-        session.jobs.run("", self._read_samples, on_item=self._add_sample)
+        for sample in sample_photos():
+            self._add_sample(sample)
 
     def invite(self, ready: bool) -> None:
         """Light up the drop target while something is dragged over the window."""
@@ -116,26 +117,17 @@ class Welcome(QWidget):
         column.addLayout(buttons)
         return target
 
-    def _read_samples(self, job: Job) -> None:
-        from symgui.io.samples import sample_photos
-
-        for sample in sample_photos():
-            job.send((sample.path, sample.title, QImage(str(sample.path))))
-
-    def _add_sample(self, sample: tuple[Path, str, QImage]) -> None:
-        path, title, image = sample
+    def _add_sample(self, sample: Sample) -> None:
         side = round(_SAMPLE_SIDE * self.devicePixelRatio())
-        small = image.scaled(
-            side, side, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-        )
+        small = QImage(str(sample.path)).scaledToHeight(side, Qt.TransformationMode.SmoothTransformation)
         button = QToolButton()
-        button.setText(title)
+        button.setText(sample.title)
         button.setIcon(QIcon(QPixmap.fromImage(small)))
         button.setIconSize(QSize(_SAMPLE_SIDE, _SAMPLE_SIDE))
         button.setObjectName("card")
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setToolTip("Open this sample")
-        button.clicked.connect(partial(self._open, path))
+        button.clicked.connect(partial(self._open, sample.path))
         self._sample_row.addWidget(button)
         self.samples.append(button)
 

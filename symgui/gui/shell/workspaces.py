@@ -27,7 +27,7 @@ _AREAS = {
     "lower right": _Area.RightDockWidgetArea,
     "bottom": _Area.BottomDockWidgetArea,
 }
-_WIDTHS = {"left": 0.175, "lower left": 0.175, "right": 0.26, "lower right": 0.26}
+_WIDTHS = {"left": 0.185, "lower left": 0.185, "right": 0.255, "lower right": 0.255}
 _HEIGHTS = {"left": 0.4, "lower left": 0.48, "right": 0.44, "lower right": 0.44, "bottom": 0.36}
 """Shares of the window."""
 _LAYOUT_VERSION = 1
@@ -55,6 +55,7 @@ class Workspaces(QObject):
         self.docks: dict[str, QDockWidget] = {}
         self._widgets: dict[str, QWidget] = {}
         self._unbuilt: list[Panel | str] = [*PANELS, *EXTENSIONS]
+        self._imported: list[Panel | str] = []
         self._shown: str | None = None
         """The workspace that the docks are laid out for. None on the welcome screen."""
         self._rearranging = False
@@ -89,14 +90,21 @@ class Workspaces(QObject):
 
     def start(self) -> None:
         """Import the panels off the GUI thread, then build them one at a time between the user's actions."""
-        names = [item if isinstance(item, str) else item.widget for item in self._unbuilt]
+        waiting = list(self._unbuilt)
 
         def work(job: Job) -> None:
-            for name in names:
+            while waiting:
                 job.check()
-                _load(name)
+                waiting.remove(item := self._most_urgent(waiting))
+                _load(item if isinstance(item, str) else item.widget)
+                job.send(item)
 
-        self._session.jobs.run("", work, on_end=self._builder.start)
+        def imported(*items: Panel | str) -> None:
+            self._imported += items
+            self._builder.start()
+
+        # After an import has failed, the other panels are still built.
+        self._session.jobs.run("", work, on_item=imported, on_end=lambda: imported(*self._unbuilt))
         self._follow()
 
     def panel(self, title: str) -> QWidget:
@@ -149,7 +157,7 @@ class Workspaces(QObject):
         self._show_centre()
 
     def _show_centre(self) -> None:
-        """Until a panel is built, its place is left empty."""
+        """Until the panel is built, the welcome screen stays."""
         titles = [panel.title for panel in PANELS if panel.places.get(self._shown or "") == "centre"]
         centre = self._widgets.get(titles[0], self._welcome) if titles else self._welcome
         self._centre.setCurrentWidget(centre)
@@ -198,16 +206,18 @@ class Workspaces(QObject):
                 dock.setTitleBarWidget(None)  # type: ignore[arg-type]
                 blank.deleteLater()
 
+    def _most_urgent(self, items: list[Panel | str]) -> Panel | str:
+        workspace = self._session.view.workspace
+        return min(items, key=lambda item: isinstance(item, str) or workspace not in item.places)
+
     def _build_next(self) -> None:
-        if not self._unbuilt:
-            self._builder.stop()
+        if ready := [item for item in self._unbuilt if item in self._imported]:
+            self._build(self._most_urgent(ready))
+            return
+        self._builder.stop()
+        if not self._unbuilt and not self.built:
             self.built = True
             self.all_built.emit()
-            return
-        workspace = self._session.view.workspace
-        self._build(
-            min(self._unbuilt, key=lambda item: isinstance(item, str) or workspace not in item.places)
-        )
 
     def _build(self, item: Panel | str) -> None:
         self._unbuilt.remove(item)

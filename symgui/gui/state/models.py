@@ -69,7 +69,7 @@ class Models(QObject):
         record = self._session.document.model
         if self.model and self.model.digest == record.digest:
             return
-        self.loading = True
+        self.loading, self._job = True, None
         self._set(None)
 
         def ended() -> None:
