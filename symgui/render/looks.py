@@ -58,7 +58,8 @@ class ClayToSkin:
         clay[_mouth(scene.model)[0]] *= 0.6
         if not self.skin:
             return Surface(clay)
-        return Surface(clay + self.skin * (scene.colours * _roundness(seen) ** 0.3 - clay))
+        skin = _shaded(scene, _open_irradiance(scene) * _roundness(seen) ** 0.6, scene.illumination.highlight)
+        return Surface(clay + self.skin * (skin - clay))
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,13 +77,10 @@ class InTheRoom:
     fitted: Scene | None = None
 
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
-        texture, light, colour = self.texture, seen.illumination, scene.parameters.colour
-        irradiance = light.irradiance * _roundness(seen)
-        # Teeth have too few vertices to carry the lips' shadow, so they get the light that falls around them.
-        inside, around = _mouth(scene.model)
-        irradiance[inside] = _MOUTH_LIGHT * around @ irradiance
+        texture, light = self.texture, seen.illumination
+        irradiance = _open_irradiance(seen) * _roundness(seen)
         if texture is None:
-            return Surface(colour.apply(colour.reflectance(scene.albedo) * irradiance + light.highlight))
+            return Surface(_shaded(scene, irradiance, light.highlight))
         if self.other is not None and self.blend:
             texture = cv2.addWeighted(texture, 1 - self.blend, self.other, self.blend, 0)
         added: Array | float = 0.0
@@ -109,6 +107,19 @@ def light_on_grey(scene: Scene, seen: Scene) -> Surface:
     """A `Look`: the fitted light on plain skin, made as bright as it can be without burning out."""
     brightest = np.percentile(scene.shading[scene.model.face_mask].max(axis=1), 99)
     return Surface(scene.shading * (0.92 / max(float(brightest), 0.05)))
+
+
+def _shaded(scene: Scene, irradiance: Array, highlight: Array) -> Array:
+    colour = scene.parameters.colour
+    return colour.apply(colour.reflectance(scene.albedo) * irradiance + highlight)
+
+
+def _open_irradiance(scene: Scene) -> Array:
+    """Teeth have too few vertices to carry the lips' shadow, so they get the light that falls around them."""
+    irradiance = scene.illumination.irradiance.copy()
+    inside, around = _mouth(scene.model)
+    irradiance[inside] = _MOUTH_LIGHT * around @ irradiance
+    return irradiance
 
 
 def _roundness(seen: Scene) -> Array:

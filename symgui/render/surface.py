@@ -46,7 +46,7 @@ Look = Callable[[Scene, Scene], Surface]
 def clay_light(seen: Scene) -> Array:
     """(V, 1) a soft light from over the viewer's shoulder, which shows the form from every side."""
     key = np.maximum(seen.turned_normals @ np.array([-0.42, 0.48, 0.77], np.float32), 0)
-    return (0.3 + 0.45 * key + 0.25 * np.abs(seen.facing))[:, None]
+    return (0.32 + 0.36 * key + 0.36 * np.abs(seen.facing))[:, None]
 
 
 def lit_texture(

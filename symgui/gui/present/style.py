@@ -18,6 +18,7 @@ def style_sheet(size: int) -> str:
         theme.colour(name).name()
         for name in ("text", "muted", "accent", "on_accent", "raised", "line", "disabled")
     )
+    edge = theme.colour("line").lighter(135 if theme.is_dark() else 100).name()
     knob = 2 * round(0.6 * size)
     return f"""
         QLabel, QPushButton, QComboBox, QMenu {{ font-size: {size}px; }}
@@ -45,12 +46,13 @@ def style_sheet(size: int) -> str:
         QPushButton:disabled {{ color: {disabled}; }}
         QPushButton::menu-indicator {{ width: 0; }}
         QFrame[role="card"] {{ background: {raised}; border-radius: {size}px; }}
-        QFrame[role="card"] QPushButton:!checked:!focus {{ border-color: {line}; }}
+        QFrame[role="card"] QPushButton:!checked:!focus {{ border-color: {edge}; }}
+        QFrame[role="card"] QPushButton:hover:!checked:!focus {{ border-color: {accent}; }}
         QMenu::item {{ padding: {size // 3}px {size}px; }}
         QMenu::item:selected {{ background: {accent}; color: {on_accent}; }}
         QSlider {{ min-height: {round(1.35 * knob)}px; background: transparent; }}
-        QSlider::groove:horizontal {{ height: 6px; border-radius: 3px; background: {line}; }}
-        QSlider::sub-page:horizontal {{ border-radius: 3px; background: {line}; }}
+        QSlider::groove:horizontal {{ height: 6px; border-radius: 3px; background: {edge}; }}
+        QSlider::sub-page:horizontal {{ border-radius: 3px; background: {edge}; }}
         QSlider::handle:horizontal {{
             width: {knob - 4}px; margin: -{knob // 2 - 3}px 0; border-radius: {knob // 2}px;
             background: {accent}; border: 2px solid {accent};
