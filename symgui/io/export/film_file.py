@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
@@ -27,19 +26,30 @@ def film_bytes(film: Film, suffix: str, report: Report) -> bytes:
     if suffix == ".mp4":
         return _video_bytes(frames)
     pictures: Iterator[Image.Image] = map(Image.fromarray, frames)
+    content, looping = BytesIO(), {"save_all": True, "duration": FRAME_MILLISECONDS, "loop": 0}
     if suffix == ".gif":
         palette = _palette(film, report)
         pictures = (picture.quantize(palette=palette) for picture in pictures)
-    content = BytesIO()
-    settings: dict[str, Any] = (
-        {"format": "GIF", "optimize": False}
-        if suffix == ".gif"
-        else {"format": "WEBP", "quality": 75, "method": 2}
-    )
-    next(pictures).save(
-        content, save_all=True, append_images=pictures, duration=FRAME_MILLISECONDS, loop=0, **settings
-    )
+        next(pictures).save(content, "GIF", append_images=pictures, optimize=False, **looping)
+    else:
+        first, rest = next(pictures), _Reel(pictures, len(film.times) - 1)
+        first.save(content, "WEBP", append_images=[rest], quality=84, method=4, **looping)
     return content.getvalue()
+
+
+class _Reel(Image.Image):
+    """Frames that are drawn as the encoder asks for them, in order.
+
+    Pillow's WebP writer would first gather loose frames in a list, and could then not be cancelled.
+    """
+
+    def __init__(self, pictures: Iterator[Image.Image], count: int) -> None:
+        super().__init__()
+        self._pictures, self.n_frames = pictures, count
+
+    def seek(self, frame: int) -> None:
+        picture = next(self._pictures)
+        self.im, self._mode, self._size = picture.im, picture.mode, picture.size
 
 
 def _frames(film: Film, report: Report) -> Iterator[Array]:

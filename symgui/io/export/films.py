@@ -16,10 +16,10 @@ from symgui.render.orbit import Orbit
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 
-FRAME_MILLISECONDS = 60
+FRAME_MILLISECONDS = 80
 """GIF counts in hundredths of a second."""
 
-_TURN_SECONDS = 5.4
+_TURN_SECONDS = 6.0
 _TURNTABLE_SIDE = 512
 _STORY_SIDE = 360
 _CAPTION_HEIGHT = 72

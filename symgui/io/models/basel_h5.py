@@ -17,26 +17,17 @@ from symgui.derive.raw import (
     numbers,
     triangle_list,
 )
+from symgui.io.landmarks.tlms import BASEL_NAMES
 from symgui.io.models.basel_mat import LICENCE
 from symgui.io.models.hdf5 import read_dataset
 from symgui.model.pca import Pca
 from symgui.photo.schemes import IBUG68
 
-_IBUG_NUMBERS = {
-    "center.nose.tip": 31,
-    "center.nose.attachement_to_philtrum": 34,
-    "right.eye.corner_outer": 37,
-    "right.eye.corner_inner": 40,
-    "left.eye.corner_inner": 43,
-    "left.eye.corner_outer": 46,
-    "right.lips.corner": 49,
-    "right.lips.philtrum_ridge": 51,
-    "center.lips.upper.outer": 52,
-    "left.lips.philtrum_ridge": 53,
-    "left.lips.corner": 55,
-    "center.lips.lower.outer": 58,
-    "center.lips.upper.inner": 63,
-    "center.lips.lower.inner": 67,
+# Basel's chin and nose wings are near iBUG's, but not near enough to pin a model's anchors on.
+_SAME_POINTS = {
+    theirs: ours
+    for theirs, ours in BASEL_NAMES.items()
+    if ours in IBUG68 and not ("chin" in theirs or "wing" in theirs)
 }
 
 
@@ -82,11 +73,9 @@ def _read_anchors(file: h5py.File, mean: Array) -> dict[str, int]:
     on_reference = reference is not None and reference.shape == mean.T.shape
     points = numbers("the reference mesh", reference).T if reference is not None and on_reference else mean
     return {
-        IBUG68[_IBUG_NUMBERS[name] - 1]: int(
-            np.linalg.norm(points - np.array(position, float), axis=1).argmin()
-        )
+        _SAME_POINTS[name]: int(np.linalg.norm(points - np.array(position, float), axis=1).argmin())
         for name, position in _landmark_positions(file).items()
-        if name in _IBUG_NUMBERS
+        if name in _SAME_POINTS
     }
 
 
