@@ -19,7 +19,7 @@ from symgui.fitting.result import FitResult
 from symgui.io import project_records as records
 from symgui.io.atomic import atomic_path
 from symgui.project.change import compare
-from symgui.project.document import Document
+from symgui.project.document import Document, Entry
 from symgui.project.stored_fit import StoredFit
 
 FORMAT = 1
@@ -185,6 +185,7 @@ def _write(
         database.execute("DELETE FROM project")
         database.execute("INSERT INTO project VALUES (?, ?)", (_to_bytes(folder), records.pack_settings(new)))
     added: dict[str, StoredFit] = {}
+    blank, packed_blank = Entry(), records.pack_entry(Entry())  # A folder that was just opened is all blanks.
     for path in change.photos:
         if (entry := new.photos.get(path)) is None:
             database.execute("DELETE FROM photos WHERE path = ?", (_to_bytes(path),))
@@ -192,7 +193,7 @@ def _write(
         database.execute(
             "INSERT INTO photos VALUES (0, ?, ?, ?) "
             "ON CONFLICT (path) DO UPDATE SET stamp = excluded.stamp, faces = excluded.faces",
-            (_to_bytes(path), entry.stamp, records.pack_entry(entry)),
+            (_to_bytes(path), entry.stamp, packed_blank if entry == blank else records.pack_entry(entry)),
         )
         for face in entry.faces:
             for fit in (face.fit, *(run.fit for run in face.runs)):

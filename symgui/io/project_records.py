@@ -1,8 +1,8 @@
-"""The values inside a project file, as MessagePack. `docs/projects.md` describes the layout."""
+"""The values inside a project file, as compressed MessagePack. `docs/projects.md` describes the layout."""
 
 import zlib
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -15,7 +15,8 @@ from symgui.photo.schemes import SCHEMES
 from symgui.project.document import Document, Entry, Face, KeptRun, ModelRecord, Verdict
 from symgui.project.stored_fit import StoredFit
 
-_LARGEST_FIT_BYTES = 500_000_000
+_LARGEST_VALUE_BYTES = 500_000_000
+_Value = TypeVar("_Value")
 _FitName = tuple[str, str]
 """A fit's key, and the stamp of the photo that it was made from."""
 
@@ -61,7 +62,16 @@ def _decode_array(_: type, value: Any) -> Any:
 
 
 def _encode(value: Any) -> bytes:
-    return msgspec.msgpack.encode(value, enc_hook=_encode_numpy)
+    """zlib's checksum notices damage, which SQLite does not. It also shrinks a fit's history tenfold."""
+    return zlib.compress(msgspec.msgpack.encode(value, enc_hook=_encode_numpy), 1)
+
+
+def _decode(packed: bytes, kind: type[_Value]) -> _Value:
+    expander = zlib.decompressobj()
+    plain = expander.decompress(packed, _LARGEST_VALUE_BYTES)
+    if not expander.eof:
+        raise ValueError("a value is cut short or too large")
+    return msgspec.msgpack.decode(plain, type=kind, dec_hook=_decode_array)
 
 
 def pack_settings(document: Document) -> bytes:
@@ -70,7 +80,7 @@ def pack_settings(document: Document) -> bytes:
 
 def unpack_settings(packed: bytes) -> Document:
     """A document with no photos."""
-    settings = msgspec.msgpack.decode(packed, type=_Settings)
+    settings = _decode(packed, _Settings)
     if settings.scheme not in {**SCHEMES, **settings.own_schemes} or not settings.recipe.stages:
         raise ValueError("its scheme or its recipe is missing")
     return Document(**msgspec.structs.asdict(settings))
@@ -100,15 +110,13 @@ def unpack_entry(packed: bytes, stamp: str, find_fit: Callable[[str, str], Store
             face.failure,
         )  # fmt: skip
 
-    entry = msgspec.msgpack.decode(packed, type=_Entry)
+    entry = _decode(packed, _Entry)
     return Entry(tuple(map(unpack, entry.faces)) or (Face(),), stamp, entry.searched)
 
 
 def pack_fit(result: FitResult) -> bytes:
-    """Successive iterations share most of their values, so this shrinks about tenfold."""
-    return zlib.compress(_encode(result), 1)
+    return _encode(result)
 
 
 def unpack_fit(packed: bytes) -> FitResult:
-    plain = zlib.decompressobj().decompress(packed, _LARGEST_FIT_BYTES)
-    return msgspec.msgpack.decode(plain, type=FitResult, dec_hook=_decode_array)
+    return _decode(packed, FitResult)
