@@ -194,6 +194,8 @@ def test_a_rotated_photo_with_no_proposal_is_marked_by_three_clicks_or_point_by_
     user.use_scheme("five-point")
     user.key(Key.Key_P)
     clicks = [*eyes[::-1], *anchor_points(truth, FIVE_POINT[2:])]
+    user.click((20, 20))
+    user.key(Key.Key_Z, Held.ControlModifier)
     for position in clicks[:4]:
         user.click(position)
     assert user.prompt == "Left corner of the mouth (4 of 5 placed)"

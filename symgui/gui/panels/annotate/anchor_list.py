@@ -23,6 +23,7 @@ from symgui.gui.panels.annotate.commands import bind_keys
 from symgui.gui.panels.annotate.markers import glyph, readable
 from symgui.gui.panels.annotate.state import annotation_of
 from symgui.gui.session import Session
+from symgui.gui.views.row_table import show_as_rows
 from symgui.photo.anchors import Anchor
 from symgui.photo.schemes import describe
 
@@ -141,14 +142,8 @@ class AnchorsPanel(QWidget):
 
     def _make_table(self) -> QTableView:
         table = QTableView()
-        table.setAccessibleName("Anchors")
         table.setModel(self.model)
-        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        table.setShowGrid(False)
-        table.setWordWrap(False)
-        table.setTabKeyNavigation(False)
-        table.verticalHeader().hide()
-        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        show_as_rows(table, "Anchors")
         header = table.horizontalHeader()
         header.setHighlightSections(False)
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)

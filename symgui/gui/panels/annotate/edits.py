@@ -138,8 +138,10 @@ def use_scheme(annotation: Annotation, document: Document) -> None:
         proposals = propose_faces(photo, document, model) if face.confidence is not None else []
         proposed = with_proposals(document, path, index, proposals).photos[path].faces[index].anchors
         placed = {name: anchor for name, anchor in face.anchors.items() if anchor.origin == "placed"}
-        converted = fitter.complete({**proposed, **face.anchors}, names)
-        return {**converted, **placed}
+        try:
+            return {**fitter.complete({**proposed, **face.anchors}, names), **placed}
+        except InputError:  # Too few points so far to propose any from.
+            return face.anchors
 
     def arrived(anchors: Anchors) -> None:
         def converted(document: Document) -> Document:

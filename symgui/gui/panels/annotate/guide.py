@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
+from symgui.fitting.anchor_moves import THREE_CLICKS
 from symgui.gui.panels.annotate import selection
 from symgui.gui.panels.annotate.commands import bind_keys
 from symgui.gui.panels.annotate.guide_face import GuideFace
@@ -56,8 +57,6 @@ class GuidePanel(QWidget):
             self.face.clear()
         else:
             if annotation.mode == "three clicks" and session.photo:
-                from symgui.fitting.anchor_moves import THREE_CLICKS
-
                 names, name = THREE_CLICKS, THREE_CLICKS[len(annotation.clicks)]
             self.face.show_points(session.model, names, session.document.own_points, name)
         self.words.setText(describe(name) if name else _AT_REST)

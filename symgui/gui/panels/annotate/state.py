@@ -49,6 +49,7 @@ class Annotation(QObject):
         self.dragging = False
         self._mode: Mode = "adjust"
         self._place = (session.path, session.face_index)
+        self._present = set(self.anchors)
         self._review: Review | None = None
         self._reviewed: object = None
         for signal in (session.face_changed, session.model_changed, session.detection.changed):
@@ -164,6 +165,7 @@ class Annotation(QObject):
 
     def _catch_up(self) -> None:
         place = (self.session.path, self.session.face_index)
+        gone, self._present = self._present - self.anchors.keys(), set(self.anchors)
         if place != self._place:
             self._place = place
             self.session.jobs.cancel("review")
@@ -173,6 +175,8 @@ class Annotation(QObject):
                 self._mode == "point by point" and not self.session.detection.automatic
             )
             self.set_mode(self._mode if keep else "adjust")
+        elif self._mode == "point by point" and len(gone) == 1 and gone <= set(self.names):
+            self.set_mode(self._mode, *gone)  # An undo: that point is wanted again.
         elif self.wanted not in self.names:
             self.set_mode(self._mode)
         else:
