@@ -43,7 +43,9 @@ def install(*extras: str) -> None:
     project = f".[{','.join(extras)}]" if extras else "."
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary"]
     if subprocess.run([*pip, "--editable", project], cwd=ROOT).returncode:
-        sys.exit("symgui could not be installed: pip gives the cause above.")
+        sys.exit(
+            "symgui could not be installed: pip gives the cause above. Python 3.11 to 3.14 are known to work."
+        )
     record.write_text(" ".join({state, *extras, *(done if state in done else ())}))
 
 
