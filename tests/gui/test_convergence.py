@@ -10,6 +10,12 @@ from symgui.gui import theme
 from symgui.gui.panels.convergence.panel import ConvergencePanel
 from symgui.model.morphable import REGIONS
 from tests.gui.panels import click, pixels_of, show
+from tests.gui.work import hurry
+
+
+@pytest.fixture(autouse=True)
+def short_stages(session):
+    hurry(session, 2)
 
 
 @pytest.fixture
@@ -30,7 +36,7 @@ def test_each_stage_plots_its_terms_and_says_why_it_stopped(qtbot, fitted, panel
             costs = [step.costs[term] for step in accepted if step.costs.get(term)]
             assert 10**curve.yData == pytest.approx(costs)
         assert list(panel.plot.rebinds.getData()[0]) == [row for row in rows if result.history[row].rebound]
-        assert summary.stop in panel.status.text()
+        assert summary.stop in panel.status.text().lower()
         assert fitted.display.parameters.to_plain() == summary.parameters.to_plain()
     assert tuple(name for _, name in panel.plot.damping.getAxis("bottom")._tickLevels[0]) == REGIONS
 

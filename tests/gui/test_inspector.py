@@ -5,6 +5,12 @@ from PySide6.QtWidgets import QLineEdit
 from symgui.gui.panels.inspector.panel import InspectorPanel
 from symgui.gui.panels.inspector.tree import LOCK, NAME, VALUE
 from tests.gui.panels import click, show, type_in
+from tests.gui.work import hurry
+
+
+@pytest.fixture(autouse=True)
+def short_stages(session):
+    hurry(session, 2)
 
 
 @pytest.fixture

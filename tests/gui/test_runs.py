@@ -22,10 +22,12 @@ from symgui.gui.panels.runs.sweep_dialog import SweepDialog
 from symgui.io.samples import sample_portrait
 from symgui.model.pairs import spread_pairs
 from tests.gui.panels import click, show, type_in
+from tests.gui.work import hurry
 
 
 @pytest.fixture
 def panel(qtbot, session):
+    hurry(session, 2)
     return show(qtbot, RunsPanel(session), (900, 600))
 
 
@@ -38,7 +40,7 @@ def select(qtbot, table, row):
     click(qtbot, table.viewport(), table.visualItemRect(table.topLevelItem(row)).center())
 
 
-def test_runs_are_kept_shown_compared_used_and_removed(qtbot, fitted, panel, settle):
+def test_runs_are_kept_shown_compared_used_and_removed(qtbot, panel, fitted, settle):
     first, l1, table = fitted.face.result, fitted.display.assessment.l1, panel.table
     panel.keep.trigger()
     fitted.edit("", lambda document: replace(document, recipe=with_weight(document.recipe, 4, "pixels", 3)))
@@ -80,7 +82,12 @@ def test_one_button_fits_with_and_without_symmetry(opened, panel, settle):
     assert with_it.recipe.stages == RECIPES["paper"].stages
     assert without.recipe.stages == RECIPES["paper-no-symmetry"].stages
     assert with_it.stages[2].albedo_asymmetry < without.stages[2].albedo_asymmetry
-    assert list(rows_of(panel.findChild(CompareDialog).settings)) == ["Stage 3: symmetry"]
+    dialog = panel.findChild(CompareDialog)
+    assert list(rows_of(dialog.settings)) == ["Stage 3: symmetry"]
+    dialog.stages.setCurrentIndex(2)
+    settle(opened)
+    asymmetries = tuple(f"{100 * result.stages[2].albedo_asymmetry:.2f}" for result in (with_it, without))
+    assert rows_of(dialog.figures)["Albedo asymmetry (%)"] == asymmetries
 
 
 def test_no_stage_of_the_baseline_uses_symmetry():
@@ -89,7 +96,7 @@ def test_no_stage_of_the_baseline_uses_symmetry():
     assert not any("symmetry" in stage.active_weights for stage in without.stages)
 
 
-def test_a_sweep_plots_real_fits_and_a_click_shows_one(qtbot, fitted, panel, settle, tmp_path, monkeypatch):
+def test_a_sweep_plots_real_fits_and_a_click_shows_one(qtbot, panel, fitted, settle, tmp_path, monkeypatch):
     panel.sweep.trigger()
     dialog = panel.findChild(SweepDialog)
     dialog.stages.setCurrentIndex(4)

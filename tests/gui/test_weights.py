@@ -96,6 +96,19 @@ def test_a_slider_is_logarithmic_a_drag_is_one_undo_step_and_the_wheel_leaves_it
     assert session.undo_stack.count() == steps + 1
 
 
+def test_undo_works_from_a_box_whose_number_has_been_entered(qtbot, session, panel):
+    panel.addAction(session.actions.add("Edit", "Undo", "", session.undo_stack.undo, key="Ctrl+Z"))
+    entry = panel.form.rows["pixels"].entry
+    panel.activateWindow()
+    entry.setFocus()
+    qtbot.waitUntil(entry.hasFocus)
+    type_in(qtbot, entry, "7")
+    assert session.document.recipe != DEFAULT
+    qtbot.keyClick(entry, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert session.document.recipe == DEFAULT
+    assert entry.text() != "7"
+
+
 def test_an_invalid_recipe_file_is_refused_naming_the_key(session, panel, tmp_path, monkeypatch):
     path = tmp_path / "bad.toml"
     path.write_text('[[stages]]\nname = "Pose"\nfree = ["rotation"]\nweights = {anchers = 1}\n')

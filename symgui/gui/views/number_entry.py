@@ -1,6 +1,9 @@
 """A box for one number, typed exactly."""
 
+from typing import cast
+
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QToolTip, QWidget
 
 
@@ -38,6 +41,14 @@ class NumberEntry(QLineEdit):
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
+
+    def event(self, event: QEvent) -> bool:
+        """Once a number has been entered, Undo is the document's again."""
+        if event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
+            key = cast(QKeyEvent, event)
+            if key.matches(QKeySequence.StandardKey.Undo) or key.matches(QKeySequence.StandardKey.Redo):
+                return False
+        return super().event(event)
 
     def show_number(self, number: float) -> None:
         """What is being typed is left alone, unless the number has changed."""

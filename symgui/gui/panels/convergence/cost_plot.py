@@ -34,7 +34,8 @@ class CostPlot(Plots):
         self._borders = [add_curve(self.costs), add_curve(self.damping)]
         self.total, self._damping_curve = add_curve(self.costs), add_curve(self.damping)
         self.rebinds, self.rejections = add_marks(self.costs, "o", 6), add_marks(self.costs, "x", 8)
-        for height, item in enumerate((self.total, self.rebinds, self.rejections), start=1):
+        # The total is broad and lies under the terms, so that one which is nearly all of it still shows.
+        for height, item in ((-1, self.total), (1, self.rebinds), (2, self.rejections)):
             item.setZValue(height)
         self._damping_label = pg.TextItem("damping", anchor=(0, 0.85))
         self._damping_label.setFont(self.damping.getAxis("left").style["tickFont"])
@@ -89,7 +90,7 @@ class CostPlot(Plots):
             curve.setPen(_term_pen(term))
         for border in self._borders:
             border.setPen(line_pen(theme.colour("line")))
-        self.total.setPen(line_pen(theme.colour("text"), 2))
+        self.total.setPen(line_pen(theme.colour("text"), 3.2))
         self._damping_curve.setPen(line_pen(theme.colour("muted"), 1.4))
         self._damping_label.setColor(theme.colour("muted"))
         self.rebinds.setPen(theme.colour("text"))

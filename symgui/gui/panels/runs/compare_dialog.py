@@ -1,6 +1,7 @@
 """Two runs of one photo: their pictures, curves and figures, and the settings in which they differ."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -31,7 +32,7 @@ from symgui.gui.panels.runs.pair_plot import PairPlot
 from symgui.gui.session import Session
 from symgui.gui.view_files import save_curves, save_picture
 from symgui.gui.viewer.layers import LAYERS, RESIDUAL_RANGE, Layered
-from symgui.gui.views.controls import described, grid, push_button
+from symgui.gui.views.controls import described, grid, in_a_row, push_button
 from symgui.gui.views.photo_view import PhotoView
 from symgui.gui.views.picture import Picture
 from symgui.gui.views.remark import Remark
@@ -46,6 +47,13 @@ COLUMNS = ("Input", "Reconstruction", "Albedo", "Albedo, left-right", "Shading",
 _LONGEST = 900
 Run = tuple[str, FitResult]
 _Examined = tuple[list[Picture], Figures] | None
+
+
+def _until(result: FitResult, stage: int) -> FitResult:
+    """As it stood at the end of a stage, or of its last."""
+    stages = result.stages[: stage + 1]
+    seconds = result.seconds - sum(later.seconds for later in result.stages[stage + 1 :])
+    return replace(result, parameters=stages[-1].parameters, stages=stages, seconds=seconds)
 
 
 def _examine(model: MorphableModel, photo: Photo, result: FitResult) -> _Examined:
@@ -66,7 +74,7 @@ class CompareDialog(QDialog):
         self, session: Session, model: MorphableModel, photo: Photo, runs: Sequence[Run], parent: QWidget
     ) -> None:
         super().__init__(parent)
-        self._runs = runs
+        self._session, self._model, self._photo, self._runs = session, model, photo, runs
         results = [result for _, result in runs]
         self.setWindowTitle("Compare Runs")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -74,6 +82,15 @@ class CompareDialog(QDialog):
         self.views = [[PhotoView(self._viewport) for _ in COLUMNS] for _ in runs]
         for row in self.views:
             row[0].set_photo(photo.pixels)
+        self.stages = described(
+            QComboBox(), "The moment that the pictures and figures show", "Stage to compare"
+        )
+        stages = max((result.stages for result in results), key=len)
+        self.stages.addItems(
+            [f"After stage {number}, {stage.name}" for number, stage in enumerate(stages, 1)]
+        )
+        plotted = session.view.stage
+        self.stages.setCurrentIndex(min(len(stages) if plotted is None else plotted, len(stages) - 1))
         self.plot = PairPlot(results)
         self.terms = described(QComboBox(), "The cost to plot", "Cost to plot")
         self.terms.addItem("Total cost")
@@ -105,10 +122,19 @@ class CompareDialog(QDialog):
         column.addWidget(self._sheet, 1)
         column.addWidget(buttons)
         self.resize(parent.window().size() * 0.92)
-        job = session.jobs.run(
-            "", lambda _: [_examine(model, photo, result) for result in results], self._show
+        self.stages.currentIndexChanged.connect(self._examine)
+        self.finished.connect(lambda _: session.jobs.cancel(self._viewport))
+        self._examine()
+
+    def _examine(self) -> None:
+        stage, model, photo = self.stages.currentIndex(), self._model, self._photo
+        results = [_until(result, stage) for _, result in self._runs]
+        self._session.jobs.run(
+            "",
+            lambda _: [_examine(model, photo, result) for result in results],
+            partial(self._show, results),
+            key=self._viewport,
         )
-        self.finished.connect(lambda _: job.cancel())
 
     def _lay_out(self) -> QWidget:
         sheet, pictures = QWidget(), grid(2, 2)
@@ -127,7 +153,7 @@ class CompareDialog(QDialog):
             for view, key in ((row[3], LAYERS["asymmetry"].key), (row[5], RESIDUAL_RANGE)):
                 view.overlays.append(partial(paint_keys, keys=[key]))
         curves, lower = QVBoxLayout(), QHBoxLayout()
-        curves.addWidget(self.terms, 0, Qt.AlignmentFlag.AlignLeft)
+        curves.addLayout(in_a_row(self.terms, None, self.stages))
         curves.addWidget(self.plot, 1)
         lower.addLayout(curves, 5)
         lower.addWidget(self.figures, 4)
@@ -139,18 +165,17 @@ class CompareDialog(QDialog):
         column.addLayout(lower, 1)
         return sheet
 
-    def _show(self, examined: list[_Examined]) -> None:
+    def _show(self, results: list[FitResult], examined: list[_Examined]) -> None:
         for row, found in zip(self.views, examined, strict=True):
             for view, picture in zip(row[1:], found[0] if found else [None] * len(row), strict=False):
                 view.placeholder = "Made with another model or photo."
                 view.set_picture(picture)
-            if found:
+            if found and not self.figures.topLevelItemCount():
                 self._viewport.frame(np.reshape(found[0][0].box, (2, 2)), 0.03)
         rows = [
             (name, *(f"{read(found[1]):.2f}" if found else "" for found in examined))
             for name, read in FIGURES.items()
         ]
-        results = [result for _, result in self._runs]
         angles = [
             ", ".join(f"{angle:.0f}°" for angle in result.parameters.light.angles) for result in results
         ]
@@ -159,6 +184,7 @@ class CompareDialog(QDialog):
             ("Iterations", *(str(sum(stage.iterations for stage in result.stages)) for result in results))
         )
         rows.append(("Seconds", *(f"{result.seconds:.2f}" for result in results)))
+        self.figures.clear()
         _fill(self.figures, rows)
 
 
