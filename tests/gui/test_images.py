@@ -78,6 +78,23 @@ def test_detect_all_outlives_a_dead_worker_and_finishes_on_a_second_try(session,
     assert statuses(session) == ["proposed"] * 3 + ["failed"] * 2 and not multiprocessing.active_children()
 
 
+def test_quitting_during_a_batch_ends_its_workers_and_keeps_what_they_did(
+    session, make_session, settle, qtbot, tmp_path
+):
+    session.detection.automatic = False
+    session.intake.open(portraits(tmp_path, 12))
+    settle(session)
+    with qtbot.waitSignal(session.face_changed, timeout=60_000):
+        session.batch.detect_all()
+    session.close()
+    assert not multiprocessing.active_children()
+    again = make_session()
+    again.detection.automatic = False
+    again.intake.open([tmp_path])
+    settle(again)
+    assert again.face.anchors == session.face.anchors != {}
+
+
 def test_fit_all_gives_the_windows_own_numbers_and_photos_can_then_be_ranked(session, settle, tmp_path):
     hurry(session)
     first, second = portraits(tmp_path, 2)

@@ -185,6 +185,19 @@ def test_a_read_only_folder_and_its_project_can_be_worked_on(project, settle):
         assert [on_disk(path) for path in Path(name, "home", "untitled").iterdir()] == [9.0]
 
 
+def test_with_no_folder_of_its_own_the_app_objects_only_once_there_is_work(reopen, home, qtbot, tmp_path):
+    home.write_text("A file is in the way.")
+    session = reopen(*portraits(tmp_path / "shoot", 1))
+    session.project.flush()
+    assert not session.messages
+    place(session, 9.0)
+    qtbot.waitUntil(lambda: bool(session.messages))
+    assert "not saved" in session.messages[0]
+    session.project.save_as(tmp_path / "p.symgui")
+    qtbot.waitUntil(lambda: not session.project.problem)
+    assert on_disk(tmp_path / "p.symgui") == 9.0
+
+
 def test_fits_survive_saving_elsewhere_and_undo_and_old_ones_are_dropped(opened, reopen, settle, tmp_path):
     hurry(opened)
     for _ in range(3):

@@ -121,6 +121,7 @@ class Autosave:
                 raise
             self._release(delete=self.titled_path is None)
             self.file, self._claim = file, claim
+            self.holds_work |= self.titled_path is not None
 
     def close(self) -> None:
         with self._turn:

@@ -34,7 +34,7 @@ class Project(QObject):
         self.started_afresh = False
         """The user asked for a new project, so earlier untitled work is not taken up."""
         self._autosave = Autosave(session.preferences.home)
-        self._saving = False
+        self._saving = self._warned = False
         self._place_before_private: tuple[Path | None, int] = (None, 0)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._save_in_background)
@@ -125,8 +125,12 @@ class Project(QObject):
         self._session.jobs.run(f"Saving {path.name}", work, saved)
 
     def flush(self) -> None:
-        """Save now. Raises if there is nowhere to."""
-        self._note_saved(self._autosave.save())
+        """Save now. Raises if there is work to save, and nowhere to."""
+        try:
+            self._note_saved(self._autosave.save())
+        except InputError:
+            if self.holds_work:
+                raise
 
     def set_private(self, private: bool) -> None:
         """While private, nothing is written. Afterwards the project is as it was before, with no trace."""
@@ -186,7 +190,7 @@ class Project(QObject):
         )
 
     def _note_saved(self, notice: str) -> None:
-        self.problem = ""
+        self.problem, self._warned = "", False
         recent = self._session.preferences.recall("recent", [])
         if self.path and recent[:1] != [str(self.path)]:
             others = [path for path in recent if path != str(self.path)]
@@ -196,7 +200,8 @@ class Project(QObject):
         self.changed.emit()
 
     def _note_failure(self, error: Exception) -> None:
-        if not self.problem:
+        if (self.holds_work or not isinstance(error, InputError)) and not self._warned:
+            self._warned = True
             advice = f"Your latest changes are not saved. {error}. Free some space, or use Save As."
             self._session.report(InputError(advice) if isinstance(error, InputError) else error)
         self.problem = str(error)
