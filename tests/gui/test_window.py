@@ -52,7 +52,7 @@ def test_a_newcomers_drop_is_fitted_and_presented_with_no_other_click(built, ses
     settle(session)
     assert session.face.status == "fitted" and built.workspaces.panel("Present").isVisible()
     session.view.workspace = "Fit"
-    assert built.toolbar.hint.text().startswith("Fitted")
+    assert built.toolbar.hint.text().startswith("Fitted") and not built.toolbar.buttons["Stop"].isEnabled()
 
     session.edit_face(
         "Spoil", lambda face: replace(face, anchors={**face.anchors, "nose_tip": Anchor(60.0, 60.0)})

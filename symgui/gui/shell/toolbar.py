@@ -21,13 +21,13 @@ class Toolbar(QToolBar):
         self.setMovable(False)
         self.setIconSize(QSize(20, 20))
         self.buttons = {}
-        self._for_experts = []
+        self._for_experts = QFrame()
+        experts = QHBoxLayout(self._for_experts)
+        experts.setContentsMargins(0, 0, 0, 0)
         for name in ("Open", "Detect", "Fit", "Stop"):
             button = self.buttons[name] = action_button(session.actions.named(name), with_text=True)
             button.setIconSize(self.iconSize())
-            slot = self.addWidget(button)
-            if name != "Open":
-                self._for_experts.append(slot)
+            (self if name == "Open" else experts).addWidget(button)
         self.buttons["Fit"].setObjectName("primary")
         session.actions.named("Fit").setIcon(theme.icon("play", "on_accent"))
         session.actions.named("Fit").setIconVisibleInMenu(False)
@@ -42,6 +42,7 @@ class Toolbar(QToolBar):
         holder.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         row = QHBoxLayout(holder)
         row.setContentsMargins(0, 0, 8, 0)
+        row.addWidget(self._for_experts)
         row.addWidget(self._sign)
         row.addWidget(self.hint, 1)
         self.addWidget(holder)
@@ -75,8 +76,7 @@ class Toolbar(QToolBar):
         if self._shown == (shown := (step, presenting, theme.is_dark())):
             return
         self._shown = shown
-        for slot in self._for_experts:
-            slot.setVisible(not presenting)
+        self._for_experts.setVisible(not presenting)
         self.hint.setText(step.text)
         self.hint.setToolTip(theme.as_tooltip(step.more or step.text))
         palette = self.hint.palette()

@@ -30,6 +30,8 @@ _AREAS = {
 _WIDTHS = {"left": 0.185, "lower left": 0.185, "right": 0.255, "lower right": 0.255}
 _HEIGHTS = {"left": 0.4, "lower left": 0.48, "right": 0.44, "lower right": 0.44, "bottom": 0.36}
 """Shares of the window."""
+_WIDEST = 1650
+"""In a wider window, all the extra room goes to the pictures."""
 _LAYOUT_VERSION = 1
 
 
@@ -180,7 +182,7 @@ class Workspaces(QObject):
             if panel.title in self.docks and workspace not in panel.places:
                 window.addDockWidget(_AREAS[next(iter(panel.places.values()))], self.docks[panel.title])
         for shares, extent, direction in (
-            (_WIDTHS, window.width(), Qt.Orientation.Horizontal),
+            (_WIDTHS, min(window.width(), _WIDEST), Qt.Orientation.Horizontal),
             (_HEIGHTS, window.height(), Qt.Orientation.Vertical),
         ):
             if places := [place for place in tops if place in shares]:
