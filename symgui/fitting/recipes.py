@@ -49,7 +49,7 @@ _PAPER = Recipe(
 
 _CAMERA = (*POSE, "nearness")
 _REAL_LIGHT = (*_LIGHT, "gamma")
-_GEOMETRY_PRIORS = {"shape_prior": 1.0, "expression_prior": 1.0, "camera_prior": 1.0}
+_GEOMETRY_PRIORS = {"shape_prior": 1.0, "shape_symmetry": 80.0, "expression_prior": 1.0, "camera_prior": 1.0}
 
 _DEFAULT = Recipe(
     name="default",
@@ -93,7 +93,8 @@ _DEFAULT = Recipe(
                 "contour_edges": 30.0,
                 "symmetry": 20.0,
                 "highlights": 1.0,
-                "region_shape_tie": 4.0,
+                "shape_symmetry": 80.0,
+                "region_shape_tie": 3.0,
                 "region_albedo_tie": 1.0,
             },
             iterations=2,

@@ -37,13 +37,13 @@ def left_face_vertices(model: MorphableModel) -> Array:
     return np.flatnonzero(model.face_mask & (model.parts == Part.SKIN) & (x > x[model.mirror]))
 
 
+@once_per_model
 def spread_pairs(model: MorphableModel, count: int) -> Pairs:
     """Up to `count` pairs, evenly spread over the face."""
     left = left_face_vertices(model)
     return mirror_pairs(model, left[spread_evenly(model.shape.mean[left], count)])
 
 
-@once_per_model
 def default_pairs(model: MorphableModel) -> Pairs:
     return spread_pairs(model, DEFAULT_PAIR_COUNT)
 

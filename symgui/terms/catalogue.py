@@ -8,6 +8,7 @@ from symgui.terms.expression_prior import ExpressionPrior
 from symgui.terms.highlights import HighlightTerm
 from symgui.terms.light_prior import LightPrior
 from symgui.terms.pixels import PixelTerm
+from symgui.terms.shape_symmetry import ShapeSymmetryTerm
 from symgui.terms.symmetry import SymmetryTerm
 from symgui.terms.term import Term
 from symgui.terms.texture_edges import TextureEdgeTerm
@@ -24,6 +25,7 @@ TERMS: dict[str, type[Term]] = {
     "expression_prior": ExpressionPrior,
     "camera_prior": CameraPrior,
     "light_prior": LightPrior,
+    "shape_symmetry": ShapeSymmetryTerm,
     "region_shape_tie": RegionShapeTie,
     "region_albedo_tie": RegionAlbedoTie,
 }

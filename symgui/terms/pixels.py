@@ -26,6 +26,8 @@ _WHITE, _BLACK = 0.97, 0.012
 _OUTLIER = 3.0
 """Times the median error."""
 _LEAST_ERROR = 0.007
+_NOISE_PER_ERROR = 0.7
+"""From the median length of a sample's error to the noise of one channel."""
 
 _GREY = np.full(3, 3**-0.5)
 _COLOUR_AXES = np.array([[_GREY, (1, 0, -1)], [_GREY, np.array([1, -2, 1]) / 3**0.5]], np.float32)
@@ -61,8 +63,8 @@ class PixelTerm(Term):
         self._frames = space.track_fixed(sample_frames)
         self._albedo = space.track_fixed(sample_values, ALBEDO)
         # Errors grow with brightness. Allowing for that fits a dark face as closely as a light one.
-        noise = 0.01 + 0.06 * observed.brightness
-        self._unit = noise * np.sqrt(3 * len(sample_vertices(space.model, None)))
+        self._usual_noise = 0.01 + 0.06 * observed.brightness
+        self._noise: float | None = None
 
     def bind(self, scene: Scene) -> bool:
         chosen, observed = self._vertices, self.observed
@@ -79,18 +81,24 @@ class PixelTerm(Term):
         white, black = look.seen > _WHITE, look.seen < _BLACK
         self.clipped: Array = (white | black).any(axis=1)
         self._too_bright, self._too_dark = white & observed.clipping, black & observed.clipping
-        # Hues count in a grey photo too, or a tint would pass every sample off as an outlier for free.
-        axes = _COLOUR_AXES[self._rows % 2]
-        fade = np.sqrt(np.interp(facing[self._rows], _GRAZING, (0, 1)))
-        self._axes = np.asfortranarray(axes * (fade / self._unit)[:, None, None], np.float32)
 
         errors = look.errors * self._counted(look.errors)
-        squares = dot(errors, errors)
+        squares, typical = dot(errors, errors), 0.0
         self._tolerated = np.inf
         if observed.robust and not self.clipped.all():
             typical = float(np.median(squares[~self.clipped])) ** 0.5 + _LEAST_ERROR
             self._tolerated = (_OUTLIER * typical) ** 2
         self.trust: Array = 1 / (1 + squares / self._tolerated)
+
+        # A photo that the model explains badly must not outweigh the priors. This is judged once a stage:
+        # were it renewed at each rebind, the cost could never be seen to fall.
+        self._noise = self._noise or np.sqrt(
+            self._usual_noise * max(self._usual_noise, _NOISE_PER_ERROR * typical)
+        )
+        fade = np.interp(facing[self._rows], _GRAZING, (0, 1))
+        scales = np.sqrt(fade / (3 * len(sample_vertices(scene.model, None)))) / self._noise
+        # Hues count in a grey photo too, or a tint would pass every sample off as an outlier for free.
+        self._axes = np.asfortranarray(_COLOUR_AXES[self._rows % 2] * scales[:, None, None], np.float32)
         return True
 
     def _look(self, parameters: Parameters) -> _Look:

@@ -103,6 +103,13 @@ def test_symmetry_evens_the_albedo_only_through_the_pairs_given(request_):
     assert same(after_light("paper", Pairs()).parameters, without.parameters)
 
 
+def test_a_grey_photo_gets_a_grey_reconstruction(model, request_):
+    grey = Photo(request_.photo.pixels[..., [1, 1, 1]].copy())
+    assessment = assess(model, grey, fit(replace(request_, photo=grey, last_stage=3)))
+    assert np.ptp(assessment.reconstruction[..., :3], axis=2).max() <= 1
+    assert assessment.l1 < 5
+
+
 def test_five_anchors_are_enough(model, face):
     points = locate_anchors(model, face.truth, FIVE_POINT)
     five = {name: Anchor(*point) for name, point in zip(FIVE_POINT, points.tolist(), strict=True)}
