@@ -199,6 +199,7 @@ def test_missing_and_covered_points(read):
         (".json", '{"shapes": ' + "[" * 100_000, "nested too deeply"),
         (".ljson", {"version": 1}, "version 1"),
         (".xml", "<?xml version='1.0' encoding='nope'?><dataset/>", "XML"),
+        (".pts", "1 2\n" * 600_000, "limit of 2 MB"),
         (".tlms", "", "holds no points"),
         (".doc", "", "not a landmark file"),
     ],

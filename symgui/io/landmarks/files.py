@@ -16,9 +16,9 @@ from symgui.photo.anchors import Anchors
 _WORTH_REMEMBERING = 100_000
 
 
-def read_faces(path: Path, photo: Path | None = None) -> list[Anchors]:
+def read_faces(path: str | Path, photo: str | Path | None = None) -> list[Anchors]:
     """The faces, at least one, that the file has for `photo`, checked against its size."""
-    return [dict(face) for face in read_sheet(path, photo).faces]
+    return [dict(face) for face in read_sheet(Path(path), Path(photo) if photo else None).faces]
 
 
 def read_sheet(path: Path, photo: Path | None = None) -> Sheet:

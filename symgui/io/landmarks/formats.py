@@ -10,7 +10,7 @@ import msgspec
 from symgui.errors import InputError
 from symgui.io.landmarks import coco, cvat, dlib, five_point, labelme, ljson, pts, table, tem, tlms, tps
 from symgui.io.landmarks.sheet import NotLandmarks, Sheet
-from symgui.io.text_file import ContentError, check_size, read_text
+from symgui.io.text_file import MAX_TEXT_BYTES, ContentError, check_size, read_text
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,8 @@ _TEXT_READERS = {
     ".tsv": table.read,
     ".txt": five_point.read,
 }
+_ONE_PHOTO = (".pts", ".tem", ".ljson", ".tlms", ".txt")
+_MAX_ONE_PHOTO_BYTES = 2_000_000
 LANDMARK_SUFFIXES = (*_TEXT_READERS, ".xml")
 GENERAL_SUFFIXES = (".json", ".csv", ".tsv", ".txt", ".xml")
 """Files that end so are often not landmarks at all."""
@@ -89,7 +91,11 @@ def parse(path: Path) -> list[Sheet]:
     suffix = path.suffix.lower()
     if suffix not in LANDMARK_SUFFIXES:
         raise NotLandmarks(f"is not a landmark file; those end in {', '.join(LANDMARK_SUFFIXES)}")
-    return _read_xml(path) if suffix == ".xml" else _TEXT_READERS[suffix](read_text(path))
+    if suffix == ".xml":
+        return _read_xml(path)
+    return _TEXT_READERS[suffix](
+        read_text(path, _MAX_ONE_PHOTO_BYTES if suffix in _ONE_PHOTO else MAX_TEXT_BYTES)
+    )
 
 
 def format_for(path: Path, name: str | None = None) -> Format:

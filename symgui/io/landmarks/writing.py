@@ -32,9 +32,11 @@ class LandmarkFiles:
         write_together(self.texts)
 
 
-def write_landmarks(target: Path, sheets: Sequence[Sheet], format_name: str | None = None) -> LandmarkFiles:
+def write_landmarks(
+    target: str | Path, sheets: Sequence[Sheet], format_name: str | None = None
+) -> LandmarkFiles:
     """Write what `prepare_landmarks` gives, replacing files of the same names."""
-    files = prepare_landmarks(target, sheets, format_name)
+    files = prepare_landmarks(Path(target), sheets, format_name)
     files.write()
     return files
 
