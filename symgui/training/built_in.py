@@ -7,6 +7,7 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.errors import InputError
+from symgui.fitting.one_core import one_core
 from symgui.io.folders import cache_folder
 from symgui.io.models.native import read_model, write_model
 from symgui.io.photo_file import read_photo
@@ -39,6 +40,7 @@ _SOURCE = (
 _LICENCE = "CC BY 4.0 (London Set); MakeHuman's assets are CC0"
 
 
+@one_core()
 def build_built_in_model(
     london_folder: Path,
     out: Path,
@@ -46,7 +48,7 @@ def build_built_in_model(
     on_progress: Callable[[str, float], None] | None = None,
     cache: Path | None = None,
 ) -> MorphableModel:
-    """Write the model to `out` and return it. It learns nothing from the people in `leave_out`, such as "001".
+    """Write the model to `out` and return it. It learns nothing from those in `leave_out`, such as "001".
 
     Nothing is drawn at random, so a machine always builds the same file. MakeHuman's assets are downloaded
     to `cache` if they are not there yet.
@@ -110,7 +112,7 @@ def _chosen(people: Sequence[Person], leave_out: Collection[str], folder: Path) 
 
 
 def _shape_components(mesh: HeadMesh, population: Population, importance: Array) -> Array:
-    """(V, 3, K): the population's principal components, where each vertex counts as much as its importance."""
+    """(V, 3, K): the population's principal components, with each vertex weighed by its importance."""
     weighted = population.factors * np.sqrt(abs(mesh.refinement).T @ importance)[:, None, None].astype(
         np.float32
     )

@@ -77,7 +77,7 @@ def albedo_components(mesh: HeadMesh, zones: Zones, albedos: Array, count: int) 
     weighted = offsets * np.repeat(np.sqrt(zones.importance), 3).astype(np.float32)
     gram = (weighted @ weighted.T).astype(float)
 
-    # The components are chosen for relative error, or light faces, whose values vary more, would take them all.
+    # Components are chosen for relative error, or light faces, whose values vary more, would take them all.
     say = np.average(both @ LUMINANCE, axis=1, weights=zones.importance) ** -2.0
     values, vectors = np.linalg.eigh(gram * np.outer(say, say))
     count = min(count, len(both) - 1)

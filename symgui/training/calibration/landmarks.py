@@ -33,7 +33,7 @@ class Landmarks:
     points: SurfacePoints
     """For `ALL_NAMES`."""
     firmness: Array
-    """(N, 2, 2) takes a gap in the picture to standard deviations. Zero where the mesh does not fix the point."""
+    """(N, 2, 2) takes a gap in the picture to standard deviations. Zero if the mesh leaves the point free."""
 
 
 def outward_from_face(marks: Array) -> Array:
@@ -86,7 +86,7 @@ class LandmarkPlacer:
         return Landmarks(points, firmness)
 
     def _outline(self, view: FrontView, marks: Array) -> tuple[SurfacePoints, Array]:
-        """Walk out from the middle of the face through each mark, until the skin turns away or the ear begins."""
+        """Walk outwards through each mark, until the skin turns away or the ear begins."""
         outward = outward_from_face(marks)
         places = marks[:, None] + outward[:, None] * np.arange(-12, 15, 0.2)[:, None]
         walked = view.under(places.reshape(-1, 2))
@@ -97,7 +97,7 @@ class LandmarkPlacer:
         return walked[np.arange(len(marks)) * facing.shape[1] + beyond.argmax(axis=1) - 1], outward
 
     def _on_iris(self, from_pupil: Array) -> SurfacePoints:
-        """Points of the right eyeball. The templates keep to the part of the iris that the lids leave open."""
+        """Points of the right eyeball. The templates keep to as much of the iris as the lids show."""
         ball = self._mesh.piece_vertices["right_eyeball"]
         vertices = self._mesh.vertices
         triangles = self._mesh.triangles[np.isin(self._mesh.triangles[:, 0], ball)]

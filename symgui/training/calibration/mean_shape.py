@@ -37,7 +37,7 @@ class MeanShape:
 def calibrate_mean(mesh: HeadMesh, placer: LandmarkPlacer, factors: Array, marks: Array) -> MeanShape:
     """The likeliest head under `factors` (C, 3, K) that has the average `marks` (N, 2)."""
     camera, factors = STUDIO, made_whole(mesh, factors * _DOUBT)
-    closed = with_lips_together(mesh, mesh.controls[..., None])[..., 0]
+    closed = with_lips_together(mesh, mesh.controls[..., None], overlap=0.2)[..., 0]
     view, coefficients = FrontView(mesh.refine(closed), mesh.triangles, camera), np.zeros(factors.shape[2])
     for _ in range(_ROUNDS):
         landmarks = placer.place(view, marks)

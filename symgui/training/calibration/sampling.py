@@ -57,7 +57,7 @@ def sample_photo(
     # A fine depth map, since lids and lips hide things by fractions of a millimetre.
     seen = Sight(pixels, depth, mesh.triangles, mesh.parts, 0.4).sees(pixels, depth, mesh.parts, slack=0.7)
     facing = dot(normals, unit(camera.eye - turned))
-    # Round the rim of the face, skin that is seen aslant shows the bright background more than its own colour.
+    # Round the rim of the face, skin seen aslant reflects the bright background.
     on_rim = ramp(lengths((vertices[:, :2] - (0, -5)) / (50, 62)), 0.9, 1.1)
     trust = (
         seen

@@ -24,7 +24,7 @@ class Smoother:
         return self._solvers[reach].solve(self.areas[:, None] * values)
 
     def average(self, values: Array, weights: Array, reach: float, otherwise: Array | float = 0.0) -> Array:
-        """The local mean of `values` (V, n) under `weights` (V,), fading to `otherwise` far from any weight."""
+        """The local mean of `values` (V, n) under `weights` (V,), or `otherwise` far from any weight."""
         weights = weights / weights.max()
         sums = self.blur(np.column_stack([values * weights[:, None], weights]), reach)
         return (sums[:, :-1] + 0.01 * otherwise) / (sums[:, -1:] + 0.01)

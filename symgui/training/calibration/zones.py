@@ -1,4 +1,4 @@
-"""The parts of the mean face: its region, the four regions of stage 5, its bare skin and its texture edges."""
+"""The parts of the mean face: the face region, the four regions of stage 5, bare skin and texture edges."""
 
 from dataclasses import dataclass
 
@@ -16,8 +16,11 @@ from symgui.training.calibration.marks import INDEX
 from symgui.training.calibration.mean_shape import MeanShape
 from symgui.training.head.loops import points_along
 from symgui.training.head.mesh import HeadMesh
-from symgui.training.head.quads import neighbours
+from symgui.training.head.quads import neighbours, row_from_midline
 from symgui.training.head.variation import face_closeness
+
+_FOREHEAD = 20.0
+"""Millimetres of the face above the brows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,34 +40,30 @@ def find_zones(mesh: HeadMesh, mean: MeanShape) -> Zones:
     marks = mean.landmarks.points.of(vertices)
     folded = np.column_stack([abs(vertices[:, 0]), vertices[:, 1:]])
 
-    def at(*names: str) -> Array:
-        return marks[[INDEX[name] for name in names]].mean(axis=0)
+    def at(*names: str, up: float = 0, back: float = 0) -> Array:
+        return marks[[INDEX[name] for name in names]].mean(axis=0) + np.array([0, up, -back])
 
     def within(centre: Array, half_size: tuple[float, float, float], fade: float) -> Array:
         """1 inside an ellipsoid on either side, falling smoothly to 0 at `1 + fade` times its size."""
         return ramp(lengths((folded - centre) / half_size), 1 + fade, 1)
 
-    mouth_middle = at("left_mouth_corner", "right_mouth_corner")
-    eyes = np.maximum(within(at("left_pupil") + (2, 5, -5), (23, 17, 40), 0.6), mesh.parts == Part.EYEBALL)
-    nose = within(at("nose_tip") + (0, 7, -10), (17, 22, 40), 0.6)
+    mouth_middle = at("left_mouth_corner", "right_mouth_corner", up=0.5)
+    eyes = np.maximum(within(at("left_pupil", up=5, back=5), (24, 17, 40), 0.6), mesh.parts == Part.EYEBALL)
+    nose = within(at("nose_tip", up=7, back=10), (17, 22, 40), 0.6)
     mouth = within(mouth_middle, (30, 15, 45), 0.7)
     features = np.column_stack([eyes, nose, mouth])
     features /= np.maximum(features.sum(axis=1, keepdims=True), 1)
     regions = np.column_stack([features, np.maximum(1 - features.sum(axis=1), 0)])
 
-    # The face is what lies before a tilted plane, which passes before the sideburns and under the chin.
-    chin, brow = at("chin"), at("left_brow_top_2")
-    _, y, z = vertices.T
-    behind = np.interp(y, [chin[1] - 3, chin[1] + 35, 0, 30], [chin[2] + 4, -22, -24, -14])
-    top = brow[1] + 19 - 9 * (vertices[:, 0] / 55) ** 2
-    face_mask = _rounded(mesh, ((z > behind) & (y < top) & (y > chin[1] - 1)) | (mesh.parts != Part.SKIN))
+    brow, y = at("left_brow_top_2"), vertices[:, 1]
+    face_mask = _face_mask(mesh, vertices, at("chin"), brow)
 
     marked = np.max(
         [
-            within(at("left_brow_2", "left_brow_4") - (0, 1, 0), (27, 7, 40), 0.4),
-            within(at("left_eye_inner", "left_eye_outer") + (0, 1, 0), (17, 7, 30), 0.4),
+            within(at("left_brow_2", "left_brow_4", up=-1), (27, 7, 40), 0.4),
+            within(at("left_eye_inner", "left_eye_outer", up=1), (17, 7, 30), 0.4),
             within(at("left_nostril_1", "left_nostril_2"), (7, 4, 25), 0.5),
-            within(mouth_middle + (0, 1, 0), (27, 11, 45), 0.3),
+            within(mouth_middle, (27, 11, 45), 0.3),
         ],
         axis=0,
     )
@@ -76,6 +75,17 @@ def find_zones(mesh: HeadMesh, mean: MeanShape) -> Zones:
         mesh.areas * showing * (face_closeness(vertices) * (0.3 + 0.7 * face_mask) + 0.01) * (1 + 2 * marked)
     )
     return Zones(face_mask, regions.astype(np.float32), bare, forehead, importance)
+
+
+def _face_mask(mesh: HeadMesh, vertices: Array, chin: Array, brow: Array) -> Array:
+    """What lies before the sideburns and the throat, and below one of the mesh's rows across the forehead."""
+    x, y, z = vertices.T
+    behind = np.interp(y, [chin[1] - 3, chin[1] + 35, 0, 30], [chin[2] + 4, -22, -24, -14])
+    start = np.where((abs(x) < 1e-3) & (z > 0), abs(y - brow[1] - _FOREHEAD), np.inf).argmin()
+    row = vertices[row_from_midline(mesh.skin_quads, vertices, int(start))]
+    row = row[np.minimum.accumulate(row[:, 1]) > brow[1] - 20]
+    below = y < np.interp(abs(x), np.maximum.accumulate(row[:, 0]), row[:, 1]) + 1
+    return _rounded(mesh, ((z > behind) & below & (y > chin[1] - 1)) | (mesh.parts != Part.SKIN))
 
 
 def _rounded(mesh: HeadMesh, mask: Array) -> Array:

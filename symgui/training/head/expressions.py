@@ -9,7 +9,7 @@ from symgui.training.head.makehuman import MakeHuman
 from symgui.training.head.mesh import HeadMesh
 
 _MIXES: dict[str, tuple[float, dict[str, float]]] = {
-    "smile": (0.35, {"mouthSmile": 1, "cheekSquint": 0.25}),
+    "smile": (0.35, {"mouthSmile": 0.9, "cheekSquint": 0.25}),
     "grin": (
         0.4,
         {"mouthSmile": 0.6, "cheekSquint": 0.25, "mouthUpperUp": 0.5, "mouthLowerDown": 1.6, "jawOpen": 0.05},

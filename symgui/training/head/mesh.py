@@ -14,6 +14,7 @@ from scipy.spatial import KDTree
 from symgui.arrays import Array
 from symgui.model.morphable import Part
 from symgui.model.normals import tangent_operators
+from symgui.model.smoothing import ramp
 from symgui.model.surface import SurfacePoints
 from symgui.model.vectors import cross, lengths, unit
 from symgui.training.head import pieces, quads
@@ -48,10 +49,10 @@ class HeadMesh:
     """(V, 3), zero on the skin."""
     eye_rings: Array
     lip_rings: Array
-    """(V,) edges away from the rim of an eye's or the mouth's opening: negative inside, infinite on pieces."""
+    """(V,) edges from the rim of an eye or the mouth: negative inside, infinite on pieces."""
 
     def refine(self, controls: Array, where: Array | SurfacePoints | None = None) -> Array:
-        """From values (C, ...) at the control points, those at all vertices, at some, or at surface points."""
+        """From values (C, ...) at the control points, those at all vertices, some, or surface points."""
         if isinstance(where, SurfacePoints):
             matrix = where.as_matrix(len(self.parts)) @ self.refinement
         else:
@@ -94,7 +95,7 @@ class HeadMesh:
 
 def build_mesh(human: MakeHuman, body: Array) -> HeadMesh:
     """`body` (n, 3) is a symmetric shape of the whole of MakeHuman's mesh."""
-    neck = _neck_loop(human)
+    neck = quads.row_from_midline(human.quads, human.vertices, _THROAT)
     chosen, body = _head_quads(human, neck), _with_flat_end(human, body, neck)
     kept, coarse = np.unique(human.quads[np.concatenate(list(chosen.values()))], return_inverse=True)
     subdivision, fine = quads.subdivide(coarse.reshape(-1, 4))
@@ -108,15 +109,16 @@ def build_mesh(human: MakeHuman, body: Array) -> HeadMesh:
         steps = quads.steps_from(fine, np.intersect1d(fine[inside], fine[island == "head"]))
         return np.where(np.isin(np.arange(len(steps)), fine[inside]), -steps, steps)
 
-    skin = subdivision @ body[kept]
     eye_rings, lip_rings = rings(np.char.endswith(island, "socket")), rings(island == "mouth")
+    cage = _with_smaller_mouth(body[kept], lip_rings[: len(kept)])
+    skin = subdivision @ cage
     origins = _piece_origins(skin, eye_rings, lip_rings)
     shapes = (pieces.eyeball(), pieces.eyeball(), pieces.teeth(upper=True), pieces.teeth(upper=False))
     sizes = [len(piece.vertices) for piece in shapes]
     starts = len(skin) + np.cumsum(sizes) - sizes
     blends = [np.column_stack([PIECE_STEP - p.vertices.sum(axis=1), p.vertices]) / PIECE_STEP for p in shapes]
     refinement = sparse.csr_array(sparse.block_diag([subdivision, *blends]))
-    controls = np.vstack([body[kept], *(origin + PIECE_STEP * np.eye(4, 3, -1) for origin in origins)])
+    controls = np.vstack([cage, *(origin + PIECE_STEP * np.eye(4, 3, -1) for origin in origins)])
     piece_parts = np.repeat([Part.EYEBALL, Part.EYEBALL, Part.MOUTH_INSIDE, Part.MOUTH_INSIDE], sizes)
     piece_mirror = len(kept) + np.arange(16).reshape(4, 4)[[1, 0, 2, 3]].ravel()
     beyond = np.full(sum(sizes), np.inf)
@@ -132,18 +134,13 @@ def build_mesh(human: MakeHuman, body: Array) -> HeadMesh:
             uvs + [place_island(name, p.places[p.triangles]) for name, p in zip(PIECES, shapes, strict=True)]
         ).astype(np.float32),
         mirror=_partners(refinement @ controls),
-        control_mirror=np.r_[_partners(body[kept]), piece_mirror],
+        control_mirror=np.r_[_partners(cage), piece_mirror],
         parts=np.r_[np.where(lip_rings < 0, Part.MOUTH_INSIDE, Part.SKIN), piece_parts].astype(np.uint8),
         piece_vertices={name: s + np.arange(n) for name, s, n in zip(PIECES, starts, sizes, strict=True)},
         piece_colours=np.vstack([np.zeros_like(skin), *(piece.colours for piece in shapes)]),
         eye_rings=np.r_[eye_rings, beyond],
         lip_rings=np.r_[lip_rings, beyond],
     )
-
-
-def _neck_loop(human: MakeHuman) -> Array:
-    beside = quads.neighbours(human.quads, len(human.vertices))[[_THROAT]].indices
-    return quads.edge_loop(human.quads, _THROAT, beside[human.vertices[beside, 0].argmax()])
 
 
 def _head_quads(human: MakeHuman, neck: Array) -> dict[str, Array]:
@@ -168,6 +165,12 @@ def _with_flat_end(human: MakeHuman, body: Array, neck: Array) -> Array:
     flat = body.copy()
     flat[skin, 1] += shares * slides[KDTree(body[neck]).query(body[skin])[1]]
     return flat
+
+
+def _with_smaller_mouth(cage: Array, lip_rings: Array) -> Array:
+    """MakeHuman's mouth lines the chin so closely that it would break through on many faces."""
+    middle = cage[lip_rings < 0].mean(axis=0) * (0, 1, 1)
+    return cage + 0.22 * ramp(lip_rings, -3, -9)[:, None] * (middle - cage) * (0.4, 1, 1)
 
 
 def _piece_origins(skin: Array, eye_rings: Array, lip_rings: Array) -> Array:

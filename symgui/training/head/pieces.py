@@ -40,6 +40,8 @@ def eyeball() -> Piece:
     turn = np.r_[0, np.tile(2 * np.pi * around / len(around), len(_EYEBALL_RINGS))]
     outward = np.column_stack([np.cos(turn), np.sin(turn)])
     vertices = EYEBALL_RADIUS * np.column_stack([outward * np.sin(polar)[:, None], np.cos(polar)])
+    # Flattened where the lids always cover it, so that it cannot break through a hollow under the eye.
+    vertices[:, 1] -= 0.3 * (vertices[:, 1] - np.clip(vertices[:, 1], -6.2, 6.2))
     grid = 1 + np.arange(len(polar) - 1).reshape(-1, len(around))
     grid = np.column_stack([grid, grid[:, 0]])
     fan = np.column_stack([0 * around, grid[0, :-1], grid[0, 1:]])
@@ -62,9 +64,9 @@ def teeth(upper: bool) -> Piece:
     x, z = np.sign(along) * x, -z
     crown = np.interp(abs(along), [0, 25, 55], [10.5, 9, 6.5]) * (1 if upper else 0.85)
     heights = np.array(
-        [0.9 * groove, 2 + 0 * groove, crown - 1 - 3 * groove, crown - 2.5 * groove, 15 + 0 * groove]
+        [0.9 * groove, 2 + 0 * groove, crown - 1 - 3 * groove, crown - 2.5 * groove, crown + 2.5]
     )
-    sunk = np.array([0.6 + 0.5 * groove, 0.5 * groove, 0.5 * groove, 0.3 + 0 * groove, 1 + 0 * groove])
+    sunk = np.array([0.6 + 0.5 * groove, 0.5 * groove, 0.5 * groove, 0.3 + 0 * groove, 2.5 + 0 * groove])
     y = heights * (1 if upper else -1) + 0.04 * abs(along)
     vertices = np.stack([x * (1 - sunk / 28), y, z - sunk], axis=-1).reshape(-1, 3)
 

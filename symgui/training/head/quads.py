@@ -26,14 +26,19 @@ def grown(quads: Array, chosen: Array, rings: int) -> Array:
     return chosen
 
 
-def edge_loop(quads: Array, first: int, second: int) -> Array:
-    """The closed loop of vertices that starts along this edge and runs straight on through each crossing."""
-    loop = [first, second]
-    while loop[-1] != first:
-        around = quads[(quads == loop[-1]).any(axis=1)]
-        ahead = around[~(around == loop[-2]).any(axis=1)]
-        loop.append(int(np.setdiff1d(np.intersect1d(*ahead), loop[-1])[0]))
-    return np.array(loop[:-1])
+def _straight_on(quads: Array, first: int, second: int) -> Array:
+    """The vertices that continue this edge, until it closes or meets a crossing that is not four-way."""
+    run = [first, second]
+    while run[-1] != first and len(around := quads[(quads == run[-1]).any(axis=1)]) == 4:
+        ahead = around[~(around == run[-2]).any(axis=1)]
+        run.append(int(np.setdiff1d(np.intersect1d(*ahead), run[-1])[0]))
+    return np.array(run[:-1])
+
+
+def row_from_midline(quads: Array, vertices: Array, start: int) -> Array:
+    """The row of vertices that leaves the midline at `start` towards +x."""
+    beside = neighbours(quads, len(vertices))[[start]].indices
+    return _straight_on(quads, start, beside[vertices[beside, 0].argmax()])
 
 
 def steps_from(faces: Array, sources: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Keeping a changed head whole: its lips stay shut, and its eyeballs and teeth never show through the skin."""
+"""Keeping a changed head whole: its lips stay shut, and its eyeballs and teeth stay inside."""
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -10,7 +10,8 @@ from symgui.training.head import loops
 from symgui.training.head.mesh import PIECE_STEP, HeadMesh
 from symgui.training.head.quads import steps_from
 
-_LIP_STATIONS = 9
+_LIP_STATIONS = 13
+"""Where the lips are held together. They crowd towards the corners, where the gap changes fastest."""
 
 
 def seated(mesh: HeadMesh, offsets: Array) -> Array:
@@ -29,11 +30,11 @@ def seated(mesh: HeadMesh, offsets: Array) -> Array:
     return offsets
 
 
-def with_lips_together(mesh: HeadMesh, controls: Array) -> Array:
-    """Places or offsets (C, 3, K), changed so that the lips have the same height where they meet."""
+def with_lips_together(mesh: HeadMesh, controls: Array, overlap: float = 0.0) -> Array:
+    """Places or offsets (C, 3, K), changed so that the lips meet, and by `overlap` millimetres more."""
     upper, lower = loops.lips(mesh, loops.LIP_CONTACT_RING)
     x, count = mesh.vertices[:, 0], len(mesh.kept)
-    stations = np.linspace(x[upper[0]], x[upper[-1]], _LIP_STATIONS + 2)
+    stations = x[upper[-1]] * np.sin(np.linspace(-1.4, 1.4, _LIP_STATIONS + 2)) / np.sin(1.4)
     apart = (loops.points_along(upper, x, stations[1:-1]), loops.points_along(lower, x, stations[1:-1]))
 
     def gaps(values: Array) -> Array:
@@ -45,7 +46,7 @@ def with_lips_together(mesh: HeadMesh, controls: Array) -> Array:
     for pull, peak in zip(pulls.T, np.eye(len(stations))[1:-1], strict=True):
         pull[:count] = sides * np.interp(x[:count], stations, peak)
     together = controls.copy()
-    together[:, 1] -= pulls @ np.linalg.solve(gaps(pulls), gaps(controls[:, 1]))
+    together[:, 1] -= pulls @ np.linalg.solve(gaps(pulls), gaps(controls[:, 1]) + overlap)
     return together
 
 

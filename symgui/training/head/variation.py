@@ -27,9 +27,9 @@ _SLIDERS = {
 _POSTURE = ("head-trans", "neck-trans", "measure-neck-height")
 
 _BUMPS = {
-    "broad": (45.0, 60, {"flat": 1.2, "deep": 1.5}),
-    "medium": (20.0, 90, {"sliding": 0.7, "relief": 0.7}),
-    "fine": (9.0, 130, {"sliding": 0.4, "relief": 0.3}),
+    "broad": (45.0, 60, {"flat": 1.2, "deep": 1.2}),
+    "medium": (20.0, 90, {"sliding": 0.7, "relief": 0.95}),
+    "fine": (9.0, 130, {"sliding": 0.4, "relief": 0.42}),
 }
 """Smooth random fields: their reach in millimetres, their centres on each side, and their size each way.
 
@@ -87,7 +87,7 @@ def build_factors(human: MakeHuman, mesh: HeadMesh, body_offsets: Array) -> dict
 
 
 def made_whole(mesh: HeadMesh, factors: Array) -> Array:
-    """`factors` (C, 3, K) as a model may use them: with the pieces following, and none of the camera's work."""
+    """`factors` (C, 3, K) with the pieces following the skin, and with none of the camera's work."""
     return _without_pose(mesh, seated(mesh, factors))
 
 
