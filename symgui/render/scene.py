@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.morphable import MorphableModel
+from symgui.model.morphable import MorphableModel, Part
 from symgui.model.normals import vertex_normals
 from symgui.model.pca import Pca, combine
 from symgui.model.vectors import dot, unit
@@ -99,7 +99,9 @@ class Scene:
         light, points = self.parameters.light, self.turned[chosen]
         if not light.shadows:
             return np.ones(len(points), np.float32)
-        return lit_share(self.model, self.turned, light.direction, points, self.turned_normals[chosen])
+        lit = lit_share(self.model, self.turned, light.direction, points, self.turned_normals[chosen])
+        # Teeth scatter light among themselves. In the nose's hard shadow, one would seem to be missing.
+        return np.where(self.model.parts[chosen] == Part.MOUTH_INSIDE, 0.7 + 0.15 * lit, lit)
 
     @cached_property
     def illumination(self) -> Illumination:
