@@ -9,10 +9,10 @@ from symgui.training.head.makehuman import MakeHuman
 from symgui.training.head.mesh import HeadMesh
 
 _MIXES: dict[str, tuple[float, dict[str, float]]] = {
-    "smile": (0.35, {"mouthSmile": 0.9, "cheekSquint": 0.25}),
+    "smile": (0.35, {"mouthSmile": 0.9, "cheekSquint": 0.25, "mouthUpperUp": 0.15}),
     "grin": (
         0.4,
-        {"mouthSmile": 0.6, "cheekSquint": 0.25, "mouthUpperUp": 0.5, "mouthLowerDown": 1.6, "jawOpen": 0.05},
+        {"mouthSmile": 0.6, "cheekSquint": 0.25, "mouthUpperUp": 0.5, "mouthLowerDown": 1.6},
     ),
     "jaw_open": (0.1, {"jawOpen": 1}),
     "blink": (0.35, {"eyeBlink": 1}),

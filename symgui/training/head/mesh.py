@@ -174,14 +174,17 @@ def _with_smaller_mouth(cage: Array, lip_rings: Array) -> Array:
 
 
 def _piece_origins(skin: Array, eye_rings: Array, lip_rings: Array) -> Array:
-    """(4, 3): eyeballs that just touch the lids, and teeth that lie close behind the lips."""
+    """(4, 3): eyeballs that just touch the lids, and teeth that lie close behind the lips.
+
+    The bite is deeper than life, so that a jaw fitted a little too open puts no black gap in a smile.
+    """
     rim = skin[(eye_rings == 1) & (skin[:, 0] > 0)]
     middle = (rim.min(axis=0) + rim.max(axis=0))[:2] / 2 + (-0.8, 0.7)
     off_axis = np.linalg.norm(rim[:, :2] - middle, axis=1)
     near = off_axis < 0.6 * pieces.EYEBALL_RADIUS
     eye = np.r_[middle, np.mean(rim[near, 2] - np.sqrt(pieces.EYEBALL_RADIUS**2 - off_axis[near] ** 2))]
     lips = skin[(lip_rings == 0) & (abs(skin[:, 0]) < 1e-3)].mean(axis=0) * (0, 1, 1)
-    return np.array([eye * (-1, 1, 1), eye, lips - (0, 2.0, 3.5), lips - (0, 1.0, 6.0)])
+    return np.array([eye * (-1, 1, 1), eye, lips - (0, 3.0, 3.0), lips - (0, -3.0, 5.0)])
 
 
 def _partners(points: Array) -> Array:

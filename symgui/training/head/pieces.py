@@ -19,7 +19,7 @@ _EYEBALL_RINGS = np.r_[
 """Angles from the line of sight, closest together at the edges of the pupil and the iris."""
 
 THROAT = np.array([0.15, 0.06, 0.06])
-_ENAMEL, _GUM = np.array([0.86, 0.80, 0.72]), np.array([0.66, 0.36, 0.36])
+_ENAMEL, _GUM = np.array([0.85, 0.79, 0.7]), np.array([0.66, 0.36, 0.36])
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,17 +62,17 @@ def teeth(upper: bool) -> Piece:
     heading = 1.36 * np.tanh(fine / (23 if upper else 21))
     x, z = (np.interp(abs(along), fine, np.cumsum(f(heading)) * fine[1]) for f in (np.cos, np.sin))
     x, z = np.sign(along) * x, -z
-    crown = np.interp(abs(along), [0, 25, 55], [10.5, 9, 6.5]) * (1 if upper else 0.85)
+    crown = np.interp(abs(along), [0, 25, 55], [11.5, 10, 7.5])
     heights = np.array(
-        [0.9 * groove, 2 + 0 * groove, crown - 1 - 3 * groove, crown - 2.5 * groove, crown + 2.5]
+        [0.5 * groove, 2 + 0 * groove, crown - 1 - 3 * groove, crown - 2.5 * groove, crown + 2.5]
     )
-    sunk = np.array([0.6 + 0.5 * groove, 0.5 * groove, 0.5 * groove, 0.3 + 0 * groove, 2.5 + 0 * groove])
+    sunk = np.array([0.3 + 0.15 * groove, 0.15 * groove, 0.15 * groove, 0.3 + 0 * groove, 2.5 + 0 * groove])
     y = heights * (1 if upper else -1) + 0.04 * abs(along)
     vertices = np.stack([x * (1 - sunk / 28), y, z - sunk], axis=-1).reshape(-1, 3)
 
     # Little light reaches the back of the mouth, and the renderer does not know that.
-    light = np.interp(abs(along), [0, 15, 45], [1, 0.93, 0.2]) * (1 if upper else 0.85)
-    enamel = THROAT + np.outer(light * (1 - 0.3 * groove**2), _ENAMEL - THROAT)
+    light = np.interp(abs(along), [0, 22, 50], [1, 0.93, 0.3]) * (1 if upper else 0.9)
+    enamel = THROAT + np.outer(light * (1 - 0.17 * groove**2), _ENAMEL - THROAT)
     colours = np.vstack([enamel] * 3 + [THROAT + np.outer(light, _GUM - THROAT)] * 2)
     grid = np.arange(len(vertices)).reshape(heights.shape)
     places = np.column_stack([np.tile(along, len(grid)), y.ravel()])
