@@ -14,7 +14,7 @@ from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
 from symgui.terms.projection import as_rows, by_rotation, unturn
 from symgui.terms.robust import cauchy_factors
-from symgui.terms.samples import sample_frames, sample_values, sample_vertices
+from symgui.terms.samples import hair_risk, sample_frames, sample_values, sample_vertices
 from symgui.terms.shadows import BoundShadows
 from symgui.terms.space import ALBEDO, GEOMETRY, Space
 from symgui.terms.term import Residuals, Term
@@ -23,10 +23,10 @@ _POSE = ("rotation", "position", "scale", "nearness")
 _GRAZING = (0.15, 0.4)
 """Between these cosines of the viewing angle a sample fades in: further round it may show the background."""
 _WHITE, _BLACK = 0.97, 0.012
-_OUTLIER = 3.0
+_OUTLIER, _OUTLIER_NEAR_HAIR = 3.0, 1.0
 """Times the median error."""
 _LEAST_ERROR = 0.007
-_NOISE_PER_ERROR = 0.7
+_NOISE_PER_ERROR = 0.6
 """From the median length of a sample's error to the noise of one channel."""
 
 _GREY = np.full(3, 3**-0.5)
@@ -64,6 +64,8 @@ class PixelTerm(Term):
         self._albedo = space.track_fixed(sample_values, ALBEDO)
         # Errors grow with brightness. Allowing for that fits a dark face as closely as a light one.
         self._usual_noise = 0.01 + 0.06 * observed.brightness
+        # A small face is blurred, which the model is not.
+        self._usual_noise /= min(1.0, observed.scale) ** 0.5
         self._noise: float | None = None
 
     def bind(self, scene: Scene) -> bool:
@@ -84,17 +86,16 @@ class PixelTerm(Term):
 
         errors = look.errors * self._counted(look.errors)
         squares, typical = dot(errors, errors), 0.0
-        self._tolerated = np.inf
+        self._tolerated = np.full(len(squares), np.inf, np.float32)
         if observed.robust and not self.clipped.all():
             typical = float(np.median(squares[~self.clipped])) ** 0.5 + _LEAST_ERROR
-            self._tolerated = (_OUTLIER * typical) ** 2
+            risk = hair_risk(scene.model, self.space.region)[self._rows]
+            self._tolerated = (typical * (_OUTLIER + (_OUTLIER_NEAR_HAIR - _OUTLIER) * risk)) ** 2
         self.trust: Array = 1 / (1 + squares / self._tolerated)
 
         # A photo that the model explains badly must not outweigh the priors. This is judged once a stage:
         # were it renewed at each rebind, the cost could never be seen to fall.
-        self._noise = self._noise or np.sqrt(
-            self._usual_noise * max(self._usual_noise, _NOISE_PER_ERROR * typical)
-        )
+        self._noise = self._noise or max(self._usual_noise, _NOISE_PER_ERROR * typical)
         fade = np.interp(facing[self._rows], _GRAZING, (0, 1))
         scales = np.sqrt(fade / (3 * len(sample_vertices(scene.model, None)))) / self._noise
         # Hues count in a grey photo too, or a tint would pass every sample off as an outlier for free.

@@ -10,7 +10,7 @@ def cauchy_weights(errors: Array, typical: float) -> Array:
     return 1 / np.sqrt(1 + (errors / typical) ** 2)
 
 
-def cauchy_factors(squares: Array, tolerated: float) -> tuple[Array, Array]:
+def cauchy_factors(squares: Array, tolerated: Array) -> tuple[Array, Array]:
     """Factors that turn residuals with these sums of squares into Cauchy's loss, and their slopes by those sums.
 
     With `tolerated` infinite they change nothing.
