@@ -23,7 +23,7 @@ class Rendered:
 
 
 def rendered_face(model, seed=0, angles=None, light=None, size=(400, 400), plain=False):
-    """Yaw to 30 degrees and light to 70, unless given. A `plain` one has the paper's imaging and no shadows."""
+    """Yaw to 30 degrees and light to 70, unless given. A `plain` one is imaged as in the paper."""
     rng = np.random.default_rng(seed)
     drawn_angles, drawn_light = rng.uniform(-1, 1, 3) * (30, 12, 12), rng.uniform((-70, -15), (70, 35))
     camera = Camera.framing(model.shape.mean, size, drawn_angles if angles is None else angles, fill=0.95)

@@ -1,4 +1,4 @@
-"""The `symgui` command. Each command imports its heavy libraries only when it runs, to keep `--help` quick."""
+"""The `symgui` command. Each command imports its libraries only when it runs, to keep `--help` quick."""
 
 import sys
 

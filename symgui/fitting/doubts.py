@@ -45,8 +45,8 @@ def implausible_values(model: MorphableModel, parameters: Parameters) -> list[Do
             np.abs(values).max() > _LARGEST_COEFFICIENT or np.mean(values**2) > _LARGEST_SPREAD**2
         ):
             worst = int(np.abs(values).argmax())
-            text = f"The {block} is unlike a real face's (up to {abs(values[worst]):.1f} standard deviations): {cause}."
-            doubts.append(Doubt(text, block, worst))
+            extent = f"up to {abs(values[worst]):.1f} standard deviations"
+            doubts.append(Doubt(f"The {block} is unlike a real face's ({extent}): {cause}.", block, worst))
     for block, (lowest, highest) in _PLAUSIBLE.items():
         values = parameters.block(block)
         for index in np.flatnonzero((values < lowest) | (values > highest))[:1]:

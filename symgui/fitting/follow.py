@@ -37,7 +37,7 @@ def fit_anchors(
     own_points: Mapping[str, int] | None = None,
     start: Scene | None = None,
 ) -> Parameters:
-    """Pose, shape and expression from three or more anchors on a photo of `size`. Raises `InputError` for fewer."""
+    """Pose, shape and expression from three or more anchors on a photo of `size`."""
     own_points = dict(own_points or {})
     usable = usable_anchors(model, anchors, own_points, fewest=3)
     camera = first_camera(model, usable, own_points, size)
@@ -49,7 +49,7 @@ def fit_anchors(
 
 
 def anchors_on_mesh(scene: Scene, names: Sequence[str], own_points: Mapping[str, int] | None = None) -> Array:
-    """(n, 3) places of the named anchors on the scene's mesh, with the outline's slid to where its camera sees them."""
+    """(n, 3) places of the named anchors on the mesh, the outline's slid to where the camera sees them."""
     camera = scene.parameters.camera
     sites = AnchorSites(scene.model, names, own_points or {}, OUTLINE)
     places = sites.points.of(scene.vertices).astype(float)

@@ -20,7 +20,7 @@ class Comparison:
     reconstruction: Array
     """RGBA uint8 at the photo's size, drawn from the parameters alone."""
     l1: float
-    """The mean absolute difference over the face region, 0 to 255. It is 255 if none of the face is in the photo."""
+    """The mean absolute difference over the face region, 0 to 255. It is 255 if the face is off the photo."""
     region_l1: dict[str, float]
     """The same for each region that shows."""
     brightness: float

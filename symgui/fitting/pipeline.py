@@ -1,4 +1,4 @@
-"""The fit: a recipe's stages, one after the other. The window, the command line and the API all call `fit`."""
+"""The fit: a recipe's stages in turn. The window, the command line and the API all call `fit`."""
 
 import time
 from collections.abc import Callable, Mapping

@@ -83,7 +83,7 @@ class Problem:
                 equations.hessian[columns, rows] += product.T
 
     def _grouped(self, jacobians: dict[str, Array]) -> list[tuple[slice, Array]]:
-        """The free blocks' Jacobians with their columns. Narrow neighbours are joined, for fewer, larger products."""
+        """The free blocks' Jacobians with their columns. Narrow neighbours are joined, for fewer products."""
         runs: list[tuple[slice, list[Array]]] = []
         for block, columns in self.space.columns.items():
             if (jacobian := jacobians.get(block)) is None:

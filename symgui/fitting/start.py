@@ -71,7 +71,7 @@ def first_camera(
     flat_offsets, seen_offsets = flat - flat.mean(), seen - seen.mean()
     turn = np.angle(np.vdot(flat_offsets, seen_offsets))
     nearness = USUAL_NEARNESS
-    # The ratio of spreads stays sensible even for mirrored anchors, where a least-squares scale shrinks to nothing.
+    # The ratio of spreads holds even for mirrored anchors, where a least-squares scale shrinks to nothing.
     face_scale = float(np.linalg.norm(seen_offsets) / max(float(np.linalg.norm(flat_offsets)), 1.0))
     if focal is not None:
         nearness = float(np.clip(1000 * face_scale / focal, BLOCKS["nearness"].lowest, 3.0))

@@ -1,4 +1,4 @@
-"""Where anchors lie on a posed face. Those on the outline have no fixed place: they slide as the head turns."""
+"""Where anchors lie on a posed face. Those on the outline slide as the head turns."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -18,7 +18,7 @@ _LANE = 2.0
 
 
 class AnchorSites:
-    """The places that the named anchors may take. `points` holds each one's own, then the sliding ones' others."""
+    """Where the named anchors may lie. `points` holds each one's home, then the sliding ones' stops."""
 
     def __init__(
         self,
@@ -41,7 +41,7 @@ class AnchorSites:
         self._choices = np.column_stack([self.sliding, others])
 
     def choose(self, pixels: Array, rotation: Array) -> tuple[Array, Array]:
-        """Given where all of `points` land, the row that each anchor takes, and the sliding ones' outward (n, 2)."""
+        """From where `points` land: each anchor's row, and the sliding ones' outward directions (n, 2)."""
         outward = unit((self._outward @ rotation.T)[:, :2] * (1, -1))
         reach = np.einsum("ncd,nd->nc", pixels[self._choices], outward)
         rows = np.arange(self.count)
@@ -51,7 +51,7 @@ class AnchorSites:
 
 @once_per_model
 def _lane(model: MorphableModel, anchor: int) -> tuple[Array, SurfacePoints]:
-    """The outline's direction at an anchor, and stops on the skin from there towards the front of the face."""
+    """The outline's direction at an anchor, and stops on the skin from there towards the front."""
     home = model.anchors[[anchor]]
     start = home.of(model.shape.mean)[0]
     middle = model.shape.mean[model.face_mask].mean(axis=0)

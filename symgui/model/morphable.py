@@ -33,7 +33,7 @@ class Expressions:
 
 @dataclass(frozen=True, eq=False)
 class MorphableModel:
-    """A head of V vertices and T triangles, in millimetres: x to the subject's left, y up, z out of the face."""
+    """V vertices and T triangles, in millimetres: x to the subject's left, y up, z out of the face."""
 
     name: str
     digest: str

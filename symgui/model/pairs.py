@@ -22,7 +22,7 @@ class Pairs(msgspec.Struct, frozen=True):
 
 
 def mirror_pairs(model: MorphableModel, vertices: Array) -> Pairs:
-    """Pair each vertex, from either side, with its mirror partner. Midline vertices and repeats are dropped."""
+    """Pair each vertex, from either side, with its mirror partner. Drops midline vertices and repeats."""
     vertices = np.asarray(vertices, dtype=int)
     vertices = vertices[model.mirror[vertices] != vertices]
     partners = model.mirror[vertices]
@@ -49,7 +49,7 @@ def default_pairs(model: MorphableModel) -> Pairs:
 
 
 def albedo_asymmetry(albedo: Array, pairs: Pairs) -> float:
-    """The mean absolute difference of per-vertex `albedo` (V, 3) over the pairs, divided by its mean there."""
+    """The mean absolute difference of per-vertex `albedo` (V, 3) over the pairs, divided by its mean."""
     if not pairs:
         return 0.0
     left, right = albedo[list(pairs.left)], albedo[list(pairs.right)]

@@ -28,8 +28,8 @@ class EdgeMap:
     def match(self, points: Array, normals: Array) -> tuple[Array, Array]:
         """The nearest edge along each unit normal (n, 2) that runs the same way as the model's.
 
-        Shadow borders and hair make false edges, and most of them point elsewhere. Returns whether each of the
-        photo `points` (n, 2) found one, and where.
+        Shadow borders and hair make false edges, and most of them point elsewhere. Returns whether each of
+        the photo `points` (n, 2) found one, and where.
         """
         height, width = self._edges.shape
         tried = self.level.from_photo(points)[:, None] + normals[:, None] * _OFFSETS[:, None]

@@ -16,7 +16,7 @@ _REACH = 135
 
 @dataclass(frozen=True, eq=False)
 class Level:
-    """`pixels` (h, w, 3) float32 from 0 to 1, starting at the photo's `corner` and `zoom` (2,) times as large."""
+    """`pixels` (h, w, 3) float32 from 0 to 1, from the photo's `corner` on, `zoom` (2,) times as large."""
 
     pixels: Array
     corner: Array
@@ -42,7 +42,7 @@ class Level:
 
 
 def face_pyramid(photo: Photo, middle: Array, scale: float) -> tuple[Level, ...]:
-    """A level for each of `PIXELS_PER_MILLIMETRE`, for a face at `middle` with `scale` pixels to the millimetre."""
+    """A level for each of `PIXELS_PER_MILLIMETRE`, for a face at `middle` of `scale` pixels a millimetre."""
     size = np.array(photo.size)
     corner = np.clip(middle - _REACH * scale, 0, size - 1).astype(int)
     end = np.clip(middle + _REACH * scale, corner + 1, size).astype(int)

@@ -85,7 +85,7 @@ class Camera:
 
     @property
     def matrix(self) -> Array:
-        """(3, 4), from homogeneous mesh coordinates to the photo's. The third row gives depth in millimetres."""
+        """(3, 4), from homogeneous mesh coordinates to the photo's. The third row gives the depth."""
         intrinsic = np.array(
             [[self.focal, 0, -self.centre[0]], [0, -self.focal, -self.centre[1]], [0, 0, -1]]
         )
@@ -127,7 +127,7 @@ class Camera:
         }
 
     def zoomed(self, factor: float, corner: tuple[float, float], size: tuple[int, int]) -> "Camera":
-        """The same view for a picture of `size` that starts at the photo's `corner`, `factor` times as large."""
+        """The same view for a picture of `size` from the photo's `corner` on, `factor` times as large."""
         return replace(
             self,
             position=(self.position - corner) * factor,

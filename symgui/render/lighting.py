@@ -1,4 +1,4 @@
-"""Phong light (Eq. 4), with cast shadows and soft light as optional additions. All vectors are in the view frame."""
+"""Phong light (Eq. 4), with optional cast shadows and soft light. All vectors are in the view frame."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -61,8 +61,8 @@ def _harmonic_slopes(harmonics: Array, normals: Array) -> Array:
 class Illumination:
     """The light at n points: a surface of reflectance t sends `t * irradiance + highlight` to the camera.
 
-    `normals` and `views` (towards the camera) are (n, 3) unit vectors. `lit` (n,) is the share of the directed
-    light that no other part of the head blocks.
+    `normals` and `views` (towards the camera) are (n, 3) unit vectors. `lit` (n,) is the share of the
+    directed light that no other part of the head blocks.
     """
 
     def __init__(self, light: Light, normals: Array, views: Array, lit: Array) -> None:

@@ -62,7 +62,7 @@ def bounding_window(scene: Scene, vertices: Array) -> Window:
 
 
 def bands(scene: Scene, vertices: Array) -> Iterator[tuple[Window, Raster]]:
-    """The head rasterised over the chosen vertices' window, some rows at a time so that memory stays small."""
+    """The head rasterised over the chosen vertices' window, some rows at a time to spare memory."""
     rows, columns = bounding_window(scene, vertices)
     width = columns.stop - columns.start
     if width == 0:

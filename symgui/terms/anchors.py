@@ -28,7 +28,7 @@ _UNSEEN = 2.5
 _ACROSS_OUTLINE, _ALONG_OUTLINE = 2.0, 6.0
 """How many times noisier other points are."""
 _FEWEST_COUNTED = 30
-"""With fewer anchors than this the mean is still taken over this many, or five points would outweigh the prior."""
+"""The mean is taken over at least this many anchors, or five points would outweigh the prior."""
 _OUTLIER = 3.5
 
 

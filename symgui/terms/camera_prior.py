@@ -8,7 +8,7 @@ from symgui.terms.term import Residuals, Term
 
 USUAL_NEARNESS = 0.9
 _DISTANCE_SPREAD, _RECORDED_SPREAD = 0.4, 0.15
-"""Of logarithms. A recorded focal length may be off too, since photos are cropped without it being changed."""
+"""Of logarithms. A recorded focal length may be off too, since cropping leaves it unchanged."""
 _TURN_SPREAD = np.array([40.0, 10.0])
 """Degrees of yaw and pitch. This decides only when there are too few anchors to."""
 

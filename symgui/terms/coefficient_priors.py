@@ -1,4 +1,4 @@
-"""Priors on the model's coefficients (Eq. 2). Each is a plain sum, so a weight of 1 is the model's own belief."""
+"""Priors on the coefficients (Eq. 2). Each is a plain sum, so a weight of 1 is the model's own belief."""
 
 from typing import ClassVar
 

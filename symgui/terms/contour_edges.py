@@ -15,7 +15,7 @@ _MOST_POINTS = 120
 _BEYOND_THE_FACE = 4
 """Rings of vertices around the face region that may hold its contour."""
 _STEP_OUT, _LEAST_DROP = 2.5, 12.0
-"""Millimetres. Just outside a true contour the surface lies far behind; outside a lid's crease it does not."""
+"""Millimetres. Just outside a true contour the surface lies far behind; outside a lid's crease, not."""
 
 
 class ContourEdgeTerm(EdgeTerm):

@@ -115,7 +115,20 @@ class PixelTerm(Term):
         radiance = light.radiance(reflectance)
         seen, seen_slopes = self.observed.colours.sample(camera.to_pixels(turned))
         errors = np.asfortranarray(colour.apply(radiance)) - seen
-        self._latest = _Look(parameters, turned, across, along, normals, albedo, reflectance, light, radiance, seen, seen_slopes, errors)  # fmt: skip
+        self._latest = _Look(
+            parameters,
+            turned,
+            across,
+            along,
+            normals,
+            albedo,
+            reflectance,
+            light,
+            radiance,
+            seen,
+            seen_slopes,
+            errors,
+        )
         return self._latest
 
     def _counted(self, errors: Array) -> Array:

@@ -13,7 +13,7 @@ from symgui.terms.term import Residuals
 def offset_residuals(
     parameters: Parameters, track: Track, rows: Array, targets: Array, axes: Array, slopes: bool
 ) -> Residuals:
-    """How far the tracked `rows` land from their `targets` (n, 2), along each one's scaled `axes` (n, m, 2)."""
+    """How far the tracked `rows` land from their `targets` (n, 2), along their scaled `axes` (n, m, 2)."""
     camera = parameters.camera
     turned = camera.turn(track.at(parameters)[rows].astype(float))
     values = np.einsum("nmd,nd->nm", axes, camera.to_pixels(turned) - targets).ravel()
@@ -30,7 +30,7 @@ def by_rotation(camera: Camera, turned: Array, by_turned: Array) -> Array:
 
 
 def unturn(camera: Camera, *by_turned: Array) -> Array:
-    """From derivatives (n, m, 3) by view-frame vectors, those by the same in the mesh's frame, side by side."""
+    """From derivatives (n, m, 3) by view-frame vectors, those by mesh-frame ones, side by side."""
     return np.concatenate([times(part, camera.rotation) for part in by_turned], axis=2)
 
 

@@ -51,7 +51,7 @@ def sample_frames(model: MorphableModel, region: int | None) -> sparse.csr_array
 
 @once_per_model
 def hair_risk(model: MorphableModel, region: int | None) -> Array:
-    """For each sample, from 0 on the features to 1 on the forehead and at the sides, where hair often hangs."""
+    """For each sample, from 0 on the features to 1 on the forehead and at the sides, where hair hangs."""
     brow, eye = model.anchor_points(("left_brow_3", "left_eye_outer")).of(model.shape.mean)
     middle = model.anchor_points(("nose_tip",)).of(model.shape.mean)[0]
     x, y, _ = model.shape.mean[sample_vertices(model, region)].T

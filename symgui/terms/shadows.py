@@ -1,7 +1,8 @@
 """Cast shadows at the pixel samples, as a smooth function of where the light is.
 
 Where a shadow ends says more about a side light's direction than shading does, but a depth map has no
-derivative. So the shadows are drawn for three directions around the present one, and a plane is laid through them.
+derivative. So the shadows are drawn for three directions around the present one, and a plane is laid
+through them.
 """
 
 import numpy as np

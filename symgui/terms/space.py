@@ -25,8 +25,8 @@ Operator = Callable[[MorphableModel, int | None], sparse.csr_array]
 class Space:
     """The first `free[block]` values of each free block, starting from `scene`.
 
-    With a `region`, "shape" and "albedo" stand for that region's offsets. They move each vertex by the region's
-    weight there, so a region is fitted as it will be blended, and no seam can appear afterwards.
+    With a `region`, "shape" and "albedo" stand for that region's offsets. They move each vertex by the
+    region's weight there, so a region is fitted as it will be blended, and no seam can appear afterwards.
     """
 
     def __init__(self, scene: Scene, free: Mapping[str, int], region: int | None = None) -> None:
@@ -117,7 +117,7 @@ class Track:
 
 
 def chain(slopes: Array, bases: Array, rows: Array | None = None) -> Array:
-    """Each point's `slopes` (n, m, d) times its own one of `bases` (N, d, k), stacked as (n m, k). Three divides d."""
+    """Each point's `slopes` (n, m, d) times its own of `bases` (N, d, k), as (n m, k). Three divides d."""
     count, outputs, _ = slopes.shape
     product = np.empty((count * outputs, bases.shape[2]), np.float32)
     _chain(

@@ -13,7 +13,7 @@ _NOISE = 0.02
 
 
 class SymmetryTerm(Term):
-    """One residual for each pair and channel. Its Jacobian is the difference of the two vertices' basis rows."""
+    """A residual for each pair and channel, whose Jacobian is the difference of the two basis rows."""
 
     title = "Symmetry"
     description = (

@@ -149,7 +149,9 @@ def wild(options):
     sheet = np.vstack([np.hstack(tiles[i : i + 3]) for i in range(0, len(tiles), 3)])
     cv2.imwrite(str(options.sheet), sheet[..., ::-1])
     print(
-        f"{len(l1)} faces: mean L1 {np.mean(l1):.1f}, {np.sum(np.array(l1) <= 18)} at most 18, {sum(doubted)} doubted."
+        f"{len(l1)} faces: mean L1 {np.mean(l1):.1f},",
+        f"{np.sum(np.array(l1) <= 18)} at most 18,",
+        f"{sum(doubted)} doubted.",
     )
     print(f"Their contact sheet is {options.sheet}")
 

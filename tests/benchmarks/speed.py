@@ -60,8 +60,10 @@ def process(*arguments, one_core=False, environment=None):
     watcher = (
         "import os, resource, subprocess, sys, time\n"
         + ("os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})\n" if one_core else "")
-        + "started = time.perf_counter(); subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)\n"
-        + "print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"
+        + "started = time.perf_counter()\n"
+        + "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)\n"
+        + "used = resource.getrusage(resource.RUSAGE_CHILDREN)\n"
+        + "print(time.perf_counter() - started, used.ru_maxrss / 1024)"
     )
     command = [sys.executable, "-c", watcher, *SYMGUI, *map(str, arguments)]
     printed = subprocess.check_output(command, env=os.environ | (environment or {}))
@@ -85,7 +87,8 @@ def solver(scratch):
         ours, theirs, our_miss, their_miss = np.array(
             [eos.beside(request) for request in requests * 2][10:]
         ).T
-        note = f"; {1000 * np.median(ours):.1f} ms; miss {our_miss.mean():.1f} px against {their_miss.mean():.1f}"
+        note = f"; {1000 * np.median(ours):.1f} ms"
+        note += f"; miss {our_miss.mean():.1f} px against {their_miss.mean():.1f}"
         yield "eos's landmark fit / ours", spread(theirs / ours, digits=1) + note, "at least 5"
 
 

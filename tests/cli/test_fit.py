@@ -75,7 +75,8 @@ def test_a_batch_gives_the_apis_numbers_and_outlives_bad_photos(folder, tmp_path
     Image.open(sample_portrait()).save(photos / "ä b.bmp")
     (photos / "broken.jpg").write_bytes(b"\xff\xd8 no")
     Image.new("RGB", (200, 200)).save(photos / "empty.png")
-    program = "import sys; from symgui.cli.main import main\ntry: main()\nfinally: assert 'PySide6' not in sys.modules"
+    program = "import sys; from symgui.cli.main import main\n"
+    program += "try: main()\nfinally: assert 'PySide6' not in sys.modules"
     command = [sys.executable, "-c", program, "fit", photos, "--out", tmp_path / "out", "--jobs", "2"]
     ended = subprocess.run(command, capture_output=True, encoding="utf-8")
 

@@ -17,8 +17,16 @@ from symgui.terms.catalogue import TERMS
 from tests.rendered import rendered_face
 
 EVERYTHING = Stage(name="all", free=tuple(BLOCKS), weights=dict.fromkeys(TERMS, 1.0))
-STEPS = {"rotation": 0.02, "position": 0.03, "scale": 5e-4, "nearness": 0.01, "light_direction": 0.01, "shininess": 0.1,
-         "shape": 0.02, "albedo": 0.02}  # fmt: skip
+STEPS = {
+    "rotation": 0.02,
+    "position": 0.03,
+    "scale": 5e-4,
+    "nearness": 0.01,
+    "light_direction": 0.01,
+    "shininess": 0.1,
+    "shape": 0.02,
+    "albedo": 0.02,
+}
 
 
 @pytest.fixture(scope="module", params=["colour", "grey with a lens", "paper", "one region"])
