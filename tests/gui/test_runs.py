@@ -67,6 +67,7 @@ def test_runs_are_kept_shown_compared_used_and_removed(qtbot, panel, fitted, set
     qtbot.waitUntil(lambda: fitted.face.runs[0].name == "<b>mine")
     panel.use.trigger()
     assert fitted.face.result is first
+    assert fitted.face.verdict.l1 == l1
     assert fitted.document.recipe == first.recipe
     panel.remove.trigger()
     assert [run.name for run in fitted.face.runs] == ["Stage 5: pixel colour 3"]

@@ -154,8 +154,10 @@ class Display(QObject):
 
         session.jobs.run("", work, self._take_texture, on_item=self._take_assessment, key="examine")
 
-    def _take_assessment(self, assessment: Assessment) -> None:
-        self.assessment = assessment
+    def record_verdict(self) -> None:
+        """Put what is known of `result` on the face, if it is the face's own or has just become so."""
+        if (assessment := self.assessment) is None:
+            return
         verdict = Verdict(float(assessment.l1), tuple(assessment.doubts))
 
         def judged(face: Face) -> Face:
@@ -163,6 +165,10 @@ class Display(QObject):
 
         self._session.record_face(judged)
         self.assessed.emit()
+
+    def _take_assessment(self, assessment: Assessment) -> None:
+        self.assessment = assessment
+        self.record_verdict()
 
     def _take_texture(self, texture: Array) -> None:
         self.texture = texture

@@ -38,6 +38,7 @@ class KeptRuns:
         document = replace(document, recipe=result.recipe, pairs=result.pairs, own_points=result.own_points)
         session.fitting.discard()
         session.edit("Use run", lambda _: document)
+        session.display.record_verdict()
 
     def _stored(self, result: FitResult) -> StoredFit:
         entry = self._session.entry

@@ -27,6 +27,7 @@ class StageTabs(QTabBar):
         self.setStyleSheet(_SHEET)
         self.setAccessibleName("Stage")
         self.currentChanged.connect(lambda _: self.chosen.emit(self.stage))
+        self.tabBarClicked.connect(lambda tab: tab == self.currentIndex() and self.chosen.emit(self.stage))
 
     @property
     def stage(self) -> int | None:

@@ -56,7 +56,9 @@ class SweepPlot(Plots):
             low, high = measured[:, 1].min(), measured[:, 1].max()
             self._plot.setYRange(low - 0.002 * abs(low), high + 0.002 * abs(high), padding=0.1)
         for side, title in zip(("bottom", "left"), titles, strict=True):
-            self._plot.getAxis(side).setLabel(title)
+            axis = self._plot.getAxis(side)
+            axis.setLabel(title)
+            axis.resizeEvent()  # Only this centres a label whose length has changed.
 
     def place_of(self, index: int) -> QPoint:
         """The widget position of a point."""
