@@ -99,6 +99,8 @@ class _Run:
         if self._restart and self._restart[0] == index:
             self._move_to(with_options(self._restart[1], recipe.options))
         stage, parameters = recipe.stages[index], self._scene.parameters
+        if self._observed.focal is None and {"rotation", "position"} <= set(stage.free):
+            parameters = replace(parameters, camera=parameters.camera.aimed_at_origin())
         if "light_direction" in stage.free and _is_untouched(parameters.light):
             light = first_light(self._scene, self._observed, recipe.options.light_search)
             parameters = replace(parameters, light=light)

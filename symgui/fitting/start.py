@@ -64,7 +64,7 @@ def first_camera(
     """The mean face, seen from the front, moved, rolled and scaled onto the anchors.
 
     Only a photo that records its focal length is taken to be uncropped. For any other the optical axis is put
-    through the face, so that cropping a photo does not change its fit.
+    through the head, so that cropping a photo does not change its fit.
     """
     on_model = AnchorSites(model, list(anchors), own_points, ()).points.of(model.shape.mean).astype(float)
     flat, seen = _as_complex(on_model * (1, -1, 0)), _as_complex(anchor_points(anchors))
@@ -77,10 +77,11 @@ def first_camera(
         nearness = float(np.clip(1000 * face_scale / focal, BLOCKS["nearness"].lowest, 3.0))
     scale = face_scale * (1 - nearness * on_model[:, 2].mean() / 1000)
     origin = seen.mean() - face_scale * np.exp(1j * turn) * flat.mean()
-    centre = np.array([seen.mean().real, seen.mean().imag]) if focal is None else np.array(size) / 2
+    position = np.array([origin.real, origin.imag])
+    centre = position if focal is None else np.array(size) / 2
     return Camera(
         np.array([0, 0, -np.degrees(turn)]),
-        np.array([origin.real, origin.imag]),
+        position,
         scale,
         nearness,
         centre,

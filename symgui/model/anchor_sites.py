@@ -34,7 +34,7 @@ class AnchorSites:
                 homes.corners[i], homes.weights[i] = own_points[name], (1, 0, 0)
         self.count = len(names)
         self.sliding = np.flatnonzero([name in outline and name not in own_points for name in names])
-        lanes = [_lane(model, index[names[i]]) for i in self.sliding]
+        lanes = [_lane(model, index[names[i]]) for i in self.sliding.tolist()]
         self._outward = np.array([outward for outward, _ in lanes]).reshape(-1, 3)
         self.points = SurfacePoints.joined([homes, *(stops for _, stops in lanes)])
         others = self.count + np.arange(len(lanes) * _STOPS).reshape(-1, _STOPS)

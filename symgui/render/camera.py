@@ -126,6 +126,10 @@ class Camera:
             "nearness": (outward * turned[:, 2:] / 1000)[..., None],
         }
 
+    def aimed_at_origin(self) -> "Camera":
+        """The same, with the optical axis through the mesh's origin."""
+        return replace(self, centre=self.position)
+
     def zoomed(self, factor: float, corner: tuple[float, float], size: tuple[int, int]) -> "Camera":
         """The same view for a picture of `size` from the photo's `corner` on, `factor` times as large."""
         return replace(

@@ -23,7 +23,7 @@ _SPREADS = {
 }
 _OVEREXPOSURE_SPREAD, _UNDEREXPOSURE_SPREAD = 0.05, 0.12
 _CAST_SPREAD, _TINT_GAP_SPREAD = 0.05, 0.15
-"""Of logarithms: what the light does to the brightness and hue of skin, and how its two parts' hues differ."""
+"""Of logarithms: what the light does to skin's brightness and hue, and how its two parts' hues differ."""
 _USUAL_ALBEDO = 0.65
 _TINT = np.eye(3) - 1 / 3
 """Takes away what three channels have in common."""

@@ -81,7 +81,7 @@ class PixelTerm(Term):
 
         look = self._look(scene.parameters)
         white, black = look.seen > _WHITE, look.seen < _BLACK
-        self.clipped: Array = (white | black).any(axis=1)
+        self.clipped: Array = np.asarray((white | black).any(axis=1))
         self._too_bright, self._too_dark = white & observed.clipping, black & observed.clipping
 
         errors = look.errors * self._counted(look.errors)

@@ -11,7 +11,7 @@ def cauchy_weights(errors: Array, typical: float) -> Array:
 
 
 def cauchy_factors(squares: Array, tolerated: Array) -> tuple[Array, Array]:
-    """Factors that turn residuals with these sums of squares into Cauchy's loss, and their slopes by the sums.
+    """Factors that give residuals with these sums of squares Cauchy's loss, and their slopes by the sums.
 
     With `tolerated` infinite they change nothing.
     """
