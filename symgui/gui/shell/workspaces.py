@@ -1,6 +1,5 @@
 """Three layouts of the same dockable panels, which are built only after the window is on the screen."""
 
-from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -11,12 +10,12 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QStackedWidget,
     QTabWidget,
-    QVBoxLayout,
     QWidget,
 )
 
 from symgui.gui.panel_table import EXTENSIONS, PANELS, WORKSPACES, Panel
 from symgui.gui.session import Session
+from symgui.gui.shell.dock_contents import DockContents
 from symgui.gui.state.jobs import Job
 
 _Area = Qt.DockWidgetArea
@@ -61,7 +60,7 @@ class Workspaces(QObject):
         self._shown: str | None = None
         """The workspace that the docks are laid out for. None on the welcome screen."""
         self._rearranging = False
-        self._covered: set[QDockWidget] = set()
+        self._contents = DockContents(self)
         self._centre = QStackedWidget()
         # A stack is otherwise as large as its largest page, on show or not, which would squeeze the docks.
         self._centre.setMinimumSize(480, 220)
@@ -80,7 +79,7 @@ class Workspaces(QObject):
                 dock.dockLocationChanged.connect(
                     self._hide_repeated_titles, Qt.ConnectionType.QueuedConnection
                 )
-                dock.visibilityChanged.connect(partial(self._show_content, dock))
+                self._contents.watch(dock)
                 window.addDockWidget(_Area.RightDockWidgetArea, dock)
                 dock.hide()
         self._builder = QTimer(self, interval=10)
@@ -151,11 +150,12 @@ class Workspaces(QObject):
         if wanted == self._shown or not self._window.isVisible():
             return
         self.remember()
-        self._shown = wanted
+        from_welcome, self._shown = self._shown is None, wanted
         saved = self._session.preferences.recall(f"layout/{wanted}", QByteArray())
-        if wanted is None or not self._window.restoreState(saved, _LAYOUT_VERSION):
-            self._arrange(wanted or "")
-        self._hide_repeated_titles()
+        with self._contents.rearranged(gradually=from_welcome):
+            if wanted is None or not self._window.restoreState(saved, _LAYOUT_VERSION):
+                self._arrange(wanted or "")
+            self._hide_repeated_titles()
         self._show_centre()
 
     def _show_centre(self) -> None:
@@ -191,12 +191,6 @@ class Workspaces(QObject):
         for dock in tops.values():
             dock.raise_()
 
-    def _show_content(self, dock: QDockWidget, on_top: bool) -> None:
-        """Qt counts a panel behind another's tab as visible, so it would go on working for nobody."""
-        self._covered = self._covered - {dock} if on_top else self._covered | {dock}
-        if content := self._widgets.get(dock.objectName()):
-            content.setVisible(on_top)
-
     def _hide_repeated_titles(self) -> None:
         """A tab already names its panel, so its title bar shows only when it is needed as a handle."""
         for dock in self.docks.values():
@@ -229,14 +223,7 @@ class Workspaces(QObject):
         widget = self._widgets[item.title] = _load(item.widget)(self._session)
         widget.setAccessibleName(widget.accessibleName() or item.title)
         if item.title in self.docks:
-            # A dock whose own widget is hidden has no size, so the panel gets a holder that stays.
-            dock, holder = self.docks[item.title], QWidget()
-            layout = QVBoxLayout(holder)
-            layout.setContentsMargins(0, 0, 0, 0)
-            layout.addWidget(widget)
-            dock.setWidget(holder)
-            holder.show()
-            self._show_content(dock, dock not in self._covered)
+            self._contents.fill(self.docks[item.title], widget)
         else:
             self._centre.addWidget(widget)
             if item.places.get(self._shown or "") == "centre":
