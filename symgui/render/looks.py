@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.morphable import REGIONS, MorphableModel, Part, once_per_model
-from symgui.model.normals import mean_normals
-from symgui.model.smoothing import ramp, vertex_areas
+from symgui.model.morphable import MorphableModel, Part, once_per_model
+from symgui.model.smoothing import ramp
 from symgui.model.topology import half_edges
 from symgui.render.colour import DISPLAY_GAMMA
 from symgui.render.lamps import brightness
@@ -19,7 +18,6 @@ _NECK_FADE = 30.0
 _FACE_FADE = 10.0
 _MOUTH_RECESS = 8.0
 """Millimetres."""
-_MOUTH_LIGHT = 0.72
 _CLAY = np.array([0.86, 0.84, 0.82], np.float32)
 
 
@@ -55,10 +53,11 @@ class ClayToSkin:
 
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
         clay = clay_light(seen) * _CLAY
-        clay[_mouth(scene.model)[0]] *= 0.6
         if not self.skin:
             return Surface(clay)
-        skin = _shaded(scene, _open_irradiance(scene) * _roundness(seen) ** 0.6, scene.illumination.highlight)
+        skin = _shaded(
+            scene, scene.illumination.irradiance * _roundness(seen) ** 0.6, scene.illumination.highlight
+        )
         return Surface(clay + self.skin * (skin - clay))
 
 
@@ -78,7 +77,7 @@ class InTheRoom:
 
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
         texture, light = self.texture, seen.illumination
-        irradiance = _open_irradiance(seen) * _roundness(seen)
+        irradiance = light.irradiance * _roundness(seen)
         if texture is None:
             return Surface(_shaded(scene, irradiance, light.highlight))
         if self.other is not None and self.blend:
@@ -114,26 +113,10 @@ def _shaded(scene: Scene, irradiance: Array, highlight: Array) -> Array:
     return colour.apply(colour.reflectance(scene.albedo) * irradiance + highlight)
 
 
-def _open_irradiance(scene: Scene) -> Array:
-    """Teeth have too few vertices to carry the lips' shadow, so they get the light that falls around them."""
-    irradiance = scene.illumination.irradiance.copy()
-    inside, around = _mouth(scene.model)
-    irradiance[inside] = _MOUTH_LIGHT * around @ irradiance
-    return irradiance
-
-
 def _roundness(seen: Scene) -> Array:
     """(V, 1) dims what turns away, or the side that has only ambient light would be a flat blot."""
     form = 0.6 + 0.4 * np.abs(seen.facing) ** 0.75 + 0.06 * seen.turned_normals[:, 1]
     return form[:, None] ** (seen.parameters.colour.gamma / DISPLAY_GAMMA)
-
-
-@once_per_model
-def _mouth(model: MorphableModel) -> tuple[Array, Array]:
-    """The vertices inside the mouth, and (V,) weights that average over the skin in front of it."""
-    forward = np.maximum(mean_normals(model)[:, 2], 0) * (model.parts == Part.SKIN)
-    weights = model.regions[:, REGIONS.index("mouth")] * forward * vertex_areas(model)
-    return np.flatnonzero(model.parts == Part.MOUTH_INSIDE), weights / (weights.sum() + 1e-9)
 
 
 @once_per_model
