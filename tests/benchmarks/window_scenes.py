@@ -115,9 +115,8 @@ def drag(window, folder):
 
 
 def fitting(window, folder):
-    from symgui.gui.export.menu import export_dialog
-
     from symgui.fitting.pipeline import fit
+    from symgui.gui.export import export_dialog
 
     session, figures, ratios = ready(window), {}, []
     with longest_stall(figures, "stall: load"):
@@ -133,7 +132,7 @@ def fitting(window, folder):
         session.project.save_as(folder / f"{os.getpid()}.symgui")
         wait_for_quiet(session)
     with longest_stall(figures, "stall: export"):
-        with mock.patch("symgui.gui.export.menu.ask_save_path", return_value=folder / f"{os.getpid()}.glb"):
+        with mock.patch("symgui.gui.export.ask_save_path", return_value=folder / f"{os.getpid()}.glb"):
             export_dialog(session, window, "glb")
         wait_for_quiet(session)
     figures["refit"] = seconds(lambda: weigh(session, 3, "pixels", 123.0), lambda: not session.fitting.stale)

@@ -20,7 +20,6 @@ def warm_up(session: Session) -> None:
         from symgui.fitting.pipeline import fit
         from symgui.fitting.recipes import RECIPES
         from symgui.fitting.request import FitRequest
-        from symgui.fitting.texture import recover_texture
         from symgui.io.models.library import load_model
 
         if face is None or session.fitting.running:
@@ -33,8 +32,5 @@ def warm_up(session: Session) -> None:
         if not result.stopped:
             session.fitting.warm = True
             assess(model, photo, result)
-            job.check()
-            if session.view.workspace != "Annotate":  # Its tables take 40 MB, and an annotator may never fit.
-                recover_texture(model, photo, result.parameters)
 
     session.jobs.run("Getting ready", work)
