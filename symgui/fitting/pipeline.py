@@ -20,7 +20,7 @@ from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.solver.levenberg_marquardt import Solution, Step, Stop, minimise
 
-_REBIND_EVERY = 3
+_REBIND_EVERY = 4
 """Accepted steps. Visibility takes the whole mesh, and changes little from one step to the next."""
 
 

@@ -82,7 +82,7 @@ _DEFAULT = Recipe(
                 "light_prior": 1.0,
                 **_GEOMETRY_PRIORS,
             },
-            iterations=9,
+            iterations=12,
         ),
         Stage(
             name="Regions",

@@ -12,7 +12,7 @@ from symgui.render.camera import Camera
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 
-SAMPLE_COUNT = 3000
+SAMPLE_COUNT = 2400
 _LEAST_SHARE = 0.25
 """A region is fitted to the samples where it has at least this weight."""
 
