@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from symgui.render.parameters import Parameters
 
 _DRAW_INTERVAL_MS = 80
+_SLOWEST_MS = 200
+_REST_MS_PER_SECOND = 7000
 _REFIT_DELAY_MS = 200
 
 
@@ -42,6 +44,7 @@ class Fitting(QObject):
         self._run: FitThread | None = None
         self._threads: list[FitThread] = []
         self._drawn = 0
+        self._clock = 0.0
         self._draw_timer = QTimer(self, interval=_DRAW_INTERVAL_MS)
         self._draw_timer.timeout.connect(self._draw)
         self._refit_timer = QTimer(self, interval=_REFIT_DELAY_MS, singleShot=True)
@@ -217,6 +220,7 @@ class Fitting(QObject):
         run.finished.connect(self._collect, Qt.ConnectionType.QueuedConnection)
         session.jobs.cancel("examine")
         run.start()
+        self._clock = time.thread_time()
         self._draw_timer.start(_DRAW_INTERVAL_MS)
         self._set_state("running")
 
@@ -230,12 +234,14 @@ class Fitting(QObject):
         if (run := self._run) is None:
             return
         held, history = run.held, list(run.history)
+        # Painting holds the interpreter's lock: slow views are drawn less often, to spare the fit.
+        spent, self._clock = time.thread_time() - self._clock, time.thread_time()
         if len(history) != self._drawn and self._is_shown(run):
-            began = time.thread_time()
             self._drawn = len(history)
+            self._draw_timer.setInterval(
+                min(max(int(_REST_MS_PER_SECOND * spent), _DRAW_INTERVAL_MS), _SLOWEST_MS)
+            )
             self._session.display.follow(history)
-            # Drawing holds the interpreter's lock: slow views are drawn less often, to spare the fit.
-            self._draw_timer.setInterval(max(_DRAW_INTERVAL_MS, int(8000 * (time.thread_time() - began))))
         if self.state != "waiting":
             self._set_state("paused" if held else "running")
 
