@@ -37,6 +37,7 @@ def scrubbing(window):
     def comparison_rate(change):
         return rate(panel.views.photo, lambda: panel.views.frame, change)
 
+    slider.setSliderDown(True)
     yield "Comparison, iterations not drawn before", comparison_rate(scrub_unseen)
     yield "3D viewer, meanwhile", head_rate(window.workspaces.panel("3D Viewer").view, scrub_unseen)
     yield "Comparison, to and fro", comparison_rate(scrub)
@@ -46,6 +47,7 @@ def scrubbing(window):
         wait_for_quiet(session)
         yield f"  with {', '.join(layers)}", comparison_rate(scrub)
         session.actions.named("No Layers").trigger()
+    slider.setSliderDown(False)
     session.display.seek(None)
 
 

@@ -63,7 +63,11 @@ def test_the_timeline_scrubs_steps_plays_and_exports(qtbot, fitted, panel, settl
     fitted.actions.named("Next Iteration").trigger()
     assert panel.legend.step is display.history[11]
 
-    panel.timeline.slider.setValue(len(display.history) - 4)
+    panel.timeline.slider.setSliderDown(True)
+    for row in range(len(display.history) - 3):
+        panel.timeline.slider.setValue(row)
+    panel.timeline.slider.setSliderDown(False)
+    assert display.position == len(display.history) - 4
     panel.timeline.speed.setCurrentIndex(panel.timeline.speed.count() - 1)
     seen = []
     display.changed.connect(lambda: seen.append(panel.timeline.row))

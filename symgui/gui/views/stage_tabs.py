@@ -27,7 +27,11 @@ class StageTabs(QTabBar):
         self.setStyleSheet(_SHEET)
         self.setAccessibleName("Stage")
         self.currentChanged.connect(lambda _: self.chosen.emit(self.stage))
-        self.tabBarClicked.connect(lambda tab: tab == self.currentIndex() and self.chosen.emit(self.stage))
+        self.tabBarClicked.connect(self._clicked)
+
+    def _clicked(self, tab: int) -> None:
+        if tab == self.currentIndex():
+            self.chosen.emit(self.stage)
 
     @property
     def stage(self) -> int | None:

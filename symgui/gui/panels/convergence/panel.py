@@ -31,13 +31,13 @@ class ConvergencePanel(QWidget):
         super().__init__()
         self._session, self._display = session, session.display
         self.plot = CostPlot()
-        self.plot.chosen.connect(session.display.seek)
         self._state = ""
         self._drawn_recipe: Recipe | None = None
         self.tabs = StageTabs("Whole fit")
         self.tabs.setToolTip("The stage to plot")
         self.tabs.chosen.connect(self._choose_stage)
         self.controls, self.legend, self.timeline = RunControls(session), Legend(), Timeline(session)
+        self.plot.chosen.connect(self.timeline.drag_to)
         self.status = Remark()
         self.stale = worded_button("", "", theme.icon("alert-outline", "warning"))
         self.stale.clicked.connect(lambda: session.fitting.update())

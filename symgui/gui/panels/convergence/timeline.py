@@ -12,6 +12,8 @@ from symgui.gui.session import Session
 
 _SPEEDS = (1, 3, 10, 30)
 """Iterations a second."""
+_DRAG_FRAME_MS = 25
+"""A mouse reports more often than views can draw, and answering every report would leave them no time to."""
 
 
 class Timeline(QWidget):
@@ -22,6 +24,11 @@ class Timeline(QWidget):
         self._display = session.display
         self._clock = QTimer(self)
         self._clock.timeout.connect(self._tick)
+        self._pace = QTimer(
+            self, interval=_DRAG_FRAME_MS, singleShot=True, timerType=Qt.TimerType.PreciseTimer
+        )
+        self._pace.timeout.connect(self._catch_up)
+        self._dragged_to: int | None = None
 
         def add(text: str, tip: str, slot: Callable[[], None], key: str, icon: str) -> QAction:
             return session.actions.add("Fit/Timeline", text, tip, slot, key=key, icon=icon)
@@ -54,7 +61,8 @@ class Timeline(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Timeline")
         self.slider.setToolTip("Choose the iteration that every view shows. You can also drag in the plot.")
-        self.slider.valueChanged.connect(self._go)
+        self.slider.valueChanged.connect(self._slid)
+        self.slider.sliderReleased.connect(self._catch_up)
         self.speed = QComboBox()
         self.speed.addItems([f"{speed}/s" for speed in _SPEEDS])
         self.speed.setAccessibleName("Replay speed")
@@ -84,10 +92,27 @@ class Timeline(QWidget):
     def playing(self) -> bool:
         return self._clock.isActive()
 
+    def drag_to(self, row: int) -> None:
+        self._dragged_to = row
+        if not self._pace.isActive():
+            self._catch_up()
+
     def hideEvent(self, event: QHideEvent) -> None:
         self._halt()
 
+    def _slid(self, row: int) -> None:
+        if self.slider.isSliderDown():
+            self.drag_to(row)
+        else:
+            self._go(row)
+
+    def _catch_up(self) -> None:
+        if (row := self._dragged_to) is not None:
+            self._pace.start()
+            self._go(row)
+
     def _go(self, row: int | None) -> None:
+        self._dragged_to = None
         self._halt()
         self._display.seek(row)
         self.moved.emit()
