@@ -7,11 +7,13 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.model.morphable import REGIONS
+from symgui.model.rough_mesh import rough_mesh
+from symgui.model.vectors import picked
 from symgui.render.picture import bounding_window, paint
 from symgui.render.raster import rasterise
 from symgui.render.scene import Scene
 
-_REGION_MAP_WIDTH = 256
+_REGION_MAP_WIDTH = 128
 """Regions are broad, so a small map of them serves a photo of any size."""
 
 
@@ -52,8 +54,9 @@ def _region_labels(scene: Scene, window: tuple[slice, slice]) -> Array:
     rows, columns = window
     size = np.array([columns.stop - columns.start, rows.stop - rows.start])
     small = np.ceil(size * min(1.0, _REGION_MAP_WIDTH / size.max())).astype(int)
-    places = (scene.pixels - (columns.start, rows.start)) * small / size
-    raster = rasterise(places, scene.depth, scene.model.triangles, tuple(small))
+    kept, triangles = rough_mesh(scene.model)
+    places = (picked(scene.pixels, kept) - (columns.start, rows.start)) * small / size
+    raster = rasterise(places, scene.depth[kept], triangles, tuple(small))
     labels = np.full(raster.mask.shape, REGIONS.index("rest"), np.uint8)
-    labels[raster.mask] = raster.surface.of(scene.model.regions).argmax(axis=1)
+    labels[raster.mask] = raster.surface.of(scene.model.regions[kept]).argmax(axis=1)
     return cv2.resize(labels, size.tolist(), interpolation=cv2.INTER_NEAREST)

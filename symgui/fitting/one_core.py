@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
+import scipy.linalg  # noqa: F401 (the controller limits only libraries that are already loaded)
 from threadpoolctl import ThreadpoolController
 
 _lock = threading.Lock()

@@ -15,7 +15,7 @@ from symgui.terms.observations import Observations
 from symgui.terms.space import Space
 from symgui.terms.term import Residuals
 
-_WIDE = 200_000
+_WIDE = 30_000
 """A Jacobian with this many entries is multiplied where it lies; smaller ones are joined first."""
 _BLEND_SHAPE_RANGE = (0.0, 1.3)
 

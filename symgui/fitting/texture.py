@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy import sparse
 
 from symgui.arrays import Array
 from symgui.fitting.one_core import one_core
@@ -36,10 +35,11 @@ def recover_texture(
     """(size, size, 3) uint8 sRGB albedo of the whole head, with row 0 at v = 1. See `recover_albedo`."""
     scene = Scene(model, parameters)
     skin = read_skin(scene, observe_face(scene, photo, excluded), mirror)
-    texels = _texels(model, size)
+    triangles, weights = _texels(model, size)
+    texels = SurfacePoints(model.triangles.take(triangles, axis=0), weights * np.float32(1 / 255))
 
     def at_texels(values: Array) -> Array:
-        return (texels @ values.astype(np.float32)).reshape(size, size, -1)
+        return texels.of(values).reshape(size, size, -1)
 
     texture = at_texels(skin.rest - TOE)
     if skin.own.any():
@@ -75,16 +75,18 @@ class _Patch:
 
 
 @once_per_model
-def _texels(model: MorphableModel, size: int) -> sparse.csr_array:
-    """(size * size, V): each texel as a blend of vertices.
+def _texels(model: MorphableModel, size: int) -> tuple[Array, Array]:
+    """Each texel's triangle, and its corners' weights in 255ths: a quarter of the memory of surface points.
 
     A texel off the UV islands copies the nearest one on them, so that filtering shows no seam.
     """
     u, v = model.uvs.reshape(-1, 2).T
     corners = np.arange(len(u)).reshape(-1, 3)
     raster = rasterise(np.column_stack([u, 1 - v]) * size, np.ones(len(u)), corners, (size, size), False)
-    surface = SurfacePoints(model.triangles.ravel()[raster.surface.corners], raster.surface.weights)
-    return surface.as_matrix(model.vertex_count)[nearest_inside(raster.mask).ravel()]
+    nearest = nearest_inside(raster.mask).ravel()
+    # Rounding the running sums keeps each texel's three weights adding up exactly.
+    weights = np.diff(np.round(255 * raster.surface.weights.cumsum(axis=1)), prepend=np.float32(0))
+    return raster.triangle[raster.mask][nearest], weights.astype(np.uint8).take(nearest, axis=0)
 
 
 def nearest_inside(mask: Array) -> Array:

@@ -6,6 +6,8 @@ A widget that paints asks for its colours in `paintEvent`. One that keeps them, 
 
 from functools import cache
 from html import escape
+from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
 
@@ -54,10 +56,18 @@ def series_colour(index: int) -> QColor:
 @cache
 def icon(name: str, ink: str = "text") -> QIcon:
     """A Material Design icon, such as "play" or "folder-open-outline", that follows the theme."""
+    inks = {key: _ICON_INKS.setdefault(key, colour(key)) for key in (ink, "disabled")}
+    return _icon_font().icon(f"mdi6.{name}", color=inks[ink], color_disabled=inks["disabled"])
+
+
+@cache
+def _icon_font() -> Any:
+    """Only the one that we use: QtAwesome's own instance loads a dozen, in 15 MB."""
     import qtawesome
 
-    inks = {key: _ICON_INKS.setdefault(key, colour(key)) for key in (ink, "disabled")}
-    return qtawesome.icon(f"mdi6.{name}", color=inks[ink], color_disabled=inks["disabled"])
+    fonts = Path(qtawesome.__file__).parent / "fonts"
+    files = (next(fonts.glob(f"materialdesignicons6-*.{suffix}")).name for suffix in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", *files))
 
 
 def refresh_icons() -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.kernels import kernel
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,26 @@ class Pca:
     def sample(self, coefficients: Array) -> Array:
         """(V, 3) values for (K,) coefficients."""
         return self.mean + combine(self.basis, coefficients)
+
+    def blended(self, coefficients: Array, weights: Array) -> Array:
+        """(V, 3) values for R sets of coefficients (R, K), mixed at each vertex by its `weights` (V, R)."""
+        values = self.mean.copy()
+        _add_blend(self.basis, coefficients.astype(np.float32), np.ascontiguousarray(weights), values)
+        return values
+
+
+@kernel(fastmath=True)
+def _add_blend(basis: Array, coefficients: Array, weights: Array, values: Array) -> None:
+    """Most vertices have only one set, so this does a third of a matrix product's work."""
+    for vertex in range(len(basis)):
+        for chosen in range(len(coefficients)):
+            if weights[vertex, chosen] == 0:
+                continue
+            for axis in range(3):
+                total = np.float32(0)
+                for k in range(basis.shape[2]):
+                    total += basis[vertex, axis, k] * coefficients[chosen, k]
+                values[vertex, axis] += weights[vertex, chosen] * total
 
 
 def combine(basis: Array, coefficients: Array) -> Array:

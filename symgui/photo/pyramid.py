@@ -79,12 +79,22 @@ def _sample_spline(pixels: Array, points: Array, colours: Array, slopes: Array) 
             ((0.5 - v) ** 2 / 2, 0.75 - v * v, (0.5 + v) ** 2 / 2),
         )
         across_slope, down_slope = (u - 0.5, -2 * u, u + 0.5), (v - 0.5, -2 * v, v + 0.5)
-        for j in range(3):
-            for k in range(3):
-                for channel in range(3):
-                    value = pixels[
-                        min(max(row + j - 1, 0), height - 1), min(max(column + k - 1, 0), width - 1), channel
-                    ]
-                    colours[channel, i] += value * across[k] * down[j]
-                    slopes[0, channel, i] += value * across_slope[k] * down[j]
-                    slopes[1, channel, i] += value * across[k] * down_slope[j]
+        left, middle, right = (
+            min(max(column - 1, 0), width - 1),
+            min(max(column, 0), width - 1),
+            min(max(column + 1, 0), width - 1),
+        )
+        for channel in range(3):
+            value = by_x = by_y = 0.0
+            for j in range(3):
+                line = min(max(row + j - 1, 0), height - 1)
+                a, b, c = (
+                    pixels[line, left, channel],
+                    pixels[line, middle, channel],
+                    pixels[line, right, channel],
+                )
+                level = a * across[0] + b * across[1] + c * across[2]
+                value += level * down[j]
+                by_x += (a * across_slope[0] + b * across_slope[1] + c * across_slope[2]) * down[j]
+                by_y += level * down_slope[j]
+            colours[channel, i], slopes[0, channel, i], slopes[1, channel, i] = value, by_x, by_y

@@ -3,15 +3,14 @@
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.morphable import MorphableModel, once_per_model
-from symgui.model.normals import mean_normals
+from symgui.model.morphable import MorphableModel
+from symgui.model.rough_mesh import rough_mesh
 from symgui.model.vectors import cross, times, unit
 from symgui.render.raster import rasterise
 
 _VIEW_CELL = 1.0
 _SHADOW_CELL = 1.5
 """Millimetres to a cell of each depth map."""
-_CASTER_CELL = 4.0
 _MARGIN = 4
 _LARGEST_MAP = 1024
 
@@ -85,22 +84,9 @@ def lit_share(
     The mesh's `vertices` and the other vectors may be in any one frame.
     """
     frame = np.vstack([across_light(direction) / _SHADOW_CELL, -direction]).T
-    kept, triangles = _shadow_caster(model)
+    kept, triangles = rough_mesh(model)
     from_light = times(vertices[kept], frame)
     blockers = DepthMap(from_light[:, :2], from_light[:, 2], triangles, perspective=False)
     # Lifting the points off the skin keeps a surface that the light grazes from shadowing itself.
     lifted = times(points + normals * (0.8 * _SHADOW_CELL), frame)
     return blockers.clear_share(lifted[:, :2], lifted[:, 2] - _SHADOW_CELL).astype(np.float32)
-
-
-@once_per_model
-def _shadow_caster(model: MorphableModel) -> tuple[Array, Array]:
-    """Some of the vertices, and triangles over them: a mesh no finer than a shadow can show."""
-    mean = model.shape.mean
-    upward = mean_normals(model)[:, 1] > 0.5
-    # The two lips, and a lid and its eyeball, share cells but must be free to part.
-    cells = np.column_stack([(mean - mean.min(axis=0)) / _CASTER_CELL, upward, model.parts]).astype(int)
-    keys = np.ravel_multi_index(tuple(cells.T), tuple(cells.max(axis=0) + 1))
-    _, kept, merged = np.unique(keys, return_index=True, return_inverse=True)
-    corners = merged[model.triangles].astype(np.int32)
-    return kept, corners[(corners != corners[:, [1, 2, 0]]).all(axis=1)]

@@ -125,8 +125,7 @@ class Scene:
 def _blend_regions(model: MorphableModel, pca: Pca, whole: Array, regional: Array) -> Array:
     if not regional.any():
         return pca.sample(whole) if whole.any() else pca.mean
-    offsets = combine(pca.basis, (whole + regional).T)
-    return pca.mean + np.einsum("vcr,vr->vc", offsets, model.regions)
+    return pca.blended(whole + regional, model.regions)
 
 
 def _unchanged(old: Parameters, new: Parameters) -> list[str]:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Protocol
 
 import numpy as np
+from scipy.linalg.lapack import dposv
 
 from symgui.arrays import Array
 
@@ -145,6 +146,8 @@ def _damped_step(objective: Objective, equations: NormalEquations, x: Array, dam
     scales = np.where(pinned | (curvature <= 0), 0, 1 / np.sqrt(np.maximum(curvature, 1e-30)))
     system = equations.hessian * scales * scales[:, None]
     np.fill_diagonal(system, 1 + damping)
-    return np.clip(
-        x - scales * np.linalg.solve(system, scales * gradient), objective.lowest, objective.highest
-    )
+    _, step, failed = dposv(system.T, scales * gradient, overwrite_a=True)
+    if failed:
+        # Rounding in the Jacobian products can leave a lightly damped system short of positive definite.
+        return _damped_step(objective, equations, x, damping * 10)
+    return np.clip(x - scales * step, objective.lowest, objective.highest)

@@ -137,13 +137,11 @@ def _chain(slopes: Array, bases: Array, rows: Array, product: Array) -> None:
         basis = bases[rows[i]]
         for m in range(outputs):
             row = product[i * outputs + m]
-            for k in range(width):
-                row[k] = 0
             for d in range(0, depth, 3):
                 a, b, c = slopes[i, m, d], slopes[i, m, d + 1], slopes[i, m, d + 2]
                 x, y, z = basis[d], basis[d + 1], basis[d + 2]
                 for k in range(width):
-                    row[k] += a * x[k] + b * y[k] + c * z[k]
+                    row[k] = (row[k] if d else np.float32(0)) + a * x[k] + b * y[k] + c * z[k]
 
 
 def _basis(model: MorphableModel, block: str) -> Array:

@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import linecache
 import platform
 
 from PySide6.QtCore import QObject, QTimer
@@ -43,5 +44,6 @@ class Housekeeping(QObject):
             gc.collect(2 if old > 20 else 1 if middle > 10 or finished else 0)
         if finished:
             self._has_worked = False
+            linecache.clearcache()  # numba reads its own source files through it, and never again.
             if _GLIBC:
                 _GLIBC.malloc_trim(0)

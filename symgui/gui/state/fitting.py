@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from symgui.gui.session import Session
     from symgui.render.parameters import Parameters
 
-_DRAW_INTERVAL_MS = 80
+_DRAW_INTERVAL_MS = 110
 _SLOWEST_MS = 200
 _REST_MS_PER_SECOND = 7000
 _REFIT_DELAY_MS = 200

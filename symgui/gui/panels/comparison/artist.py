@@ -16,7 +16,7 @@ from symgui.gui.views.viewport import Projection
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 
-_DRAFT_PIXELS, _SHARP_PIXELS = 280, 1600
+_DRAFT_PIXELS, _SHARP_PIXELS = 220, 1600
 """The most that the face takes across, while it moves and once it rests."""
 _KEPT_DRAFTS = 60
 """About one fit's iterations, at up to half a megabyte each, so that scrubbing back draws nothing again."""
