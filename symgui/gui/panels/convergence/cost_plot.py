@@ -75,6 +75,8 @@ class CostPlot(Plots):
         self.costs.setYRange(low, high, padding=0.03)
         self._show_damping(steps, at)
         self._show_spans(steps, first, stage_names)
+        # Left until the paint, the new ranges would change the scene again and have it drawn twice.
+        self.scene().prepareForPaint()
 
     def show_row(self, row: int | None) -> None:
         self._row = row
