@@ -22,7 +22,7 @@ def islands(quads: Array) -> Array:
 def grown(quads: Array, chosen: Array, rings: int) -> Array:
     """The mask `chosen` (n,), with so many rings of quads round it."""
     for _ in range(rings):
-        chosen = np.isin(quads, quads[chosen]).any(axis=1)
+        chosen = np.asarray(np.isin(quads, quads[chosen]).any(axis=1))
     return chosen
 
 
