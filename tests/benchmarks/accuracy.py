@@ -169,7 +169,7 @@ def ablations():
             msgspec.structs.replace(s, free=tuple(b for b in s.free if b != block)) for s in default.stages
         ]
         yield f"{block} fixed", msgspec.structs.replace(default, stages=tuple(stages))
-    for term in ("symmetry", "light_prior"):
+    for term in ("symmetry", "shape_symmetry", "light_prior"):
         yield f"no {term}", default.without_term(term)
     late = default.without_term("anchors").stages[3:]
     yield "no anchors after stage 2", msgspec.structs.replace(default, stages=default.stages[:3] + late)
