@@ -20,7 +20,7 @@ _LARGEST_COEFFICIENT, _LARGEST_SPREAD = 5.0, 1.6
 _PLAUSIBLE = {"gain": (0.4, 2.5), "offset": (-0.3, 0.3), "specular": (0.0, 0.6), "harmonics": (-1.5, 1.5)}
 _FURTHEST_ANCHORS, _FURTHEST_ANCHOR = 4.0, 12.0
 """Millimetres: the median of them all, and any one of them."""
-_LARGEST_L1, _LARGEST_RELATIVE_L1 = 22.0, 0.2
+_LARGEST_L1 = 22.0
 _LEAST_CONTRAST = 1.0
 _SMALLEST_SCALE = 0.25
 """Pixels per millimetre: about 16 pixels between the pupils."""
@@ -74,7 +74,7 @@ def doubt_fit(scene: Scene, result: FitResult, comparison: Comparison) -> list[D
     if comparison.contrast < _LEAST_CONTRAST:
         doubts.append(Doubt("The photo is blank under the anchors: they may be off the face."))
     finished = len(result.stages) == len(result.recipe.stages) and not result.stopped
-    if finished and comparison.l1 > max(_LARGEST_L1, _LARGEST_RELATIVE_L1 * comparison.brightness):
+    if finished and comparison.l1 > _LARGEST_L1:
         worst = max(comparison.region_l1, key=comparison.region_l1.__getitem__, default="rest")
         place = "cheeks and forehead" if worst == "rest" else worst
         text = (

@@ -76,3 +76,13 @@ def test_exporting_from_the_menu(menu, fitted, settle, qtbot, tmp_path):
     assert not any(
         entry.action.isEnabled() for entry in fitted.actions.entries if entry.menu == "File/Export"
     )
+
+
+def test_quitting_during_an_export_leaves_the_earlier_file_and_nothing_else(menu, fitted, qtbot, tmp_path):
+    (out := tmp_path / "out").mkdir()
+    (out / "a.gif").write_text("earlier")
+    menu("Turntable", out / "a.gif")
+    (job,) = fitted.jobs.running
+    qtbot.waitUntil(lambda: job.done > 0, timeout=60_000)
+    fitted.close()
+    assert [(path.name, path.read_text()) for path in out.iterdir()] == [("a.gif", "earlier")]
