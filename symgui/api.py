@@ -1,5 +1,6 @@
 """The Python API. `docs/api.md` shows it in use."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,6 +14,7 @@ from symgui.fitting.pipeline import fit
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest
 from symgui.fitting.result import Progress
+from symgui.fitting.texture import prepare_texture
 from symgui.io.atomic import check_writable
 from symgui.io.export.contact_sheet import SheetEntry, failed_entry, sheet_entry, write_contact_sheet
 from symgui.io.export.exporting import OnProgress, export
@@ -189,6 +191,8 @@ def fit_many(
     photos, out = find_photos(paths), Path(out)
     chosen = _checked_settings(recipe, model, out)
     jobs = min(jobs, len(photos))
+    if jobs == 1 and like is None:
+        threading.Thread(target=prepare_texture, args=(load_model(_reference(model)),)).start()
     work = _FitAndSave(landmarks, chosen, model, like, on_progress if jobs == 1 else None)
     return (_report(outcome) for outcome in run_each(work, fit_folders(photos, out), jobs, should_stop))
 

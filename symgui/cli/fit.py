@@ -1,5 +1,6 @@
 """`symgui fit`."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -36,6 +37,8 @@ def fit(
     ] = None,
 ) -> None:
     """Fit photos, and write each one's 3D face, reconstruction and figures."""
+    # The libraries' objects live as long as the process, so looking for garbage among them is wasted time.
+    gc.disable()
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
     from rich.progress import Progress as Bars
@@ -46,6 +49,8 @@ def fit(
     from symgui.io.photo_file import find_photos
     from symgui.workers import usual_jobs
 
+    gc.freeze()
+    gc.enable()
     if not (found := find_photos(photos)):
         raise InputError(f"{', '.join(map(str, photos))}: holds no photos")
     jobs = jobs or usual_jobs(len(found))

@@ -19,6 +19,7 @@ from symgui.render.picture import bounding_window
 from symgui.render.raster import rasterise
 from symgui.render.scene import Scene
 
+_USUAL_SIZE = 1024
 _TEXELS_PER_MILLIMETRE = 4 / 1024
 """Roughly, on the face, for each texel of the texture's side."""
 
@@ -28,7 +29,7 @@ def recover_texture(
     model: MorphableModel,
     photo: Photo,
     parameters: Parameters,
-    size: int = 1024,
+    size: int = _USUAL_SIZE,
     excluded: Sequence[Disc] = (),
     mirror: bool = True,
 ) -> Array:
@@ -50,6 +51,11 @@ def recover_texture(
             )
             cv2.accumulateProduct(read, at_texels(gain), texture)
     return cv2.convertScaleAbs(np.maximum(texture, 0, out=texture), alpha=255)
+
+
+def prepare_texture(model: MorphableModel) -> None:
+    """Do now the part of `recover_texture` that needs no fit, so that it can run beside one."""
+    _texels(model, _USUAL_SIZE)
 
 
 @dataclass(frozen=True, eq=False)

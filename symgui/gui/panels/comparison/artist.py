@@ -53,6 +53,7 @@ class Artist(QObject):
         self._in_hand: _Order | None = None
         self._rest = QTimer(self, interval=_REST_MS, singleShot=True)
         self._rest.timeout.connect(self._sharpen)
+        session.display.result_changed.connect(self._forget_drafts)
 
     @property
     def frame(self) -> Frame | None:
@@ -75,6 +76,9 @@ class Artist(QObject):
             self._drawing, self._drafts = None, {}
             self.drawn.emit()
         self._take_next()
+
+    def _forget_drafts(self) -> None:
+        self._drafts = {}
 
     def _inputs(self) -> FitRequest | None:
         """Those of the fit on show, which may be older than the document's."""

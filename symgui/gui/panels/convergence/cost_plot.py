@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 
 from symgui.arrays import Array
@@ -43,7 +43,10 @@ class CostPlot(Plots):
         self._rows = range(0)
         self._row: int | None = None
         self._picture: QPixmap | None = None
-        self.scene().changed.connect(self._forget_picture)
+        # Changing the curves and drawing them are both slow, so the event loop gets a turn in between.
+        changed = QTimer(self, interval=4, singleShot=True)
+        changed.timeout.connect(self._forget_picture)
+        self.scene().changed.connect(lambda _: changed.start())
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setAccessibleName("Cost curves")
         self.recolour()
