@@ -107,7 +107,7 @@ def fit_photo(
         if recipe is not None or landmarks is not None:
             request = replace(request, restart=None, last_stage=None)
     if recipe is not None:
-        request = replace(request, recipe=recipe if isinstance(recipe, Recipe) else load_recipe(recipe))
+        request = replace(request, recipe=_loaded(recipe))
 
     if landmarks is None and like is None and path is not None:
         landmarks = find_beside(path)
@@ -121,6 +121,10 @@ def fit_photo(
         return FittedFace(request.model, pixels, fit(request, on_progress, should_stop), path, reference)
     except InputError as error:
         raise InputError(f"{blamed}: {error}") from error
+
+
+def _loaded(recipe: PathLike | Recipe) -> Recipe:
+    return recipe if isinstance(recipe, Recipe) else load_recipe(recipe)
 
 
 def _reference(model: PathLike | None) -> str | None:
@@ -237,7 +241,7 @@ def _fit_for_sheet(
 
 def _checked_settings(recipe: PathLike | Recipe | None, model: PathLike | None, out: Path) -> Recipe | None:
     """Refuse once, before a batch starts, what would fail for every photo. Returns the loaded recipe."""
-    chosen = recipe if recipe is None or isinstance(recipe, Recipe) else load_recipe(recipe)
+    chosen = None if recipe is None else _loaded(recipe)
     if model is not None:
         load_model(_reference(model))
     check_writable(out)

@@ -12,7 +12,7 @@ from scipy import sparse
 from symgui.arrays import Array
 from symgui.fitting.request import FitRequest
 from symgui.model.morphable import MorphableModel, once_per_model
-from symgui.model.pairs import Pairs, default_pairs
+from symgui.model.pairs import Pairs
 from symgui.model.pca import Pca
 from symgui.model.surface import SurfacePoints
 from symgui.model.topology import half_edges
@@ -27,7 +27,7 @@ def on_workable_mesh(request: FitRequest) -> FitRequest:
     model = request.model
     if model.vertex_count <= MOST_VERTICES:
         return request
-    pairs = default_pairs(model) if request.pairs is None else request.pairs
+    pairs = request.chosen_pairs
     named = np.array([*pairs.left, *pairs.right, *request.own_points.values()], dtype=int)
     if ((named < 0) | (named >= model.vertex_count)).any():
         return request  # The fit will refuse it.

@@ -14,7 +14,7 @@ from symgui.fitting.request import FitRequest
 from symgui.fitting.result import FitResult, Lock, Progress, StageSummary
 from symgui.fitting.setup import observe, stage_space, with_options
 from symgui.model.morphable import REGIONS
-from symgui.model.pairs import albedo_asymmetry, default_pairs
+from symgui.model.pairs import albedo_asymmetry
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
@@ -81,7 +81,7 @@ class _Run:
             stopped=stopped,
             anchors=dict(request.anchors),
             recipe=request.recipe,
-            pairs=default_pairs(request.model) if request.pairs is None else request.pairs,
+            pairs=request.chosen_pairs,
             own_points=dict(request.own_points),
             excluded=request.excluded,
             locked=dict(request.locked),

@@ -6,7 +6,7 @@ from symgui.fitting.recipe import Recipe
 from symgui.fitting.recipes import RECIPES
 from symgui.fitting.result import Disc, FitResult, Lock
 from symgui.model.morphable import MorphableModel
-from symgui.model.pairs import Pairs
+from symgui.model.pairs import Pairs, default_pairs
 from symgui.photo.anchors import Anchors
 from symgui.photo.photo import Photo
 from symgui.render.parameters import Parameters
@@ -41,3 +41,8 @@ class FitRequest:
     """To reproduce a rerun: this stage starts from these values, whatever the stages before it found."""
     last_stage: int | None = None
     """Stop after this stage, counted from 0."""
+
+    @property
+    def chosen_pairs(self) -> Pairs:
+        """`pairs`, or the model's default ones."""
+        return default_pairs(self.model) if self.pairs is None else self.pairs

@@ -9,7 +9,6 @@ from symgui.errors import InputError
 from symgui.fitting.recipe import Options, Stage
 from symgui.fitting.request import FitRequest
 from symgui.fitting.start import first_camera, usable_anchors
-from symgui.model.pairs import default_pairs
 from symgui.photo.anchors import anchor_points
 from symgui.photo.pyramid import face_pyramid
 from symgui.render.colour import DISPLAY_GAMMA
@@ -27,7 +26,7 @@ def observe(request: FitRequest) -> tuple[Observations, Parameters]:
     if not ((points >= 0) & (points <= photo.size)).all(axis=1).any():
         width, height = photo.size
         raise InputError(f"the anchors all lie outside the photo, which is {width} x {height} pixels")
-    pairs = default_pairs(model) if request.pairs is None else request.pairs
+    pairs = request.chosen_pairs
     if not all(0 <= vertex < model.vertex_count for vertex in pairs.left + pairs.right):
         raise InputError(f"the symmetric pairs name vertices that {model.name} lacks")
 
