@@ -28,6 +28,11 @@ def answer(act):
     QTimer.singleShot(0, lambda: act(QApplication.activeModalWidget()))
 
 
+def exports(session):
+    """The jobs that the status bar shows. An autosave may start beside them at any moment."""
+    return [job for job in session.jobs.running if job.title]
+
+
 def test_nothing_can_be_exported_before_a_fit(menu, opened, tmp_path):
     assert not opened.actions.named("3D Model (GLB)").isEnabled()
     menu("Contact Sheet and CSV", tmp_path / "a.html")
@@ -56,9 +61,9 @@ def test_exporting_from_the_menu(menu, fitted, settle, qtbot, tmp_path):
     answer(lambda question: question.button(QMessageBox.StandardButton.Cancel).click())
     menu("Textured Mesh (OBJ)", out / "mesh.obj")
     menu("Frontal Photo", None)
-    assert not fitted.jobs.running
+    assert not exports(fitted)
     menu("Turntable", out / "a.gif")
-    (job,) = fitted.jobs.running
+    (job,) = exports(fitted)
     qtbot.waitUntil(lambda: job.done > 0, timeout=60_000)
     job.cancel()
     settle(fitted)
@@ -82,7 +87,7 @@ def test_quitting_during_an_export_leaves_the_earlier_file_and_nothing_else(menu
     (out := tmp_path / "out").mkdir()
     (out / "a.gif").write_text("earlier")
     menu("Turntable", out / "a.gif")
-    (job,) = fitted.jobs.running
+    (job,) = exports(fitted)
     qtbot.waitUntil(lambda: job.done > 0, timeout=60_000)
     fitted.close()
     assert [(path.name, path.read_text()) for path in out.iterdir()] == [("a.gif", "earlier")]
