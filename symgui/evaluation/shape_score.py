@@ -40,7 +40,7 @@ class Scan:
         mesh = trimesh.Trimesh(self.vertices, self.triangles, process=False)
         points = trimesh.sample.sample_surface(mesh, int(mesh.area / _AREA_PER_POINT), seed=0)[0]
         front = DepthMap(
-            self.vertices[:, :2] / _CELL, -self.vertices[:, 2], self.triangles, perspective=False
+            self.vertices[:, :2] / _CELL, -self.vertices[:, 2], self.triangles, perspective=False, backs=True
         )
         seen = front.clear_share(points[:, :2] / _CELL, -points[:, 2] - 1) > 0
         middle = 0.7 * self.landmarks[4] + 0.3 * self.landmarks[1:3].mean(axis=0)

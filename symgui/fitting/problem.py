@@ -1,7 +1,6 @@
 """One stage's weighted terms, as the solver's objective."""
 
 from collections.abc import Iterable, Mapping
-from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -9,14 +8,13 @@ from symgui.arrays import Array
 from symgui.fitting.result import Lock
 from symgui.render.parameters import BLOCKS, Parameters
 from symgui.render.scene import Scene
+from symgui.solver.block_jacobian import BlockJacobian
 from symgui.solver.levenberg_marquardt import Costs, NormalEquations
 from symgui.terms.catalogue import TERMS
 from symgui.terms.observations import Observations
 from symgui.terms.space import Space
 from symgui.terms.term import Residuals
 
-_WIDE = 30_000
-"""A Jacobian with this many entries is multiplied where it lies; smaller ones are joined first."""
 _BLEND_SHAPE_RANGE = (0.0, 1.3)
 
 
@@ -28,6 +26,7 @@ class Problem:
         self.terms = {name: TERMS[name](observed, space) for name in weights}
         self.start = space.pack(space.scene.parameters)
         self._latest = self.start, space.scene.parameters
+        self._constant: dict[str, BlockJacobian] = {}
 
         self.lowest, self.highest = np.empty(space.size), np.empty(space.size)
         for block, columns in space.columns.items():
@@ -59,44 +58,24 @@ class Problem:
         for name, term in self.terms.items():
             residuals = term.evaluate(parameters, True)
             equations.costs[name] = self._cost(name, residuals)
-            self._add(equations, residuals, self.weights[name])
+            self._add(equations, name, residuals)
         return equations
 
     def _cost(self, name: str, residuals: Residuals) -> float:
         values = residuals.values.astype(float, copy=False)
         return self.weights[name] * float(values @ values)
 
-    def _add(self, equations: NormalEquations, residuals: Residuals, weight: float) -> None:
+    def _add(self, equations: NormalEquations, name: str, residuals: Residuals) -> None:
+        weight = self.weights[name]
         for block in residuals.diagonals.keys() & self.space.free.keys():
             columns, count = self.space.columns[block], self.space.free[block]
             slopes = residuals.diagonals[block][:count]
             equations.gradient[columns] += weight * slopes * residuals.values[:count]
             np.einsum("ii->i", equations.hessian)[columns] += weight * slopes**2
 
-        groups = self._grouped(residuals.jacobians)
-        for columns, jacobian in groups:
-            equations.gradient[columns] += weight * (residuals.values.astype(jacobian.dtype) @ jacobian)
-        for (rows, left), (columns, right) in combinations_with_replacement(groups, 2):
-            product = weight * (left.T @ right)
-            equations.hessian[rows, columns] += product
-            if left is not right:
-                equations.hessian[columns, rows] += product.T
-
-    def _grouped(self, jacobians: dict[str, Array]) -> list[tuple[slice, Array]]:
-        """The free blocks' Jacobians with their columns. Narrow neighbours are joined, for fewer products."""
-        runs: list[tuple[slice, list[Array]]] = []
-        for block, columns in self.space.columns.items():
-            if (jacobian := jacobians.get(block)) is None:
-                continue
-            if (
-                runs
-                and runs[-1][0].stop == columns.start
-                and max(jacobian.size, runs[-1][1][-1].size) < _WIDE
-            ):
-                runs[-1] = slice(runs[-1][0].start, columns.stop), [*runs[-1][1], jacobian]
-            else:
-                runs.append((columns, [jacobian]))
-        return [
-            (columns, parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1, dtype=np.float32))
-            for columns, parts in runs
-        ]
+        jacobian = self._constant.get(name) or BlockJacobian(
+            residuals.jacobians, self.space.columns, weight, residuals.faint_from
+        )
+        if self.terms[name].linear:
+            self._constant[name] = jacobian
+        jacobian.add_to(equations, residuals.values)

@@ -10,7 +10,7 @@ from scipy import sparse
 from symgui.arrays import Array
 from symgui.model.morphable import MorphableModel, once_per_model
 from symgui.model.topology import half_edges
-from symgui.model.vectors import cross, dot, lengths, unit
+from symgui.model.vectors import cross, dot, from_components, lengths, unit
 
 
 def tangent_operators(vertices: Array, triangles: Array) -> tuple[sparse.csr_array, sparse.csr_array]:
@@ -39,7 +39,9 @@ def tangent_operators(vertices: Array, triangles: Array) -> tuple[sparse.csr_arr
     def operator(weights: Array) -> sparse.csr_array:
         own = np.arange(count)
         entries = np.r_[weights, -summed(weights)].astype(np.float32)
-        return sparse.csr_array((entries, (np.r_[start, own], np.r_[end, own])), shape=(count, count))
+        return sparse.csr_array(
+            (entries, np.array([np.r_[start, own], np.r_[end, own]], np.int32)), shape=(count, count)
+        )
 
     return operator(share * (vv[start] * u - uv[start] * v)), operator(
         share * (uu[start] * v - uv[start] * u)
@@ -53,8 +55,9 @@ def model_tangents(model: MorphableModel) -> tuple[sparse.csr_array, sparse.csr_
 
 def vertex_normals(model: MorphableModel, vertices: Array) -> Array:
     """(V, 3) unit normals of one of the model's shapes."""
-    across, along = model_tangents(model)
-    return unit(cross(across @ vertices, along @ vertices))
+    axes = np.ascontiguousarray(vertices.T)  # scipy is quicker with three vectors than with three columns.
+    across, along = (from_components(*(rows @ axis for axis in axes)) for rows in model_tangents(model))
+    return unit(cross(across, along))
 
 
 @once_per_model

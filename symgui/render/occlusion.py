@@ -18,14 +18,16 @@ _LARGEST_MAP = 1024
 class DepthMap:
     """The head's nearest surface over a grid that just covers it. `places` are in cells, from any origin."""
 
-    def __init__(self, places: Array, depth: Array, triangles: Array, perspective: bool) -> None:
+    def __init__(
+        self, places: Array, depth: Array, triangles: Array, perspective: bool, backs: bool = False
+    ) -> None:
         x, y = places[:, 0], places[:, 1]
         self._corner = np.floor([x.min(), y.min()]) - _MARGIN
         extent = np.array([x.max(), y.max()]) - self._corner + _MARGIN
         # A head that nearly touches the lens would otherwise ask for a huge map.
         self._shrink = min(1.0, _LARGEST_MAP / extent.max())
         width, height = np.ceil(extent * self._shrink).astype(int)
-        self.raster = rasterise(self._on_grid(places), depth, triangles, (width, height), perspective)
+        self.raster = rasterise(self._on_grid(places), depth, triangles, (width, height), perspective, backs)
 
     def _on_grid(self, places: Array) -> Array:
         return (places - self._corner) * self._shrink
@@ -71,9 +73,9 @@ class Sight:
 
 
 def across_light(direction: Array) -> Array:
-    """(2, 3) unit vectors at right angles to the direction and to each other."""
+    """(2, 3) unit vectors: right and down, in a picture taken from that direction."""
     across = unit(cross(np.eye(3)[0 if abs(direction[1]) > 0.9 else 1], direction))
-    return np.array([across, cross(direction, across)])
+    return np.array([across, cross(across, direction)])
 
 
 def lit_share(

@@ -54,11 +54,17 @@ class Raster:
 
 
 def rasterise(
-    pixels: Array, depth: Array, triangles: Array, size: tuple[int, int], perspective: bool = True
+    pixels: Array,
+    depth: Array,
+    triangles: Array,
+    size: tuple[int, int],
+    perspective: bool = True,
+    backs: bool = True,
 ) -> Raster:
-    """Draw both sides of `triangles` (T, 3), whose vertices lie at `pixels` (V, 2) and `depth` (V,).
+    """Draw `triangles` (T, 3), whose vertices lie at `pixels` (V, 2) and `depth` (V,).
 
     Smaller depths are nearer. With `perspective` they must be positive, and interpolation allows for it.
+    Without `backs`, those that run clockwise in the picture are left out, which halves the work.
     """
     width, height = size
     triangles = np.ascontiguousarray(triangles, dtype=np.int32)
@@ -66,13 +72,19 @@ def rasterise(
     depths = np.full((height, width), np.inf, np.float32)
     weights = np.empty((height, width, 3), np.float32)
     points = np.array([pixels[:, 0] - 0.5, pixels[:, 1] - 0.5, depth], dtype=np.float64)
-    _draw(points, triangles, perspective, nearest, depths, weights)
+    _draw(points, triangles, perspective, backs, nearest, depths, weights)
     return Raster(nearest, depths, weights, triangles)
 
 
 @kernel(error_model="numpy")
 def _draw(
-    points: Array, triangles: Array, perspective: bool, nearest: Array, depths: Array, weights: Array
+    points: Array,
+    triangles: Array,
+    perspective: bool,
+    backs: bool,
+    nearest: Array,
+    depths: Array,
+    weights: Array,
 ) -> None:
     height, width = nearest.shape
     for t in range(len(triangles)):
@@ -85,9 +97,11 @@ def _draw(
             points[0, c],
             points[1, c],
         )
+        area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
+        if area > 0 and not backs:
+            continue
         left, right = max(np.ceil(min(ax, bx, cx)), 0.0), min(np.floor(max(ax, bx, cx)), width - 1.0)
         top, bottom = max(np.ceil(min(ay, by, cy)), 0.0), min(np.floor(max(ay, by, cy)), height - 1.0)
-        area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
         if not (left <= right and top <= bottom and abs(area) > 1e-12):
             continue
         share = 1 / area

@@ -58,7 +58,7 @@ class HighlightTerm(Term):
         normals, between = unit(cross(across, along)), self._views + light.direction
         bisectors = unit(between)
         scale = 1 / (_NOISE * np.sqrt(max(len(self._rows), _FEWEST_COUNTED)))
-        values = (scale * (normals - bisectors)).ravel()
+        values = (scale * (normals - bisectors)).ravel("F")
         if not slopes:
             return Residuals(values)
         by_normal = np.tile(scale * np.eye(3), (len(normals), 1, 1))

@@ -141,12 +141,14 @@ class PixelTerm(Term):
         errors = look.errors * counted
         factors, factor_slopes = cauchy_factors(dot(errors, errors), self._tolerated)
         plain = dot(self._axes, errors[:, None])
-        values = (plain * factors[:, None]).ravel()
+        values = (plain * factors[:, None]).ravel("F")
         if not slopes:
             return Residuals(values)
         by_colour = self._axes * (counted * factors[:, None])[:, None]
         by_colour += plain[..., None] * (errors * (2 * factor_slopes)[:, None])[:, None]
-        return Residuals(values, self._jacobians(look, by_colour))
+        # Shape changes a sample's hue far less than its brightness, whose rows come first.
+        faint_from = dict.fromkeys(GEOMETRY, len(plain))
+        return Residuals(values, self._jacobians(look, by_colour), faint_from=faint_from)
 
     def _jacobians(self, look: _Look, by_colour: Array) -> dict[str, Array]:
         camera, colour = look.parameters.camera, look.parameters.colour

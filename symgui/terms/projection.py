@@ -16,7 +16,7 @@ def offset_residuals(
     """How far the tracked `rows` land from their `targets` (n, 2), along their scaled `axes` (n, m, 2)."""
     camera = parameters.camera
     turned = camera.turn(track.at(parameters)[rows].astype(float))
-    values = np.einsum("nmd,nd->nm", axes, camera.to_pixels(turned) - targets).ravel()
+    values = np.einsum("nmd,nd->nm", axes, camera.to_pixels(turned) - targets).ravel("F")
     if not slopes:
         return Residuals(values)
     by_point, by_blocks = camera.pull_back(turned, axes)
@@ -35,5 +35,5 @@ def unturn(camera: Camera, *by_turned: Array) -> Array:
 
 
 def as_rows(by_blocks: dict[str, Array]) -> dict[str, Array]:
-    """Derivatives (n, m, k) as Jacobians (n m, k)."""
-    return {block: values.reshape(-1, values.shape[-1]) for block, values in by_blocks.items()}
+    """Derivatives (n, m, k) as Jacobians (m n, k), whose rows run over the points first and so need no copy."""
+    return {block: values.reshape(-1, values.shape[-1], order="F") for block, values in by_blocks.items()}

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from symgui.arrays import Array
 from symgui.model.pairs import spread_pairs
 from symgui.model.surface import SurfacePoints
 from symgui.render.parameters import Parameters
@@ -20,6 +21,7 @@ class ShapeSymmetryTerm(Term):
     description = (
         "The two sides should have about the same shape, so that a shadow does not dent one of them."
     )
+    linear = True
 
     def __init__(self, observed: Observations, space: Space) -> None:
         super().__init__(observed, space)
@@ -27,13 +29,16 @@ class ShapeSymmetryTerm(Term):
         points = SurfacePoints.at_vertices(np.array(pairs.left + pairs.right))
         self._track, self._mean = space.track(points), points.of(space.model.shape.mean)
         self._scale = 1 / (_NOISE * max(len(pairs), 1) ** 0.5)
+        self._jacobians = {
+            block: self._lopsidedness(basis).reshape(-1, basis.shape[2])
+            for block, basis in self._track.bases.items()
+        }
 
     def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
-        left, right = np.split(self._track.at(parameters) - self._mean, 2)
-        jacobians = {}
-        for block, basis in self._track.bases.items() if slopes else ():
-            by_left, by_right = np.split(basis, 2)
-            jacobians[block] = self._scale * (by_left - _MIRROR[:, None] * by_right).reshape(
-                -1, basis.shape[2]
-            )
-        return Residuals(self._scale * (left - _MIRROR * right).ravel(), jacobians)
+        moved = self._track.at(parameters) - self._mean
+        return Residuals(self._lopsidedness(moved[..., None]).ravel(), self._jacobians)
+
+    def _lopsidedness(self, moves: Array) -> Array:
+        """How far each left point's moves (n, 3, k) are from mirroring its partner's."""
+        half = len(moves) // 2
+        return self._scale * (moves[:half] - _MIRROR[:, None] * moves[half:])

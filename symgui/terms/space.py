@@ -105,7 +105,7 @@ class Track:
         return self._latest[1]
 
     def jacobians(self, slopes: Array, rows: Array | None = None) -> dict[str, Array]:
-        """From derivatives (n, m, d) by the tracked values, the Jacobians (n m, k) of each free block.
+        """From derivatives (n, m, d) by the tracked values, the Jacobians (m n, k) of each free block.
 
         With d = 9, each of `rows` stands for three triples in a row.
         """
@@ -117,7 +117,7 @@ class Track:
 
 
 def chain(slopes: Array, bases: Array, rows: Array | None = None) -> Array:
-    """Each point's `slopes` (n, m, d) times its own of `bases` (N, d, k), as (n m, k). Three divides d."""
+    """Each point's `slopes` (n, m, d) times its own of `bases` (N, d, k), as (m n, k). Three divides d."""
     count, outputs, _ = slopes.shape
     product = np.empty((count * outputs, bases.shape[2]), np.float32)
     _chain(
@@ -136,7 +136,7 @@ def _chain(slopes: Array, bases: Array, rows: Array, product: Array) -> None:
     for i in range(count):
         basis = bases[rows[i]]
         for m in range(outputs):
-            row = product[i * outputs + m]
+            row = product[m * count + i]
             for d in range(0, depth, 3):
                 a, b, c = slopes[i, m, d], slopes[i, m, d + 1], slopes[i, m, d + 2]
                 x, y, z = basis[d], basis[d + 1], basis[d + 2]

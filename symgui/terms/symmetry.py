@@ -19,6 +19,7 @@ class SymmetryTerm(Term):
     description = (
         "Paired points should have the same skin colour, so that a darker side is put down to shadow."
     )
+    linear = True
 
     def __init__(self, observed: Observations, space: Space) -> None:
         super().__init__(observed, space)
@@ -26,8 +27,9 @@ class SymmetryTerm(Term):
         scales = np.sqrt(np.array(pairs.weights) / (3 * max(len(pairs), 1))) / _NOISE
         corners = np.column_stack([pairs.left, pairs.right, pairs.right]).astype(np.int32)
         self._differences = space.track(SurfacePoints(corners, np.outer(scales, (1, -1, 0))), ALBEDO)
+        self._jacobians = {
+            block: basis.reshape(-1, basis.shape[2]) for block, basis in self._differences.bases.items()
+        }
 
     def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
-        bases = self._differences.bases.items() if slopes else ()
-        jacobians = {block: basis.reshape(-1, basis.shape[2]) for block, basis in bases}
-        return Residuals(self._differences.at(parameters).ravel(), jacobians)
+        return Residuals(self._differences.at(parameters).ravel(), self._jacobians)

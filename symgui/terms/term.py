@@ -20,6 +20,11 @@ class Residuals:
     """By block: (n, k) for its k free values. Blocks that are not free may be left out, and are ignored."""
     diagonals: dict[str, Array] = field(default_factory=dict)
     """In place of `jacobians`, where residual i depends on the block's value i alone."""
+    faint_from: dict[str, int] = field(default_factory=dict)
+    """By block: a row from which its Jacobian is small enough to leave out of J'J.
+
+    The gradient still has every row, so the minimum stays where it is.
+    """
 
 
 class Term(ABC):
@@ -30,6 +35,8 @@ class Term(ABC):
 
     title: ClassVar[str]
     description: ClassVar[str]
+    linear: ClassVar[bool] = False
+    """Its Jacobians never change, so they are multiplied out only once."""
 
     def __init__(self, observed: Observations, space: Space) -> None:
         self.observed, self.space = observed, space

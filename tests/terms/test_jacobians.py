@@ -93,7 +93,7 @@ def test_normal_equations_are_those_of_the_weighted_residuals(setting):
     problem.rebind(problem.start)
     equations = problem.linearise(problem.start)
 
-    rows, values = [], []
+    rows, strong_rows, values = [], [], []
     for name, term in problem.terms.items():
         residuals = term.evaluate(problem.parameters(problem.start), True)
         jacobian = np.zeros((len(residuals.values), space.size))
@@ -102,10 +102,14 @@ def test_normal_equations_are_those_of_the_weighted_residuals(setting):
         ).items():
             jacobian[:, space.columns[block]] = part
         rows.append(np.sqrt(weights[name]) * jacobian)
+        strong_rows.append(rows[-1].copy())
+        for block, row in residuals.faint_from.items():
+            strong_rows[-1][row:, space.columns[block]] = 0
         values.append(np.sqrt(weights[name]) * residuals.values)
-    jacobian, values = np.vstack(rows), np.concatenate(values)
+    jacobian, strong, values = np.vstack(rows), np.vstack(strong_rows), np.concatenate(values)
     scales = np.sqrt(np.diag(jacobian.T @ jacobian)) + 1e-9
-    assert np.abs((equations.hessian - jacobian.T @ jacobian) / scales / scales[:, None]).max() < 1e-3
+    assert np.abs((equations.hessian - strong.T @ strong) / scales / scales[:, None]).max() < 1e-3
+    assert np.median(np.diag(equations.hessian) / scales**2) > 0.9
     assert np.abs((equations.gradient - jacobian.T @ values) / scales).max() < 1e-3
     assert sum(equations.costs.values()) == pytest.approx(values @ values, rel=1e-4)
 

@@ -1,0 +1,76 @@
+"""A Jacobian that is zero outside a few runs of columns, and its share of the normal equations."""
+
+from collections.abc import Mapping
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.solver.levenberg_marquardt import NormalEquations
+
+_WIDE = 30_000
+"""A block with this many entries is multiplied where it lies; smaller ones are joined first."""
+
+
+class _Block(NamedTuple):
+    columns: slice
+    slopes: Array
+    faint_from: int
+
+
+class BlockJacobian:
+    """`columns` says, in order, where each of `blocks` lies. Those that it does not name are left out.
+
+    A block's rows from `faint_from` on count in the gradient only.
+    """
+
+    def __init__(
+        self,
+        blocks: Mapping[str, Array],
+        columns: Mapping[str, slice],
+        weight: float,
+        faint_from: Mapping[str, int],
+    ) -> None:
+        self._weight = weight
+        self._blocks = _joined(
+            [
+                _Block(span, blocks[name], faint_from.get(name, len(blocks[name])))
+                for name, span in columns.items()
+                if name in blocks
+            ]
+        )
+        self._products = []
+        for left, right in combinations_with_replacement(self._blocks, 2):
+            rows = min(left.faint_from, right.faint_from)
+            product = left.slopes[:rows].T @ right.slopes[:rows]
+            self._products.append((left.columns, right.columns, weight * product))
+
+    def add_to(self, equations: NormalEquations, residuals: Array) -> None:
+        for columns, slopes, _ in self._blocks:
+            equations.gradient[columns] += self._weight * (residuals.astype(slopes.dtype) @ slopes)
+        for down, across, product in self._products:
+            equations.hessian[down, across] += product
+            if down != across:
+                equations.hessian[across, down] += product.T
+
+
+def _joined(blocks: list[_Block]) -> list[_Block]:
+    """Narrow neighbours become one, for fewer products."""
+    runs: list[list[_Block]] = []
+    for block in blocks:
+        if runs and _can_join(runs[-1][-1], block):
+            runs[-1].append(block)
+        else:
+            runs.append([block])
+    return [run[0] if len(run) == 1 else _side_by_side(run) for run in runs]
+
+
+def _can_join(left: _Block, right: _Block) -> bool:
+    narrow = max(left.slopes.size, right.slopes.size) < _WIDE
+    return narrow and left.columns.stop == right.columns.start and left.faint_from == right.faint_from
+
+
+def _side_by_side(blocks: list[_Block]) -> _Block:
+    slopes = np.concatenate([block.slopes for block in blocks], axis=1, dtype=np.float32)
+    return _Block(slice(blocks[0].columns.start, blocks[-1].columns.stop), slopes, blocks[0].faint_from)
