@@ -1,7 +1,7 @@
 """The photo's own albedo as a texture over the model's UVs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -10,6 +10,7 @@ from symgui.arrays import Array
 from symgui.fitting.one_core import one_core
 from symgui.fitting.result import Disc
 from symgui.fitting.skin import exposure, observe_face, read_skin
+from symgui.kernels import kernel
 from symgui.model.morphable import MorphableModel, once_per_model
 from symgui.model.surface import SurfacePoints
 from symgui.photo.photo import Photo
@@ -20,6 +21,7 @@ from symgui.render.raster import rasterise
 from symgui.render.scene import Scene
 
 _USUAL_SIZE = 1024
+_BAND_ROWS = 32
 _TEXELS_PER_MILLIMETRE = 4 / 1024
 """Roughly, on the face, for each texel of the texture's side."""
 
@@ -36,26 +38,25 @@ def recover_texture(
     """(size, size, 3) uint8 sRGB albedo of the whole head, with row 0 at v = 1. See `recover_albedo`."""
     scene = Scene(model, parameters)
     skin = read_skin(scene, observe_face(scene, photo, excluded), mirror)
-    triangles, weights = _texels(model, size)
-    texels = SurfacePoints(model.triangles.take(triangles, axis=0), weights * np.float32(1 / 255))
-
-    def at_texels(values: Array) -> Array:
-        return texels.of(values).reshape(size, size, -1)
-
-    texture = at_texels(skin.rest - TOE)
-    if skin.own.any():
-        patch = _Patch.around(scene, photo, skin.own[:, 0] > 0, size * _TEXELS_PER_MILLIMETRE)
-        for gain, places in ((skin.own, patch.places), (skin.mirrored, patch.places[model.mirror])):
-            read = cv2.remap(
-                patch.exposure, at_texels(places), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-            )
-            cv2.accumulateProduct(read, at_texels(gain), texture)
-    return cv2.convertScaleAbs(np.maximum(texture, 0, out=texture), alpha=255)
+    used = skin.own[:, 0] > 0
+    patch = _Patch.around(scene, photo, used, size * _TEXELS_PER_MILLIMETRE) if used.any() else None
+    sides = (
+        [(skin.own, patch), (skin.mirrored, replace(patch, places=patch.places[model.mirror]))]
+        if patch
+        else []
+    )
+    rest, bands = skin.rest - TOE, []
+    for texels in _texel_bands(model, size):
+        band = texels.of(rest).reshape(-1, size, 3)
+        for gain, side in sides:
+            cv2.accumulateProduct(side.at(texels, size), texels.of(gain).reshape(band.shape), band)
+        bands.append(cv2.convertScaleAbs(np.maximum(band, 0, out=band), alpha=255))
+    return np.vstack(bands)
 
 
 def prepare_texture(model: MorphableModel) -> None:
     """Do now the part of `recover_texture` that needs no fit, so that it can run beside one."""
-    _texels(model, _USUAL_SIZE)
+    _texel_triangles(model, _USUAL_SIZE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,22 +78,56 @@ class _Patch:
             pixels, (width, height), interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
         )
         places = (scene.pixels - (columns.start, rows.start)) * (width, height) / extent - 0.5
-        return cls(exposure(pixels.astype(np.float32) / 255, scene.parameters.colour), places)
+        return cls(
+            exposure(pixels.astype(np.float32) / 255, scene.parameters.colour), places.astype(np.float32)
+        )
+
+    def at(self, texels: SurfacePoints, width: int) -> Array:
+        places = texels.of(self.places).reshape(-1, width, 2)
+        return cv2.remap(self.exposure, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _texel_bands(model: MorphableModel, size: int) -> Iterator[SurfacePoints]:
+    """The surface points of a few rows of texels at a time, which stay in the processor's cache."""
+    triangles, corners = _texel_triangles(model, size), _texel_corners(model, size)
+    for top in range(0, size, _BAND_ROWS):
+        band = triangles[top : top + _BAND_ROWS].astype(np.int32)
+        weights = _corner_weights(band, top, corners).reshape(-1, 3)
+        yield SurfacePoints(model.triangles.take(band.ravel(), axis=0), weights)
+
+
+def _texel_corners(model: MorphableModel, size: int) -> Array:
+    """(T, 3, 2) where each triangle lies on the texture."""
+    return (model.uvs * (size, -size) + (0, size)).astype(np.float32)
 
 
 @once_per_model
-def _texels(model: MorphableModel, size: int) -> tuple[Array, Array]:
-    """Each texel's triangle, and its corners' weights in 255ths: a quarter of the memory of surface points.
+def _texel_triangles(model: MorphableModel, size: int) -> Array:
+    """Each texel's triangle. One off the UV islands takes the nearest, so that filtering shows no seam."""
+    places = _texel_corners(model, size).reshape(-1, 2)
+    corners = np.arange(len(places)).reshape(-1, 3)
+    raster = rasterise(places, np.ones(len(places)), corners, (size, size), False)
+    return raster.triangle[raster.mask].astype(np.min_scalar_type(len(corners)))[nearest_inside(raster.mask)]
 
-    A texel off the UV islands copies the nearest one on them, so that filtering shows no seam.
-    """
-    u, v = model.uvs.reshape(-1, 2).T
-    corners = np.arange(len(u)).reshape(-1, 3)
-    raster = rasterise(np.column_stack([u, 1 - v]) * size, np.ones(len(u)), corners, (size, size), False)
-    nearest = nearest_inside(raster.mask).ravel()
-    # Rounding the running sums keeps each texel's three weights adding up exactly.
-    weights = np.diff(np.round(255 * raster.surface.weights.cumsum(axis=1)), prepend=np.float32(0))
-    return raster.triangle[raster.mask][nearest], weights.astype(np.uint8).take(nearest, axis=0)
+
+@kernel(error_model="numpy")
+def _corner_weights(triangles: Array, top: int, corners: Array) -> Array:
+    """Barycentric weights for rows of texels from `top` on. A texel outside its triangle lands on the rim."""
+    rows, columns = triangles.shape
+    weights = np.empty((rows, columns, 3), np.float32)
+    for row in range(rows):
+        for column in range(columns):
+            t, x, y = triangles[row, column], column + 0.5, top + row + 0.5
+            ax, bx, cx = corners[t, 0, 0] - x, corners[t, 1, 0] - x, corners[t, 2, 0] - x
+            ay, by, cy = corners[t, 0, 1] - y, corners[t, 1, 1] - y, corners[t, 2, 1] - y
+            a, b, c = bx * cy - cx * by, cx * ay - ax * cy, ax * by - bx * ay
+            area = a + b + c
+            a, b, c = max(a * area, 0.0), max(b * area, 0.0), max(c * area, 0.0)
+            share = 1 / (a + b + c)
+            weights[row, column, 0] = a * share
+            weights[row, column, 1] = b * share
+            weights[row, column, 2] = c * share
+    return weights
 
 
 def nearest_inside(mask: Array) -> Array:

@@ -12,6 +12,8 @@ from symgui.model.vectors import cross, lengths
 _CENTRES = 220
 _CENTRE_REACH = 11.0
 """Millimetres: the deviation of the Gaussian around each centre of `blur_widely`."""
+_TAIL = 0.01
+"""Each Gaussian is lowered by this much, so that it ends without a step and most of their matrix is empty."""
 
 
 def ramp(values: Array, zero: float | Array, one: float | Array) -> Array:
@@ -33,7 +35,7 @@ def _diffusion(model: MorphableModel) -> tuple[sparse.csr_array, float]:
     """The matrix that averages each vertex with its neighbours, and the face's usual edge length."""
     start, end = half_edges(model.triangles)
     own = np.arange(model.vertex_count)
-    rows, columns = np.r_[start, own], np.r_[end, own]
+    rows, columns = np.array([np.r_[start, own], np.r_[end, own]], np.int32)
     shares = (1 / np.bincount(rows)[rows]).astype(np.float32)
     edges = lengths(model.shape.mean[start] - model.shape.mean[end])
     on_face = model.face_mask[start] & (model.parts[start] == Part.SKIN)
@@ -51,23 +53,27 @@ def blur(model: MorphableModel, values: Array, millimetres: float) -> Array:
 
 
 @once_per_model
-def _bumps(model: MorphableModel) -> Array:
-    """(V, C) Gaussians around centres that cover the face and its mirror image alike."""
+def _bumps(model: MorphableModel) -> sparse.csr_array:
+    """(C, V) Gaussians around centres that cover the face and its mirror image alike."""
     mean = model.shape.mean
     face = np.flatnonzero(
         model.face_mask & (model.parts == Part.SKIN) & (mean[:, 0] >= mean[model.mirror, 0])
     )
     half = face[spread_evenly(mean[face], _CENTRES // 2)]
-    centres = mean[np.r_[half, model.mirror[half]]]
-    squared = (mean**2).sum(axis=1)[:, None] - 2 * mean @ centres.T + (centres**2).sum(axis=1)
-    # The floor keeps far tails from becoming denormal numbers, which are very slow to multiply.
-    bumps = np.exp(np.maximum(-squared / (2 * _CENTRE_REACH**2), -25))
-    return bumps / (bumps.sum(axis=1, keepdims=True) + 0.05)
+    squares, rows = (mean**2).sum(axis=1), []
+    for centres in np.array_split(np.r_[half, model.mirror[half]], 10):
+        squared = squares[centres, None] - 2 * mean[centres] @ mean.T + squares
+        # The floor keeps far tails from becoming denormal numbers, which are very slow to work with.
+        gaussians = np.exp(np.maximum(-squared / (2 * _CENTRE_REACH**2), -25))
+        rows.append(sparse.csr_array(np.maximum(gaussians - _TAIL, 0)))
+    bumps = sparse.vstack(rows, format="csr")
+    bumps.data /= (bumps.sum(axis=0) + 0.05)[bumps.indices]
+    return bumps
 
 
 def blur_widely(model: MorphableModel, values: Array, weights: Array) -> Array:
     """The weighted mean of `values` (V, c) within some 15 mm. Far from any weight it is the overall mean."""
     bumps, weights = _bumps(model), (weights * vertex_areas(model)).astype(np.float32)
     overall = weights @ values / (weights.sum() + 1e-6)
-    sums = bumps.T @ (np.column_stack([values - overall, np.ones_like(weights)]) * weights[:, None])
-    return overall + bumps @ (sums[:, :-1] / (sums[:, -1:] + 8))
+    sums = bumps @ (np.column_stack([values - overall, np.ones_like(weights)]) * weights[:, None])
+    return overall + bumps.T @ (sums[:, :-1] / (sums[:, -1:] + 8))

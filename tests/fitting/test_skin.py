@@ -1,5 +1,6 @@
 """The recovered albedo, the texture, relighting and identity, on renders whose truth is known."""
 
+import tracemalloc
 from dataclasses import replace
 
 import cv2
@@ -112,6 +113,21 @@ def test_the_texture_holds_the_albedo_at_each_vertex_and_has_no_holes(model, fro
     assert np.percentile(gaps[model.parts[vertices] == Part.SKIN], 95) < 0.06
     assert gaps[vertices == cheek].max() < 0.06
     assert (texture.max(axis=2) < 5).mean() < 0.01
+
+
+def test_a_texture_takes_little_memory_and_leaves_less_on_the_model(model, front):
+    recover_texture(model, front.photo, front.truth)
+    fresh = replace(model)
+    assert Scene(fresh, front.truth).colours.any()
+    tracemalloc.start()
+    recover_texture(fresh, front.photo, front.truth)
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.reset_peak()
+    recover_texture(fresh, front.photo, front.truth)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert kept < 8e6
+    assert peak - kept < 35e6
 
 
 def test_a_face_outside_the_photo_gives_the_models_skin_and_no_change(model, front):
