@@ -35,5 +35,5 @@ def unturn(camera: Camera, *by_turned: Array) -> Array:
 
 
 def as_rows(by_blocks: dict[str, Array]) -> dict[str, Array]:
-    """Derivatives (n, m, k) as Jacobians (m n, k), whose rows run over the points first and so need no copy."""
+    """Derivatives (n, m, k) as Jacobians (m n, k), with the points running fastest, which needs no copy."""
     return {block: values.reshape(-1, values.shape[-1], order="F") for block, values in by_blocks.items()}

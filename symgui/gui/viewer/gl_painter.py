@@ -5,6 +5,7 @@ longer than a frame may, at every repaint of every panel.
 """
 
 import ctypes
+import weakref
 from collections import OrderedDict
 
 import numpy as np
@@ -65,7 +66,8 @@ class GlPainter:
         self._prepare_mesh()
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, GL.glGenFramebuffers(1))
         self._targets, self._target_size = GL.glGenRenderbuffers(2), np.zeros(2, int)
-        self._textures: OrderedDict[int, tuple[Array, int]] = OrderedDict()
+        self._textures: OrderedDict[int, weakref.ref[Array]] = OrderedDict()
+        """What each texture was made from, the longest unused first."""
         GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glFrontFace(GL.GL_CW)
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
@@ -130,14 +132,17 @@ class GlPainter:
             )
 
     def _bind_texture(self, pixels: Array) -> None:
-        if id(pixels) in self._textures:
-            self._textures.move_to_end(id(pixels))
-            GL.glBindTexture(GL.GL_TEXTURE_2D, self._textures[id(pixels)][1])
-            return
-        full = len(self._textures) == _KEPT_TEXTURES
-        texture = self._textures.popitem(last=False)[1][1] if full else GL.glGenTextures(1)
-        # Holding the array keeps its id from being given to another.
-        self._textures[id(pixels)] = pixels, texture
+        for texture, source in list(self._textures.items()):
+            if source() is pixels:
+                self._textures.move_to_end(texture)
+                GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
+                return
+        unused = [texture for texture, source in self._textures.items() if source() is None]
+        for texture in unused or list(self._textures)[: 1 - _KEPT_TEXTURES]:
+            del self._textures[texture]
+            GL.glDeleteTextures([texture])
+        texture = int(GL.glGenTextures(1))
+        self._textures[texture] = weakref.ref(pixels)
         GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
         GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR)
         for axis in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
