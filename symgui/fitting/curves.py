@@ -42,10 +42,9 @@ def terms_in(history: Sequence[Progress]) -> list[str]:
 def cost_curve(history: Sequence[Progress], term: str | None = None) -> tuple[Array, Array, Array]:
     """The accepted rows where a term, or the total, is above 0; its costs; whether each joins the next."""
     rows = [
-        (row, cost, span.rows.start)
-        for span in find_spans(history)
-        for row in span.rows
-        if (step := history[row]).accepted and (cost := step.costs.get(term, 0) if term else step.total) > 0
+        (row, cost, row - step.iteration)
+        for row, step in enumerate(history)
+        if step.accepted and (cost := step.costs.get(term, 0) if term else step.total) > 0
     ]
     at, costs, solves = np.array(rows, dtype=float).reshape(-1, 3).T
     return at, costs, solves == np.append(solves[1:], -1)

@@ -9,7 +9,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtGui import QColor, QIcon
 
 _COLOURS = {  # name: (light, dark)
     "window": ("#f1f2f5", "#1f2126"),
@@ -37,19 +37,28 @@ _SERIES = (
     ("#3d9be0", "#f0762b", "#2cc79b", "#dd8fba", "#e69f00", "#9bd5f5", "#f0e442", "#aaaaaa"),
 )
 _ICON_INKS: dict[str, QColor] = {}
+_dark = False
 
 
 def is_dark() -> bool:
-    return QGuiApplication.palette().color(QPalette.ColorRole.Window).lightness() < 128
+    return _dark
+
+
+def set_dark(dark: bool) -> None:
+    """Icons hold on to their QColor objects, so changing those in place recolours them all."""
+    global _dark
+    _dark = dark
+    for name, ink in _ICON_INKS.items():
+        ink.setRgb(colour(name).rgb())
 
 
 def colour(name: str, dark: bool | None = None) -> QColor:
-    return QColor(_COLOURS[name][is_dark() if dark is None else dark])
+    return QColor(_COLOURS[name][_dark if dark is None else dark])
 
 
 def series_colour(index: int) -> QColor:
     """For curves: eight colours, then round again."""
-    colours = _SERIES[is_dark()]
+    colours = _SERIES[_dark]
     return QColor(colours[index % len(colours)])
 
 
@@ -68,12 +77,6 @@ def _icon_font() -> Any:
     fonts = Path(qtawesome.__file__).parent / "fonts"
     files = (next(fonts.glob(f"materialdesignicons6-*.{suffix}")).name for suffix in ("ttf", "json"))
     return qtawesome.IconicFont(("mdi6", *files))
-
-
-def refresh_icons() -> None:
-    """Icons hold on to their QColor objects, so changing those in place recolours them all."""
-    for name, ink in _ICON_INKS.items():
-        ink.setRgb(colour(name).rgb())
 
 
 def as_tooltip(text: str) -> str:

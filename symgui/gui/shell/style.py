@@ -79,18 +79,18 @@ class Style(QObject):
     def _apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = {"Light": False, "Dark": True}.get(self.choice, system_is_dark)
+        theme.set_dark(dark)
         palette, sheet = QPalette(), _SHEET + _DARK_SHEET * dark
         for name, roles in _ROLES.items():
             for role in roles:
-                palette.setColor(role, theme.colour(name, dark))
+                palette.setColor(role, theme.colour(name))
         for role in _ROLES["text"]:
-            palette.setColor(QPalette.ColorGroup.Disabled, role, theme.colour("disabled", dark))
+            palette.setColor(QPalette.ColorGroup.Disabled, role, theme.colour("disabled"))
         for name in (*_ROLES, "error", "disabled"):
-            sheet = sheet.replace(f"@{name}", theme.colour(name, dark).name())
+            sheet = sheet.replace(f"@{name}", theme.colour(name).name())
         # Under a style sheet, widgets keep the palette that they had when it was set.
         self._window.setStyleSheet("")
         QApplication.setPalette(palette)
-        theme.refresh_icons()
         self._window.setStyleSheet(sheet)
 
 

@@ -8,7 +8,9 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QFont
+from PySide6.QtWidgets import QGraphicsPathItem
 
+from symgui.arrays import Array
 from symgui.gui import theme
 
 _AXIS_WIDTH = 44
@@ -46,6 +48,7 @@ class Plots(pg.GraphicsLayoutWidget):
         super().__init__()
         self.ci.setContentsMargins(0, 4, 6, 0)
         self.ci.setSpacing(6)
+        self.setAntialiasing(True)
         self.setMinimumSize(160, 90)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
@@ -77,9 +80,18 @@ class Plots(pg.GraphicsLayoutWidget):
         super().changeEvent(event)
 
 
-def add_curve(plot: pg.PlotItem) -> pg.PlotCurveItem:
-    plot.addItem(curve := pg.PlotCurveItem(antialias=True))
-    return curve
+class Curve(QGraphicsPathItem):
+    """Qt draws this by itself. pyqtgraph's own curve runs much Python, for which a running fit would wait."""
+
+    def __init__(self, plot: pg.PlotItem) -> None:
+        super().__init__()
+        self.xs = self.ys = np.zeros(0)
+        plot.getViewBox().addItem(self, ignoreBounds=True)
+
+    def show_points(self, xs: Array, ys: Array, joined: Array | str = "all") -> None:
+        """`joined` says whether each point joins the next, or is "all" or "pairs"."""
+        self.xs, self.ys = xs, ys
+        self.setPath(pg.arrayToQPath(xs, ys, joined, finiteCheck=False))
 
 
 def add_marks(plot: pg.PlotItem, symbol: str, size: float, **options: Any) -> pg.ScatterPlotItem:

@@ -11,7 +11,7 @@ from symgui.arrays import Array
 from symgui.fitting.curves import cost_curve, find_spans, terms_in
 from symgui.fitting.result import Progress
 from symgui.gui import theme
-from symgui.gui.views.plots import Plots, add_curve, add_marks, line_pen
+from symgui.gui.views.plots import Curve, Plots, add_marks, line_pen
 from symgui.gui.views.term_styles import term_look
 
 _DECADES_BELOW_THE_TOTAL = 3
@@ -30,9 +30,9 @@ class CostPlot(Plots):
         self.costs, self.damping = self.add_plot("left"), self.add_plot("left")
         self.costs.hideAxis("bottom")
         self.damping.getAxis("bottom").setStyle(tickLength=0, hideOverlappingLabels=True)
-        self.curves: dict[str, pg.PlotCurveItem] = {}
-        self._borders = [add_curve(self.costs), add_curve(self.damping)]
-        self.total, self._damping_curve = add_curve(self.costs), add_curve(self.damping)
+        self.curves: dict[str, Curve] = {}
+        self._borders = [Curve(self.costs), Curve(self.damping)]
+        self.total, self._damping_curve = Curve(self.costs), Curve(self.damping)
         self.rebinds, self.rejections = add_marks(self.costs, "o", 6), add_marks(self.costs, "x", 8)
         # The total is broad and lies under the terms, so that one which is nearly all of it still shows.
         for height, item in ((-1, self.total), (1, self.rebinds), (2, self.rejections)):
@@ -56,13 +56,13 @@ class CostPlot(Plots):
         self._rows, steps, first = rows, history[rows.start : rows.stop], rows.start
         for term in terms_in(steps):
             if term not in self.curves:
-                self.curves[term] = add_curve(self.costs)
+                self.curves[term] = Curve(self.costs)
                 self.curves[term].setPen(_term_pen(term))
         levels = []
         for name, curve in (*self.curves.items(), (None, self.total)):
             at, costs, joined = cost_curve(steps, name)
             levels.append(np.log10(costs))
-            curve.setData(first + at, levels[-1], connect=joined)
+            curve.show_points(first + at, levels[-1], joined)
         totals = np.log10([max(step.total, 1e-12) for step in steps])
         low = max(
             np.concatenate(levels).min(initial=_FAR), levels[-1].min(initial=_FAR) - _DECADES_BELOW_THE_TOTAL
@@ -111,6 +111,7 @@ class CostPlot(Plots):
             self._picture.setDevicePixelRatio(ratio)
             self._picture.fill(theme.colour("base"))
             with QPainter(self._picture) as painter:
+                painter.setRenderHints(self.renderHints())
                 self.render(painter, QRectF(viewport.rect()), viewport.rect())
         with QPainter(viewport) as painter:
             painter.drawPixmap(0, 0, self._picture)
@@ -141,7 +142,7 @@ class CostPlot(Plots):
     def _show_damping(self, steps: Sequence[Progress], at: Array) -> None:
         levels = np.log10([step.damping for step in steps])
         joined = np.array([step.iteration > 0 for step in (*steps[1:], *steps[:1])], dtype=bool)
-        self._damping_curve.setData(at, levels, connect=joined)
+        self._damping_curve.show_points(at, levels, joined)
         floor = levels.min(initial=-6) - 0.4
         self.damping.setYRange(floor, levels.max(initial=-3) + 0.6, padding=0)
         self._damping_label.setPos(self._rows.start - 0.5, floor)
@@ -150,7 +151,7 @@ class CostPlot(Plots):
         spans = find_spans(steps)
         edges = np.repeat([first + span.rows.start - 0.5 for span in spans[1:]], 2)
         for plot, border in zip((self.costs, self.damping), self._borders, strict=True):
-            border.setData(edges, np.resize([-_FAR, _FAR], len(edges)), connect="pairs")
+            border.show_points(edges, np.resize([-_FAR, _FAR], len(edges)), "pairs")
             plot.setXRange(first - 0.5, first + max(len(steps), 2) - 0.5, padding=0)
         if len(spans) == 1:
             labels = [(first + row, str(row)) for row in range(0, len(steps), 1 + len(steps) // 20)]

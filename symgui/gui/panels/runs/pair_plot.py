@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pyqtgraph as pg
 
 from symgui.arrays import Array
 from symgui.fitting.curves import cost_curve, find_spans
 from symgui.fitting.result import FitResult
 from symgui.gui import theme
-from symgui.gui.views.plots import Plots, add_curve, line_pen
+from symgui.gui.views.plots import Curve, Plots, line_pen
 
 
 class PairPlot(Plots):
@@ -19,11 +18,11 @@ class PairPlot(Plots):
         super().__init__()
         self._results = results
         self._plot = self.add_plot("left")
-        self._borders = add_curve(self._plot)
-        self.curves: list[pg.PlotCurveItem] = [add_curve(self._plot) for _ in results]
+        self._borders = Curve(self._plot)
+        self.curves = [Curve(self._plot) for _ in results]
         names = [stage.name for stage in max((result.stages for result in results), key=len)]
         edges = np.repeat(np.arange(1, len(names)), 2)
-        self._borders.setData(edges, np.resize([-50, 50], len(edges)), connect="pairs")
+        self._borders.show_points(edges, np.resize([-50, 50], len(edges)), "pairs")
         self._plot.setXRange(0, len(names), padding=0)
         self._plot.getAxis("bottom").setStyle(tickLength=0)
         self._plot.getAxis("bottom").setTicks(
@@ -38,7 +37,7 @@ class PairPlot(Plots):
         for result, curve in zip(self._results, self.curves, strict=True):
             rows, costs, joined = cost_curve(result.history, term)
             levels.append(np.log10(costs))
-            curve.setData(self._places(result)[rows.astype(int)], levels[-1], connect=joined)
+            curve.show_points(self._places(result)[rows.astype(int)], levels[-1], joined)
         if (every := np.concatenate(levels)).size:
             self._plot.setYRange(max(every.min(), every.max() - 5) - 0.05, every.max() + 0.05)
 

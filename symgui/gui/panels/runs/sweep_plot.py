@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from symgui.gui import theme
-from symgui.gui.views.plots import Plots, add_curve, add_marks, line_pen
+from symgui.gui.views.plots import Curve, Plots, add_marks, line_pen
 
 _KEY_STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
@@ -22,7 +22,7 @@ class SweepPlot(Plots):
         self._plot.getAxis("left").enableAutoSIPrefix(False)
         self._present = self._plot.addLine(x=0)
         self._curve, self.points, self._ring = (
-            add_curve(self._plot),
+            Curve(self._plot),
             add_marks(self._plot, "o", 9),
             add_marks(self._plot, "o", 17),
         )
@@ -46,8 +46,8 @@ class SweepPlot(Plots):
     ) -> None:
         """`values` are those of the first few `weights`, and `current` is the index of the one to ring."""
         self._places, self._current = np.column_stack([np.log10(weights[: len(values)]), values]), current
-        self._curve.setData(*self._places.T, connect="finite")
         measured = self._places[np.isfinite(self._places[:, 1])]
+        self._curve.show_points(*measured.T)
         self.points.setData(*measured.T)
         self._ring.setData(*self._places[[] if current is None else [current]].T)
         self._present.setPos(np.log10(present))
