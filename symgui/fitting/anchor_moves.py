@@ -10,6 +10,11 @@ from symgui.fitting.follow import anchors_on_mesh, fit_anchors
 from symgui.fitting.start import usable_anchors
 from symgui.model.morphable import MorphableModel
 from symgui.photo.anchors import Anchors, anchor_points, anchors_from_points
+from symgui.photo.detector.calibration import shipped_calibration
+from symgui.photo.detector.crops import Cutter, Window
+from symgui.photo.detector.mesh import mesh_in, steady_mesh, window_around, with_eyes
+from symgui.photo.photo import Photo
+from symgui.photo.schemes import IBUG68
 from symgui.render.scene import Scene
 
 THREE_CLICKS = ("right_pupil", "left_pupil", "upper_lip_bottom")
@@ -18,6 +23,11 @@ _FACES_DIFFER = 2.0
 """Millimetres by which a person's eyes and mouth lie off the mean face's."""
 _USUAL_TURN = (30.0, 10.0)
 """The deviations of yaw and pitch in photos, in degrees."""
+_WINDOW_SIDE = 3.9
+_LARGEST_MISS = 0.25
+"""In distances from eyes to mouth: the mesh network's crop, and how far its face may lie off the clicks."""
+_LEAST_LOGIT = -2.0
+"""Lower than the detector asks for, because the user has said that there is a face."""
 _NEIGHBOURHOOD = 18.0
 """Millimetres around a dragged anchor within which untouched ones give way to it."""
 _FEWEST_HOLDING = 4
@@ -45,20 +55,43 @@ class AnchorFitter:
         """The anchors called `names`: those that are given, and the rest from the face that they suggest."""
         return self._filled(self.fit(anchors), anchors, names)
 
-    def from_three_clicks(self, clicks: Array, names: Sequence[str]) -> Anchors:
-        """A whole set from (3, 2) clicks: the eyes in either order, then the middle of the mouth."""
+    def from_three_clicks(self, clicks: Array, names: Sequence[str], photo: Photo | None = None) -> Anchors:
+        """A whole set from (3, 2) clicks: the eyes in either order, then the middle of the mouth.
+
+        Three points hardly tell how the head is turned, so the `photo` is asked first.
+        """
         across, down = clicks[1] - clicks[0], clicks[2] - clicks[0]
         right_eye_first = across[0] * down[1] > across[1] * down[0]
         clicks = clicks if right_eye_first else clicks[[1, 0, 2]]
         placed = anchors_from_points(THREE_CLICKS, clicks)
         usable_anchors(self.model, placed, {}, fewest=3)
-        guessed = anchors_from_points(_DEPTH_CUES, _guess_depth_cues(self.model, clicks), "detected")
-        return self._filled(self.fit({**guessed, **placed}), placed, names)
+        cues = _seen_at(photo, clicks) if photo else {}
+        cues = cues or anchors_from_points(_DEPTH_CUES, _guess_depth_cues(self.model, clicks), "detected")
+        return self._filled(self.fit({**cues, **placed}), placed, names)
 
     def _filled(self, scene: Scene, anchors: Anchors, names: Sequence[str]) -> Anchors:
         located = self.locate(scene, names)
         found = {**anchors_from_points(located, np.array(list(located.values())), "followed"), **anchors}
         return {name: found[name] for name in names if name in found}
+
+
+def _seen_at(photo: Photo, clicks: Array) -> Anchors:
+    """What the mesh network makes of the clicked place; nothing if it is not the face that was clicked.
+
+    Once shown where to look, it can read a face that the detector passes over, such as a drawing.
+    """
+    cutter, calibration = Cutter(photo.pixels), shipped_calibration()
+    between_eyes, (x, y) = clicks[:2].mean(axis=0), clicks[1] - clicks[0]
+    height = float(np.linalg.norm(clicks[2] - between_eyes))
+    window = Window((between_eyes + clicks[2]) / 2, _WINDOW_SIDE * height, float(np.arctan2(y, x)))
+    rough, logit = mesh_in(cutter, window_around(mesh_in(cutter, window)[0]))
+    if logit < _LEAST_LOGIT:
+        return {}
+    points = calibration.locate(with_eyes(cutter, steady_mesh(cutter, rough, calibration.mirror)))
+    seen = anchors_from_points(calibration.names, points, "detected")
+    if np.linalg.norm(anchor_points(seen, THREE_CLICKS) - clicks, axis=1).max() > _LARGEST_MISS * height:
+        return {}
+    return {name: seen[name] for name in IBUG68}
 
 
 def _guess_depth_cues(model: MorphableModel, clicks: Array) -> Array:

@@ -180,7 +180,7 @@ class ThreeClickTool(AimingTool):
             clicks, annotation.clicks = np.array(annotation.clicks), []
             try:
                 anchors = annotation.fitter.from_three_clicks(
-                    clicks, annotation.session.document.scheme_names
+                    clicks, annotation.session.document.scheme_names, annotation.session.photo
                 )
             except InputError as error:
                 annotation.session.report(InputError(f"Three clicks: {error}"))
