@@ -1,5 +1,7 @@
 """A user's corrections to a model's anchors and mirror map."""
 
+import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -8,6 +10,8 @@ import numpy as np
 
 from symgui.model.morphable import MorphableModel
 from symgui.model.surface import SurfacePoints
+
+_MARKED_NAME = re.compile(r"(.*) \(corrected ([0-9a-f]{8})\)")
 
 
 class Corrections(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -42,7 +46,10 @@ def moved_anchors(
 
 
 def corrected(model: MorphableModel, corrections: Corrections) -> MorphableModel:
-    """Raises ValueError if a correction names an anchor or vertex that the model lacks."""
+    """Raises ValueError if a correction names an anchor or vertex that the model lacks.
+
+    The digest stays, as earlier fits can still be drawn. The name, which every fit records, gains a mark.
+    """
     if not corrections:
         return model
     for vertex in (*corrections.anchors.values(), *corrections.partners, *corrections.partners.values()):
@@ -52,6 +59,13 @@ def corrected(model: MorphableModel, corrections: Corrections) -> MorphableModel
         raise ValueError(f"the model has no anchor {min(unknown)}")
     mirror = model.mirror.copy()
     mirror[list(corrections.partners)] = list(corrections.partners.values())
-    return replace(
-        model, mirror=mirror, anchors=moved_anchors(model.anchors, model.anchor_names, corrections.anchors)
-    )
+    anchors = moved_anchors(model.anchors, model.anchor_names, corrections.anchors)
+    listed = sorted(corrections.anchors.items()), sorted(corrections.partners.items())
+    mark = hashlib.sha256(msgspec.json.encode(listed)).hexdigest()[:8]
+    return replace(model, name=f"{model.name} (corrected {mark})", mirror=mirror, anchors=anchors)
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """A model's own name, and the mark of its corrections, which is empty if it has none."""
+    marked = _MARKED_NAME.fullmatch(name)
+    return (marked[1], marked[2]) if marked else (name, "")

@@ -36,6 +36,7 @@ def request_for(document: Document, face: Face, model: MorphableModel, photo: Ph
 
 def find_staleness(result: FitResult, request: FitRequest) -> Staleness | None:
     """`request.pairs` must be given. Stages that `result` never reached cannot be stale."""
+    from symgui.derive.corrections import split_name
 
     def first_stage_with(wanted: Callable[[str], bool]) -> int:
         stages = request.recipe.stages
@@ -45,6 +46,11 @@ def find_staleness(result: FitResult, request: FitRequest) -> Staleness | None:
 
     causes = [
         (result.model_digest != request.model.digest, 0, "the model has changed"),
+        (
+            split_name(result.model_name)[1] != split_name(request.model.name)[1],
+            0,
+            "the model's corrections have changed",
+        ),
         (dict(result.anchors) != dict(request.anchors), 0, "the anchors have changed"),
         (result.own_points != request.own_points, 0, "an anchor has moved on the 3D face"),
         (result.locked != request.locked, 0, "the locked values have changed"),

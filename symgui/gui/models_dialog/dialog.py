@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from symgui.derive.corrections import Corrections
+from symgui.derive.corrections import Corrections, split_name
 from symgui.derive.steps import Report
 from symgui.errors import InputError
 from symgui.gui.models_dialog import work
@@ -166,7 +166,9 @@ class ModelsDialog(QDialog):
         except InputError as error:
             self._fail(error)
             return
-        self.message.setText("Saved. Every fit with this model uses your corrections from now on.")
+        self.message.setText(
+            "Saved. New fits with this model use your corrections, and earlier ones are stale."
+        )
         self._load(choice.source)
         if session.model and session.model.digest == checked.model.digest:
             session.models.reload()
@@ -202,8 +204,9 @@ class ModelsDialog(QDialog):
 
     def _add(self, title: str, make: Callable[[Report], MorphableModel]) -> None:
         def added(model: MorphableModel) -> None:
-            self._say(f"Installed {model.name}.")
-            self._list(model.name)
+            name = split_name(model.name)[0]
+            self._say(f"Installed {name}.")
+            self._list(name)
 
         def ended() -> None:
             if self._job and self._job.should_stop():
