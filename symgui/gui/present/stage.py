@@ -93,6 +93,8 @@ class Portrait:
 
     picture: Picture
     box: Box
+    room: Box | None = None
+    """What must be in sight, if that is more than the box."""
 
     @classmethod
     def of(cls, pixels: Array, face: Array | None = None) -> "Portrait":
@@ -107,8 +109,14 @@ class Portrait:
         (left, top), (right, bottom) = np.round([middle - half, middle + half]).tolist()
         return cls(picture, (left, top, right, bottom))
 
+    def with_room_for(self, points: Array) -> "Portrait":
+        """Smaller, if `points` (n, 2) reach past the box, as a face does in a tightly cropped photo."""
+        points = np.vstack([points, np.reshape(self.box, (2, 2))])
+        (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+        return replace(self, room=(left, top, right, bottom))
+
     def projection(self, size: tuple[int, int], ratio: float = 1.0) -> Projection:
-        left, top, right, bottom = self.box
+        left, top, right, bottom = self.room or self.box
         zoom = min(size[0] / (right - left), size[1] / (bottom - top))
         return Projection.about(((left + right) / 2, (top + bottom) / 2), zoom, size, ratio)
 
@@ -120,8 +128,9 @@ class Portrait:
         self.picture.paint(
             painter, self.projection((widget.width(), widget.height()), widget.devicePixelRatioF())
         )
+        self._paint_mount(painter, widget)
 
-    def paint_mount(self, painter: QPainter, widget: QWidget) -> None:
+    def _paint_mount(self, painter: QPainter, widget: QWidget) -> None:
         """Cover all that lies outside the box. Qt would not smooth the edge of a clip path."""
         projection, canvas = self.projection((widget.width(), widget.height())), theme.colour("canvas")
         low, high = np.round(projection.to_widget(np.reshape(self.box, (2, 2))))
@@ -148,7 +157,6 @@ class PhotoCard(QWidget):
         if self.portrait:
             with QPainter(self) as painter:
                 self.portrait.paint(painter, self)
-                self.portrait.paint_mount(painter, self)
 
 
 class HeadOnPhoto(StageHead):
@@ -157,9 +165,6 @@ class HeadOnPhoto(StageHead):
     def __init__(self) -> None:
         super().__init__()
         self.portrait: Portrait | None = None
-        self.overlays.append(
-            lambda painter, _: self.portrait.paint_mount(painter, self) if self.portrait else None
-        )
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def viewpoint(self) -> Viewpoint:

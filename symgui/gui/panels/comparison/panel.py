@@ -159,12 +159,17 @@ class ComparisonPanel(QWidget):
             self._frame_face()
 
     def _frame_face(self) -> None:
+        viewport = self.views.viewport
         if len(points := anchor_points(self._session.face.anchors)) >= 3:
             # Anchors stop at the brows, and the face goes on above them.
             forehead = points.min(axis=0) - (0, 0.15 * np.ptp(points[:, 1]))
-            self.views.viewport.frame(np.vstack([points, forehead]), 0.1 if len(points) > 30 else 0.5)
-        else:
-            self.views.viewport.show_all()
+            viewport.frame(np.vstack([points, forehead]), 0.1 if len(points) > 30 else 0.5)
+            # In a tight crop the face goes on past the photo, where there is nothing to compare.
+            corners = np.clip(np.reshape(viewport.box, (2, 2)), 0, viewport.photo_size)
+            if np.ptp(corners, axis=0).all():
+                viewport.frame(corners, 0)
+                return
+        viewport.show_all()
 
     def _view_moved(self) -> None:
         if "wireframe" in self.layers:

@@ -15,6 +15,7 @@ from symgui.gui.present.subject import Subject
 from symgui.gui.session import Session
 from symgui.render.looks import Bust, ClayToSkin, Mask
 from symgui.render.orbit import Orbit
+from symgui.render.scene import Scene
 
 _TICKS = 1000
 _SIDE_VIEW_DEGREES = 28
@@ -58,7 +59,8 @@ class StoryChapter(Chapter):
         lit_side = 1 if subject.parameters.light.direction[0] < 0 else -1
         self.head.home = Orbit(yaw=_SIDE_VIEW_DEGREES * lit_side, frontal=1.0)
         super().open(subject)
-        self.on_photo.portrait = subject.portrait
+        face = Scene(subject.model, subject.parameters).pixels[subject.model.face_mask]
+        self.on_photo.portrait = subject.portrait.with_room_for(face)
         self._seek(0.0)
         self._play_to(self._ends()[-1])
 
