@@ -42,6 +42,32 @@ class Skin:
         return cls(result, texture, albedo_asymmetry(texture[y, x] / 255, default_pairs(model)))
 
 
+@dataclass(frozen=True)
+class Asymmetries:
+    """Symmetry acts twice: as a term in the fit, and when the skin borrows from its mirror side."""
+
+    without: float
+    in_fit_only: float
+    with_both: float
+
+    @property
+    def finding(self) -> str:
+        gain = self.without - self.with_both
+        if gain < -_CLEAR_GAIN:
+            return "On this photo symmetry did not help."
+        if gain <= _CLEAR_GAIN:
+            return "On this photo it makes little difference."
+        if self.without - self.in_fit_only > gain / 2:
+            return "The sides agree better, mostly because the fit expects them to."
+        return "The sides agree better, mostly because each borrows skin from the other."
+
+    def __str__(self) -> str:
+        return (
+            f"Asymmetry of the skin: {self.without:.1%} without, {self.in_fit_only:.1%} with symmetry in the "
+            f"fit alone, {self.with_both:.1%} with borrowed skin too"
+        )
+
+
 class SymmetryChapter(Chapter):
     title = "Why symmetry"
     tour_seconds = 11.0
@@ -50,6 +76,7 @@ class SymmetryChapter(Chapter):
         super().__init__(session)
         self.skins: tuple[Skin, ...] = ()
         """Without symmetry, and with it."""
+        self._asymmetries: Asymmetries | None = None
         self.photo = PhotoCard()
         for head in (self.add_head(), self.add_head()):
             head.home = Orbit(frontal=1.0)
@@ -74,12 +101,12 @@ class SymmetryChapter(Chapter):
         for head in self.heads:
             head.show_look(subject.model, subject.parameters, Bust(ClayToSkin(0.0)))
         self.tell(_HEADLINE, "Fitting the photo again, this time without symmetry…")
-        self.session.jobs.run("", lambda job: _both_skins(subject, job), self._show, key="why symmetry")
+        self.session.jobs.run("", lambda job: _three_skins(subject, job), self._show, key="why symmetry")
 
     def forget(self) -> None:
         super().forget()
         self.session.jobs.cancel("why symmetry")
-        self.skins = ()
+        self.skins, self._asymmetries = (), None
         self.photo.show_portrait(None)
 
     def step(self, stages: int) -> None:
@@ -89,33 +116,22 @@ class SymmetryChapter(Chapter):
         self.wipe.set_share(0.5 + 0.25 * np.sin(2 * np.pi * max(seconds - 2, 0) / 4.5))
 
     def figures(self) -> str:
-        if not self.skins:
-            return ""
-        without, with_it = self.skins
-        return f"Asymmetry of the skin: {without.asymmetry:.1%} without, {with_it.asymmetry:.1%} with"
+        return str(self._asymmetries or "")
 
-    def _show(self, skins: tuple[Skin, Skin]) -> None:
+    def _show(self, skins: tuple[Skin, Skin, Skin]) -> None:
         if self.subject is None:
             return
-        self.skins = skins
-        for head, skin in zip(self.heads, skins[:: self._order], strict=True):
+        without, _, with_both = skins
+        self.skins, self._asymmetries = (without, with_both), Asymmetries(*(skin.asymmetry for skin in skins))
+        for head, skin in zip(self.heads, self.skins[:: self._order], strict=True):
             head.show_look(self.subject.model, skin.result.parameters, Bust(BareSkin(skin.texture)))
-        gain = skins[0].asymmetry - skins[1].asymmetry
         side_lit = abs(self.subject.parameters.light.direction[0]) > _SIDE_LIGHT
-        if gain > _CLEAR_GAIN:
-            finding = "With symmetry, the two sides of the skin agree better."
-        elif gain < -_CLEAR_GAIN:
-            finding = "On this photo symmetry did not help."
-        else:
-            finding = "On this photo it makes little difference."
-        self.tell(
-            _HEADLINE,
-            f"{finding} {'Drag the line to compare.' if side_lit else 'Side light tests it harder.'}",
-        )
+        advice = "Drag the line to compare." if side_lit else "Side light tests it harder."
+        self.tell(_HEADLINE, f"{self._asymmetries.finding} {advice}")
 
 
-def _both_skins(subject: Subject, job: Job) -> tuple[Skin, Skin]:
-    """Without symmetry means without its term in the fit, and without the mirror side in the texture."""
+def _three_skins(subject: Subject, job: Job) -> tuple[Skin, Skin, Skin]:
+    """With no symmetry at all, with its term in the fit, and with the mirror side in the texture too."""
     model, photo, result = subject.model, subject.photo, subject.result
     request = FitRequest(
         model,
@@ -137,4 +153,4 @@ def _both_skins(subject: Subject, job: Job) -> tuple[Skin, Skin]:
         texture = recover_texture(model, photo, fitted.parameters, excluded=result.excluded, mirror=mirror)
         return Skin.of(model, fitted, texture)
 
-    return skin(without, False), skin(with_it, True)
+    return skin(without, False), skin(with_it, False), skin(with_it, True)
