@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt
+from msgspec.structs import replace
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -31,6 +32,7 @@ from symgui.io.spreadsheet import csv_text
 
 _REACH = 100
 """How many times smaller and larger than the present weight a sweep goes, unless told."""
+_PAST_SHIPPED = 10
 
 
 @dataclass
@@ -112,7 +114,6 @@ class SweepDialog(QDialog):
                 push_button("Close", "Close the sweep", self.reject),
             )
         )
-        self.resize(600, 340)
 
         self.stages.currentIndexChanged.connect(self._offer_terms)
         self.terms.currentIndexChanged.connect(self._offer_range)
@@ -121,6 +122,7 @@ class SweepDialog(QDialog):
         session.face_changed.connect(self._close_if_left)
         session.model_changed.connect(self._close_if_left)
         self._offer_stages()
+        self.resize(QSize(600, 340).expandedTo(self.minimumSizeHint()))
 
     @property
     def chosen(self) -> int | None:
@@ -157,9 +159,15 @@ class SweepDialog(QDialog):
         self._offer_range()
 
     def _offer_range(self) -> None:
-        weight = self._present_weight(self.stages.currentIndex(), self.terms.currentData())
-        self.lowest.show_number(weight / _REACH)
-        self.highest.show_number(min(weight * _REACH, MAX_WEIGHT))
+        index, term = self.stages.currentIndex(), self.terms.currentData()
+        weight = self._present_weight(index, term)
+        shipped = usual_weight(replace(self._recipe.stages[index], weights={}), term)
+        lowest, highest = weight / _REACH, weight * _REACH
+        # A weight that is far out is usually the fault, and its cure lies towards the shipped one.
+        if not lowest < shipped < highest:
+            lowest, highest = min(weight, shipped / _PAST_SHIPPED), max(weight, shipped * _PAST_SHIPPED)
+        self.lowest.show_number(lowest)
+        self.highest.show_number(min(highest, MAX_WEIGHT))
         self._show()
 
     def _present_weight(self, stage: int, term: str) -> float:
