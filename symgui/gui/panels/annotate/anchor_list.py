@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-_TITLES = ("No.", "Point", "Off by")
+_TITLES = ("#", "Point", "Off by")
 _TOOLS = (
     *("Hide or Show", "Pin or Release", "Delete Points"),
     *("Load Anchors", "Save Anchors", "Load Anchors for All", "Save Anchors for All"),
@@ -144,11 +144,13 @@ class AnchorsPanel(QWidget):
         table = QTableView()
         table.setModel(self.model)
         show_as_rows(table, "Anchors")
+        # Neighbouring names differ in their last word.
+        table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header = table.horizontalHeader()
         header.setHighlightSections(False)
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
-        for column, widest in ((0, "No. 00"), (2, "! 00.0 mm ")):
+        for column, widest in ((0, "000"), (2, "! 00.0 mm ")):
             header.resizeSection(column, self.fontMetrics().horizontalAdvance(widest) + 8)
         table.setSortingEnabled(True)
         return table
