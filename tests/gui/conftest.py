@@ -1,9 +1,53 @@
+import gc
 import threading
+from functools import partialmethod
+from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+from pytestqt.qtbot import QtBot
 
+from symgui.gui import theme
 from symgui.gui.session import Session
 from symgui.io.samples import sample_portrait
+
+_PATIENCE_MS = 300_000
+"""Only a test that fails waits this long. In a fresh clone any wait may include numba's compiling."""
+_QUIET_TURNS = 5
+"""A change takes several turns of the event loop to be looked at, laid out and painted."""
+
+
+class _PatientBot(QtBot):
+    waitActive = partialmethod(QtBot.waitActive, timeout=_PATIENCE_MS)
+    waitExposed = partialmethod(QtBot.waitExposed, timeout=_PATIENCE_MS)
+    waitSignal = partialmethod(QtBot.waitSignal, timeout=_PATIENCE_MS)
+    waitUntil = partialmethod(QtBot.waitUntil, timeout=_PATIENCE_MS)
+
+
+@pytest.fixture
+def qtbot(qapp, request):
+    # Qt takes the modifiers of the last test's last shortcut to be held until another key comes.
+    QTest.keyClick(QWidget(), Qt.Key.Key_A)
+    return _PatientBot(request)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item, nextitem):
+    """As in the app, only the GUI thread collects garbage: Qt objects freed on another crash the process."""
+    if Path(__file__).parent not in item.path.parents:
+        return (yield)
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if nextitem and nextitem.path == item.path:
+            gc.collect(1)
+        else:
+            gc.collect()
+            gc.enable()
 
 
 @pytest.fixture(autouse=True)
@@ -17,12 +61,19 @@ def no_leaked_threads():
 
 @pytest.fixture
 def settle(qtbot):
-    """`settle(session)` waits until its jobs and its fit have ended."""
+    """`settle(session)` waits until its jobs and its fit have ended, and those that the views then start.
 
-    def wait(session):
-        qtbot.waitUntil(lambda: not (session.jobs.running or session.fitting.busy), timeout=120_000)
+    It does not wait for timers that have a delay, such as the autosave's or that for a finer picture.
+    """
 
-    return wait
+    def is_quiet(session):
+        for _ in range(_QUIET_TURNS):
+            QApplication.processEvents()
+            if session.jobs.running or session.fitting.busy:
+                return False
+        return True
+
+    return lambda session: qtbot.waitUntil(lambda: is_quiet(session))
 
 
 @pytest.fixture
@@ -72,14 +123,20 @@ def fitted(opened, settle):
 
 
 @pytest.fixture
-def window(qtbot, session):
+def window(qtbot, session, settle):
+    """Active, with all its panels built."""
     from symgui.gui.shell.window import MainWindow
 
+    palette = QApplication.palette()
     window = MainWindow(session)
     window.resize(1366, 768)
     with qtbot.waitExposed(window):
         window.show()
     window.activateWindow()
+    qtbot.waitUntil(lambda: window.isActiveWindow() and window.workspaces.built)
+    settle(session)
     yield window
     window.close()
     window.deleteLater()
+    theme.set_dark(False)
+    QApplication.setPalette(palette)

@@ -9,7 +9,7 @@ from tests.gui.panels import pixels_of
 
 def finished(qtbot, view):
     """The view's picture, once it is up to date."""
-    qtbot.waitUntil(lambda: view.frame is not None and view.settled, timeout=60_000)
+    qtbot.waitUntil(lambda: view.frame is not None and view.settled)
     return pixels_of(view)
 
 

@@ -65,7 +65,7 @@ class RandomUser:
         self.last = ""
 
     def run(self, count, after_each=lambda: None):
-        canceller = QTimer(interval=20, timeout=self._cancel_dialogs)
+        canceller = QTimer(interval=20, timeout=self.cancel_dialogs)
         canceller.start()
         moves = [self._menu] * 3 + [self._click] * 4 + [self._drag] * 3 + [self._key] * 3 + [self._wheel]
         # It must not switch on the camera of whoever runs it.
@@ -77,7 +77,7 @@ class RandomUser:
                 self.rng.choice(moves)()
                 run_events(self.rng.choice([0, 0, 1, 1, 30]))
                 after_each()
-            self._cancel_dialogs()
+            self.cancel_dialogs()
         canceller.stop()
         self.session.project.set_private(False)
         self.session.fitting.stop()
@@ -93,7 +93,7 @@ class RandomUser:
         for dock in self.rng.sample(docks, len(docks)):
             dock.raise_()
 
-    def _cancel_dialogs(self):
+    def cancel_dialogs(self):
         for widget in QApplication.topLevelWidgets():
             if widget.isVisible() and isinstance(widget, QDialog):
                 widget.reject()

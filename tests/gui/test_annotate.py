@@ -23,8 +23,6 @@ class Annotator:
         self.qtbot, self.window, self.session, self._settle = qtbot, window, session, settle
         self.annotation = annotation_of(session)
         session.view.workspace = "Annotate"
-        for title in ("Images", "Guide", "Anchors"):
-            window.workspaces.panel(title)
         self.panel = window.workspaces.panel("Photo")
         self.view = self.panel.view
 
@@ -40,9 +38,7 @@ class Annotator:
         self.qtbot.waitUntil(self.view.hasFocus)
 
     def rest(self):
-        for _ in range(2):
-            QApplication.processEvents()
-            self._settle(self.session)
+        self._settle(self.session)
 
     @property
     def anchors(self):
@@ -229,7 +225,7 @@ def test_changing_the_scheme_keeps_what_was_placed_and_own_points_come_from_the_
     def pick():
         dialog = QApplication.activeModalWidget()
         try:
-            user.qtbot.waitUntil(lambda: bool(dialog.face.frame and dialog.face.settled), timeout=60_000)
+            user.qtbot.waitUntil(lambda: bool(dialog.face.frame and dialog.face.settled))
             spot = model.anchor_points(["nose_tip"]).of(dialog.face.frame.seen.pixels)[0]
             user.qtbot.mouseClick(dialog.face, LEFT, pos=QPoint(*spot.astype(int).tolist()))
             dialog.points.currentItem().setText("my mole")

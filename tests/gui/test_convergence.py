@@ -19,9 +19,10 @@ def short_stages(session):
 
 
 @pytest.fixture
-def panel(qtbot, fitted):
+def panel(qtbot, fitted, settle):
     panel = show(qtbot, ConvergencePanel(fitted))
-    qtbot.waitUntil(lambda: panel.plot is not None)
+    qtbot.waitUntil(panel.plot.isVisible)
+    settle(fitted)
     return panel
 
 
@@ -31,10 +32,10 @@ def test_each_stage_plots_its_terms_and_says_why_it_stopped(qtbot, fitted, panel
         click(qtbot, panel.tabs, panel.tabs.tabRect(stage + 1).center())
         rows = [row for row, step in enumerate(result.history) if step.stage == stage]
         accepted = [result.history[row] for row in rows if result.history[row].accepted]
-        assert 10**panel.plot.total.yData == pytest.approx([step.total for step in accepted])
+        assert 10**panel.plot.total.ys == pytest.approx([step.total for step in accepted])
         for term, curve in panel.plot.curves.items():
             costs = [step.costs[term] for step in accepted if step.costs.get(term)]
-            assert 10**curve.yData == pytest.approx(costs)
+            assert 10**curve.ys == pytest.approx(costs)
         assert list(panel.plot.rebinds.getData()[0]) == [row for row in rows if result.history[row].rebound]
         assert summary.stop in panel.status.text().lower()
         assert fitted.display.parameters.to_plain() == summary.parameters.to_plain()
@@ -47,7 +48,7 @@ def test_a_rejected_step_is_marked_and_kept_out_of_the_curve(qtbot, fitted, pane
     history[2] = replace(history[2], accepted=False, costs={"anchors": 1e9})
     fitted.display.show_result(replace(result, history=tuple(history)))
     qtbot.waitUntil(lambda: list(panel.plot.rejections.getData()[0]) == [2])
-    assert 2 not in panel.plot.total.xData
+    assert 2 not in panel.plot.total.xs
     panel.timeline.slider.setValue(2)
     assert "iteration 2" in panel.status.text()
     assert "rejected" in panel.status.text()

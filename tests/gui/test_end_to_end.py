@@ -22,7 +22,6 @@ def test_open_click_anchors_pick_a_pair_change_a_weight_fit_save_and_reopen(
 ):
     truth = anchor_points(detect_largest_face(read_photo(sample_portrait())).anchors(SHORT))
     user = Annotator(qtbot, window, session, settle)
-    qtbot.waitUntil(lambda: window.workspaces.built, timeout=60_000)
     session.actions.named("Detect on Opening").trigger()
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_, **__: ([str(sample_portrait())], ""))
     QTest.mouseClick(window.toolbar.buttons["Open"], LEFT)
@@ -50,7 +49,7 @@ def test_open_click_anchors_pick_a_pair_change_a_weight_fit_save_and_reopen(
     assert session.model.mirror[left] == right != left
 
     type_in(qtbot, window.workspaces.panel("Stage weights").form.rows["symmetry"].entry, "33")
-    with qtbot.waitSignal(session.fitting.finished, timeout=120_000):
+    with qtbot.waitSignal(session.fitting.finished):
         QTest.mouseClick(window.toolbar.buttons["Fit"], LEFT)
     settle(session)
     result = session.face.result

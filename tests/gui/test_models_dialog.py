@@ -3,7 +3,6 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from symgui.gui.actions import plain_text
 from symgui.gui.models_dialog.dialog import ModelsDialog
 from symgui.io.models.library import load_model
 from symgui.io.models.native import write_model
@@ -29,9 +28,7 @@ def dialog(qtbot, session, settle):
 
 def drawn(qtbot, dialog):
     view, model = dialog.preview.view, dialog.preview.checked.model
-    qtbot.waitUntil(
-        lambda: bool(view.frame and view.settled and view.frame.seen.model is model), timeout=60_000
-    )
+    qtbot.waitUntil(lambda: bool(view.frame and view.settled and view.frame.seen.model is model))
     return view.frame.seen
 
 
@@ -45,9 +42,9 @@ def click_at(qtbot, dialog, name):
     return point.of(seen.vertices)[0]
 
 
-def test_open_model_keeps_the_anchors_and_fits(qtbot, window, opened, settle, chosen_file):
+def test_open_model_keeps_the_anchors_and_fits(window, opened, settle, chosen_file):
     anchors = opened.face.anchors
-    trigger(qtbot, opened, "Open Model")
+    opened.actions.named("Open Model").trigger()
     settle(opened)
     opened.fitting.start()
     settle(opened)
@@ -55,17 +52,9 @@ def test_open_model_keeps_the_anchors_and_fits(qtbot, window, opened, settle, ch
     assert opened.face.anchors == anchors and opened.messages == []
 
 
-def trigger(qtbot, session, text):
-    """The window adds its menu entries a moment after it shows."""
-    qtbot.waitUntil(
-        lambda: text in [plain_text(entry.action) for entry in session.actions.entries], timeout=60_000
-    )
-    session.actions.named(text).trigger()
-
-
-def test_the_menu_opens_one_dialog(qtbot, window, session, settle):
+def test_the_menu_opens_one_dialog(window, session, settle):
     for _ in range(2):
-        trigger(qtbot, session, "Models")
+        session.actions.named("Models").trigger()
         settle(session)
     (dialog,) = window.findChildren(ModelsDialog)
     assert dialog.isVisible() and dialog.preview.checked.model is session.model

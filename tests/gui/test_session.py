@@ -25,7 +25,7 @@ def same_values(a, b):
 
 def pause_at_start(session, qtbot):
     session.fitting.step_iteration()
-    qtbot.waitUntil(lambda: session.fitting.state == "paused", timeout=60_000)
+    qtbot.waitUntil(lambda: session.fitting.state == "paused")
 
 
 def test_a_drag_is_one_step_and_undo_shows_the_photo_that_it_changes(two):
@@ -70,7 +70,7 @@ def test_stepping_shows_one_iteration_at_a_time_and_stop_keeps_the_state(two, qt
     pause_at_start(two, qtbot)
     assert [(step.stage, step.iteration) for step in two.display.history] == [(0, 0), (0, 1)]
     two.fitting.step_stage()
-    qtbot.waitUntil(lambda: two.fitting.state == "paused", timeout=60_000)
+    qtbot.waitUntil(lambda: two.fitting.state == "paused")
     assert two.display.step.stage == 1
     shown = two.display.parameters
     two.fitting.stop()
@@ -127,6 +127,7 @@ def test_an_exception_in_the_worker_is_reported_and_the_next_fit_works(
 
 def test_closing_during_a_paused_fit_keeps_it(two, make_session, qtbot, settle, tmp_path):
     two.project.save_as(tmp_path / "p.symgui")
+    settle(two)
     pause_at_start(two, qtbot)
     two.close()
     again = make_session()

@@ -31,9 +31,8 @@ from tests.gui.work import hurry, portraits
 
 
 @pytest.fixture
-def built(window, session, qtbot):
+def built(window, session):
     hurry(session)
-    qtbot.waitUntil(lambda: window.workspaces.built, timeout=60_000)
     return window
 
 
@@ -105,7 +104,7 @@ def test_every_action_has_a_menu_entry_a_tooltip_and_a_key_of_its_own(built, fit
     assert "Kittler" in built.findChildren(QDialog)[-1].page.toPlainText()
 
 
-def test_each_workspace_fits_a_small_screen_names_its_controls_and_tabs_panel_by_panel(built, fitted, qtbot):
+def test_each_workspace_fits_a_small_screen_names_its_controls_and_tabs_panel_by_panel(built, fitted, settle):
     kinds = (
         QAbstractButton,
         QAbstractItemView,
@@ -121,7 +120,7 @@ def test_each_workspace_fits_a_small_screen_names_its_controls_and_tabs_panel_by
         fitted.view.workspace = workspace
         for dock in [None, *reversed(built.workspaces.docks.values())]:
             (dock or built).raise_()
-            qtbot.wait(1)
+            settle(fitted)
             nameless |= {
                 (workspace, type(control.parent()).__name__, type(control).__name__, control.toolTip())
                 for control in built.findChildren(QWidget)
@@ -132,7 +131,7 @@ def test_each_workspace_fits_a_small_screen_names_its_controls_and_tabs_panel_by
         assert built.size().toTuple() == (1366, 768) and built.minimumSizeHint().height() <= 700
     assert not nameless, str(nameless)
     fitted.view.workspace = "Fit"
-    qtbot.wait(10)
+    settle(fitted)
     built.toolbar.buttons["Open"].setFocus()
     order = []
     for _ in range(300):
@@ -188,7 +187,13 @@ def test_a_random_user_breaks_nothing_and_can_undo_it_all(built, session, settle
         settle(session)
         work()
     start, user = users_work(session.document), RandomUser(built, seed=0)
-    user.run(100)
+
+    def rest():
+        """The user picks from what is on show, so only a window at rest gives the same walk each time."""
+        user.cancel_dialogs()
+        settle(session)
+
+    user.run(100, rest)
     session.fitting.set_live(False)
     settle(session)
     assert session.undo_stack.count() > 0
