@@ -75,7 +75,7 @@ def test_a_killed_app_leaves_whole_projects_that_the_next_one_takes_up(tmp_path)
     portraits(tmp_path / "photos", 4)
     rng = random.Random(0)
     for _ in range(2):
-        kill_once(tmp_path, rng)
+        kill_once(tmp_path, rng, once_saved=True)
     assert list(tmp_path.rglob("*.symgui"))
 
 

@@ -16,11 +16,13 @@ from symgui.io.project_file import ProjectFile
 from symgui.photo.anchors import Anchor
 
 
-def kill_once(folder, rng):
+def kill_once(folder, rng, once_saved=False):
     """Seconds of work lost. Raises if any project that was left cannot be read, or has a gap in its edits."""
     command = [sys.executable, "-m", "tests.gui.killed", str(folder), str(rng.random())]
     with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=Path(__file__).parents[2]) as victim:
         began = float(victim.stdout.readline())
+        while once_saved and victim.poll() is None and not any(folder.rglob("[!.]*.symgui")):
+            time.sleep(0.05)
         time.sleep(rng.uniform(0, 3))
         victim.kill()
         killed = time.time()

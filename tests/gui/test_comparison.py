@@ -3,7 +3,7 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 
 from symgui.fitting.metrics import compare
 from symgui.gui.panels.comparison.frames import draw_frame
@@ -15,8 +15,18 @@ from tests.rendered import rendered_face
 
 
 def drawn(qtbot, panel):
-    qtbot.waitUntil(lambda: not panel.artist.busy, timeout=30_000)
+    """The photo's view, once the sharp picture has taken the draft's place."""
+    artist = panel.artist
+    qtbot.waitUntil(lambda: not artist.busy and artist.frame is not None and artist.frame.sharp)
     return pixels_of(panel.views.photo)
+
+
+def after_a_blink(qtbot, views):
+    """Polling could miss a blink."""
+    qtbot.waitSignal(
+        views.findChild(QTimer, options=Qt.FindChildOption.FindDirectChildrenOnly).timeout
+    ).wait()
+    return views.photo.caption, pixels_of(views.photo)[160]
 
 
 @pytest.mark.parametrize("longest", [1000, 200, 130])
@@ -49,10 +59,8 @@ def test_the_modes_and_figures_follow_the_timeline(qtbot, fitted):
     assert panel.figures.text().startswith(f"L1 {views.frame.l1:.1f}")
 
     panel.mode_actions["blink"].trigger()
-    qtbot.waitUntil(lambda: views.photo.caption == "Reconstruction")
-    reconstruction = pixels_of(views.photo)[160]
-    qtbot.waitUntil(lambda: views.photo.caption == "Input")
-    photo = pixels_of(views.photo)[160]
+    (first, reconstruction), (second, photo) = after_a_blink(qtbot, views), after_a_blink(qtbot, views)
+    assert (first, second) == ("Reconstruction", "Input")
     panel.mode_actions["wipe"].trigger()
     qtbot.keyClick(views.wipe, Qt.Key.Key_Left)
     wiped, border = pixels_of(views.photo)[160], views.wipe.border
@@ -75,7 +83,7 @@ def test_every_layer_draws_and_a_misplaced_anchor_gets_the_longest_arrow(qtbot, 
     settle(opened)
     panel = show(qtbot, ComparisonPanel(opened))
     panel.mode_actions["wipe"].trigger()
-    qtbot.waitUntil(lambda: panel.artist.frame is not None and panel.artist.frame.sharp, timeout=30_000)
+    settle(opened)
     bare = drawn(qtbot, panel)
     changed = {}
     for name, action in panel.layer_actions.items():

@@ -3,6 +3,7 @@ from PIL import Image
 
 from symgui.gui.evaluation.dialog import EvaluationDialog
 from tests.gui.panels import click, show
+from tests.gui.work import jobs_held_part_way
 from tests.rendered import rendered_face
 
 
@@ -30,9 +31,10 @@ def test_an_evaluation_is_cancelled_resumed_and_lists_its_failures(
     for name in ("paper", "paper-no-symmetry"):
         dialog.form.recipes[name].setChecked(False)
 
-    click(qtbot, dialog.go)
-    qtbot.waitUntil(lambda: dialog.progress.value() > 0, timeout=60_000)
-    click(qtbot, dialog.go)
+    with jobs_held_part_way():
+        click(qtbot, dialog.go)
+        qtbot.waitUntil(lambda: dialog.progress.value() > 0)
+        click(qtbot, dialog.go)
     settle(session)
     assert dialog.status.text().startswith("Stopped")
     assert not (tmp_path / "report" / "report.html").exists()

@@ -8,6 +8,7 @@ from symgui.gui import export
 from symgui.io.export.exporting import make_exports
 from symgui.io.export.face import ExportedFace
 from tests.faces_on_file import blank_photo
+from tests.gui.work import jobs_held_part_way
 
 
 @pytest.fixture
@@ -62,10 +63,11 @@ def test_exporting_from_the_menu(menu, fitted, settle, qtbot, tmp_path):
     menu("Textured Mesh (OBJ)", out / "mesh.obj")
     menu("Frontal Photo", None)
     assert not exports(fitted)
-    menu("Turntable", out / "a.gif")
-    (job,) = exports(fitted)
-    qtbot.waitUntil(lambda: job.done > 0, timeout=60_000)
-    job.cancel()
+    with jobs_held_part_way():
+        menu("Turntable", out / "a.gif")
+        (job,) = exports(fitted)
+        qtbot.waitUntil(lambda: job.done > 0)
+        job.cancel()
     settle(fitted)
     assert sorted(path.name for path in out.iterdir()) == ["mesh.glb", "mesh.mtl", "mesh.obj", "texture.png"]
     assert (out / "texture.png").read_text() == "mine"
@@ -86,8 +88,9 @@ def test_exporting_from_the_menu(menu, fitted, settle, qtbot, tmp_path):
 def test_quitting_during_an_export_leaves_the_earlier_file_and_nothing_else(menu, fitted, qtbot, tmp_path):
     (out := tmp_path / "out").mkdir()
     (out / "a.gif").write_text("earlier")
-    menu("Turntable", out / "a.gif")
-    (job,) = exports(fitted)
-    qtbot.waitUntil(lambda: job.done > 0, timeout=60_000)
-    fitted.close()
+    with jobs_held_part_way():
+        menu("Turntable", out / "a.gif")
+        (job,) = exports(fitted)
+        qtbot.waitUntil(lambda: job.done > 0)
+        fitted.close()
     assert [(path.name, path.read_text()) for path in out.iterdir()] == [("a.gif", "earlier")]

@@ -10,6 +10,7 @@ from symgui.io.photo_file import read_photo
 from symgui.photo.anchors import Anchor
 from symgui.photo.detector.faces import detect_largest_face
 from symgui.project.triage import status_of
+from tests.gui.dying_worker import DyingWork
 from tests.gui.work import hurry, portraits
 
 
@@ -30,7 +31,6 @@ def statuses(session):
 def test_the_queue_is_worked_with_one_key_a_photo(window, session, folder, settle, qtbot):
     session.view.workspace = "Annotate"
     session.intake.open([folder])
-    qtbot.waitUntil(lambda: window.workspaces.built, timeout=60_000)
     for key in (Qt.Key.Key_Return, Qt.Key.Key_PageDown, Qt.Key.Key_Return, Qt.Key.Key_PageDown):
         settle(session)
         qtbot.keyClick(window.windowHandle(), key)
@@ -64,15 +64,16 @@ def test_a_landmark_file_beside_a_photo_wins_over_the_detector(session, settle, 
     assert session.face.anchors["nose_tip"].x == pytest.approx(99.0) and session.face.confidence is None
 
 
-def test_detect_all_outlives_a_dead_worker_and_finishes_on_a_second_try(session, folder, settle, qtbot):
+def test_detect_all_outlives_a_dead_worker_and_finishes_on_a_second_try(session, folder, settle, monkeypatch):
     session.detection.automatic = False
     session.intake.open([folder])
     settle(session)
-    session.batch.detect_all()
-    qtbot.waitUntil(lambda: len(multiprocessing.active_children()) == 2, timeout=60_000)
-    multiprocessing.active_children()[0].kill()
-    settle(session)
-    assert sum("died" in entry.faces[0].failure for entry in session.document.photos.values()) == 1
+    with monkeypatch.context() as patch:
+        patch.setattr("symgui.gui.state.batch.PhotoWork", DyingWork)
+        session.batch.detect_all()
+        settle(session)
+    died = [path.name for path, entry in session.document.photos.items() if "died" in entry.faces[0].failure]
+    assert died == ["face 1.png"]
     session.batch.detect_all()
     settle(session)
     assert statuses(session) == ["proposed"] * 3 + ["failed"] * 2 and not multiprocessing.active_children()
@@ -84,7 +85,7 @@ def test_quitting_during_a_batch_ends_its_workers_and_keeps_what_they_did(
     session.detection.automatic = False
     session.intake.open(portraits(tmp_path, 12))
     settle(session)
-    with qtbot.waitSignal(session.face_changed, timeout=60_000):
+    with qtbot.waitSignal(session.face_changed):
         session.batch.detect_all()
     session.close()
     assert not multiprocessing.active_children()

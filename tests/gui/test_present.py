@@ -15,16 +15,17 @@ from symgui.io.samples import sample_portrait
 from symgui.photo.photo import Photo
 from tests.gui.heads import drag_through, finished
 from tests.gui.panels import pixels_of
+from tests.gui.work import start_autosave
 from tests.rendered import rendered_face
 
 
 @pytest.fixture
 def present(qtbot, window):
     """The workspace with its clock stopped, so that tests move time themselves."""
-    window.session.view.workspace = "Present"
     workspace = window.workspaces.panel("Present")
+    workspace.ticker.blockSignals(True)  # Stopping would not last: each showing starts it again.
+    window.session.view.workspace = "Present"
     qtbot.waitUntil(workspace.isVisible)
-    workspace.ticker.stop()
     return workspace
 
 
@@ -36,7 +37,7 @@ def drop(window, path):
 
 
 def next_subject(qtbot, present, before=None):
-    qtbot.waitUntil(lambda: present.subject not in (None, before), timeout=120_000)
+    qtbot.waitUntil(lambda: present.subject not in (None, before))
     return present.subject
 
 
@@ -191,7 +192,6 @@ def test_the_kiosk_loops_and_nothing_of_a_visitor_reaches_the_disk(
     resident = next_subject(qtbot, present)
     settle(session)
     session.actions.named("Kiosk Mode").trigger()
-    present.ticker.stop()
     assert session.private and window.isFullScreen()
     before = files_under(tmp_path)
     assert any(path.suffix == ".symgui" for path in before)
@@ -215,14 +215,14 @@ def test_the_kiosk_loops_and_nothing_of_a_visitor_reaches_the_disk(
         toured.append(present.page.title)
         present.advance(5)
         settle(session)
-        qtbot.wait(1)
     assert list(dict.fromkeys(toured)) == [
         page.title for page in present.chapters if page.title != "Take it home"
     ]
     assert next_subject(qtbot, present, visitor).result is resident.result
     assert camera.released
     assert not session.photos.unsaved and len(session.document.photos) == 1
-    qtbot.wait(700)
+    start_autosave(session)
+    settle(session)
     assert files_under(tmp_path) == before
 
     QTest.keyClick(

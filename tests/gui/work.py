@@ -3,11 +3,13 @@
 import os
 from contextlib import contextmanager
 from dataclasses import replace
+from unittest import mock
 
 import msgspec
 from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
 
+from symgui.gui.state.jobs import Job
 from symgui.io.samples import sample_portrait
 from symgui.photo.anchors import Anchor
 
@@ -26,6 +28,25 @@ def wait_until(done):
 
 def wait_for_quiet(session):
     wait_until(lambda: not (session.jobs.running or session.fitting.busy))
+
+
+@contextmanager
+def jobs_held_part_way():
+    """A job that has made some progress waits to be cancelled, so that it cannot end before the test acts."""
+    progress = Job.progress
+
+    def held(job, *how_far):
+        if job.done > 0:
+            job._cancelled.wait()
+        progress(job, *how_far)
+
+    with mock.patch.object(Job, "progress", held):
+        yield
+
+
+def start_autosave(session):
+    """As if its delay had passed."""
+    session.project.findChild(QTimer).timeout.emit()
 
 
 def portraits(folder, count):
