@@ -65,8 +65,11 @@ class AnchorFitter:
         clicks = clicks if right_eye_first else clicks[[1, 0, 2]]
         placed = anchors_from_points(THREE_CLICKS, clicks)
         usable_anchors(self.model, placed, {}, fewest=3)
-        cues = _seen_at(photo, clicks) if photo else {}
-        cues = cues or anchors_from_points(_DEPTH_CUES, _guess_depth_cues(self.model, clicks), "detected")
+        if photo and (cues := _seen_at(photo, clicks)):
+            # The middle of an open or turned mouth is no one point, so that click has only shown the way.
+            del placed[THREE_CLICKS[2]]
+        else:
+            cues = anchors_from_points(_DEPTH_CUES, _guess_depth_cues(self.model, clicks), "detected")
         return self._filled(self.fit({**cues, **placed}), placed, names)
 
     def _filled(self, scene: Scene, anchors: Anchors, names: Sequence[str]) -> Anchors:

@@ -30,9 +30,20 @@ def test_real_turned_heads_get_their_noses(model, data):
     for path in sorted(folder.glob("*.jpg")):
         for anchors in read_faces(folder / "training_with_face_landmarks.xml", path):
             points = anchor_points(anchors, IBUG68)
-            clicks = np.array([points[36:42].mean(axis=0), points[42:48].mean(axis=0), points[62]])
+            clicks = np.array(
+                [points[36:42].mean(axis=0), points[42:48].mean(axis=0), points[60:].mean(axis=0)]
+            )
             misses.append(nose_miss(model, read_photo(path), clicks, points[30]))
     assert np.mean(misses) < 0.08
+
+
+def test_a_rough_click_on_the_mouth_is_not_kept_as_an_anchor(model):
+    face = rendered_face(model, angles=(20, 0, 0), light=(10, 15))
+    truth = locate_anchors(model, face.truth, THREE_CLICKS)
+    scale = face.truth.camera.scale
+    clicks = truth + np.array([[0, 0], [0, 0], [-8, 4]]) * scale
+    anchors = AnchorFitter(model, face.photo.size, {}).from_three_clicks(clicks, IBUG68, face.photo)
+    assert np.linalg.norm(anchor_points(anchors, THREE_CLICKS[2:]) - truth[2]) < 4 * scale
 
 
 @pytest.mark.parametrize("shift", [0, 5000])
