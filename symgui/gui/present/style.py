@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton, QSlider, QWidget
 
 from symgui.gui import theme
+from symgui.gui.present.jumping_slider import JumpingSlider
 
 
 def type_size(widget: QWidget) -> int:
@@ -72,7 +73,7 @@ def label(text: str = "", role: str = "", centred: bool = False) -> QLabel:
 
 
 def slider(name: str, ticks: int, moved: Callable[[int], None]) -> QSlider:
-    made = QSlider(Qt.Orientation.Horizontal)
+    made = JumpingSlider(Qt.Orientation.Horizontal)
     made.setMaximum(ticks)
     made.setSingleStep(ticks // 20)
     made.setPageStep(ticks // 5)
