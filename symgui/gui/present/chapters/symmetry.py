@@ -58,8 +58,8 @@ class Asymmetries:
         if gain <= _CLEAR_GAIN:
             return "On this photo it makes little difference."
         if self.without - self.in_fit_only > gain / 2:
-            return "The sides agree better, mostly because the fit expects them to."
-        return "The sides agree better, mostly because each borrows skin from the other."
+            return "With symmetry the sides agree better, mostly because the fit expects it."
+        return "With symmetry the sides agree better, mostly as each borrows skin from the other."
 
     def __str__(self) -> str:
         return (
