@@ -125,11 +125,12 @@ def test_hard_side_light_keeps_the_points(data, light):
     assert error(inner_points(side.pixels), inner_points(front.pixels)) < 0.05
 
 
-def test_a_group_photo_gives_each_annotated_face_once(data):
-    path = data / "landmarks/dlib/2007_007763.jpg"
+@pytest.mark.parametrize(("name", "count"), [("2007_007763.jpg", 7), ("2008_002079.jpg", 6)])
+def test_a_group_photo_gives_each_annotated_face_once_and_not_its_neighbour(data, name, count):
+    path = data / "landmarks/dlib" / name
     marked = [
         anchor_points(face) for face in read_faces(path.with_name("training_with_face_landmarks.xml"), path)
     ]
     found = [anchor_points(face.anchors()) for face in detect_faces(read_photo(path))]
-    assert len(found) == len(marked) == 7
+    assert len(found) == len(marked) == count
     assert all(min(error(points[27:], truth[27:]) for points in found) < 0.1 for truth in marked)

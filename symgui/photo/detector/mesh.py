@@ -4,6 +4,7 @@ A mesh is (468, 3) in photo pixels, with z away from the camera. Its point numbe
 """
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -18,6 +19,8 @@ LEFT_EYE = [263, 249, 390, 373, 374, 380, 381, 382, 362, 466, 388, 387, 386, 385
 
 _VIEWS = ((0.95, -0.06), (1.0, 0.06), (1.08, 0.0))
 """Sizes and tilts of the crops that are averaged. The network's errors differ from one to the next."""
+_SURE_LOGIT = 20.0
+_TIGHTER = 0.75
 
 
 def window_around(mesh: Array) -> Window:
@@ -38,10 +41,25 @@ def mesh_in(cutter: Cutter, window: Window) -> tuple[Array, float]:
 def steady_mesh(cutter: Cutter, rough: Array, mirror: Array) -> Array:
     """The mean of several looks at a face and at its mirror image. `mirror` (468,) pairs the points."""
     window = window_around(rough)
-    views = [replace(window, side=window.side * size, angle=window.angle + tilt) for size, tilt in _VIEWS]
-    plain = [mesh_in(cutter, view)[0] for view in views]
-    flipped = [mesh_in(cutter, replace(view, mirrored=True))[0][mirror] for view in views]
-    return np.mean(plain + flipped, axis=0)
+    mesh, logit = _mean_of_looks(cutter, window, mirror)
+    if logit >= _SURE_LOGIT:
+        return mesh
+    # A loose crop can take in a neighbour's cheek or a shadow, and the crop around that mesh is as loose.
+    window = replace(window, side=window.side * _TIGHTER)
+    for _ in range(2):
+        window = window_around(mesh_in(cutter, window)[0])
+    tighter_mesh, tighter_logit = _mean_of_looks(cutter, window, mirror)
+    return tighter_mesh if tighter_logit > logit else mesh
+
+
+def _mean_of_looks(cutter: Cutter, window: Window, mirror: Array) -> tuple[Array, float]:
+    meshes, logits = [], []
+    for mirrored, (size, tilt) in product((False, True), _VIEWS):
+        view = replace(window, side=window.side * size, angle=window.angle + tilt, mirrored=mirrored)
+        mesh, logit = mesh_in(cutter, view)
+        meshes.append(mesh[mirror] if mirrored else mesh)
+        logits.append(logit)
+    return np.mean(meshes, axis=0), float(np.mean(logits))
 
 
 def with_eyes(cutter: Cutter, mesh: Array) -> Array:
