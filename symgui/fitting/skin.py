@@ -11,8 +11,20 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.fitting.result import Disc
-from symgui.fitting.skin_trust import bare_skin, face_core, glare, how_foreign, how_well_lit, how_well_seen
-from symgui.model.morphable import MorphableModel, Part
+from symgui.fitting.shadow_marks import could_be_shading, shading_doubt, shadow_marks
+from symgui.fitting.skin_sides import partners, side_shares
+from symgui.fitting.skin_trust import (
+    bare_skin,
+    face_core,
+    glare,
+    how_bearded,
+    how_foreign,
+    how_well_lit,
+    how_well_seen,
+    thin_lines,
+)
+from symgui.fitting.view_blur import ViewBlur
+from symgui.model.morphable import REGIONS, MorphableModel, Part
 from symgui.model.smoothing import blur, blur_widely, ramp
 from symgui.photo.photo import Photo
 from symgui.photo.pyramid import face_pyramid
@@ -41,10 +53,10 @@ def exposure(colours: Array, colour: ColourTransform) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class SkinReading:
-    """For each vertex, what turns the photo's `exposure` there and at its mirror partner into its albedo.
+    """For each vertex, what turns the photo's `exposure` there and at its partner into its albedo.
 
-    `albedo + TOE` is `own * exposure + mirrored * exposure[mirror] + rest`. All three are (V, 3), and smooth
-    enough to be interpolated for a texture.
+    `albedo + TOE` is `own * exposure + mirrored * exposure[partners] + rest`. All three are (V, 3), and
+    smooth enough to be interpolated for a texture.
     """
 
     own: Array
@@ -54,7 +66,7 @@ class SkinReading:
 
     def albedo(self, model: MorphableModel) -> Array:
         return np.clip(
-            self.own * self.exposure + self.mirrored * self.exposure[model.mirror] + self.rest - TOE, 0, 1
+            self.own * self.exposure + self.mirrored * self.exposure[partners(model)] + self.rest - TOE, 0, 1
         )
 
 
@@ -62,11 +74,12 @@ def read_skin(scene: Scene, observed: Observations, mirror: bool = True) -> Skin
     model, colour = scene.model, scene.parameters.colour
     colours = observed.colours.sample(scene.pixels)[0]
     exposed = exposure(colours, colour)
-    fitted = np.clip(scene.albedo, 0, 1) + np.float32(TOE)
-    shading = exposure(np.minimum(scene.colours, 1), colour) / fitted
+    fitted = _fitted_albedo(scene)
+    seen = how_well_seen(scene, observed.usable(scene.pixels))
+    nearby = ViewBlur(scene, seen)
+    shading = _softened_at_eyes(model, exposure(np.minimum(scene.colours, 1), colour) / fitted, nearby)
     unshaded = np.log(exposed / shading)
 
-    seen = how_well_seen(scene, observed.usable(scene.pixels))
     lit = how_well_lit(scene, colours, seen)
     is_skin, core = model.parts == Part.SKIN, face_core(model)
     sure = seen * lit * is_skin * core + 1e-6
@@ -77,21 +90,48 @@ def read_skin(scene: Scene, observed: Observations, mirror: bool = True) -> Skin
     expected = plain + (np.log(fitted) - plain) * core[:, None]
     surprise = unshaded - expected
     surprise -= np.average(surprise, 0, sure)
-    foreign = how_foreign(model, surprise, seen)
+    foreign = how_foreign(model, surprise, seen, thin_lines(observed.colours, scene.pixels))
     expected += (plain - expected) * foreign[:, None]
     seen *= 1 - foreign
     lit *= 1 - 0.9 * is_skin * glare(model, surprise, seen)
 
-    own_tone, tone = _tones(model, unshaded - expected, seen * lit * is_skin, mirror)
-    own_tone = own_tone + _rim_step(model, unshaded - expected - own_tone, seen)
-    gain = np.exp(tone - own_tone) / shading
-    own_share, mirror_share = _shares(scene, seen, lit) if mirror else (seen, np.zeros_like(seen))
+    # A beard is blotchy under any light, and no model can stand in for it.
+    beard = how_bearded(model, unshaded - plain, seen * lit * is_skin)
+    doubt = shading_doubt(scene, nearby) * (1 - 0.7 * beard)
+    surprise = unshaded - expected
+    own_tone, tone = _tones(model, surprise, seen * lit * is_skin * ramp(doubt, 0.5, 0.2), mirror)
+    own_tone = own_tone + _rim_step(model, surprise - own_tone, seen)
+    detail = could_be_shading((surprise - own_tone) @ LUMINANCE, doubt)
+    # Where the light only grazes, blotches are the shape's errors. The pores and stubble on them are real.
+    blotches = nearby(detail, 2.5) * ramp(doubt, 0.12, 0.35) * is_skin
+    seen *= 1 - is_skin * shadow_marks(scene, nearby, doubt, detail)
+
+    gain = np.exp(tone - own_tone - blotches[:, None]) / shading
+    own_share, mirror_share = side_shares(scene, seen, lit) if mirror else (seen, np.zeros_like(seen))
     return SkinReading(
         own=gain * own_share[:, None],
-        mirrored=gain[model.mirror] * mirror_share[:, None],
+        mirrored=gain[partners(model)] * mirror_share[:, None],
         rest=np.exp(expected + tone) * (1 - own_share - mirror_share)[:, None],
         exposure=exposed,
     )
+
+
+def _softened_at_eyes(model: MorphableModel, shading: Array, nearby: ViewBlur) -> Array:
+    """The lids' rims are finer than a fit can place, so dividing by their shading would outline each eye."""
+    level = np.log(shading @ LUMINANCE)
+    change = nearby(level, 1.0) - level * nearby(np.ones_like(level), 1.0)
+    return shading * np.exp(change * ramp(model.regions[:, REGIONS.index("eyes")], 0.5, 0.9))[:, None]
+
+
+def _fitted_albedo(scene: Scene) -> Array:
+    """`albedo + TOE`. A grey photo says nothing of hue, so the skin then has the mean face's, tinted."""
+    model = scene.model
+    fitted, mean = (np.clip(albedo, 0, 1) + np.float32(TOE) for albedo in (scene.albedo, model.albedo.mean))
+    if scene.parameters.colour.contrast:
+        return fitted
+    tinted = mean * (fitted / mean)[model.face_mask].mean(axis=0)
+    tinted *= ((fitted @ LUMINANCE) / (tinted @ LUMINANCE))[:, None]
+    return np.where((model.parts == Part.SKIN)[:, None], tinted, fitted)
 
 
 def _tones(model: MorphableModel, surprise: Array, trust: Array, mirror: bool) -> tuple[Array, Array]:
@@ -112,16 +152,6 @@ def _rim_step(model: MorphableModel, detail: Array, seen: Array) -> Array:
     sums = blur(model, np.column_stack([detail, np.ones_like(seen)]) * seen[:, None], 4)
     on_rim = ramp(sums[:, 3], 0.95, 0.6) * bare_skin(model)
     return sums[:, :3] / (sums[:, 3:] + 0.01) * on_rim[:, None]
-
-
-def _shares(scene: Scene, seen: Array, lit: Array) -> tuple[Array, Array]:
-    """A side that shows well enough keeps all its own marks, even if the other side shows better."""
-    mirror = scene.model.mirror
-    quality = lit * np.clip(blur(scene.model, scene.facing, 3), 0.05, 1)
-    rival = (quality * seen)[mirror]
-    bright_enough = seen * ramp(lit, -0.05, 0.15)
-    own = bright_enough * ramp(quality, 0.25 * rival, 0.7 * rival + 1e-6)
-    return own, (1 - own) * bright_enough[mirror]
 
 
 def recover_albedo(

@@ -1,17 +1,25 @@
 """How far the photo can be believed about the skin at each vertex. Every weight runs from 0 to 1."""
 
+import cv2
 import numpy as np
 
 from symgui.arrays import Array
 from symgui.model.morphable import REGIONS, MorphableModel, Part, once_per_model
 from symgui.model.normals import mean_normals
-from symgui.model.smoothing import blur, blur_widely, ramp
+from symgui.model.smoothing import blur, blur_widely, ramp, vertex_areas
 from symgui.model.vectors import lengths
+from symgui.photo.pyramid import Level
 from symgui.photo.schemes import IBUG68
-from symgui.render.colour import LUMINANCE
+from symgui.render.colour import LUMINANCE, TOE
 from symgui.render.scene import Scene
 
 _GROWTH_STEPS = 20
+
+
+@once_per_model
+def _beard_zone(model: MorphableModel) -> Array:
+    x, y, _ = (model.shape.mean - model.anchor_points(["nose_base"]).of(model.shape.mean)).T
+    return model.face_mask * ramp(np.abs(x), 60, 40) * ramp(y, 0, -10)
 
 
 @once_per_model
@@ -19,9 +27,10 @@ def face_core(model: MorphableModel) -> Array:
     """1 in the middle of the face, where a dark patch is the person's own; 0 where it may well be hair."""
     inside = ramp(blur(model, model.face_mask, 9), 0.8, 0.99) * ramp(mean_normals(model)[:, 2], 0.35, 0.7)
     features = ramp(1 - model.regions[:, REGIONS.index("rest")], 0.5, 0.95) * model.face_mask
-    x, y, _ = (model.shape.mean - model.anchor_points(["nose_base"]).of(model.shape.mean)).T
-    beard = model.face_mask * ramp(np.abs(x), 60, 40) * ramp(y, 0, -10)
-    return np.maximum.reduce([inside, features, beard, model.parts != Part.SKIN]).astype(np.float32)
+    brows = model.anchor_points(IBUG68[17:27]).of(model.shape.mean)[:, 1].mean()
+    forehead = bare_skin(model) * ramp(model.shape.mean[:, 1], brows - 2, brows + 6)
+    zones = [inside, features, _beard_zone(model), model.parts != Part.SKIN]
+    return np.maximum.reduce(zones).astype(np.float32) * (1 - forehead)
 
 
 @once_per_model
@@ -79,7 +88,25 @@ def glare(model: MorphableModel, surprise: Array, seen: Array) -> Array:
     return ramp(blur(model, ramp(surprise @ LUMINANCE, 0.2, 0.6) * (seen > 0.02), 2.5), 0.05, 0.5)
 
 
-def how_foreign(model: MorphableModel, surprise: Array, seen: Array) -> Array:
+def how_bearded(model: MorphableModel, surprise: Array, trust: Array) -> Array:
+    """1 around the mouth, if that is much darker than the rest of the face would lead one to expect."""
+    zone, shade, weights = _beard_zone(model), surprise @ LUMINANCE, trust * vertex_areas(model) + 1e-9
+    darkness = np.average(shade, weights=weights * (1 - zone)) - np.average(shade, weights=weights * zone)
+    return zone * ramp(np.asarray(darkness), 0.07, 0.15)
+
+
+def thin_lines(level: Level, points: Array) -> Array:
+    """How much darker than its surroundings, as a log, the photo gets within 2 mm of each point.
+
+    A strand of hair can pass between the vertices, so it has to be looked for in the photo itself.
+    """
+    grey = np.log(cv2.GaussianBlur(level.pixels @ LUMINANCE, (0, 0), 0.7).clip(0) + np.float32(TOE))
+    depth = cv2.dilate(cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((7, 7))), np.ones((5, 5)))
+    x, y = np.clip(level.from_photo(points), 0, np.array(depth.shape[::-1]) - 1).astype(int).T
+    return depth[y, x]
+
+
+def how_foreign(model: MorphableModel, surprise: Array, seen: Array, lines: Array) -> Array:
     """1 on hair, hands and background. `surprise` (V, 3) is the log of the photo's colour over the expected.
 
     These reach in from the face's border, which a mole or a scar does not. In the face's core, what both
@@ -89,14 +116,23 @@ def how_foreign(model: MorphableModel, surprise: Array, seen: Array) -> Array:
     oddness = np.hypot(shade / 0.26, lengths(surprise - shade[:, None]) / 0.12)
     shown = (seen > 0.02) & (model.parts == Part.SKIN)
     odd = blur(model, ramp(oddness, 0.6, 1.4) * shown, 2)
-    core = face_core(model)
-    passable = (odd > 0.4) & ((core < 0.5) | (shown[model.mirror] & (odd[model.mirror] < 0.25)))
-    foreign = passable & (core < 0.5) & (blur(model, seen < 0.3, 2) > 0.05)
-    for _ in range(_GROWTH_STEPS):
-        grown = passable & (blur(model, foreign, 2) > 0)
-        if np.array_equal(grown, foreign):
-            break
-        foreign = grown
+    outer = face_core(model) < 0.5
+    passable = (odd > 0.4) & (outer | (shown[model.mirror] & (odd[model.mirror] < 0.25)))
+    foreign = _grown(model, passable & outer & (blur(model, seen < 0.3, 2) > 0.05), passable)
+    # A loose strand is too thin to be odd by itself, but it hangs from dark hair, which a wrinkle does not.
+    thin = (lines > 0.13) & shown & outer & (bare_skin(model) > 0.5)
+    dark_hair = foreign & (shade < -0.5)
+    foreign |= thin & _grown(model, dark_hair, blur(model, dark_hair | thin, 2) > 0)
     # Hair casts a shadow beyond itself, so bare skin is given a wider berth than brows and lips are.
     near = ramp(blur(model, foreign, 3.5), 0.02, 0.35)
     return np.maximum(near, ramp(blur(model, near, 5), 0.0, 0.6) * bare_skin(model))
+
+
+def _grown(model: MorphableModel, seeds: Array, passable: Array) -> Array:
+    """(V,) bool: the `passable` vertices that are joined to the `seeds`."""
+    for _ in range(_GROWTH_STEPS):
+        grown = passable & (blur(model, seeds, 2) > 0)
+        if np.array_equal(grown, seeds):
+            break
+        seeds = grown
+    return seeds

@@ -10,6 +10,7 @@ from symgui.arrays import Array
 from symgui.fitting.one_core import one_core
 from symgui.fitting.result import Disc
 from symgui.fitting.skin import exposure, observe_face, read_skin
+from symgui.fitting.skin_sides import partners
 from symgui.kernels import kernel
 from symgui.model.morphable import MorphableModel, once_per_model
 from symgui.model.surface import SurfacePoints
@@ -38,18 +39,17 @@ def recover_texture(
     """(size, size, 3) uint8 sRGB albedo of the whole head, with row 0 at v = 1. See `recover_albedo`."""
     scene = Scene(model, parameters)
     skin = read_skin(scene, observe_face(scene, photo, excluded), mirror)
-    used = skin.own[:, 0] > 0
-    patch = _Patch.around(scene, photo, used, size * _TEXELS_PER_MILLIMETRE) if used.any() else None
-    sides = (
-        [(skin.own, patch), (skin.mirrored, replace(patch, places=patch.places[model.mirror]))]
-        if patch
-        else []
-    )
+    sides = []
+    if skin.own.any():
+        patch = _Patch.around(scene, photo, skin.own[:, 0] > 0, size * _TEXELS_PER_MILLIMETRE)
+        sides = [(skin.own, patch), (skin.mirrored, replace(patch, places=patch.places[partners(model)]))]
     rest, bands = skin.rest - TOE, []
     for texels in _texel_bands(model, size):
         band = texels.of(rest).reshape(-1, size, 3)
-        for gain, side in sides:
-            cv2.accumulateProduct(side.at(texels, size), texels.of(gain).reshape(band.shape), band)
+        for gains, side in sides:
+            gain = texels.of(gains).reshape(band.shape)
+            if gain.max() > 0:
+                cv2.accumulateProduct(side.at(texels, size), gain, band)
         bands.append(cv2.convertScaleAbs(np.maximum(band, 0, out=band), alpha=255))
     return np.vstack(bands)
 

@@ -10,11 +10,14 @@ import pytest
 from symgui.fitting.identity import identity_vector, similarity
 from symgui.fitting.relight import Relighting, relight_photo
 from symgui.fitting.skin import recover_albedo
+from symgui.fitting.skin_trust import bare_skin
 from symgui.fitting.texture import recover_texture
-from symgui.model.morphable import Part
+from symgui.model.morphable import REGIONS, Part
+from symgui.model.smoothing import blur
 from symgui.photo.photo import Photo
+from symgui.photo.schemes import IBUG68
 from symgui.render.lighting import Light
-from symgui.render.picture import render
+from symgui.render.picture import paint, render
 from symgui.render.scene import Scene
 from tests.rendered import rendered_face
 
@@ -68,7 +71,7 @@ def test_shading_is_divided_out_whatever_albedo_was_fitted(model):
 
 
 @pytest.mark.parametrize("millimetres", [2.5, 5])
-@pytest.mark.parametrize("azimuth", [0, -20])
+@pytest.mark.parametrize("azimuth", [0, -20, 30])
 def test_a_mole_stays_on_its_own_side(model, cheek, millimetres, azimuth):
     face = rendered_face(model, 1, angles=(0, 0, 0), light=(azimuth, 10), size=SIZE)
     ratio = darkening(model, with_spot(model, face.photo, face.truth, cheek, millimetres)[0], face.truth)
@@ -83,6 +86,80 @@ def test_a_dark_side_takes_the_lit_side_unless_forbidden(model, front, cheek):
     photo, _ = with_spot(model, photo_of(model, parameters), parameters, cheek, 3, (10, 10, 10))
     assert darkening(model, photo, parameters)[model.mirror[cheek]] < 0.6
     assert darkening(model, photo, parameters, mirror=False)[model.mirror[cheek]] > 0.85
+
+
+@pytest.mark.parametrize("yaw", [0, 30])
+def test_a_misplaced_shadow_leaves_no_marks(model, yaw):
+    """The fit has the light 8 degrees off and the shape wrong, so no shadow's edge is in its place."""
+    light = Light(np.array([-55.0, 15]), np.full(3, 0.05), np.full(3, 1.1), shadows=True)
+    truth = replace(rendered_face(model, 1, angles=(yaw, 0, 0), size=SIZE).truth, light=light)
+    fitted = replace(truth, light=replace(light, angles=np.array([-63.0, 15])))
+    fitted = fitted.with_blocks({"shape": 0.7 * truth.identity.shape})
+    ratio = darkening(model, photo_of(model, truth), fitted)
+    misses = np.abs(np.log(ratio / np.median(ratio)))[face_skin(model) & (bare_skin(model) > 0.2)]
+    assert np.percentile(misses, 99.8) < 0.27
+
+
+def test_an_eye_in_the_dark_looks_the_same_way_as_the_other(model, front):
+    light = Light(np.array([60.0, 0]), np.full(3, 0.005), np.ones(3), shadows=True)
+    parameters, mean = replace(front.truth, light=light), model.shape.mean
+    left, right = model.anchor_points(["left_pupil", "right_pupil"]).of(mean)
+    eyeballs = np.flatnonzero(model.parts == Part.EYEBALL)
+
+    def on_eyeball(pupil, across):
+        return eyeballs[np.linalg.norm(mean[eyeballs] - pupil - (across, 0, -2), axis=1).argmin()]
+
+    photo, _ = with_spot(model, photo_of(model, parameters), parameters, on_eyeball(left, 8), 2.5)
+    ratio = darkening(model, photo, parameters)
+    assert ratio[on_eyeball(right, 8)] < 0.4 < 0.7 < ratio[on_eyeball(right, -8)]
+
+
+def test_a_strand_goes_with_its_fringe_and_a_mole_beside_it_stays(model, front):
+    scene, mean = Scene(model, front.truth), model.shape.mean
+    brows = model.anchor_points(IBUG68[17:27]).of(mean).mean(axis=0)
+    tip, middle, root, mole = (
+        np.linalg.norm(mean - brows - (across, up, 0), axis=1).argmin()
+        for across, up in ((15, 10), (15, 20), (15, 36), (-32, 15))
+    )
+    pixels = with_spot(model, front.photo, front.truth, mole, 2)[0].pixels
+    pixels[: int(scene.pixels[root, 1])] = (30, 20, 10)
+    for ends in ([root, middle], [middle, tip]):
+        start, end = scene.pixels[ends].astype(int).tolist()
+        cv2.line(pixels, start, end, (0.7 * front.photo.pixels[end[1], end[0]]).tolist(), 3)
+    ratio = darkening(model, Photo(pixels), front.truth)
+    assert ratio[middle] > 0.93
+    assert ratio[mole] < 0.7 < 0.9 < ratio[model.mirror[mole]]
+
+
+def test_lids_that_the_photo_blurs_get_no_outline(model, front):
+    light = Light(np.zeros(2), np.full(3, 0.15), np.ones(3))
+    scene = Scene(model, replace(front.truth, light=light))
+    blurred = Photo(
+        cv2.GaussianBlur(photo_of(model, scene.parameters).pixels, (0, 0), 2 * scene.parameters.camera.scale)
+    )
+    lids = (model.regions[:, REGIONS.index("eyes")] > 0.9) & face_skin(model) & scene.visible
+    level = np.log(recover_albedo(model, blurred, scene.parameters).mean(axis=1))
+    rims = lids & (scene.facing > 0.3) & (scene.facing < 0.5)
+    assert np.mean((level - blur(model, level, 6))[rims]) < 0.03
+
+
+def test_a_beard_keeps_its_pattern_under_side_light(model, front):
+    light = Light(np.array([55.0, 40]), np.full(3, 0.05), np.full(3, 1.1), shadows=True)
+    scene = Scene(model, replace(front.truth, light=light))
+    x, y, _ = (model.shape.mean - model.anchor_points(["nose_base"]).of(model.shape.mean)).T
+    tufts = np.sin(np.abs(x) / 2.5) * np.sin(y / 2.5)
+    albedo = scene.albedo * np.where(y < -5, 0.55 + 0.15 * tufts, 1)[:, None]
+    photo = Photo(paint(scene, scene.shade(albedo), whole_head=True)[..., :3].copy())
+    chin = face_skin(model) & (y < -45) & (np.abs(x) < 20) & (scene.facing > 0.6)
+    ratio = darkening(model, photo, scene.parameters)[chin]
+    assert np.polyfit(tufts[chin], ratio, 1)[0] > 0.08
+
+
+def test_a_grey_photo_leaves_no_patches_of_hue(model, front):
+    truth = replace(front.truth, colour=replace(front.truth.colour, contrast=0.0))
+    wild = truth.with_blocks({"albedo": 3 * truth.identity.albedo})
+    red, _, blue = (recover_albedo(model, photo_of(model, truth), wild) / model.albedo.mean).T
+    assert np.log(red / blue)[bare_skin(model) * model.face_mask > 0.9].std() < 0.06
 
 
 def test_an_excluded_spot_is_left_out(model, front, cheek):
