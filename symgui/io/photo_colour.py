@@ -7,6 +7,8 @@ from io import BytesIO
 import numpy as np
 from PIL import Image, ImageCms
 
+from symgui.io.photo_nclx import nclx_converter
+
 Converter = Callable[[Image.Image], Image.Image]
 
 _DEEP_GREY_MODES = ("I;16", "I;16B", "I;16L", "I;16N", "I", "F")
@@ -20,7 +22,11 @@ def srgb_converter(image: Image.Image) -> Converter:
     deep = image.mode in _DEEP_GREY_MODES
     white = _white_level(image) if deep else 255.0
     mode = "L" if deep else _PROFILE_MODES.get(image.mode, "RGB")
-    to_srgb = _profile_converter(image.info.get("icc_profile") or b"", mode) or _gamma_converter(image)
+    to_srgb = (
+        _profile_converter(image.info.get("icc_profile") or b"", mode)
+        or nclx_converter(image.info.get("nclx_profile"))
+        or _gamma_converter(image)
+    )
 
     def convert(strip: Image.Image) -> Image.Image:
         if deep:

@@ -1,11 +1,13 @@
 """Opens photos as people have them, and gives upright 8-bit sRGB."""
 
+import ctypes
+import logging
 import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -40,9 +42,14 @@ PHOTO_SUFFIXES = (
 # Small enough to stay in the processor's cache from colour conversion to the final copy.
 _STRIP_PIXELS = 1 << 18
 
-# Pillow's own limit is below that of today's phones, and its remarks on odd metadata are of no use to anyone.
+# Pillow's own limit is below that of today's phones.
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
-warnings.filterwarnings("ignore", module=r"PIL\.(Image|\w+ImagePlugin)$")
+
+# A damaged photo gets our one message, so Pillow's warnings and log, and libtiff's errors, stay off stderr.
+warnings.filterwarnings("ignore", module=r"PIL\.")
+logging.getLogger("PIL").addHandler(logging.NullHandler())
+with suppress(AttributeError):  # A Pillow with libtiff linked into it, as on Windows, hides this function.
+    ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)
 
 
 def read_photo(path: Path) -> Photo:
@@ -130,12 +137,19 @@ def _opened(path: Path) -> Iterator[Image.Image]:
 
 def _identified(file: BinaryIO) -> Image.Image:
     try:
-        return Image.open(file, formats=list(_PILLOW_SUFFIXES))
+        image = Image.open(file, formats=list(_PILLOW_SUFFIXES))
     except UnidentifiedImageError:
         import pi_heif
 
         pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
         return Image.open(file, formats=["HEIF"])
+    if image.format == "AVIF":
+        import pi_heif
+
+        # Pillow drops the nclx box. libheif reads it, since AVIF and HEIC share a container.
+        with suppress(ValueError, SyntaxError, RuntimeError, EOFError):
+            image.info["nclx_profile"] = pi_heif.open_heif(file).info.get("nclx_profile")
+    return image
 
 
 def _shrunk(image: Image.Image, size: tuple[int, int]) -> Image.Image:

@@ -1,7 +1,11 @@
 import struct
+import subprocess
+import sys
 import zlib
+from io import BytesIO
 
 import numpy as np
+import pi_heif
 import pytest
 from PIL import Image, ImageCms
 from PIL.ExifTags import IFD, Base
@@ -79,14 +83,85 @@ def test_transparency_shows_white(tmp_path):
     assert difference(tmp_path / "a.png", 255) == 0
 
 
-def test_a_wide_colour_profile_is_converted(plain, tmp_path, data):
-    read_photo_size(data / "images/heic/arrow.heic")
-    with Image.open(data / "images/heic/arrow.heic") as iphone:
-        (tmp_path / "p3.icc").write_bytes(iphone.info["icc_profile"])
-    wide = ImageCms.profileToProfile(plain, ImageCms.createProfile("sRGB"), str(tmp_path / "p3.icc"))
+@pytest.fixture
+def display_p3(data):
+    return ImageCms.ImageCmsProfile(
+        BytesIO(pi_heif.open_heif(data / "images/heic/arrow.heic").info["icc_profile"])
+    )
+
+
+def test_a_wide_colour_profile_is_converted(plain, tmp_path, display_p3):
+    wide = ImageCms.profileToProfile(plain, ImageCms.createProfile("sRGB"), display_p3)
     wide.save(tmp_path / "a.png")
     assert difference(tmp_path / "a.png", plain) < 0.6 < 1.5 < difference(tmp_path / "a.png", wide)
     assert np.abs(read_thumbnail(tmp_path / "a.png", 129).mean((0, 1)) - np.mean(plain, (0, 1))).max() < 0.5
+
+
+def save_avif(image, path, primaries, transfer):
+    """Pillow always states sRGB, so its nclx box is overwritten."""
+    image.save(path, quality=100, subsampling="4:4:4", speed=10)
+    stated = b"nclx" + struct.pack(">HH", primaries, transfer)
+    path.write_bytes(path.read_bytes().replace(b"nclx\0\x01\0\x0d", stated, 1))
+    return path
+
+
+def test_an_avif_in_display_p3_by_nclx_agrees_with_the_icc_profile(plain, tmp_path, display_p3):
+    expected = ImageCms.profileToProfile(plain, display_p3, ImageCms.createProfile("sRGB"))
+    path = save_avif(plain, tmp_path / "a.avif", 12, 13)
+    assert difference(path, expected) < 0.7 < 1.5 < difference(path, plain)
+    assert np.abs(read_thumbnail(path, 129).mean((0, 1)) - np.mean(expected, (0, 1))).max() < 1
+
+
+def test_a_heic_in_display_p3_by_nclx_agrees_with_the_icc_profile(tmp_path, data):
+    original = data / "images/heic/arrow.heic"
+    content = original.read_bytes()
+    start = content.index(b"colrprof") + 4
+    stated = b"nclx" + struct.pack(">HHHB", 12, 13, 6, 0x80)
+    (tmp_path / "a.heic").write_bytes(content[:start] + stated + content[start + len(stated) :])
+    assert (
+        np.abs(read_thumbnail(tmp_path / "a.heic", 200) - read_thumbnail(original, 200).astype(int)).max()
+        <= 2
+    )
+
+
+@pytest.mark.parametrize(
+    ("primaries", "transfer", "stored", "shown"),
+    [
+        (2, 2, (200, 120, 90), (200, 120, 90)),
+        (200, 200, (200, 120, 90), (200, 120, 90)),
+        (9, 8, (160, 18, 4), (255, 0, 0)),
+        (9, 13, (128, 128, 128), (128, 128, 128)),
+        (1, 1, (104, 104, 104), (118, 118, 118)),
+        (9, 16, (97, 97, 97), (101, 101, 101)),
+        (9, 18, (97, 97, 97), (101, 101, 101)),
+    ],
+    ids=["unspecified", "unknown", "linear BT.2020 red", "grey", "BT.709 18%", "PQ 26 nits", "HLG 26 nits"],
+)
+def test_nclx_colours_come_out_as_their_standards_say(tmp_path, primaries, transfer, stored, shown):
+    path = save_avif(Image.new("RGB", (16, 16), stored), tmp_path / "a.avif", primaries, transfer)
+    assert difference(path, shown) < 2.5
+
+
+def test_the_decoders_print_nothing_of_their_own(plain, tmp_path):
+    plain.save(tmp_path / "strip.tif", compression="tiff_adobe_deflate")
+    whole = (tmp_path / "strip.tif").read_bytes()
+    (tmp_path / "strip.tif").write_bytes(whole[:8] + bytes(200) + whole[208:])
+    three_samples = struct.pack("<HHIH", Base.SamplesPerPixel, 3, 1, 3)
+    (tmp_path / "samples.tif").write_bytes(whole.replace(three_samples, three_samples[:-2] + b"\xff\0"))
+    plain.save(tmp_path / "exif.jpg", exif=b"Exif\0\0II*\0\x08\0\0\0\x05\0cut")
+    script = """
+from pathlib import Path
+from symgui.errors import InputError
+from symgui.io.photo_file import list_photos, read_photo
+for path in list_photos(Path()):
+    try:
+        read_photo(path)
+    except InputError as error:
+        print(error)
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stderr == ""
+    assert [line.split(":")[0] for line in done.stdout.splitlines()] == ["samples.tif", "strip.tif"]
 
 
 def test_damaged_metadata_does_not_cost_the_photo(plain, tmp_path):
