@@ -1,7 +1,6 @@
 """A user's corrections to a model's anchors and mirror map."""
 
 import hashlib
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -10,8 +9,6 @@ import numpy as np
 
 from symgui.model.morphable import MorphableModel
 from symgui.model.surface import SurfacePoints
-
-_MARKED_NAME = re.compile(r"(.*) \(corrected ([0-9a-f]{8})\)")
 
 
 class Corrections(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -63,9 +60,3 @@ def corrected(model: MorphableModel, corrections: Corrections) -> MorphableModel
     listed = sorted(corrections.anchors.items()), sorted(corrections.partners.items())
     mark = hashlib.sha256(msgspec.json.encode(listed)).hexdigest()[:8]
     return replace(model, name=f"{model.name} (corrected {mark})", mirror=mirror, anchors=anchors)
-
-
-def split_name(name: str) -> tuple[str, str]:
-    """A model's own name, and the mark of its corrections, which is empty if it has none."""
-    marked = _MARKED_NAME.fullmatch(name)
-    return (marked[1], marked[2]) if marked else (name, "")

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from symgui.project.model_name import split_name
+
 if TYPE_CHECKING:
     from symgui.fitting.request import FitRequest
     from symgui.fitting.result import FitResult
@@ -36,7 +38,6 @@ def request_for(document: Document, face: Face, model: MorphableModel, photo: Ph
 
 def find_staleness(result: FitResult, request: FitRequest) -> Staleness | None:
     """`request.pairs` must be given. Stages that `result` never reached cannot be stale."""
-    from symgui.derive.corrections import split_name
 
     def first_stage_with(wanted: Callable[[str], bool]) -> int:
         stages = request.recipe.stages

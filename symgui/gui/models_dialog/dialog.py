@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from symgui.derive.corrections import Corrections, split_name
+from symgui.derive.corrections import Corrections
 from symgui.derive.steps import Report
 from symgui.errors import InputError
 from symgui.gui.models_dialog import work
@@ -33,6 +33,7 @@ from symgui.io.models.library import is_built_in
 from symgui.io.models.store import write_corrections
 from symgui.io.models.summary import available_models, contents_of
 from symgui.model.morphable import MorphableModel
+from symgui.project.model_name import split_name
 
 
 class ModelsDialog(QDialog):
