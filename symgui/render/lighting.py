@@ -84,6 +84,11 @@ class Illumination:
         self.irradiance: Array = outer(self._sky, self._ambient) + outer(lit * self._diffuse, self._directed)
         self.highlight: Array = outer(float(light.specular) * lit * self._gloss, self._directed)
 
+    def dim(self, chosen: Array, share: float) -> None:
+        """Let only `share` of all light reach the chosen points. `pull_back` does not allow for it."""
+        self.irradiance[chosen] *= share
+        self.highlight[chosen] *= share
+
     def radiance(self, reflectance: Array) -> Array:
         return reflectance * self.irradiance + self.highlight
 

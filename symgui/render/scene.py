@@ -5,13 +5,17 @@ from functools import cached_property
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.morphable import MorphableModel, Part
+from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.model.normals import vertex_normals
 from symgui.model.pca import Pca, combine
+from symgui.model.surface import SurfacePoints
 from symgui.model.vectors import dot, unit
 from symgui.render.lighting import Illumination
 from symgui.render.occlusion import Sight, lit_share
 from symgui.render.parameters import Parameters
+
+_LIPS_APART = (1.0, 5.0)
+"""Millimetres, over which the inside of the mouth goes from dark to fully lit."""
 
 
 class Scene:
@@ -105,7 +109,14 @@ class Scene:
 
     @cached_property
     def illumination(self) -> Illumination:
-        return Illumination(self.parameters.light, self.turned_normals, self.views, self.lit)
+        light = self.parameters.light
+        illumination = Illumination(light, self.turned_normals, self.views, self.lit)
+        if light.shadows:
+            # Little light gets between lips that are almost shut. Bright teeth there would look like specks.
+            upper, lower = _lips(self.model).of(self.vertices)[:, 1]
+            share = np.interp(upper - lower, _LIPS_APART, (0.1, 1)) ** self.parameters.colour.gamma
+            illumination.dim(self.model.parts == Part.MOUTH_INSIDE, share)
+        return illumination
 
     @cached_property
     def colours(self) -> Array:
@@ -120,6 +131,11 @@ class Scene:
     def shade(self, albedo: Array) -> Array:
         colour = self.parameters.colour
         return colour.apply(self.illumination.radiance(colour.reflectance(albedo)))
+
+
+@once_per_model
+def _lips(model: MorphableModel) -> SurfacePoints:
+    return model.anchor_points(("upper_lip_bottom", "lower_lip_top"))
 
 
 def _blend_regions(model: MorphableModel, pca: Pca, whole: Array, regional: Array) -> Array:

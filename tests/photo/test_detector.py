@@ -134,3 +134,12 @@ def test_a_group_photo_gives_each_annotated_face_once_and_not_its_neighbour(data
     found = [anchor_points(face.anchors()) for face in detect_faces(read_photo(path))]
     assert len(found) == len(marked) == count
     assert all(min(error(points[27:], truth[27:]) for points in found) < 0.1 for truth in marked)
+
+
+def test_shut_eyes_get_shut_lids(data):
+    def opening(path):
+        points = anchor_points(detect_largest_face(read_photo(path)).anchors())
+        return (points[[41, 40, 47, 46], 1] - points[[37, 38, 43, 44], 1]).mean() / np.ptp(points[36:48, 0])
+
+    assert opening(min((data / "scan").glob("*.png"))) < 0.02
+    assert opening(sample_portrait()) > 0.06

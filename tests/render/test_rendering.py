@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from symgui.model.morphable import Part
 from symgui.model.normals import tangent_operators
 from symgui.model.vectors import unit
 from symgui.render import picture
@@ -140,3 +141,14 @@ def test_parameters_survive_plain_form_exactly(model):
     again = Parameters.from_plain(truth.to_plain())
     assert again.fault(model) is None
     assert np.array_equal(picture.render(model, again), picture.render(model, truth))
+
+
+def test_little_light_gets_between_lips_that_are_almost_shut(model):
+    shut = replace(
+        Parameters.mean(model, Camera.framing(model.shape.mean, (64, 64))), light=Light(shadows=True)
+    )
+    opened = shut.with_blocks({"expression": 0.4 * (np.array(model.expressions.names) == "jaw_open")})
+    dark, bright = (
+        Scene(model, face).colours[model.parts == Part.MOUTH_INSIDE].max() for face in (shut, opened)
+    )
+    assert dark < 0.2 and bright > 0.5

@@ -14,6 +14,14 @@ CALIBRATION_FILE = "detector.npz"
 _BELOW_NOSE = 2
 _RIM = [127, 234, 93, 132, 58, 172, 136, 150, 149, 176, 148, 152]
 _RIM += [377, 400, 378, 379, 365, 397, 288, 361, 323, 454, 356]
+_MIDDLE_OF_LIDS = {"right": (472, 480), "left": (493, 501)}
+_LIDS = (
+    ("eye_top_outer", "eye_top_inner", "upper_lid_1", "upper_lid_2", "upper_lid_3"),
+    ("eye_bottom_outer", "eye_bottom_inner", "lower_lid_1", "lower_lid_2", "lower_lid_3"),
+)
+_SHUT_TO_OPEN = (0.025, 0.045)
+"""Face widths between the eye network's lids. Blends learnt on open eyes would leave shut ones half open."""
+_UPPER_LID_SHARE = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +47,12 @@ class Calibration:
         points = np.einsum("nk,nkc->nc", self.weights, dense[self.neighbours]) + self.offsets @ axes
         outline = [name in OUTLINE for name in self.names]
         points[outline, :2] += _slides_to_silhouette(points[outline], dense, axes)
+        for side, (lower_lid, upper_lid) in _MIDDLE_OF_LIDS.items():
+            opening = (dense[lower_lid] - dense[upper_lid]) @ np.linalg.inv(axes)[:, 1]
+            upper, lower = ([self.names.index(f"{side}_{name}") for name in lid] for lid in _LIDS)
+            closing = np.interp(opening, _SHUT_TO_OPEN, (0.9, 0)) * (points[lower] - points[upper])
+            points[upper] += _UPPER_LID_SHARE * closing
+            points[lower] -= (1 - _UPPER_LID_SHARE) * closing
         return points[:, :2]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 
 from symgui.arrays import Array
 from symgui.fitting.curves import cost_curve, find_spans, terms_in
@@ -163,6 +163,6 @@ class CostPlot(Plots):
         self.damping.getAxis("bottom").setTicks([labels])
 
 
-def _term_pen(term: str) -> object:
+def _term_pen(term: str) -> QPen:
     colour, style = term_look(term)
     return line_pen(colour, 1.4, style)
