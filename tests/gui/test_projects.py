@@ -2,6 +2,7 @@ import shutil
 import sqlite3
 import sys
 import tempfile
+import threading
 from contextlib import closing
 from pathlib import Path
 
@@ -9,9 +10,10 @@ import pytest
 
 from symgui.errors import InputError
 from symgui.gui.session import Session
+from symgui.gui.state.autosave import Autosave
 from symgui.io.photo_file import read_photo
 from symgui.io.project_file import ProjectFile
-from tests.gui.work import bound_by_permissions, hurry, place, portraits
+from tests.gui.work import bound_by_permissions, hurry, place, portraits, start_autosave
 
 posix_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's users and limits")
 
@@ -198,6 +200,22 @@ def test_with_no_folder_of_its_own_the_app_objects_only_once_there_is_work(reope
     assert on_disk(tmp_path / "p.symgui") == 9.0
 
 
+def test_news_of_a_failed_autosave_that_comes_after_a_good_save_is_dropped(marked, settle, monkeypatch):
+    tried = threading.Event()
+
+    def fail(_):
+        tried.set()
+        raise InputError("the disk is full")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Autosave, "save", fail)
+        start_autosave(marked)
+        tried.wait()
+    marked.project.flush()
+    settle(marked)
+    assert not marked.project.problem and not marked.messages
+
+
 def test_fits_survive_saving_elsewhere_and_undo_and_old_ones_are_dropped(opened, reopen, settle, tmp_path):
     hurry(opened)
     for _ in range(3):
@@ -225,6 +243,8 @@ def test_nothing_reaches_the_disk_in_private(marked, settle, qtbot, tmp_path):
     before, document = files(), marked.document
     marked.intake.open_pixels(read_photo(marked.path), "Visitor", fit=True)
     marked.preferences.remember("visitor", 1)
+    settle(marked)
+    start_autosave(marked)
     settle(marked)
     assert marked.face.status == "fitted"
     marked.project.set_private(False)

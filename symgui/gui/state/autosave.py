@@ -37,11 +37,13 @@ class Autosave:
 
     @property
     def titled_path(self) -> Path | None:
-        return self.file.path if self.file and self.file.path.parent != self._untitled else None
+        file = self.file  # Read once, since a save on another thread may replace it.
+        return file.path if file and file.path.parent != self._untitled else None
 
     @property
     def up_to_date(self) -> bool:
-        return self.latest is self.file.saved if self.file else not self.latest.photos
+        file = self.file
+        return self.latest is file.saved if file else not self.latest.photos
 
     def open(self, path: Path) -> str:
         """Read a project into `latest`. One that is in use or read-only is copied, and left as it is."""
@@ -121,7 +123,8 @@ class Autosave:
                 raise
             self._release(delete=self.titled_path is None)
             self.file, self._claim = file, claim
-            self.holds_work |= self.titled_path is not None
+            if self.titled_path:  # Never write False: the GUI thread may be noting work just now.
+                self.holds_work = True
 
     def close(self) -> None:
         with self._turn:

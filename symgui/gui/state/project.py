@@ -200,6 +200,8 @@ class Project(QObject):
         self.changed.emit()
 
     def _note_failure(self, error: Exception) -> None:
+        if self.saved and isinstance(error, InputError):
+            return  # A later save has overtaken this news, and none would follow to clear it.
         if (self.holds_work or not isinstance(error, InputError)) and not self._warned:
             self._warned = True
             advice = f"Your latest changes are not saved. {error}. Free some space, or use Save As."
