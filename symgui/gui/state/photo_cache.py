@@ -30,8 +30,8 @@ class PhotoCache:
 
     def ready(self, path: Path) -> LoadedPhoto | None:
         """The photo if it needs no decoding."""
-        if path in self.unsaved:
-            return LoadedPhoto(self.unsaved[path], "unsaved", 0)
+        if photo := self.unsaved.get(path):
+            return LoadedPhoto(photo, "unsaved", 0)
         loaded = self._loaded.get(path)
         return loaded if loaded and loaded.modified == _modified(path) else None
 
@@ -60,9 +60,11 @@ class PhotoCache:
             pass
 
     def keep_only(self, paths: Collection[Path]) -> None:
-        for path in [path for path in list(self._decoding) if path not in paths]:
-            self._loaded.pop(path, None)
-            if not self._decoding[path].locked():
+        for path in list(self._loaded):
+            if path not in paths:
+                del self._loaded[path]
+        for path, decoding in self._decoding.copy().items():
+            if path not in paths and not decoding.locked():
                 del self._decoding[path]
 
 
