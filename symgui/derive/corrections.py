@@ -45,7 +45,7 @@ def moved_anchors(
 def corrected(model: MorphableModel, corrections: Corrections) -> MorphableModel:
     """Raises ValueError if a correction names an anchor or vertex that the model lacks.
 
-    The digest stays, as earlier fits can still be drawn. The name, which every fit records, gains a mark.
+    The digest stays, as earlier fits can still be drawn.
     """
     if not corrections:
         return model
@@ -59,4 +59,4 @@ def corrected(model: MorphableModel, corrections: Corrections) -> MorphableModel
     anchors = moved_anchors(model.anchors, model.anchor_names, corrections.anchors)
     listed = sorted(corrections.anchors.items()), sorted(corrections.partners.items())
     mark = hashlib.sha256(msgspec.json.encode(listed)).hexdigest()[:8]
-    return replace(model, name=f"{model.name} (corrected {mark})", mirror=mirror, anchors=anchors)
+    return replace(model, corrections=mark, mirror=mirror, anchors=anchors)

@@ -36,6 +36,7 @@ def differing_settings(first: FitResult, second: FitResult) -> list[Difference]:
 def _circumstances(run: FitResult) -> dict[str, str]:
     return {
         "Model": f"{run.model_name} ({run.model_digest[:8]})",
+        "Corrections to the model": run.model_corrections or "none",
         "Stages run": f"{len(run.stages)}{', stopped' if run.stopped else ''}",
         "Started from edited values": _edited_start(run),
     }

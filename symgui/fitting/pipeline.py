@@ -88,6 +88,7 @@ class _Run:
             model_name=request.model.name,
             model_digest=request.model.digest,
             restart=self._restart,
+            model_corrections=request.model.corrections,
         )
 
     def _move_to(self, parameters: Parameters, like: Scene | None = None) -> None:

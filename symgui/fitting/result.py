@@ -67,3 +67,4 @@ class FitResult:
     model_digest: str
     restart: tuple[int, Parameters] | None = None
     """For a rerun, the stage that it began at and the values that it began with."""
+    model_corrections: str = ""

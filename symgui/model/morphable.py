@@ -61,6 +61,8 @@ class MorphableModel:
     """Where each named anchor lies. Those on the jaw's outline lie where it is seen from the front."""
     edge_curves: tuple[SurfacePoints, ...]
     """Texture edges (lids, lips, brows), each a run of points in order along the curve."""
+    corrections: str = ""
+    """A hash of the user's corrections to the anchors and the mirror map, if there are any."""
     derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
     """What `once_per_model` functions have worked out."""
 

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from symgui.project.model_name import split_name
-
 if TYPE_CHECKING:
     from symgui.fitting.request import FitRequest
     from symgui.fitting.result import FitResult
@@ -47,11 +45,7 @@ def find_staleness(result: FitResult, request: FitRequest) -> Staleness | None:
 
     causes = [
         (result.model_digest != request.model.digest, 0, "the model has changed"),
-        (
-            split_name(result.model_name)[1] != split_name(request.model.name)[1],
-            0,
-            "the model's corrections have changed",
-        ),
+        (result.model_corrections != request.model.corrections, 0, "the model's corrections have changed"),
         (dict(result.anchors) != dict(request.anchors), 0, "the anchors have changed"),
         (result.own_points != request.own_points, 0, "an anchor has moved on the 3D face"),
         (result.locked != request.locked, 0, "the locked values have changed"),

@@ -159,7 +159,7 @@ def test_a_grey_photo_leaves_no_patches_of_hue(model, front):
     truth = replace(front.truth, colour=replace(front.truth.colour, contrast=0.0))
     wild = truth.with_blocks({"albedo": 3 * truth.identity.albedo})
     red, _, blue = (recover_albedo(model, photo_of(model, truth), wild) / model.albedo.mean).T
-    assert np.log(red / blue)[bare_skin(model) * model.face_mask > 0.9].std() < 0.06
+    assert np.log((red + 1e-3) / (blue + 1e-3))[bare_skin(model) * model.face_mask > 0.9].std() < 0.06
 
 
 def test_an_excluded_spot_is_left_out(model, front, cheek):

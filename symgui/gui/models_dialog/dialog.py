@@ -33,7 +33,6 @@ from symgui.io.models.library import is_built_in
 from symgui.io.models.store import write_corrections
 from symgui.io.models.summary import available_models, contents_of
 from symgui.model.morphable import MorphableModel
-from symgui.project.model_name import split_name
 
 
 class ModelsDialog(QDialog):
@@ -205,9 +204,8 @@ class ModelsDialog(QDialog):
 
     def _add(self, title: str, make: Callable[[Report], MorphableModel]) -> None:
         def added(model: MorphableModel) -> None:
-            name = split_name(model.name)[0]
-            self._say(f"Installed {name}.")
-            self._list(name)
+            self._say(f"Installed {model.name}.")
+            self._list(model.name)
 
         def ended() -> None:
             if self._job and self._job.should_stop():
