@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 
 from symgui.arrays import Array
-from symgui.fitting.curves import cost_curve, find_spans, terms_in
+from symgui.fitting.curves import cost_curve, find_spans, stage_rows, terms_in
 from symgui.fitting.result import Progress
 from symgui.gui import theme
 from symgui.gui.views.plots import Curve, Plots, add_marks, line_pen
@@ -153,14 +153,21 @@ class CostPlot(Plots):
         for plot, border in zip((self.costs, self.damping), self._borders, strict=True):
             border.show_points(edges, np.resize([-_FAR, _FAR], len(edges)), "pairs")
             plot.setXRange(first - 0.5, first + max(len(steps), 2) - 0.5, padding=0)
+        labels: list[tuple[float, str]]
         if len(spans) == 1:
             labels = [(first + row, str(row)) for row in range(0, len(steps), 1 + len(steps) // 20)]
+        elif len(stages := {span.stage for span in spans}) == 1:
+            labels = [(first + _middle(span.rows), span.region or "") for span in spans]
         else:
             labels = [
-                (first + np.mean(span.rows), span.region or f"{span.stage + 1} {stage_names[span.stage]}")
-                for span in spans
+                (first + _middle(stage_rows(steps, stage)), f"{stage + 1} {stage_names[stage]}")
+                for stage in sorted(stages)
             ]
         self.damping.getAxis("bottom").setTicks([labels])
+
+
+def _middle(rows: range) -> float:
+    return (rows[0] + rows[-1]) / 2
 
 
 def _term_pen(term: str) -> QPen:
