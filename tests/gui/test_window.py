@@ -181,7 +181,7 @@ def test_the_window_stays_open_while_work_cannot_be_saved(window, session, monke
     assert window.close()
 
 
-def test_a_random_user_breaks_nothing_and_can_undo_it_all(built, session, settle, tmp_path):
+def test_a_random_user_breaks_nothing_and_can_undo_it_all(built, session, settle, qtbot, tmp_path):
     session.intake.open(portraits(tmp_path, 2))
     for work in (session.batch.fit_all, session.undo_stack.clear):
         settle(session)
@@ -192,7 +192,9 @@ def test_a_random_user_breaks_nothing_and_can_undo_it_all(built, session, settle
         """The user picks from what is on show, so only a window at rest gives the same walk each time."""
         user.cancel_dialogs()
         settle(session)
+        qtbot.waitUntil(built.statusBar().cancel.isHidden)
 
+    rest()
     user.run(100, rest)
     session.fitting.set_live(False)
     settle(session)
