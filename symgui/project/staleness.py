@@ -25,17 +25,15 @@ class Staleness:
 def request_for(document: Document, face: Face, model: MorphableModel, photo: Photo) -> FitRequest:
     """A full fit of `face` with the project's settings."""
     from symgui.fitting.request import FitRequest
-    from symgui.model.pairs import default_pairs
 
-    pairs = default_pairs(model) if document.pairs is None else document.pairs
     return FitRequest(
-        model, photo, face.anchors, document.recipe, pairs, dict(document.own_points), face.excluded,
+        model, photo, face.anchors, document.recipe, document.pairs, dict(document.own_points), face.excluded,
         dict(face.locked),
     )  # fmt: skip
 
 
 def find_staleness(result: FitResult, request: FitRequest) -> Staleness | None:
-    """`request.pairs` must be given. Stages that `result` never reached cannot be stale."""
+    """Stages that `result` never reached cannot be stale."""
 
     def first_stage_with(wanted: Callable[[str], bool]) -> int:
         stages = request.recipe.stages
@@ -55,7 +53,7 @@ def find_staleness(result: FitResult, request: FitRequest) -> Staleness | None:
             first_stage_with(lambda term: term != "anchors" and not term.endswith("_prior")),
             "the excluded regions have changed",
         ),
-        (result.pairs != request.pairs, first_stage_with("symmetry".__eq__), "the pairs have changed"),
+        (result.pairs != request.chosen_pairs, first_stage_with("symmetry".__eq__), "the pairs have changed"),
     ]
     for i, stage in enumerate(result.recipe.stages):
         causes.append(

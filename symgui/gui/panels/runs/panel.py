@@ -178,7 +178,7 @@ class RunsPanel(QWidget):
         if request is None or path is None or entry is None:
             return
         recipes = symmetry_pair(request.recipe)
-        if not request.pairs or recipes[0] == recipes[1]:
+        if not request.chosen_pairs or recipes[0] == recipes[1]:
             raise InputError(
                 "Symmetry has nothing to act on: it needs pairs, and a stage that fits the albedo."
             )
