@@ -94,7 +94,15 @@ def read_model(path: Path) -> MorphableModel:
         raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
     except KeyError as error:
         raise InputError(f"{path}: is not a symgui model: it has no {error.args[0]}") from error
-    except (ValueError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+    except (
+        ValueError,
+        EOFError,
+        MemoryError,
+        RuntimeError,
+        zipfile.BadZipFile,
+        zlib.error,
+        msgspec.DecodeError,
+    ) as error:
         raise InputError(f"{path}: is not a symgui model, or is damaged: {error}") from error
 
 

@@ -55,7 +55,7 @@ def read_corrections(digest: str) -> Corrections:
         return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=Corrections)
     except (FileNotFoundError, NotADirectoryError):
         return Corrections()
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, msgspec.DecodeError) as error:
         raise InputError(f"{path}: the model's corrections cannot be read: {error}") from error
 
 

@@ -1,6 +1,7 @@
 """What a list of models shows of each, without loading its arrays."""
 
 import zipfile
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,5 +51,5 @@ def summarise(path: Path) -> ModelSummary:
             ]
         contents = f"{_contents(vertices, *counts)}, {path.stat().st_size / 1e6:.0f} MB"
         return ModelSummary(path.stem, contents, credits.digest, credits.source, credits.licence)
-    except (OSError, ValueError, LookupError, BadModel, zipfile.BadZipFile):
+    except (OSError, ValueError, LookupError, BadModel, zipfile.BadZipFile, zlib.error, msgspec.DecodeError):
         return ModelSummary(path.stem)
