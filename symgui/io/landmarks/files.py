@@ -3,15 +3,24 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import count, takewhile
 from pathlib import Path
 
 from symgui.errors import InputError
 from symgui.io.landmarks.formats import GENERAL_SUFFIXES, LANDMARK_SUFFIXES, parse
-from symgui.io.landmarks.matching import SheetIndex, laid_on, photo_beside, upright, with_endings
+from symgui.io.landmarks.matching import (
+    SheetIndex,
+    face_file,
+    is_file,
+    laid_on,
+    photo_beside,
+    upright,
+    with_endings,
+)
 from symgui.io.landmarks.sheet import NotLandmarks, Sheet
 from symgui.io.photo_file import list_photos, read_photo_size
 from symgui.io.text_file import ContentError, blaming
-from symgui.photo.anchors import Anchors
+from symgui.photo.anchors import Anchors, anchor_points
 
 _WORTH_REMEMBERING = 100_000
 
@@ -19,6 +28,10 @@ _WORTH_REMEMBERING = 100_000
 def read_faces(path: str | Path, photo: str | Path | None = None) -> list[Anchors]:
     """The faces, at least one, that the file has for `photo`, checked against its size."""
     return [dict(face) for face in read_sheet(Path(path), Path(photo) if photo else None).faces]
+
+
+def read_largest_face(path: Path, photo: Path | None) -> Anchors:
+    return max(read_faces(path, photo), key=lambda face: anchor_points(face).var(axis=0).sum())
 
 
 def read_sheet(path: Path, photo: Path | None = None) -> Sheet:
@@ -46,7 +59,7 @@ def read_all(path: Path) -> list[Sheet]:
 
 def read_folder(folder: Path) -> list[Sheet]:
     """A sheet for each photo in the folder that has a landmark file beside it."""
-    return [read_sheet(path, photo) for photo in list_photos(folder) if (path := find_beside(photo))]
+    return [_with_later_faces(path, photo) for photo in list_photos(folder) if (path := find_beside(photo))]
 
 
 def match_photos(path: Path, photos: Iterable[Path]) -> list[Path]:
@@ -73,8 +86,17 @@ def holds_landmarks(path: Path) -> bool:
         with blaming(path):
             _index(path)
     except InputError as error:
-        return not isinstance(error.__cause__, NotLandmarks | UnicodeDecodeError)
+        if isinstance(error.__cause__, UnicodeDecodeError):
+            # Spreadsheets often save in another encoding, and a table may well be the user's points.
+            return path.suffix.lower() in (".csv", ".tsv")
+        return not isinstance(error.__cause__, NotLandmarks)
     return True
+
+
+def _with_later_faces(path: Path, photo: Path) -> Sheet:
+    sheet = read_sheet(path, photo)
+    later = takewhile(is_file, (face_file(path, number) for number in count(2)))
+    return replace(sheet, faces=[*sheet.faces, *(face for file in later for face in read_faces(file, photo))])
 
 
 def _index(path: Path) -> SheetIndex:

@@ -10,7 +10,7 @@ from symgui.io.landmarks.files import match_photos, read_faces
 from symgui.photo.anchors import Anchors
 
 _LATER_FACE = re.compile(r"\.face(\d+)$")
-"""How `writing` names the files of a photo's second and later faces."""
+"""How `matching.face_file` names the files of a photo's second and later faces."""
 
 
 def gather_faces(

@@ -117,7 +117,7 @@ def complete_layout(face: Anchors) -> Names:
     if missing := [name for name in names if name not in face]:
         raise ContentError(
             f"this format needs all {len(names)} points of a scheme, and {listed(missing)} "
-            "would be missing; CSV, labelme, COCO and .tlms hold any points"
+            "would be missing; place them, or choose CSV, labelme, COCO or .tlms, which hold any points"
         )
     return names
 

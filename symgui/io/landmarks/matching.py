@@ -53,7 +53,7 @@ class SheetIndex:
     def _of_person(self, stem: str) -> list[Sheet]:
         """A `.tps` without `IMAGE=` has only IDs, such as 001 for the photo 001_03.jpg."""
         person = re.split(r"[_\- ]", stem)[0]
-        return [sheet for sheet in self._by_stem.get(person, []) if sheet.photo and not sheet.photo.suffix]
+        return [sheet for sheet in self._by_stem.get(person, []) if sheet.by_id]
 
 
 def _likeness(sheet: Sheet, photo: Path) -> tuple[int, ...]:
@@ -77,6 +77,11 @@ def with_endings(stem: Path, suffixes: Iterable[str]) -> Iterable[Path]:
     """The files that are `stem` and one of `suffixes`, in lower or upper case."""
     candidates = (Path(f"{stem}{spelling}") for suffix in suffixes for spelling in (suffix, suffix.upper()))
     return filter(is_file, candidates)
+
+
+def face_file(path: Path, number: int) -> Path:
+    """Where a format that holds one face keeps a photo's faces, counted from 1."""
+    return path if number == 1 else path.with_stem(f"{path.stem}.face{number}")
 
 
 def is_file(path: Path) -> bool:

@@ -23,6 +23,8 @@ class Sheet:
     """A `.tem` file's line definitions, as they stood in it."""
     from_bottom: bool = False
     """True while y still counts up from the bottom edge, because the photo's height is not known yet."""
+    by_id: bool = False
+    """True where `photo` is only a specimen's ID, which may stand for the person in the photo."""
 
 
 class NotLandmarks(ContentError):
@@ -64,4 +66,7 @@ def named_photo(name: str | None) -> Path | None:
 def photo_name(sheet: Sheet) -> str:
     if sheet.photo is None:
         raise ContentError("this format names its photo, and no photo was given")
-    return sheet.photo.as_posix()
+    name = sheet.photo.as_posix()
+    if name.encode(errors="replace").decode() != name:
+        raise ContentError(f"cannot name the photo {name!r}, whose name is not Unicode; rename it")
+    return name

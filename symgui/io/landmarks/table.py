@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import cast, get_args
 
 from symgui.io.landmarks.layouts import counted_face, labelled_face
-from symgui.io.landmarks.sheet import NotLandmarks, Sheet, named_photo, read_anchor, written_point
+from symgui.io.landmarks.sheet import NotLandmarks, Sheet, named_photo, photo_name, read_anchor, written_point
 from symgui.io.spreadsheet import csv_rows, csv_text
 from symgui.io.text_file import ContentError, Row, is_number, number, number_rows
 from symgui.photo.anchors import Anchor, Anchors, Origin
@@ -46,7 +46,7 @@ def read(text: str) -> list[Sheet]:
 def write(sheets: list[Sheet]) -> str:
     rows: list[tuple[object, ...]] = [("photo", "face", "name", "x", "y", "origin", "hidden")]
     for sheet in sheets:
-        photo = sheet.photo.as_posix() if sheet.photo else ""
+        photo = photo_name(sheet) if sheet.photo else ""
         for face_number, face in enumerate(sheet.faces, 1):
             rows += [
                 (photo, face_number, name, *written_point(anchor, 0), anchor.origin, int(anchor.hidden))

@@ -60,11 +60,14 @@ def _sheet(specimen: _Specimen) -> Sheet:
         )
     face = counted_face([None if point == _MISSING else point for point in row_anchors(specimen.rows, 0)])
     photo = named_photo(specimen.keys.get("IMAGE") or specimen.keys.get("ID"))
+    by_id = not specimen.keys.get("IMAGE")
     if size := _SIZE_IN_COMMENT.fullmatch(specimen.keys.get("COMMENT", "")):
-        return Sheet(photo, [face], (int(size[1]), int(size[2])), from_bottom=True)
+        return Sheet(photo, [face], (int(size[1]), int(size[2])), from_bottom=True, by_id=by_id)
     if 2 * sum(anchor.y < 0 for anchor in face.values()) > len(face):
-        return Sheet(photo, [{name: replace(anchor, y=-anchor.y) for name, anchor in face.items()}])
-    return Sheet(photo, [face], from_bottom=not _counts_down(face))
+        return Sheet(
+            photo, [{name: replace(anchor, y=-anchor.y) for name, anchor in face.items()}], by_id=by_id
+        )
+    return Sheet(photo, [face], from_bottom=not _counts_down(face), by_id=by_id)
 
 
 def _counts_down(face: Anchors) -> bool:

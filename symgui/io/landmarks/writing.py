@@ -10,9 +10,9 @@ from symgui.errors import InputError
 from symgui.io.atomic import write_together
 from symgui.io.landmarks.formats import Format, format_for, parse
 from symgui.io.landmarks.layouts import closest_layout
-from symgui.io.landmarks.matching import is_file, photo_stem
+from symgui.io.landmarks.matching import face_file, is_file, photo_stem
 from symgui.io.landmarks.sheet import Sheet
-from symgui.io.photo_file import read_photo_size
+from symgui.io.photo_file import PHOTO_SUFFIXES, read_photo_size
 from symgui.io.text_file import blaming
 
 
@@ -48,6 +48,10 @@ def prepare_landmarks(target: Path, sheets: Sequence[Sheet], format_name: str | 
     format holds one face, the second goes to `NAME.face2.pts`.
     """
     kind = format_for(target, format_name)
+    if target.suffix.lower() in PHOTO_SUFFIXES and not target.is_dir():
+        raise InputError(
+            f"{target}: is a photo's name, and photos are never changed; end it in {kind.suffix}"
+        )
     sheets = [
         replace(sheet, faces=faces) for sheet in sheets if (faces := [face for face in sheet.faces if face])
     ]
@@ -88,10 +92,7 @@ def _shared_out(target: Path, sheets: list[Sheet], kind: Format) -> Iterator[tup
             yield path, [sheet]
             continue
         for number, face in enumerate(sheet.faces, 1):
-            yield (
-                path if number == 1 else path.with_stem(f"{path.stem}.face{number}"),
-                [replace(sheet, faces=[face])],
-            )
+            yield face_file(path, number), [replace(sheet, faces=[face])]
 
 
 def _with_size(sheet: Sheet) -> Sheet:
