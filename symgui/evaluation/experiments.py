@@ -50,7 +50,7 @@ def evaluate(
     if not probes:
         raise InputError(f"{folder}: has only gallery photos of the people to be scored")
     chosen, loaded = _distinct_recipes(recipes), load_model(model)
-    store = Store(out / "fits", model, loaded.digest, chosen)
+    store = Store(out / "fits", model, loaded.digest + loaded.corrections, chosen)
     check_writable(store.folder)
 
     def report(done: int, step: str) -> None:

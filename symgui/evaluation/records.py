@@ -4,12 +4,12 @@ import hashlib
 import json
 import zipfile
 from dataclasses import dataclass, fields
-from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
+from symgui import __version__
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.evaluation.measures import relighting_errors, skin_samples
@@ -19,7 +19,7 @@ from symgui.fitting.pipeline import fit
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest
 from symgui.io.atomic import atomic_path
-from symgui.io.landmarks.files import find_beside, read_faces
+from symgui.io.landmarks.files import find_beside, read_largest_face
 from symgui.io.models.library import load_model
 from symgui.io.photo_file import read_photo
 from symgui.photo.anchors import Anchors
@@ -58,13 +58,14 @@ class Store:
 
     folder: Path
     model: str | None
-    model_digest: str
+    model_version: str
+    """Changes with the model, and with the user's corrections to it."""
     recipes: tuple[Recipe, ...]
 
     def path(self, task: Task, recipe: Recipe) -> Path:
         photos = [shot.path for shot in (task.shot, task.gallery) if shot]
         stamps = [_stamp(path) for photo in photos for path in (photo, find_beside(photo)) if path]
-        inputs = (_VERSION, self.model_digest, recipe, stamps, task.shot.angles)
+        inputs = (__version__, self.model_version, recipe, stamps, task.shot.angles)
         return self.folder / f"{hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:24]}.npz"
 
     def read(self, task: Task, recipe: Recipe) -> Record | None:
@@ -122,9 +123,6 @@ class Store:
         )
 
 
-_VERSION = version("symgui")
-
-
 def _stamp(path: Path) -> tuple[bytes, int, int]:
     try:
         status = path.stat()
@@ -134,8 +132,8 @@ def _stamp(path: Path) -> tuple[bytes, int, int]:
 
 
 def _anchors(path: Path, photo: Photo) -> Anchors:
-    if (file := find_beside(path)) and (faces := read_faces(file, path)):
-        return faces[0]
+    if file := find_beside(path):
+        return read_largest_face(file, path)
     if (face := detect_largest_face(photo)) is None:
         raise InputError("no face was found")
     return face.anchors()

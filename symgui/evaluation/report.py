@@ -9,7 +9,7 @@ from symgui.arrays import Array
 from symgui.evaluation.plots import plot_by_light
 from symgui.evaluation.scores import Score
 from symgui.evaluation.summary import METRICS, Estimate, Summary
-from symgui.io.atomic import write_atomically
+from symgui.io.atomic import write_together
 from symgui.io.export.page import Html, page, table, tag
 from symgui.io.export.picture_file import jpeg_address, png_bytes
 from symgui.io.spreadsheet import csv_text
@@ -67,8 +67,7 @@ def write_report(evaluation: Evaluation, examples: Array | None) -> None:
         **({} if examples is None else {_EXAMPLES: png_bytes(examples)}),
         PAGE: _page(evaluation, figures, examples),
     }
-    for name, content in files.items():
-        write_atomically(evaluation.out / name, content)
+    write_together({evaluation.out / name: content for name, content in files.items()})
     for stale in {_EXAMPLES, *(name for name, _ in _PLOTS.values())} - set(files):
         (evaluation.out / stale).unlink(missing_ok=True)
 

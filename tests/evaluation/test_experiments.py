@@ -8,10 +8,13 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from symgui.cli.main import app
+from symgui.derive.corrections import Corrections
 from symgui.errors import Cancelled, InputError
 from symgui.evaluation import records
 from symgui.evaluation.experiments import evaluate
 from symgui.fitting.recipes import RECIPES
+from symgui.io.models.install import shelve
+from symgui.io.models.store import write_corrections
 from symgui.io.recipe_file import write_recipe
 from tests.rendered import rendered_face
 
@@ -74,3 +77,13 @@ def test_two_recipes_of_one_name_are_refused(folder, tmp_path):
     impostor = msgspec.structs.replace(QUICK, name="paper")
     with pytest.raises(InputError, match="is named 'paper'"):
         evaluate(folder, tmp_path, recipes=["paper", impostor], pattern=PATTERN)
+
+
+def test_correcting_the_model_makes_the_fits_anew(folder, small_model, tmp_path):
+    shelve(small_model, "small")
+    recipe = msgspec.structs.replace(QUICK, stages=QUICK.stages[:1])
+    options = {"recipes": [recipe], "pattern": PATTERN, "people": "bob&co", "model": "small", "jobs": 1}
+    evaluate(folder, tmp_path, **options)
+    write_corrections(small_model.digest, Corrections({"nose_tip": 0}))
+    evaluate(folder, tmp_path, **options)
+    assert len(list((tmp_path / "fits").iterdir())) == 2 * 3
