@@ -16,18 +16,24 @@ from symgui.fitting.request import FitRequest
 from symgui.fitting.result import Progress
 from symgui.fitting.texture import prepare_texture
 from symgui.io.atomic import check_writable
-from symgui.io.export.contact_sheet import SheetEntry, failed_entry, sheet_entry, write_contact_sheet
+from symgui.io.export.contact_sheet import (
+    SheetEntry,
+    check_replaceable,
+    failed_entry,
+    sheet_entry,
+    write_contact_sheet,
+)
 from symgui.io.export.exporting import OnProgress, export
 from symgui.io.export.face import ExportedFace
 from symgui.io.export.kinds import export_targets, sheet_files
-from symgui.io.fit_file import read_fit
+from symgui.io.fit_file import read_request
 from symgui.io.fit_folder import fit_folders, write_fit
-from symgui.io.landmarks.files import find_beside, read_faces
-from symgui.io.models.library import load_model
+from symgui.io.landmarks.files import find_beside, read_largest_face
+from symgui.io.models.library import load_model, reference_to
 from symgui.io.photo_file import find_photos, read_photo
 from symgui.io.recipe_file import load_recipe
 from symgui.model.morphable import MorphableModel
-from symgui.photo.anchors import Anchors, anchor_points
+from symgui.photo.anchors import Anchors
 from symgui.photo.detector.faces import detect_largest_face
 from symgui.photo.photo import Photo
 from symgui.render.lamps import lamp
@@ -94,16 +100,13 @@ def fit_photo(
     """
     path = None if isinstance(photo, Photo) else Path(photo)
     pixels = photo if isinstance(photo, Photo) else read_photo(Path(photo))
-    reference = None if isinstance(model, MorphableModel) else _reference(model)
+    reference = reference_to(model) if isinstance(model, str | Path) else None
+    given = model if model is None or isinstance(model, MorphableModel) else load_model(reference)
     if like is None:
-        request = FitRequest(
-            model if isinstance(model, MorphableModel) else load_model(reference), pixels, {}
-        )
+        request = FitRequest(given or load_model(), pixels, {})
     else:
-        saved = read_fit(Path(like), reference)
-        if saved.parameters.camera.size != pixels.size:
-            raise InputError(f"{like}: is a fit of a photo of another size than {path or 'this one'}")
-        reference, request = saved.model_reference, saved.request(pixels)
+        request, earlier_reference = read_request(Path(like), pixels, given)
+        reference = reference if given else earlier_reference
         if recipe is not None or landmarks is not None:
             request = replace(request, restart=None, last_stage=None)
     if recipe is not None:
@@ -112,7 +115,7 @@ def fit_photo(
     if landmarks is None and like is None and path is not None:
         landmarks = find_beside(path)
     if isinstance(landmarks, str | Path):
-        request, blamed = replace(request, anchors=_largest_face_in(Path(landmarks), path)), landmarks
+        request, blamed = replace(request, anchors=read_largest_face(Path(landmarks), path)), landmarks
     else:
         blamed = like or path or "the photo"
         if landmarks is not None or like is None:
@@ -125,17 +128,6 @@ def fit_photo(
 
 def _loaded(recipe: PathLike | Recipe) -> Recipe:
     return recipe if isinstance(recipe, Recipe) else load_recipe(recipe)
-
-
-def _reference(model: PathLike | None) -> str | None:
-    """A path is made absolute, so that a fit finds its model from any folder."""
-    return None if model is None else str(Path(model).resolve() if Path(model).exists() else model)
-
-
-def _largest_face_in(file: Path, photo: Path | None) -> Anchors:
-    if not (faces := [face for face in read_faces(file, photo) if face]):
-        raise InputError(f"{file}: holds no face for {photo.name if photo else 'this photo'}")
-    return max(faces, key=lambda face: anchor_points(face).var(axis=0).sum())
 
 
 def _detect(photo: Photo, name: PathLike) -> Anchors:
@@ -177,7 +169,7 @@ class _FitAndSave:
 
 
 def fit_many(
-    paths: Iterable[PathLike],
+    paths: PathLike | Iterable[PathLike],
     out: PathLike,
     landmarks: PathLike | None = None,
     recipe: PathLike | Recipe | None = None,
@@ -193,10 +185,14 @@ def fit_many(
     A photo that fails does not stop the rest. `on_progress` is used only when there is one job.
     """
     photos, out = find_photos(paths), Path(out)
+    if like is not None and landmarks is None and len(photos) > 1:
+        raise InputError(
+            f"{like}: has the anchors of one photo, so give just that photo, or a landmark file too"
+        )
     chosen = _checked_settings(recipe, model, out)
     jobs = min(jobs, len(photos))
     if jobs == 1 and like is None:
-        threading.Thread(target=prepare_texture, args=(load_model(_reference(model)),)).start()
+        threading.Thread(target=prepare_texture, args=(load_model(model),)).start()
     work = _FitAndSave(landmarks, chosen, model, like, on_progress if jobs == 1 else None)
     return (_report(outcome) for outcome in run_each(work, fit_folders(photos, out), jobs, should_stop))
 
@@ -208,7 +204,7 @@ def _report(outcome: Outcome[tuple[Path, Path], FitReport]) -> FitReport:
 
 
 def contact_sheet(
-    paths: Iterable[PathLike],
+    paths: PathLike | Iterable[PathLike],
     out: PathLike,
     landmarks: PathLike | None = None,
     recipe: PathLike | Recipe | None = None,
@@ -221,7 +217,8 @@ def contact_sheet(
 
     A photo that fails is listed with the cause. Raise `Cancelled` in `on_progress` to stop.
     """
-    photos, (page, _) = find_photos(paths), sheet_files(Path(out))
+    photos, (page, table) = find_photos(paths), sheet_files(Path(out))
+    check_replaceable(table)
     work = partial(_fit_for_sheet, landmarks, _checked_settings(recipe, model, page.parent), model)
     entries: dict[Path, SheetEntry] = {}
     for outcome in run_each(work, photos, min(jobs, len(photos))):
@@ -243,6 +240,6 @@ def _checked_settings(recipe: PathLike | Recipe | None, model: PathLike | None, 
     """Refuse once, before a batch starts, what would fail for every photo. Returns the loaded recipe."""
     chosen = None if recipe is None else _loaded(recipe)
     if model is not None:
-        load_model(_reference(model))
+        load_model(model)
     check_writable(out)
     return chosen

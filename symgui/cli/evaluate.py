@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from symgui.cli.fit import JobsOption, ModelOption
-from symgui.cli.models import progress_bar
+from symgui.cli.options import JobsOption, ModelOption
+from symgui.cli.progress import progress_bar
 
 
 def evaluate(

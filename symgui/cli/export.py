@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from symgui.cli.models import progress_bar
+from symgui.cli.progress import progress_bar
 from symgui.errors import InputError
 from symgui.io.export.kinds import KINDS, export_targets, sheet_files
 
@@ -48,11 +48,12 @@ def export(
     from symgui.io.photo_file import find_photos
     from symgui.workers import usual_jobs
 
-    if not (found := find_photos(photos)):
-        raise InputError(f"{', '.join(map(str, photos))}: holds no photos")
+    found = find_photos(photos)
     kinds, many = kinds or [], len(found) > 1 or photos[0].is_dir()
     if many and like:
         raise InputError(f"{like}: is the fit of one photo, so give just that photo")
+    if like and _SHEET in kinds:
+        raise InputError(f"{like}: cannot be used for a contact sheet, which fits its photos anew")
 
     errors = []
     if _SHEET in kinds or (many and not kinds and out.suffix.lower() == ".html"):

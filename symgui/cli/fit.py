@@ -7,15 +7,8 @@ from typing import Annotated
 
 import typer
 
-from symgui.cli.models import progress_bar
-from symgui.errors import InputError
-
-ModelOption = Annotated[str | None, typer.Option(metavar="NAME|PATH", help="By default the built-in model.")]
-
-JobsOption = Annotated[
-    int | None,
-    typer.Option(metavar="N", min=1, help="Photos fitted at once. By default one for each core."),
-]
+from symgui.cli.options import JobsOption, ModelOption
+from symgui.cli.progress import progress_bar
 
 
 def fit(
@@ -51,8 +44,7 @@ def fit(
 
     gc.freeze()
     gc.enable()
-    if not (found := find_photos(photos)):
-        raise InputError(f"{', '.join(map(str, photos))}: holds no photos")
+    found = find_photos(photos)
     jobs = jobs or usual_jobs(len(found))
     if model is not None:
         with progress_bar() as report_step:

@@ -55,8 +55,7 @@ def detect(
     usual = "webmorph-189" if format_for(out, to).suffix == ".tem" else "ibug-68"
     if (names := SCHEMES.get((scheme or usual).casefold())) is None:
         raise InputError(f"--scheme: {scheme!r} is unknown; the schemes are {', '.join(SCHEMES)}")
-    if not (found := find_photos(photos)):
-        raise InputError(f"{', '.join(map(str, photos))}: holds no photos")
+    found = find_photos(photos)
     if len(found) > 1 and out.suffix and not out.is_dir() and not format_for(out, to).many_photos:
         raise InputError(f"{out}: holds one photo, but there are {len(found)}; write to a folder with --to")
 

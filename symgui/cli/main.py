@@ -1,5 +1,6 @@
 """The `symgui` command. Each command imports its libraries only when it runs, to keep `--help` quick."""
 
+import io
 import sys
 
 import typer
@@ -38,8 +39,11 @@ def with_command(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
+    # A file's name may have letters that the output's encoding lacks, as in a pipe on Windows.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(with_command(sys.argv[1:]))
+        app(with_command(sys.argv[1:]), prog_name="symgui")
     except InputError as error:
         print(f"symgui: {error}", file=sys.stderr)
         sys.exit(1)

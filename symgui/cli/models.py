@@ -1,12 +1,12 @@
 """`symgui models`."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from symgui.cli.options import ModelOption
+from symgui.cli.progress import progress_bar
 from symgui.errors import InputError
 
 if TYPE_CHECKING:
@@ -108,9 +108,7 @@ def build(
 @models.command()
 def mean(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where mesh.obj and mean.json go.")],
-    model: Annotated[
-        str | None, typer.Option(metavar="NAME|PATH", help="By default the built-in model.")
-    ] = None,
+    model: ModelOption = None,
 ) -> None:
     """Write the mean face, and its 68 landmarks."""
     from symgui.io.models.library import load_model
@@ -119,19 +117,6 @@ def mean(
     with progress_bar() as report:
         write_mean_face(out, load_model(model, report))
     print(out / "mesh.obj")
-
-
-@contextmanager
-def progress_bar() -> Iterator[Callable[[str, float], None]]:
-    """Shows the steps of a job on a model, from the first that it reports."""
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
-
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("", total=1, visible=False)
-        yield lambda step, done: bar.update(task, description=step, completed=done, visible=True)
 
 
 def _build_own(meshes: Path, out: Path | None, name: str | None, replacing: bool, components: int) -> None:
@@ -158,14 +143,11 @@ def _rebuild_built_in(london: Path, out: Path | None, leave_out: str) -> None:
         raise InputError("--leave-out needs --out, so that the shipped model is not replaced by a lesser one")
     if not (london / "neutral").is_dir():
         raise InputError(f"{london}: the London set's neutral/ folder is not there; say where with --data")
-    people = read_people(london)
     ids = (
-        [person.name for person in people if person.held_out]
+        [person.name for person in read_people(london) if person.held_out]
         if leave_out == "held-out"
         else leave_out.replace(",", " ").split()
     )
-    if unknown := set(ids) - {person.name for person in people}:
-        raise InputError(f"{london}: has nobody called {min(unknown)}")
     out = out or built_in_file()
     with progress_bar() as report:
         model = build_built_in_model(london, out, ids, report)

@@ -30,8 +30,7 @@ def atomic_path(path: Path) -> Iterator[Path]:
 
 def write_atomically(path: Path, content: bytes | str) -> None:
     """Text is written as UTF-8 with its line ends unchanged."""
-    with atomic_path(path) as scratch:
-        scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+    write_together({path: content})
 
 
 def write_together(files: Mapping[Path, bytes | str]) -> None:
@@ -41,7 +40,8 @@ def write_together(files: Mapping[Path, bytes | str]) -> None:
             scratch = stack.enter_context(atomic_path(path))
             if path.is_dir():
                 raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
-            scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+            # Text may quote a file name whose bytes are not Unicode.
+            scratch.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
 
 
 def check_writable(folder: Path) -> None:

@@ -1,7 +1,7 @@
 """`fit.json`: a fit's figures, and all that reproduces it. `docs/command-line.md` lists the keys."""
 
 import hashlib
-from dataclasses import dataclass, fields
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from symgui.errors import InputError
 from symgui.fitting.assessment import Assessment
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest
-from symgui.fitting.result import Disc, FitResult, Lock
+from symgui.fitting.result import Disc, FitResult
 from symgui.io.models.library import find_model
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs
@@ -23,6 +23,8 @@ from symgui.render.parameters import BLOCKS, Parameters
 
 FORMAT = 1
 _LARGEST_FILE = 20_000_000
+
+_Restart = tuple[int, Parameters] | None
 
 
 class PhotoStamp(msgspec.Struct, frozen=True):
@@ -44,6 +46,7 @@ class _ModelRecord(msgspec.Struct):
     name: str
     hash: str
     reference: str
+    corrections: str = ""
 
 
 class _Header(msgspec.Struct):
@@ -62,26 +65,6 @@ class _Record(msgspec.Struct):
     locked: list[tuple[str, int, float]]
     stages: list[Any]
     restart: tuple[int, dict[str, Any]] | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class SavedFit:
-    model: MorphableModel
-    model_reference: str
-    parameters: Parameters
-    anchors: dict[str, Anchor]
-    recipe: Recipe
-    pairs: Pairs
-    own_points: dict[str, int]
-    excluded: tuple[Disc, ...]
-    locked: dict[Lock, float]
-    restart: tuple[int, Parameters] | None
-    last_stage: int
-
-    def request(self, photo: Photo) -> FitRequest:
-        """The request that makes this fit again."""
-        shared = {item.name for item in fields(FitRequest)} & vars(self).keys()
-        return FitRequest(photo=photo, **{name: getattr(self, name) for name in shared})
 
 
 def fit_text(
@@ -110,7 +93,12 @@ def fit_text(
         "landmarks_3d": _rounded(assessment.landmarks_3d, 5),
         "coefficients": _rounded(assessment.coefficients, 5),
         "identity": _rounded(assessment.identity / (np.abs(assessment.identity).max() or 1), 4),
-        "model": _ModelRecord(result.model_name, result.model_digest, model_reference or result.model_name),
+        "model": _ModelRecord(
+            result.model_name,
+            result.model_digest,
+            model_reference or result.model_name,
+            result.model_corrections,
+        ),
         "recipe": result.recipe,
         "anchors": result.anchors,
         "pairs": result.pairs,
@@ -125,15 +113,49 @@ def fit_text(
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def read_fit(path: Path, model: str | Path | None = None) -> SavedFit:
-    """`model` says where the fit's model is now, if it has moved."""
+def read_fit(path: Path, model: str | Path | None = None) -> tuple[MorphableModel, Parameters]:
+    """What draws the fit. `model` says where its model is now, if it has moved."""
+    record, parameters, restart = _read_record(path)
+    found = _model_of(path, record, model)
+    _check(path, record, found, parameters, restart)
+    return found, parameters
+
+
+def read_request(path: Path, photo: Photo, model: MorphableModel | None = None) -> tuple[FitRequest, str]:
+    """The request that makes the fit again, and the name or path of the model that made it.
+
+    If `model` is not that one, whatever counts the other's vertices or components is left out.
+    """
+    record, parameters, restart = _read_record(path)
+    if parameters.camera.size != photo.size:
+        raise InputError(
+            "{}: is a fit of a photo of another size, {} x {}, and not {} x {}".format(
+                path, *parameters.camera.size, *photo.size
+            )
+        )
+    model = model or _model_of(path, record)
+    request = FitRequest(model, photo, record.anchors, record.recipe, excluded=record.excluded)
+    if model.digest == record.model.hash:
+        _check(path, record, model, parameters, restart)
+        request = replace(
+            request,
+            pairs=record.pairs,
+            own_points=record.own_points,
+            locked={(block, index): value for block, index, value in record.locked},
+            restart=restart,
+            last_stage=len(record.stages) - 1,
+        )
+    return request, record.model.reference
+
+
+def _read_record(path: Path) -> tuple[_Record, Parameters, _Restart]:
     try:
         text = _read(path)
         if (version := msgspec.json.decode(text, type=_Header).format) != FORMAT:
             raise InputError(f"{path}: has format {version}, and this version of symgui reads only {FORMAT}")
         record = msgspec.json.decode(text, type=_Record)
-        parameters = Parameters.from_plain(record.parameters)
         restart = record.restart and (record.restart[0], Parameters.from_plain(record.restart[1]))
+        return record, Parameters.from_plain(record.parameters), restart
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
     except KeyError as error:
@@ -141,29 +163,21 @@ def read_fit(path: Path, model: str | Path | None = None) -> SavedFit:
     except (msgspec.DecodeError, TypeError, ValueError, RecursionError) as error:
         raise InputError(f"{path}: is not a symgui fit: {error}") from error
 
-    reference = str(model or record.model.reference)
+
+def _model_of(path: Path, record: _Record, place: str | Path | None = None) -> MorphableModel:
     try:
-        found = find_model(reference, record.model.hash)
+        return find_model(place or record.model.reference, record.model.hash)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-    faults = [parameters.fault(found), restart and restart[1].fault(found)]
+
+
+def _check(
+    path: Path, record: _Record, model: MorphableModel, parameters: Parameters, restart: _Restart
+) -> None:
+    faults = [parameters.fault(model), restart and restart[1].fault(model)]
     faults += [f"no block is called {block}" for block, _, _ in record.locked if block not in BLOCKS]
     if fault := next(filter(None, faults), None):
         raise InputError(f"{path}: is damaged: {fault}")
-    locked = {(block, index): value for block, index, value in record.locked}
-    return SavedFit(
-        found,
-        reference,
-        parameters,
-        record.anchors,
-        record.recipe,
-        record.pairs,
-        record.own_points,
-        record.excluded,
-        locked,
-        restart,
-        len(record.stages) - 1,
-    )
 
 
 def read_photo_stamp(path: Path) -> PhotoStamp | None:

@@ -99,11 +99,12 @@ def list_photos(folder: Path) -> list[Path]:
     return [folder / name for name in sorted(names, key=_natural_order)]
 
 
-def find_photos(paths: Iterable[str | Path]) -> list[Path]:
-    """The given files and the photos in the given folders, each once."""
-    photos = [
-        photo for path in map(Path, paths) for photo in (list_photos(path) if path.is_dir() else [path])
-    ]
+def find_photos(paths: str | Path | Iterable[str | Path]) -> list[Path]:
+    """The given files and the photos in the given folders, each once. There must be at least one."""
+    given = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
+    photos = [photo for path in given for photo in (list_photos(path) if path.is_dir() else [path])]
+    if not photos:
+        raise InputError(f"{', '.join(map(str, given))}: holds no photos" if given else "no photo was given")
     return list({photo.absolute(): photo for photo in photos}.values())
 
 

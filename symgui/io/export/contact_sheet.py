@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -20,6 +21,7 @@ from symgui.io.export.views import CloseUp, portrait
 from symgui.io.photo_file import read_photo
 from symgui.io.photo_stamp import stamp_of
 from symgui.io.spreadsheet import csv_text
+from symgui.io.text_file import blaming
 from symgui.model.morphable import MorphableModel
 from symgui.project.document import Entry
 
@@ -28,6 +30,7 @@ _FIGURES = (
     *("l1", "yaw", "pitch", "roll", "light_azimuth", "light_elevation"),
     *("albedo_asymmetry", "seconds", "recipe", "model"),
 )
+_HEADINGS = ("photo", "face", "status", *_FIGURES, "remark")
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,16 @@ def project_entries(model: MorphableModel, path: Path, entry: Entry) -> Iterator
             yield failed_entry(path, str(error), number)
 
 
+def check_replaceable(table: Path) -> None:
+    """The user names only the page, so a CSV beside it, such as their landmarks, must not be written over."""
+    heading = csv_text([_HEADINGS]).encode("utf-8-sig")
+    with blaming(table), suppress(FileNotFoundError, NotADirectoryError), table.open("rb") as file:
+        if file.read(len(heading)) != heading:
+            raise InputError(
+                f"{table}: would be replaced by the contact sheet's table; give the page another name"
+            )
+
+
 def write_contact_sheet(path: Path, entries: Sequence[SheetEntry]) -> tuple[Path, Path]:
     rows = [
         (entry.name, entry.face_number, entry.status, *map(entry.figures.get, _FIGURES), entry.remark)
@@ -108,7 +121,7 @@ def write_contact_sheet(path: Path, entries: Sequence[SheetEntry]) -> tuple[Path
         ),
         tag("div", *map(_card, entries), class_="pictures", style="--width: 22rem"),
     )
-    summary = csv_text([("photo", "face", "status", *_FIGURES, "remark"), *rows])
+    summary = csv_text([_HEADINGS, *rows])
     # A file's name may hold bytes that are not text. The leading mark tells Excel that it is UTF-8.
     contents = sheet.encode(errors="replace"), summary.encode("utf-8-sig", errors="replace")
     write_together(dict(zip(paths := sheet_files(path), contents, strict=True)))

@@ -76,6 +76,13 @@ def find_model(
     raise InputError(cause)
 
 
+def reference_to(name_or_path: str | Path) -> str:
+    """What loads the same model from any folder. A model's name wins over a file or folder of that name."""
+    path = Path(name_or_path)
+    named = is_built_in(name_or_path) or installed_file(str(name_or_path))
+    return str(name_or_path if named or not path.exists() else path.resolve())
+
+
 def is_built_in(name_or_path: str | Path | None) -> bool:
     return name_or_path is None or str(name_or_path).casefold() == BUILT_IN
 

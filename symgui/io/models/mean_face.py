@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from symgui.io.atomic import write_atomically
+from symgui.io.atomic import write_together
 from symgui.io.export.obj import obj_text
 from symgui.model.morphable import MorphableModel
 from symgui.photo.schemes import IBUG68
@@ -13,5 +13,5 @@ def write_mean_face(folder: Path, model: MorphableModel) -> None:
     """`mesh.obj`, and `mean.json` with the iBUG points on it."""
     landmarks = model.anchor_points(IBUG68).of(model.shape.mean).astype(float).round(4)
     record = {"model": {"name": model.name, "hash": model.digest}, "landmarks_3d": landmarks.tolist()}
-    write_atomically(folder / "mesh.obj", obj_text(model, model.shape.mean))
-    write_atomically(folder / "mean.json", json.dumps(record) + "\n")
+    mesh = obj_text(model, model.shape.mean)
+    write_together({folder / "mesh.obj": mesh, folder / "mean.json": json.dumps(record) + "\n"})

@@ -1,0 +1,12 @@
+"""The options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+ModelOption = Annotated[str | None, typer.Option(metavar="NAME|PATH", help="By default the built-in model.")]
+
+JobsOption = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, help="Photos fitted at once. By default one for each core."),
+]
