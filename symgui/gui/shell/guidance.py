@@ -6,6 +6,12 @@ from typing import Literal
 from symgui.gui.session import Session
 from symgui.project.triage import FEWEST_ANCHORS, can_be_fitted
 
+_WITH_A_TOOL = {
+    "three clicks": "Click both eyes and the mouth to replace the anchors.",
+    "point by point": "Click where the guide face shows, to place the anchors in turn.",
+    "brush": "Paint over what the fit should leave out. The anchors stay.",
+}
+
 
 @dataclass(frozen=True)
 class Step:
@@ -61,7 +67,11 @@ def _while_busy(session: Session) -> Step | None:
 
 
 def _for_annotator(session: Session) -> Step:
+    if (mode := session.view.anchor_mode) in _WITH_A_TOOL:
+        return Step(f"{_WITH_A_TOOL[mode]} Esc goes back to adjusting them.")
     if not session.face.checked:
+        if session.view.group_on_show:
+            return Step("There are several faces. Click one to enlarge it, or press Enter for the first.")
         return Step("Drag any anchor that is off, then press Enter to mark the face as checked and go on.")
     if session.queue.neighbour(1):
         return Step("Checked. Page Down shows the next photo.", "good")

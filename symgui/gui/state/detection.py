@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from symgui.errors import InputError
 from symgui.gui.state.batch_work import find_faces
+from symgui.gui.state.held_face import HeldFace
 from symgui.photo.photo import Photo
 from symgui.project.document import Face
 from symgui.project.proposals import NO_FACE, needs_search, propose_faces, with_found, with_proposals
@@ -43,17 +44,14 @@ class Detection(QObject):
     def detect(self) -> None:
         """Replace the current face's anchors with the detector's, and add any other faces. Undoable."""
         session = self._session
-        path, index, photo, document, model = (
-            session.path,
-            session.face_index,
-            session.photo,
-            session.document,
-            session.model,
-        )
+        path, photo, document, model = session.path, session.photo, session.document, session.model
         if path is None or photo is None:
             return
+        held = HeldFace.of(document, path, session.face_index)
 
         def arrived(faces: list[Face]) -> None:
+            if (index := held.index_in(session.document)) is None:
+                return
             if not faces:
                 raise InputError(f"{path.name}: {NO_FACE}")
             session.edit("Detect", lambda document: with_proposals(document, path, index, faces))

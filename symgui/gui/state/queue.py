@@ -54,12 +54,15 @@ class Queue(QObject):
         session = self._session
         if session.entry is None or session.photo is None or session.detection.searching:
             return  # Nobody can have checked what is not on the screen yet.
+        if session.view.group_on_show and session.face.anchors and not session.face.checked:
+            session.view.group_on_show = False  # The face is enlarged now, and checked the next time.
+            return
         if session.face.anchors:
             session.edit_face("Mark as checked", lambda face: replace(face, checked=True))
         faces = enumerate(session.entry.faces)
-        later = [i for i, face in faces if i > session.face_index and face.anchors and not face.checked]
-        if later:
-            session.select(session.path, later[0])
+        waiting = [i for i, face in faces if face.anchors and not face.checked]
+        if waiting:
+            session.select(session.path, next((i for i in waiting if i > session.face_index), waiting[0]))
         elif self.neighbour(1):
             self.move(1)
         else:

@@ -24,6 +24,8 @@ class EditCommand(QUndoCommand):
     def undo(self) -> None:
         before = self._session.document
         after = self.reversal.apply(before)
+        if self.reversal.entries.keys() & before.photos.keys():
+            self._session.fitting.discard()  # The faces are renumbered, and a fit lands by number.
         places = list(self.reversal.faces)
         self.reversal = Reversal.of(before, after, self._session.record(lambda _: after))
         if len(places) == 1:  # Show what was taken back, wherever it is.

@@ -13,6 +13,10 @@ class ViewState(QObject):
     workspace: str = "Fit"
     stage: int | None = None
     """The stage that the plots show, counted from 0. None is all of them."""
+    anchor_mode: str = "adjust"
+    """What a click on the photo does to the anchors: one of `annotate.state.Mode`."""
+    group_on_show: bool = False
+    """Annotate shows all the faces of a photo, each too small to be checked."""
     selected_anchors: frozenset[str] = frozenset()
     selected_pairs: frozenset[int] = frozenset()
     """Indices into the session's pairs."""

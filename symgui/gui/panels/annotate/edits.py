@@ -144,6 +144,9 @@ def use_scheme(annotation: Annotation, document: Document) -> None:
             return face.anchors
 
     def arrived(anchors: Anchors) -> None:
+        if session.document.scheme_names != names:  # The change has been undone meanwhile.
+            return
+
         def converted(document: Document) -> Document:
             return document.with_face(
                 path, index, lambda now: replace(now, anchors=anchors) if now.anchors == face.anchors else now

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QMessageB
 
 from symgui.errors import InputError
 from symgui.gui.session import Session
+from symgui.gui.state.held_face import HeldFace
 from symgui.photo.anchors import Anchors
 from symgui.project.document import Document, Face
 
@@ -44,10 +45,13 @@ def load_for_photo(session: Session, file: Path) -> None:
     """A file with one face replaces the current face's anchors; one with several, each face's in turn."""
     from symgui.io.landmarks.files import read_faces
 
-    photo, index = _current_photo(session), session.face_index
+    photo = _current_photo(session)
+    held = HeldFace.of(session.document, photo, session.face_index)
 
     def arrived(faces: list[Anchors]) -> None:
-        first = index if len(faces) == 1 else 0
+        first = held.index_in(session.document) if len(faces) == 1 else 0
+        if first is None:
+            raise InputError(f"{file.name} was not loaded: its face was removed meanwhile.")
         session.edit("Load anchors", lambda document: _with_anchors(document, {photo: faces}, first))
         session.say(f"Loaded {sum(map(len, faces))} points from {file.name}.")
 
@@ -126,6 +130,7 @@ def _without_refused(files: LandmarkFiles, existing: Sequence[Path]) -> Landmark
     skip = box.addButton("Write Only the Others", QMessageBox.ButtonRole.AcceptRole) if some_are_new else None
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
     box.exec()
+    box.deleteLater()
     if box.clickedButton() is overwrite:
         return files
     refused = set(existing if skip and box.clickedButton() is skip else files.texts)
@@ -163,9 +168,8 @@ def _ask_to_load(session: Session) -> None:
 
 def _ask_to_load_all(session: Session) -> None:
     folder, title = str(_current_photo(session).parent), "Load Anchors for All: Pick One File or Many"
-    if names := QFileDialog.getOpenFileNames(QApplication.activeWindow(), title, folder, _readable_files())[
-        0
-    ]:
+    names, _ = QFileDialog.getOpenFileNames(QApplication.activeWindow(), title, folder, _readable_files())
+    if names:
         load_for_all(session, [Path(name) for name in names])
 
 

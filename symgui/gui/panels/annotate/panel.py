@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QToolBar, QVBoxLayout, QWidget
 
 from symgui.gui.panels.annotate import edits
@@ -39,7 +39,8 @@ class AnnotatePanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._annotation = session, annotation_of(session)
-        self._framed: tuple[object, int] | None = None
+        self._framed: tuple[object, int, int] | None = None
+        self._framed_group = False
         self.view = PhotoView()
         self.view.setAccessibleName("Photo with anchors")
         AnchorsOnView(session, self.view)
@@ -58,9 +59,10 @@ class AnnotatePanel(QWidget):
         self.setFocusProxy(self.view)
 
         self.schemes.activated.connect(self._scheme_chosen)
-        self.faces.activated.connect(lambda index: session.select(session.path, index))
+        self.faces.activated.connect(self._face_chosen)
         self.tone.changed.connect(self._show_photo)
         session.photo_changed.connect(self._show_photo)
+        session.view.changed.connect(self._view_changed)
         self._annotation.changed.connect(self._refresh)
         self._annotation.stepped.connect(self._take_focus_to_place)
 
@@ -68,7 +70,12 @@ class AnnotatePanel(QWidget):
         self._show_photo()
         self.view.setFocus()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self._session.view.group_on_show = False
+
     def zoom_to_face(self) -> None:
+        self._framed_group = self._session.view.group_on_show = False
         self._frame(self._annotation.anchors)
 
     def _choice(self, name: str, tip: str) -> QComboBox:
@@ -116,6 +123,14 @@ class AnnotatePanel(QWidget):
             self._session.actions.named("Own Scheme").trigger()
         self._refresh()
 
+    def _face_chosen(self, index: int) -> None:
+        self._session.select(self._session.path, index)
+        self.zoom_to_face()
+
+    def _view_changed(self, name: str) -> None:
+        if name == "group_on_show" and self._framed_group and not self._session.view.group_on_show:
+            self.zoom_to_face()
+
     def _take_focus_to_place(self) -> None:
         if self._annotation.mode == "point by point" and self.isVisible():
             self.view.setFocus()
@@ -140,13 +155,15 @@ class AnnotatePanel(QWidget):
         _fill(self.faces, {i: f"Face {i + 1} of {len(faces)}" for i in range(len(faces))}, session.face_index)
         self.faces.setEnabled(len(faces) > 1)
         self.prompt.refresh()
-        place = (session.path, session.face_index)
+        place = (session.path, session.face_index, len(faces))
         if place != self._framed and session.photo and not session.detection.searching:
             self.view.viewport.set_photo_size(session.photo.size)
             # A new photo shows all of its faces, so that the user can pick.
             same_photo = self._framed is not None and self._framed[0] == session.path
-            self._frame(*(face.anchors for face in ([session.face] if same_photo else faces)))
+            shown = [face.anchors for face in ([session.face] if same_photo else faces) if face.anchors]
             self._framed = place
+            self._framed_group = session.view.group_on_show = len(shown) > 1
+            self._frame(*shown)
 
     def _frame(self, *faces: Anchors) -> None:
         together = {

@@ -56,6 +56,7 @@ class Annotation(QObject):
             signal.connect(self._catch_up)
         session.document_changed.connect(self._catch_up)
         session.view.changed.connect(self._view_changed)
+        self.changed.connect(self._share_mode)
 
     @property
     def anchors(self) -> Anchors:
@@ -181,6 +182,9 @@ class Annotation(QObject):
             self.set_mode(self._mode)
         else:
             self.changed.emit()
+
+    def _share_mode(self) -> None:
+        self.session.view.anchor_mode = self.mode
 
     def _view_changed(self, name: str) -> None:
         if name in ("selected_anchors", "pair_tool"):

@@ -119,7 +119,9 @@ class AdjustTool(AnchorTool):
         hit = [
             i for i, face in enumerate(faces) if face.anchors and face_box(face.anchors).contains(*position)
         ]
-        if hit and session.face_index not in hit:
+        if session.face_index in hit:
+            session.view.group_on_show = False
+        elif hit:
             session.select(session.path, hit[0])
 
 

@@ -17,6 +17,7 @@ from symgui.gui.actions import action_button
 from symgui.gui.panels.runs.command import command_for
 from symgui.gui.panels.runs.table import RunTable
 from symgui.gui.session import Session
+from symgui.gui.state.held_face import HeldFace
 from symgui.gui.state.jobs import Job
 from symgui.gui.views.controls import in_a_row
 from symgui.project.document import Face, KeptRun
@@ -169,14 +170,10 @@ class RunsPanel(QWidget):
 
     def _try_symmetry(self) -> None:
         session = self._session
-        request, path, index, entry = (
-            session.fitting.request(),
-            session.path,
-            session.face_index,
-            session.entry,
-        )
+        request, path, entry = session.fitting.request(), session.path, session.entry
         if request is None or path is None or entry is None:
             return
+        held = HeldFace.of(session.document, path, session.face_index)
         recipes = symmetry_pair(request.recipe)
         if not request.chosen_pairs or recipes[0] == recipes[1]:
             raise InputError(
@@ -192,6 +189,8 @@ class RunsPanel(QWidget):
             return results
 
         def show(results: list[FitResult]) -> None:
+            if (index := held.index_in(session.document)) is None:
+                return
             named = list(zip(_SYMMETRY_NAMES, results, strict=True))
 
             def with_runs(face: Face) -> Face:

@@ -50,7 +50,7 @@ class SweepDialog(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self._session = session
-        self._face = (session.photo, session.face_index, session.model)
+        self._face = self._face_in_hand()
         self._job: Job | None = None
         self.sweep: Sweep | None = None
         self.setWindowTitle("Sweep a Weight")
@@ -137,8 +137,18 @@ class SweepDialog(QDialog):
             self._session.display.show_result(None)
         super().done(outcome)
 
+    def _face_in_hand(self) -> tuple[object, ...]:
+        """With the number of faces, since a removed face's neighbour takes over its index."""
+        session = self._session
+        return (
+            session.photo,
+            session.face_index,
+            len(session.entry.faces if session.entry else ()),
+            session.model,
+        )
+
     def _close_if_left(self) -> None:
-        if self._face != (self._session.photo, self._session.face_index, self._session.model):
+        if self._face != self._face_in_hand():
             self.reject()
 
     def _offer_stages(self) -> None:
