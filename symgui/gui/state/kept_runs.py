@@ -35,7 +35,8 @@ class KeptRuns:
             return replace(inputs, fit=fit, verdict=None, failure="")
 
         document = session.document.with_face(session.path, session.face_index, adopted)
-        document = replace(document, recipe=result.recipe, pairs=result.pairs, own_points=result.own_points)
+        own_points = {**document.own_points, **result.own_points}  # Schemes made since need theirs.
+        document = replace(document, recipe=result.recipe, pairs=result.pairs, own_points=own_points)
         session.fitting.discard()
         session.edit("Use run", lambda _: document)
         session.display.record_verdict()

@@ -1,0 +1,26 @@
+"""A change of scheme, against what comes before and after it."""
+
+from dataclasses import replace
+
+from symgui.gui.panels.annotate.edits import use_scheme
+from symgui.gui.panels.annotate.state import annotation_of
+from symgui.photo.schemes import FIVE_POINT
+from symgui.project.own_schemes import OwnPoint, with_own_scheme
+
+
+def test_a_scheme_that_is_undone_at_once_does_not_convert_the_face(opened, settle):
+    before = opened.face.anchors
+    use_scheme(annotation_of(opened), replace(opened.document, scheme="short"))
+    opened.undo_stack.undo()
+    settle(opened)
+    assert opened.face.anchors == before and opened.undo_stack.canRedo()
+
+
+def test_using_an_earlier_run_keeps_the_points_picked_since(fitted):
+    earlier, points = (
+        fitted.face.result,
+        [*(OwnPoint(name, None) for name in FIVE_POINT), OwnPoint("mole", 7)],
+    )
+    fitted.edit("Change scheme", lambda document: with_own_scheme(document, "Mine", points))
+    fitted.kept_runs.adopt(earlier)
+    assert fitted.document.own_points == {"mole": 7}
