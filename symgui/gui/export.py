@@ -7,12 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from symgui.errors import InputError
 from symgui.gui.export_choices import ask_several
-from symgui.gui.file_dialogs import ask_save_path
+from symgui.gui.file_dialogs import ask_save_path, may_replace
 from symgui.gui.session import Session
 from symgui.gui.state.jobs import Job
 from symgui.io.export.kinds import KINDS, export_targets, files_of, sheet_files
@@ -72,7 +71,7 @@ def export_dialog(
         targets = export_targets(chosen, [key]) if chosen else {}
     # The file dialog has asked about the file that was named in it, but not about those that come with it.
     unasked = [file for target in targets for file in files_of(target)[key is not None :]]
-    if not targets or not _may_replace(parent, unasked):
+    if not targets or not may_replace(parent, unasked):
         return
 
     def work(job: Job) -> list[Path]:
@@ -92,7 +91,7 @@ def contact_sheet_dialog(session: Session, parent: QWidget) -> None:
             "No photo has been fitted yet, so a contact sheet would be empty. Use Fit All first."
         )
     path = ask_save_path(session, parent, "Export Contact Sheet", "contact-sheet.html", "Web pages (*.html)")
-    if path is None or not _may_replace(parent, sheet_files(path)[1:]):
+    if path is None or not may_replace(parent, sheet_files(path)[1:]):
         return
 
     def work(job: Job) -> Iterable[Path]:
@@ -114,19 +113,3 @@ def _run(session: Session, work: Callable[[Job], Iterable[Path]]) -> None:
         session.say(f"Saved {f'{len(others) + 1} files' if others else first.name} in {first.parent}")
 
     session.jobs.run("Exporting", work, announce)
-
-
-def _may_replace(parent: QWidget, paths: Iterable[Path]) -> bool:
-    if not (existing := [path.name for path in paths if path.exists()]):
-        return True
-    buttons = QMessageBox.StandardButton
-    question = QMessageBox(
-        QMessageBox.Icon.Question, "Export", "Replace these files?\n\n" + "\n".join(existing)
-    )
-    question.setParent(parent, question.windowFlags())
-    question.setTextFormat(Qt.TextFormat.PlainText)
-    question.setStandardButtons(buttons.Yes | buttons.Cancel)
-    question.setDefaultButton(buttons.Cancel)
-    answer = question.exec()
-    question.deleteLater()
-    return answer == buttons.Yes

@@ -1,9 +1,13 @@
 """Asking for a file, starting in the folder where the last one was."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from symgui.errors import InputError
 from symgui.gui.session import Session
 
 _FOLDER = "last_file_folder"
@@ -18,13 +22,36 @@ def ask_open_path(session: Session, parent: QWidget, title: str, kinds: str) -> 
 
 
 def ask_save_path(session: Session, parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
-    """The suggested `name`'s suffix is added to a name that has none, before asking about overwriting."""
+    """The suggested `name`'s suffix is added to a name that has none of `kinds`. Asks before overwriting."""
+    if session.private:
+        raise InputError("Nothing is saved in kiosk mode.")
     dialog = QFileDialog(parent, title, str(last_folder(session) / name), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)
     chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
     dialog.deleteLater()
+    # Qt takes any dot, as in "study.v2", for the start of a suffix.
+    if chosen and Path(chosen).suffix.lower() not in re.findall(r"\*(\.\w+)", kinds):
+        chosen += Path(name).suffix
+        if not may_replace(parent, [Path(chosen)]):
+            return None
     return _remembered(session, chosen)
+
+
+def may_replace(parent: QWidget, paths: Iterable[Path]) -> bool:
+    if not (existing := [path.name for path in paths if path.exists()]):
+        return True
+    buttons = QMessageBox.StandardButton
+    question = QMessageBox(
+        QMessageBox.Icon.Question, "Replace Files?", "Replace these files?\n\n" + "\n".join(existing)
+    )
+    question.setParent(parent, question.windowFlags())
+    question.setTextFormat(Qt.TextFormat.PlainText)
+    question.setStandardButtons(buttons.Yes | buttons.Cancel)
+    question.setDefaultButton(buttons.Cancel)
+    answer = question.exec()
+    question.deleteLater()
+    return answer == buttons.Yes
 
 
 def last_folder(session: Session) -> Path:

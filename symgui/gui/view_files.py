@@ -80,9 +80,6 @@ def save_as(
     session: Session, parent: QWidget, title: str, name: str, kinds: str, write: Callable[[Path], None]
 ) -> None:
     """Suggest the photo's name followed by `name`, and `write` in the background."""
-    if session.private:
-        session.say("Nothing is saved in kiosk mode.")
-        return
     suggested = "-".join(
         [*([session.path.stem] if session.path else []), re.sub(r"[^\w.]+", "-", name.lower())]
     )

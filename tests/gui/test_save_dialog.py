@@ -1,0 +1,45 @@
+"""The real file dialog, answered as a user would."""
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
+
+from symgui.errors import InputError
+from symgui.gui.file_dialogs import ask_save_path
+
+Button = QMessageBox.StandardButton
+
+
+@pytest.fixture
+def ask(session, tmp_path):
+    def typed(name):
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            dialog.findChild(QLineEdit).setText(str(tmp_path / name))
+            dialog.accept()
+
+        QTimer.singleShot(0, answer)
+        return ask_save_path(session, None, "Save", "story.webp", "Animations (*.webp *.gif)")
+
+    return typed
+
+
+@pytest.mark.parametrize(
+    ("typed", "saved"), [("a", "a.webp"), ("a.GIF", "a.GIF"), ("a.v2", "a.v2.webp"), ("a 1.5", "a 1.5.webp")]
+)
+def test_a_dot_in_a_name_is_not_taken_for_its_ending(ask, tmp_path, typed, saved):
+    assert ask(typed) == tmp_path / saved
+
+
+@pytest.mark.parametrize("answer", [Button.Yes, Button.Cancel])
+def test_the_file_with_the_added_ending_is_not_replaced_unasked(ask, tmp_path, monkeypatch, answer):
+    (earlier := tmp_path / "a.v2.webp").touch()
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: answer)
+    assert ask("a.v2") == (earlier if answer == Button.Yes else None)
+
+
+def test_the_kiosk_offers_no_place_to_save(session, monkeypatch):
+    monkeypatch.setattr("symgui.gui.file_dialogs.QFileDialog", None)
+    session.project.set_private(True)
+    with pytest.raises(InputError, match="kiosk"):
+        ask_save_path(session, None, "Save Pairs", "pairs.csv", "Pairs (*.csv)")
