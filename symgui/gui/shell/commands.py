@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu
 
 from symgui.gui.panel_table import WORKSPACES
 from symgui.gui.shell import dialogs
+from symgui.gui.shell.recent import recent_titles
 from symgui.gui.shell.style import THEMES
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ def _file_menu(window: MainWindow) -> None:
 
 def _list_recent(window: MainWindow, menu: QMenu) -> None:
     menu.clear()
-    for path, title in window.session.project.recent().items():
+    for path, title in recent_titles(window.session).items():
         menu.addAction(title.replace("&", "&&"), partial(window.files.open, [path]))
     if menu.isEmpty():
         menu.addAction("No recent projects").setEnabled(False)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QToolBut
 from symgui.gui import theme
 from symgui.gui.session import Session
 from symgui.gui.shell.files import Files
+from symgui.gui.shell.recent import recent_titles
 from symgui.io.samples import Sample, sample_photos
 
 _SAMPLE_SIDE = 132
@@ -80,7 +81,7 @@ class Welcome(QWidget):
             button.hide()
             button.deleteLater()
         self.recent = []
-        for path, title in list(self._session.project.recent().items())[:_MOST_RECENT]:
+        for path, title in list(recent_titles(self._session).items())[:_MOST_RECENT]:
             shown = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, 220)
             button = QPushButton(theme.icon("history", "muted"), shown.replace("&", "&&"))
             button.setObjectName("recent")
