@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QComboBox, QListWidget, QVBoxLayout, QWidget
 
 from symgui.derive.corrections import Corrections
 from symgui.derive.mirror_quality import mirror_gaps
-from symgui.gui.models_dialog.controls import button, named, note
+from symgui.gui.models_dialog.controls import button, note
 from symgui.gui.viewer.marks import Marks
+from symgui.gui.views.controls import described
 from symgui.model.morphable import MorphableModel, Part
 from symgui.model.vectors import lengths
 from symgui.photo.schemes import SCHEME_TITLES, SCHEMES, describe
@@ -60,11 +61,11 @@ class Check(QWidget):
 class AnchorCheck(Check):
     def __init__(self) -> None:
         super().__init__()
-        self.scheme = named(QComboBox(), "Scheme")
+        self.scheme = described(QComboBox(), name="Scheme")
         for key, title in SCHEME_TITLES.items():
             self.scheme.addItem(title, key)
         self.scheme.setCurrentIndex(self.scheme.findData("ibug-68"))
-        self.names = named(QListWidget(), "Anchors")
+        self.names = described(QListWidget(), name="Anchors")
         self.names.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.mover = button(
             "Move…", "Then click the anchor's right place on the face", self._explain, checkable=True

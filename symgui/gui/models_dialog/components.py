@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from symgui.arrays import Array
-from symgui.gui.models_dialog.controls import button, named
+from symgui.gui.models_dialog.controls import button
+from symgui.gui.views.controls import described
 from symgui.model.morphable import MorphableModel
 
 _ROWS = 10
@@ -33,10 +34,12 @@ class Components(QWidget):
         """By `Parameters` block."""
         self._model: MorphableModel | None = None
         self._random = np.random.default_rng(0)
-        self.kind = named(QComboBox(), "Kind of component")
+        self.kind = described(QComboBox(), name="Kind of component")
         for block in ("shape", "albedo", "expression"):
             self.kind.addItem(block.capitalize(), block)
-        self.first = named(QSpinBox(prefix="from ", minimum=1, singleStep=_ROWS), "First component shown")
+        self.first = described(
+            QSpinBox(prefix="from ", minimum=1, singleStep=_ROWS), name="First component shown"
+        )
         self.random = button(
             "Random Face", "Draw a shape and an albedo from the model", lambda: self._draw(1)
         )

@@ -1,12 +1,9 @@
 """Labels and buttons as the dialog's parts all want them."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
-
-_Widget = TypeVar("_Widget", bound=QWidget)
+from PySide6.QtWidgets import QLabel, QPushButton
 
 
 def note() -> QLabel:
@@ -21,8 +18,3 @@ def button(text: str, tip: str, act: Callable[[], object], checkable: bool = Fal
     made.setCheckable(checkable)
     (made.toggled if checkable else made.clicked).connect(lambda: act())
     return made
-
-
-def named(widget: _Widget, accessible_name: str) -> _Widget:
-    widget.setAccessibleName(accessible_name)
-    return widget

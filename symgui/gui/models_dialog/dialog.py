@@ -22,12 +22,13 @@ from symgui.derive.steps import Report
 from symgui.errors import InputError
 from symgui.gui.models_dialog import work
 from symgui.gui.models_dialog.checks import Checked
-from symgui.gui.models_dialog.controls import button, named, note
+from symgui.gui.models_dialog.controls import button, note
 from symgui.gui.models_dialog.menu import ask_for_model
 from symgui.gui.models_dialog.preview import Preview
 from symgui.gui.models_dialog.shelf import Shelf
 from symgui.gui.session import Session
 from symgui.gui.state.jobs import Job
+from symgui.gui.views.controls import described
 from symgui.io.models.install import install_model, remove_model
 from symgui.io.models.library import is_built_in
 from symgui.io.models.store import write_corrections
@@ -46,7 +47,7 @@ class ModelsDialog(QDialog):
         self._watch = QTimer(self, interval=100)
         self.shelf, self.preview, self.message = Shelf(), Preview(), note()
         self.details = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, openExternalLinks=True)
-        self.progress = named(QProgressBar(maximum=100), "Progress")
+        self.progress = described(QProgressBar(maximum=100), name="Progress")
         self.install = button(
             "Install from File…", "Keep a model that you have, under a name", self._install_file
         )
@@ -126,9 +127,10 @@ class ModelsDialog(QDialog):
             self._enable()
 
         def fail(error: Exception) -> None:
-            self.preview.show_words(str(error)) if isinstance(error, InputError) else self._session.report(
-                error
-            )
+            if isinstance(error, InputError):
+                self.preview.show_words(str(error))
+            else:
+                self._session.report(error)
 
         self._session.jobs.run(
             "", lambda job: work.check(source, _reporter(job)), show, on_error=fail, key=self.preview
