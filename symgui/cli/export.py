@@ -65,9 +65,11 @@ def export(
             )
         print(*sheet_files(out), sep="\n")
         errors = [f"{entry.name}: {entry.remark}" for entry in entries if entry.status == "failed"]
-    elif many and out.suffix and not out.is_dir():
+    elif many and not out.is_dir() and any(out.suffix.lower() in kind.suffixes for kind in KINDS.values()):
         raise InputError(f"{out}: is one file, but there are several photos; export to a folder")
     else:
+        if many:
+            check_writable(out)  # Once it is there, it is taken for a folder even if its name has a dot.
         # Mistakes in the arguments should not have to wait for a fit.
         check_writable(next(iter(export_targets(out, kinds))).parent)
         for photo, place in fit_folders(found, out) if many else [(found[0], out)]:

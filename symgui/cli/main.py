@@ -47,3 +47,9 @@ def main() -> None:
     except InputError as error:
         print(f"symgui: {error}", file=sys.stderr)
         sys.exit(1)
+    except OSError as error:
+        # Merely asking whether a path exists fails if its name is too long or its folder may not be entered.
+        if error.filename is None:
+            raise
+        print(f"symgui: {error.filename}: {error.strerror}", file=sys.stderr)
+        sys.exit(1)

@@ -20,6 +20,7 @@ from symgui.model.pairs import Pairs
 from symgui.photo.anchors import Anchor
 from symgui.photo.photo import Photo
 from symgui.render.parameters import BLOCKS, Parameters
+from symgui.terms.catalogue import TERMS
 
 FORMAT = 1
 _LARGEST_FILE = 20_000_000
@@ -133,6 +134,8 @@ def read_request(path: Path, photo: Photo, model: MorphableModel | None = None) 
                 path, *parameters.camera.size, *photo.size
             )
         )
+    if unknown := {term for stage in record.recipe.stages for term in stage.weights} - TERMS.keys():
+        raise InputError(f"{path}: its recipe has the term {min(unknown)}, which this symgui lacks")
     model = model or _model_of(path, record)
     request = FitRequest(model, photo, record.anchors, record.recipe, excluded=record.excluded)
     if model.digest == record.model.hash:

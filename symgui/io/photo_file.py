@@ -102,7 +102,12 @@ def list_photos(folder: Path) -> list[Path]:
 def find_photos(paths: str | Path | Iterable[str | Path]) -> list[Path]:
     """The given files and the photos in the given folders, each once. There must be at least one."""
     given = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
-    photos = [photo for path in given for photo in (list_photos(path) if path.is_dir() else [path])]
+    # Unlike `Path.is_dir`, this leaves a path that cannot be reached to fail by itself, when it is read.
+    photos = [
+        photo
+        for path in given
+        for photo in (list_photos(path) if os.path.isdir(path) else [path])  # noqa: PTH112
+    ]
     if not photos:
         raise InputError(f"{', '.join(map(str, given))}: holds no photos" if given else "no photo was given")
     return list({photo.absolute(): photo for photo in photos}.values())

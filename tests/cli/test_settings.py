@@ -58,3 +58,11 @@ def test_a_batch_takes_a_lone_folder_and_refuses_an_empty_one(tmp_path):
     assert [report.photo for report in symgui.fit_many(str(tmp_path), tmp_path / "out")] == [
         tmp_path / "a.png"
     ]
+
+
+def test_an_earlier_fit_with_an_unknown_term_is_refused(earlier, tmp_path):
+    record = json.loads(earlier.read_text())
+    record["recipe"]["stages"][0]["weights"]["level_light"] = 1
+    (tmp_path / "fit.json").write_text(json.dumps(record))
+    with pytest.raises(symgui.InputError, match="has the term level_light"):
+        symgui.fit_photo(sample_portrait(), like=tmp_path / "fit.json")

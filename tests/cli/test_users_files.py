@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 import symgui
-from symgui.cli.main import app
+from symgui.cli.main import app, main
 from symgui.io.atomic import write_atomically
 from symgui.io.landmarks.files import find_beside, match_photos
 from symgui.io.samples import sample_portrait
@@ -88,3 +88,27 @@ def test_the_module_runs_and_prints_a_name_that_the_output_cannot_encode(tmp_pat
     )
     assert done.returncode == 0, done.stderr
     assert done.stdout.strip().endswith(rb"\u9854.tem")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["fit", "x" * 300 + ".png", "--out", "out"],
+        ["export", "a.png", "--out", "x" * 300 + ".glb"],
+        ["landmarks", "convert", "x" * 300 + ".pts", "a.tem"],
+        ["fit", "a.png", "--out", "out", "--model", "~no-such-user/model.bin"],
+    ],
+)
+def test_a_path_that_cannot_be_reached_gets_one_line(photo, monkeypatch, capsys, arguments):
+    monkeypatch.chdir(photo.parent)
+    monkeypatch.setattr(sys, "argv", ["symgui", *arguments])
+    with pytest.raises(SystemExit) as ended:
+        main()
+    assert ended.value.code == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert max(arguments, key=len) in line
+
+
+def test_a_folder_of_exports_may_have_a_dot_in_its_name(photo, tmp_path):
+    run("export", tmp_path, "--kind", "mask", "--out", tmp_path / "run.v2")
+    assert (tmp_path / "run.v2/a/mask.png").is_file()

@@ -11,7 +11,7 @@ from symgui.io.models import store
 from symgui.io.models.catalogue import KNOWN_MODELS, Download, how_to_get, known_name
 from symgui.io.models.formats import locate
 from symgui.io.models.importing import convert_model, model_name
-from symgui.io.models.library import installed_file, load_model, load_uncorrected
+from symgui.io.models.library import installed_file, load_model, load_uncorrected, typed_path
 from symgui.io.models.native import SUFFIX, write_model
 from symgui.io.models.summary import summarise
 from symgui.model.morphable import MorphableModel
@@ -25,7 +25,7 @@ def install_model(
 
     An installed model is complete in itself, and no longer needs the files that it came from.
     """
-    path = Path(name_or_path).expanduser()
+    path = typed_path(name_or_path)
     if path.exists() or (known := known_name(name_or_path)) is None:
         if not path.exists():
             raise InputError(f"{name_or_path}: no such file, and not one of: {', '.join(KNOWN_MODELS)}")

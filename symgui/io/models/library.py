@@ -1,5 +1,6 @@
 """Finding a model by its name or path, and loading it once."""
 
+import os
 import threading
 from contextlib import suppress
 from functools import cache
@@ -78,13 +79,18 @@ def find_model(
 
 def reference_to(name_or_path: str | Path) -> str:
     """What loads the same model from any folder. A model's name wins over a file or folder of that name."""
-    path = Path(name_or_path)
+    path = typed_path(name_or_path)
     named = is_built_in(name_or_path) or installed_file(str(name_or_path))
     return str(name_or_path if named or not path.exists() else path.resolve())
 
 
 def is_built_in(name_or_path: str | Path | None) -> bool:
     return name_or_path is None or str(name_or_path).casefold() == BUILT_IN
+
+
+def typed_path(text: str | Path) -> Path:
+    """With ~ expanded. Unlike `Path.expanduser`, this leaves alone a ~name that is no user's."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
 def installed_file(name: str) -> Path | None:
@@ -98,7 +104,7 @@ def _built_in() -> MorphableModel:
 
 
 def _existing_path(name_or_path: str | Path) -> Path:
-    path = installed_file(str(name_or_path)) or Path(name_or_path).expanduser()
+    path = installed_file(str(name_or_path)) or typed_path(name_or_path)
     if path.exists():
         return path.resolve()
     if known := known_name(str(name_or_path)):
