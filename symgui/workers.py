@@ -59,7 +59,13 @@ def run_each(
 
     def begin_next(slot: int) -> None:
         for item in () if should_stop() else waiting:
-            running[pools[slot].submit(_attempt, work, item)] = slot, item
+            try:
+                future = pools[slot].submit(_attempt, work, item)
+            except BrokenProcessPool:
+                pools[slot].shutdown()
+                pools[slot] = _new_pool()
+                future = pools[slot].submit(_attempt, work, item)
+            running[future] = slot, item
             return
 
     try:
@@ -72,8 +78,6 @@ def run_each(
                     outcome = future.result()
                 except BrokenProcessPool:
                     outcome = Outcome(item, error="its worker process died, perhaps for lack of memory")
-                    pools[slot].shutdown()
-                    pools[slot] = _new_pool()
                 begin_next(slot)
                 yield outcome
     finally:

@@ -1,4 +1,6 @@
+import multiprocessing
 import os
+import threading
 
 from symgui.errors import InputError
 from symgui.workers import run_each
@@ -22,6 +24,21 @@ def test_a_worker_that_dies_fails_only_its_own_item():
     assert [outcomes[items[0]].value, outcomes[items[2]].value] == [2, 4]
     assert "died" in outcomes[items[1]].error
     assert outcomes[items[3]].value not in (None, os.getpid())
+
+
+def test_a_worker_that_dies_between_items_does_not_end_the_batch():
+    def items():
+        yield from (-1, -2)
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        for thread in threading.enumerate():
+            # A pool's own thread ends once it has marked the pool as broken.
+            if type(thread).__name__ == "_ExecutorManagerThread":
+                thread.join()
+        yield from (-3, -4)
+
+    values = {outcome.item: outcome.value for outcome in run_each(abs, items(), jobs=2)}
+    assert len(values) == 4 and (values[-3], values[-4]) == (3, 4)
 
 
 def test_nothing_is_begun_after_a_stop():

@@ -8,13 +8,12 @@ from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.model.anchor_sites import AnchorSites
 from symgui.model.morphable import MorphableModel
-from symgui.photo.anchors import Anchors, anchor_points
+from symgui.photo.anchors import FEWEST_ANCHORS, Anchors, anchor_points
 from symgui.photo.schemes import FIVE_POINT, OFF_SURFACE, describe
 from symgui.render.camera import Camera
 from symgui.render.parameters import BLOCKS
 from symgui.terms.camera_prior import USUAL_NEARNESS
 
-FEWEST_ANCHORS = 5
 _SMALLEST_SPREAD = 1.5
 """Pixels."""
 _THINNEST_SPREAD = 0.02

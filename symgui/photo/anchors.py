@@ -8,6 +8,8 @@ import numpy as np
 
 from symgui.arrays import Array
 
+FEWEST_ANCHORS = 5
+"""For a fit."""
 Origin = Literal["placed", "detected", "followed"]
 """Placed by a person or read from their file; proposed by the detector; or moved along with the 3D face."""
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from symgui.photo.anchors import FEWEST_ANCHORS
 from symgui.project.document import Entry, Face, Status
 
 _BY_NEED: tuple[Status, ...] = ("failed", "new", "proposed", "checked", "fitted")
 _HOPELESS_L1 = 40
-FEWEST_ANCHORS = 5
 
 
 def status_of(entry: Entry) -> Status:

@@ -40,8 +40,11 @@ class Demo(QObject):
             self._session.fitting.start()
 
     def _write_when_done(self) -> None:
+        from symgui.gui.viewer.head_canvas import HeadCanvas
+
         session, out = self._session, self._out
-        self._quiet = 0 if session.jobs.running or session.fitting.busy else self._quiet + 1
+        drawing = any(head.isVisible() and not head.settled for head in self._window.findChildren(HeadCanvas))
+        self._quiet = 0 if drawing or session.jobs.running or session.fitting.busy else self._quiet + 1
         model, photo, result, assessment = (
             session.model,
             session.photo,

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from symgui.gui.session import Session
-from symgui.project.triage import FEWEST_ANCHORS, can_be_fitted
+from symgui.photo.anchors import FEWEST_ANCHORS
+from symgui.project.triage import can_be_fitted
 
 _WITH_A_TOOL = {
     "three clicks": "Click both eyes and the mouth to replace the anchors.",

@@ -47,7 +47,9 @@ class Models(QObject):
 
     def use(self, name_or_path: str | Path) -> None:
         """Load a model in the background, and switch the project to it as an undoable edit. Anchors stay."""
-        source = str(Path(name_or_path).absolute() if Path(name_or_path).exists() else name_or_path)
+        from symgui.io.models.library import reference_to
+
+        source = reference_to(name_or_path)
 
         def switch(model: MorphableModel) -> None:
             self._session.edit(
