@@ -29,11 +29,13 @@ from symgui.model.smoothing import blur, blur_widely, ramp
 from symgui.photo.photo import Photo
 from symgui.photo.pyramid import face_pyramid
 from symgui.render.colour import LUMINANCE, TOE, ColourTransform
+from symgui.render.lamps import brightness
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
 
 _GREYING = (0.75 * np.eye(3) + 0.25 * LUMINANCE[:, None]).astype(np.float32)
+_WHITEST_TEETH = 0.92
 
 
 def observe_face(scene: Scene, photo: Photo, excluded: Sequence[Disc] = ()) -> Observations:
@@ -107,11 +109,11 @@ def read_skin(scene: Scene, observed: Observations, mirror: bool = True) -> Skin
     seen *= 1 - is_skin * shadow_marks(scene, nearby, doubt, detail)
 
     gain = np.exp(tone - own_tone - blotches[:, None]) / shading
-    own_share, mirror_share = side_shares(scene, seen, lit) if mirror else (seen, np.zeros_like(seen))
+    own_share, mirror_share = side_shares(scene, seen, lit, mirror)
     return SkinReading(
         own=gain * own_share[:, None],
         mirrored=gain[partners(model)] * mirror_share[:, None],
-        rest=np.exp(expected + tone) * (1 - own_share - mirror_share)[:, None],
+        rest=_teeth_below_white(scene, np.exp(expected + tone)) * (1 - own_share - mirror_share)[:, None],
         exposure=exposed,
     )
 
@@ -121,6 +123,15 @@ def _softened_at_eyes(model: MorphableModel, shading: Array, nearby: ViewBlur) -
     level = np.log(shading @ LUMINANCE)
     change = nearby(level, 1.0) - level * nearby(np.ones_like(level), 1.0)
     return shading * np.exp(change * ramp(model.regions[:, REGIONS.index("eyes")], 0.5, 0.9))[:, None]
+
+
+def _teeth_below_white(scene: Scene, lifted: Array) -> Array:
+    """`lifted` is `albedo + TOE`. A fit may pair dark skin with a light that burns the model's teeth out."""
+    colour, inside = scene.parameters.colour, scene.model.parts == Part.MOUTH_INSIDE
+    shown = colour.apply(colour.reflectance(lifted[inside] - TOE) * brightness(scene.parameters.light))
+    excess = (shown.max(initial=_WHITEST_TEETH) + TOE) / (_WHITEST_TEETH + TOE)
+    lifted[inside] /= excess ** (colour.gamma / colour.albedo_gamma)
+    return lifted
 
 
 def _fitted_albedo(scene: Scene) -> Array:

@@ -32,7 +32,7 @@ def partners(model: MorphableModel) -> Array:
     return chosen
 
 
-def side_shares(scene: Scene, seen: Array, lit: Array) -> tuple[Array, Array]:
+def side_shares(scene: Scene, seen: Array, lit: Array, mirror: bool) -> tuple[Array, Array]:
     """(V,) each: how much of a vertex's colour is its own, and how much its partner's.
 
     A side that shows well enough keeps all its own marks, even if the other side shows better.
@@ -41,6 +41,9 @@ def side_shares(scene: Scene, seen: Array, lit: Array) -> tuple[Array, Array]:
     lit = lit.copy()
     for eye in _eyeballs(model):
         lit[eye] = lit[eye] @ seen[eye] / (seen[eye].sum() + 1e-6)
+    bright_enough = seen * ramp(np.sqrt(lit), 0.05, 0.38)
+    if not mirror:
+        return bright_enough, np.zeros_like(seen)
     quality = lit * np.clip(blur(model, scene.facing, 3), 0.05, 1)
     shown = quality * seen
     rival = shown[partner]
@@ -48,6 +51,5 @@ def side_shares(scene: Scene, seen: Array, lit: Array) -> tuple[Array, Array]:
     # An eye is kept or replaced whole, since a blend of two would have two irises.
     for eye in _eyeballs(model):
         good_enough[eye] = shown[eye].sum() >= 0.4 * rival[eye].sum()
-    bright_enough = seen * ramp(np.sqrt(lit), 0.05, 0.38)
     own = bright_enough * good_enough
     return own, (1 - own) * bright_enough[partner]

@@ -7,6 +7,7 @@ from symgui.arrays import Array
 from symgui.model.morphable import REGIONS, MorphableModel, Part, once_per_model
 from symgui.model.normals import mean_normals
 from symgui.model.smoothing import blur, blur_widely, ramp, vertex_areas
+from symgui.model.surface import SurfacePoints
 from symgui.model.vectors import lengths
 from symgui.photo.pyramid import Level
 from symgui.photo.schemes import IBUG68
@@ -14,6 +15,8 @@ from symgui.render.colour import LUMINANCE, TOE
 from symgui.render.scene import Scene
 
 _GROWTH_STEPS = 20
+_SLIT = (3.5, 5.0)
+"""Millimetres between lids or lips, over which what lies behind them becomes readable."""
 
 
 @once_per_model
@@ -62,7 +65,25 @@ def how_well_seen(scene: Scene, usable: Array) -> Array:
     # A misplaced outline puts background on the outer cheek; inside the face it only shifts skin a little.
     least = 0.33 - 0.28 * face_core(model)
     facing = ramp(scene.facing, least, least + 0.2 + 0.2 * bare_skin(model))
-    return ramp(in_sight, 0.45, 0.95) * facing * ramp(blur(model, usable, 3), 0.55, 0.98) * _readable(model)
+    readable = ramp(blur(model, usable, 3), 0.55, 0.98) * _readable(model) * _how_open(scene)
+    return ramp(in_sight, 0.45, 0.95) * facing * readable
+
+
+@once_per_model
+def _openings(model: MorphableModel) -> SurfacePoints:
+    """The top and then the bottom of each: the right eye, the left eye and the mouth."""
+    return model.anchor_points([IBUG68[index] for index in (38, 40, 43, 47, 62, 66)])
+
+
+def _how_open(scene: Scene) -> Array:
+    """0 on an eyeball or teeth behind a slit. That is finer than a fit can place, so it shows lid or lip."""
+    model = scene.model
+    top, bottom = _openings(model).of(scene.vertices)[:, 1].reshape(3, 2).T
+    right, left, mouth = ramp(top - bottom, *_SLIT)
+    eye = np.where(model.shape.mean[:, 0] > model.shape.mean[model.mirror, 0], left, right)
+    return np.select(
+        [model.parts == Part.EYEBALL, model.parts == Part.MOUTH_INSIDE], [eye, mouth], np.float32(1)
+    )
 
 
 def how_well_lit(scene: Scene, colours: Array, seen: Array) -> Array:
