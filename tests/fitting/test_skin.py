@@ -9,7 +9,7 @@ import pytest
 
 from symgui.fitting.identity import identity_vector, similarity
 from symgui.fitting.relight import Relighting, relight_photo
-from symgui.fitting.skin import recover_albedo
+from symgui.fitting.skin import observe_face, read_skin, recover_albedo
 from symgui.fitting.skin_trust import bare_skin
 from symgui.fitting.texture import recover_texture
 from symgui.model.morphable import REGIONS, Part
@@ -86,6 +86,47 @@ def test_a_dark_side_takes_the_lit_side_unless_forbidden(model, front, cheek):
     photo, _ = with_spot(model, photo_of(model, parameters), parameters, cheek, 3, (10, 10, 10))
     assert darkening(model, photo, parameters)[model.mirror[cheek]] < 0.6
     assert darkening(model, photo, parameters, mirror=False)[model.mirror[cheek]] > 0.85
+
+
+def test_black_pixels_are_not_read_with_or_without_the_other_side(model, front):
+    light = Light(np.array([85.0, 0]), np.full(3, 0.0005), np.ones(3), shadows=True)
+    scene = Scene(model, replace(front.truth, light=light))
+    observed = observe_face(scene, photo_of(model, scene.parameters))
+    dark = face_skin(model) & (blur(model, scene.colours.max(axis=1), 6) < 0.02)
+    assert dark.sum() > 200
+    for mirror in (True, False):
+        skin = read_skin(scene, observed, mirror)
+        assert (skin.own * skin.exposure)[dark].mean() < 0.03
+
+
+def making(model, parameters, **amounts):
+    return replace(parameters, expression=np.array([amounts.get(n, 0.0) for n in model.expressions.names]))
+
+
+@pytest.mark.parametrize(
+    ("part", "real", "fitted"),
+    [(Part.EYEBALL, {"blink": 0.8}, {"blink": 0.5}), (Part.MOUTH_INSIDE, {}, {"upper_lip_up": 0.7})],
+)
+def test_lids_and_lips_stay_off_what_a_fit_glimpses_between_them(model, front, part, real, fitted):
+    photo = photo_of(model, making(model, front.truth, **real))
+    recovered = recover_albedo(model, photo, making(model, front.truth, **fitted))
+    assert np.abs(recovered - Scene(model, front.truth).albedo)[model.parts == part].max() < 0.06
+
+
+def test_a_wink_keeps_the_open_eye(model, front):
+    winking = making(model, front.truth, wink_left=0.8)
+    eyeballs = np.flatnonzero(model.parts == Part.EYEBALL)
+    beside_pupil = model.anchor_points(["right_pupil"]).of(model.shape.mean) - (-8, 0, 2)
+    white = eyeballs[np.linalg.norm(model.shape.mean[eyeballs] - beside_pupil, axis=1).argmin()]
+    photo, _ = with_spot(model, photo_of(model, winking), winking, white, 2.5)
+    assert darkening(model, photo, winking)[white] < 0.5
+
+
+def test_hidden_teeth_do_not_burn_out_under_a_strong_light(model, front):
+    strong = replace(front.truth, light=Light(ambient=np.full(3, 1.0), directed=np.full(3, 2.0)))
+    albedo = recover_albedo(model, photo_of(model, strong), strong)
+    gaping = Scene(model, making(model, strong, jaw_open=0.5))
+    assert 0.7 < gaping.shade(albedo)[model.parts == Part.MOUTH_INSIDE].max() < 1
 
 
 @pytest.mark.parametrize("yaw", [0, 30])
@@ -227,6 +268,51 @@ def test_relighting_comes_close_to_a_render_under_the_new_light(model, front):
     background = cv2.dilate(head, np.ones((15, 15), np.uint8)) == 0
     assert np.abs(relit.astype(int) - front.photo.pixels)[background].max() <= 6
     assert np.array_equal(relighting.under(front.truth.light), front.photo.pixels)
+
+
+def side_lit(model, yaw):
+    """A head lit hard from the right, and the same light from the left."""
+    light = Light(np.array([70.0, 15]), np.full(3, 0.07), np.full(3, 1.1), shadows=True)
+    truth = rendered_face(model, 1, angles=(yaw, 0, 0), size=SIZE).truth
+    truth = replace(truth, camera=truth.camera.zoomed(0.8, (-60, -60), SIZE), light=light)
+    return truth, replace(light, angles=np.array([-50.0, 15]))
+
+
+def head_of(model, parameters):
+    return render(model, parameters, whole_head=True)[..., 3] > 0
+
+
+def test_relighting_lifts_a_shaded_side_whose_mirror_image_is_hidden(model):
+    truth, light = side_lit(model, 35)
+    relit = relight_photo(model, photo_of(model, truth), truth, light)
+    real = photo_of(model, replace(truth, light=light)).pixels
+    face = render(model, truth)[..., 3]
+    around = (cv2.dilate(face, np.ones((41, 41), np.uint8)) > face) & head_of(model, truth)
+    assert np.percentile(cv2.absdiff(relit, real)[around], 85) < 25
+
+
+@pytest.mark.parametrize("size", [0.94, 1.1])
+def test_relighting_ends_on_the_photos_outline_and_not_the_fitted_one(model, size):
+    fitted, light = side_lit(model, 0)
+    truth = replace(fitted, camera=fitted.camera.zoomed(size, (250 - 250 / size,) * 2, SIZE))
+    photo, head = photo_of(model, truth), head_of(model, truth).view(np.uint8)
+    relit = relight_photo(model, photo, fitted, light).astype(float)
+    outside = cv2.dilate(head, np.ones((7, 7), np.uint8)) == 0
+    assert np.abs(relit - photo.pixels)[outside].max() <= 6
+    rim = cv2.erode(head, np.ones((5, 5), np.uint8)) > cv2.erode(head, np.ones((13, 13), np.uint8))
+    rim[:130] = rim[200:] = rim[:, 250:] = False
+    assert relit[rim].mean() > 0.7 * photo_of(model, replace(truth, light=light)).pixels[rim].mean()
+
+
+def test_relighting_paints_no_skin_on_hair_or_background_in_the_dark(model):
+    truth, light = side_lit(model, 35)
+    scene = Scene(model, replace(truth, light=replace(truth.light, ambient=np.full(3, 0.002))))
+    hair = model.shape.mean[:, 1] > model.shape.mean[model.face_mask, 1].max() + 25
+    albedo = np.where(hair[:, None], np.float32(0.15), scene.albedo)
+    photo = Photo(paint(scene, scene.shade(albedo), whole_head=True)[..., :3].copy())
+    skin = paint(scene, np.outer(~hair, np.ones(3)), whole_head=True)[..., 0]
+    away = cv2.dilate(skin, np.ones((21, 21), np.uint8)) == 0
+    assert relight_photo(model, photo, scene.parameters, light)[away].max() < 60
 
 
 def test_relighting_a_large_photo_agrees_with_a_small_one(model, front):
