@@ -27,7 +27,8 @@ class ChangeMap:
     """A pixel to the millimetre. The face takes a change in full detail, and the rest of the head broadly,
     because the model's ears and neck would print their shadows beside the real ones."""
 
-    window: Window
+    box: Array
+    """The map's left, top, right and bottom, in the photo's pixels."""
     surface: SurfacePoints
     on_face: Array
     strength: Array
@@ -61,7 +62,18 @@ class ChangeMap:
         paintable = strength * np.maximum(
             on_face * ramp(depth, -4, 1), ramp(bare, 0.4, 1) * ramp(depth, -5, 20)
         )
-        return cls(window, surface, on_face, strength, paintable)
+
+        # Each new light costs by the map's area, so it is cropped to what can change.
+        x, y, across, down = cv2.boundingRect((strength > 0.002).view(np.uint8))
+        if not across:
+            return None
+        crop = np.s_[y : y + down, x : x + across]
+        corners = np.array([(x, y), (x + across, y + down)]) * extent / (width, height)
+        return cls(
+            (corners + np.array([columns.start, rows.start])).ravel(),
+            surface[np.arange(height * width).reshape(height, width)[crop].ravel()],
+            *(values[crop].copy() for values in (on_face, strength, paintable)),
+        )
 
     def apply(self, pixels: Array, gain: Array, opacity: Array, paint: Array) -> None:
         """Brighten the photo's `pixels` in place by `gain` (V, 3), and lay `paint` (V, 3) over them."""
@@ -73,9 +85,8 @@ class ChangeMap:
             cv2.blendLinear(fine, _broadly(fine), self.on_face, 1 - self.on_face)
             for fine in (cv2.GaussianBlur(gains, (7, 7), 1.2), paints)
         )
-        rows, columns = self.window
         factors = _factors_and_offsets(gains, paints, self.strength, self.paintable)
-        _multiply_and_add(pixels, rows.start, rows.stop, columns.start, columns.stop, factors)
+        _multiply_and_add(pixels, self.box, factors)
 
 
 def _window(scene: Scene) -> Window:
@@ -129,24 +140,26 @@ def _factors_and_offsets(gains: Array, paints: Array, strength: Array, paintable
 
 
 @kernel(error_model="numpy", fastmath=True)
-def _multiply_and_add(pixels: Array, top: int, bottom: int, left: int, right: int, factors: Array) -> None:
-    """In place, with `_factors_and_offsets` stretched bilinearly over a window of `pixels`."""
+def _multiply_and_add(pixels: Array, box: Array, factors: Array) -> None:
+    """In place, with `_factors_and_offsets` stretched bilinearly over a `box` of `pixels`."""
     height, width = factors.shape[:2]
-    places = np.clip((np.arange(right - left) + 0.5) * width / (right - left) - 0.5, 0, width - 1)
+    left, top, right, bottom = box
+    first, last = round(left), round(right)
+    places = np.clip((np.arange(first, last) + 0.5 - left) * width / (right - left) - 0.5, 0, width - 1)
     cells = places.astype(np.uint32)
     shares = (places - cells).astype(np.float32)
     line = np.zeros((width + 1, 6), np.float32)
-    for row in range(top, bottom):
+    for row in range(round(top), round(bottom)):
         y = min(max((row - top + 0.5) * height / (bottom - top) - 0.5, 0), height - 1)
         above, below, down = factors[int(y)], factors[min(int(y) + 1, height - 1)], np.float32(y - int(y))
         for x in range(width):
             for c in range(6):
                 line[x, c] = above[x, c] + down * (below[x, c] - above[x, c])
-        target = pixels[row, left:right]
-        for column in range(right - left):
+        target = pixels[row, first:last]
+        for column in range(last - first):
             cell, following, across = cells[column], cells[column] + np.uint32(1), shares[column]
             if line[cell, 0] == line[following, 0] == 1 and line[cell, 5] == line[following, 5] == 0:
-                continue  # Half of the window is background.
+                continue  # Background, which stays as it is.
             for c in range(3):
                 factor = line[cell, c] + across * (line[following, c] - line[cell, c])
                 offset = line[cell, 3 + c] + across * (line[following, 3 + c] - line[cell, 3 + c])
