@@ -1,5 +1,6 @@
 """What to evaluate: the options of `symgui evaluate`."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -76,7 +77,7 @@ class EvaluationForm(QWidget):
         for name in self.entries:
             self._session.preferences.remember(f"evaluation/{name}", self._text(name))
         return {
-            **{name: Path(self._text(name)).expanduser().absolute() for name in ("folder", "out")},
+            **{name: self._folder(name) for name in ("folder", "out")},
             **{name: self._text(name) or None for name in _TEXTS},
             "recipes": self._chosen_recipes(),
             "model": self._session.document.model.source,
@@ -84,6 +85,10 @@ class EvaluationForm(QWidget):
 
     def _text(self, name: str) -> str:
         return self.entries[name].text().strip()
+
+    def _folder(self, name: str) -> Path:
+        """`Path.expanduser` raises for a name, such as "~photos", that is nobody's home."""
+        return Path(os.path.expanduser(self._text(name))).absolute()  # noqa: PTH111
 
     def _chosen_recipes(self) -> list[Recipe]:
         own = self._session.document.recipe
