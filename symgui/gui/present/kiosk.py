@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QDialog
 
 from symgui.gui.session import Session
 from symgui.io.samples import sample_photos
@@ -43,7 +44,10 @@ class Kiosk(QObject):
         self._untouched = _PATIENCE_SECONDS
         if session.path is None:
             self._next_photo()
-        self._workspace.window().windowHandle().installEventFilter(self)
+        window = self._workspace.window()
+        for dialog in window.findChildren(QDialog):
+            dialog.close()
+        window.windowHandle().installEventFilter(self)
 
     def stop(self) -> None:
         self._workspace.window().windowHandle().removeEventFilter(self)
@@ -67,6 +71,9 @@ class Kiosk(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in _TOUCHES:
             self._untouched = 0.0
+            # The workspace keeps keys from the app's shortcuts only while it has the focus.
+            if not self._workspace.isAncestorOf(self._workspace.window().focusWidget()):
+                self._workspace.setFocus()
         return False
 
     def _next_photo(self) -> None:
