@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from symgui.fitting.recipe import Recipe
+from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs
 from symgui.photo.anchors import Anchors
+from symgui.photo.photo import Photo
 from symgui.render.parameters import Parameters
 
 Disc = tuple[float, float, float]
@@ -68,3 +70,7 @@ class FitResult:
     restart: tuple[int, Parameters] | None = None
     """For a rerun, the stage that it began at and the values that it began with."""
     model_corrections: str = ""
+
+    def suits(self, model: MorphableModel, photo: Photo) -> bool:
+        """Whether it can be drawn with this model, over this photo."""
+        return self.model_digest == model.digest and self.parameters.camera.size == photo.size

@@ -72,7 +72,10 @@ class Reversal:
         return cls(settings, tuple(before.photos) if change.listing else None, entries, faces)
 
     def apply(self, document: Document) -> Document:
-        photos = {**document.photos, **self.entries}
+        restored = {
+            path: _with_fits(entry, document.photos.get(path)) for path, entry in self.entries.items()
+        }
+        photos = {**document.photos, **restored}
         if self.order is not None:
             photos = {path: photos[path] for path in self.order if path in photos}
         for (path, index), values in self.faces.items():
@@ -91,3 +94,15 @@ class Reversal:
         }
         order = later.order if self.order is None else self.order
         return Reversal({**later.settings, **self.settings}, order, {**later.entries, **self.entries}, faces)
+
+
+def _with_fits(restored: Entry, present: Entry | None) -> Entry:
+    """Each face keeps the fit that it has by now."""
+    if present is None:
+        return restored
+
+    def kept(face: Face) -> Face:
+        same = next((other for other in present.faces if other.fit and other.anchors == face.anchors), None)
+        return replace(face, fit=same.fit, verdict=same.verdict) if same else face
+
+    return replace(restored, faces=tuple(map(kept, restored.faces)))

@@ -107,6 +107,23 @@ def test_work_on_a_removed_face_does_not_land_on_its_neighbour(user, tmp_path):
     assert "first.pts was not loaded" in session.messages[0]
 
 
+def test_fit_all_follows_its_faces_when_one_is_removed(user):
+    user.session.batch.fit_all()
+    remove_face(user)
+    user.rest()
+    assert user.session.face.result.anchors == user.session.face.anchors
+
+
+def test_undoing_a_removal_keeps_a_fit_that_came_since(user):
+    session = user.session
+    remove_face(user)
+    session.fitting.start()
+    user.rest()
+    fit = session.face.fit
+    session.undo_stack.undo()
+    assert fit and [face.fit for face in session.entry.faces] == [None, fit]
+
+
 def test_a_sweep_closes_when_its_face_is_removed(user):
     user.session.actions.named("Sweep a Weight").trigger()
     dialog = user.window.findChild(SweepDialog)

@@ -74,11 +74,7 @@ class Partner(QObject):
             if result is None and (found := detect_largest_face(photo)):
                 result = fit(FitRequest(model, photo, found.anchors()), should_stop=job.should_stop)
                 job.check()
-            if (
-                result is None
-                or result.model_digest != model.digest
-                or result.parameters.camera.size != photo.size
-            ):
+            if result is None or not result.suits(model, photo):
                 raise InputError(f"{place[0].name}: has no fit with this model: show that photo first")
             texture = recover_texture(model, photo, result.parameters, excluded=result.excluded)
             return Person(place, result.parameters, texture)

@@ -47,7 +47,7 @@ class _Reader(QDialog):
 
 
 class ErrorDialog(_Reader):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget) -> None:
         introduction = (
             "symgui met an error of its own. Your work is still saved as usual, and you can carry on. "
             "To report it, copy these details; Help > Show Log has them too."

@@ -111,5 +111,5 @@ class MainWindow(QMainWindow):
 
     def _show_error(self, error: BaseException) -> None:
         """One dialog collects them, so that an error in a repaint cannot bury the window."""
-        self.error_dialog = self.error_dialog or ErrorDialog(self.session, self)
+        self.error_dialog = self.error_dialog or ErrorDialog(self)
         self.error_dialog.add(error)

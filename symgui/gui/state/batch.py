@@ -14,6 +14,7 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.gui.state.batch_work import Done, PhotoWork, Task, inputs_of
+from symgui.gui.state.held_face import HeldFace
 from symgui.photo.photo import Photo
 from symgui.project.document import Document, Face, Verdict
 from symgui.project.proposals import needs_search, with_found
@@ -84,7 +85,7 @@ class Batch:
                 loaded, result = self._session.photos.read(path), fit.result
             except InputError:
                 return None
-            if result.model_digest != model.digest or result.parameters.camera.size != loaded.photo.size:
+            if not result.suits(model, loaded.photo):
                 return None
             self._identities[fit] = identity_vector(model, loaded.photo, result.parameters).astype(np.float32)
         return self._identities[fit]
@@ -176,6 +177,8 @@ def _landed(document: Document, at_start: Document, outcome: Outcome[Task, Done]
             return replace(face, failure=fit)
         return replace(face, fit=StoredFit.of(fit[0], done.stamp), verdict=fit[1], failure="")
 
+    marked = tuple(face.anchors for face in done.found or at_start.photos[path].faces)
     for index, fit in done.fits.items():
-        document = document.with_face(path, index, partial(fitted, index, fit))
+        if (now := HeldFace(path, index, marked).index_in(document)) is not None:
+            document = document.with_face(path, now, partial(fitted, index, fit))
     return document

@@ -121,9 +121,8 @@ class Display(QObject):
             self._guest = None
         self._place, self._own = place, own
         result = self._guest or own
-        if result and model and session.photo:
-            fits = result.model_digest == model.digest and result.parameters.camera.size == session.photo.size
-            result = result if fits else None
+        if result and model and session.photo and not result.suits(model, session.photo):
+            result = None
         if result is self.result and not moved:
             return False
         self.result = result

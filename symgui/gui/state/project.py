@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from symgui.errors import InputError
 from symgui.gui.state.autosave import SUFFIX, Autosave, projects_in, untitled_folder, untitled_name
 from symgui.project.document import Document
+from symgui.project.triage import is_checked
 
 if TYPE_CHECKING:
     from symgui.gui.session import Session
@@ -167,7 +168,7 @@ class Project(QObject):
         session.queue.arrange(text="", status="all", order="opened")
         session.record(lambda _: document)
         session.models.follow_document()
-        unchecked = (path for path, entry in document.photos.items() if not entry.faces[0].checked)
+        unchecked = (path for path, entry in document.photos.items() if not is_checked(entry))
         session.select(next(unchecked, session.path))
 
     def _schedule(self) -> None:

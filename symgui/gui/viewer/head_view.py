@@ -35,8 +35,6 @@ class HeadView(HeadCanvas):
     """
 
     vertex_clicked = Signal(int)
-    vertex_hovered = Signal(int)
-    """The vertex under the mouse, or -1."""
     steered = Signal()
     """The user moved the view."""
 
@@ -46,7 +44,6 @@ class HeadView(HeadCanvas):
         self.tool = Tool()
         self._tool_dragging = self._moved = False
         self._held: Array | None = None
-        self._hovered = -1
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -80,7 +77,6 @@ class HeadView(HeadCanvas):
             return
         else:
             self.tool.hover(pointer)
-            self._hover(vertex_at(self.frame.seen, pointer.position))
         if type(self.tool) is not Tool:
             self.update()
 
@@ -98,7 +94,6 @@ class HeadView(HeadCanvas):
 
     def leaveEvent(self, event: QEvent) -> None:
         self.tool.hover(None)
-        self._hover(None)
         self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -134,12 +129,6 @@ class HeadView(HeadCanvas):
         else:
             yaw, pitch = shift * _DEGREES_ACROSS / min(self.width(), self.height())
             self.steer(self.orbit.turned(float(yaw), float(pitch)))
-
-    def _hover(self, vertex: int | None) -> None:
-        hovered = -1 if vertex is None else vertex
-        if hovered != self._hovered:
-            self._hovered = hovered
-            self.vertex_hovered.emit(hovered)
 
     def steer(self, orbit: Orbit) -> None:
         self.set_orbit(orbit)

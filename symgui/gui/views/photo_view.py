@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -68,9 +68,6 @@ class Tool:
 
 class PhotoView(QWidget):
     """The wheel, a pinch, + and - zoom. The middle or right button pans, as does the left with Space held."""
-
-    hovered = Signal(object)
-    """The photo position (2,) under the mouse, or None when it leaves."""
 
     def __init__(self, viewport: Viewport | None = None, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -151,7 +148,6 @@ class PhotoView(QWidget):
             self._dragging.drag(pointer)
         else:
             self.tool.hover(pointer)
-        self.hovered.emit(pointer.position)
         self._refresh()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -163,7 +159,6 @@ class PhotoView(QWidget):
 
     def leaveEvent(self, event: QEvent) -> None:
         self.tool.hover(None)
-        self.hovered.emit(None)
         self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -58,7 +58,7 @@ def _until(result: FitResult, stage: int) -> FitResult:
 
 def _examine(model: MorphableModel, photo: Photo, result: FitResult) -> _Examined:
     """The pictures of all `COLUMNS` but the first. None for a run of another model or photo."""
-    if result.model_digest != model.digest or result.parameters.camera.size != photo.size:
+    if not result.suits(model, photo):
         return None
     whole = Scene(model, result.parameters)
     frame, (scene, _, box) = draw_frame(whole, photo, _LONGEST), crop_to_face(whole, photo, _LONGEST)

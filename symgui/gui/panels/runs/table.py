@@ -125,7 +125,7 @@ class RunTable(QTreeWidget):
             for fit in missing:
                 job.check()
                 result = fit.result
-                drawable = result.model_digest == model.digest and result.parameters.camera.size == photo.size
+                drawable = result.suits(model, photo)
                 job.send((fit, measure(model, photo, result) if drawable else None))
 
         def take(item: tuple[StoredFit, Figures | None]) -> None:
