@@ -13,7 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 from unittest import mock
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -122,11 +122,18 @@ def fitting(window, folder):
     with longest_stall(figures, "stall: load"):
         session.intake.open([folder / "face.jpg"])
         wait_for_quiet(session)
-    for _ in range(5):
-        with longest_stall(figures, "stall"):
-            live = seconds(session.fitting.start, lambda: not session.fitting.running)
+    with longest_stall(figures, "stall: fit"):
+        for _ in range(5):
+            session.fitting.start()
             wait_for_quiet(session)
-        figures["stall: fit"] = max(figures.pop("stall"), figures.get("stall: fit", 0))
+    # Nothing polls here: a timer in Python would take the interpreter's lock from the fit that it times.
+    loop = QEventLoop()
+    session.fitting.finished.connect(loop.quit)
+    for _ in range(9):
+        run_events(500)
+        live = seconds(lambda: (session.fitting.start(), loop.exec()))
+        wait_for_quiet(session)
+        run_events(500)
         ratios.append(live / seconds(lambda: fit(session.fitting.request())))
     with longest_stall(figures, "stall: save"):
         session.project.save_as(folder / f"{os.getpid()}.symgui")

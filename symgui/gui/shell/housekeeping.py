@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer
 from symgui.gui.session import Session
 
 _INTERVAL_MS = 200
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
@@ -19,6 +19,9 @@ def prepare_process() -> None:
     gc.disable()
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)  # Otherwise each thread hoards the arrays that it has freed.
+        # Memory goes back to the system when work ends. Doing so meanwhile interrupts every thread.
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        _GLIBC.mallopt(_M_TRIM_THRESHOLD, 128 << 20)
 
 
 class Housekeeping(QObject):

@@ -1,5 +1,7 @@
 """Three layouts of the same dockable panels, which are built only after the window is on the screen."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -152,17 +154,32 @@ class Workspaces(QObject):
         self.remember()
         from_welcome, self._shown = self._shown is None, wanted
         saved = self._session.preferences.recall(f"layout/{wanted}", QByteArray())
-        with self._contents.rearranged(gradually=from_welcome):
+        with self._contents.rearranged(gradually=from_welcome), self._laid_out_once():
             if wanted is None or not self._window.restoreState(saved, _LAYOUT_VERSION):
                 self._arrange(wanted or "")
             self._hide_repeated_titles()
         self._show_centre()
+
+    @contextmanager
+    def _laid_out_once(self) -> Iterator[None]:
+        """Qt would lay the window out, and resize the page that is leaving, for each dock that it shows."""
+        layout = self._window.layout()
+        assert layout
+        layout.setEnabled(False)
+        self._centre.currentWidget().hide()
+        try:
+            yield
+        finally:
+            layout.setEnabled(True)
+            layout.invalidate()
+            layout.activate()
 
     def _show_centre(self) -> None:
         """Until the panel is built, the welcome screen stays."""
         titles = [panel.title for panel in PANELS if panel.places.get(self._shown or "") == "centre"]
         centre = self._widgets.get(titles[0], self._welcome) if titles else self._welcome
         self._centre.setCurrentWidget(centre)
+        centre.show()
         centre.setFocus()
 
     def _arrange(self, workspace: str) -> None:
@@ -196,9 +213,10 @@ class Workspaces(QObject):
         for dock in self.docks.values():
             tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
             blank = dock.titleBarWidget()
-            if tabbed and not self._rearranging and not dock.isFloating():
-                dock.setTitleBarWidget(blank or _no_title_bar())
-            elif blank:
+            hidden = tabbed and not self._rearranging and not dock.isFloating()
+            if hidden and not blank:
+                dock.setTitleBarWidget(_no_title_bar())
+            elif blank and not hidden:
                 dock.setTitleBarWidget(None)  # type: ignore[arg-type]
                 blank.deleteLater()
 

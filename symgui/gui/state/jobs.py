@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 from symgui.errors import Cancelled
+from symgui.gui.state.priority import give_way
 
 
 @dataclass(eq=False)
@@ -122,6 +123,7 @@ class Jobs(QObject):
     def _work(self, job: Job) -> None:
         callback: Callable[[Any], object] | None
         try:
+            give_way()
             job.check()
             callback, value = job.on_done, job.work(job)
         except Cancelled:

@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QOffscreenSurface, QOpenGLContext, QSurfaceFormat
 from shiboken6 import isValid
 
+from symgui.gui.state.priority import give_way
 from symgui.gui.viewer.frame import Frame, Painter, Shot, draw_frame
 from symgui.render.cpu_painter import CpuPainter
 
@@ -44,6 +45,7 @@ class Renderer(QObject):
         self._thread.join()
 
     def _serve(self) -> None:
+        give_way()
         context = QOpenGLContext()
         painter = (self._surface and _gl_painter(context, self._surface)) or CpuPainter()
         while job := self._shots.get():

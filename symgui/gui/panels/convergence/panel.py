@@ -31,7 +31,7 @@ class ConvergencePanel(QWidget):
         super().__init__()
         self._session, self._display = session, session.display
         self.plot = CostPlot()
-        self._state = ""
+        self._state, self._has_curves = "", False
         self._drawn_recipe: Recipe | None = None
         self.tabs = StageTabs("Whole fit")
         self.tabs.setToolTip("The stage to plot")
@@ -143,11 +143,16 @@ class ConvergencePanel(QWidget):
         rows = stage_rows(history, self.tabs.stage)
         if rows and self.isVisible():
             self.plot.show_history(history, rows, names)
-        self._pages.setCurrentIndex(1 if rows else 0)
-        self.legend.setVisible(bool(rows))
+        self._has_curves = bool(rows)
+        # The plot's first showing is as slow as filling it, so the event loop gets a turn in between.
+        QTimer.singleShot(4 if self._session.fitting.running else 0, self, self._show_page)
         self.legend.plotted = terms_in(history[rows.start : rows.stop])
         self.export.setEnabled(bool(history))
         self._show_step()
+
+    def _show_page(self) -> None:
+        self._pages.setCurrentIndex(int(self._has_curves))
+        self.legend.setVisible(self._has_curves)
 
     def _show_step(self) -> None:
         display, stage = self._display, self.tabs.stage
