@@ -89,7 +89,10 @@ class Workspaces(QObject):
         last = session.preferences.recall("workspace", "Fit")
         session.view.workspace = last if last in WORKSPACES else "Fit"
         session.view.changed.connect(self._follow)
-        session.document_changed.connect(self._follow)
+        # Taking in the first photos and laying out the docks for them each get a turn of the event loop.
+        soon = QTimer(self, singleShot=True)
+        soon.timeout.connect(self._follow)
+        session.document_changed.connect(lambda change: change.listing and soon.start(0))
 
     def start(self) -> None:
         """Import the panels off the GUI thread, then build them one at a time between the user's actions."""

@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from symgui.render.parameters import Parameters
 
 _DRAW_INTERVAL_MS = 110
-_SLOWEST_MS = 200
-_REST_MS_PER_SECOND = 7000
+_SLOWEST_MS = 240
+_REST_MS_PER_SECOND = 9000
 _REFIT_DELAY_MS = 200
 
 

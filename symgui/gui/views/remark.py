@@ -16,6 +16,8 @@ class Remark(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
 
     def say(self, text: str, ink: str | None = None) -> None:
+        if (text, ink or self.ink) == (self.text(), self.ink):
+            return
         self.ink = ink or self.ink
         self.setText(text)
         self.setToolTip(theme.as_tooltip(text) if text else "")

@@ -1,9 +1,10 @@
 """The key to the cost curves, with each one's value at the shown iteration."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from symgui.fitting.result import Progress
@@ -11,7 +12,10 @@ from symgui.gui import theme
 from symgui.gui.views.term_styles import term_look, term_title
 
 _SWATCH, _MARGIN = 14, 6
+_WHOLE, _DASHES = ((0, _SWATCH),), ((0, 5), (9, 5))
 _SOLID = Qt.PenStyle.SolidLine
+_LEFT = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextDontClip
+_RIGHT = _LEFT | Qt.AlignmentFlag.AlignRight
 
 
 class Legend(QWidget):
@@ -20,7 +24,7 @@ class Legend(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.step: Progress | None = None
-        self.plotted: Sequence[str] = ()
+        self._plotted: Sequence[str] = ()
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 0.9)
         self.setFont(font)
@@ -34,8 +38,14 @@ class Legend(QWidget):
         )
 
     def show_step(self, step: Progress | None) -> None:
-        self.step = step
-        self.update()
+        if step is not self.step:
+            self.step = step
+            self.update()
+
+    def show_plotted(self, terms: Sequence[str]) -> None:
+        if terms != self._plotted:
+            self._plotted = terms
+            self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(
@@ -43,56 +53,34 @@ class Legend(QWidget):
         )
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """A column is one text, since a running fit waits at every call to the painter."""
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("base"))
             if (step := self.step) is None:
                 return
-            rows: list[tuple[str, float | None, QColor, Qt.PenStyle]] = [
-                ("Total", step.total, theme.colour("text"), _SOLID),
-                *((term_title(term), cost, *term_look(term)) for term, cost in step.costs.items()),
-                ("Damping", step.damping, theme.colour("muted"), _SOLID),
-            ]
-            usual = self.fontMetrics().height()
-            others = [
-                (term_title(term), None, *term_look(term)) for term in self.plotted if term not in step.costs
-            ]
-            rows += others[: max(self.height() // usual - len(rows) - 1, 0)]
-            height = min(usual, (self.height() - 2) / (len(rows) + 1))
-            for index, row in enumerate(rows):
-                self._paint_row(
-                    painter, QRectF(_MARGIN, 2 + index * height, self.width() - 2 * _MARGIN, height), *row
-                )
-            last = QRectF(_MARGIN, 2 + len(rows) * height, self.width() - 2 * _MARGIN, height)
-            painter.setPen(theme.colour("error"))
-            painter.drawText(last, _LEFT, "× rejected")  # noqa: RUF001
-            painter.setPen(theme.colour("text"))
-            painter.drawText(last, _RIGHT, "○ rebind")
+            values = (step.total, *step.costs.values(), step.damping)
+            line, room = math.ceil(QFontMetricsF(self.font()).lineSpacing()), self.height() - 2
+            others = [term for term in self._plotted if term not in step.costs]
+            others = others[: max(int(room / line) - len(values) - 1, 0)]
+            squeeze = min(room / (line * (len(values) + 1)), 1)
+            painter.translate(_MARGIN, 2)
+            painter.scale(squeeze, squeeze)
+            width = (self.width() - 2 * _MARGIN) / squeeze
 
-    def _paint_row(
-        self,
-        painter: QPainter,
-        box: QRectF,
-        title: str,
-        value: float | None,
-        colour: QColor,
-        style: Qt.PenStyle,
-    ) -> None:
-        pen = QPen(colour, 2.5, style, Qt.PenCapStyle.FlatCap)
-        if style != _SOLID:
-            pen.setDashPattern([2, 1.2])
-        painter.setPen(pen)
-        painter.drawLine(
-            QPointF(box.left(), box.center().y()), QPointF(box.left() + _SWATCH, box.center().y())
-        )
-        painter.setPen(theme.colour("muted" if value is None else "text"))
-        painter.drawText(box.adjusted(_SWATCH + 5, 0, 0, 0), _LEFT, title)
-        if value is not None:
-            painter.drawText(
-                box,
-                _RIGHT,
-                f"{value:.0f}" if 100 <= value < 1e6 else f"{value:.3g}" if value >= 0.01 else f"{value:.1g}",
-            )
+            def write(row: int, left: float, ink: str, texts: Iterable[str], side: int = _LEFT) -> None:
+                painter.setPen(theme.colour(ink))
+                painter.drawText(QRectF(left, row * line, width - left, line), side, "\n".join(texts))
+
+            write(0, _SWATCH + 5, "text", ("Total", *map(term_title, step.costs), "Damping"))
+            write(0, 0, "text", (*map(_figure, values), *[""] * len(others), "○ rebind"), _RIGHT)
+            write(len(values), _SWATCH + 5, "muted", map(term_title, others))
+            write(len(values) + len(others), 0, "error", ["× rejected"])  # noqa: RUF001
+            total, damping = ((theme.colour(ink), _SOLID) for ink in ("text", "muted"))
+            looks = (total, *map(term_look, step.costs), damping, *map(term_look, others))
+            for row, (colour, style) in enumerate(looks):
+                for left, length in _WHOLE if style == _SOLID else _DASHES:
+                    painter.fillRect(QRectF(left, round((row + 0.5) * line) - 1, length, 3), colour)
 
 
-_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
-_RIGHT = _LEFT | Qt.AlignmentFlag.AlignRight
+def _figure(value: float) -> str:
+    return f"{value:.0f}" if 100 <= value < 1e6 else f"{value:.3g}" if value >= 0.01 else f"{value:.1g}"

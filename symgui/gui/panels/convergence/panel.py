@@ -22,7 +22,7 @@ from symgui.gui.views.remark import Remark
 from symgui.gui.views.stage_tabs import StageTabs
 
 _LEAST_LINES = 10
-_LIVE_REDRAW_MS = 200
+_LIVE_REDRAW_MS = 220
 """Drawing holds the interpreter's lock, so while a fit runs the curves are not redrawn for every step."""
 
 
@@ -146,7 +146,7 @@ class ConvergencePanel(QWidget):
         self._has_curves = bool(rows)
         # The plot's first showing is as slow as filling it, so the event loop gets a turn in between.
         QTimer.singleShot(4 if self._session.fitting.running else 0, self, self._show_page)
-        self.legend.plotted = terms_in(history[rows.start : rows.stop])
+        self.legend.show_plotted(terms_in(history[rows.start : rows.stop]))
         self.export.setEnabled(bool(history))
         self._show_step()
 
