@@ -166,16 +166,19 @@ class Workspaces(QObject):
     @contextmanager
     def _laid_out_once(self) -> Iterator[None]:
         """Qt would lay the window out, and resize the page that is leaving, for each dock that it shows."""
-        layout = self._window.layout()
-        assert layout
+        layout, leaving = self._window.layout(), self._centre.currentWidget()
+        assert layout and leaving
+        self._window.setUpdatesEnabled(False)
         layout.setEnabled(False)
-        self._centre.currentWidget().hide()
+        leaving.hide()
         try:
             yield
         finally:
             layout.setEnabled(True)
             layout.invalidate()
             layout.activate()
+            # Painting gets a turn of the event loop to itself.
+            QTimer.singleShot(0, self, lambda: self._window.setUpdatesEnabled(True))
 
     def _show_centre(self) -> None:
         """Until the panel is built, the welcome screen stays."""
