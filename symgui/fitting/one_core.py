@@ -22,14 +22,20 @@ def _controller() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-@contextmanager
-def one_core() -> Iterator[None]:
-    """The limit is the whole process's, so it is lifted only when the last thread that needs it has left."""
+def stay_on_one_core() -> None:
+    """For the rest of the process."""
     global _users
     with _lock:
         if _users == 0:
             _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
         _users += 1
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """The limit is the whole process's, so it is lifted only when the last thread that needs it has left."""
+    global _users
+    stay_on_one_core()
     try:
         yield
     finally:

@@ -9,10 +9,12 @@ def warm_up(session: Session) -> None:
         job.progress(0, 4, "loading the detector")
         import msgspec
 
+        from symgui.fitting.one_core import stay_on_one_core
         from symgui.io.photo_file import read_photo
         from symgui.io.samples import sample_portrait
         from symgui.photo.detector.faces import detect_largest_face
 
+        stay_on_one_core()  # After each product, a second thread would spin on the other core for a while.
         photo = read_photo(sample_portrait())
         face = detect_largest_face(photo)
         job.progress(1, 4, "compiling the fit, which is slow only the first time")
