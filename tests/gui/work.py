@@ -7,7 +7,7 @@ from unittest import mock
 
 import msgspec
 from PIL import Image
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from symgui.gui.state.jobs import Job
 from symgui.io.samples import sample_portrait
@@ -17,7 +17,11 @@ from symgui.photo.anchors import Anchor
 def run_events(milliseconds):
     """Unlike QTest.qWait, this lets other Python threads run meanwhile."""
     loop = QEventLoop()
-    QTimer.singleShot(milliseconds, loop.quit)
+    # PySide's `singleShot` leaks a little, which the memory benchmark would count.
+    timer = QTimer()
+    timer.setTimerType(Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(loop.quit)
+    timer.start(milliseconds)
     loop.exec()
 
 

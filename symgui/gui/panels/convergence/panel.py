@@ -66,6 +66,8 @@ class ConvergencePanel(QWidget):
 
         self._redraw_timer = QTimer(self, singleShot=True)
         self._redraw_timer.timeout.connect(self._redraw)
+        self._page_timer = QTimer(self, singleShot=True)
+        self._page_timer.timeout.connect(self._show_page)
         self._display.history_changed.connect(self._redraw_soon)
         self._display.changed.connect(self._show_step)
         self.timeline.moved.connect(self._keep_step_in_view)
@@ -145,7 +147,7 @@ class ConvergencePanel(QWidget):
             self.plot.show_history(history, rows, names)
         self._has_curves = bool(rows)
         # The plot's first showing is as slow as filling it, so the event loop gets a turn in between.
-        QTimer.singleShot(4 if self._session.fitting.running else 0, self, self._show_page)
+        self._page_timer.start(4 if self._session.fitting.running else 0)
         self.legend.show_plotted(terms_in(history[rows.start : rows.stop]))
         self.export.setEnabled(bool(history))
         self._show_step()

@@ -87,6 +87,7 @@ class WeightsPanel(QWidget):
         session.document_changed.connect(self._document_changed)
         session.view.changed.connect(self._view_changed)
         session.display.changed.connect(self._show_shares)
+        session.fitting.changed.connect(self._show_shares)
         self._show_recipe()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -169,6 +170,7 @@ class WeightsPanel(QWidget):
         self._show_shares()
 
     def _show_shares(self) -> None:
-        if self.isVisible():
+        """Not while a fit runs: nobody could read them, and painting them would slow it."""
+        if self.isVisible() and self._session.fitting.state != "running":
             display = self._session.display
             self.form.show_shares(cost_shares(display.history, self.stage, display.position))
