@@ -7,7 +7,7 @@ from unittest import mock
 
 import msgspec
 from PIL import Image
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QTimer
 
 from symgui.gui.state.jobs import Job
 from symgui.io.samples import sample_portrait
@@ -17,11 +17,8 @@ from symgui.photo.anchors import Anchor
 def run_events(milliseconds):
     """Unlike QTest.qWait, this lets other Python threads run meanwhile."""
     loop = QEventLoop()
-    # PySide's `singleShot` leaks a little, which the memory benchmark would count.
-    timer = QTimer()
-    timer.setTimerType(Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(loop.quit)
-    timer.start(milliseconds)
+    # PySide leaks a little for each method that it connects, which the memory benchmark would count.
+    QTimer.singleShot(milliseconds, lambda: loop.quit())
     loop.exec()
 
 
