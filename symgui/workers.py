@@ -1,5 +1,6 @@
 """Runs one function over many items in worker processes, and outlives the death of any of them."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -60,11 +61,11 @@ def run_each(
     def begin_next(slot: int) -> None:
         for item in () if should_stop() else waiting:
             try:
-                future = pools[slot].submit(_attempt, work, item)
+                future = pools[slot].submit(_attempt_in_worker, work, item)
             except BrokenProcessPool:
                 pools[slot].shutdown()
                 pools[slot] = _new_pool()
-                future = pools[slot].submit(_attempt, work, item)
+                future = pools[slot].submit(_attempt_in_worker, work, item)
             running[future] = slot, item
             return
 
@@ -94,12 +95,21 @@ def _attempt(work: Callable[[_Item], _Value], item: _Item) -> Outcome[_Item, _Va
         return Outcome(item, error=" ".join(f"unexpected {type(error).__name__}: {error}".split()))
 
 
+def _attempt_in_worker(work: Callable[[_Item], _Value], item: _Item) -> Outcome[_Item, _Value]:
+    # The first item has brought in the libraries, among whose objects there is no garbage to look for.
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
+    return _attempt(work, item)
+
+
 def _new_pool() -> ProcessPoolExecutor:
     # Forking would copy the window's threads and locks in whatever state they are in.
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_worker)
 
 
 def _prepare_worker() -> None:
+    gc.disable()
     import cv2
 
     cv2.setNumThreads(1)
