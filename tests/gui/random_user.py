@@ -6,7 +6,7 @@ from dataclasses import replace
 from unittest import mock
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import QDrag, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QMenu, QMenuBar, QWidget
 
@@ -94,6 +94,7 @@ class RandomUser:
             dock.raise_()
 
     def cancel_dialogs(self):
+        QDrag.cancel()  # Drag and drop would wait for a real button to be released.
         for widget in QApplication.topLevelWidgets():
             if widget.isVisible() and isinstance(widget, QDialog):
                 widget.reject()
