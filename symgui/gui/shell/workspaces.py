@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QMainWindow,
     QStackedWidget,
+    QTabBar,
     QTabWidget,
     QWidget,
 )
@@ -177,8 +178,20 @@ class Workspaces(QObject):
             layout.setEnabled(True)
             layout.invalidate()
             layout.activate()
+            self._hide_unused_tabs()
             # Painting gets a turn of the event loop to itself.
             QTimer.singleShot(0, self, lambda: self._window.setUpdatesEnabled(True))
+
+    def _hide_unused_tabs(self) -> None:
+        """Qt leaves the tab bar of docks that have gone floating over the new layout."""
+        titles = {
+            title for title, dock in self.docks.items() if self._is_tabbed(dock) and not dock.isHidden()
+        }
+        for bar in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            bar.setVisible(any(bar.tabText(tab) in titles for tab in range(bar.count())) and bar.isVisible())
+
+    def _is_tabbed(self, dock: QDockWidget) -> bool:
+        return any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
 
     def _show_centre(self) -> None:
         """Until the panel is built, the welcome screen stays."""
@@ -217,9 +230,8 @@ class Workspaces(QObject):
     def _hide_repeated_titles(self) -> None:
         """A tab already names its panel, so its title bar shows only when it is needed as a handle."""
         for dock in self.docks.values():
-            tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
             blank = dock.titleBarWidget()
-            hidden = tabbed and not self._rearranging and not dock.isFloating()
+            hidden = self._is_tabbed(dock) and not self._rearranging and not dock.isFloating()
             if hidden and not blank:
                 dock.setTitleBarWidget(_no_title_bar())
             elif blank and not hidden:
