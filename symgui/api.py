@@ -28,7 +28,7 @@ from symgui.io.export.face import ExportedFace
 from symgui.io.export.kinds import export_targets, sheet_files
 from symgui.io.fit_file import read_request
 from symgui.io.fit_folder import fit_folders, write_fit
-from symgui.io.landmarks.files import find_beside, read_largest_face
+from symgui.io.landmarks.files import largest_face, read_beside, read_largest_face
 from symgui.io.models.library import load_model, reference_to
 from symgui.io.photo_file import find_photos, read_photo
 from symgui.io.recipe_file import load_recipe
@@ -112,9 +112,10 @@ def fit_photo(
     if recipe is not None:
         request = replace(request, recipe=_loaded(recipe))
 
-    if landmarks is None and like is None and path is not None:
-        landmarks = find_beside(path)
-    if isinstance(landmarks, str | Path):
+    if landmarks is None and like is None and path is not None and (beside := read_beside(path)):
+        blamed: PathLike = beside.sources[0]
+        request = replace(request, anchors=largest_face(beside))
+    elif isinstance(landmarks, str | Path):
         request, blamed = replace(request, anchors=read_largest_face(Path(landmarks), path)), landmarks
     else:
         blamed = like or path or "the photo"

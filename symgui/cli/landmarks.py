@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from symgui.cli.options import ReplaceOption
 from symgui.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,10 +25,6 @@ _To = Annotated[
         ".json means labelme and .xml dlib.",
     ),
 ]
-_Replace = Annotated[
-    bool,
-    typer.Option("--replace", help="Replace files in a folder. A file that you name is always replaced."),
-]
 
 
 @landmarks.command()
@@ -42,7 +39,7 @@ def detect(
         ),
     ] = None,
     all_faces: Annotated[bool, typer.Option("--all-faces", help="Every face, not only the largest.")] = False,
-    replace: _Replace = False,
+    replace: ReplaceOption = False,
 ) -> None:
     """Write the 68 iBUG points of each photo's largest face."""
     from rich.console import Console
@@ -64,7 +61,7 @@ def detect(
         try:
             sheets.append(_detected(photo, names, all_faces))
         except InputError as error:
-            print(f"symgui: {error}", file=sys.stderr)
+            _report(error)
     if sheets:
         _write(out, sheets, to, replace)
     if len(sheets) < len(found):
@@ -84,18 +81,25 @@ def convert(
             "--photo", metavar="PHOTO", help="Convert this photo's points only, wherever it is kept."
         ),
     ] = None,
-    replace: _Replace = False,
+    replace: ReplaceOption = False,
 ) -> None:
     """Convert landmarks to another format, and name any points that it cannot hold."""
     from symgui.io.landmarks.files import read_all, read_folder, read_sheet
 
+    errors: list[InputError] = []
     if not source.is_dir():
         sheets = [read_sheet(source, photo)] if photo else read_all(source)
     elif photo:
         raise InputError(f"{source}: is a folder; with --photo, name the landmark file")
-    elif not (sheets := read_folder(source)):
+    else:
+        sheets, errors = read_folder(source)
+    if not sheets and not errors:
         raise InputError(f"{source}: holds no photo with a landmark file beside it")
-    _write(out, sheets, to, replace)
+    _report(*errors, *dict.fromkeys(note for sheet in sheets for note in sheet.notes))
+    if sheets:
+        _write(out, sheets, to, replace)
+    if errors:
+        raise typer.Exit(1)
 
 
 def _detected(path: Path, names: tuple[str, ...], all_faces: bool) -> "Sheet":
@@ -111,15 +115,21 @@ def _detected(path: Path, names: tuple[str, ...], all_faces: bool) -> "Sheet":
 
 
 def _write(out: Path, sheets: "list[Sheet]", to: str | None, replace: bool) -> None:
-    from symgui.io.landmarks.writing import prepare_landmarks
+    from symgui.io.landmarks.writing import inputs_of, prepare_landmarks
 
     files = prepare_landmarks(out, sheets, to)
-    if not replace and (unnamed := [path for path in files.existing if path != out]):
-        raise InputError(
-            f"{unnamed[0]}: is there already, so nothing was written; add --replace to replace it"
-        )
+    files.check(replace, inputs_of(sheets))
     files.write()
     for path in files.texts:
         print(path)
+    _report(*(f"{path}: is removed, because new files take its place" for path in files.stale))
     if files.lost:
-        print(f"symgui: {out}: cannot hold these points: {', '.join(files.lost)}", file=sys.stderr)
+        _report(f"{out}: cannot hold these points: {', '.join(files.lost)}")
+    _report(*files.refused)
+    if files.refused:
+        raise typer.Exit(1)
+
+
+def _report(*messages: object) -> None:
+    for message in messages:
+        print(f"symgui: {message}", file=sys.stderr)

@@ -19,7 +19,7 @@ from symgui.fitting.pipeline import fit
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest
 from symgui.io.atomic import atomic_path
-from symgui.io.landmarks.files import find_beside, read_largest_face
+from symgui.io.landmarks.files import files_beside, largest_face, read_beside
 from symgui.io.models.library import load_model
 from symgui.io.photo_file import read_photo
 from symgui.photo.anchors import Anchors
@@ -64,7 +64,7 @@ class Store:
 
     def path(self, task: Task, recipe: Recipe) -> Path:
         photos = [shot.path for shot in (task.shot, task.gallery) if shot]
-        stamps = [_stamp(path) for photo in photos for path in (photo, find_beside(photo)) if path]
+        stamps = [_stamp(path) for photo in photos for path in (photo, *files_beside(photo))]
         inputs = (__version__, self.model_version, recipe, stamps, task.shot.angles)
         return self.folder / f"{hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:24]}.npz"
 
@@ -132,8 +132,8 @@ def _stamp(path: Path) -> tuple[bytes, int, int]:
 
 
 def _anchors(path: Path, photo: Photo) -> Anchors:
-    if file := find_beside(path):
-        return read_largest_face(file, path)
+    if beside := read_beside(path):
+        return largest_face(beside)
     if (face := detect_largest_face(photo)) is None:
         raise InputError("no face was found")
     return face.anchors()

@@ -58,7 +58,7 @@ def landmark_rows(folder):
             sheets = [Sheet(folder / f"{number}.jpg", [face], SIZE) for number in range(count)]
             path = folder / f"all{FORMATS[key].suffix}"
             writing = least_seconds(
-                lambda path=path, sheets=sheets, key=key: write_landmarks(path, sheets, key), 1
+                lambda path=path, sheets=sheets, key=key: write_landmarks(path, sheets, key, replace=True), 1
             )
             reading = least_seconds(lambda path=path: read_all(path), 1)
             path.touch()

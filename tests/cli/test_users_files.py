@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import symgui
 from symgui.cli.main import app, main
 from symgui.io.atomic import write_atomically
-from symgui.io.landmarks.files import find_beside, match_photos
+from symgui.io.landmarks.files import files_beside, match_photos
 from symgui.io.samples import sample_portrait
 from tests.faces_on_file import SIZE, blank_photo, scattered_face
 
@@ -61,7 +61,7 @@ def test_a_table_does_not_lend_one_photos_points_to_another_with_a_longer_name(t
 def test_a_table_in_another_encoding_is_reported_and_a_caption_is_not(tmp_path, encoding):
     photo = blank_photo(tmp_path / "a.png")
     (tmp_path / "a.txt").write_text("José", encoding)
-    assert find_beside(photo) is None
+    assert files_beside(photo) == []
     (tmp_path / "a.csv").write_text("photo,name,x,y\nJosé.png,chin,1,9\n", encoding)
     with pytest.raises(symgui.InputError, match=r"a\.csv: is not UTF-8"):
         symgui.fit_photo(photo)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from symgui.errors import InputError
-from symgui.io.landmarks.files import find_beside, match_photos, read_all, read_faces
+from symgui.io.landmarks.files import files_beside, match_photos, read_all, read_faces
 from symgui.io.photo_file import read_photo
 from symgui.photo.anchors import Anchor, anchor_points
 from symgui.photo.detector.faces import detect_faces
@@ -229,11 +229,11 @@ def test_other_files_beside_a_photo_are_not_taken_for_landmarks(tmp_path):
     strays = {"txt": "0 0.5 0.5 0.2 0.3", "json": '{"title": "a"}', "xml": "<annotation/>", "csv": "age\n31"}
     for suffix, text in strays.items():
         (tmp_path / f"a.b.{suffix}").write_text(text)
-    assert find_beside(photo) is None
+    assert files_beside(photo) == []
     (tmp_path / "a.b.txt").write_text(ROWS + "1 2")
-    assert find_beside(photo) == tmp_path / "a.b.txt"
+    assert files_beside(photo) == [tmp_path / "a.b.txt"]
     (tmp_path / "a.b.PTS").touch()
-    assert find_beside(photo).samefile(tmp_path / "a.b.PTS")
+    assert files_beside(photo)[0].samefile(tmp_path / "a.b.PTS")
 
 
 def test_a_large_file_is_read_again_when_it_changes(tmp_path, data):

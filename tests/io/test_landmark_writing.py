@@ -14,7 +14,7 @@ from symgui.photo.anchors import Anchor, anchor_points
 from symgui.photo.schemes import FIVE_POINT, IBUG68, WEBMORPH189
 from tests.faces_on_file import blank_photo, scattered_face
 
-NAMING = [key for key, kind in FORMATS.items() if kind.any_points]
+NAMING = [key for key, kind in FORMATS.items() if kind.holds is tuple]
 
 
 @pytest.fixture
@@ -104,7 +104,7 @@ def test_a_failed_write_replaces_nothing(tmp_path):
     (tmp_path / "c.pts").write_text("mine")
     (tmp_path / "b.pts").mkdir()
     with pytest.raises(InputError, match=r"b\.pts: cannot be written"):
-        write_landmarks(tmp_path, sheets, "pts")
+        write_landmarks(tmp_path, sheets, "pts", replace=True)
     assert [path.read_text() for path in tmp_path.iterdir() if path.is_file()] == ["mine", "mine"]
 
 
@@ -116,7 +116,7 @@ def test_a_templates_lines_survive(data, tmp_path, template):
     write_landmarks(tmp_path / "converted.tem", read_all(data / template))
     assert numbers(tmp_path / "converted.tem") == pytest.approx(numbers(data / template), abs=1e-4)
     edited = shutil.copyfile(data / template, tmp_path / "edited.tem")
-    write_landmarks(edited, [Sheet(None, read_faces(edited))])
+    write_landmarks(edited, [Sheet(None, read_faces(edited))], replace=True)
     assert numbers(edited) == pytest.approx(numbers(data / template), abs=1e-4)
 
 

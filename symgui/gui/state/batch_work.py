@@ -26,10 +26,10 @@ def find_faces(
     path: Path, photo: Photo, document: Document, model: MorphableModel | None, detect: bool
 ) -> list[Face]:
     """Those of a landmark file beside the photo if there is one, else the detector's."""
-    from symgui.io.landmarks.files import find_beside, read_faces
+    from symgui.io.landmarks.files import read_beside
 
-    if beside := find_beside(path):
-        return [Face(anchors) for anchors in read_faces(beside, path)]
+    if beside := read_beside(path):
+        return [Face(anchors) for anchors in beside.faces]
     return propose_faces(photo, document, model) if detect else []
 
 

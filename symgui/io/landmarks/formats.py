@@ -9,8 +9,11 @@ import msgspec
 
 from symgui.errors import InputError
 from symgui.io.landmarks import coco, cvat, dlib, five_point, labelme, ljson, pts, table, tem, tlms, tps
+from symgui.io.landmarks.layouts import closest_layout, complete_layout
 from symgui.io.landmarks.sheet import NotLandmarks, Sheet
 from symgui.io.text_file import MAX_TEXT_BYTES, ContentError, check_size, read_text
+from symgui.photo.anchors import Anchors
+from symgui.photo.schemes import Names
 
 
 @dataclass(frozen=True)
@@ -22,19 +25,19 @@ class Format:
     write: Callable[[list[Sheet]], str]
     many_photos: bool = False
     many_faces: bool = False
-    any_points: bool = True
-    """False where points are known only by their order, so that those outside a scheme are lost."""
+    holds: Callable[[Anchors], Names] = tuple
+    """The names that it would write for a face. Raises `ContentError` if it cannot hold that face at all."""
     opens_photo: bool = False
     """Its own tool opens the photo by the path in the file, which must then lead there from the file."""
 
 
 # Of formats with one suffix, the first is what the suffix means.
 FORMATS = {
-    "pts": Format("iBUG points", ".pts", pts.write, any_points=False),
-    "tem": Format("WebMorph template", ".tem", tem.write, any_points=False),
+    "pts": Format("iBUG points", ".pts", pts.write, holds=complete_layout),
+    "tem": Format("WebMorph template", ".tem", tem.write, holds=complete_layout),
     "ljson": Format("landmarker.io and menpo", ".ljson", ljson.write),
     "tlms": Format("Basel and scalismo", ".tlms", tlms.write),
-    "tps": Format("tpsDig", ".tps", tps.write, many_photos=True, many_faces=True, any_points=False),
+    "tps": Format("tpsDig", ".tps", tps.write, many_photos=True, many_faces=True, holds=closest_layout),
     "dlib": Format("dlib XML", ".xml", dlib.write, many_photos=True, many_faces=True, opens_photo=True),
     "labelme": Format("labelme JSON", ".json", labelme.write, many_faces=True, opens_photo=True),
     "coco": Format("COCO keypoints", ".json", coco.write, many_photos=True, many_faces=True),
@@ -79,7 +82,7 @@ _TEXT_READERS = {
     ".tsv": table.read,
     ".txt": five_point.read,
 }
-_ONE_PHOTO = (".pts", ".tem", ".ljson", ".tlms", ".txt")
+ONE_FACE_SUFFIXES = (".pts", ".tem", ".ljson", ".tlms", ".txt")
 _MAX_ONE_PHOTO_BYTES = 2_000_000
 LANDMARK_SUFFIXES = (*_TEXT_READERS, ".xml")
 GENERAL_SUFFIXES = (".json", ".csv", ".tsv", ".txt", ".xml")
@@ -94,7 +97,7 @@ def parse(path: Path) -> list[Sheet]:
     if suffix == ".xml":
         return _read_xml(path)
     return _TEXT_READERS[suffix](
-        read_text(path, _MAX_ONE_PHOTO_BYTES if suffix in _ONE_PHOTO else MAX_TEXT_BYTES)
+        read_text(path, _MAX_ONE_PHOTO_BYTES if suffix in ONE_FACE_SUFFIXES else MAX_TEXT_BYTES)
     )
 
 

@@ -1,27 +1,16 @@
 """Pairs the entries of a landmark file with photos, and checks that they belong together."""
 
-import os
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
-from symgui.io.landmarks.sheet import Sheet
-from symgui.io.photo_file import PHOTO_SUFFIXES
+from symgui.io.landmarks.neighbours import folded, photo_stem
+from symgui.io.landmarks.sheet import NotLandmarks, Sheet
+from symgui.io.photo_file import read_photo_size
 from symgui.io.text_file import ContentError
-
-
-def _folded(name: str) -> str:
-    """macOS stores an accent apart from its letter, and Windows ignores case."""
-    return unicodedata.normalize("NFC", name).casefold()
-
-
-def photo_stem(photo: Path) -> str:
-    """A file may name its photo without an ending, and that name may have dots of its own."""
-    return photo.stem if photo.suffix.lower() in PHOTO_SUFFIXES else photo.name
 
 
 class SheetIndex:
@@ -36,14 +25,16 @@ class SheetIndex:
             assert isinstance(first.faces, list)
             first.faces.extend(face for face in sheet.faces if face)
         self.sheets = [sheet for sheet in merged.values() if sheet.faces]
+        if not self.sheets:
+            raise NotLandmarks("holds no points")
         self._by_stem: dict[str, list[Sheet]] = {}
         for sheet in self.sheets:
             if sheet.photo:
-                self._by_stem.setdefault(_folded(photo_stem(sheet.photo)), []).append(sheet)
+                self._by_stem.setdefault(folded(photo_stem(sheet.photo)), []).append(sheet)
 
     def find(self, photo: Path) -> Sheet | None:
         """The sheet whose path ends most like `photo`'s, among those with its stem."""
-        stem = _folded(photo_stem(photo))
+        stem = folded(photo_stem(photo))
         candidates = self._by_stem.get(stem) or self._of_person(stem)
         ranked = sorted(candidates, key=lambda sheet: _likeness(sheet, photo), reverse=True)
         if len(ranked) > 1 and _likeness(ranked[0], photo) == _likeness(ranked[1], photo):
@@ -61,32 +52,9 @@ def _likeness(sheet: Sheet, photo: Path) -> tuple[int, ...]:
     assert sheet.photo is not None
     pairs = zip(sheet.photo.parts[::-1], photo.absolute().parts[::-1], strict=False)
     return (
-        *(2 if ours == theirs else 1 if _folded(ours) == _folded(theirs) else -1 for ours, theirs in pairs),
+        *(2 if ours == theirs else 1 if folded(ours) == folded(theirs) else -1 for ours, theirs in pairs),
         0,
     )
-
-
-def photo_beside(named: Path) -> Path | None:
-    """The photo at `named` or, if that lacks a photo's ending, at `named` with one added."""
-    if named.suffix.lower() in PHOTO_SUFFIXES:
-        return named if is_file(named) else None
-    return next(iter(with_endings(named, PHOTO_SUFFIXES)), None)
-
-
-def with_endings(stem: Path, suffixes: Iterable[str]) -> Iterable[Path]:
-    """The files that are `stem` and one of `suffixes`, in lower or upper case."""
-    candidates = (Path(f"{stem}{spelling}") for suffix in suffixes for spelling in (suffix, suffix.upper()))
-    return filter(is_file, candidates)
-
-
-def face_file(path: Path, number: int) -> Path:
-    """Where a format that holds one face keeps a photo's faces, counted from 1."""
-    return path if number == 1 else path.with_stem(f"{path.stem}.face{number}")
-
-
-def is_file(path: Path) -> bool:
-    """False, too, for a name that is too long or in a folder that may not be entered."""
-    return os.path.isfile(path)  # noqa: PTH113
 
 
 def upright(sheet: Sheet) -> Sheet:
@@ -106,9 +74,9 @@ def upright(sheet: Sheet) -> Sheet:
     return replace(sheet, faces=faces, from_bottom=False)
 
 
-def laid_on(sheet: Sheet, photo: Path, size: tuple[int, int]) -> Sheet:
-    """The sheet on this photo of this upright size. Refuses points that cannot have been made on it."""
-    width, height = size
+def laid_on(sheet: Sheet, photo: Path) -> Sheet:
+    """The sheet on this photo. Refuses points that cannot have been made on it."""
+    width, height = size = read_photo_size(photo)
     actual = f"{photo.name} is {width} x {height}"
     if sheet.size and sheet.size != size:
         cause = "turned" if sheet.size == (height, width) else "resized or cropped"

@@ -1,7 +1,7 @@
 """What every landmark format is read into and written from."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from symgui.io.text_file import ContentError, Row, number_rows
@@ -25,6 +25,35 @@ class Sheet:
     """True while y still counts up from the bottom edge, because the photo's height is not known yet."""
     by_id: bool = False
     """True where `photo` is only a specimen's ID, which may stand for the person in the photo."""
+    numbers: tuple[int, ...] = ()
+    """Each face's number, from 1, where a file gives them. A face that is left out leaves a hole."""
+    notes: tuple[str, ...] = ()
+    """Sentences for the user, on what was left out or assumed in reading."""
+    sources: tuple[Path, ...] = ()
+    """The files that it was read from."""
+
+    def numbered(self) -> list[tuple[int, Anchors]]:
+        """The faces that have points, with their numbers."""
+        numbers = self.numbers if len(self.numbers) == len(self.faces) else range(1, len(self.faces) + 1)
+        return [(number, face) for number, face in zip(numbers, self.faces, strict=True) if face]
+
+    def noting(self, *notes: str) -> "Sheet":
+        return replace(self, notes=tuple(dict.fromkeys((*self.notes, *notes)))) if notes else self
+
+
+def joined(parts: Mapping[int, Sheet]) -> Sheet:
+    """One photo's sheets as one. Each key is the number of that sheet's first face, if it is still free."""
+    faces: dict[int, Anchors] = {}
+    for first in sorted(parts):
+        before = max(first - 1, next(reversed(faces), 0))
+        faces |= {before + number: face for number, face in sorted(parts[first].numbered())}
+    return replace(
+        parts[min(parts)],
+        faces=list(faces.values()),
+        numbers=tuple(faces),
+        notes=tuple(dict.fromkeys(note for part in parts.values() for note in part.notes)),
+        sources=tuple(source for first in sorted(parts) for source in parts[first].sources),
+    )
 
 
 class NotLandmarks(ContentError):

@@ -1,19 +1,21 @@
-"""Writes landmarks in any format, for one photo or a whole folder: all of the files, or none."""
+"""Writes landmarks in any format, for one photo or a whole folder: every face that the format can hold."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from symgui.errors import InputError
 from symgui.io.atomic import write_together
 from symgui.io.landmarks.formats import Format, format_for, parse
 from symgui.io.landmarks.layouts import closest_layout
-from symgui.io.landmarks.matching import face_file, is_file, photo_stem
+from symgui.io.landmarks.neighbours import Folder, face_file, folded, is_file, photo_stem
 from symgui.io.landmarks.sheet import Sheet
+from symgui.io.overwrite import check_not_inputs, check_targets, existing
 from symgui.io.photo_file import PHOTO_SUFFIXES, read_photo_size
-from symgui.io.text_file import blaming
+from symgui.io.text_file import ContentError, blaming
 
 
 @dataclass(frozen=True)
@@ -23,56 +25,77 @@ class LandmarkFiles:
     texts: dict[Path, str]
     lost: tuple[str, ...]
     """The points that the format cannot hold."""
+    refused: tuple[str, ...] = ()
+    """A sentence for each face that the format cannot hold at all. Its earlier file, if any, is left."""
+    stale: tuple[Path, ...] = ()
+    """Files of faces that these photos no longer have. They would be read with the rest, so they go."""
 
     @property
     def existing(self) -> list[Path]:
-        return [path for path in self.texts if is_file(path)]
+        """What `write` would replace or remove."""
+        return existing([*self.texts, *self.stale])
 
     def write(self) -> None:
         write_together(self.texts)
+        for path in self.stale:
+            try:
+                path.unlink(missing_ok=True)
+            except OSError as error:
+                raise InputError(
+                    f"{path}: is out of date, but cannot be removed: {error.strerror}"
+                ) from error
+
+    def check(self, replace: bool, inputs: Iterable[Path]) -> None:
+        """Refuse to replace an input, or any other file without leave."""
+        check_not_inputs(self.existing, inputs)
+        check_targets(self.existing, replace)
 
 
 def write_landmarks(
-    target: str | Path, sheets: Sequence[Sheet], format_name: str | None = None
+    target: str | Path, sheets: Sequence[Sheet], format_name: str | None = None, *, replace: bool = False
 ) -> LandmarkFiles:
-    """Write what `prepare_landmarks` gives, replacing files of the same names."""
+    """Write what `prepare_landmarks` gives. Files that are there already are replaced only with `replace`.
+
+    If a face is refused, the others are written, and then `InputError` is raised.
+    """
     files = prepare_landmarks(Path(target), sheets, format_name)
+    files.check(replace, inputs_of(sheets))
     files.write()
+    if files.refused:
+        raise InputError(f"{target}: {' '.join(files.refused)}")
     return files
+
+
+def inputs_of(sheets: Iterable[Sheet]) -> set[Path]:
+    return {path for sheet in sheets for path in (sheet.photo, *sheet.sources) if path}
 
 
 def prepare_landmarks(target: Path, sheets: Sequence[Sheet], format_name: str | None = None) -> LandmarkFiles:
     """`target` is a file, or a folder if it is one or has no ending. `format_name` is a key of `FORMATS`.
 
     A folder gets a file for each photo, or one `landmarks` file if the format holds many photos. Where a
-    format holds one face, the second goes to `NAME.face2.pts`.
+    format holds one face, the second goes to `NAME.face2.pts`. An empty face keeps its number unused.
     """
     kind = format_for(target, format_name)
     if target.suffix.lower() in PHOTO_SUFFIXES and not target.is_dir():
         raise InputError(
             f"{target}: is a photo's name, and photos are never changed; end it in {kind.suffix}"
         )
-    sheets = [
-        replace(sheet, faces=faces) for sheet in sheets if (faces := [face for face in sheet.faces if face])
-    ]
-    if not sheets:
+    if not (sheets := [sheet for sheet in sheets if any(sheet.faces)]):
         raise InputError(f"{target}: there are no points to write")
-    texts = {}
-    for path, held in _shared_out(target, [_with_size(sheet) for sheet in sheets], kind):
-        if path in texts:
-            raise InputError(f"{path}: two photos would share this file; choose a format for many photos")
-        if kind.suffix == ".tem":
-            held = [_with_lines(held[0], path)]
-        with blaming(path):
-            texts[path] = kind.write(_with_short_names(held, path, kind))
-    lost = () if kind.any_points else _outside_layouts(sheets)
-    return LandmarkFiles(texts, tuple(dict.fromkeys(lost)))
-
-
-def _outside_layouts(sheets: Sequence[Sheet]) -> Iterator[str]:
-    for face in (face for sheet in sheets for face in sheet.faces):
-        kept = set(closest_layout(face))
-        yield from (name for name in face if name not in kept)
+    texts: dict[Path, str] = {}
+    lost: list[str] = []
+    refused: list[str] = []
+    stale: list[Path] = []
+    folders = cache(Folder)
+    for path, given in _shared_out(target, sheets, kind):
+        held = [kept for sheet in given if (kept := _writable(sheet, kind, lost, refused))]
+        if not kind.many_faces:
+            stale += _stale(path, given[0], folders)
+        for file, content in _files(path, held, kind):
+            with blaming(file):
+                texts[file] = kind.write(_with_short_names(content, file, kind))
+    return LandmarkFiles(texts, tuple(dict.fromkeys(lost)), tuple(refused), tuple(stale))
 
 
 def _shared_out(target: Path, sheets: list[Sheet], kind: Format) -> Iterator[tuple[Path, list[Sheet]]]:
@@ -84,15 +107,51 @@ def _shared_out(target: Path, sheets: list[Sheet], kind: Format) -> Iterator[tup
         raise InputError(
             f"{target}: holds one photo, but there are {len(sheets)}; write to a folder, or pick one"
         )
+    taken: set[str] = set()
     for sheet in sheets:
-        path = (
-            target / f"{photo_stem(sheet.photo or Path('landmarks'))}{kind.suffix}" if into_folder else target
-        )
-        if kind.many_faces:
-            yield path, [sheet]
-            continue
-        for number, face in enumerate(sheet.faces, 1):
-            yield face_file(path, number), [replace(sheet, faces=[face])]
+        name = photo_stem(sheet.photo or Path("landmarks")) + kind.suffix
+        path = target / name if into_folder else target
+        names = {folded(face_file(path, 1 if kind.many_faces else n).name) for n, _ in sheet.numbered()}
+        if (names := names | {folded(name)}) & taken:
+            raise InputError(f"{path}: two photos would share this file; choose a format for many photos")
+        taken |= names
+        yield path, [sheet]
+
+
+def _writable(sheet: Sheet, kind: Format, lost: list[str], refused: list[str]) -> Sheet | None:
+    """The sheet with the faces that the format can hold. What it cannot is added to the lists."""
+    kept = {}
+    for number, face in sheet.numbered():
+        try:
+            names = set(kind.holds(face))
+        except ContentError as error:
+            whose = f" of {sheet.photo.name}" if sheet.photo else ""
+            refused.append(f"Face {number}{whose} is not written: {error}.")
+        else:
+            kept[number] = face
+            lost += [name for name in face if name not in names]
+    return _with_size(replace(sheet, faces=list(kept.values()), numbers=tuple(kept))) if kept else None
+
+
+def _files(path: Path, sheets: list[Sheet], kind: Format) -> Iterator[tuple[Path, list[Sheet]]]:
+    if sheets and kind.many_faces:
+        yield path, sheets
+        return
+    for sheet in sheets:
+        for number, face in sheet.numbered():
+            file, alone = face_file(path, number), replace(sheet, faces=[face], numbers=())
+            yield file, [_with_lines(alone, file) if kind.suffix == ".tem" else alone]
+
+
+def _stale(path: Path, sheet: Sheet, folders: Callable[[Path], Folder]) -> list[Path]:
+    """Also a face's file under another spelling, such as `.PTS`, where that is a second file."""
+    present = dict(sheet.numbered())
+    return [
+        file
+        for number, file in folders(path.parent).files_of(path.stem)
+        if file.suffix.lower() == path.suffix.lower()
+        and (number not in present or not (is_file(own := face_file(path, number)) and own.samefile(file)))
+    ]
 
 
 def _with_size(sheet: Sheet) -> Sheet:

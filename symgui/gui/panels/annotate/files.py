@@ -19,6 +19,7 @@ from symgui.project.document import Document, Face
 
 if TYPE_CHECKING:
     from symgui.gui.state.jobs import Job
+    from symgui.io.landmarks.sheet import Sheet
     from symgui.io.landmarks.writing import LandmarkFiles
 
 _FORMAT_PREFERENCE = "anchors/format"
@@ -64,8 +65,8 @@ def load_for_all(session: Session, files: Sequence[Path]) -> None:
 
     photos = list(session.document.photos)
 
-    def arrived(outcome: tuple[dict[Path, list[Anchors]], list[InputError]]) -> None:
-        found, errors = outcome
+    def arrived(outcome: tuple[dict[Path, Sheet], list[InputError]]) -> None:
+        found, errors = {photo: sheet.faces for photo, sheet in outcome[0].items()}, outcome[1]
         session.edit("Load anchors", lambda document: _with_anchors(document, found))
         session.say(f"Loaded anchors for {len(found)} of {len(photos)} photos.")
         if errors:
@@ -90,6 +91,8 @@ def save(session: Session, target: Path, photos: Sequence[Path], format_name: st
 
     def write(prepared: tuple[LandmarkFiles, list[Path]]) -> None:
         files, existing = prepared
+        if not files.texts:
+            raise InputError(files.refused[0])
         if existing and (files := _without_refused(files, existing)).texts == {}:
             return
         session.jobs.run("Saving anchors", lambda _: files.write(), lambda _: written(files))
@@ -97,6 +100,8 @@ def save(session: Session, target: Path, photos: Sequence[Path], format_name: st
     def written(files: LandmarkFiles) -> None:
         first, *others = files.texts
         session.say(f"Saved {len(files.texts)} files in {first.parent}." if others else f"Saved {first}.")
+        if files.refused:
+            raise InputError(files.refused[0])
         if files.lost:
             raise InputError(f"{first.name} is saved, but its format cannot hold: {_listed(files.lost)}")
 
@@ -134,7 +139,8 @@ def _without_refused(files: LandmarkFiles, existing: Sequence[Path]) -> Landmark
     if box.clickedButton() is overwrite:
         return files
     refused = set(existing if skip and box.clickedButton() is skip else files.texts)
-    return replace(files, texts={path: text for path, text in files.texts.items() if path not in refused})
+    texts = {path: text for path, text in files.texts.items() if path not in refused}
+    return replace(files, texts=texts, stale=())
 
 
 def _current_photo(session: Session) -> Path:
