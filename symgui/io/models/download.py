@@ -1,10 +1,13 @@
 """Fetching a model's files from its maker, only when the user asks."""
 
 import http.client
+import ssl
 import urllib.error
 import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
+
+import truststore
 
 from symgui.derive.steps import Report
 from symgui.errors import InputError
@@ -46,7 +49,10 @@ def _chunks(address: str, size_is_checked: bool) -> Iterator[bytes]:
     try:
         if not address.startswith(("https://", "http://")):
             raise ValueError("it is no http or https address")
-        with urllib.request.urlopen(address, timeout=_PATIENCE) as response:
+        # Python looks for certificates where the machine that built it kept them, which a packaged app's user
+        # may not have. truststore asks the operating system.
+        context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        with urllib.request.urlopen(address, timeout=_PATIENCE, context=context) as response:
             promised, received = response.length, 0
             if promised is None and not size_is_checked:
                 raise InputError(
