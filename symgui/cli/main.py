@@ -11,6 +11,7 @@ from symgui.cli.fit import fit
 from symgui.cli.landmarks import landmarks
 from symgui.cli.models import models
 from symgui.cli.render import render
+from symgui.cli.wildcards import expand_wildcards
 from symgui.cli.window import demo, open_window
 from symgui.errors import InputError
 
@@ -43,7 +44,10 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(with_command(sys.argv[1:]), prog_name="symgui")
+        arguments = with_command(sys.argv[1:])
+        if sys.platform == "win32":
+            arguments = expand_wildcards(typer.main.get_group(app), arguments)
+        app(arguments, prog_name="symgui")
     except InputError as error:
         print(f"symgui: {error}", file=sys.stderr)
         sys.exit(1)
