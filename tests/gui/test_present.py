@@ -164,6 +164,9 @@ class Camera:
             self.pixels, cv2.COLOR_RGB2BGR
         )
 
+    def isOpened(self):
+        return True
+
     def release(self):
         self.released = True
 

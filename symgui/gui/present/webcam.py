@@ -20,6 +20,9 @@ from symgui.photo.photo import Photo
 _COUNTDOWN = ("Ready…", "Steady…", "Hold still")
 _BEAT_SECONDS = 0.8
 _FRAME_SECONDS = 1 / 30
+_PERMISSION_SECONDS = 60
+_RETRY_SECONDS = 0.5
+_MAC_ADVICE = "If macOS asks, allow the camera. It is also in System Settings > Privacy & Security > Camera."
 
 
 def may_have_camera() -> bool:
@@ -31,6 +34,21 @@ def open_camera() -> cv2.VideoCapture:
     camera = cv2.VideoCapture(0)
     camera.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
     camera.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
+    return camera
+
+
+def _open_once_allowed(job: Job) -> cv2.VideoCapture:
+    """On macOS, OpenCV asks for permission and fails at once, without waiting for the user's answer.
+
+    A refusal and a missing camera fail in the same way, so the wait has a limit.
+    """
+    deadline = time.monotonic() + (_PERMISSION_SECONDS if sys.platform == "darwin" else 0)
+    camera = open_camera()
+    while time.monotonic() < deadline and not camera.isOpened():
+        camera.release()
+        time.sleep(_RETRY_SECONDS)
+        job.check()
+        camera = open_camera()
     return camera
 
 
@@ -57,7 +75,7 @@ class WebcamPage(Chapter):
 
     def start(self) -> None:
         self.take.setEnabled(False)
-        self.tell("Starting the camera…", "")
+        self.tell("Starting the camera…", _MAC_ADVICE if sys.platform == "darwin" else "")
         self.session.jobs.run("", _film, on_item=self._show, on_error=self._fail, key="webcam")
 
     def forget(self) -> None:
@@ -99,14 +117,16 @@ class WebcamPage(Chapter):
 
 
 def _film(job: Job) -> None:
-    camera = open_camera()
+    camera = _open_once_allowed(job)
     try:
         while True:
             began = time.monotonic()
             job.check()
             read, pixels = camera.read()
             if not read:
-                raise InputError("Check that it is plugged in, and that no other program is using it.")
+                raise InputError(
+                    "Check that it is plugged in, that symgui may use it, and that no other program does."
+                )
             job.send(cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB))
             time.sleep(max(_FRAME_SECONDS - (time.monotonic() - began), 0))
     finally:

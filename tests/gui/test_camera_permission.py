@@ -1,0 +1,42 @@
+from itertools import count
+from types import SimpleNamespace
+from unittest.mock import Mock
+
+import numpy as np
+import pytest
+
+from symgui.errors import Cancelled, InputError
+from symgui.gui.present import webcam
+
+
+def film(monkeypatch, platform, refusals, job):
+    """With a clock that moves a second each time that it is read, and a camera that is refused at first."""
+    cameras = []
+
+    def open_camera():
+        allowed = len(cameras) >= refusals
+        frame = allowed, np.zeros((2, 2, 3), np.uint8)
+        cameras.append(Mock(isOpened=lambda: allowed, read=lambda: frame))
+        return cameras[-1]
+
+    monkeypatch.setattr(webcam, "open_camera", open_camera)
+    monkeypatch.setattr(webcam, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(webcam, "time", SimpleNamespace(monotonic=count().__next__, sleep=lambda _: None))
+    with pytest.raises((Cancelled, InputError)) as ended:
+        webcam._film(job)
+    assert all(camera.release.called for camera in cameras)
+    return ended.type
+
+
+@pytest.mark.parametrize(
+    ("platform", "refusals", "filmed"), [("darwin", 10, True), ("darwin", 999, False), ("linux", 1, False)]
+)
+def test_only_macos_is_given_time_to_ask_for_permission(monkeypatch, platform, refusals, filmed):
+    job = Mock(send=Mock(side_effect=Cancelled))
+    assert film(monkeypatch, platform, refusals, job) is (Cancelled if filmed else InputError)
+    assert job.send.called == filmed
+
+
+def test_the_wait_can_be_cancelled(monkeypatch):
+    job = Mock(check=Mock(side_effect=[None, Cancelled]))
+    assert film(monkeypatch, "darwin", 999, job) is Cancelled
