@@ -8,7 +8,7 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.io.export.obj import shared_uvs
-from symgui.model.morphable import MorphableModel, once_per_model
+from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.model.vectors import lengths
 
 _METRES = np.float32(0.001)
@@ -27,8 +27,8 @@ def glb_bytes(model: MorphableModel, vertices: Array, normals: Array, texture_pn
     sources, uvs, triangles = _split_at_seams(model)
     # A vertex whose triangles have no area has no normal, but glTF insists on one.
     normals = np.where(lengths(normals)[:, None] > 0.5, normals, (0, 0, 1)).astype(np.float32)
-    expressions = model.expressions
-    names = expressions.names if expressions.one_sided else expressions.names[:_MOST_MODES]
+    chosen = _exported_expressions(model)
+    names = [model.expressions.names[index] for index in chosen]
 
     chunk = _Chunk()
     primitive = {
@@ -42,7 +42,7 @@ def glb_bytes(model: MorphableModel, vertices: Array, normals: Array, texture_pn
     }
     mesh: dict[str, Any] = {"name": "face", "primitives": [primitive]}
     if names:
-        offsets = np.moveaxis(expressions.basis[..., : len(names)], 2, 0)
+        offsets = np.moveaxis(model.expressions.basis[..., chosen], 2, 0)
         primitive["targets"] = [{"POSITION": chunk.offsets(target[sources])} for target in offsets]
         mesh |= {"weights": [0] * len(names), "extras": {"targetNames": names}}
     skin = {"baseColorTexture": {"index": 0}, "metallicFactor": 0, "roughnessFactor": 0.6}
@@ -74,6 +74,27 @@ def glb_bytes(model: MorphableModel, vertices: Array, normals: Array, texture_pn
 
 
 @once_per_model
+def _exported_expressions(model: MorphableModel) -> list[int]:
+    """Every blend shape, or the PCA modes that together move the face most.
+
+    Their order in the model says little: GNM lists a hundred for each eye before any for the mouth. Each pick
+    adds most to the sum of the vertices' standard deviations, so a part that is still at rest gains most.
+    """
+    expressions = model.expressions
+    count = len(expressions.names)
+    if expressions.one_sided or count <= _MOST_MODES:
+        return list(range(count))
+    on_face = expressions.basis[model.face_mask & (model.parts != Part.MOUTH_INSIDE)]
+    variances = np.einsum("vce,vce->ev", on_face, on_face) * expressions.deviations[:, None] ** 2
+    chosen: list[int] = []
+    for _ in range(_MOST_MODES):
+        movement = np.sqrt(variances[chosen].sum(axis=0) + variances).sum(axis=1)
+        movement[chosen] = -1
+        chosen.append(int(movement.argmax()))
+    return sorted(chosen)
+
+
+@once_per_model
 def _split_at_seams(model: MorphableModel) -> tuple[Array, Array, Array]:
     """glTF gives a vertex one place in the texture, with v down. Returns sources, UVs and triangles."""
     uvs, corners = shared_uvs(model)
@@ -95,6 +116,7 @@ class _Chunk:
         self.content = bytearray()
         self.views: list[dict[str, int]] = []
         self.accessors: list[dict[str, Any]] = []
+        self._zeros: int | None = None
 
     def view(self, content: bytes, **extra: int) -> int:
         self.views.append({"buffer": 0, "byteOffset": len(self.content), "byteLength": len(content), **extra})
@@ -115,12 +137,20 @@ class _Chunk:
         if moving.mean() > 0.7:
             return self.attribute(values)
         indices = np.flatnonzero(moving).astype(np.uint32)
+        # glTF lets a sparse accessor leave out offsets of 0, and the zeros that it starts from. VTK, and so
+        # F3D, needs both. All the targets share one block of zeros.
         sparse = {
             "count": len(indices),
-            "indices": {"bufferView": self.view(indices.tobytes()), "componentType": _COMPONENTS["uint32"]},
-            "values": {"bufferView": self.view(values[indices].tobytes())},
+            "indices": {
+                "bufferView": self.view(indices.tobytes()),
+                "byteOffset": 0,
+                "componentType": _COMPONENTS["uint32"],
+            },
+            "values": {"bufferView": self.view(values[indices].tobytes()), "byteOffset": 0},
         }
-        return self._accessor(values, sparse=sparse)
+        if self._zeros is None:
+            self._zeros = self.view(bytes(values.nbytes), target=_VERTEX_BUFFER, byteStride=values[0].nbytes)
+        return self._accessor(values, bufferView=self._zeros, sparse=sparse)
 
     def _accessor(self, values: Array, **source: object) -> int:
         columns = values.reshape(len(values), -1).T
