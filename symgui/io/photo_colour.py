@@ -7,11 +7,11 @@ from io import BytesIO
 import numpy as np
 from PIL import Image, ImageCms
 
+from symgui.io.photo_bits import DEEP_GREY_MODES, white_level
 from symgui.io.photo_nclx import nclx_converter
 
 Converter = Callable[[Image.Image], Image.Image]
 
-_DEEP_GREY_MODES = ("I;16", "I;16B", "I;16L", "I;16N", "I", "F")
 _PROFILE_MODES = {"1": "L", "L": "L", "LA": "L", "CMYK": "CMYK", "LAB": "LAB"}
 _BACKDROP = "white"
 _SRGB_GAMMA = 1 / 2.2
@@ -19,8 +19,8 @@ _SRGB_GAMMA = 1 / 2.2
 
 def srgb_converter(image: Image.Image) -> Converter:
     """A function from any crop of the loaded `image` to RGB, which several threads may call at once."""
-    deep = image.mode in _DEEP_GREY_MODES
-    white = _white_level(image) if deep else 255.0
+    deep = image.mode in DEEP_GREY_MODES
+    white = white_level(image) if deep else 255.0
     mode = "L" if deep else _PROFILE_MODES.get(image.mode, "RGB")
     to_srgb = (
         _profile_converter(image.info.get("icc_profile") or b"", mode)
@@ -41,19 +41,6 @@ def srgb_converter(image: Image.Image) -> Converter:
         return Image.composite(strip, Image.new("RGB", strip.size, _BACKDROP), opacity)
 
     return convert
-
-
-def _white_level(image: Image.Image) -> float:
-    """The value of white in a 16-bit, 32-bit or floating-point grey picture."""
-    values = np.asarray(image)
-    brightest = float(values.max(initial=0, where=np.isfinite(values)))
-    if image.mode == "F" and brightest < 2:
-        return 1.0
-    # Lab cameras put 8 to 12 bits in the low end of 16, which would show as black. A dark picture that was
-    # widened from 8 bits is told from those by its steps of 257.
-    if brightest < 4096 and (values % 257).any():
-        return 2.0 ** max(int(brightest).bit_length(), 1 if image.mode != "F" else 8) - 1
-    return 2.0 ** max(int(brightest).bit_length(), 16) - 1
 
 
 def _to_eight_bits(strip: Image.Image, white: float) -> Image.Image:

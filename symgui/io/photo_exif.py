@@ -9,6 +9,9 @@ from PIL.ExifTags import IFD, Base
 
 _FULL_FRAME_DIAGONAL = math.hypot(36, 24)
 _MILLIMETRES_PER_UNIT = {2: 25.4, 3: 10.0, 4: 1.0}
+_CAMERA_SHAPES = (4 / 3, 3 / 2, 16 / 9)
+_SENSOR_WIDTHS = (21, 60)
+"""Millimetres, from APS-C to medium format. A smaller sensor cannot be told from a photo that was shrunk."""
 
 
 class Orientation(NamedTuple):
@@ -50,23 +53,39 @@ def orientation_of(image: Image.Image) -> Orientation:
 
 
 def focal_in_pixels(image: Image.Image) -> float | None:
-    """None where the camera did not say, or where the photo has since been cropped to another shape."""
+    """None where the camera did not say, or where an edit may have made its tags untrue."""
     tags = _tags(image, IFD.Exif)
-    taken = _number(tags, Base.ExifImageWidth), _number(tags, Base.ExifImageHeight)
-    if all(taken) and not math.isclose(
-        max(taken) / min(taken), max(image.size) / min(image.size), rel_tol=0.02
-    ):
+    recorded = _number(tags, Base.ExifImageWidth), _number(tags, Base.ExifImageHeight)
+    # A crop narrows the view by an unknown amount. Some editors keep the recorded size and others rewrite
+    # it, so the photo must have both the recorded shape and a camera's.
+    if not any(_has_shape(image.size, shape) for shape in _CAMERA_SHAPES):
+        return None
+    if all(recorded) and not _has_shape(recorded, max(image.size) / min(image.size)):
         return None
     diagonal = math.hypot(*image.size)
     focal = _number(tags, Base.FocalLengthIn35mmFilm) * diagonal / _FULL_FRAME_DIAGONAL
-    if not focal and all(taken):
-        unit = _MILLIMETRES_PER_UNIT.get(int(_number(tags, Base.FocalPlaneResolutionUnit)) or 2, math.inf)
-        pixels_per_millimetre = (
-            _number(tags, Base.FocalPlaneXResolution) / unit * max(image.size) / max(taken)
-        )
-        focal = _number(tags, Base.FocalLength) * pixels_per_millimetre
+    if not focal and (sensor := _sensor_width(image, tags, max(recorded))):
+        focal = _number(tags, Base.FocalLength) * max(image.size) / sensor
     # Outside 9 to 1,300 mm on a full frame, the tags are more likely wrong than the lens is real.
     return focal if 0.2 < focal / diagonal < 30 else None
+
+
+def _has_shape(size: tuple[float, float], shape: float) -> bool:
+    return math.isclose(max(size) / min(size), shape, rel_tol=0.02)
+
+
+def _sensor_width(image: Image.Image, tags: Mapping[int, Any], recorded_width: float) -> float | None:
+    """In millimetres, from the sensor's resolution and the width in pixels that the camera took.
+
+    An editor that shrinks a photo keeps the resolution, but may write its own width over the camera's.
+    """
+    resolution = _number(tags, Base.FocalPlaneXResolution)
+    maybe_rewritten = recorded_width == max(image.size) and Base.Software in _tags(image)
+    if not resolution or maybe_rewritten:
+        return None
+    unit = _MILLIMETRES_PER_UNIT.get(int(_number(tags, Base.FocalPlaneResolutionUnit)) or 2, 0)
+    width = recorded_width / resolution * unit
+    return width if _SENSOR_WIDTHS[0] <= width <= _SENSOR_WIDTHS[1] else None
 
 
 def _tags(image: Image.Image, directory: IFD | None = None) -> Mapping[int, Any]:

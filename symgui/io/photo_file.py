@@ -16,6 +16,7 @@ from PIL import Image, UnidentifiedImageError
 
 from symgui.arrays import Array
 from symgui.errors import InputError
+from symgui.io.photo_bits import DEEP_GREY_MODES, png_significant_bits
 from symgui.io.photo_colour import srgb_converter
 from symgui.io.photo_exif import Orientation, focal_in_pixels, orientation_of
 from symgui.photo.photo import MAX_PIXELS, Photo
@@ -147,8 +148,10 @@ def _identified(file: BinaryIO) -> Image.Image:
     except UnidentifiedImageError:
         import pi_heif
 
-        pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+        pi_heif.register_heif_opener(thumbnails=False, aux_images=False)
         return Image.open(file, formats=["HEIF"])
+    if image.format == "PNG" and image.mode in DEEP_GREY_MODES:
+        image.info["significant_bits"] = png_significant_bits(file)
     if image.format == "AVIF":
         import pi_heif
 

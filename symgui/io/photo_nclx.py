@@ -13,7 +13,9 @@ _SRGB_PRIMARIES_CODE = 1
 _UNSPECIFIED = 2
 _LINEAR_WHITE = 65535
 _HDR_WHITE_NITS = 203
-"""How bright white paper is in an HDR picture. Anything brighter is clipped."""
+"""How bright white paper is in an HDR picture."""
+_KNEE = 0.5
+"""The fraction of that white up to which HDR is left as it is. Well-exposed skin lies below it."""
 
 
 def _srgb(signal: Array) -> Array:
@@ -62,15 +64,27 @@ def nclx_converter(nclx: Mapping[str, float] | None) -> Callable[[Image.Image], 
             return None
         primaries = _SRGB_PRIMARIES
     matrix = np.linalg.solve(_to_xyz(_SRGB_PRIMARIES), _to_xyz(primaries))
-    decoding = np.round(np.minimum(to_linear(np.arange(256) / 255), 1) * _LINEAR_WHITE).astype(np.uint16)
+    decoding = to_linear(np.arange(256) / 255).astype(np.float32)
     halfway = _srgb(np.arange(0.5, 255) / 255) * _LINEAR_WHITE
     encoding = np.searchsorted(halfway, np.arange(_LINEAR_WHITE + 1)).astype(np.uint8)
 
     def convert(strip: Image.Image) -> Image.Image:
         linear: Array = cv2.transform(cv2.LUT(np.asarray(strip.convert("RGB")), decoding), matrix)
-        return Image.fromarray(encoding.take(linear))
+        if to_linear in (_pq, _hlg):
+            linear = _tone_mapped(linear)
+        return Image.fromarray(encoding.take((linear.clip(0, 1) * _LINEAR_WHITE + 0.5).astype(np.uint16)))
 
     return convert
+
+
+def _tone_mapped(linear: Array) -> Array:
+    """Fit all that is above the knee into what is left below 1, by Reinhard's curve.
+
+    A pixel's channels are scaled together, which keeps its hue. The curve is the same for every photo.
+    """
+    brightest = np.maximum(np.maximum(linear[..., :1], linear[..., 1:2]), linear[..., 2:]).clip(min=_KNEE)
+    excess = brightest - _KNEE
+    return linear * ((_KNEE + excess / (1 + excess / (1 - _KNEE))) / brightest)
 
 
 def _to_xyz(primaries: Array) -> Array:

@@ -7,7 +7,7 @@ from io import BytesIO
 import numpy as np
 import pi_heif
 import pytest
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, PngImagePlugin
 from PIL.ExifTags import IFD, Base
 
 from symgui.errors import InputError
@@ -78,6 +78,40 @@ def test_twelve_bits_in_sixteen_and_floats_are_not_black(plain, tmp_path):
         assert difference(tmp_path / "a.tif", grey[..., None]) < 1
 
 
+def save_deep(path, values, bits=None):
+    """16-bit grey that states its depth in its format's own way, if `bits` is given."""
+    image = Image.fromarray(values.astype(np.uint16))
+    if path.suffix == ".pgm":
+        path.write_bytes(b"P5 %d %d %d\n" % (*image.size, 2**bits - 1) + values.astype(">u2").tobytes())
+    elif path.suffix == ".png":
+        chunks = PngImagePlugin.PngInfo()
+        chunks.add(b"sBIT", bytes([bits or 0]))
+        image.save(path, pnginfo=chunks if bits else None)
+    else:
+        image.save(path, tiffinfo={Base.MaxSampleValue: 2**bits - 1} if bits else {})
+    return path
+
+
+@pytest.mark.parametrize(
+    ("suffix", "stated", "white"),
+    [
+        *((suffix, bits, 2**bits - 1) for suffix in (".pgm", ".png", ".tif") for bits in (10, 14, 16)),
+        *((".png", 12, 65535), (".png", None, 4095), (".tif", None, 4095), (".tif", None, 65535)),
+    ],
+)
+def test_the_photos_of_a_deep_set_keep_their_exposures(tmp_path, suffix, stated, white):
+    levels = 2 ** (stated or 16) - 1
+    for exposure in (1, 0.45, 0.2, 0.07, *([0.03] if stated else [])):
+        scene = np.round(np.linspace(0, exposure, 20_000).reshape(100, 200) * levels) / levels
+        path = save_deep(tmp_path / f"a{suffix}", np.round(scene * white), stated)
+        assert difference(path, np.round(255 * scene[..., None])) < 0.1, exposure
+
+
+def test_a_float_picture_with_a_highlight_does_not_turn_black(tmp_path):
+    Image.fromarray(np.array([[0.4, 3]], np.float32)).save(tmp_path / "a.tif")
+    assert read_photo(tmp_path / "a.tif").pixels[0, :, 0].tolist() == [102, 255]
+
+
 def test_transparency_shows_white(tmp_path):
     Image.new("RGBA", (4, 4), (200, 0, 0, 0)).save(tmp_path / "a.png")
     assert difference(tmp_path / "a.png", 255) == 0
@@ -142,6 +176,22 @@ def test_nclx_colours_come_out_as_their_standards_say(tmp_path, primaries, trans
     assert difference(path, shown) < 2.5
 
 
+@pytest.mark.parametrize(
+    ("transfer", "greys"), [(16, (148, 165, 192)), (18, (191, 215, 255))], ids=["PQ", "HLG"]
+)
+def test_hdr_above_its_reference_white_keeps_its_order_and_hue(tmp_path, transfer, greys):
+    """The greys run from 203 to 1,000 nits, and the orange is brighter than 203 in red and in green."""
+    colours = [*((grey,) * 3 for grey in greys), (greys[2], greys[1], greys[0])]
+    *shown, (red, green, blue) = (
+        read_photo(save_avif(Image.new("RGB", (16, 16), colour), tmp_path / "a.avif", 1, transfer)).pixels[
+            8, 8
+        ]
+        for colour in colours
+    )
+    assert 220 < shown[0][0] < shown[1][0] < shown[2][0] < 255
+    assert red > green + 20 > blue + 40
+
+
 def test_the_decoders_print_nothing_of_their_own(plain, tmp_path):
     plain.save(tmp_path / "strip.tif", compression="tiff_adobe_deflate")
     whole = (tmp_path / "strip.tif").read_bytes()
@@ -193,6 +243,44 @@ def test_focal_length(tmp_path, tags, focal):
     assert read_photo(tmp_path / "a.jpg").focal == pytest.approx(focal)
 
 
+@pytest.mark.parametrize(
+    ("size", "recorded", "software", "equivalent", "millimetres"),
+    [
+        ((1500, 1000), (1500, 1000), None, 0, 28),
+        ((300, 200), (1500, 1000), "editor", 0, 28),
+        ((60, 40), (60, 40), None, 0, None),
+        ((750, 500), (750, 500), None, 0, None),
+        ((1200, 800), (1200, 800), "editor", 0, None),
+        ((200, 300), (200, 300), "editor", 28, 28),
+        ((200, 250), (200, 250), "editor", 28, None),
+    ],
+    ids=["as taken", "shrunk, size kept", "thumbnail", "halved", "a little shrunk", "35 mm tag", "cropped"],
+)
+def test_an_edited_photo_gives_its_true_focal_length_or_none(
+    tmp_path, size, recorded, software, equivalent, millimetres
+):
+    """The camera has a 28 mm lens, and 1,500 pixels across a full frame."""
+    exif = Image.Exif()
+    if software:
+        exif[Base.Software] = software
+    exif[IFD.Exif] = {
+        Base.FocalLength: 28.0,
+        Base.FocalLengthIn35mmFilm: equivalent,
+        Base.FocalPlaneXResolution: 1500 / 36 * 25.4,
+        Base.ExifImageWidth: recorded[0],
+        Base.ExifImageHeight: recorded[1],
+    }
+    Image.new("RGB", size).save(tmp_path / "a.jpg", exif=exif)
+    focal = read_photo(tmp_path / "a.jpg").focal
+    assert (focal and focal * 36 / max(size)) == pytest.approx(millimetres)
+
+
+def test_a_heics_depth_map_can_be_decoded(data):
+    read_photo_size(data / "depth/front.heic")
+    (depth,) = pi_heif.open_heif(data / "depth/front.heic").info["depth_images"]
+    assert np.ptp(np.asarray(depth)) > 100
+
+
 def test_all_real_samples_open(data):
     paths = [path for path in data.glob("images/*/*") if "LICENSE" not in path.name]
     assert len(paths) > 150
@@ -200,7 +288,9 @@ def test_all_real_samples_open(data):
     for path in paths:
         photo = read_photo(path)
         assert photo.pixels.shape == (*read_photo_size(path)[::-1], 3)
-        assert min(photo.size) < 3 or np.ptp(photo.pixels[::2, ::2]) > 30, path
+        # These grey TIFFs are dark: none passes 700 of 4,095.
+        contrast = 1 if path.match("*16bit*.tif") else 30
+        assert min(photo.size) < 3 or np.ptp(photo.pixels[::2, ::2]) > contrast, path
 
 
 def test_real_samples_of_one_picture_agree(data):
