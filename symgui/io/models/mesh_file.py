@@ -11,7 +11,7 @@ from symgui.arrays import Array
 from symgui.derive.raw import BadModel, numbers, triangle_list
 from symgui.errors import InputError
 from symgui.io.models.formats import as_damage
-from symgui.io.models.obj import Mesh, parse_obj, read_text, statements
+from symgui.io.models.obj import Mesh, named_files, parse_obj, read_text
 from symgui.io.photo_file import read_photo
 from symgui.io.text_file import blaming
 
@@ -38,14 +38,8 @@ def _read_obj(path: Path) -> Mesh:
     mesh = parse_obj(text)
     if mesh.colours is not None or mesh.uvs is None:
         return mesh
-    libraries = [
-        file for name in statements(text, "mtllib") if (file := path.parent / name.strip()).is_file()
-    ]
-    textures = {
-        file.parent / name.strip().replace("\\", "/")
-        for file in libraries
-        for name in statements(read_text(file), "map_Kd")
-    }
+    libraries = [file for file in named_files(path, text, "mtllib") if file.is_file()]
+    textures = {texture for file in libraries for texture in named_files(file, read_text(file), "map_Kd")}
     if len(textures) > 1:
         raise BadModel("it has several textures; bake them into one, or into vertex colours")
     return replace(mesh, colours=_sampled(textures.pop(), mesh, mesh.uvs)) if textures else mesh

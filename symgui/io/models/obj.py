@@ -23,7 +23,19 @@ class Mesh:
 
 
 def read_text(path: Path) -> str:
-    return path.read_text(encoding="utf-8-sig", errors="replace")
+    """OBJ has no one encoding, and exporters write comments in their own. Such bytes are kept as they are."""
+    text = path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+    if "\0" in text.rstrip("\0"):
+        raise BadModel(f"{path.name} is not UTF-8 text; save it as UTF-8")
+    return text
+
+
+def named_files(path: Path, text: str, keyword: str) -> list[Path]:
+    """The files that the statements of `path` name. A name in an unknown encoding could not be found."""
+    names = [name.strip().replace("\\", "/") for name in statements(text, keyword)]
+    if re.search("[\udc80-\udcff]", "".join(names)):
+        raise BadModel(f"{path.name} has a {keyword} name that is not UTF-8 text; save it as UTF-8")
+    return [path.parent / name for name in names]
 
 
 def statements(text: str, keyword: str) -> list[str]:
