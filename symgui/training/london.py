@@ -29,7 +29,8 @@ class Person:
     template: Array
     """(189, 2) in photo pixels."""
     held_out: bool
-    """One of the twelve who are measured on, and so never learnt from."""
+    """One of the twelve who are measured on. The detector's calibration leaves them out, and so do the
+    benchmarks' models. The shipped model learns from everyone."""
 
 
 def read_people(london: Path) -> list[Person]:

@@ -1,7 +1,6 @@
-"""Colour, pose and light: python -m tests.benchmarks.accuracy london fairness renders symmetry wild ablation
+"""Colour, pose and light: python -m tests.benchmarks.accuracy SET...
 
-`london` and `fairness` need models built without the people that they score, and build them if `--models`
-lacks them.
+`london` and `fairness` first build models without the people that they score.
 """
 
 import argparse
@@ -17,15 +16,18 @@ from rich import print
 from rich.table import Table
 
 import symgui
+from symgui.evaluation.shots import find_shots
+from symgui.fitting import identity
 from symgui.fitting.recipes import RECIPES
 from symgui.io.folders import cache_folder
 from symgui.io.photo_file import list_photos
 from symgui.render.camera import Camera
-from symgui.render.colour import DISPLAY_GAMMA, decode, encode, to_bytes
+from symgui.render.colour import DISPLAY_GAMMA, LUMINANCE, decode, encode, to_bytes
 from symgui.render.picture import render
 from symgui.training.built_in import build_built_in_model
 from symgui.training.london import landmark_error, read_people
 from symgui.workers import core_count, run_each
+from tests.benchmarks.kept import kept_file
 from tests.rendered import degrees_between, pose_error, rendered_face
 
 DATA = Path(os.environ.get("SYMGUI_DATA", Path(__file__).parents[3] / "shared" / "data"))
@@ -50,9 +52,11 @@ def detected(photo):
     return symgui.detect_faces(photo)[0].anchors()
 
 
-def model_without(people, path):
+def model_without(people):
+    names = [person.name for person in people]
+    path = kept_file(".symmodel", DATA / "london" / "neutral", names)
     if not path.exists():
-        build_built_in_model(DATA / "london", path, [person.name for person in people])
+        build_built_in_model(DATA / "london", path, names)
     return path
 
 
@@ -66,7 +70,7 @@ def _london_fit(model, cast, from_template, person):
 
 def london(options):
     people = [person for person in read_people(DATA / "london") if person.held_out]
-    model = model_without(people, options.models / "heldout.symmodel")
+    model = model_without(people)
     table = Table(
         "Anchors", "Photos", "Mean L1", "Landmark error", title="12 London people left out of the model"
     )
@@ -79,7 +83,7 @@ def london(options):
 def fairness(options):
     people, rows = read_people(DATA / "london"), []
     for fold in range(FOLDS):
-        model = model_without(people[fold::FOLDS], options.models / f"fold{fold}.symmodel")
+        model = model_without(people[fold::FOLDS])
         rows += each(partial(_london_fit, model, CASTS["as taken"], False), people[fold::FOLDS])
     l1, _, brightness = np.array(rows).T
     relative, fifth = (l1 / brightness)[np.argsort(brightness)], len(people) // 5
@@ -202,11 +206,33 @@ def ablation(options):
     print(table)
 
 
+def _crop_features(path):
+    grey = symgui.read_photo(path).pixels @ LUMINANCE / 255
+    grey = cv2.resize(grey, (identity._WIDTH, identity._HEIGHT), interpolation=cv2.INTER_AREA)
+    seen = np.ones_like(grey)
+    return identity._gabor_cells(identity._fine_detail(grey, seen), seen).ravel()
+
+
+def control(options):
+    """Recognition on Yale B with no detector and no fit: `identity`'s pixel features on the raw crops."""
+    _, shots = find_shots(DATA / "yale-b")
+    gallery = {shot.person: _crop_features(shot.path) for shot in shots if shot.in_gallery}
+    probes = [shot for shot in shots if not shot.in_gallery and int(shot.person) > 10]
+
+    def is_recognised(shot):
+        features = _crop_features(shot.path)
+        return shot.person == max(gallery, key=lambda person: symgui.similarity(features, gallery[person]))
+
+    hits = np.array([is_recognised(shot) for shot in probes])
+    hard = hits[[shot.hard for shot in probes]]
+    print(f"No fit, against {len(gallery)} people: rank-1 {hits.sum()} of {len(hits)},", end=" ")
+    print(f"and {hard.sum()} of {len(hard)} under hard side light")
+
+
 def main():
-    sets = {work.__name__: work for work in (london, fairness, renders, symmetry, wild, ablation)}
+    sets = {work.__name__: work for work in (london, fairness, renders, symmetry, wild, ablation, control)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", choices=sets)
-    parser.add_argument("--models", type=Path, default=cache_folder() / "left-out-models")
     parser.add_argument("--sheet", type=Path, default=cache_folder() / "contact-sheet.png")
     options = parser.parse_args()
     for name in options.sets:

@@ -21,7 +21,7 @@ from symgui.evaluation.shape_score import SCORED_ANCHORS, Scan, scan_error, shap
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
 from symgui.fitting.skin import recover_albedo
-from symgui.io.folders import cache_folder
+from symgui.io.atomic import write_atomically
 from symgui.io.models.library import load_model
 from symgui.io.photo_file import read_photo
 from symgui.io.recipe_file import load_recipe
@@ -34,6 +34,8 @@ from symgui.render.parameters import Parameters
 from symgui.render.picture import paint
 from symgui.render.scene import Scene
 from symgui.training.london import read_people
+from tests.benchmarks.accuracy import model_without
+from tests.benchmarks.kept import kept_file
 
 DATA = Path(os.environ.get("SYMGUI_DATA", Path(__file__).parents[3] / "shared" / "data"))
 YAWS, LIGHTS = (-30, 0, 30), ((0, 15), (-50, 10), (65, 20))
@@ -53,13 +55,12 @@ def real_scan():
 
 def stand_ins(ict_path, seed, count=12):
     """Heads like `real_scan`'s, with three of the nine views each. They are kept in the cache folder."""
-    kept = cache_folder() / f"stand-in-heads-{seed}.pickle"
+    ict, rng = load_model(ict_path), np.random.default_rng(seed)
+    kept = kept_file(".pickle", DATA / "london" / "neutral", ict.digest, ict.corrections, seed, count)
     if not kept.exists():
-        ict, rng = load_model(ict_path), np.random.default_rng(seed)
         donors = [read_photo(person.photo) for person in read_people(DATA / "london") if person.held_out]
         heads = [_stand_in(ict, rng, donors[index], index) for index in range(count)]
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        kept.write_bytes(pickle.dumps(heads))
+        write_atomically(kept, pickle.dumps(heads))
     return pickle.loads(kept.read_bytes())
 
 
@@ -120,12 +121,14 @@ def score_poses(model, recipe):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", choices=("scan", "ict", "poses"))
-    parser.add_argument("--model", default="built-in")
+    parser.add_argument("--model", default="built-in", help="held-out builds one without the skins' donors")
     parser.add_argument("--recipe", default="default")
     parser.add_argument("--ict", default="ict-facekit", help="ICT-FaceKit's folder, or its installed name")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--heads", type=int, default=12, help="how many of the twelve stand-ins to score")
     options = parser.parse_args()
+    if options.model == "held-out":
+        options.model = model_without([person for person in read_people(DATA / "london") if person.held_out])
     model, recipe = load_model(options.model), load_recipe(options.recipe)
     if "scan" in options.sets:
         score_heads("The scan's nine views", [real_scan()], model, recipe)

@@ -91,12 +91,12 @@ def beside_scipy(problem):
 
 
 def beside_product(request):
-    """The mean stage 4 iteration, with its rebinds and set-up, and the product that is its floor."""
+    """The mean stage 4 iteration, with its rebinds and set-up, and a product about twice its own J'J."""
     stage = fit(request).stages[3]
     matrix = np.random.default_rng(0).normal(size=(9000, 230)).astype(np.float32)
     with one_core():
-        floor = np.median([seconds(lambda: matrix.T @ matrix) for _ in range(15)])
-    return stage.seconds / stage.iterations, floor
+        product = np.median([seconds(lambda: matrix.T @ matrix) for _ in range(15)])
+    return stage.seconds / stage.iterations, product
 
 
 class Eos:
