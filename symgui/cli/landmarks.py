@@ -125,7 +125,7 @@ def _write(out: Path, sheets: "list[Sheet]", to: str | None, replace: bool) -> N
     _report(*(f"{path}: is removed, because new files take its place" for path in files.stale))
     if files.lost:
         _report(f"{out}: cannot hold these points: {', '.join(files.lost)}")
-    _report(*files.refused)
+    _report(*files.notes, *files.refused)
     if files.refused:
         raise typer.Exit(1)
 

@@ -23,6 +23,10 @@ class Orientation(NamedTuple):
     top_last: bool = False
     """The top row is stored last."""
 
+    @property
+    def number(self) -> int:
+        return next((number for number, known in _ORIENTATIONS.items() if known == self), 1)
+
     def upright_size(self, stored: tuple[int, int]) -> tuple[int, int]:
         return (stored[1], stored[0]) if self.sideways else stored
 

@@ -66,6 +66,13 @@ def read_photo_size(path: Path) -> tuple[int, int]:
         return orientation_of(image).upright_size(image.size)
 
 
+def read_size_and_orientation(path: Path) -> tuple[tuple[int, int], int]:
+    """The upright size, and the EXIF orientation that was applied to reach it: 1 if none was."""
+    with _opened(path) as image:
+        orientation = orientation_of(image)
+        return orientation.upright_size(image.size), orientation.number
+
+
 def read_thumbnail(path: Path, longest: int) -> Array:
     """Upright sRGB (height, width, 3) uint8, no side over `longest`. A JPEG is decoded at a reduced size."""
     with _opened(path) as image:

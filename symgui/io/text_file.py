@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -21,8 +21,8 @@ def blaming(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from error
+    except UnicodeError as error:
+        raise InputError(f"{path}: is not UTF-8 text (it may be UTF-16); save it as UTF-8") from error
     except RecursionError as error:
         raise InputError(f"{path}: is nested too deeply") from error
     except (ContentError, msgspec.DecodeError) as error:
@@ -37,7 +37,10 @@ def check_size(path: Path, limit: int = MAX_TEXT_BYTES) -> None:
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     """The text, with any kind of line end as a newline."""
     check_size(path, limit)
-    return path.read_text(encoding="utf-8-sig")
+    text = path.read_text(encoding="utf-8-sig")
+    if "\0" in text:
+        raise UnicodeError("UTF-16 without a byte-order mark decodes as UTF-8, with a NUL after each letter")
+    return text
 
 
 class Row(NamedTuple):
@@ -60,10 +63,19 @@ def loose_rows(text: str) -> list[Row]:
 
 _NUMBER = re.compile(r"[-+\u2212]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]?,[0-9]{3}")
+_GAPS = frozenset(("", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", "-", "."))
 
 
 def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
+
+
+def is_gap(cell: str) -> bool:
+    return cell.casefold() in _GAPS
+
+
+def is_coordinate(cell: str) -> bool:
+    return is_number(cell) or is_gap(cell)
 
 
 def number(cell: str, line: int) -> float:
@@ -81,10 +93,9 @@ def whole_number(cell: str, line: int) -> int:
     return int(value)
 
 
-def number_rows(rows: Sequence[Row]) -> list[list[float]]:
-    """Every cell as a number. Refuses rows in which each comma might as well mark thousands."""
-    with_comma = [(row.line, cell) for row in rows for cell in row.cells if "," in cell]
+def check_commas(cells: Iterable[tuple[int, str]]) -> None:
+    """Refuse numbers, each given with its line, in which every comma might as well mark thousands."""
+    with_comma = [(line, cell) for line, cell in cells if "," in cell]
     if with_comma and all(_THOUSANDS.fullmatch(cell) for _, cell in with_comma):
         line, cell = with_comma[0]
         raise ContentError(f"line {line}: {cell!r} may be thousands or decimals; save it without that comma")
-    return [[number(cell, row.line) for cell in row.cells] for row in rows]

@@ -58,7 +58,7 @@ def test_a_chain_of_conversions_away_from_the_photo_changes_nothing(data, tmp_pa
 
 
 def test_convert_names_what_is_lost(tmp_path):
-    rows = [f"{name},{index},{index % 7}" for index, name in enumerate((*IBUG68, "mole"))]
+    rows = [f"{name},{index + 1},{index % 7}" for index, name in enumerate((*IBUG68, "mole"))]
     (tmp_path / "a.csv").write_text("\n".join(rows))
     outcome = landmarks("convert", tmp_path / "a.csv", tmp_path / "a.pts")
     assert outcome.exit_code == 0
@@ -77,4 +77,6 @@ def test_between_one_file_and_a_folder(data, tmp_path):
     landmarks("convert", many, tmp_path / "one.json", "--photo", many.with_name("2008_001009.jpg"))
     assert len(read_faces(tmp_path / "one.json")) == 2
     landmarks("convert", data / "landmarks/five-point", tmp_path / "all.xml")
-    assert [sheet.photo.is_file() for sheet in read_all(tmp_path / "all.xml")] == [True] * 8
+    assert [sheet.photo.name for sheet in read_all(tmp_path / "all.xml")] == sorted(
+        photo.name for photo in (data / "landmarks/five-point").glob("*.png")
+    )

@@ -78,9 +78,12 @@ def test_named_points_are_picked_from_other_shapes(data):
     )
 
 
-def test_a_real_tps_of_an_unknown_scheme_is_refused(data):
-    with pytest.raises(InputError, match=r"landmarks\.tps: has 22 unnamed points"):
-        read_all(data / "landmarks/tps/landmarks.tps")
+def test_a_real_tps_of_an_unknown_scheme_is_kept_under_its_numbers(data, tmp_path):
+    first = (data / "landmarks/tps/landmarks.tps").read_text().partition("Brandon")[0]
+    (tmp_path / "one.tps").write_text(first + "Brandon")
+    blank_photo(tmp_path / "Brandon.png", (2000, 3000))
+    ((face,),) = (sheet.faces for sheet in read_all(tmp_path / "one.tps"))
+    assert (len(face), face["point_1"]) == (22, Anchor(584, 3000 - 1264))
 
 
 def coco(keypoints, labels=()):
@@ -113,7 +116,7 @@ def cvat(shapes):
         ),
         (".tps", "LM=5\r" + "".join(f"{x} {400 - y}\r" for x, y in FIVE) + "IMAGE=C:\\faces\\A.PNG\r", 0),
         (".tps", "LM=5\n" + "".join(f"{x} {-y}\n" for x, y in FIVE) + "ID=a", 0),
-        (".tps", f"lm=5\n{ROWS}CURVES=1\nPOINTS=1\n3 4\nimage=a.png\nSCALE=0.1", 0),
+        (".tps", f"lm=5\n{ROWS}CURVES=0\nimage=a.png\nSCALE=0.1", 0),
         (".json", coco([value for x, y in FIVE for value in (x, y, 1)]), 0.5),
         (".json", {"shapes": [{"label": "face", "shape_type": "points", "points": FIVE}]}, 0),
         (
@@ -150,11 +153,11 @@ def test_each_origin_and_spelling_gives_the_same_points(read, suffix, text, offs
 
 
 def test_dlibs_five_points_are_its_own(read):
-    parts = "".join(f"<part name='{index}' x='{10 * index}' y='0'/>" for index in range(5))
+    parts = "".join(f"<part name='{index}' x='{10 * index}' y='1'/>" for index in range(5))
     (face,) = read(
         ".xml", f"<dataset><images><image file='a.png'><box>{parts}</box></image></images></dataset>"
     )
-    assert (face["left_eye_outer"], face["nose_base"]) == (Anchor(0.5, 0.5), Anchor(40.5, 0.5))
+    assert (face["left_eye_outer"], face["nose_base"]) == (Anchor(0.5, 1.5), Anchor(40.5, 1.5))
 
 
 def test_missing_and_covered_points(read):
@@ -170,7 +173,7 @@ def test_missing_and_covered_points(read):
         (".pts", f"n_points: 6\n{{\n{ROWS}}}", "n_points is 6, but 5"),
         (".pts", f"{{\n{ROWS}", "cut short"),
         (".pts", f"{{\n{ROWS}1 2\n}}", "6 unnamed points"),
-        (".pts", "{\n" + ROWS.replace("190", "nan") + "}", "line 6: 'nan' is not a number"),
+        (".pts", "{\n" + ROWS.replace("190", "19o") + "}", "line 6: '19o' is not a number"),
         (".pts", "{\n" + ROWS.replace("190", "1e30") + "}", "not a place in a photo"),
         (".pts", "{\n" + ROWS.replace("0 ", "00 ") + "}", "4 of 5 points lie outside"),
         (".pts", "{\n" + "".join(f"{1 + x / 300} {1 + y / 400}\n" for x, y in FIVE) + "}", "fractions"),
@@ -185,7 +188,7 @@ def test_missing_and_covered_points(read):
         (".tlms", "center.chin.tip 1 2 3\ncenter.chin.tip 1 4 5", "two points named chin"),
         (".csv", "name;x;y\nchin;1,234;200\n", "thousands or decimals"),
         (".csv", "name,x,y\nchin,12,5,20,5\n", "more cells than the header"),
-        (".csv", "name,x,y\nchin,12,\n", "line 2: '' is not a number"),
+        (".csv", "name,x,y\nchin,12,b\n", "line 2: 'b' is not a number"),
         (
             ".json",
             {

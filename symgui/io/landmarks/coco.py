@@ -2,14 +2,23 @@
 
 import msgspec
 
-from symgui.io.landmarks.layouts import LAYOUTS, closest_layout, counted_face, joined_points, labelled_face
-from symgui.io.landmarks.sheet import Sheet, bounds, named_photo, photo_name, read_anchor, written_point
+from symgui.io.landmarks.layouts import (
+    LAYOUTS,
+    closest_layout,
+    counted_face,
+    is_numbered,
+    joined_points,
+    labelled_face,
+)
+from symgui.io.landmarks.sheet import Sheet, bounds, named_photo, photo_name, read_point, written_point
 from symgui.io.text_file import ContentError
 from symgui.photo.anchors import Anchors
 from symgui.photo.schemes import ALL_NAMES, Names
 
 _OFFSET = 0.5
 _ABSENT, _COVERED, _VISIBLE = 0, 1, 2
+# COCO-WholeBody as one list: 17 joints, 6 points of the feet, the face's 68, and the hands.
+_WHOLE_BODY, _ITS_FACE = 3 * 133, slice(3 * 23, 3 * 91)
 
 
 class _Image(msgspec.Struct, omit_defaults=True):
@@ -22,7 +31,9 @@ class _Image(msgspec.Struct, omit_defaults=True):
 class _Annotation(msgspec.Struct):
     image_id: int | str
     category_id: int | str | None = None
-    keypoints: list[float] | None = None
+    keypoints: list[float | None] | None = None
+    face_kpts: list[float | None] | None = None
+    face_valid: bool = True
 
 
 class _Category(msgspec.Struct):
@@ -44,18 +55,26 @@ def read(text: str) -> list[Sheet]:
     faces: dict[int | str, list[Anchors]] = {image.id: [] for image in document.images}
     if len(faces) < len(document.images):
         raise ContentError("two of its images have the same id")
+    notes: dict[int | str, dict[str, None]] = {image: {} for image in faces}
     for annotation in document.annotations:
         if annotation.image_id not in faces:
             raise ContentError(f"an annotation belongs to image {annotation.image_id}, which is not listed")
-        if annotation.keypoints:
-            faces[annotation.image_id].append(
-                _face(annotation.keypoints, labels.get(annotation.category_id, []))
-            )
+        values, names = annotation.keypoints or [], labels.get(annotation.category_id, [])
+        ours = any(is_numbered(name) or name in ALL_NAMES for name in names[:1])
+        if annotation.face_kpts is not None or (len(values) == _WHOLE_BODY and not ours):
+            note = "only faces are read, and not the points of the body"
+            values, names = values[_ITS_FACE] if annotation.face_kpts is None else annotation.face_kpts, []
+            if not annotation.face_valid:
+                values, note = [], "a person whose face is not marked valid is left out"
+            notes[annotation.image_id][note] = None
+        if values:
+            faces[annotation.image_id].append(_face(values, names))
     return [
         Sheet(
             named_photo(image.file_name),
             faces[image.id],
             (image.width, image.height) if image.width and image.height else None,
+            notes=tuple(notes[image.id]),
         )
         for image in document.images
     ]
@@ -81,7 +100,7 @@ def write(sheets: list[Sheet]) -> str:
     return msgspec.json.encode(document).decode() + "\n"
 
 
-def _face(values: list[float], labels: list[str]) -> Anchors:
+def _face(values: list[float | None], labels: list[str]) -> Anchors:
     if len(values) % 3:
         raise ContentError(
             f"a face has {len(values)} keypoint values, which are not threes of x, y, visibility"
@@ -90,12 +109,12 @@ def _face(values: list[float], labels: list[str]) -> Anchors:
     # Many face sets mark every point 1, so 1 means covered only beside points that are marked 2.
     tells_covered = _VISIBLE in flags
     points = [
-        None if flag == _ABSENT else read_anchor(x, y, _OFFSET, tells_covered and flag == _COVERED)
+        None if not flag else read_point(x, y, _OFFSET, tells_covered and flag == _COVERED)
         for x, y, flag in zip(values[::3], values[1::3], flags, strict=True)
     ]
     if len(labels) == len(points):
-        face = labelled_face([(label, point) for label, point in zip(labels, points, strict=True) if point])
-        if len(points) not in LAYOUTS or not face.keys().isdisjoint(ALL_NAMES):
+        face = labelled_face(list(zip(labels, points, strict=True)))
+        if len(points) not in LAYOUTS or not face.keys().isdisjoint(ALL_NAMES) or any(map(is_numbered, face)):
             return face
     return counted_face(points)
 

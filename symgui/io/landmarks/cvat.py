@@ -3,17 +3,25 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from symgui.io.landmarks.shapes import Shape, faces_of_shapes
+from symgui.io.landmarks.shapes import Shape, faces_of_shapes, unread_notes
 from symgui.io.landmarks.sheet import Sheet, named_photo, read_anchor
 from symgui.io.landmarks.xml_attributes import attribute_number, image_size
+from symgui.io.text_file import ContentError
 from symgui.photo.anchors import Anchor
 
 
 def read(root: Element) -> list[Sheet]:
-    return [
-        Sheet(named_photo(image.get("name")), faces_of_shapes(_shapes(image)), image_size(image))
-        for image in root.iter("image")
-    ]
+    if root.find("track") is not None:
+        raise ContentError("holds CVAT's tracks for a video; export it as CVAT for images")
+    return [_sheet(image) for image in root.iter("image")]
+
+
+def _sheet(image: Element) -> Sheet:
+    faces = faces_of_shapes(_shapes(image))
+    notes = unread_notes(
+        (shape.tag for shape in image if shape.tag not in ("points", "skeleton")), bool(faces)
+    )
+    return Sheet(named_photo(image.get("name")), faces, image_size(image), notes=notes)
 
 
 def _shapes(image: Element) -> Iterator[Shape]:

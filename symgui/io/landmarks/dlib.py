@@ -5,12 +5,15 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from symgui.io.landmarks.layouts import LAYOUTS, labelled_face
-from symgui.io.landmarks.sheet import Sheet, bounds, named_photo, photo_name, read_anchor
+from symgui.io.landmarks.sheet import Sheet, bounds, named_photo, photo_name, read_point
+from symgui.io.landmarks.stored_pixels import as_stored, from_marked
 from symgui.io.landmarks.xml_attributes import attribute_number, image_size
+from symgui.io.text_file import is_gap
 from symgui.photo.anchors import Anchors
 from symgui.photo.schemes import IBUG68
 
 _OFFSET = 0.5
+_NAME = "Face landmarks"
 # dlib's own five-point model is not the five points of other tools.
 _LAYOUTS = {
     **LAYOUTS,
@@ -19,20 +22,32 @@ _LAYOUTS = {
 
 
 def read(root: Element) -> list[Sheet]:
+    # dlib always saves a comment, so a file with our name and none is ours, and upright unless it is marked.
+    ours = root.findtext("name") == _NAME and root.find("comment") is None
     return [
-        Sheet(named_photo(image.get("file")), [_face(box) for box in image.findall("box")], image_size(image))
+        from_marked(
+            Sheet(
+                named_photo(image.get("file")),
+                [_face(box) for box in image.findall("box")],
+                image_size(image),
+                frame="upright" if ours else "likely stored",
+            ),
+            image.get("note", ""),
+        )
         for image in root.iter("image")
     ]
 
 
 def write(sheets: list[Sheet]) -> str:
     root = Element("dataset")
-    SubElement(root, "name").text = "Face landmarks"
+    SubElement(root, "name").text = _NAME
     images = SubElement(root, "images")
-    for sheet in sheets:
+    for sheet, mark in map(as_stored, sheets):
         image = SubElement(images, "image", file=photo_name(sheet))
         if sheet.size:
             image.attrib.update(width=str(sheet.size[0]), height=str(sheet.size[1]))
+        if mark:
+            image.set("note", mark)
         for face in sheet.faces:
             _add_box(image, face)
     ElementTree.indent(root)
@@ -41,10 +56,14 @@ def write(sheets: list[Sheet]) -> str:
 
 def _face(box: Element) -> Anchors:
     parts = [
-        (part.get("name", ""), read_anchor(attribute_number(part, "x"), attribute_number(part, "y"), _OFFSET))
+        (part.get("name", ""), read_point(_coordinate(part, "x"), _coordinate(part, "y"), _OFFSET))
         for part in box.findall("part")
     ]
     return labelled_face(parts, _LAYOUTS)
+
+
+def _coordinate(part: Element, axis: str) -> float | None:
+    return None if is_gap(part.get(axis, "0")) else attribute_number(part, axis)
 
 
 def _add_box(image: Element, face: Anchors) -> None:

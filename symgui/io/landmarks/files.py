@@ -1,21 +1,22 @@
 """Reads landmark files of any format, into photo pixels and our names."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 from symgui.errors import InputError
-from symgui.io.landmarks.formats import GENERAL_SUFFIXES, LANDMARK_SUFFIXES, ONE_FACE_SUFFIXES, parse
-from symgui.io.landmarks.matching import SheetIndex, laid_on, upright
-from symgui.io.landmarks.neighbours import Folder, folded, folder_at, is_file, photo_stem, stem_and_face
-from symgui.io.landmarks.sheet import NotLandmarks, Sheet, joined
+from symgui.io.landmarks.entries import Folders, check_one_photo, entry_for, located, named_after
+from symgui.io.landmarks.formats import LANDMARK_SUFFIXES, ONE_FACE_SUFFIXES
+from symgui.io.landmarks.layouts import listed
+from symgui.io.landmarks.matching import laid_on, likeness
+from symgui.io.landmarks.neighbours import Folder, folder_at
+from symgui.io.landmarks.recognition import contents_of, verdict_on
+from symgui.io.landmarks.sheet import Sheet, joined
 from symgui.io.photo_file import list_photos
 from symgui.io.text_file import ContentError, blaming
-from symgui.photo.anchors import FEWEST_ANCHORS, Anchors, anchor_points
-
-_WORTH_REMEMBERING = 100_000
+from symgui.photo.anchors import Anchors, anchor_points
 
 
 def read_faces(path: str | Path, photo: str | Path | None = None) -> list[Anchors]:
@@ -33,15 +34,25 @@ def read_largest_face(path: Path, photo: Path | None) -> Anchors:
 
 def read_sheet(path: Path, photo: Path | None = None) -> Sheet:
     """The file's entry for `photo`. Without a photo, the file must cover just one."""
+    if photo is None:
+        first, *others = read_all(path)
+        if others:
+            raise InputError(f"{path}: covers {len(others) + 1} photos; say which is meant")
+        return first
+    return read_for(path, photo, cache(folder_at))
+
+
+def read_for(path: Path, photo: Path, folders: Folders) -> Sheet:
+    """`read_sheet` for one of many photos. `folders` saves listing their folder for each."""
     with blaming(path):
-        index = _index(path)
-        if photo is None:
-            if len(index.sheets) > 1:
-                raise ContentError(f"covers {len(index.sheets)} photos; say which is meant")
-            return _located(index.sheets[0], path, folder_at)
-        if (sheet := _entry(index, path, photo)) is None:
-            example = next((sheet.photo.name for sheet in index.sheets if sheet.photo), "")
+        index = contents_of(path).index_for(folders(photo.parent))
+        sheet = entry_for(index, path, photo, folders)
+        if sheet is None:
+            example = next((sheet.photo.as_posix() for sheet in index.sheets if sheet.photo), "")
             raise ContentError(f"has no points for {photo.name}; it names photos such as {example}")
+        if not sheet.faces:
+            raise ContentError(f"has no points for {photo.name}: {sheet.notes[0]}")
+        check_one_photo(sheet, path, photo)
         return _sourced(laid_on(sheet, photo), path)
 
 
@@ -49,15 +60,19 @@ def read_all(path: Path) -> list[Sheet]:
     """A sheet for each photo that the file covers. `Sheet.photo` is the photo, where it was found nearby."""
     folders = cache(folder_at)
     with blaming(path):
-        return [_located(sheet, path, folders) for sheet in _index(path).sheets]
+        index = contents_of(path).index_for(folders(path.parent))
+        first, *others = index.sheets
+        if skipped := [sheet.photo.name for sheet in index.empty if sheet.photo]:
+            first = first.noting(f"it has no points to use for {listed(skipped)}")
+        return [_sourced(located(sheet, path, folders, not others), path) for sheet in (first, *others)]
 
 
 def read_folder(path: Path) -> tuple[list[Sheet], list[InputError]]:
     """A sheet for each photo in the folder that has landmark files beside it, and the faults of the rest."""
-    folder, sheets, errors = Folder(path), [], []
+    folders, sheets, errors = cache(folder_at), [], []
     for photo in list_photos(path):
         try:
-            if sheet := _read_beside(photo, folder):
+            if sheet := _read_beside(photo, folders):
                 sheets.append(sheet)
         except InputError as error:
             errors.append(error)
@@ -65,14 +80,41 @@ def read_folder(path: Path) -> tuple[list[Sheet], list[InputError]]:
 
 
 def match_photos(path: Path, photos: Iterable[Path]) -> list[Path]:
-    """Those of `photos` that the file names. One that names none goes with the photos of its own stem."""
+    """Those of `photos` that the file has points for."""
+    return assign_photos(path, photos)[0]
+
+
+def assign_photos(path: Path, photos: Iterable[Path]) -> tuple[list[Path], list[InputError]]:
+    """`match_photos`, and why an entry that could be for either of two photos is given to neither.
+
+    A file that names no photo goes with the photos of its own stem.
+    """
+    folders, photos = cache(folder_at), list(photos)
+    claims: dict[object, list[tuple[tuple[object, ...], Path]]] = defaultdict(list)
+    errors = []
     with blaming(path):
-        index = _index(path)
-        return [
-            photo
-            for photo in photos
-            if index.find(photo) or (_named_after(path, photo) and _entry(index, path, photo))
-        ]
+        contents = contents_of(path)
+    for photo in photos:
+        try:
+            with blaming(path):
+                sheet = entry_for(contents.index_for(folders(photo.parent)), path, photo, folders)
+        except InputError as error:
+            errors.append(error)
+            continue
+        if sheet and (sheet.photo or named_after(path, photo)):
+            beside = photo.absolute().parent == path.absolute().parent
+            claims[sheet.photo].append(((likeness(sheet, photo) if sheet.photo else (), beside), photo))
+    matched = set()
+    for rivals in claims.values():
+        best = max(rank for rank, _ in rivals)
+        first, *equals = (photo for rank, photo in rivals if rank == best)
+        if equals:
+            errors.append(
+                InputError(f"{path}: could be for {first} or for {equals[0]}; load it for one photo")
+            )
+        else:
+            matched.add(first)
+    return [photo for photo in photos if photo in matched], errors
 
 
 def files_beside(photo: Path) -> list[Path]:
@@ -82,19 +124,19 @@ def files_beside(photo: Path) -> list[Path]:
 
 def read_beside(photo: Path) -> Sheet | None:
     """Every face of the landmark files beside the photo. None if there is no such file."""
-    return _read_beside(photo, folder_at(photo.parent))
+    return _read_beside(photo, cache(folder_at))
 
 
 def holds_landmarks(path: Path) -> bool:
     """True, too, for a landmark file with a fault, which should be reported rather than passed over."""
-    return _is_recognised(path) or _looks_like_landmarks(path)
+    return verdict_on(path) is not None
 
 
-def _read_beside(photo: Path, folder: Folder) -> Sheet | None:
-    chosen, others = _beside(photo, folder)
+def _read_beside(photo: Path, folders: Folders) -> Sheet | None:
+    chosen, others = _beside(photo, folders(photo.parent))
     if not chosen:
         return None
-    sheet = joined({number: read_sheet(path, photo) for number, path in chosen.items()})
+    sheet = joined({number: read_for(path, photo, folders) for number, path in chosen.items()})
     first = sheet.sources[0].name
     return sheet.noting(*(f"{path.name} is passed over, because {first} is read." for path in others))
 
@@ -102,94 +144,16 @@ def _read_beside(photo: Path, folder: Folder) -> Sheet | None:
 def _beside(photo: Path, folder: Folder) -> tuple[dict[int, Path], Sequence[Path]]:
     """The file to read for each face's number, and the other landmark files of the photo."""
     files = [
-        (number, not recognised, LANDMARK_SUFFIXES.index(path.suffix.lower()), path)
+        (number, verdict == "unrecognised", LANDMARK_SUFFIXES.index(path.suffix.lower()), path)
         for stem in (photo.stem, photo.name)
         for number, path in folder.files_of(stem)
-        if (recognised := _is_recognised(path)) or _looks_like_landmarks(path)
+        if (verdict := verdict_on(path))
     ]
     chosen: dict[int, Path] = {}
     for number, *_, path in sorted(files):
         if 1 not in chosen or chosen[1].suffix.lower() in ONE_FACE_SUFFIXES:
             chosen.setdefault(number, path)
     return chosen, [path for number, *_, path in files if chosen.get(number) != path]
-
-
-def _is_recognised(path: Path) -> bool:
-    if path.suffix.lower() not in GENERAL_SUFFIXES:
-        return path.suffix.lower() in LANDMARK_SUFFIXES
-    try:
-        with blaming(path):
-            _index(path)
-    except InputError as error:
-        if isinstance(error.__cause__, UnicodeError):
-            # Spreadsheets often save in another encoding, and a table may well be the user's points.
-            return path.suffix.lower() in (".csv", ".tsv")
-        return not isinstance(error.__cause__, NotLandmarks)
-    return True
-
-
-def _looks_like_landmarks(path: Path) -> bool:
-    """Enough pixel coordinates for a face, with little else or with a word for them, in any encoding.
-
-    Captions, camera data and a detector's boxes are often kept under a photo's name too, and are not ours.
-    """
-    if path.suffix.lower() not in GENERAL_SUFFIXES:
-        return False
-    with blaming(path), path.open("rb") as file:
-        start = file.read(_WORTH_REMEMBERING).replace(b"\0", b"").lower()
-    pixels = sum(float(cell) > 2 for cell in re.findall(rb"[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]+)?", start))
-    named = re.search(rb'landmark|keypoint|"points"|\bnose|\bmouth', start)
-    return pixels >= 2 * FEWEST_ANCHORS and bool(named or pixels > 2 * len(re.findall(rb"[a-z]{2,}", start)))
-
-
-def _named_after(path: Path, photo: Path) -> bool:
-    stems = {folded(path.stem), folded(stem_and_face(path.stem)[0])}
-    return folded(photo.stem) in stems or folded(photo.name) in stems
-
-
-def _entry(index: SheetIndex, path: Path, photo: Path) -> Sheet | None:
-    if (sheet := index.find(photo)) or len(index.sheets) > 1:
-        return sheet
-    only = index.sheets[0]
-    if only.photo is None:
-        return only
-    # A file that was renamed along with its photo has the old name inside, and no photo has that name now.
-    if _named_after(path, photo) and not (
-        _photo_named(only.photo, path, folder_at) or folder_at(photo.parent).photo(only.photo.name)
-    ):
-        return only.noting(f"it names {only.photo.name}, which is not there, and is used for {photo.name}")
-    return None
-
-
-def _index(path: Path) -> SheetIndex:
-    """A file for a whole folder is asked for once a photo, but should be parsed only once."""
-    status = path.stat()
-    read = _read_index if status.st_size > _WORTH_REMEMBERING else _read_index.__wrapped__
-    return read(path, (status.st_ino, status.st_size, status.st_mtime_ns))
-
-
-@lru_cache(maxsize=1)
-def _read_index(path: Path, version: tuple[int, ...]) -> SheetIndex:
-    return SheetIndex(parse(path))
-
-
-def _photo_named(name: Path, path: Path, folders: Callable[[Path], Folder]) -> Path | None:
-    """Look for the photo where the file says, then beside the file."""
-    named = path.parent / name
-    if photo_stem(named) != named.name and is_file(named):
-        return named
-    return folders(named.parent).photo(named.name) or folders(path.parent).photo(named.name)
-
-
-def _located(sheet: Sheet, path: Path, folders: Callable[[Path], Folder]) -> Sheet:
-    name = sheet.photo or Path(path.stem)
-    if sheet.photo is None and not _photo_named(name, path, folders):
-        stem, number = stem_and_face(path.stem)
-        name, sheet = Path(stem), joined({number: sheet})
-    photo = _photo_named(name, path, folders)
-    return _sourced(
-        laid_on(sheet, photo) if photo else upright(replace(sheet, photo=path.parent / name)), path
-    )
 
 
 def _sourced(sheet: Sheet, path: Path) -> Sheet:

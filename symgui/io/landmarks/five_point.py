@@ -4,14 +4,14 @@ from itertools import dropwhile
 
 from symgui.io.landmarks.layouts import counted_face
 from symgui.io.landmarks.sheet import NotLandmarks, Sheet, row_anchors
-from symgui.io.text_file import is_number, loose_rows
+from symgui.io.text_file import is_coordinate, is_number, loose_rows
 
 _OFFSET = 0.5
 
 
 def read(text: str) -> list[Sheet]:
-    rows = list(dropwhile(lambda row: not any(map(is_number, row.cells[:2])), loose_rows(text)))
-    pairs = [row for row in rows if len(row.cells) == 2 and all(map(is_number, row.cells))]
+    rows = list(dropwhile(lambda row: not any(map(is_coordinate, row.cells[:2])), loose_rows(text)))
+    pairs = [row for row in rows if len(row.cells) == 2 and all(map(is_coordinate, row.cells))]
     if 2 * len(pairs) <= len(rows):
         raise NotLandmarks("does not hold rows of x and y")
     rows = list(dropwhile(lambda row: len(row.cells) > 2 and not is_number(row.cells[0]), rows))

@@ -1,5 +1,6 @@
 """The table of landmark formats, and which of them a file is."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ import msgspec
 
 from symgui.errors import InputError
 from symgui.io.landmarks import coco, cvat, dlib, five_point, labelme, ljson, pts, table, tem, tlms, tps
-from symgui.io.landmarks.layouts import closest_layout, complete_layout
+from symgui.io.landmarks.layouts import complete_layout
 from symgui.io.landmarks.sheet import NotLandmarks, Sheet
 from symgui.io.text_file import MAX_TEXT_BYTES, ContentError, check_size, read_text
 from symgui.photo.anchors import Anchors
@@ -37,7 +38,7 @@ FORMATS = {
     "tem": Format("WebMorph template", ".tem", tem.write, holds=complete_layout),
     "ljson": Format("landmarker.io and menpo", ".ljson", ljson.write),
     "tlms": Format("Basel and scalismo", ".tlms", tlms.write),
-    "tps": Format("tpsDig", ".tps", tps.write, many_photos=True, many_faces=True, holds=closest_layout),
+    "tps": Format("tpsDig", ".tps", tps.write, many_photos=True, many_faces=True, holds=tps.held_names),
     "dlib": Format("dlib XML", ".xml", dlib.write, many_photos=True, many_faces=True, opens_photo=True),
     "labelme": Format("labelme JSON", ".json", labelme.write, many_faces=True, opens_photo=True),
     "coco": Format("COCO keypoints", ".json", coco.write, many_photos=True, many_faces=True),
@@ -45,7 +46,22 @@ FORMATS = {
 }
 
 
+def _read_txt(text: str) -> list[Sheet]:
+    try:
+        return five_point.read(text)
+    except NotLandmarks:
+        return table.read(text)
+
+
+def _nan_as_null(text: str) -> str:
+    """Python writes a missing number as NaN, which JSON does not have."""
+    if "NaN" not in text:
+        return text
+    return re.sub(r'"(?:[^"\\]|\\.)*+"?|NaN', lambda found: "null" if found[0] == "NaN" else found[0], text)
+
+
 def _read_json(text: str) -> list[Sheet]:
+    text = _nan_as_null(text)
     if not text.lstrip().startswith("{"):
         raise NotLandmarks("is neither labelme nor COCO JSON")
     keys = msgspec.json.decode(text, type=dict[str, msgspec.Raw]).keys()
@@ -74,13 +90,13 @@ def _read_xml(path: Path) -> list[Sheet]:
 _TEXT_READERS = {
     ".pts": pts.read,
     ".tem": tem.read,
-    ".ljson": ljson.read,
+    ".ljson": lambda text: ljson.read(_nan_as_null(text)),
     ".tlms": tlms.read,
     ".tps": tps.read,
     ".json": _read_json,
     ".csv": table.read,
     ".tsv": table.read,
-    ".txt": five_point.read,
+    ".txt": _read_txt,
 }
 ONE_FACE_SUFFIXES = (".pts", ".tem", ".ljson", ".tlms", ".txt")
 _MAX_ONE_PHOTO_BYTES = 2_000_000
@@ -96,9 +112,8 @@ def parse(path: Path) -> list[Sheet]:
         raise NotLandmarks(f"is not a landmark file; those end in {', '.join(LANDMARK_SUFFIXES)}")
     if suffix == ".xml":
         return _read_xml(path)
-    return _TEXT_READERS[suffix](
-        read_text(path, _MAX_ONE_PHOTO_BYTES if suffix in ONE_FACE_SUFFIXES else MAX_TEXT_BYTES)
-    )
+    small = suffix in ONE_FACE_SUFFIXES and suffix not in GENERAL_SUFFIXES
+    return _TEXT_READERS[suffix](read_text(path, _MAX_ONE_PHOTO_BYTES if small else MAX_TEXT_BYTES))
 
 
 def format_for(path: Path, name: str | None = None) -> Format:

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 
 from symgui.errors import InputError
-from symgui.io.landmarks.files import match_photos, read_sheet
-from symgui.io.landmarks.neighbours import folded, stem_and_face
+from symgui.io.landmarks.files import assign_photos, read_for
+from symgui.io.landmarks.neighbours import folded, folder_at, stem_and_face
 from symgui.io.landmarks.sheet import Sheet, joined
 
 
@@ -19,13 +20,17 @@ def gather_faces(
         by_stem[folded(photo.stem)].append(photo)
         by_stem[folded(photo.name)].append(photo)
     found: dict[Path, dict[int, Sheet]] = defaultdict(dict)
-    errors = []
+    errors: list[InputError] = []
+    folders = cache(folder_at)
     for done, file in enumerate(files):
         stem, number = (file.stem, 1) if folded(file.stem) in by_stem else stem_and_face(file.stem)
         try:
             namesakes = by_stem.get(folded(stem))
-            covered = _namesakes(file, stem, namesakes) if namesakes else match_photos(file, photos)
-            if not covered:
+            covered, doubts = (
+                (_namesakes(file, stem, namesakes), []) if namesakes else assign_photos(file, photos)
+            )
+            errors += doubts
+            if not covered and not doubts:
                 raise InputError(f"{file}: has no points for any of the open photos")
         except InputError as error:
             errors.append(error)
@@ -35,7 +40,7 @@ def gather_faces(
             try:
                 if number in found[photo]:
                     raise InputError(f"{file}: is left out, because another file has {photo.name}'s points")
-                found[photo][number] = read_sheet(file, photo)
+                found[photo][number] = read_for(file, photo, folders)
             except InputError as error:
                 errors.append(error)
     return {photo: joined(parts) for photo, parts in found.items() if parts}, errors

@@ -2,10 +2,11 @@
 
 import msgspec
 
-from symgui.io.landmarks.shapes import Shape, faces_of_shapes
+from symgui.io.landmarks.shapes import Shape, faces_of_shapes, unread_notes
 from symgui.io.landmarks.sheet import Sheet, named_photo, photo_name, read_anchor, written_point
 from symgui.photo.anchors import Anchor, Origin
 
+_POINT_SHAPES = ("point", "points")
 _PROPOSED: tuple[Origin, ...] = ("detected", "followed")
 
 
@@ -29,21 +30,23 @@ class _Document(msgspec.Struct, rename="camel", kw_only=True):
 
 def read(text: str) -> list[Sheet]:
     document = msgspec.json.decode(text, type=_Document, strict=False)
-    shapes = [
+    kinds = [(shape.shape_type or "polygon").strip().casefold() for shape in document.shapes]
+    faces = faces_of_shapes(
         Shape(shape.group_id, shape.label, _anchors(shape))
-        for shape in document.shapes
-        if (shape.shape_type or "").strip().casefold() in ("point", "points")
-    ]
+        for shape, kind in zip(document.shapes, kinds, strict=True)
+        if kind in _POINT_SHAPES
+    )
+    notes = unread_notes((kind for kind in kinds if kind not in _POINT_SHAPES), bool(faces))
     width, height = document.image_width, document.image_height
     size = (width, height) if width and height else None
-    return [Sheet(named_photo(document.image_path), faces_of_shapes(shapes), size)]
+    return [Sheet(named_photo(document.image_path), faces, size, notes=notes)]
 
 
 def write(sheets: list[Sheet]) -> str:
     sheet = sheets[0]
     shapes = [
-        _Shape(name, [written_point(anchor, 0)], group, "point", _flags(anchor))
-        for group, face in enumerate(sheet.faces)
+        _Shape(name, [written_point(anchor, 0)], number - 1, "point", _flags(anchor))
+        for number, face in sheet.numbered()
         for name, anchor in face.items()
     ]
     width, height = sheet.size or (None, None)

@@ -1,14 +1,26 @@
 """menpo and landmarker.io `.ljson`, versions 2 and 3: y before x, the first pixel at 0, null if missing."""
 
+from typing import Literal
+
 import msgspec
 
-from symgui.io.landmarks.layouts import LAYOUTS, closest_layout, counted_face, joined_points, labelled_face
-from symgui.io.landmarks.sheet import Sheet, read_anchor, written_point
+from symgui.io.landmarks.layouts import (
+    LAYOUTS,
+    closest_layout,
+    counted_face,
+    joined_points,
+    labelled_face,
+    listed,
+)
+from symgui.io.landmarks.sheet import Sheet, read_point, written_point
+from symgui.io.landmarks.stored_pixels import as_stored, from_marked
 from symgui.io.text_file import ContentError
 from symgui.photo.anchors import Anchors
 from symgui.photo.schemes import IBUG68
 
 _OFFSET = 0.5
+# menpo sorts its keys and indents by four.
+_OUR_START = '{\n  "version": 2,\n  "labels": [\n'
 
 # menpo's own parts of the 68 points. Its left is the photo's.
 _IBUG_PARTS = {
@@ -39,6 +51,7 @@ class _Group(msgspec.Struct, omit_defaults=True):
     labels: list[_Label] = []
     landmarks: _Landmarks = msgspec.field(default_factory=_Landmarks)
     groups: "dict[str, _Group]" = {}
+    comment: str | None = None
 
 
 class _Version(msgspec.Struct):
@@ -50,14 +63,23 @@ def read(text: str) -> list[Sheet]:
     if version not in (2, 3):
         raise ContentError(f"is LJSON version {version:g}; versions 2 and 3 can be read")
     document = msgspec.json.decode(text, type=_Group, strict=False)
-    groups = list(document.groups.values()) or [document]
+    groups = document.groups or {"": document}
     # Beside a whole face, a smaller group is some extra, such as the pupils, and not another face.
-    whole = [group for group in groups if len(group.landmarks.points) in LAYOUTS]
-    return [Sheet(None, [_face(group) for group in whole or groups])]
+    chosen = {
+        name: group for name, group in groups.items() if len(group.landmarks.points) in LAYOUTS
+    } or groups
+    frame: Literal["likely upright", "likely stored"] = (
+        "likely upright" if text.startswith(_OUR_START) else "likely stored"
+    )
+    sheet = Sheet(None, [_face(group) for group in chosen.values()], frame=frame)
+    if others := [name for name in groups if name not in chosen]:
+        sheet = sheet.noting(f"these groups are not a whole face, and are left out: {listed(others)}")
+    return [from_marked(sheet, document.comment or "")]
 
 
 def write(sheets: list[Sheet]) -> str:
-    face = sheets[0].faces[0]
+    sheet, mark = as_stored(sheets[0])
+    face = sheet.faces[0]
     if closest_layout(face) == IBUG68 and face.keys() <= set(IBUG68):
         names, labels = IBUG68, [_Label(part, list(mask)) for part, mask in _IBUG_PARTS.items()]
     else:
@@ -66,7 +88,9 @@ def write(sheets: list[Sheet]) -> str:
         [list(written_point(face[name], _OFFSET)[::-1]) if name in face else [None, None] for name in names],
         [list(pair) for pair in joined_points(names)],
     )
-    return msgspec.json.format(msgspec.json.encode(_Group(2, labels, landmarks))).decode() + "\n"
+    return (
+        msgspec.json.format(msgspec.json.encode(_Group(2, labels, landmarks, comment=mark))).decode() + "\n"
+    )
 
 
 def _face(group: _Group) -> Anchors:
@@ -75,8 +99,8 @@ def _face(group: _Group) -> Anchors:
         if point is not None and len(point) != 2:
             raise ContentError(f"its points have {len(point)} coordinates; points on a photo have 2")
         y, x = point or (None, None)
-        points.append(None if x is None or y is None else read_anchor(x, y, _OFFSET))
+        points.append(read_point(x, y, _OFFSET))
     labels = {label.mask[0]: label.label for label in group.labels if len(label.mask) == 1}
     if labels.keys() == set(range(len(points))):
-        return labelled_face([(labels[index], point) for index, point in enumerate(points) if point])
+        return labelled_face([(labels[index], point) for index, point in enumerate(points)])
     return counted_face(points)

@@ -5,7 +5,7 @@ import re
 import time
 import unicodedata
 from collections import defaultdict
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from symgui.io.photo_file import PHOTO_SUFFIXES
@@ -23,6 +23,16 @@ def folded(name: str) -> str:
 def photo_stem(photo: Path) -> str:
     """A file may name its photo without an ending, and that name may have dots of its own."""
     return photo.stem if photo.suffix.lower() in PHOTO_SUFFIXES else photo.name
+
+
+def person_of(stem: str) -> str:
+    """What an ID must be to stand for the photo: 1 for 001_03.jpg, since spreadsheets drop leading zeros."""
+    return plain_id(re.split(r"[_\- ]", stem)[0])
+
+
+def plain_id(name: str) -> str:
+    number = re.fullmatch(r"0*([0-9]+?)([.,]0+)?", name[:100])
+    return number[1] if number else folded(name)
 
 
 def face_file(path: Path, number: int) -> Path:
@@ -66,6 +76,18 @@ class Folder:
         found = self._photos.get(folded(stem), [])
         best = max(found, key=lambda other: (other == name, other.startswith(stem)), default=None)
         return None if best is None else self.path / best
+
+    @cached_property
+    def people(self) -> dict[str, list[str]]:
+        """The photos' folded stems, by the ID that could stand for them."""
+        people = defaultdict(list)
+        for stem in self._photos:
+            people[person_of(stem)].append(stem)
+        return dict(people)
+
+    def only_photo_of(self, person: str) -> Path | None:
+        stems = self.people.get(plain_id(person), [])
+        return self.path / self._photos[stems[0]][0] if len(stems) == 1 else None
 
     def files_of(self, stem: str) -> list[tuple[int, Path]]:
         """`STEM.x` and `STEM.face2.x` with their face's number, but for those that another photo claims."""

@@ -4,6 +4,7 @@ import re
 
 from symgui.io.landmarks.layouts import complete_layout, counted_face
 from symgui.io.landmarks.sheet import Sheet, row_anchors, written_point
+from symgui.io.landmarks.stored_pixels import as_stored, from_marked
 from symgui.io.text_file import ContentError, loose_rows
 
 _OFFSET = -0.5
@@ -20,10 +21,13 @@ def read(text: str) -> list[Sheet]:
     promised = re.search(r"n_points\W*([0-9]{1,9})", header, re.IGNORECASE)
     if promised and int(promised[1]) != len(points):
         raise ContentError(f"n_points is {promised[1]}, but {len(points)} points follow")
-    return [Sheet(None, [counted_face(points)])]
+    return [from_marked(Sheet(None, [counted_face(points)], frame="unknown"), header)]
 
 
 def write(sheets: list[Sheet]) -> str:
-    face = sheets[0].faces[0]
+    sheet, mark = as_stored(sheets[0])
+    face = sheet.faces[0]
+    # Readers skip three lines, or all up to the brace, so the mark cannot have a line of its own.
+    version = f"version: 1 # {mark}" if mark else "version: 1"
     rows = ["{} {}\n".format(*written_point(face[name], _OFFSET)) for name in complete_layout(face)]
-    return f"version: 1\nn_points: {len(rows)}\n{{\n{''.join(rows)}}}\n"
+    return f"{version}\nn_points: {len(rows)}\n{{\n{''.join(rows)}}}\n"

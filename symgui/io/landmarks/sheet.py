@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
-from symgui.io.text_file import ContentError, Row, number_rows
+from symgui.io.text_file import ContentError, Row, check_commas, is_gap, number
 from symgui.photo.anchors import Anchor, Anchors, Origin
 
 _FARTHEST = 1e6
@@ -24,7 +25,13 @@ class Sheet:
     from_bottom: bool = False
     """True while y still counts up from the bottom edge, because the photo's height is not known yet."""
     by_id: bool = False
-    """True where `photo` is only a specimen's ID, which may stand for the person in the photo."""
+    """True where the file names no photo for sure: `photo` is at most the ID of the person in it."""
+    ids: tuple[str, ...] = ()
+    """The cell of each spreadsheet column that may name the photo, until it is known which does."""
+    frame: Literal["upright", "likely upright", "unknown", "likely stored"] = "upright"
+    """Whether the points are for the upright photo or its pixels as stored, until the photo tells."""
+    orientation: int = 1
+    """The photo's EXIF orientation, where known."""
     numbers: tuple[int, ...] = ()
     """Each face's number, from 1, where a file gives them. A face that is left out leaves a hole."""
     notes: tuple[str, ...] = ()
@@ -60,6 +67,26 @@ class NotLandmarks(ContentError):
     """The file is something else altogether, rather than a landmark file with a fault."""
 
 
+class NoPoints(NotLandmarks):
+    """The file is in a landmark format, but is empty or holds only boxes."""
+
+
+def is_padding(x: float, y: float) -> bool:
+    """What tools write for a missing point, where a format has no gaps."""
+    return x == y and x in (0, -1)
+
+
+def read_point(x: float | None, y: float | None, offset: float, hidden: bool = False) -> Anchor | None:
+    """None for a gap."""
+    return None if x is None or y is None or is_padding(x, y) else read_anchor(x, y, offset, hidden)
+
+
+def cell_anchor(x: str, y: str, line: int, offset: float, hidden: bool = False) -> Anchor | None:
+    return read_point(
+        None if is_gap(x) else number(x, line), None if is_gap(y) else number(y, line), offset, hidden
+    )
+
+
 def read_anchor(x: float, y: float, offset: float, hidden: bool = False, origin: Origin = "placed") -> Anchor:
     """`offset` is what a format's coordinates lack of ours: 0.5 where the first pixel's centre is 0."""
     if not (abs(x) < _FARTHEST and abs(y) < _FARTHEST):
@@ -71,12 +98,18 @@ def written_point(anchor: Anchor, offset: float) -> tuple[float, float]:
     return round(anchor.x - offset, 4), round(anchor.y - offset, 4)
 
 
-def row_anchors(rows: Sequence[Row], offset: float) -> list[Anchor]:
-    """One anchor from each row of x and y."""
+def row_anchors(rows: Sequence[Row], offset: float) -> list[Anchor | None]:
+    """An anchor or a gap from each row of x and y."""
     for row in rows:
         if len(row.cells) != 2:
             raise ContentError(f"line {row.line}: expected x and y, found {' '.join(row.cells)[:40]!r}")
-    return [read_anchor(x, y, offset) for x, y in number_rows(rows)]
+    check_commas((row.line, cell) for row in rows for cell in row.cells)
+    return [cell_anchor(row.cells[0], row.cells[1], row.line, offset) for row in rows]
+
+
+def count_outside(face: Anchors, size: tuple[int, int]) -> int:
+    """Hidden points may lie anywhere."""
+    return sum(not (a.hidden or (0 <= a.x <= size[0] and 0 <= a.y <= size[1])) for a in face.values())
 
 
 def bounds(points: Iterable[tuple[float, float]]) -> tuple[float, float, float, float]:

@@ -1,53 +1,105 @@
-"""CSV: a row for each point, in our own coordinates; or a row for each face, as OpenFace writes it."""
+"""Spreadsheets with a row for each point, in our own coordinates, or a row for each face, from pixel 0."""
 
 import re
-from collections.abc import Iterator
-from typing import cast, get_args
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple, cast, get_args
 
-from symgui.io.landmarks.layouts import counted_face, labelled_face
-from symgui.io.landmarks.sheet import NotLandmarks, Sheet, named_photo, photo_name, read_anchor, written_point
+from symgui.io.landmarks.columns import (
+    Column,
+    Coordinates,
+    filled_down,
+    find_coordinates,
+    id_columns,
+    label_column,
+    photo_column,
+    photo_in,
+    plain_heading,
+)
+from symgui.io.landmarks.layouts import (
+    LAYOUTS,
+    NUMBERED_NOTE,
+    counted_face,
+    five_point_face,
+    is_numbered,
+    labelled_face,
+    listed,
+    numbered_face,
+    sides_agree,
+)
+from symgui.io.landmarks.sheet import NotLandmarks, Sheet, cell_anchor, named_photo, photo_name, written_point
 from symgui.io.spreadsheet import csv_rows, csv_text
-from symgui.io.text_file import ContentError, Row, is_number, number, number_rows
+from symgui.io.text_file import ContentError, Row, check_commas, is_coordinate, is_gap, is_number, number
 from symgui.photo.anchors import Anchor, Anchors, Origin
 
-_OPENFACE_OFFSET = 0.5
+_WIDE_OFFSET = 0.5
 _LEAST_CONFIDENCE = 0.3
-
-_HEADINGS = {
-    "photo": ("photo", "image", "img", "file", "filename", "file_name", "image_name", "image_id", "path"),
-    "face": ("face", "face_id"),
-    "name": ("name", "label", "landmark", "point", "index", "id", "number", "n", "#"),
-    "x": ("x", "x_px", "x_(px)"),
-    "y": ("y", "y_px", "y_(px)"),
-    **{heading: (heading,) for heading in ("origin", "hidden", "visible", "confidence", "success", "frame")},
-}
+_MOST_TITLE_ROWS = 100
+_FLAGS = ("origin", "hidden", "visible", "confidence", "success", "frame")
 _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
-Columns = dict[str, int]
-PhotoFace = tuple[str, Anchors]
+
+class _Table(NamedTuple):
+    rows: list[Row]
+    """All as long as the header."""
+    coordinates: Coordinates
+    flags: dict[str, int]
+    others: list[Column]
 
 
 def read(text: str) -> list[Sheet]:
-    rows = csv_rows(text)
-    for position, row in enumerate(rows):
-        columns = _columns(row.cells)
-        if "x" in columns and "y" in columns:
-            faces = _row_for_each_point(_body(rows, position), columns)
-        elif "x_1" in columns and "y_1" in columns:
-            faces = _row_for_each_face(_body(rows, position), columns)
-        elif headless := _headless_columns(row):
-            faces = _row_for_each_point(rows[position:], headless)
-        else:
+    table = _table(csv_rows(text))
+    wide = len(table.coordinates.pairs) > 1
+    photo = photo_column(table.others)
+    face = _face_column(table, photo, wide)
+    rest = [column for column in table.others if column not in (photo, face)]
+    labels = None if wide else label_column(rest)
+    names = [photo] if photo else id_columns([c for c in rest if c is not labels], labels, wide)
+    if not names and len({_flag(table, row, "frame") for row in table.rows}) > 1:
+        raise ContentError("holds many frames of a video; keep only the rows of the photo's frame")
+    cells = [column.cells if wide else filled_down(column) for column in names]
+    if photo:
+        plain = {value: photo_in(value) or value for value in photo.values}
+        cells = [[plain.get(cell, cell) for cell in cells[0]]]
+
+    groups: dict[object, list[int]] = {}
+    for index in range(len(table.rows)):
+        key = index if wide else (cells[0][index] if cells else "", face.cells[index] if face else "")
+        groups.setdefault(key, []).append(index)
+    faces = _row_for_each_face(table) if wide else _row_for_each_point(table, list(groups.values()), labels)
+
+    sheets, unnamed = [], []
+    first_face = 0 if face and "0" in face.values else 1
+    for (index, *_), sheet in zip(groups.values(), faces, strict=True):
+        called = tuple("" if is_gap(column[index]) else column[index] for column in cells)
+        if called and not any(called):
+            unnamed.append(str(table.rows[index].line))
             continue
-        return [Sheet(named_photo(photo), [face]) for photo, face in faces]
-    raise NotLandmarks("has no columns headed x and y, or x_0, y_0 and so on")
+        if face and re.fullmatch(r"[0-9]{1,3}", face.cells[index]):
+            sheet = replace(sheet, numbers=(int(face.cells[index]) + 1 - first_face,))
+        if photo:
+            sheets.append(replace(sheet, photo=named_photo(called[0])))
+        else:
+            # One face's unknown column is as likely its annotator, unless a photo has that name.
+            sure = called and (len(groups) > 1 or names[0].is_headed_id)
+            by_id = bool(called) or not face
+            sheets.append(
+                replace(sheet, photo=named_photo(called[0]) if sure else None, by_id=by_id, ids=called)
+            )
+    notes = []
+    if unnamed:
+        notes.append(f"the rows that name no photo are left out (line {listed(unnamed)})")
+    if table.coordinates.unread:
+        notes.append(f"the points under {listed(table.coordinates.unread, 3)} are not read")
+    return [sheet.noting(*notes) for sheet in sheets]
 
 
 def write(sheets: list[Sheet]) -> str:
     rows: list[tuple[object, ...]] = [("photo", "face", "name", "x", "y", "origin", "hidden")]
     for sheet in sheets:
         photo = photo_name(sheet) if sheet.photo else ""
-        for face_number, face in enumerate(sheet.faces, 1):
+        for face_number, face in sheet.numbered():
             rows += [
                 (photo, face_number, name, *written_point(anchor, 0), anchor.origin, int(anchor.hidden))
                 for name, anchor in face.items()
@@ -55,82 +107,135 @@ def write(sheets: list[Sheet]) -> str:
     return csv_text(rows)
 
 
-def _columns(cells: list[str]) -> Columns:
-    # The first of equal headings wins: OpenFace's X_0, in millimetres, comes after its x_0.
-    headings: Columns = {}
-    for index, cell in enumerate(cells):
-        heading = re.sub(r"^([xy])_?0*([0-9]+)$", r"\1_\2", re.sub(r"[\s-]+", "_", cell.casefold()))
-        headings.setdefault(heading, index)
-    columns = {
-        heading: index for heading, index in headings.items() if re.fullmatch(r"[xy]_[0-9]{1,6}", heading)
-    }
-    for meaning, spellings in _HEADINGS.items():
-        if found := [headings[spelling] for spelling in spellings if spelling in headings]:
-            columns[meaning] = found[0]
-    return columns
-
-
-def _body(rows: list[Row], header: int) -> list[Row]:
-    """The rows below the header. It comes again where files were joined."""
-    headings = rows[header].cells
-    body = [row for row in rows[header + 1 :] if row.cells != headings]
+def _table(rows: list[Row]) -> _Table:
+    header, body = _header_and_body(rows)
+    coordinates = find_coordinates(header)
+    assert coordinates is not None
     for row in body:
-        if any(row.cells[len(headings) :]):
+        if any(row.cells[len(header) :]):
             raise ContentError(
                 f"line {row.line}: has more cells than the header; is a comma its decimal mark?"
             )
-    return body
+        row.cells.extend([""] * (len(header) - len(row.cells)))
+    read = [index for pair in coordinates.pairs.values() for index in pair]
+    check_commas((row.line, row.cells[index]) for row in body for index in read)
+    headings = {index: plain_heading(cell) for index, cell in enumerate(header)}
+    flags = {heading: index for index, heading in headings.items() if heading in _FLAGS}
+    others = [
+        Column(heading, [row.cells[index] for row in body])
+        for index, heading in headings.items()
+        if heading not in flags and index not in coordinates.taken
+    ]
+    return _Table(body, coordinates, flags, others)
 
 
-def _headless_columns(row: Row) -> Columns:
-    """x and y, or a name or number and then x and y."""
-    count = max(index for index, cell in enumerate(row.cells) if cell) + 1
-    if count not in (2, 3) or not all(map(is_number, row.cells[count - 2 : count])):
-        return {}
-    return {"x": 0, "y": 1} if count == 2 else {"name": 0, "x": 1, "y": 2}
+def _header_and_body(rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """The header comes again where files were joined. A table without one is given one."""
+    for position, row in enumerate(islice(rows, _MOST_TITLE_ROWS)):
+        if find_coordinates(row.cells):
+            if not (body := [below for below in rows[position + 1 :] if below.cells != row.cells]):
+                raise NotLandmarks("holds no points")
+            return [""] * _has_row_names(row.cells, body) + row.cells, body
+    for position, row in enumerate(islice(rows, _MOST_TITLE_ROWS)):
+        if header := _implied_header(row.cells):
+            if 2 * sum(len(below.cells) >= len(header) for below in rows[position:]) > len(rows):
+                return header, rows[position:]
+            break
+    raise NotLandmarks("has no columns headed x and y, or x_0, y_0 and so on")
 
 
-def _cell(row: Row, columns: Columns, meaning: str) -> str:
-    index = columns.get(meaning, len(row.cells))
-    return row.cells[index] if index < len(row.cells) else ""
+def _has_row_names(header: list[str], body: list[Row]) -> bool:
+    """R's `write.table` and CelebA's list leave the first column's heading out altogether."""
+    first = Column("", [row.cells[0] for row in body])
+    return (
+        all(len(row.cells) == len(header) + 1 for row in body)
+        and any(row.cells[-1] for row in body)
+        and (first.counts_rows or photo_in(first.cells[0]) is not None or len(header) >= 2 * min(LAYOUTS))
+    )
 
 
-def _truth(row: Row, columns: Columns, meaning: str, default: bool) -> bool:
-    cell = _cell(row, columns, meaning).casefold().removesuffix(".0")
+def _implied_header(cells: list[str]) -> list[str] | None:
+    """x and y; a name, x and y; a photo, a name, x and y; or a name and a whole scheme's x and y in turn."""
+    cells = cells[: max(index for index, cell in enumerate(cells) if cell) + 1]
+    if len(cells) < 2 or not all(map(is_coordinate, cells[-2:])):
+        return None
+    if len(cells) <= 3 or (len(cells) == 4 and photo_in(cells[0])):
+        return ["photo", "name", "x", "y"][-len(cells) :]
+    if len(cells) % 2 and len(cells) // 2 in LAYOUTS and all(map(is_coordinate, cells[1:])):
+        points = [cell_anchor(x, y, 0, 0) for x, y in zip(cells[1::2], cells[2::2], strict=True)]
+        if not is_number(cells[0]) and sides_agree(counted_face(points)):
+            return ["id", *(f"{axis}{index}" for index in range(len(points)) for axis in "xy")]
+    return None
+
+
+def _face_column(table: _Table, photo: Column | None, wide: bool) -> Column | None:
+    """The one that tells a photo's faces apart. With no photo column, `face_id` may be the person instead."""
+    face = next((column for column in table.others if column.heading in ("face", "face_id")), None)
+    if face is None or photo or "confidence" in table.flags:
+        return None if face is photo else face
+    has_id = any(c.is_headed_id and c.heading not in ("name", "label") for c in table.others if c is not face)
+    counts = all(re.fullmatch(r"[0-9]|[1-9][0-9]", value) for value in face.values)
+    return face if counts and (has_id or (not wide and face.heading == "face")) else None
+
+
+def _flag(table: _Table, row: Row, heading: str) -> str:
+    cell = row.cells[table.flags[heading]] if heading in table.flags else ""
+    return "" if is_gap(cell) else cell.casefold()
+
+
+def _truth(table: _Table, row: Row, heading: str, default: bool) -> bool:
+    cell = re.sub(r"[.,]0+$", "", _flag(table, row, heading)) if heading in table.flags else ""
     if cell and cell not in _TRUTH:
-        raise ContentError(f"line {row.line}: {meaning} is {cell[:40]!r}, not 1 or 0")
+        raise ContentError(f"line {row.line}: {heading} is {cell[:40]!r}, not 1 or 0")
     return _TRUTH.get(cell, default)
 
 
-def _origin(row: Row, columns: Columns) -> Origin:
-    origin = _cell(row, columns, "origin").casefold() or "placed"
+def _point(table: _Table, row: Row) -> Anchor | None:
+    x, y = table.coordinates.pairs[""]
+    point = cell_anchor(row.cells[x], row.cells[y], row.line, 0)
+    if point is None or not table.flags:
+        return point
+    origin = _flag(table, row, "origin") or "placed"
     if origin not in get_args(Origin):
         raise ContentError(f"line {row.line}: origin is {origin[:40]!r}, not placed, detected or followed")
-    return cast(Origin, origin)
+    hidden = _truth(table, row, "hidden", False) or not _truth(table, row, "visible", True)
+    return Anchor(point.x, point.y, cast(Origin, origin), hidden)
 
 
-def _row_for_each_point(rows: list[Row], columns: Columns) -> Iterator[PhotoFace]:
-    places = number_rows(
-        [Row(row.line, [_cell(row, columns, "x"), _cell(row, columns, "y")]) for row in rows]
-    )
-    faces: dict[tuple[str, str], list[tuple[str, Anchor]]] = {}
-    for row, (x, y) in zip(rows, places, strict=True):
-        hidden = _truth(row, columns, "hidden", False) or not _truth(row, columns, "visible", True)
-        points = faces.setdefault((_cell(row, columns, "photo"), _cell(row, columns, "face")), [])
-        points.append((_cell(row, columns, "name"), read_anchor(x, y, 0, hidden, _origin(row, columns))))
-    for (photo, _), points in faces.items():
-        labelled = any(label for label, _ in points)
-        yield photo, labelled_face(points) if labelled else counted_face([point for _, point in points])
+def _row_for_each_point(table: _Table, groups: Sequence[list[int]], labels: Column | None) -> Iterator[Sheet]:
+    if labels and labels.counts_rows and len(groups) > 1:
+        labels = None
+    numbered = labels is not None and labels.is_numeric and not labels.is_measure
+    numbers = [int(number(value, 0)) for value in labels.values] if labels and numbered else []
+    span = (min(numbers), max(numbers)) if numbers else None
+    for group in groups:
+        points = [_point(table, table.rows[index]) for index in group]
+        names = [labels.cells[index] for index in group] if labels else []
+        if not any(names):
+            yield _sheet(counted_face(points))
+        elif span and all(map(is_number, names)):
+            yield _sheet(numbered_face([int(number(name, 0)) for name in names], points, span), True)
+        else:
+            yield _sheet(labelled_face(list(zip(names, points, strict=True))))
 
 
-def _row_for_each_face(rows: list[Row], columns: Columns) -> Iterator[PhotoFace]:
-    if len({_cell(row, columns, "frame") for row in rows}) > 1:
-        raise ContentError("holds many frames of a video; keep only the rows of the photo's frame")
-    numbers = sorted(int(heading[2:]) for heading in columns if heading.startswith("x_"))
-    for row in rows:
-        confidence = number(_cell(row, columns, "confidence") or "1", row.line)
-        if confidence >= _LEAST_CONFIDENCE and _truth(row, columns, "success", True):
-            cells = [[_cell(row, columns, f"{axis}_{index}") for axis in "xy"] for index in numbers]
-            places = number_rows([Row(row.line, pair) for pair in cells])
-            photo = _cell(row, columns, "photo")
-            yield photo, counted_face([read_anchor(x, y, _OPENFACE_OFFSET) for x, y in places])
+def _row_for_each_face(table: _Table) -> Iterator[Sheet]:
+    pairs = table.coordinates.pairs
+    numbers = [int(label) for label in pairs] if all(map(str.isdecimal, pairs)) else None
+    for row in table.rows:
+        confidence = number(_flag(table, row, "confidence") or "1", row.line)
+        if confidence < _LEAST_CONFIDENCE or not _truth(table, row, "success", True):
+            cause = f"its confidence is {confidence:g}" if confidence < _LEAST_CONFIDENCE else "it failed"
+            yield Sheet(None, [{}], notes=(f"the face on line {row.line} is left out, because {cause}",))
+            continue
+        points = [cell_anchor(row.cells[x], row.cells[y], row.line, _WIDE_OFFSET) for x, y in pairs.values()]
+        if numbers:
+            yield _sheet(numbered_face(numbers, points, (min(numbers), max(numbers))), True)
+        else:
+            labelled = list(zip(pairs, points, strict=True))
+            yield _sheet(five_point_face(labelled) or labelled_face(labelled))
+
+
+def _sheet(face: Anchors, by_number: bool = False) -> Sheet:
+    unknown = by_number and is_numbered(next(iter(face), ""))
+    return Sheet(None, [face], notes=(NUMBERED_NOTE,) if unknown else ())

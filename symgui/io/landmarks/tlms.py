@@ -4,8 +4,8 @@ from itertools import dropwhile
 from urllib.parse import unquote
 
 from symgui.io.landmarks.layouts import labelled_face
-from symgui.io.landmarks.sheet import Sheet, read_anchor, written_point
-from symgui.io.text_file import ContentError, Row, is_number, loose_rows, number_rows
+from symgui.io.landmarks.sheet import Sheet, cell_anchor, written_point
+from symgui.io.text_file import ContentError, Row, check_commas, is_coordinate, loose_rows
 
 _SIDED = {
     "eye.corner_outer": "eye_outer",
@@ -40,11 +40,11 @@ def read(text: str) -> list[Sheet]:
     for row in rows:
         if len(row.cells) != 4 or row.cells[1].casefold() not in _VISIBLE:
             raise ContentError(f"line {row.line}: expected a name, 1 or 0 for visible, x and y")
-    places = number_rows([Row(row.line, row.cells[2:]) for row in rows])
+    check_commas((row.line, cell) for row in rows for cell in row.cells[2:])
     points = []
-    for (_, (label, visible, *_)), (x, y) in zip(rows, places, strict=True):
+    for line, (label, visible, x, y) in rows:
         hidden = not _VISIBLE[visible.casefold()]
-        points.append((BASEL_NAMES.get(label.casefold(), unquote(label)), read_anchor(x, y, 0, hidden)))
+        points.append((BASEL_NAMES.get(label.casefold(), unquote(label)), cell_anchor(x, y, line, 0, hidden)))
     return [Sheet(None, [labelled_face(points)])]
 
 
@@ -58,7 +58,7 @@ def write(sheets: list[Sheet]) -> str:
 
 
 def _is_title(row: Row) -> bool:
-    return sum(map(is_number, row.cells[-3:])) < 2
+    return sum(map(is_coordinate, row.cells[-3:])) < 2
 
 
 def _one_word(name: str) -> str:

@@ -1,6 +1,7 @@
 """Writes landmarks in any format, for one photo or a whole folder: every face that the format can hold."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,11 +12,13 @@ from symgui.errors import InputError
 from symgui.io.atomic import write_together
 from symgui.io.landmarks.formats import Format, format_for, parse
 from symgui.io.landmarks.layouts import closest_layout
-from symgui.io.landmarks.neighbours import Folder, face_file, folded, is_file, photo_stem
+from symgui.io.landmarks.neighbours import Folder, face_file, folded, is_file, photo_stem, stem_and_face
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.overwrite import check_not_inputs, check_targets, existing
-from symgui.io.photo_file import PHOTO_SUFFIXES, read_photo_size
+from symgui.io.photo_file import PHOTO_SUFFIXES, read_size_and_orientation
 from symgui.io.text_file import ContentError, blaming
+
+_KEEP_TOGETHER = "Folder names are not written, so dlib and labelme need these files beside their photos."
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class LandmarkFiles:
     """A sentence for each face that the format cannot hold at all. Its earlier file, if any, is left."""
     stale: tuple[Path, ...] = ()
     """Files of faces that these photos no longer have. They would be read with the rest, so they go."""
+    notes: tuple[str, ...] = ()
+    """Sentences for the user, once the files are written."""
 
     @property
     def existing(self) -> list[Path]:
@@ -87,15 +92,20 @@ def prepare_landmarks(target: Path, sheets: Sequence[Sheet], format_name: str | 
     lost: list[str] = []
     refused: list[str] = []
     stale: list[Path] = []
+    notes: tuple[str, ...] = ()
     folders = cache(Folder)
     for path, given in _shared_out(target, sheets, kind):
         held = [kept for sheet in given if (kept := _writable(sheet, kind, lost, refused))]
-        if not kind.many_faces:
+        # One face's file, converted by itself, says nothing about the photo's other faces.
+        if not kind.many_faces and not _is_part(given[0], folders):
             stale += _stale(path, given[0], folders)
         for file, content in _files(path, held, kind):
+            named = _with_short_names(content, file, kind)
+            if kind.opens_photo and _out_of_reach(content, named, file):
+                notes = (_KEEP_TOGETHER,)
             with blaming(file):
-                texts[file] = kind.write(_with_short_names(content, file, kind))
-    return LandmarkFiles(texts, tuple(dict.fromkeys(lost)), tuple(refused), tuple(stale))
+                texts[file] = kind.write(named)
+    return LandmarkFiles(texts, tuple(dict.fromkeys(lost)), tuple(refused), tuple(stale), notes)
 
 
 def _shared_out(target: Path, sheets: list[Sheet], kind: Format) -> Iterator[tuple[Path, list[Sheet]]]:
@@ -111,6 +121,8 @@ def _shared_out(target: Path, sheets: list[Sheet], kind: Format) -> Iterator[tup
     for sheet in sheets:
         name = photo_stem(sheet.photo or Path("landmarks")) + kind.suffix
         path = target / name if into_folder else target
+        if not into_folder and len(sheet.faces) == 1:
+            sheet = replace(sheet, numbers=())
         names = {folded(face_file(path, 1 if kind.many_faces else n).name) for n, _ in sheet.numbered()}
         if (names := names | {folded(name)}) & taken:
             raise InputError(f"{path}: two photos would share this file; choose a format for many photos")
@@ -143,6 +155,16 @@ def _files(path: Path, sheets: list[Sheet], kind: Format) -> Iterator[tuple[Path
             yield file, [_with_lines(alone, file) if kind.suffix == ".tem" else alone]
 
 
+def _is_part(sheet: Sheet, folders: Callable[[Path], Folder]) -> bool:
+    """Whether it was read from only one of the files of a photo's faces."""
+    if len(sheet.sources) != 1:
+        return False
+    source = sheet.sources[0]
+    siblings = folders(source.parent).files_of(stem_and_face(source.stem)[0])
+    numbers = {number for number, file in siblings if file.suffix.lower() == source.suffix.lower()}
+    return bool(numbers - {1})
+
+
 def _stale(path: Path, sheet: Sheet, folders: Callable[[Path], Folder]) -> list[Path]:
     """Also a face's file under another spelling, such as `.PTS`, where that is a second file."""
     present = dict(sheet.numbered())
@@ -155,8 +177,9 @@ def _stale(path: Path, sheet: Sheet, folders: Callable[[Path], Folder]) -> list[
 
 
 def _with_size(sheet: Sheet) -> Sheet:
-    if sheet.size is None and sheet.photo and is_file(sheet.photo):
-        return replace(sheet, size=read_photo_size(sheet.photo))
+    if sheet.photo and is_file(sheet.photo):
+        size, orientation = read_size_and_orientation(sheet.photo)
+        return replace(sheet, size=sheet.size or size, orientation=orientation)
     return sheet
 
 
@@ -172,13 +195,33 @@ def _with_lines(sheet: Sheet, path: Path) -> Sheet:
 
 
 def _with_short_names(sheets: list[Sheet], path: Path, kind: Format) -> list[Sheet]:
-    """Name photos from the file's folder if its tool will open them, and else from the folder they share."""
-    photos = [sheet.photo.absolute() for sheet in sheets if sheet.photo]
-    if len(photos) < len(sheets):
-        return sheets
-    # Paths on different Windows drives have nothing in common, and stay whole.
-    with suppress(ValueError):
-        reachable = kind.opens_photo and all(map(is_file, photos))
-        start = path.parent if reachable else os.path.commonpath([photo.parent for photo in photos])
-        photos = [Path(os.path.relpath(photo, start)) for photo in photos]
-    return [replace(sheet, photo=photo) for sheet, photo in zip(sheets, photos, strict=True)]
+    """A folder's name may be a patient's, so it is written only to tell two photos of one name apart."""
+    photos = {sheet.photo: Path(os.path.abspath(sheet.photo)) for sheet in sheets if sheet.photo}  # noqa: PTH100
+    endings = Counter(
+        tuple(map(folded, photo.parts[-count:]))
+        for photo in set(photos.values())
+        for count in range(1, len(photo.parts) + 1)
+    )
+    folder = Path(os.path.abspath(path.parent))  # noqa: PTH100
+
+    def shortened(photo: Path) -> Path:
+        if kind.opens_photo and photo.parent in folder.parents:
+            return Path(*[".."] * (len(folder.parts) - len(photo.parent.parts)), photo.name)
+        tails = (photo.parts[-count:] for count in range(1, len(photo.parts)))
+        return Path(
+            *next((tail for tail in tails if endings[tuple(map(folded, tail))] == 1), photo.parts[-2:])
+        )
+
+    return [
+        replace(sheet, photo=shortened(photos[sheet.photo])) if sheet.photo else sheet for sheet in sheets
+    ]
+
+
+def _out_of_reach(sheets: list[Sheet], named: list[Sheet], path: Path) -> bool:
+    return any(
+        sheet.photo
+        and short.photo
+        and is_file(sheet.photo)
+        and os.path.abspath(path.parent / short.photo) != os.path.abspath(sheet.photo)  # noqa: PTH100
+        for sheet, short in zip(sheets, named, strict=True)
+    )
