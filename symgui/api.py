@@ -1,8 +1,9 @@
 """The Python API. `docs/api.md` shows it in use."""
 
+import dataclasses
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -18,19 +19,22 @@ from symgui.fitting.texture import prepare_texture
 from symgui.io.atomic import check_writable
 from symgui.io.export.contact_sheet import (
     SheetEntry,
-    check_replaceable,
     failed_entry,
     sheet_entry,
+    sheet_output,
     write_contact_sheet,
 )
-from symgui.io.export.exporting import OnProgress, export
+from symgui.io.export.exporting import OnProgress, make_exports
 from symgui.io.export.face import ExportedFace
-from symgui.io.export.kinds import export_targets, sheet_files
+from symgui.io.export.kinds import export_targets, folder_targets, sheet_files
 from symgui.io.fit_file import read_request
-from symgui.io.fit_folder import fit_folders, write_fit
-from symgui.io.landmarks.files import largest_face, read_beside, read_largest_face
+from symgui.io.fit_folder import FIT_NAMES, PhotoFolder, fit_files, photo_folders
+from symgui.io.landmarks.files import files_beside, largest_face, read_beside, read_sheet
+from symgui.io.model_places import model_inputs
 from symgui.io.models.library import load_model, reference_to
 from symgui.io.photo_file import find_photos, read_photo
+from symgui.io.photo_output import export_output, photo_output
+from symgui.io.photo_stamp import stamp_of
 from symgui.io.recipe_file import load_recipe
 from symgui.model.morphable import MorphableModel
 from symgui.photo.anchors import Anchors
@@ -46,6 +50,10 @@ PathLike = str | Path
 @dataclass(frozen=True, eq=False)
 class FittedFace(ExportedFace):
     model_reference: str | None = None
+    inputs: tuple[Path, ...] = ()
+    """The other files that the fit read, which are never replaced."""
+    notes: tuple[str, ...] = ()
+    """What the user should know of how those were read."""
 
     @property
     def vertices(self) -> Array:
@@ -57,29 +65,34 @@ class FittedFace(ExportedFace):
         out: PathLike,
         *kinds: str,
         light: tuple[float, float] | None = None,
+        replace: bool = False,
         on_progress: OnProgress | None = None,
     ) -> list[Path]:
         """Write one export to a file, or several to a folder, and return the files. See `docs/exports.md`.
 
         `light` is a lamp's azimuth and elevation in degrees. Raise `Cancelled` in `on_progress` to stop.
         """
-        face = self
-        if light is not None:
-            if not np.isfinite(light).all():
-                raise InputError(f"{out}: the light's azimuth and elevation must be numbers")
-            face = replace(self, light=lamp(self.parameters.light, direction_from_angles(np.array(light))))
-        return export(face, export_targets(Path(out), kinds), on_progress)
+        output = export_output(Path(out), kinds, self.photo_path, self.stamp, self.inputs, replace)
+        output.check()
+        output.write(
+            files := make_exports(self._lit(light, out), export_targets(Path(out), kinds), on_progress)
+        )
+        return list(files)
 
-    def save(self, folder: PathLike) -> None:
+    def save(self, folder: PathLike, *, replace: bool = False) -> None:
         """Write what `symgui fit` writes for one photo."""
-        write_fit(
-            Path(folder),
-            self.model,
-            self.photo,
-            self.result,
-            self.assessment,
-            self.photo_path,
-            self.model_reference,
+        paths = [Path(folder, name) for name in FIT_NAMES]
+        output = photo_output(paths, self.photo_path, self.stamp, self.inputs, replace)
+        output.check()
+        output.write(fit_files(Path(folder), self, self.model_reference))
+
+    def _lit(self, light: tuple[float, float] | None, out: PathLike) -> "FittedFace":
+        if light is None:
+            return self
+        if not np.isfinite(light).all():
+            raise InputError(f"{out}: the light's azimuth and elevation must be numbers")
+        return dataclasses.replace(
+            self, light=lamp(self.parameters.light, direction_from_angles(np.array(light)))
         )
 
 
@@ -102,29 +115,40 @@ def fit_photo(
     pixels = photo if isinstance(photo, Photo) else read_photo(Path(photo))
     reference = reference_to(model) if isinstance(model, str | Path) else None
     given = model if model is None or isinstance(model, MorphableModel) else load_model(reference)
+    stamp, notes = stamp_of(path) if path else "", list[str]()
     if like is None:
         request = FitRequest(given or load_model(), pixels, {})
     else:
-        request, earlier_reference = read_request(Path(like), pixels, given)
+        request, earlier_reference, notes = read_request(Path(like), pixels, given)
         reference = reference if given else earlier_reference
         if recipe is not None or landmarks is not None:
-            request = replace(request, restart=None, last_stage=None)
+            request = dataclasses.replace(request, restart=None, last_stage=None)
     if recipe is not None:
-        request = replace(request, recipe=_loaded(recipe))
+        request = dataclasses.replace(request, recipe=_loaded(recipe))
 
-    if landmarks is None and like is None and path is not None and (beside := read_beside(path)):
-        blamed: PathLike = beside.sources[0]
-        request = replace(request, anchors=largest_face(beside))
-    elif isinstance(landmarks, str | Path):
-        request, blamed = replace(request, anchors=read_largest_face(Path(landmarks), path)), landmarks
-    else:
-        blamed = like or path or "the photo"
-        if landmarks is not None or like is None:
-            request = replace(request, anchors=_detect(pixels, blamed) if landmarks is None else landmarks)
+    sheet, blamed = None, like or path or "the photo"
+    if isinstance(landmarks, str | Path):
+        sheet = read_sheet(Path(landmarks), path)
+    elif landmarks is not None:
+        request = dataclasses.replace(request, anchors=landmarks)
+    elif like is None and not (sheet := read_beside(path) if path else None):
+        request = dataclasses.replace(request, anchors=_detect(pixels, blamed))
+    if sheet:
+        request, blamed = dataclasses.replace(request, anchors=largest_face(sheet)), sheet.sources[0]
+        notes += sheet.notes
     try:
-        return FittedFace(request.model, pixels, fit(request, on_progress, should_stop), path, reference)
+        result = fit(request, on_progress, should_stop)
     except InputError as error:
         raise InputError(f"{blamed}: {error}") from error
+    inputs = (*input_files(landmarks, recipe, model, like), *(sheet.sources if sheet else ()))
+    absolute = tuple(file.absolute() for file in inputs)
+    return FittedFace(request.model, pixels, result, path, reference, absolute, tuple(notes), stamp=stamp)
+
+
+def input_files(landmarks: object, recipe: object, model: object, like: object = None) -> list[Path]:
+    """The files among `fit_photo`'s arguments."""
+    files = [Path(given) for given in (landmarks, recipe, like) if isinstance(given, str | Path)]
+    return files + model_inputs(model if isinstance(model, str | Path) else None)
 
 
 def _loaded(recipe: PathLike | Recipe) -> Recipe:
@@ -150,6 +174,7 @@ class FitReport:
     l1: float | None = None
     seconds: float | None = None
     doubts: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -160,13 +185,16 @@ class _FitAndSave:
     like: PathLike | None
     on_progress: Callable[[Progress], None] | None
 
-    def __call__(self, job: tuple[Path, Path]) -> FitReport:
-        photo, folder = job
+    def __call__(self, place: PhotoFolder) -> FitReport:
+        place.check()
         face = fit_photo(
-            photo, self.landmarks, self.recipe, self.model, like=self.like, on_progress=self.on_progress
+            place.photo, self.landmarks, self.recipe, self.model, like=self.like, on_progress=self.on_progress
         )
-        face.save(folder)
-        return FitReport(photo, folder, None, face.assessment.l1, face.result.seconds, face.assessment.doubts)
+        folder = place.write(fit_files(place.folder, face, face.model_reference), face.stamp)[0].parent
+        assessment = face.assessment
+        return FitReport(
+            place.photo, folder, None, assessment.l1, face.result.seconds, assessment.doubts, face.notes
+        )
 
 
 def fit_many(
@@ -178,6 +206,7 @@ def fit_many(
     *,
     jobs: int = 1,
     like: PathLike | None = None,
+    replace: bool = False,
     on_progress: Callable[[Progress], None] | None = None,
     should_stop: Callable[[], bool] = lambda: False,
 ) -> Iterator[FitReport]:
@@ -195,13 +224,26 @@ def fit_many(
     if jobs == 1 and like is None:
         threading.Thread(target=prepare_texture, args=(load_model(model),)).start()
     work = _FitAndSave(landmarks, chosen, model, like, on_progress if jobs == 1 else None)
-    return (_report(outcome) for outcome in run_each(work, fit_folders(photos, out), jobs, should_stop))
+    places = photo_folders(photos, out, FIT_NAMES, input_files(landmarks, recipe, model, like), replace)
+    return (_report(outcome) for outcome in run_each(work, places, jobs, should_stop))
 
 
-def _report(outcome: Outcome[tuple[Path, Path], FitReport]) -> FitReport:
-    photo, folder = outcome.item
+def _report(outcome: Outcome[PhotoFolder, FitReport]) -> FitReport:
+    photo, folder = outcome.item.photo, outcome.item.folder
     error = outcome.error or ""
     return outcome.value or FitReport(photo, folder, error if photo.name in error else f"{photo}: {error}")
+
+
+def export_into(
+    place: PhotoFolder,
+    face: FittedFace,
+    kinds: Sequence[str],
+    light: tuple[float, float] | None,
+    on_progress: OnProgress,
+) -> list[Path]:
+    """Like `FittedFace.export`, for one photo of a batch."""
+    targets = folder_targets(place.folder, kinds)
+    return place.write(make_exports(face._lit(light, place.folder), targets, on_progress), face.stamp)
 
 
 def contact_sheet(
@@ -212,6 +254,7 @@ def contact_sheet(
     model: PathLike | None = None,
     *,
     jobs: int = 1,
+    replace: bool = False,
     on_progress: OnProgress | None = None,
 ) -> list[SheetEntry]:
     """Fit photos and folders of photos, and write one page of them all, with a CSV table beside it.
@@ -219,22 +262,28 @@ def contact_sheet(
     A photo that fails is listed with the cause. Raise `Cancelled` in `on_progress` to stop.
     """
     photos, (page, table) = find_photos(paths), sheet_files(Path(out))
-    check_replaceable(table)
+    given = input_files(landmarks, recipe, model)
+    namesakes = (photo for photo in photos if table.name.casefold().startswith(photo.stem.casefold()))
+    output = sheet_output(
+        page, [*given, *(file for photo in namesakes for file in files_beside(photo))], replace
+    )
+    output.check()
     work = partial(_fit_for_sheet, landmarks, _checked_settings(recipe, model, page.parent), model)
     entries: dict[Path, SheetEntry] = {}
     for outcome in run_each(work, photos, min(jobs, len(photos))):
-        entries[outcome.item] = outcome.value or failed_entry(outcome.item, outcome.error or "")
+        entries[outcome.item] = outcome.value or failed_entry(outcome.item, outcome.error or "", inputs=given)
         if on_progress:
             on_progress("Photos", len(entries) / len(photos))
     ordered = [entries[photo] for photo in photos]
-    write_contact_sheet(page, ordered)
+    write_contact_sheet(page, ordered, output)
     return ordered
 
 
 def _fit_for_sheet(
     landmarks: PathLike | None, recipe: Recipe | None, model: PathLike | None, photo: Path
 ) -> SheetEntry:
-    return sheet_entry(fit_photo(photo, landmarks, recipe, model))
+    face = fit_photo(photo, landmarks, recipe, model)
+    return dataclasses.replace(sheet_entry(face), notes=face.notes)
 
 
 def _checked_settings(recipe: PathLike | Recipe | None, model: PathLike | None, out: Path) -> Recipe | None:

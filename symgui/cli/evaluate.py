@@ -6,8 +6,10 @@ from typing import Annotated
 
 import typer
 
-from symgui.cli.options import JobsOption, ModelOption
-from symgui.cli.progress import progress_bar
+from symgui.cli.options import JobsOption, ModelOption, ReplaceOption
+from symgui.cli.progress import print_notes, progress_bar
+
+_MOST_NAMED = 10
 
 
 def evaluate(
@@ -36,6 +38,7 @@ def evaluate(
     ] = None,
     model: ModelOption = None,
     jobs: JobsOption = None,
+    replace: ReplaceOption = False,
 ) -> None:
     """Run the paper's experiments on a folder of people under several lights."""
     from rich.console import Console
@@ -54,8 +57,15 @@ def evaluate(
             people=people,
             model=model,
             jobs=jobs,
+            replace=replace,
             on_progress=lambda done, total, step: report(f"{done} of {total} photos", done / total),
         )
+    for path in evaluation.passed_over[:_MOST_NAMED]:
+        print_notes(path, ["was not used, since its name does not follow the naming"])
+    if more := len(evaluation.passed_over[_MOST_NAMED:]):
+        print_notes(folder, [f"{more} more photos were not used; the report lists them"])
+    for path, note in evaluation.notes:
+        print_notes(path, [note])
     for score in evaluation.failures:
         print(f"symgui: {score.shot.path}: {score.recipe}: {score.failure}", file=sys.stderr)
     heading, *rows = evaluation.summary.table()
@@ -67,5 +77,5 @@ def evaluate(
     print(evaluation.description)
     Console().print(table)
     print(f"The report is {evaluation.page}")
-    if len(evaluation.failures) == len(evaluation.scores):
+    if evaluation.failures:
         raise typer.Exit(1)

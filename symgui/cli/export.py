@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from symgui.cli.progress import progress_bar
+from symgui.cli.options import ReplaceOption
+from symgui.cli.progress import print_notes, progress_bar
 from symgui.errors import InputError
-from symgui.io.export.kinds import KINDS, export_targets, sheet_files
+from symgui.io.export.kinds import KINDS, files_of, folder_targets, sheet_files
 
 _SHEET = "contact-sheet"
 
@@ -40,12 +41,15 @@ def export(
     jobs: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="As for fit, for a contact sheet.")
     ] = None,
+    replace: ReplaceOption = False,
 ) -> None:
     """Fit photos, and export 3D models, pictures, animations or reports."""
-    from symgui.api import contact_sheet, fit_photo
+    from symgui.api import contact_sheet, export_into, fit_photo, input_files
     from symgui.io.atomic import check_writable
-    from symgui.io.fit_folder import fit_folders
+    from symgui.io.fit_folder import photo_folders
     from symgui.io.photo_file import find_photos
+    from symgui.io.photo_output import export_output
+    from symgui.io.photo_stamp import stamp_of
     from symgui.workers import usual_jobs
 
     found = find_photos(photos)
@@ -61,25 +65,44 @@ def export(
             raise InputError(f"{out}: a contact sheet is exported by itself, without other kinds")
         with progress_bar() as report:
             entries = contact_sheet(
-                found, out, landmarks, recipe, model, jobs=jobs or usual_jobs(len(found)), on_progress=report
+                found,
+                out,
+                landmarks,
+                recipe,
+                model,
+                jobs=jobs or usual_jobs(len(found)),
+                replace=replace,
+                on_progress=report,
             )
+        for entry in entries:
+            print_notes(entry.name, entry.notes)
         print(*sheet_files(out), sep="\n")
         errors = [f"{entry.name}: {entry.remark}" for entry in entries if entry.status == "failed"]
     elif many and not out.is_dir() and any(out.suffix.lower() in kind.suffixes for kind in KINDS.values()):
         raise InputError(f"{out}: is one file, but there are several photos; export to a folder")
     else:
-        if many:
-            check_writable(out)  # Once it is there, it is taken for a folder even if its name has a dot.
         # Mistakes in the arguments should not have to wait for a fit.
-        check_writable(next(iter(export_targets(out, kinds))).parent)
-        for photo, place in fit_folders(found, out) if many else [(found[0], out)]:
+        inputs, places = input_files(landmarks, recipe, model, like), {}
+        if many:
+            names = [file.name for target in folder_targets(out, kinds) for file in files_of(target)]
+            check_writable(out)
+            places = {place.photo: place for place in photo_folders(found, out, names, inputs, replace)}
+        else:
+            output = export_output(out, kinds, found[0], stamp_of(found[0]), inputs, replace)
+            output.check()
+            check_writable(output.paths[0].parent)
+        for photo in found:
             try:
+                if place := places.get(photo):
+                    place.check()
                 with progress_bar() as report:
                     report("Fitting", 0)
                     face = fit_photo(photo, landmarks, recipe, model, like=like)
-                    if many:
-                        check_writable(place)
-                    written = face.export(place, *kinds, light=light, on_progress=report)
+                    if place:
+                        written = export_into(place, face, kinds, light, report)
+                    else:
+                        written = face.export(out, *kinds, light=light, replace=replace, on_progress=report)
+                print_notes(photo, face.notes)
                 print(*written, sep="\n")
             except InputError as error:
                 errors.append(str(error))

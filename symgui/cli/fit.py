@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from symgui.cli.options import JobsOption, ModelOption
-from symgui.cli.progress import progress_bar
+from symgui.cli.options import JobsOption, ModelOption, ReplaceOption
+from symgui.cli.progress import print_notes, progress_bar
 
 
 def fit(
@@ -28,6 +28,7 @@ def fit(
         Path | None,
         typer.Option(metavar="FIT.json", help="Take the anchors and every setting from an earlier fit."),
     ] = None,
+    replace: ReplaceOption = False,
 ) -> None:
     """Fit photos, and write each one's 3D face, reconstruction and figures."""
     # The libraries' objects live as long as the process, so looking for garbage among them is wasted time.
@@ -74,9 +75,18 @@ def fit(
             bars.update(stage_bar, completed=progress.stage, visible=True)
 
         for report in fit_many(
-            found, out, landmarks, recipe, model, jobs=jobs, like=like, on_progress=show_stage
+            found,
+            out,
+            landmarks,
+            recipe,
+            model,
+            jobs=jobs,
+            like=like,
+            replace=replace,
+            on_progress=show_stage,
         ):
             bars.advance(photo_bar)
+            print_notes(report.photo, report.notes)
             if report.error:
                 failed = True
                 print(f"symgui: {report.error}", file=sys.stderr)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symgui.cli.options import ModelOption
+from symgui.cli.options import ModelOption, ReplaceOption
 from symgui.cli.progress import progress_bar
 from symgui.errors import InputError
 
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 models = typer.Typer(help="List, install and build face models.", no_args_is_help=True, rich_markup_mode=None)
 
 _Name = Annotated[str | None, typer.Option(help="The name to install it under.")]
-_Replace = Annotated[bool, typer.Option("--replace", help="Replace an installed model of the same name.")]
 
 
 @models.command("list")
@@ -42,7 +41,7 @@ def install(
         str, typer.Argument(metavar="NAME|PATH", help="ict-facekit, gnm, or a model's file or folder.")
     ],
     name: _Name = None,
-    replace: _Replace = False,
+    replace: ReplaceOption = False,
     mirror: Annotated[
         str | None, typer.Option(metavar="URL", help="Download from this folder, and not from the maker.")
     ] = None,
@@ -76,7 +75,7 @@ def build(
         Path | None, typer.Option(metavar="FILE", help="The .symmodel to write, in place of installing it.")
     ] = None,
     name: _Name = None,
-    replace: _Replace = False,
+    replace: ReplaceOption = False,
     components: Annotated[int, typer.Option(min=1, help="From meshes: the most components to keep.")] = 199,
     data: Annotated[
         Path,
@@ -96,7 +95,7 @@ def build(
     if out is not None and out.suffix.lower() != SUFFIX:
         raise InputError(f"{out}: a model's file name must end in {SUFFIX}")
     if meshes is None:
-        _rebuild_built_in(data / "london", out, leave_out)
+        _rebuild_built_in(data / "london", out, leave_out, replace)
     elif leave_out:
         raise InputError(
             "--leave-out is for the built-in model; leave meshes out by moving them from the folder"
@@ -109,38 +108,49 @@ def build(
 def mean(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where mesh.obj and mean.json go.")],
     model: ModelOption = None,
+    replace: ReplaceOption = False,
 ) -> None:
     """Write the mean face, and its 68 landmarks."""
     from symgui.io.models.library import load_model
     from symgui.io.models.mean_face import write_mean_face
 
     with progress_bar() as report:
-        write_mean_face(out, load_model(model, report))
+        write_mean_face(out, load_model(model, report), replace)
     print(out / "mesh.obj")
 
 
 def _build_own(meshes: Path, out: Path | None, name: str | None, replacing: bool, components: int) -> None:
     from symgui.io.models.install import checked_name, name_from, shelve
+    from symgui.io.models.library import installed_file
     from symgui.io.models.native import write_model
+    from symgui.io.overwrite import check_targets
     from symgui.training.from_meshes import build_from_meshes
 
     name = checked_name(name or name_from(out or meshes.resolve()))
+    target = out or installed_file(name)
+    check_targets([target] if target else [], replacing)
     with progress_bar() as report:
         model = build_from_meshes(meshes, name, components, report)
     if out is None:
         model = shelve(model, name, replacing)
     else:
+        check_targets([out], replacing)
         write_model(out, model)
     _announce(model, f"Built. Use it with: --model {out or model.name}")
 
 
-def _rebuild_built_in(london: Path, out: Path | None, leave_out: str) -> None:
+def _rebuild_built_in(london: Path, out: Path | None, leave_out: str, replacing: bool) -> None:
     from symgui.io.models.store import built_in_file
     from symgui.training.built_in import build_built_in_model
     from symgui.training.london import read_people
 
     if leave_out and out is None:
         raise InputError("--leave-out needs --out, so that the shipped model is not replaced by a lesser one")
+    if out is None and not replacing:
+        raise InputError(
+            f"{built_in_file()}: is the shipped model, which earlier fits need. "
+            "Write another with --out FILE, or add --replace"
+        )
     if not (london / "neutral").is_dir():
         raise InputError(f"{london}: the London set's neutral/ folder is not there; say where with --data")
     ids = (
@@ -150,7 +160,7 @@ def _rebuild_built_in(london: Path, out: Path | None, leave_out: str) -> None:
     )
     out = out or built_in_file()
     with progress_bar() as report:
-        model = build_built_in_model(london, out, ids, report)
+        model = build_built_in_model(london, out, ids, report, replace=replacing)
     _announce(model, f"Written to {out}")
 
 

@@ -1,6 +1,7 @@
-"""The progress bar of a long command."""
+"""What a long command says on standard error: its progress bar, and notes."""
 
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 
@@ -15,3 +16,8 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("", total=1, visible=False)
         yield lambda step, done: bar.update(task, description=step, completed=done, visible=True)
+
+
+def print_notes(about: object, notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"symgui: {about}: {note}", file=sys.stderr)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from symgui.cli.options import ReplaceOption
 from symgui.errors import InputError
 
 
@@ -29,40 +30,44 @@ def demo(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the fit and a picture of the window, and exit.")
     ] = None,
+    replace: ReplaceOption = False,
 ) -> None:
     """Open the window and fit the sample photo. With no display, write the fit and a comparison picture."""
     from symgui.gui.display_check import has_display
 
     if not has_display():
-        _demo_without_window(out or Path(tempfile.mkdtemp(prefix="symgui-demo-")))
+        _demo_without_window(out or Path(tempfile.mkdtemp(prefix="symgui-demo-")), replace)
         return
     from symgui.gui.app import run_window
     from symgui.gui.shell.demo import Demo
 
+    files = None
+    if out:
+        from symgui.io.demo_files import DemoFiles
+
+        files = DemoFiles(out / "window.png", replace)
     started: list[Demo] = []
-    status = run_window(lambda window: started.append(Demo(window, out)))
+    status = run_window(lambda window: started.append(Demo(window, files)))
     if out and not status and not started[0].written:
         raise InputError(started[0].problem or "the window was closed before the fit was written")
     raise typer.Exit(status)
 
 
-def _demo_without_window(out: Path) -> None:
+def _demo_without_window(out: Path, replace: bool) -> None:
     import numpy as np
 
     from symgui.api import fit_photo
-    from symgui.io.atomic import write_atomically
+    from symgui.io.demo_files import DemoFiles
     from symgui.io.export.picture_file import png_bytes
     from symgui.io.samples import sample_portrait
 
+    files = DemoFiles(out / "comparison.png", replace)
     print("There is no display, so the sample photo is fitted without the window.", flush=True)
     face = fit_photo(sample_portrait())
-    face.save(out / sample_portrait().stem)
     photo, drawn = face.photo.pixels, face.assessment.reconstruction
     inside = drawn[..., 3:] == 255
     difference = np.abs(photo.astype(int) - drawn[..., :3]) * inside
     strip = np.hstack([photo, np.where(inside, drawn[..., :3], photo), difference]).astype(np.uint8)
-    write_atomically(
-        out / "comparison.png", png_bytes(np.pad(strip, ((0, 0), (0, 0), (0, 1)), constant_values=255))
-    )
-    print(f"The fit is in {out / sample_portrait().stem} (L1 {face.assessment.l1:.1f}).")
-    print(f"Input, reconstruction and difference: {out / 'comparison.png'}")
+    folder = files.write(face, png_bytes(np.pad(strip, ((0, 0), (0, 0), (0, 1)), constant_values=255)))
+    print(f"The fit is in {folder} (L1 {face.assessment.l1:.1f}).")
+    print(f"Input, reconstruction and difference: {files.picture}")

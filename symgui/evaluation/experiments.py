@@ -6,12 +6,13 @@ from pathlib import Path
 from symgui.errors import Cancelled, InputError
 from symgui.evaluation.examples import example_fits
 from symgui.evaluation.records import Store, Task
-from symgui.evaluation.report import Evaluation, write_report
+from symgui.evaluation.report import Evaluation, report_output, write_report
 from symgui.evaluation.scores import Failures, score_recipe
-from symgui.evaluation.shots import choose_people, find_shots
+from symgui.evaluation.shots import choose_people, find_shots, passed_over
 from symgui.evaluation.summary import summarise
 from symgui.fitting.recipe import Recipe
 from symgui.io.atomic import check_writable
+from symgui.io.export.page import without_folders
 from symgui.io.models.library import load_model
 from symgui.io.recipe_file import load_recipe
 from symgui.workers import core_count, run_each
@@ -32,6 +33,7 @@ def evaluate(
     people: str | None = None,
     model: str | None = None,
     jobs: int | None = None,
+    replace: bool = False,
     on_progress: Report = lambda done, total, step: None,
     should_stop: Callable[[], bool] = lambda: False,
 ) -> Evaluation:
@@ -51,6 +53,10 @@ def evaluate(
         raise InputError(f"{folder}: has only gallery photos of the people to be scored")
     chosen, loaded = _distinct_recipes(recipes), load_model(model)
     store = Store(out / "fits", model, loaded.digest + loaded.corrections, chosen)
+    unused = passed_over(folder, shots)
+    files = [Path(recipe) for recipe in recipes if not isinstance(recipe, Recipe)]
+    output = report_output(out, [*files, *(shot.path for shot in shots)], replace)
+    output.check()
     check_writable(store.folder)
 
     def report(done: int, step: str) -> None:
@@ -68,12 +74,15 @@ def evaluate(
         folder=folder,
         out=out,
         description=f"{naming}: {len(probes)} probes of {len(scored)} people, "
-        f"against a gallery of {len(fronts)} under light {enrolments[0].shot.light}. Model: {loaded.name}.",
+        f"against a gallery of {len(fronts)} under light {enrolments[0].shot.light}. Model: {loaded.name}."
+        + (f" Photos with other names, not used: {len(unused)}." if unused else ""),
         scores=tuple(scores),
         summary=summarise([score for score in scores if not score.shot.in_gallery]),
         without_gallery=tuple(sorted(scored - set(fronts))),
+        passed_over=tuple(unused),
+        notes=tuple((task.shot.path, note) for task in enrolments + probes for note in store.notes(task)),
     )
-    write_report(evaluation, example_fits(loaded, store, probes))
+    write_report(evaluation, example_fits(loaded, store, probes), output)
     return evaluation
 
 
@@ -113,6 +122,8 @@ def _complete(
             causes = outcome.value or {
                 recipe.name: outcome.error for recipe in store.recipes if outcome.error
             }
-            failures |= {(path, name): cause.removeprefix(f"{path}: ") for name, cause in causes.items()}
+            photos = [shot.path for shot in (outcome.item.shot, outcome.item.gallery) if shot]
+            for name, cause in causes.items():
+                failures[path, name] = without_folders(cause, photos).removeprefix(f"{path.name}: ")
             report(done, path.name)
     return failures

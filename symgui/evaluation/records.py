@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import zipfile
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -9,9 +10,9 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from symgui import __version__
 from symgui.arrays import Array
 from symgui.errors import InputError
+from symgui.evaluation.code_mark import code_mark
 from symgui.evaluation.measures import relighting_errors, skin_samples
 from symgui.evaluation.shots import Shot
 from symgui.fitting.assessment import assess
@@ -22,6 +23,7 @@ from symgui.io.atomic import atomic_path
 from symgui.io.landmarks.files import files_beside, largest_face, read_beside
 from symgui.io.models.library import load_model
 from symgui.io.photo_file import read_photo
+from symgui.io.photo_stamp import stamp_of
 from symgui.photo.anchors import Anchors
 from symgui.photo.detector.faces import detect_largest_face
 from symgui.photo.photo import Photo
@@ -29,6 +31,8 @@ from symgui.render.parameters import Parameters
 
 RELIT_RANGE = (25, 70)
 """Degrees off centre of the lights that the gallery photo is relit with."""
+_CODE = code_mark()
+"""Taken as this is loaded, because the files may be edited while the old code still runs."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +58,7 @@ class Task:
 
 @dataclass(frozen=True)
 class Store:
-    """A record's file is named by its inputs, so a changed photo, model or recipe is fitted anew."""
+    """A record is named by the contents of its inputs and of our code, so any change is fitted anew."""
 
     folder: Path
     model: str | None
@@ -64,8 +68,7 @@ class Store:
 
     def path(self, task: Task, recipe: Recipe) -> Path:
         photos = [shot.path for shot in (task.shot, task.gallery) if shot]
-        stamps = [_stamp(path) for photo in photos for path in (photo, *files_beside(photo))]
-        inputs = (__version__, self.model_version, recipe, stamps, task.shot.angles)
+        inputs = (_CODE, self.model_version, recipe, [*map(_stamps, photos)], task.shot.angles)
         return self.folder / f"{hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:24]}.npz"
 
     def read(self, task: Task, recipe: Recipe) -> Record | None:
@@ -79,6 +82,13 @@ class Store:
 
     def is_complete(self, task: Task) -> bool:
         return all(self.read(task, recipe) for recipe in self.recipes)
+
+    def notes(self, task: Task) -> tuple[str, ...]:
+        """Of how the photo's landmarks are read. A fault in them is reported as a failed fit."""
+        try:
+            return tuple(beside.notes) if (beside := read_beside(task.shot.path)) else ()
+        except InputError:
+            return ()
 
     def complete(self, task: Task) -> dict[str, str]:
         """Make the task's missing records. Returns the cause for each recipe whose fit failed."""
@@ -123,12 +133,10 @@ class Store:
         )
 
 
-def _stamp(path: Path) -> tuple[bytes, int, int]:
-    try:
-        status = path.stat()
-    except OSError:
-        return bytes(path), 0, 0
-    return bytes(path.resolve()), status.st_size, status.st_mtime_ns
+def _stamps(photo: Path) -> list[object]:
+    """With landmark files the names count too, since they say which rows and faces are the photo's."""
+    beside = [(os.fsencode(path.name), stamp_of(path)) for path in files_beside(photo)]
+    return [stamp_of(photo), *beside, *([os.fsencode(photo.name)] if beside else [])]
 
 
 def _anchors(path: Path, photo: Photo) -> Anchors:

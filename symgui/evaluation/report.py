@@ -1,7 +1,7 @@
 """An evaluation's files: tables, figures, and one page that holds them all."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 
@@ -9,9 +9,9 @@ from symgui.arrays import Array
 from symgui.evaluation.plots import plot_by_light
 from symgui.evaluation.scores import Score
 from symgui.evaluation.summary import METRICS, Estimate, Summary
-from symgui.io.atomic import write_together
 from symgui.io.export.page import Html, page, table, tag
-from symgui.io.export.picture_file import jpeg_address, png_bytes
+from symgui.io.export.picture_file import png_bytes
+from symgui.io.output import Output
 from symgui.io.spreadsheet import csv_text
 
 PAGE = "report.html"
@@ -42,6 +42,10 @@ class Evaluation:
     summary: Summary
     without_gallery: tuple[str, ...]
     """People who have no gallery photo, so that all their probes are misses."""
+    passed_over: tuple[Path, ...] = ()
+    """Photos in the folder that do not follow the naming."""
+    notes: tuple[tuple[Path, str], ...] = ()
+    """Photos, each with a note of how its landmarks were read."""
 
     @property
     def page(self) -> Path:
@@ -52,7 +56,19 @@ class Evaluation:
         return [score for score in self.scores if score.failure]
 
 
-def write_report(evaluation: Evaluation, examples: Array | None) -> None:
+def report_output(out: Path, inputs: Collection[Path], replace: bool) -> Output:
+    names = (
+        "photos.csv",
+        "lights.csv",
+        "summary.csv",
+        *(name for name, _ in _PLOTS.values()),
+        _EXAMPLES,
+        PAGE,
+    )
+    return Output(tuple(out / name for name in names), "evaluation", inputs, replace)
+
+
+def write_report(evaluation: Evaluation, examples: Array | None, output: Output) -> None:
     summary = evaluation.summary
     figures = {
         name: plot_by_light(METRICS[key].title, summary.lights, summary.by_light[key])
@@ -65,11 +81,9 @@ def write_report(evaluation: Evaluation, examples: Array | None) -> None:
         "summary.csv": csv_text(_summary_rows(summary)),
         **figures,
         **({} if examples is None else {_EXAMPLES: png_bytes(examples)}),
-        PAGE: _page(evaluation, figures, examples),
+        PAGE: _page(evaluation, figures, examples is not None),
     }
-    write_together({evaluation.out / name: content for name, content in files.items()})
-    for stale in {_EXAMPLES, *(name for name, _ in _PLOTS.values())} - set(files):
-        (evaluation.out / stale).unlink(missing_ok=True)
+    output.write({evaluation.out / name: content for name, content in files.items()})
 
 
 def _cell(value: object) -> object:
@@ -129,24 +143,25 @@ def _comparison(summary: Summary, recipe: str, baseline: str) -> list[Html]:
     ]
 
 
-def _examples(summary: Summary, picture: Array) -> list[Html]:
-    labels = ["photo", *(f"{name}: {layer}" for name in summary.recipes for layer in ("fit", "albedo"))]
-    columns = (tag("figcaption", label, style="flex: 1; text-align: center") for label in labels)
+def _examples(summary: Summary) -> list[Html]:
+    """The page is what gets passed on, so it holds none of the data set's photos."""
+    columns = f"a photo, then the fit and the albedo under {', '.join(summary.recipes)}"
     return [
         tag("h2", "Figure 1. Example fits"),
-        tag("figure", tag("div", *columns, style="display: flex")),
-        tag("img", src=jpeg_address(picture), alt="Example fits"),
+        tag(
+            "p", f"It shows people of the data set, so it is kept apart, in {_EXAMPLES}. A row has {columns}."
+        ),
     ]
 
 
-def _page(evaluation: Evaluation, figures: dict[str, str], examples: Array | None) -> str:
+def _page(evaluation: Evaluation, figures: dict[str, str], has_examples: bool) -> str:
     summary = evaluation.summary
     headings, *rows = summary.table()
     parts = [tag("p", evaluation.description), tag("p", _READING, class_="muted"), table(rows, headings)]
     for recipe, baseline in summary.comparisons:
         parts += _comparison(summary, recipe, baseline)
-    if examples is not None:
-        parts += _examples(summary, examples)
+    if has_examples:
+        parts += _examples(summary)
     for name, heading in _PLOTS.values():
         if name in figures:
             parts += [tag("h2", heading), Html(figures[name])]
@@ -155,4 +170,7 @@ def _page(evaluation: Evaluation, figures: dict[str, str], examples: Array | Non
     parts.append(table(failures, ("Photo", "Recipe", "Cause")) if failures else tag("p", "None."))
     if people := ", ".join(evaluation.without_gallery):
         parts.append(tag("p", f"These people have no gallery photo, so their probes are misses: {people}."))
+    if evaluation.passed_over:
+        names = ([path.relative_to(evaluation.folder).as_posix()] for path in evaluation.passed_over)
+        parts += [tag("h2", "Photos that do not follow the naming, and were not used"), table(names)]
     return page("Evaluation", *parts)

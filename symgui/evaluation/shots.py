@@ -78,6 +78,12 @@ def find_shots(
     return naming.title, _with_gallery(folder, shots, gallery or naming.gallery)
 
 
+def passed_over(folder: Path, shots: Collection[Shot]) -> list[Path]:
+    """The photos under `folder` that do not follow the naming."""
+    used = {shot.path for shot in shots}
+    return [path for path in _photos_under(folder) if path not in used]
+
+
 def choose_people(shots: Collection[Shot], wanted: str | None) -> set[str]:
     """The people in a list such as "11-20,25" or "ann,bob". None means everyone."""
     people = {shot.person for shot in shots}

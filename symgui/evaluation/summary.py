@@ -137,14 +137,17 @@ class Summary:
     """By metric, then recipe."""
     by_light: dict[str, dict[str, list[Estimate]]]
     """By metric, then recipe, in the order of `lights`."""
+    fitted: dict[str, tuple[int, int]]
+    """By recipe: how many probes were fitted, and how many there are."""
 
     def table(self) -> list[list[str]]:
-        """A heading row, then a row for each metric, as text."""
+        """A heading row, the counts, then a row for each metric, as text."""
         rows = [
             [METRICS[key].title, *(estimate.text(METRICS[key].decimals) for estimate in estimates.values())]
             for key, estimates in self.overall.items()
         ]
-        return [["", *self.recipes], *rows]
+        counts = ("{} of {}".format(*self.fitted[recipe]) for recipe in self.recipes)
+        return [["", *self.recipes], ["Probes fitted", *counts], *rows]
 
     @property
     def comparisons(self) -> list[tuple[str, str]]:
@@ -184,4 +187,8 @@ def summarise(probes: Sequence[Score]) -> Summary:
                     recipe: [resampler.estimate(metric, group) for group in groups[recipe].values()]
                     for recipe in recipes
                 }
-    return Summary(recipes, lights, overall, by_light)
+    succeeded = {
+        recipe: [not score.failure for score in probes if score.recipe == recipe] for recipe in recipes
+    }
+    fitted = {recipe: (sum(each), len(each)) for recipe, each in succeeded.items()}
+    return Summary(recipes, lights, overall, by_light, fitted)

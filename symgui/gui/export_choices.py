@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from symgui.gui.file_dialogs import last_folder, remember_folder
+from symgui.gui.file_dialogs import check_not_photos, last_folder, remember_folder
 from symgui.gui.session import Session
-from symgui.io.export.kinds import KINDS
+from symgui.io.export.kinds import KINDS, folder_targets
 
 _CHOICES = "export_kinds"
 _AT_FIRST = "glb frontal turntable"
@@ -37,7 +37,8 @@ def ask_several(session: Session, parent: QWidget, name: str) -> dict[Path, str]
         return {}
     session.preferences.remember(_CHOICES, " ".join(dialog.keys))
     remember_folder(session, dialog.folder.parent)
-    return {dialog.folder / KINDS[key].file_name: key for key in dialog.keys}
+    check_not_photos(session, targets := folder_targets(dialog.folder, dialog.keys))
+    return targets
 
 
 class SeveralDialog(QDialog):

@@ -9,8 +9,11 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from symgui.errors import InputError
 from symgui.gui.session import Session
+from symgui.io.export.kinds import files_of
+from symgui.io.overwrite import check_not_inputs, existing
 
 _FOLDER = "last_file_folder"
+_MOST_LISTED = 20
 
 
 def ask_open_path(session: Session, parent: QWidget, title: str, kinds: str) -> Path | None:
@@ -30,20 +33,27 @@ def ask_save_path(session: Session, parent: QWidget, title: str, name: str, kind
     dialog.setDefaultSuffix(Path(name).suffix)
     chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
     dialog.deleteLater()
-    # Qt takes any dot, as in "study.v2", for the start of a suffix.
-    if chosen and Path(chosen).suffix.lower() not in re.findall(r"\*(\.\w+)", kinds):
-        chosen += Path(name).suffix
-        if not may_replace(parent, [Path(chosen)]):
-            return None
-    return _remembered(session, chosen)
+    # Qt takes any dot, as in "study.v2", for the start of a suffix, and has then asked about another file.
+    unasked = bool(chosen) and Path(chosen).suffix.lower() not in re.findall(r"\*(\.\w+)", kinds)
+    chosen += Path(name).suffix if unasked else ""
+    if chosen:
+        check_not_photos(session, [Path(chosen)])
+    return None if unasked and not may_replace(parent, [Path(chosen)]) else _remembered(session, chosen)
+
+
+def check_not_photos(session: Session, targets: Iterable[Path]) -> None:
+    """No answer to a question lets a file, or one that comes with it, replace a photo of the project."""
+    check_not_inputs((file for target in targets for file in files_of(target)), session.document.photos)
 
 
 def may_replace(parent: QWidget, paths: Iterable[Path]) -> bool:
-    if not (existing := [path.name for path in paths if path.exists()]):
+    if not (names := [path.name for path in existing(paths)]):
         return True
+    if names[_MOST_LISTED:]:
+        names[_MOST_LISTED:] = [f"and {len(names) - _MOST_LISTED} more"]
     buttons = QMessageBox.StandardButton
     question = QMessageBox(
-        QMessageBox.Icon.Question, "Replace Files?", "Replace these files?\n\n" + "\n".join(existing)
+        QMessageBox.Icon.Question, "Replace Files?", "Replace these files?\n\n" + "\n".join(names)
     )
     question.setParent(parent, question.windowFlags())
     question.setTextFormat(Qt.TextFormat.PlainText)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDockWidget, QInputDialog, QMainWindow, QWidget
 
 from symgui.gui.file_dialogs import ask_save_path
@@ -54,13 +55,20 @@ def visible_views(window: QMainWindow) -> dict[str, QWidget]:
 
 def save_picture(session: Session, view: QWidget, name: str) -> None:
     image = view.grab().toImage()
+    save_as(
+        session,
+        view,
+        "Save Picture",
+        f"{name}.png",
+        "PNG pictures (*.png)",
+        lambda path: write_atomically(path, png_of(image)),
+    )
 
-    def write(path: Path) -> None:
-        buffer = QBuffer()
-        image.save(buffer, "PNG")  # type: ignore[call-overload]
-        write_atomically(path, bytes(buffer.data().data()))
 
-    save_as(session, view, "Save Picture", f"{name}.png", "PNG pictures (*.png)", write)
+def png_of(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
 
 
 def save_curves(session: Session, parent: QWidget, runs: Sequence[tuple[str, Sequence[Progress]]]) -> None:

@@ -10,6 +10,7 @@ from symgui.errors import InputError
 from symgui.fitting.one_core import one_core
 from symgui.io.folders import cache_folder
 from symgui.io.models.native import read_model, write_model
+from symgui.io.overwrite import check_targets
 from symgui.io.photo_file import read_photo
 from symgui.model.morphable import MorphableModel
 from symgui.model.pca import Pca, combine
@@ -47,12 +48,14 @@ def build_built_in_model(
     leave_out: Collection[str] = (),
     on_progress: Callable[[str, float], None] | None = None,
     cache: Path | None = None,
+    replace: bool = False,
 ) -> MorphableModel:
     """Write the model to `out` and return it. It learns nothing from those in `leave_out`, such as "001".
 
     Nothing is drawn at random, so a machine always builds the same file. MakeHuman's assets are downloaded
     to `cache` if they are not there yet.
     """
+    check_targets([out], replace)
     report = on_progress or (lambda step, fraction: None)
     people = _chosen(read_people(london_folder), leave_out, london_folder)
     report("Reading MakeHuman's head", 0.0)
@@ -95,6 +98,7 @@ def build_built_in_model(
         anchors=mean.landmarks.points,
         edge_curves=edge_curves(mesh, placer, mean),
     )
+    check_targets([out], replace)
     write_model(out, model, mesh.refinement)
     report("Done", 1.0)
     return read_model(out)

@@ -12,7 +12,7 @@ from PIL import Image
 
 import symgui
 from symgui.cli.main import main
-from symgui.io.fit_folder import fit_folders
+from symgui.io.fit_folder import photo_folders
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.landmarks.writing import write_landmarks
 from symgui.io.samples import sample_portrait
@@ -120,8 +120,8 @@ def test_another_photos_earlier_fit_is_not_overwritten(folder, tmp_path):
     stem = sample_portrait().stem
     shutil.copytree(folder, tmp_path / "out" / stem)
     Image.new("RGB", (9, 9)).save(other := tmp_path / f"{stem}.png")
-    assert next(fit_folders([other], tmp_path / "out"))[1].name == f"{stem}-2"
-    assert next(fit_folders([sample_portrait()], tmp_path / "out"))[1].name == stem
+    assert photo_folders([other], tmp_path / "out")[0].folder.name == f"{stem}-2"
+    assert photo_folders([sample_portrait()], tmp_path / "out")[0].folder.name == stem
 
 
 @pytest.mark.parametrize(

@@ -26,12 +26,15 @@ def test_a_given_model_overrides_that_of_an_earlier_fit(earlier, small_model, by
     assert max(face.result.pairs.left) < small_model.vertex_count
 
 
-def test_an_earlier_fit_is_repeated_with_its_own_model_and_records_its_corrections(small_model, tmp_path):
+def test_an_earlier_fit_is_not_repeated_with_other_corrections_in_silence(small_model, tmp_path):
     shelve(small_model, "small")
     first = symgui.fit_photo(sample_portrait(), model=replace(small_model, corrections="abc"))
     first.save(tmp_path)
     assert json.loads((tmp_path / "fit.json").read_text())["model"]["corrections"] == "abc"
-    again = symgui.fit_photo(sample_portrait(), like=tmp_path / "fit.json")
+    with pytest.raises(symgui.InputError, match="corrections to the model small are not those"):
+        symgui.fit_photo(sample_portrait(), like=tmp_path / "fit.json")
+    again = symgui.fit_photo(sample_portrait(), model="small", like=tmp_path / "fit.json")
+    assert "The present ones were used" in again.notes[0]
     assert again.parameters.to_plain() == first.parameters.to_plain()
 
 

@@ -29,7 +29,7 @@ def photo(tmp_path):
 def test_a_contact_sheet_replaces_only_its_own_table(photo, tmp_path):
     run("landmarks", "detect", photo, "--out", table := tmp_path / "study.csv")
     points = table.read_bytes()
-    with pytest.raises(symgui.InputError, match=r"study\.csv: would be replaced"):
+    with pytest.raises(symgui.InputError, match=r"study\.csv: is an input"):
         run("export", tmp_path, "--landmarks", table, "--out", tmp_path / "study.html")
     assert table.read_bytes() == points
     for _ in range(2):

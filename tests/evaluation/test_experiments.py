@@ -1,5 +1,7 @@
 import csv
+import os
 import re
+import shutil
 from xml.etree import ElementTree
 
 import msgspec
@@ -10,8 +12,9 @@ from typer.testing import CliRunner
 from symgui.cli.main import app
 from symgui.derive.corrections import Corrections
 from symgui.errors import Cancelled, InputError
-from symgui.evaluation import records
+from symgui.evaluation import code_mark, records
 from symgui.evaluation.experiments import evaluate
+from symgui.evaluation.shots import Shot
 from symgui.fitting.recipes import RECIPES
 from symgui.io.models.install import shelve
 from symgui.io.models.store import write_corrections
@@ -30,6 +33,7 @@ def folder(model, tmp_path_factory):
             face = rendered_face(model, seed, angles=(0, 0, 0), light=(azimuth, 0))
             Image.fromarray(face.photo.pixels).save(folder / f"{person}_{azimuth}.png")
     (folder / "ann_-30.png").write_text("not a photo")
+    shutil.copy(folder / "ann_60.png", folder / "ann-left.png")
     return folder
 
 
@@ -53,7 +57,8 @@ def test_a_stopped_run_resumes_and_reports_true_figures(folder, tmp_path, monkey
     page = evaluation.page.read_text(encoding="utf-8")
     assert "ann_-30.png" in page
     assert "<quick>" not in page
-    assert [address[:5] for address in re.findall(r'(?:src|href)="([^"]*)', page)] == ["data:"]
+    assert not re.search(r'(?:src|href)="|base64', page) and (tmp_path / "figure1-examples.png").is_file()
+    assert "2 of 3" in page and "ann-left.png" in page and str(folder) not in page
     assert "=<quick>" in "".join(ElementTree.parse(tmp_path / "figure2-l1.svg").getroot().itertext())
     with (tmp_path / "photos.csv").open(encoding="utf-8") as file:
         assert [row["recipe"] for row in csv.DictReader(file)] == ["'=<quick>"] * 5
@@ -71,6 +76,51 @@ def test_the_command_fits_in_worker_processes(folder, tmp_path):
     result = CliRunner().invoke(app, list(map(str, ["evaluate", folder, "--out", tmp_path, *arguments])))
     assert result.exit_code == 0, result.output
     assert "rank1_identity,'=<quick>,,100.0" in (tmp_path / "summary.csv").read_text(encoding="utf-8")
+
+
+def test_the_command_names_what_it_left_out_and_spares_the_users_table(folder, tmp_path):
+    write_recipe(tmp_path / "quick.toml", msgspec.structs.replace(QUICK, stages=QUICK.stages[:1]))
+    arguments = ["evaluate", folder, "--out", tmp_path, "--pattern", PATTERN, "--people", "ann", "--jobs", 1]
+    arguments = [*map(str, arguments), "--recipe", str(tmp_path / "quick.toml")]
+    for name in ("summary.csv", "relighting.svg"):
+        (tmp_path / name).write_text("mine")
+    assert "summary.csv: is there already" in str(CliRunner().invoke(app, arguments).exception)
+    assert (tmp_path / "summary.csv").read_text() == "mine" and not (tmp_path / "fits").exists()
+    result = CliRunner().invoke(app, [*arguments, "--replace"])
+    assert result.exit_code == 1 and "1 of 2" in result.stdout
+    assert "ann-left.png: was not used" in result.stderr and "ann_-30.png" in result.stderr
+
+
+def test_a_record_is_known_by_the_contents_of_its_inputs_and_of_the_code(folder, tmp_path, monkeypatch):
+    def key(photo):
+        return records.Store(tmp_path, None, "", (QUICK,)).path(
+            records.Task(Shot(photo, "a", "0"), None), QUICK
+        )
+
+    def change_a_byte(path):
+        before, content = path.stat(), path.read_bytes()
+        path.unlink()
+        path.write_bytes(content[:-2] + b"7" + content[-1:])
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    photo = shutil.copy(folder / "ann_0.png", tmp_path / "moved.png")
+    keys = [key(photo)]
+    assert keys == [key(folder / "ann_0.png")]
+    (points := tmp_path / "moved.pts").write_text("version: 1\nn_points: 1\n{\n1 2\n}\n")
+    keys.append(key(photo))
+    for path in (points, photo):
+        change_a_byte(path)
+        keys.append(key(photo))
+
+    (source := tmp_path / "package/__init__.py").parent.mkdir()
+    (resource := tmp_path / "shipped/weights").parent.mkdir()
+    monkeypatch.setattr("symgui.__file__", str(source))
+    monkeypatch.setattr(code_mark, "resource_path", lambda: resource.parent)
+    for path, text in ((source, "a = 1"), (source, "a = 2"), (resource, "1"), (resource, "2")):
+        path.write_text(text)
+        monkeypatch.setattr(records, "_CODE", code_mark.code_mark())
+        keys.append(key(photo))
+    assert len(set(keys)) == 8
 
 
 def test_two_recipes_of_one_name_are_refused(folder, tmp_path):

@@ -1,5 +1,6 @@
 import pytest
 from PIL import Image
+from PySide6.QtWidgets import QMessageBox
 
 from symgui.gui.evaluation.dialog import EvaluationDialog
 from tests.gui.panels import click, show
@@ -20,7 +21,7 @@ def dialog(qtbot, session, tmp_path, monkeypatch):
 
 
 def test_an_evaluation_is_cancelled_resumed_and_lists_its_failures(
-    qtbot, session, dialog, settle, model, tmp_path
+    qtbot, session, dialog, settle, model, tmp_path, monkeypatch
 ):
     for light, angles in (("front", (0, 0)), ("side", (40, 0))):
         face = rendered_face(model, angles=(0, 0, 0), light=angles, size=(240, 240))
@@ -39,8 +40,16 @@ def test_an_evaluation_is_cancelled_resumed_and_lists_its_failures(
     assert dialog.status.text().startswith("Stopped")
     assert not (tmp_path / "report" / "report.html").exists()
 
+    (table := tmp_path / "report" / "summary.csv").write_text("mine")
+    answers = [QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.Cancel]
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: answers.pop())
     click(qtbot, dialog.go)
     settle(session)
+    assert table.read_text() == "mine" and "summary.csv" in dialog.status.text()
+
+    click(qtbot, dialog.go)
+    settle(session)
+    assert table.read_text().startswith("metric")
     assert dialog.evaluation.page.is_file()
     assert dialog.open_report.isEnabled()
     assert dialog.table.headerItem().text(1) == "default"

@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
 
 import msgspec
 import numpy as np
@@ -15,10 +17,12 @@ from PySide6.QtWidgets import QLineEdit
 from symgui.fitting.pipeline import fit
 from symgui.fitting.recipe_edits import symmetry_pair, with_weight
 from symgui.fitting.recipes import RECIPES
+from symgui.gui.panels.runs import command
 from symgui.gui.panels.runs.command import shell_line
 from symgui.gui.panels.runs.compare_dialog import CompareDialog
 from symgui.gui.panels.runs.panel import RunsPanel
 from symgui.gui.panels.runs.sweep_dialog import SweepDialog
+from symgui.io.photo_stamp import stamp_of
 from symgui.io.samples import sample_portrait
 from symgui.model.pairs import spread_pairs
 from tests.gui.panels import click, show, type_in
@@ -157,6 +161,27 @@ def test_the_copied_command_reproduces_an_edited_rerun(session, panel, settle, t
     (written,) = tmp_path.glob("fit-*/*/fit.json")
     assert json.loads(written.read_text())["parameters"] == session.face.result.parameters.to_plain()
     assert not (tmp_path / "oops").exists()
+    (settings,) = (session.preferences.home / "commands" / stamp_of(photo)).iterdir()
+    assert (
+        not {"identity", "coefficients", "parameters", "landmarks_3d"}
+        & json.loads(settings.read_text()).keys()
+    )
+
+
+def test_the_settings_of_a_plain_rerun_do_not_describe_the_face(panel, fitted, settle):
+    fitted.fitting.start(3)
+    settle(fitted)
+    assert fitted.face.result.restart
+    panel.command.trigger()
+    settle(fitted)
+    (settings,) = (fitted.preferences.home / "commands").glob("*/*")
+    assert '"identity"' not in settings.read_text()
+
+
+def test_the_packaged_app_on_windows_names_its_console_program(monkeypatch):
+    packaged = SimpleNamespace(frozen=True, platform="win32", executable="app/symgui.exe")
+    monkeypatch.setattr(command, "sys", packaged)
+    assert Path(command._program()) == Path("app/symgui-cli.exe")
 
 
 def test_powershell_quoting_doubles_every_kind_of_single_quote():

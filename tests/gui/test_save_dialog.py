@@ -2,10 +2,11 @@
 
 import pytest
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from symgui.errors import InputError
 from symgui.gui.file_dialogs import ask_save_path
+from tests.faces_on_file import blank_photo
 
 Button = QMessageBox.StandardButton
 
@@ -36,6 +37,15 @@ def test_the_file_with_the_added_ending_is_not_replaced_unasked(ask, tmp_path, m
     (earlier := tmp_path / "a.v2.webp").touch()
     monkeypatch.setattr(QMessageBox, "exec", lambda _: answer)
     assert ask("a.v2") == (earlier if answer == Button.Yes else None)
+
+
+@pytest.mark.parametrize(("photo", "typed"), [("a.png", "a.png"), ("texture.png", "mesh.obj")])
+def test_no_answer_replaces_a_photo_of_the_project(session, tmp_path, monkeypatch, photo, typed):
+    session.edit("Add", lambda document: document.with_photos([blank_photo(tmp_path / photo)]))
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(tmp_path / typed)])
+    with pytest.raises(InputError, match=f"{photo}: is an input"):
+        ask_save_path(session, None, "Save", typed, "Any (*.png *.obj)")
 
 
 def test_the_kiosk_offers_no_place_to_save(session, monkeypatch):

@@ -208,17 +208,17 @@ def test_a_cancelled_or_failed_export_leaves_the_folder_as_it_was(face, tmp_path
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        face.export(tmp_path, "ply", "turntable", on_progress=stop_midway)
+        face.export(tmp_path, "ply", "turntable", replace=True, on_progress=stop_midway)
     assert shares == sorted(shares) and shares[-1] < 0.6
     (tmp_path / "texture.png").mkdir()
     with pytest.raises(InputError, match=r"texture\.png: cannot be written"):
-        face.export(tmp_path, "ply", "obj")
+        face.export(tmp_path, "ply", "obj", replace=True)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["mesh.ply", "texture.png"]
     assert (tmp_path / "mesh.ply").read_text() == "earlier"
 
 
 def test_the_photo_is_never_overwritten(face):
-    with pytest.raises(InputError, match="is the photo itself"):
+    with pytest.raises(InputError, match="is an input"):
         face.export(face.photo_path, "relit")
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
@@ -23,9 +25,11 @@ from PySide6.QtWidgets import (
 from symgui.errors import InputError
 from symgui.gui import theme
 from symgui.gui.evaluation.form import EvaluationForm
+from symgui.gui.file_dialogs import may_replace
 from symgui.gui.session import Session
 from symgui.gui.state.jobs import Job
 from symgui.gui.views.controls import described
+from symgui.io.overwrite import InTheWayError
 
 if TYPE_CHECKING:
     from symgui.evaluation.report import Evaluation
@@ -34,7 +38,7 @@ _INTRODUCTION = (
     "Fits every photo under each recipe, on all cores, and reports the error, the recognition rate and the "
     "light's error for each light."
 )
-_MOST_FAILURES_LISTED = 200
+_MOST_LISTED = 200
 _SIZE_WITH_SUMMARY = QSize(860, 500)
 
 
@@ -46,6 +50,8 @@ class EvaluationDialog(QDialog):
         self._session = session
         self._job: Job | None = None
         self._first_fit: tuple[float, int] | None = None
+        self._arguments: dict[str, Any] = {}
+        self._in_the_way: Sequence[Path] = ()
         self.evaluation: Evaluation | None = None
         self.setWindowTitle("Evaluate a Data Set")
         self.form = EvaluationForm(session)
@@ -91,7 +97,10 @@ class EvaluationDialog(QDialog):
             self._job.cancel()
             self._say("Stopping…")
             return
-        arguments = self.form.arguments()
+        self._start(self.form.arguments())
+
+    def _start(self, arguments: dict[str, Any]) -> None:
+        self._arguments, self._in_the_way = arguments, ()
 
         def work(job: Job) -> Evaluation:
             from symgui.evaluation.experiments import evaluate
@@ -129,6 +138,10 @@ class EvaluationDialog(QDialog):
         self._say(step)
 
     def _failed(self, error: Exception) -> None:
+        if isinstance(error, InTheWayError):
+            self._in_the_way = error.paths
+            self._say(f"Nothing was written, since {error.paths[0]} may be your own work.", "warning")
+            return
         self._say(str(error), "error")
         if not (isinstance(error, InputError) and self.isVisible()):
             self._session.report(error)
@@ -138,6 +151,8 @@ class EvaluationDialog(QDialog):
             self._say("Stopped. The fits made so far are kept: Evaluate goes on from them.")
         self._job = None
         self._enable()
+        if self._in_the_way and may_replace(self, self._in_the_way):
+            self._start(self._arguments | {"replace": True})
 
     def _show_summary(self, evaluation: Evaluation) -> None:
         self.evaluation, failures = evaluation, evaluation.failures
@@ -145,15 +160,23 @@ class EvaluationDialog(QDialog):
         self.table.clear()
         self.table.setColumnCount(len(heading))
         self.table.setHeaderLabels(heading)
-        self.table.setRootIsDecorated(bool(failures))
         for row in rows:
             QTreeWidgetItem(self.table, row)
-        if failures:
-            group = QTreeWidgetItem(self.table, [f"{len(failures)} failed, and count as misses"])
-            group.setIcon(0, theme.icon("alert", "warning"))
-            for score in failures[:_MOST_FAILURES_LISTED]:
-                line = f"{score.shot.path.name}, {score.recipe}: {score.failure}"
-                QTreeWidgetItem(group, [line]).setFirstColumnSpanned(True)
+        groups = {
+            "Notes on landmarks": [f"{path.name}: {note}" for path, note in evaluation.notes],
+            "Not used, since their names do not follow the naming": [p.name for p in evaluation.passed_over],
+            "Failed, and counted as misses": [
+                f"{s.shot.path.name}, {s.recipe}: {s.failure}" for s in failures
+            ],
+        }
+        self.table.setRootIsDecorated(any(groups.values()))
+        for title, lines in groups.items():
+            if lines:
+                group = QTreeWidgetItem(self.table, [f"{title}: {len(lines)}"])
+                group.setIcon(0, theme.icon("alert", "warning"))
+                group.setFirstColumnSpanned(True)
+                for line in lines[:_MOST_LISTED]:
+                    QTreeWidgetItem(group, [line]).setFirstColumnSpanned(True)
         self.table.show()
         self._say(f"{evaluation.description} Brackets hold 95% intervals over people.")
         self._session.say(f"The evaluation is done: {evaluation.page}")

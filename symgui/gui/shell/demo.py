@@ -1,14 +1,20 @@
 """Fits the sample photo in the window, and on request writes the fit and a screenshot and quits."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from symgui.gui.shell.window import MainWindow
 from symgui.gui.state.jobs import Job
-from symgui.io.atomic import atomic_path
+from symgui.gui.view_files import png_of
 from symgui.io.samples import sample_portrait
+
+if TYPE_CHECKING:
+    from symgui.io.demo_files import DemoFiles
 
 _POLL_MS = 200
 _QUIET_POLLS = 3
@@ -16,7 +22,7 @@ _QUIET_POLLS = 3
 
 
 class Demo(QObject):
-    def __init__(self, window: MainWindow, out: Path | None) -> None:
+    def __init__(self, window: MainWindow, out: DemoFiles | None) -> None:
         super().__init__(window)
         self._window, self._session, self._out = window, window.session, out
         self.written = False
@@ -45,28 +51,20 @@ class Demo(QObject):
         session, out = self._session, self._out
         drawing = any(head.isVisible() and not head.settled for head in self._window.findChildren(HeadCanvas))
         self._quiet = 0 if drawing or session.jobs.running or session.fitting.busy else self._quiet + 1
-        model, photo, result, assessment = (
-            session.model,
-            session.photo,
-            session.display.result,
-            session.display.assessment,
-        )
+        model, photo, result = session.model, session.photo, session.display.result
         if self._quiet < _QUIET_POLLS or not (out and model and photo and result):
             return
         self._timer.stop()
-        screenshot, folder = self._window.grab().toImage(), out / sample_portrait().stem
+        screenshot = self._window.grab().toImage()
 
-        def work(_: Job) -> None:
-            from symgui.io.fit_folder import write_fit
+        def work(_: Job) -> Path:
+            from symgui.io.export.face import ExportedFace
 
-            write_fit(folder, model, photo, result, assessment, sample_portrait())
-            with atomic_path(out / "window.png") as scratch:
-                if not screenshot.save(str(scratch)):
-                    raise OSError("the picture could not be saved")
+            return out.write(ExportedFace(model, photo, result, sample_portrait()), png_of(screenshot))
 
-        def done(_: None) -> None:
+        def done(folder: Path) -> None:
             self.written = True
-            print(f"The fit is in {folder}, and a picture of the window in {out / 'window.png'}.")
+            print(f"The fit is in {folder}, and a picture of the window in {out.picture}.")
             QApplication.exit()
 
         session.jobs.run("Writing the fit", work, done)

@@ -1,8 +1,6 @@
 """Many fits at a glance: a page of thumbnails, and beside it a CSV table of their figures."""
 
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -11,17 +9,16 @@ import numpy as np
 
 from symgui.errors import InputError
 from symgui.fitting.one_core import one_core
-from symgui.io.atomic import write_together
 from symgui.io.export.face import ExportedFace
 from symgui.io.export.kinds import sheet_files
-from symgui.io.export.page import Html, page, tag
+from symgui.io.export.page import Html, page, tag, without_folders
 from symgui.io.export.picture_file import jpeg_address
 from symgui.io.export.report import plain_look
 from symgui.io.export.views import CloseUp, portrait
+from symgui.io.output import Output
 from symgui.io.photo_file import read_photo
 from symgui.io.photo_stamp import stamp_of
 from symgui.io.spreadsheet import csv_text
-from symgui.io.text_file import blaming
 from symgui.model.morphable import MorphableModel
 from symgui.project.document import Entry
 
@@ -44,6 +41,8 @@ class SheetEntry:
     figures: dict[str, object] = field(default_factory=dict)
     picture: str = ""
     face_number: int = 1
+    notes: tuple[str, ...] = ()
+    """Of how its landmarks were read. They are for the user, and stay off the sheet."""
 
 
 @one_core()
@@ -69,9 +68,9 @@ def sheet_entry(face: ExportedFace, face_number: int = 1) -> SheetEntry:
     return SheetEntry(face.name, status, remark, figures, jpeg_address(np.hstack(views)), face_number)
 
 
-def failed_entry(photo: Path, error: str, face_number: int = 1) -> SheetEntry:
-    """The sheet may be passed on, so the message loses the photo's folder."""
-    remark = error.replace(f"{photo.parent}{os.sep}", "") if photo.parent.parts else error
+def failed_entry(photo: Path, error: str, face_number: int = 1, inputs: Iterable[Path] = ()) -> SheetEntry:
+    """`inputs` are the other files that the error may name."""
+    remark = without_folders(error, [photo, *inputs])
     return SheetEntry(photo.name, "failed", remark.removeprefix(f"{photo.name}: "), face_number=face_number)
 
 
@@ -96,17 +95,14 @@ def project_entries(model: MorphableModel, path: Path, entry: Entry) -> Iterator
             yield failed_entry(path, str(error), number)
 
 
-def check_replaceable(table: Path) -> None:
-    """The user names only the page, so a CSV beside it, such as their landmarks, must not be written over."""
-    heading = csv_text([_HEADINGS]).encode("utf-8-sig")
-    with blaming(table), suppress(FileNotFoundError, NotADirectoryError), table.open("rb") as file:
-        if file.read(len(heading)) != heading:
-            raise InputError(
-                f"{table}: would be replaced by the contact sheet's table; give the page another name"
-            )
+def sheet_output(path: Path, inputs: Collection[Path] = (), replace: bool = False) -> Output:
+    return Output(sheet_files(path), "contact sheet", inputs, replace)
 
 
-def write_contact_sheet(path: Path, entries: Sequence[SheetEntry]) -> tuple[Path, Path]:
+def write_contact_sheet(
+    path: Path, entries: Sequence[SheetEntry], output: Output | None = None
+) -> tuple[Path, Path]:
+    """Without a `sheet_output`, the user has agreed to replace both files."""
     rows = [
         (entry.name, entry.face_number, entry.status, *map(entry.figures.get, _FIGURES), entry.remark)
         for entry in entries
@@ -124,7 +120,8 @@ def write_contact_sheet(path: Path, entries: Sequence[SheetEntry]) -> tuple[Path
     summary = csv_text([_HEADINGS, *rows])
     # A file's name may hold bytes that are not text. The leading mark tells Excel that it is UTF-8.
     contents = sheet.encode(errors="replace"), summary.encode("utf-8-sig", errors="replace")
-    write_together(dict(zip(paths := sheet_files(path), contents, strict=True)))
+    paths = sheet_files(path)
+    (output or sheet_output(path, replace=True)).write(dict(zip(paths, contents, strict=True)))
     return paths
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from symgui.errors import InputError
 from symgui.fitting.one_core import one_core
 from symgui.fitting.skin import recover_albedo
-from symgui.io.atomic import write_together
 from symgui.io.export import films, layers, views
 from symgui.io.export.face import ExportedFace, Report
 from symgui.io.export.film_file import film_bytes
@@ -17,6 +16,7 @@ from symgui.io.export.picture_file import picture_bytes, png_bytes
 from symgui.io.export.ply import ply_bytes
 from symgui.io.export.report import report_html
 from symgui.io.export.stl import stl_bytes
+from symgui.io.photo_output import photo_output
 
 OnProgress = Callable[[str, float], None]
 """Takes what is being made and the share of all that is done. It may raise `Cancelled`."""
@@ -25,12 +25,14 @@ OnProgress = Callable[[str, float], None]
 def export(
     face: ExportedFace, targets: Mapping[Path, str], on_progress: OnProgress | None = None
 ) -> list[Path]:
-    """Write each path as its key of `KINDS`. Returns the files written.
+    """Write each path as its key of `KINDS`, for a user who has agreed to replace them. Returns the files.
 
     All is made before anything is written, so a failed or cancelled export leaves the disk as it was.
     """
-    files = make_exports(face, targets, on_progress)
-    write_together(files)
+    paths = [file for target in targets for file in files_of(target)]
+    output = photo_output(paths, face.photo_path, face.stamp, replace=True)
+    output.check()
+    output.write(files := make_exports(face, targets, on_progress))
     return list(files)
 
 
@@ -39,10 +41,6 @@ def make_exports(
     face: ExportedFace, targets: Mapping[Path, str], on_progress: OnProgress | None = None
 ) -> dict[Path, bytes | str]:
     """The contents of what `export` writes."""
-    for path in (file for target in targets for file in files_of(target)):
-        if face.photo_path and path.resolve() == face.photo_path.resolve():
-            raise InputError(f"{path}: is the photo itself, which is never changed; choose another name")
-
     files: dict[Path, bytes | str] = {}
     for index, (path, key) in enumerate(targets.items()):
 

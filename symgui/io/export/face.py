@@ -1,5 +1,6 @@
 """A fitted face, with what several exports need of it worked out only once."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +11,7 @@ from symgui.fitting.assessment import Assessment, assess
 from symgui.fitting.result import FitResult
 from symgui.fitting.texture import recover_texture
 from symgui.io.export.picture_file import png_bytes
+from symgui.io.photo_stamp import stamp_of
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
 from symgui.render.lighting import Light
@@ -28,6 +30,12 @@ class ExportedFace:
     photo_path: Path | None = None
     light: Light | None = field(default=None, kw_only=True)
     """In place of the fitted light: for the relit photo, the frontal one and the turntable."""
+    stamp: str = field(default="", kw_only=True)
+    """Which photo it is. Taken at once, since the file may be replaced before the face is saved."""
+
+    def __post_init__(self) -> None:
+        stamp = self.stamp or (self.photo_path and stamp_of(self.photo_path))
+        object.__setattr__(self, "stamp", stamp or hashlib.sha256(self.photo.pixels.tobytes()).hexdigest())
 
     @property
     def name(self) -> str:

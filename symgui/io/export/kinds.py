@@ -24,6 +24,10 @@ class Kind:
     def file_name(self) -> str:
         return self.stem + self.suffixes[0]
 
+    @property
+    def is_picture_or_mesh(self) -> bool:
+        return self.group != _PAGES
+
 
 _MODELS, _PICTURES, _LAYERS, _PAGES = "3D models", "Pictures and animations", "Layers", "Reports"
 
@@ -42,7 +46,11 @@ KINDS = {
         "Coloured Mesh (PLY)", "The mesh, with the skin's colour at each vertex", _MODELS, "mesh", (".ply",)
     ),
     "stl": Kind(
-        "Solid for Printing (STL)", "A closed head at life size, on a flat base", _MODELS, "mesh", (".stl",)
+        "Solid for Printing (STL)",
+        "A closed head at the model's size, on a flat base",
+        _MODELS,
+        "mesh",
+        (".stl",),
     ),
     "relit": Kind(
         "Relit Photo", "The whole photo in a new light", _PICTURES, "relit", (".jpg", ".jpeg", ".png")
@@ -125,11 +133,15 @@ def files_of(path: Path) -> list[Path]:
 def export_targets(out: Path, keys: Sequence[str] = ()) -> dict[Path, str]:
     """Which file gets which export. `out` is a folder if it is one or has no ending; no `keys` means all."""
     if out.is_dir() or not out.suffix:
-        chosen = [_known(out, key) for key in keys] or list(KINDS)
-        return {out / KINDS[key].file_name: key for key in chosen}
+        return folder_targets(out, keys)
     if len(keys) > 1:
         raise InputError(f"{out}: is one file, but there are several kinds; export to a folder")
     return {out: _kind_of(out, *keys)}
+
+
+def folder_targets(folder: Path, keys: Sequence[str] = ()) -> dict[Path, str]:
+    chosen = [_known(folder, key) for key in keys] or list(KINDS)
+    return {folder / KINDS[key].file_name: key for key in chosen}
 
 
 def _known(out: Path, key: str) -> str:

@@ -1,7 +1,9 @@
 """HTML pages that stand alone. Text is escaped wherever it goes, unless it is `Html` already."""
 
+import os
 from collections.abc import Iterable
 from html import escape
+from pathlib import Path
 
 _STYLE = """
 :root { color-scheme: light dark; --line: #8884; --muted: #888; --warning: #d55e00 }
@@ -35,6 +37,14 @@ def tag(name: str, /, *content: object, **attributes: object) -> Html:
         return Html(f"<{name}{settings}>")
     inside = "".join(part if isinstance(part, Html) else escape(str(part)) for part in content)
     return Html(f"<{name}{settings}>{inside}</{name}>\n")
+
+
+def without_folders(message: str, files: Iterable[Path]) -> str:
+    """A page may be passed on, so a message in it loses the folders of the `files` that it may name."""
+    folders = {str(path.parent) for file in files for path in (file, file.resolve()) if path.parent.name}
+    for folder in sorted(folders, key=len, reverse=True):
+        message = message.replace(folder + os.sep, "")
+    return message
 
 
 def table(rows: Iterable[Iterable[object]], headings: Iterable[str] = ()) -> Html:

@@ -3,15 +3,16 @@
 import json
 from pathlib import Path
 
-from symgui.io.atomic import write_together
 from symgui.io.export.obj import obj_text
+from symgui.io.output import Output
 from symgui.model.morphable import MorphableModel
 from symgui.photo.schemes import IBUG68
 
 
-def write_mean_face(folder: Path, model: MorphableModel) -> None:
+def write_mean_face(folder: Path, model: MorphableModel, replace: bool = False) -> None:
     """`mesh.obj`, and `mean.json` with the iBUG points on it."""
     landmarks = model.anchor_points(IBUG68).of(model.shape.mean).astype(float).round(4)
     record = {"model": {"name": model.name, "hash": model.digest}, "landmarks_3d": landmarks.tolist()}
     mesh = obj_text(model, model.shape.mean)
-    write_together({folder / "mesh.obj": mesh, folder / "mean.json": json.dumps(record) + "\n"})
+    files = {folder / "mesh.obj": mesh, folder / "mean.json": json.dumps(record) + "\n"}
+    Output(tuple(files), model.digest, replace=replace).write(files)
