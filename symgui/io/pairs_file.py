@@ -1,6 +1,7 @@
 """Sets of symmetric pairs as CSV: a row that says which mesh they are for, then a row for each pair."""
 
 import hashlib
+import re
 from itertools import dropwhile
 from pathlib import Path
 
@@ -16,6 +17,7 @@ SUFFIX = ".csv"
 
 _MAX_BYTES = 20_000_000
 _MAX_WEIGHT = 1e6
+_MARK = re.compile(r"mesh(?:-|[ _]?(?=[0-9a-f]{16}$))(.*)")
 _COLUMNS = ("left", "right", "weight")
 
 
@@ -28,7 +30,7 @@ def read_pairs(path: Path, model: MorphableModel) -> Pairs:
     """Refuses pairs for another mesh. A file that names no mesh must hold this one's mirror partners."""
     with blaming(path):
         rows = csv_rows(read_text(path, _MAX_BYTES))
-        body = list(dropwhile(lambda row: not any(map(is_number, row.cells[:1])), rows))
+        body = list(dropwhile(lambda row: not is_number(next(filter(None, row.cells))), rows))
         heading = [row.cells for row in rows[: len(rows) - len(body)]]
         marked = _check_mesh(heading, model)
         if not body and not marked:
@@ -50,7 +52,7 @@ def _mesh_mark(model: MorphableModel) -> str:
 def _check_mesh(heading: list[list[str]], model: MorphableModel) -> bool:
     """Whether the file says which mesh it is for."""
     for cells in heading:
-        if marks := [cell.casefold() for cell in cells if cell.casefold().startswith("mesh-")]:
+        if marks := [f"mesh-{found[1]}" for cell in cells if (found := _MARK.fullmatch(cell.casefold()))]:
             if marks[-1] != _mesh_mark(model):
                 theirs = cells[1] if len(cells) > 2 else "another model"
                 raise ContentError(f"is for the mesh of {theirs}, not that of {model.name}")
@@ -61,7 +63,7 @@ def _check_mesh(heading: list[list[str]], model: MorphableModel) -> bool:
 def _columns(heading: list[list[str]]) -> list[int | None]:
     """Where left, right and weight are: under those headings, or else in that order."""
     for cells in heading:
-        names = [cell.casefold().removesuffix("s") for cell in cells]
+        names = [next((name for name in _COLUMNS if name in cell.casefold()), "") for cell in cells]
         if "left" in names and "right" in names:
             return [names.index(column) if column in names else None for column in _COLUMNS]
     return [0, 1, 2]

@@ -39,7 +39,11 @@ def _delimiter(text: str) -> str:
     lines = [
         line.strip(" ") for line in re.sub(r'"[^"\n]*"', "x", text[:100_000]).split("\n") if line.strip()
     ]
-    for delimiter in "\t;|, ":
+    for delimiter in "\t;|,":
         if 2 * sum(delimiter in line for line in lines) > len(lines):
             return delimiter
-    return ","
+    # A few long rows may stand below more lines of title.
+    for delimiter in "\t;|, ":
+        if 2 * sum(len(line) for line in lines if line.count(delimiter) > 1) > sum(map(len, lines)):
+            return delimiter
+    return " " if 2 * sum(" " in line for line in lines) > len(lines) else ","

@@ -51,6 +51,9 @@ TABLES = {
     "zeros that a spreadsheet dropped": (wide("Proband", ["7", "12", "9"]), ["007", "012", "009"]),
     "a person's only photo": (wide("face_id", ["001", "002", "005"]), ["001_03", "002_03", "005_03"]),
     "a heading left out": (wide("", FILES)[1:].replace(",", " "), ABC),
+    "saved twice by R": (wide("X.1,X,who", ["1,1,a", "2,2,b", "3,3,c"]), ABC),
+    "more title than rows": ("A study\nby Anna\nin May\nwith notes\nand more\n" + wide("who", FILES), ABC),
+    "units and a total": (long("who,point,x,y\n,,px,px", "{photo},{point},{x},{y}", FILES) + "\n,,9,9", ABC),
     "long": (long("subject,point,x,y", "{photo},{point},{x},{y}", FILES), ABC),
     "long with IDs": (long("X,wer,sex,nr,x,y", "{row},{photo},f,{one},{x},{y}", ABC), ABC),
     "long with numeric IDs": (long("id,age,landmark,x,y", "{photo},1,{one},{x},{y}", [3, 1, 2]), [3, 1, 2]),
@@ -87,9 +90,11 @@ def test_each_photo_gets_its_own_row_and_a_stranger_gets_none(tmp_path, kind, na
         (wide("subject", ["001", "002"]), ["001_03", "001_08"], "no points for 001_03"),
         (wide("subject,id", ["2,3", "3,1", "1,2"]), [1, 2, 3], "two of its columns"),
         (wide("who", ["b.png"]), ["a"], "no points for a"),
+        (wide("who", FILES).replace("y67", "z67"), ["a"], "x67 has no partner"),
+        (long("who,point,x", "{photo},{point},{x}", FILES), ["a"], "no columns headed x and y"),
         (wide("who", ["b"]), ["a", "b"], "no points for a"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_rows_that_cannot_be_matched_are_not_assigned(tmp_path, text, stems, cause):
     table, photos = saved(tmp_path, text, stems)

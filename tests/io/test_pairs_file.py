@@ -27,6 +27,19 @@ def test_pairs_survive_a_file_and_a_spreadsheet(path, pairs, model):
     assert read_pairs(path, model) == pairs
 
 
+def test_reworded_headings_keep_their_meaning(path, pairs, model):
+    text = path.read_text("utf-8").replace("mesh-", "Mesh ")
+    path.write_text(text.replace("left,right", "Right vertex,Left vertex"), "utf-8")
+    assert read_pairs(path, model) == Pairs(pairs.right, pairs.left, pairs.weights)
+
+
+def test_rows_without_their_first_vertex_are_not_taken_for_a_title(path, model):
+    write_pairs(path, Pairs(), model)
+    path.write_text(path.read_text("utf-8") + ",2,1", "utf-8")
+    with pytest.raises(InputError, match="line 3"):
+        read_pairs(path, model)
+
+
 def test_no_pairs_is_a_set_too(path, model):
     write_pairs(path, Pairs(), model)
     assert read_pairs(path, model) == Pairs()

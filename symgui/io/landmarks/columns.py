@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from symgui.io.landmarks.layouts import LAYOUTS, is_known
 from symgui.io.photo_file import PHOTO_SUFFIXES
-from symgui.io.text_file import is_gap, is_number
+from symgui.io.text_file import ContentError, is_gap, is_number
 
 _AXIS_FIRST = re.compile(r"(?P<axis>[xy])(?:_|(?=[0-9])|$)(?P<point>.*)")
 _AXIS_LAST = re.compile(r"(?P<point>.*[0-9_])(?P<axis>[xy])")
@@ -55,23 +55,29 @@ def find_coordinates(header: Sequence[str]) -> Coordinates | None:
     for index, cell in enumerate(header):
         if found := _axis_and_point(plain_heading(cell)):
             axes.setdefault(found[1], {"x": [], "y": []})[found[0]].append(index)
-    axes = {point: both for point, both in axes.items() if both["x"] and both["y"]}
+    lone = {
+        point: [*both["x"], *both["y"]][0] for point, both in axes.items() if not (both["x"] and both["y"])
+    }
+    axes = {point: both for point, both in axes.items() if point not in lone}
     taken = frozenset(index for both in axes.values() for index in both["x"] + both["y"])
-    # The first of equal headings wins: OpenFace's X_0, in millimetres, comes after its x_0.
-    pairs = {point: (both["x"][0], both["y"][0]) for point, both in axes.items()}
-    if "" in axes:
-        # R heads its row names X, so a lone pair is the last x and y.
-        pairs[""] = (axes[""]["x"][-1], axes[""]["y"][-1])
-        if len(axes[""]["y"]) > 2:
-            pairs = dict(
-                zip(map(str, range(len(header))), zip(*axes[""].values(), strict=False), strict=False)
-            )
+    # Of equal headings, R's row names under X come before the points, and OpenFace's millimetres after.
+    pairs = {
+        point: (max((x for x in both["x"] if x < both["y"][0]), default=both["x"][0]), both["y"][0])
+        for point, both in axes.items()
+    }
+    if "" in axes and len(axes[""]["y"]) > 2:
+        xs, ys = axes[""]["x"], axes[""]["y"]
+        pairs = {str(number): pair for number, pair in enumerate(zip(xs[-len(ys) :], ys, strict=False))}
     pairs = {point: pair for point, pair in pairs.items() if not _NOT_A_POINT.search(point)}
     if not pairs:
         return None
     if len(pairs) == 1 or (len(pairs) == 2 and "" in pairs):
         return Coordinates({"": pairs.get("") or next(iter(pairs.values()))}, (), taken)
     chosen = _numbered_run(pairs) or {point: pair for point, pair in pairs.items() if point}
+    last = max((int(point) for point in chosen if point.isdecimal()), default=None)
+    for point, index in lone.items():
+        if is_known(point) or (last and (stray := _NUMBERED.fullmatch(point)) and int(stray[2]) == last + 1):
+            raise ContentError(f"its column {header[index][:40]} has no partner for the other axis")
     read = set(chosen.values())
     return Coordinates(chosen, tuple(header[pair[0]] for pair in pairs.values() if pair not in read), taken)
 

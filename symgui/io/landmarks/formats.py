@@ -11,7 +11,7 @@ import msgspec
 from symgui.errors import InputError
 from symgui.io.landmarks import coco, cvat, dlib, five_point, labelme, ljson, pts, table, tem, tlms, tps
 from symgui.io.landmarks.layouts import complete_layout
-from symgui.io.landmarks.sheet import NotLandmarks, Sheet
+from symgui.io.landmarks.sheet import NoPoints, NotLandmarks, Sheet
 from symgui.io.text_file import MAX_TEXT_BYTES, ContentError, check_size, read_text
 from symgui.photo.anchors import Anchors
 from symgui.photo.schemes import Names
@@ -63,7 +63,7 @@ def _nan_as_null(text: str) -> str:
 def _read_json(text: str) -> list[Sheet]:
     text = _nan_as_null(text)
     if not text.lstrip().startswith("{"):
-        raise NotLandmarks("is neither labelme nor COCO JSON")
+        raise NotLandmarks("does not start with {, so it is neither labelme nor COCO JSON")
     keys = msgspec.json.decode(text, type=dict[str, msgspec.Raw]).keys()
     if "shapes" in keys:
         return labelme.read(text)
@@ -110,6 +110,8 @@ def parse(path: Path) -> list[Sheet]:
     suffix = path.suffix.lower()
     if suffix not in LANDMARK_SUFFIXES:
         raise NotLandmarks(f"is not a landmark file; those end in {', '.join(LANDMARK_SUFFIXES)}")
+    if not path.stat().st_size:
+        raise NoPoints("is empty, so it holds no points")
     if suffix == ".xml":
         return _read_xml(path)
     small = suffix in ONE_FACE_SUFFIXES and suffix not in GENERAL_SUFFIXES

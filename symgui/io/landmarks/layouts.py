@@ -3,6 +3,7 @@
 import cmath
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -248,7 +249,7 @@ def listed(names: Iterable[str], most: int = 6) -> str:
 def _our_spelling(label: str) -> str:
     if label in _KNOWN:
         return label
-    plain = re.sub(r"[\s.\-_]+", "_", label.strip().casefold())
+    plain = re.sub(r"[\s.\-_]+", "_", unicodedata.normalize("NFKC", label).casefold()).strip("_")
     return plain if plain in _KNOWN else label.strip() or "point"
 
 

@@ -64,18 +64,23 @@ def read(text: str) -> list[Sheet]:
         cells = [[plain.get(cell, cell) for cell in cells[0]]]
 
     groups: dict[object, list[int]] = {}
-    for index in range(len(table.rows)):
-        key = index if wide else (cells[0][index] if cells else "", face.cells[index] if face else "")
-        groups.setdefault(key, []).append(index)
-    faces = _row_for_each_face(table) if wide else _row_for_each_point(table, list(groups.values()), labels)
+    unnamed = []
+    for index, row in enumerate(table.rows):
+        if cells and all(is_gap(column[index]) for column in cells):
+            unnamed.append(str(row.line))
+        else:
+            key = index if wide else (cells[0][index] if cells else "", face.cells[index] if face else "")
+            groups.setdefault(key, []).append(index)
+    faces = (
+        _row_for_each_face(table, [index for index, *_ in groups.values()])
+        if wide
+        else _row_for_each_point(table, list(groups.values()), labels)
+    )
 
-    sheets, unnamed = [], []
+    sheets = []
     first_face = 0 if face and "0" in face.values else 1
     for (index, *_), sheet in zip(groups.values(), faces, strict=True):
         called = tuple("" if is_gap(column[index]) else column[index] for column in cells)
-        if called and not any(called):
-            unnamed.append(str(table.rows[index].line))
-            continue
         if face and re.fullmatch(r"[0-9]{1,3}", face.cells[index]):
             sheet = replace(sheet, numbers=(int(face.cells[index]) + 1 - first_face,))
         if photo:
@@ -137,6 +142,8 @@ def _header_and_body(rows: list[Row]) -> tuple[list[str], list[Row]]:
                 raise NotLandmarks("holds no points")
             return [""] * _has_row_names(row.cells, body) + row.cells, body
     for position, row in enumerate(islice(rows, _MOST_TITLE_ROWS)):
+        if any(plain_heading(cell) in ("x", "y") for cell in row.cells[1:]):
+            break
         if header := _implied_header(row.cells):
             if 2 * sum(len(below.cells) >= len(header) for below in rows[position:]) > len(rows):
                 return header, rows[position:]
@@ -211,18 +218,23 @@ def _row_for_each_point(table: _Table, groups: Sequence[list[int]], labels: Colu
     for group in groups:
         points = [_point(table, table.rows[index]) for index in group]
         names = [labels.cells[index] for index in group] if labels else []
-        if not any(names):
-            yield _sheet(counted_face(points))
-        elif span and all(map(is_number, names)):
-            yield _sheet(numbered_face([int(number(name, 0)) for name in names], points, span), True)
-        else:
-            yield _sheet(labelled_face(list(zip(names, points, strict=True))))
+        try:
+            if not any(points):
+                yield _sheet({})
+            elif not any(names):
+                yield _sheet(counted_face(points))
+            elif span and all(map(is_number, names)):
+                yield _sheet(numbered_face([int(number(name, 0)) for name in names], points, span), True)
+            else:
+                yield _sheet(labelled_face(list(zip(names, points, strict=True))))
+        except ContentError as error:
+            raise ContentError(f"from line {table.rows[group[0]].line}: {error}") from error
 
 
-def _row_for_each_face(table: _Table) -> Iterator[Sheet]:
+def _row_for_each_face(table: _Table, indices: Sequence[int]) -> Iterator[Sheet]:
     pairs = table.coordinates.pairs
     numbers = [int(label) for label in pairs] if all(map(str.isdecimal, pairs)) else None
-    for row in table.rows:
+    for row in map(table.rows.__getitem__, indices):
         confidence = number(_flag(table, row, "confidence") or "1", row.line)
         if confidence < _LEAST_CONFIDENCE or not _truth(table, row, "success", True):
             cause = f"its confidence is {confidence:g}" if confidence < _LEAST_CONFIDENCE else "it failed"
