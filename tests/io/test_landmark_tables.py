@@ -54,6 +54,9 @@ TABLES = {
     "saved twice by R": (wide("X.1,X,who", ["1,1,a", "2,2,b", "3,3,c"]), ABC),
     "more title than rows": ("A study\nby Anna\nin May\nwith notes\nand more\n" + wide("who", FILES), ABC),
     "units and a total": (long("who,point,x,y\n,,px,px", "{photo},{point},{x},{y}", FILES) + "\n,,9,9", ABC),
+    "a database's key": (wide("image_id,subject", ["11,a", "12,b", "13,c"]), ABC),
+    "numbered photos of named subjects": (wide("image,subject", ["3,a", "1,a", "2,c"]), [3, 1, 2]),
+    "long with LM1": (long("specimen,landmark,x,y", "{photo},LM{one},{x},{y}", ABC), ABC),
     "long": (long("subject,point,x,y", "{photo},{point},{x},{y}", FILES), ABC),
     "long with IDs": (long("X,wer,sex,nr,x,y", "{row},{photo},f,{one},{x},{y}", ABC), ABC),
     "long with numeric IDs": (long("id,age,landmark,x,y", "{photo},1,{one},{x},{y}", [3, 1, 2]), [3, 1, 2]),
@@ -109,6 +112,13 @@ def test_a_file_named_after_one_photo_does_not_give_it_anothers_points(tmp_path)
         read_sheet(table, photo)
     other.unlink()
     assert "names b.png, which is not there" in read_sheet(table, photo).notes[0]
+
+
+def test_unnamed_rows_are_the_faces_of_the_photo_that_the_file_is_named_after(tmp_path):
+    table, (own, other) = saved(tmp_path, wide("face", ["0", "1"]), ["a", "1"], "a.csv")
+    assert len(read_faces(table, own)) == 2
+    with pytest.raises(InputError, match="does not say which photo"):
+        read_faces(table, other)
 
 
 def test_photos_of_one_name_in_two_folders_do_not_share_a_row(tmp_path):

@@ -19,10 +19,10 @@ _NOT_A_POINT = re.compile(r"(^|_)(b?box|rect|roi|gaze|pose|offset|resolution|sca
 
 _PHOTO_NAME = re.compile(rf"(.+?(?:{'|'.join(map(re.escape, PHOTO_SUFFIXES))}))(?::.*)?", re.IGNORECASE)
 _PHOTO_HEADING = re.compile(r"(photo|image|img|picture|file|path)_?(name|id|file|path)?")
-_ID_HEADING = re.compile(
-    r"(subject|subj|specimen|participant|patient|person|individual|sample|case|face)_?(id|no|number|code|name)?"
-    r"|id|name|label|code"
+_PERSON_HEADING = re.compile(
+    r"(subject|subj|specimen|participant|patient|person|individual|sample|case)_?(id|no|number|code|name)?"
 )
+_ID_HEADINGS = ("id", "name", "label", "code", "face", "face_id")
 _POINT_HEADING = re.compile(
     r"(landmark|point|keypoint|part|lm|pt|kp)s?_?(id|no|number|name|index|idx|label)?"
 )
@@ -143,7 +143,8 @@ class Column:
 
     @property
     def is_headed_id(self) -> bool:
-        return bool(_ID_HEADING.fullmatch(self.heading))
+        named = _PERSON_HEADING.fullmatch(self.heading) or _PHOTO_HEADING.fullmatch(self.heading)
+        return bool(named) or self.heading in _ID_HEADINGS
 
 
 def photo_column(columns: Sequence[Column]) -> Column | None:
@@ -152,7 +153,11 @@ def photo_column(columns: Sequence[Column]) -> Column | None:
     for column in (*headed, *columns):
         if 2 * sum(photo_in(value) is not None for value in column.values) > len(column.values):
             return column
-    return min(headed, key=lambda column: column.is_numeric, default=None)
+    best = min(headed, key=lambda column: column.is_numeric, default=None)
+    # Beside a column of subjects, a number under `image_id` may be only a database's key.
+    if best and best.is_numeric and any(_PERSON_HEADING.fullmatch(column.heading) for column in columns):
+        return None
+    return best
 
 
 def label_column(columns: Sequence[Column]) -> Column | None:
@@ -199,7 +204,7 @@ def _is_row_name(column: Column) -> bool:
     unheaded = column.heading in ("", "x", "unnamed_0", "index", "row", "n", "no", "#")
     plain = all(re.fullmatch(r"0|[1-9][0-9]*", value) for value in column.values)
     if column.counts_rows:
-        return not column.is_headed_id
+        return not column.is_headed_id or column.heading == "face"
     return unheaded and plain and len(column.values) == len(column.cells)
 
 

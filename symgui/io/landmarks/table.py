@@ -36,6 +36,7 @@ from symgui.photo.anchors import Anchor, Anchors, Origin
 _WIDE_OFFSET = 0.5
 _LEAST_CONFIDENCE = 0.3
 _MOST_TITLE_ROWS = 100
+_PREFIXED_NUMBER = re.compile(r"(?:landmark|point|part|lm|pt|kp|p)[ _.]?([0-9]+)", re.IGNORECASE)
 _FLAGS = ("origin", "hidden", "visible", "confidence", "success", "frame")
 _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
@@ -212,6 +213,14 @@ def _point(table: _Table, row: Row) -> Anchor | None:
 def _row_for_each_point(table: _Table, groups: Sequence[list[int]], labels: Column | None) -> Iterator[Sheet]:
     if labels and labels.counts_rows and len(groups) > 1:
         labels = None
+    # Our own tables have an origin, and there a label such as p1 is the user's name for the point.
+    if (
+        labels
+        and "origin" not in table.flags
+        and len(labels.values) in LAYOUTS
+        and all(map(_PREFIXED_NUMBER.fullmatch, labels.values))
+    ):
+        labels = Column(labels.heading, [_PREFIXED_NUMBER.sub(r"\1", cell) for cell in labels.cells])
     numbered = labels is not None and labels.is_numeric and not labels.is_measure
     numbers = [int(number(value, 0)) for value in labels.values] if labels and numbered else []
     span = (min(numbers), max(numbers)) if numbers else None
