@@ -27,7 +27,6 @@ from symgui.io.export.contact_sheet import (
 from symgui.io.export.exporting import OnProgress, make_exports
 from symgui.io.export.face import ExportedFace
 from symgui.io.export.kinds import export_targets, folder_targets, sheet_files
-from symgui.io.file_hash import stamp_of
 from symgui.io.fit_file import read_request
 from symgui.io.fit_folder import FIT_NAMES, PhotoFolder, fit_files, photo_folders
 from symgui.io.landmarks.files import files_beside, largest_face, read_beside, read_sheet
@@ -35,6 +34,7 @@ from symgui.io.model_places import model_inputs
 from symgui.io.models.library import load_model, reference_to
 from symgui.io.photo_file import find_photos, read_photo
 from symgui.io.photo_output import export_output, photo_output
+from symgui.io.photo_stamp import stamp_of
 from symgui.io.recipe_file import load_recipe
 from symgui.model.morphable import MorphableModel
 from symgui.photo.anchors import Anchors

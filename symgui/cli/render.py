@@ -20,9 +20,9 @@ def render(
     """Redraw a fit's reconstruction from its parameters, without the photo."""
     from symgui.fitting.one_core import one_core
     from symgui.io.export.picture_file import png_bytes
-    from symgui.io.file_hash import stamp_of
     from symgui.io.fit_file import read_fit, read_photo_stamp
     from symgui.io.output import Output
+    from symgui.io.photo_stamp import stamp_of
     from symgui.render import picture
 
     if out.suffix.lower() != ".png":

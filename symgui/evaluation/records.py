@@ -20,10 +20,10 @@ from symgui.fitting.pipeline import fit
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest
 from symgui.io.atomic import atomic_path
-from symgui.io.file_hash import stamp_of
 from symgui.io.landmarks.files import files_beside, largest_face, read_beside
 from symgui.io.models.library import load_model
 from symgui.io.photo_file import read_photo
+from symgui.io.photo_stamp import stamp_of
 from symgui.photo.anchors import Anchors
 from symgui.photo.detector.faces import detect_largest_face
 from symgui.photo.photo import Photo

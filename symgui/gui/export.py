@@ -58,6 +58,14 @@ def export_dialog(
     session: Session, parent: QWidget, key: str | None = None, light: Light | None = None
 ) -> None:
     """Ask where to save the fit on show as the export `key`, or with no key, which exports to save."""
+    session.recheck_photo()
+    if session.photo:
+        _export_shown(session, parent, key, light)
+    elif shown := session.path:  # The file was touched, and may hold another picture.
+        session.photo_check.run(lambda: _export_shown(session, parent, key, light), only=[shown])
+
+
+def _export_shown(session: Session, parent: QWidget, key: str | None, light: Light | None) -> None:
     model, photo, path, result = session.model, session.photo, session.path, session.display.result
     if not (model and photo and path and result) or session.private:
         return
@@ -71,7 +79,7 @@ def export_dialog(
         targets = export_targets(chosen, [key]) if chosen else {}
     # The file dialog has asked about the file that was named in it, but not about those that come with it.
     unasked = [file for target in targets for file in files_of(target)[key is not None :]]
-    if not targets or not may_replace(parent, unasked):
+    if not targets or not may_replace(unasked):
         return
 
     def work(job: Job) -> list[Path]:
@@ -85,13 +93,17 @@ def export_dialog(
 
 
 def contact_sheet_dialog(session: Session, parent: QWidget) -> None:
+    session.photo_check.run(lambda: _export_contact_sheet(session, parent))
+
+
+def _export_contact_sheet(session: Session, parent: QWidget) -> None:
     model, photos = session.model, session.document.photos
     if model is None or not any(face.fit for entry in photos.values() for face in entry.faces):
         raise InputError(
             "No photo has been fitted yet, so a contact sheet would be empty. Use Fit All first."
         )
     path = ask_save_path(session, parent, "Export Contact Sheet", "contact-sheet.html", "Web pages (*.html)")
-    if path is None or not may_replace(parent, sheet_files(path)[1:]):
+    if path is None or not may_replace(sheet_files(path)[1:]):
         return
 
     def work(job: Job) -> Iterable[Path]:
@@ -112,4 +124,4 @@ def _run(session: Session, work: Callable[[Job], Iterable[Path]]) -> None:
         first, *others = written
         session.say(f"Saved {f'{len(others) + 1} files' if others else first.name} in {first.parent}")
 
-    session.jobs.run("Exporting", work, announce)
+    session.jobs.run("Exporting", work, announce, writes=True)

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from symgui.errors import InputError
+from symgui.gui.questions import ask
 from symgui.gui.session import Session
+from symgui.gui.wording import listed
 from symgui.io.export.kinds import files_of
 from symgui.io.overwrite import check_not_inputs, existing
 
 _FOLDER = "last_file_folder"
-_MOST_LISTED = 20
 
 
 def ask_open_path(session: Session, parent: QWidget, title: str, kinds: str) -> Path | None:
@@ -38,7 +38,7 @@ def ask_save_path(session: Session, parent: QWidget, title: str, name: str, kind
     chosen += Path(name).suffix if unasked else ""
     if chosen:
         check_not_photos(session, [Path(chosen)])
-    return None if unasked and not may_replace(parent, [Path(chosen)]) else _remembered(session, chosen)
+    return None if unasked and not may_replace([Path(chosen)]) else _remembered(session, chosen)
 
 
 def check_not_photos(session: Session, targets: Iterable[Path]) -> None:
@@ -46,22 +46,10 @@ def check_not_photos(session: Session, targets: Iterable[Path]) -> None:
     check_not_inputs((file for target in targets for file in files_of(target)), session.document.photos)
 
 
-def may_replace(parent: QWidget, paths: Iterable[Path]) -> bool:
+def may_replace(paths: Iterable[Path]) -> bool:
     if not (names := [path.name for path in existing(paths)]):
         return True
-    if names[_MOST_LISTED:]:
-        names[_MOST_LISTED:] = [f"and {len(names) - _MOST_LISTED} more"]
-    buttons = QMessageBox.StandardButton
-    question = QMessageBox(
-        QMessageBox.Icon.Question, "Replace Files?", "Replace these files?\n\n" + "\n".join(names)
-    )
-    question.setParent(parent, question.windowFlags())
-    question.setTextFormat(Qt.TextFormat.PlainText)
-    question.setStandardButtons(buttons.Yes | buttons.Cancel)
-    question.setDefaultButton(buttons.Cancel)
-    answer = question.exec()
-    question.deleteLater()
-    return answer == buttons.Yes
+    return ask("Replace Files?", f"These files are there already: {listed(names)}", ["Replace"]) is not None
 
 
 def last_folder(session: Session) -> Path:

@@ -22,6 +22,7 @@ from symgui.gui.state.jobs import Jobs
 from symgui.gui.state.kept_runs import KeptRuns
 from symgui.gui.state.models import Models
 from symgui.gui.state.photo_cache import LoadedPhoto, PhotoCache
+from symgui.gui.state.photo_check import PhotoCheck
 from symgui.gui.state.preferences import Preferences
 from symgui.gui.state.project import Project
 from symgui.gui.state.queue import Queue
@@ -29,10 +30,12 @@ from symgui.gui.state.undo import EditCommand
 from symgui.gui.state.view import ViewState
 from symgui.io.folders import data_folder
 from symgui.photo.photo import Photo
-from symgui.project.change import Change, Reversal, compare
-from symgui.project.document import Document, Entry, Face
+from symgui.project.change import Change, Reversal, compare, with_consequences
+from symgui.project.document import Document, Entry, Face, FaceRef
+from symgui.project.relinking import Observation, Survey
 
 if TYPE_CHECKING:
+    from symgui.gui.state.jobs import Job
     from symgui.model.morphable import MorphableModel
     from symgui.model.pairs import Pairs
 
@@ -52,6 +55,8 @@ class Session(QObject):
     said = Signal(str)
     failed = Signal(str)
     """With a message for the user."""
+    withdrawn = Signal(str)
+    """With an earlier message of `failed` that no longer holds."""
     crashed = Signal(object)
     """With an exception that is the app's own fault."""
 
@@ -62,7 +67,7 @@ class Session(QObject):
         self.photo: Photo | None = None
         """None while `path` is being decoded, and if it cannot be."""
         self.photo_problem = ""
-        self.face_index = 0
+        self.face_ref: FaceRef | None = None
         self._gesture: object = None
         self._last_edit: EditCommand | None = None
 
@@ -72,6 +77,7 @@ class Session(QObject):
         self.actions = Actions(self.report, self)
         self.view = ViewState(self)
         self.photos = PhotoCache()
+        self.photo_check = PhotoCheck(self)
         self.queue = Queue(self)
         self.models = Models(self)
         self.display = Display(self)
@@ -92,7 +98,12 @@ class Session(QObject):
     @property
     def face(self) -> Face:
         """A blank face if there is no photo."""
-        return self.document.face(self.path, self.face_index) or _NO_FACE
+        return self.document.face(self.face_ref) or _NO_FACE
+
+    @property
+    def face_index(self) -> int:
+        """The face's place among the photo's, for showing. It changes as others come and go."""
+        return (self.entry and self.entry.index_of(self.face.id)) or 0
 
     @property
     def model(self) -> MorphableModel | None:
@@ -127,6 +138,7 @@ class Session(QObject):
         after = change(before)
         if not (difference := compare(before, after)):
             return
+        after = with_consequences(before, after, difference)
         reversal = Reversal.of(before, after, difference)
         self._publish(after, difference)
         if self.private:  # The history would hold on to visitors.
@@ -142,14 +154,8 @@ class Session(QObject):
             self._gesture, self._last_edit = merge, command
 
     def edit_face(self, title: str, change: Callable[[Face], Face], merge: object = None) -> None:
-        """`edit` the current face. New anchors clear its failure."""
-
-        def changed(face: Face) -> Face:
-            new = change(face)
-            return replace(new, failure="") if new.anchors != face.anchors else new
-
-        if path := self.path:
-            self.edit(title, lambda document: document.with_face(path, self.face_index, changed), merge)
+        if face := self.face_ref:
+            self.edit(title, lambda document: document.with_face(face, change), merge)
 
     def end_gesture(self) -> None:
         self._gesture = self._last_edit = None
@@ -162,19 +168,39 @@ class Session(QObject):
         return difference
 
     def record_face(self, change: Callable[[Face], Face]) -> None:
-        if path := self.path:
-            self.record(lambda document: document.with_face(path, self.face_index, change))
+        if face := self.face_ref:
+            self.record(lambda document: document.with_face(face, change))
 
     def select(self, path: Path | None, face_index: int = 0) -> None:
         """Show a photo of the document, and one of its faces."""
-        if self.document.face(path, face_index) is None:
-            path, face_index = path if path in self.document.photos else None, 0
-        retry = self.photo_problem != ""
-        if (path, face_index) == (self.path, self.face_index) and not retry:
+        entry = self.document.photos.get(path) if path else None
+        face = entry and entry.faces[min(face_index, len(entry.faces) - 1)]
+        self.show_face(FaceRef(path, face.id) if path and face else None)
+
+    def reload_photo(self) -> None:
+        """The file is no longer the picture that is on show."""
+        waiting = self.fitting.state == "waiting"
+        self.show_face(self.face_ref, reload=True)
+        if waiting:
+            self.fitting.start()
+
+    def recheck_photo(self) -> None:
+        """Load the photo again if its file, or the project's record of it, is no longer what is on show."""
+        if self.path and self.photo and self.entry:
+            ready = self.photos.ready(self.path)
+            if ready is None or self.entry.stamp not in ("", ready.stamp):
+                self.reload_photo()
+
+    def show_face(self, face: FaceRef | None, reload: bool = False) -> None:
+        if face and self.document.face(face) is None:
+            self.select(face.photo)
             return
-        another_photo = path != self.path or retry
+        path = face.photo if face else None
+        another_photo = path != self.path or self.photo_problem != "" or reload
+        if face == self.face_ref and not another_photo:
+            return
         self.end_gesture()
-        self.path, self.face_index = path, face_index
+        self.path, self.face_ref = path, face
         if another_photo:
             self.photo, self.photo_problem = None, ""
         self._drop_unreadable_fit()
@@ -217,14 +243,14 @@ class Session(QObject):
         self.fitting.inputs_edited()
 
     def _publish(self, document: Document, change: Change) -> None:
-        self.document = document
+        index, self.document = self.face_index, document
         successor = self.queue.follow(change)
         if "model" in change.fields:
             self.models.follow_document()
         if self.path not in document.photos:
             self.select(successor)
-        elif self.path in change.photos and self.entry:
-            self.face_index = min(self.face_index, len(self.entry.faces) - 1)
+        elif document.face(self.face_ref) is None:
+            self.select(self.path, index)
         self.catch_up()
         self.document_changed.emit(change)
         if self.path in change.photos:
@@ -240,15 +266,24 @@ class Session(QObject):
 
     def _load_photo(self) -> None:
         self.jobs.cancel("photo")
-        path = self.path
-        if path and (ready := self.photos.ready(path)):
+        path, photos = self.path, self.document.photos
+        if path and (ready := self.photos.ready(path)) and photos[path].stamp in ("", ready.stamp):
             self._show_photo(ready)
             return
+
+        def work(job: Job) -> LoadedPhoto:
+            from symgui.io.photo_survey import survey
+
+            assert path
+            job.send(survey(photos, [path]))  # If it has moved or changed, that starts the loading afresh.
+            return self.photos.fetch(path)
+
         if path:
             self.jobs.run(
                 "",
-                lambda _: self.photos.fetch(path),
+                work,
                 self._show_photo,
+                on_item=self.photo_check.take,
                 on_error=self._show_problem,
                 key="photo",
             )
@@ -257,18 +292,13 @@ class Session(QObject):
     def _show_photo(self, loaded: LoadedPhoto) -> None:
         path, entry = self.path, self.entry
         assert path and entry
-        self.photo = loaded.photo
-        self.detection.search_if_new()
-        self._announce_photo()
+        seen = Observation(loaded.stamp, loaded.file_state, entry.stamp, entry.stamp in ("", loaded.stamp))
+        if seen.same:
+            self.photo = loaded.photo
+            self.detection.search_if_new()
+            self._announce_photo()
         if entry.stamp != loaded.stamp:
-            faces = entry.faces
-            if entry.stamp and any(face.anchors for face in faces):
-                faces = tuple(replace(face, checked=False) for face in faces)
-                self.failed.emit(
-                    f"{path.name} has changed since it was marked. Its anchors are kept: check them."
-                )
-            restamped = replace(self.document.photos[path], stamp=loaded.stamp, faces=faces)
-            self.record(lambda document: document.with_entries({path: restamped}))
+            self.photo_check.take(Survey({path: seen}))
         self.queue.prefetch()
 
     def _show_problem(self, error: Exception) -> None:

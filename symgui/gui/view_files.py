@@ -93,5 +93,8 @@ def save_as(
     )
     if path := ask_save_path(session, parent, title, suggested, kinds):
         session.jobs.run(
-            f"Saving {path.name}", lambda _: write(path), lambda _: session.say(f"Saved {path.name}.")
+            f"Saving {path.name}",
+            lambda _: write(path),
+            lambda _: session.say(f"Saved {path.name}."),
+            writes=True,
         )

@@ -10,11 +10,11 @@ from symgui.io.export.exporting import make_exports
 from symgui.io.export.face import ExportedFace
 from symgui.io.export.kinds import KINDS, files_of
 from symgui.io.export.picture_file import png_bytes
-from symgui.io.file_hash import stamp_of
 from symgui.io.fit_file import FIT_FILE, PhotoRecord, fit_text, read_photo_stamp
 from symgui.io.output import Output, has_other_owner
 from symgui.io.overwrite import InTheWayError, existing, inputs_among
 from symgui.io.photo_output import photo_output
+from symgui.io.photo_stamp import stamp_of
 
 FIT_NAMES = ("mesh.obj", "mesh.mtl", "texture.png", "mesh.glb", "reconstruction.png", FIT_FILE)
 _ALL_NAMES = {*FIT_NAMES, *(file.name for kind in KINDS.values() for file in files_of(Path(kind.file_name)))}

@@ -9,9 +9,9 @@ from symgui.fitting.texture import recover_texture
 from symgui.io.export.kinds import files_of
 from symgui.io.export.obj import mtl_text, obj_text
 from symgui.io.export.picture_file import png_bytes
-from symgui.io.file_hash import stamp_of
 from symgui.io.fit_file import FIT_FILE, is_as_written, read_excluded, read_fit, read_photo_stamp
 from symgui.io.photo_file import read_photo
+from symgui.io.photo_stamp import stamp_of
 from symgui.render.picture import render
 from symgui.render.scene import Scene
 

@@ -5,11 +5,12 @@ import sqlite3
 import struct
 import threading
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 from weakref import ref
 
 import msgspec
@@ -22,7 +23,7 @@ from symgui.project.change import compare
 from symgui.project.document import Document, Entry
 from symgui.project.stored_fit import StoredFit
 
-FORMAT = 1
+FORMAT = 2
 _APPLICATION_ID = int.from_bytes(b"symg")
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION_ID};
@@ -39,15 +40,18 @@ class ProjectFile:
     """Any thread may read fits while one thread saves."""
 
     def __init__(self, path: Path, read_only: bool = False) -> None:
-        _check_header(path)
+        self._format = _check_header(path)
         self.path = path
         self.saved: Document | None = None
         """What the file holds. None if its photos have to be written afresh."""
         self._fits: dict[str, ref[StoredFit]] = {}
+        self._needed: Document | None = None
+        self._has_remains = False
         self._lock = threading.RLock()
         with self._failing("cannot be opened"):
-            address = path.absolute().as_uri() + ("?mode=ro" if read_only else "?mode=rw")
+            address = database_uri(path.absolute()) + ("?mode=ro" if read_only else "?mode=rw")
             self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+            self._database.execute("PRAGMA secure_delete = ON")  # Otherwise deleted rows stay in free pages.
 
     @classmethod
     def create(cls, path: Path, document: Document, previous: "ProjectFile | None" = None) -> "ProjectFile":
@@ -71,13 +75,20 @@ class ProjectFile:
         file._hold(document, [*inherited, *added])
         return file
 
-    def stamps(self) -> dict[Path, str]:
-        """Each photo's recorded path and stamp, without reading its faces."""
+    def stamps(self) -> dict[Path, Entry]:
+        """Each photo's recorded path, stamp and size, without reading its faces."""
         with self._failing("is damaged"):
             return {
-                _to_path(path): stamp
+                _to_path(path): records.unpack_stamp(stamp)
                 for path, stamp in self._database.execute("SELECT path, stamp FROM photos")
             }
+
+    def count_marked(self, photos: Iterable[Path]) -> int:
+        """How many of these, by their recorded paths, have anchors."""
+        with self._failing("is damaged"):
+            query = "SELECT faces FROM photos WHERE path = ?"
+            rows = (self._database.execute(query, (_to_bytes(path),)).fetchone() for path in photos)
+            return sum(records.is_marked(faces) for (faces,) in rows)
 
     def read(self, folder: Path | None = None) -> Document:
         """Photos that have moved with the file are found. For a copy, `folder` is the original's."""
@@ -91,12 +102,14 @@ class ProjectFile:
             old_folder, settings = self._database.execute("SELECT folder, settings FROM project").fetchone()
             document = records.unpack_settings(settings)
             moved = _to_path(old_folder) != folder
-            photos = {}
-            for path, stamp, faces in self._database.execute(
-                "SELECT path, stamp, faces FROM photos ORDER BY position"
-            ):
-                photo = _follow(_to_path(path), _to_path(old_folder), folder) if moved else _to_path(path)
-                photos[photo] = records.unpack_entry(faces, stamp, find_fit)
+            rows = self._database.execute("SELECT path, stamp, faces FROM photos ORDER BY position")
+            photos = {
+                _to_path(path): records.unpack_entry(faces, stamp, find_fit) for path, stamp, faces in rows
+            }
+            if moved:
+                photos = dict(
+                    zip(_follow([*photos], _to_path(old_folder), folder), photos.values(), strict=True)
+                )
             stored = {key for (key,) in self._database.execute("SELECT key FROM fits")}
             if not stored.issuperset(fits):
                 raise ValueError("a fit is missing")
@@ -105,22 +118,42 @@ class ProjectFile:
                 key: ref(fits.get(key) or StoredFit(key, "", partial(self._read_fit, key))) for key in stored
             }
         if moved and Path(document.model.source).is_absolute():
-            source = _follow(Path(document.model.source), _to_path(old_folder), folder)
+            [source] = _follow([Path(document.model.source)], _to_path(old_folder), folder)
             document = replace(document, model=replace(document.model, source=str(source)))
         document = replace(document, photos=photos)
-        self.saved = None if moved else document
+        self.saved, self._needed = None if moved else document, document
         return document
 
     def save(self, document: Document) -> None:
         if document is self.saved:
             return
         with self._failing("cannot be written"), self._database:
-            added = _write(self._database, self.path.parent, self.saved, document, set(self._fits))
+            old = self.saved if self._format == FORMAT else None
+            added = _write(self._database, self.path.parent, old, document, set(self._fits))
             dead = [key for key, link in self._fits.items() if link() is None]
             self._database.executemany("DELETE FROM fits WHERE key = ?", zip(dead))
+            if self._format < FORMAT:
+                self._database.execute(f"PRAGMA user_version = {FORMAT}")
         for key in dead:
             del self._fits[key]
+        lost_photos = self._needed is not None and not self._needed.photos.keys() <= document.photos.keys()
+        self._has_remains |= lost_photos or self._format < FORMAT
+        self._format = FORMAT
         self._hold(document, added)
+
+    def purge(self) -> None:
+        """Once nothing can be undone: delete the fits that were kept for that, and what SQLite has left."""
+        if self._needed is None:
+            return
+        entries = self._needed.photos.values()
+        unused = self._fits.keys() - {
+            fit.key for entry in entries for face in entry.faces for fit in face.fits
+        }
+        with self._failing("cannot be written"):
+            with self._database:
+                self._database.executemany("DELETE FROM fits WHERE key = ?", zip(unused))
+            if self._has_remains:
+                self._database.execute("VACUUM")
 
     def copy_to(self, path: Path) -> None:
         """Safe while another window is saving."""
@@ -136,7 +169,7 @@ class ProjectFile:
             self._database.close()
 
     def _hold(self, document: Document, fits: list[StoredFit]) -> None:
-        self.saved = document
+        self.saved = self._needed = document
         for fit in fits:
             self._fits[fit.key] = ref(fit)
             fit.read_from(partial(self._read_fit, fit.key))
@@ -158,8 +191,13 @@ class ProjectFile:
             raise InputError(f"{self.path}: {how}: {error}") from error
 
 
-def _check_header(path: Path) -> None:
-    """Without SQLite, which might tidy up a file that has to be left untouched."""
+def database_uri(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so a Windows share's server is part of the path: file:////server/."""
+    return "file:///" + quote(_to_bytes(path).removeprefix(b"/"), safe="/:")
+
+
+def _check_header(path: Path) -> int:
+    """Returns the format. Without SQLite, which might tidy up a file that has to be left untouched."""
     try:
         with path.open("rb") as file:
             header = file.read(72).ljust(72)
@@ -172,6 +210,7 @@ def _check_header(path: Path) -> None:
         raise InputError(
             f"{path}: was saved by a newer symgui, in format {version}: update symgui to open it"
         )
+    return version
 
 
 def _write(
@@ -190,14 +229,15 @@ def _write(
         if (entry := new.photos.get(path)) is None:
             database.execute("DELETE FROM photos WHERE path = ?", (_to_bytes(path),))
             continue
+        packed = packed_blank if entry == blank else records.pack_entry(entry)
         database.execute(
             "INSERT INTO photos VALUES (0, ?, ?, ?) "
             "ON CONFLICT (path) DO UPDATE SET stamp = excluded.stamp, faces = excluded.faces",
-            (_to_bytes(path), entry.stamp, packed_blank if entry == blank else records.pack_entry(entry)),
+            (_to_bytes(path), records.pack_stamp(entry), packed),
         )
         for face in entry.faces:
-            for fit in (face.fit, *(run.fit for run in face.runs)):
-                if fit and fit.key not in stored and fit.key not in added:
+            for fit in face.fits:
+                if fit.key not in stored and fit.key not in added:
                     database.execute(
                         "INSERT INTO fits VALUES (?, ?)", (fit.key, records.pack_fit(fit.result))
                     )
@@ -208,14 +248,24 @@ def _write(
     return list(added.values())
 
 
-def _follow(path: Path, old_folder: Path, folder: Path) -> Path:
-    """The file at the same place relative to the project, if there is one."""
-    relative = posixpath.relpath(path.as_posix(), old_folder.as_posix())
-    moved = Path(posixpath.normpath(posixpath.join(folder.as_posix(), relative)))
-    return moved if moved.exists() else path
+def _follow(paths: list[Path], old_folder: Path, folder: Path) -> list[Path]:
+    """The files at the same place relative to the project, where there are any.
+
+    A file that is in neither place goes where its neighbours went, since it may be there under a new name.
+    """
+    relative = {path: posixpath.relpath(path.as_posix(), old_folder.as_posix()) for path in paths}
+    new = {
+        path: Path(posixpath.normpath(posixpath.join(folder.as_posix(), relative[path]))) for path in paths
+    }
+    found = {path for path in paths if new[path].exists()}
+    moved_folders = {path.parent for path in found}
+    return [
+        new[path] if path in found or (path.parent in moved_folders and not path.exists()) else path
+        for path in paths
+    ]
 
 
-def _to_bytes(path: Path) -> bytes:
+def _to_bytes(path: PurePath) -> bytes:
     return path.as_posix().encode(errors="surrogateescape")
 
 

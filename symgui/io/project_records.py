@@ -2,6 +2,8 @@
 
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import starmap
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,7 +14,7 @@ from symgui.fitting.result import Disc, FitResult, Lock
 from symgui.model.pairs import Pairs
 from symgui.photo.anchors import Anchor
 from symgui.photo.schemes import SCHEMES
-from symgui.project.document import Document, Entry, Face, KeptRun, ModelRecord, Verdict
+from symgui.project.document import Document, Entry, Face, KeptRun, ModelRecord, Verdict, VertexPicks
 from symgui.project.stored_fit import StoredFit
 
 _LARGEST_VALUE_BYTES = 500_000_000
@@ -28,6 +30,9 @@ class _Settings(msgspec.Struct):
     own_schemes: dict[str, tuple[str, ...]]
     own_points: dict[str, int]
     model: ModelRecord
+    set_aside: dict[str, tuple[Pairs | None, dict[str, int]]] = {}
+    pictures: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
 
 
 class _Face(msgspec.Struct, omit_defaults=True):
@@ -40,11 +45,16 @@ class _Face(msgspec.Struct, omit_defaults=True):
     fit: _FitName | None = None
     verdict: Verdict | None = None
     failure: str = ""
+    outdated: bool = False
+    id: str = ""
+    """Format 1 has none. Its faces get their numbers as ids, which are the same at every opening."""
 
 
 class _Entry(msgspec.Struct):
     faces: tuple[_Face, ...]
     searched: bool
+    file_state: tuple[int, ...] = ()
+    landmark_files: dict[bytes, str] = {}
 
 
 def _encode_numpy(value: Any) -> Any:
@@ -83,7 +93,8 @@ def unpack_settings(packed: bytes) -> Document:
     settings = _decode(packed, _Settings)
     if settings.scheme not in {**SCHEMES, **settings.own_schemes} or not settings.recipe.stages:
         raise ValueError("its scheme or its recipe is missing")
-    return Document(**msgspec.structs.asdict(settings))
+    set_aside = {digest: VertexPicks(*picks) for digest, picks in settings.set_aside.items()}
+    return replace(Document(**msgspec.structs.asdict(settings)), set_aside=set_aside)
 
 
 def pack_entry(entry: Entry) -> bytes:
@@ -95,23 +106,48 @@ def pack_entry(entry: Entry) -> bytes:
         ).decode()  # It may quote a file name that is not Unicode.
         return _Face(
             dict(face.anchors), face.checked, face.confidence, face.excluded, dict(face.locked), runs, fit,
-            face.verdict, failure,
+            face.verdict, failure, face.outdated, face.id,
         )  # fmt: skip
 
-    return _encode(_Entry(tuple(map(pack, entry.faces)), entry.searched))
+    files = {path.encode(errors="surrogateescape"): stamp for path, stamp in entry.landmark_files.items()}
+    return _encode(_Entry(tuple(map(pack, entry.faces)), entry.searched, entry.file_state, files))
+
+
+def pack_stamp(entry: Entry) -> str:
+    """With the file's size, so that a photo can be looked for without reading its faces."""
+    return f"{entry.file_state[0]}-{entry.stamp}" if entry.stamp and entry.file_state else entry.stamp
+
+
+def unpack_stamp(packed: str) -> Entry:
+    """An entry that has only the stamp and the size."""
+    size, _, stamp = packed.rpartition("-")
+    return Entry(stamp=stamp, file_state=(int(size),) if size else ())
 
 
 def unpack_entry(packed: bytes, stamp: str, find_fit: Callable[[str, str], StoredFit]) -> Entry:
-    def unpack(face: _Face) -> Face:
-        runs = tuple(KeptRun(name, find_fit(*fit)) for name, fit in face.runs)
-        fit = find_fit(*face.fit) if face.fit else None
+    def stored(name: _FitName) -> StoredFit:
+        return find_fit(name[0], unpack_stamp(name[1]).stamp)
+
+    def unpack(number: int, face: _Face) -> Face:
+        runs = tuple(KeptRun(name, stored(fit)) for name, fit in face.runs)
         return Face(
-            face.anchors, face.checked, face.confidence, face.excluded, face.locked, runs, fit, face.verdict,
-            face.failure,
+            face.anchors, face.checked, face.confidence, face.excluded, face.locked, runs,
+            stored(face.fit) if face.fit else None, face.verdict, face.failure, face.outdated,
+            face.id or str(number),
         )  # fmt: skip
 
-    entry = _decode(packed, _Entry)
-    return Entry(tuple(map(unpack, entry.faces)) or (Face(),), stamp, entry.searched)
+    entry, known = _decode(packed, _Entry), unpack_stamp(stamp)
+    return Entry(
+        tuple(starmap(unpack, enumerate(entry.faces, 1))) or known.faces,
+        known.stamp,
+        entry.searched,
+        entry.file_state or known.file_state,
+        {str(path, errors="surrogateescape"): stamp for path, stamp in entry.landmark_files.items()},
+    )
+
+
+def is_marked(packed_entry: bytes) -> bool:
+    return any(face.anchors for face in _decode(packed_entry, _Entry).faces)
 
 
 def pack_fit(result: FitResult) -> bytes:

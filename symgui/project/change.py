@@ -7,7 +7,7 @@ from operator import is_not
 from pathlib import Path
 from typing import Any
 
-from symgui.project.document import Document, Entry, Face
+from symgui.project.document import Document, Entry, Face, FaceRef
 
 
 @dataclass(frozen=True)
@@ -54,18 +54,18 @@ class Reversal:
     settings: Mapping[str, Any]
     order: tuple[Path, ...] | None
     entries: Mapping[Path, Entry]
-    """Of photos that were removed, or whose number of faces changed."""
-    faces: Mapping[tuple[Path, int], Mapping[str, Any]]
+    """Of photos that were removed, that gained or lost a face, or that took another's name."""
+    faces: Mapping[FaceRef, Mapping[str, Any]]
 
     @classmethod
     def of(cls, before: Document, after: Document, change: Change) -> "Reversal":
         entries, faces = {}, {}
         for path in change.photos:
             old, new = before.photos.get(path), after.photos.get(path)
-            if old and new and len(old.faces) == len(new.faces):
-                for index, pair in enumerate(zip(old.faces, new.faces, strict=True)):
+            if old and new and old.stamp == new.stamp and _ids(old) == _ids(new):
+                for pair in zip(old.faces, new.faces, strict=True):
                     if values := _differing(*pair):
-                        faces[path, index] = values
+                        faces[FaceRef(path, pair[0].id)] = values
             elif old:
                 entries[path] = old
         settings = {name: getattr(before, name) for name in change.fields - {"photos"}}
@@ -78,11 +78,10 @@ class Reversal:
         photos = {**document.photos, **restored}
         if self.order is not None:
             photos = {path: photos[path] for path in self.order if path in photos}
-        for (path, index), values in self.faces.items():
-            faces: list[Face] = list(photos[path].faces) if path in photos else []
-            if index < len(faces):
-                faces[index] = replace(faces[index], **values)
-                photos[path] = replace(photos[path], faces=tuple(faces))
+        for (path, face_id), values in self.faces.items():
+            if entry := photos.get(path):
+                faces = (replace(face, **values) if face.id == face_id else face for face in entry.faces)
+                photos[path] = replace(entry, faces=tuple(faces))
         return replace(document, photos=photos, **self.settings)
 
     def then(self, later: "Reversal") -> "Reversal":
@@ -90,19 +89,48 @@ class Reversal:
         faces = {
             place: {**later.faces.get(place, {}), **self.faces.get(place, {})}
             for place in (*later.faces, *self.faces)
-            if place in self.faces or place[0] not in self.entries
+            if place in self.faces or place.photo not in self.entries
         }
         order = later.order if self.order is None else self.order
         return Reversal({**later.settings, **self.settings}, order, {**later.entries, **self.entries}, faces)
 
 
+def _ids(entry: Entry) -> list[str]:
+    return [face.id for face in entry.faces]
+
+
 def _with_fits(restored: Entry, present: Entry | None) -> Entry:
     """Each face keeps the fit that it has by now."""
-    if present is None:
+    if present is None or present.stamp != restored.stamp:
         return restored
+    fitted = {face.id: face for face in present.faces if face.fit}
 
     def kept(face: Face) -> Face:
-        same = next((other for other in present.faces if other.fit and other.anchors == face.anchors), None)
+        same = fitted.get(face.id)
         return replace(face, fit=same.fit, verdict=same.verdict) if same else face
 
     return replace(restored, faces=tuple(map(kept, restored.faces)))
+
+
+def with_consequences(before: Document, after: Document, change: Change) -> Document:
+    """What any edit of a face's marks entails, wherever it was made: its tick goes, as does its failure."""
+    entries = {}
+    for path in change.photos:
+        old, new = before.photos.get(path), after.photos.get(path)
+        if old and new and old.stamp == new.stamp:
+            earlier = {face.id: face for face in old.faces}
+            faces = (_after_edit(earlier.get(face.id, face), face) for face in new.faces)
+            entries[path] = replace(new, faces=tuple(faces))
+    return after.with_entries(entries) if entries else after
+
+
+def _after_edit(old: Face, new: Face) -> Face:
+    if (old.anchors, old.excluded) == (new.anchors, new.excluded):
+        return new
+    old_points_remain = any(new.anchors.get(name) == anchor for name, anchor in old.anchors.items())
+    return replace(
+        new,
+        checked=new.checked and not old.checked,
+        outdated=new.outdated and old_points_remain,
+        failure=new.failure if old.anchors == new.anchors else "",
+    )

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.recipes import RECIPES
@@ -18,6 +19,13 @@ if TYPE_CHECKING:
     from symgui.model.pairs import Pairs
 
 Status = Literal["new", "proposed", "checked", "fitted", "failed"]
+
+
+class FaceRef(NamedTuple):
+    """Finds a face again after slow work, whatever has been added or removed meanwhile."""
+
+    photo: Path
+    id: str
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,24 @@ class Face:
     verdict: Verdict | None = None
     failure: str = ""
     """Why the photo could not be read, or the face not found or fitted."""
+    outdated: bool = False
+    """The photo was replaced after these anchors were made. They are neither fitted nor exported."""
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    """Unique among the photo's faces, and never changed."""
+
+    @property
+    def fits(self) -> list[StoredFit]:
+        return [*filter(None, [self.fit]), *(run.fit for run in self.runs)]
+
+    @property
+    def own_anchors(self) -> Anchors:
+        """Those that a person has vouched for, by placing them or by checking the face."""
+        return {name: at for name, at in self.anchors.items() if self.checked or at.origin == "placed"}
+
+    @property
+    def holds_work(self) -> bool:
+        """It has something that detecting and fitting again would not bring back."""
+        return bool(self.checked or self.excluded or self.locked or self.runs or self.own_anchors)
 
     @property
     def result(self) -> FitResult | None:
@@ -59,7 +85,7 @@ class Face:
 
     @property
     def status(self) -> Status:
-        if self.failure:
+        if self.failure or self.outdated:
             return "failed"
         if self.fit:
             return "fitted"
@@ -72,12 +98,31 @@ class Face:
 class Entry:
     """One photo of the project."""
 
-    faces: tuple[Face, ...] = (Face(),)
+    faces: tuple[Face, ...] = (Face(id="1"),)
     """Never empty: until a face is found, there is a blank one."""
     stamp: str = ""
-    """Recognises the file that the faces were marked on. Empty until it is first read."""
+    """The hash of the file's content. Empty until it is first read."""
     searched: bool = False
     """Anchors have been looked for, so that is not done again unasked."""
+    file_state: tuple[int, ...] = ()
+    """The file's size and times when it had `stamp`. While they hold, it need not be hashed again."""
+    landmark_files: Mapping[str, str] = field(default_factory=dict)
+    """By path, the stamp that each of this photo's landmark files had when we last read or wrote it."""
+
+    @property
+    def is_marked(self) -> bool:
+        return any(face.anchors for face in self.faces)
+
+    @property
+    def holds_work(self) -> bool:
+        return any(face.holds_work for face in self.faces)
+
+    def index_of(self, face_id: str) -> int | None:
+        return next((index for index, face in enumerate(self.faces) if face.id == face_id), None)
+
+    def current_fit(self, face: Face) -> StoredFit | None:
+        """The face's fit, unless it is of a picture that has since been replaced."""
+        return face.fit if face.fit and face.fit.stamp in ("", self.stamp) else None
 
 
 @dataclass(frozen=True)
@@ -86,6 +131,13 @@ class ModelRecord:
     """A name or a path, as `load_model` takes it."""
     digest: str = ""
     """Empty until the model has been loaded."""
+
+
+class VertexPicks(NamedTuple):
+    """What the user picked on one model's mesh. Vertex numbers mean nothing on another."""
+
+    pairs: Pairs | None
+    own_points: Mapping[str, int]
 
 
 @dataclass(frozen=True)
@@ -101,6 +153,12 @@ class Document:
     own_points: Mapping[str, int] = field(default_factory=dict)
     """The vertex of each anchor that the user defined or moved on the 3D face."""
     model: ModelRecord = ModelRecord()
+    set_aside: Mapping[str, VertexPicks] = field(default_factory=dict)
+    """By digest, the picks on models that the project used before."""
+    pictures: tuple[str, ...] = ()
+    """The names of the pictures in the app's folder that the project has held, to delete once it does not."""
+    commands: tuple[str, ...] = ()
+    """Likewise the stamps of the photos for which a command has been copied."""
 
     @property
     def scheme_names(self) -> tuple[str, ...]:
@@ -121,14 +179,23 @@ class Document:
     def with_faces(self, path: Path, faces: Iterable[Face]) -> Document:
         return self.with_entries({path: replace(self.photos[path], faces=tuple(faces) or (Face(),))})
 
-    def face(self, path: Path | None, index: int) -> Face | None:
-        entry = self.photos.get(path) if path else None
-        return entry.faces[index] if entry and index < len(entry.faces) else None
+    def with_model(self, model: ModelRecord) -> Document:
+        """The picks on the present model are set aside, and come back when the project returns to it."""
+        if self.model.digest in ("", model.digest):
+            return replace(self, model=model)
+        aside = dict(self.set_aside)
+        if self.pairs is not None or self.own_points:
+            aside[self.model.digest] = VertexPicks(self.pairs, self.own_points)
+        picks = aside.pop(model.digest, VertexPicks(None, {}))
+        return replace(self, model=model, pairs=picks.pairs, own_points=picks.own_points, set_aside=aside)
 
-    def with_face(self, path: Path, index: int, change: Callable[[Face], Face]) -> Document:
+    def face(self, ref: FaceRef | None) -> Face | None:
+        entry = self.photos.get(ref.photo) if ref else None
+        return next((face for face in entry.faces if face.id == ref.id), None) if ref and entry else None
+
+    def with_face(self, ref: FaceRef, change: Callable[[Face], Face]) -> Document:
         """Unchanged if that face has gone, as it may have while a background job ran."""
-        face = self.face(path, index)
-        if face is None:
+        if self.face(ref) is None:
             return self
-        faces = self.photos[path].faces
-        return self.with_faces(path, (*faces[:index], change(face), *faces[index + 1 :]))
+        faces = self.photos[ref.photo].faces
+        return self.with_faces(ref.photo, (change(face) if face.id == ref.id else face for face in faces))

@@ -1,11 +1,13 @@
 """Schemes that the user makes from built-in points and points picked on the 3D face."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from symgui.errors import InputError
+from symgui.photo.anchors import Anchors
 from symgui.photo.schemes import ALL_NAMES, SCHEMES
 from symgui.project.document import Document
 
@@ -14,6 +16,25 @@ class OwnPoint(NamedTuple):
     name: str
     vertex: int | None
     """None for a built-in point."""
+
+
+def in_another_scheme(anchors: Anchors, names: Sequence[str]) -> bool:
+    """It has points that `names` lacks, or is a whole smaller scheme. A face with gaps is neither."""
+    present, wanted = anchors.keys(), set(names)
+    return present != wanted and (
+        not present <= wanted or any(present == set(other) for other in SCHEMES.values())
+    )
+
+
+def mixed_photos(document: Document, paths: Iterable[Path]) -> set[Path]:
+    """Those of `paths` that have a face in another scheme than the project's."""
+    names, photos = document.scheme_names, document.photos
+    return {
+        path
+        for path in paths
+        if path in photos
+        and any(face.anchors and in_another_scheme(face.anchors, names) for face in photos[path].faces)
+    }
 
 
 def with_own_scheme(document: Document, title: str, points: Sequence[OwnPoint]) -> Document:

@@ -3,21 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from symgui.photo.anchors import Anchors, anchor_points, anchors_from_points
+from symgui.photo.anchors import anchors_from_points
 from symgui.photo.photo import Photo
 from symgui.photo.schemes import ALL_NAMES
-from symgui.project.document import Document, Entry, Face
+from symgui.project.anchor_edits import in_order
+from symgui.project.document import Document, Face, FaceRef
+from symgui.project.face_matching import match_faces, separation
 
 if TYPE_CHECKING:
     from symgui.model.morphable import MorphableModel
 
 NO_FACE = "no face was found. In Annotate, three clicks on the eyes and the mouth place the anchors."
+
+
+@dataclass(frozen=True)
+class Found:
+    """What the first search of a photo gave."""
+
+    faces: Sequence[Face] = ()
+    landmark_files: Mapping[str, str] = field(default_factory=dict)
+    """The stamps of the files that the faces were read from."""
+    notes: tuple[str, ...] = ()
+    """What was left out of those files."""
 
 
 def propose_faces(photo: Photo, document: Document, model: MorphableModel | None) -> list[Face]:
@@ -45,46 +56,45 @@ def propose_faces(photo: Photo, document: Document, model: MorphableModel | None
 
 def needs_search(document: Document, path: Path) -> bool:
     entry = document.photos.get(path)
-    return entry is not None and not entry.searched and not any(face.anchors for face in entry.faces)
+    return entry is not None and not entry.searched and not entry.is_marked
 
 
-def with_found(document: Document, found: Mapping[Path, tuple[Sequence[Face], str]]) -> Document:
-    """Give each photo its faces and its stamp, unless the user has marked or removed it meanwhile."""
-    entries = {}
-    for path, (faces, stamp) in found.items():
-        if needs_search(document, path):
-            entry = document.photos[path]
-            first = replace(
-                entry.faces[0],
-                anchors=faces[0].anchors,
-                confidence=faces[0].confidence,
-                failure=faces[0].failure,
-            )
-            merged = (first, *faces[1:], *entry.faces[len(faces) :])
-            entries[path] = Entry(merged, stamp or entry.stamp, searched=True)
-    return document.with_entries(entries)
-
-
-def with_proposals(document: Document, path: Path, index: int, proposals: Sequence[Face]) -> Document:
-    """Face `index` takes the nearest proposal. Those that belong to no face yet are added."""
-    if (face := document.face(path, index)) is None:
+def with_found(document: Document, path: Path, found: Found) -> Document:
+    """Give the photo its faces, unless the user has marked or removed it meanwhile."""
+    if not needs_search(document, path):
         return document
-    faces = list(document.photos[path].faces)
-    others = faces[:index] + faces[index + 1 :]
-    free = [new for new in proposals if all(_apart(old.anchors, new.anchors) > 0.5 for old in others)]
-    if free:
-        nearest = min(free, key=lambda new: _apart(face.anchors, new.anchors))
-        faces[index] = replace(
-            face, anchors=nearest.anchors, confidence=nearest.confidence, checked=False, failure=""
+    entry, (first, *others) = document.photos[path], found.faces
+    blank = replace(entry.faces[0], anchors=first.anchors, confidence=first.confidence, failure=first.failure)
+    faces = (blank, *others, *entry.faces[len(found.faces) :])
+    return document.with_entries(
+        {path: replace(entry, faces=faces, searched=True, landmark_files=found.landmark_files)}
+    )
+
+
+def proposal_for(face: Face, others: Sequence[Face], proposals: Sequence[Face]) -> Face | None:
+    """The one that lies on the face. A face with no point of the user's takes the nearest free one."""
+    matches = match_faces([each.anchors for each in (face, *others)], [new.anchors for new in proposals])
+    if own := [proposals[i] for i, marked in matches.items() if marked == 0]:
+        return own[0]
+    if face.own_anchors and not face.outdated:
+        return None
+    free = [new for i, new in enumerate(proposals) if i not in matches]
+    return min(free, key=lambda new: separation(face.anchors, new.anchors), default=None)
+
+
+def with_proposals(document: Document, ref: FaceRef, proposals: Sequence[Face]) -> Document:
+    """The face's proposed points are renewed, and its placed ones stay. Faces that are new are added."""
+    if (face := document.face(ref)) is None:
+        return document
+    faces = list(document.photos[ref.photo].faces)
+    chosen = proposal_for(face, [other for other in faces if other is not face], proposals)
+    if chosen:
+        old = {} if face.outdated else face.anchors
+        kept = {name: anchor for name, anchor in old.items() if anchor.origin == "placed" or anchor.hidden}
+        anchors = in_order({**chosen.anchors, **kept}, list(chosen.anchors))
+        faces[faces.index(face)] = replace(
+            face, anchors=anchors, confidence=chosen.confidence, outdated=False
         )
-        faces += [new for new in free if new is not nearest]
-    return document.with_faces(path, faces)
-
-
-def _apart(marked: Anchors, proposed: Anchors) -> float:
-    """The distance between their middles, in widths of the proposed face."""
-    if not marked or not proposed:
-        return np.inf
-    points = anchor_points(proposed)
-    gap = np.linalg.norm(anchor_points(marked).mean(axis=0) - points.mean(axis=0))
-    return float(gap / max(np.ptp(points, axis=0).max(), 1))
+    known = match_faces([each.anchors for each in faces], [new.anchors for new in proposals])
+    faces += [new for i, new in enumerate(proposals) if i not in known and new is not chosen]
+    return document.with_faces(ref.photo, faces)

@@ -22,7 +22,7 @@ class StoredFit:
     def __init__(self, key: str, stamp: str, load: Callable[[], FitResult]) -> None:
         self.key = key
         self.stamp = stamp
-        """That of the photo's file when it was fitted."""
+        """That of the picture that was fitted."""
         self._load = load
         self._in_use: ref[FitResult] | None = None
 

@@ -7,6 +7,7 @@ from symgui.project.document import Entry, Face, Status
 
 _BY_NEED: tuple[Status, ...] = ("failed", "new", "proposed", "checked", "fitted")
 _HOPELESS_L1 = 40
+OUTDATED = "the photo has changed since this face was marked. Check its points, or press Detect."
 
 
 def status_of(entry: Entry) -> Status:
@@ -15,7 +16,7 @@ def status_of(entry: Entry) -> Status:
 
 
 def can_be_fitted(face: Face) -> bool:
-    return sum(not anchor.hidden for anchor in face.anchors.values()) >= FEWEST_ANCHORS
+    return not face.outdated and sum(not anchor.hidden for anchor in face.anchors.values()) >= FEWEST_ANCHORS
 
 
 def is_checked(entry: Entry) -> bool:
@@ -46,7 +47,7 @@ def trust(entry: Entry) -> float:
 
 
 def _trust_face(face: Face) -> float:
-    if face.failure:
+    if face.failure or face.outdated:
         return -2
     if not face.anchors:
         return 2

@@ -43,6 +43,7 @@ def work_until_killed(folder, rng):
     from PySide6.QtGui import QGuiApplication
 
     from symgui.gui.session import Session
+    from symgui.project.document import FaceRef
     from symgui.project.stored_fit import StoredFit
 
     app = QGuiApplication(["symgui", "-platform", "offscreen"])
@@ -70,7 +71,7 @@ def work_until_killed(folder, rng):
         session.edit(
             "Edit",
             lambda document: document.with_face(
-                path, 0, lambda face: replace(face, anchors=anchors, fit=fit)
+                FaceRef(path, "1"), lambda face: replace(face, anchors=anchors, fit=fit)
             ),
         )
         if rng.random() < 0.01:

@@ -6,12 +6,13 @@ from PIL import Image
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from symgui.gui.panels.annotate import files
+from symgui.gui.panels.annotate import loading, saving
 from symgui.gui.panels.annotate.state import annotation_of
 from symgui.io.landmarks.files import read_faces
 from symgui.io.samples import sample_portrait
 from symgui.photo.anchors import anchor_points
 from symgui.photo.schemes import FIVE_POINT, IBUG68, SHORT
+from tests.gui.work import answer
 
 Key, Held, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
 
@@ -155,7 +156,7 @@ def test_a_queue_is_worked_with_the_keys_alone(user, portraits):
     corrected = anchor_points(user.anchors)
     user.key(Key.Key_Return)
     assert user.session.path == portraits[1]
-    assert user.session.document.face(portraits[0], 0).checked
+    assert user.session.document.photos[portraits[0]].faces[0].checked
     user.key(Key.Key_C, Held.ShiftModifier)
     assert anchor_points(user.anchors) == pytest.approx(corrected)
     user.key(Key.Key_T)
@@ -168,7 +169,10 @@ def test_a_queue_is_worked_with_the_keys_alone(user, portraits):
     assert not user.session.face.checked
 
 
-def test_a_rotated_photo_with_no_proposal_is_marked_by_three_clicks_or_point_by_point(user, tmp_path):
+def test_a_rotated_photo_with_no_proposal_is_marked_by_three_clicks_or_point_by_point(
+    user, tmp_path, monkeypatch
+):
+    answer(monkeypatch, "Only This Face")
     user.open(sample_portrait())
     truth = user.anchors
     eyes = [
@@ -265,22 +269,16 @@ def test_a_row_of_the_list_can_be_dragged_beside_the_fit(user):
     assert user.at("nose_tip") == pytest.approx(target, abs=1)
 
 
-def answer(monkeypatch, text):
-    def press(box):
-        next(button for button in box.buttons() if text in button.text().replace("&", "")).click()
-
-    monkeypatch.setattr(files.QMessageBox, "exec", press)
-
-
 def test_a_folder_is_saved_and_loaded_and_no_file_is_replaced_unasked(user, portraits, tmp_path, monkeypatch):
     user.open(*portraits)
     user.key(Key.Key_PageDown)
     session, out = user.session, tmp_path / "out"
+    faces = {path: [entry.faces[0].anchors] for path, entry in session.document.photos.items()}
     out.mkdir()
     (out / "a.pts").write_text("theirs")
     for choice, written in (("Cancel", ["a.pts"]), ("Only the Others", ["a.pts", "b.pts"])):
         answer(monkeypatch, choice)
-        files.save(session, out, portraits, "pts")
+        saving.save(session, out, faces, "pts")
         user.rest()
         assert (sorted(path.name for path in out.iterdir()), (out / "a.pts").read_text()) == (
             written,
@@ -290,13 +288,13 @@ def test_a_folder_is_saved_and_loaded_and_no_file_is_replaced_unasked(user, port
     user.key(Key.Key_A, Held.ControlModifier)
     user.key(Key.Key_Delete)
     shutil.copy(out / "b.pts", out / "b.face2.pts")
-    files.load_for_all(session, sorted(out.iterdir()))
+    loading.load_for_all(session, sorted(out.iterdir()))
     user.rest()
     assert len(session.entry.faces) == 2
     assert anchor_points(user.anchors) == pytest.approx(saved, abs=0.01)
     assert len(session.messages) == 1 and "a.pts" in session.messages[0]
     answer(monkeypatch, "Replace")
-    files.save(session, out, portraits, "pts")
+    saving.save(session, out, faces, "pts")
     user.rest()
     assert tuple(read_faces(out / "a.pts", portraits[0])[0]) == IBUG68
 
@@ -307,6 +305,7 @@ def test_one_photo_is_saved_by_the_ending_typed_and_loaded_again(user, tmp_path,
     for name in ("getSaveFileName", "getOpenFileName"):
         monkeypatch.setattr(QFileDialog, name, lambda *_: chosen)
     user.key(Key.Key_J, Held.ControlModifier)
+    assert read_faces(tmp_path / "face.ljson", sample_portrait())
     user.key(Key.Key_Delete, Held.ShiftModifier)
     assert not user.anchors
     user.key(Key.Key_L, Held.ControlModifier)

@@ -34,9 +34,10 @@ def exports(session):
     return [job for job in session.jobs.running if job.title]
 
 
-def test_nothing_can_be_exported_before_a_fit(menu, opened, tmp_path):
+def test_nothing_can_be_exported_before_a_fit(menu, opened, settle, tmp_path):
     assert not opened.actions.named("3D Model (GLB)").isEnabled()
     menu("Contact Sheet and CSV", tmp_path / "a.html")
+    settle(opened)
     assert "No photo has been fitted" in opened.messages[0]
 
 

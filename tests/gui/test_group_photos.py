@@ -5,10 +5,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 
-from symgui.gui.panels.annotate import files
 from symgui.gui.panels.runs.sweep_dialog import SweepDialog
-from symgui.io.landmarks.sheet import Sheet
-from symgui.io.landmarks.writing import prepare_landmarks
 from symgui.io.samples import sample_portrait
 from symgui.photo.anchors import anchor_points
 from tests.gui.test_annotate import Annotator
@@ -95,16 +92,13 @@ def test_runs_follow_their_face_when_one_is_removed(user, removed):
     assert [run.result.anchors for run in session.face.runs] == [session.face.anchors] * 2 * (removed == 0)
 
 
-def test_work_on_a_removed_face_does_not_land_on_its_neighbour(user, tmp_path):
-    session, (first, second) = user.session, user.session.entry.faces
-    prepare_landmarks(tmp_path / "first.pts", [Sheet(session.path, [first.anchors])], "pts").write()
+def test_work_on_a_removed_face_does_not_land_on_its_neighbour(user):
+    session, (_, second) = user.session, user.session.entry.faces
     session.actions.named("With and Without Symmetry").trigger()
-    files.load_for_photo(session, tmp_path / "first.pts")
     session.detection.detect()
     remove_face(user)
     user.rest()
     assert session.entry.faces == (second,)
-    assert "first.pts was not loaded" in session.messages[0]
 
 
 def test_fit_all_follows_its_faces_when_one_is_removed(user):

@@ -126,7 +126,7 @@ def test_a_second_window_works_on_a_copy(project, reopen):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda content: content[:63] + b"\x02" + content[64:], "newer symgui"),
+        (lambda content: content[:63] + b"\x03" + content[64:], "newer symgui"),
         (lambda content: content[:5000], "is damaged"),
         (lambda content: b"x,y\n1,2\n", "not a symgui project"),
         (lambda content: b"", "not a symgui project"),

@@ -22,7 +22,7 @@ from symgui.gui.panels.runs.command import shell_line
 from symgui.gui.panels.runs.compare_dialog import CompareDialog
 from symgui.gui.panels.runs.panel import RunsPanel
 from symgui.gui.panels.runs.sweep_dialog import SweepDialog
-from symgui.io.file_hash import stamp_of
+from symgui.io.photo_stamp import stamp_of
 from symgui.io.samples import sample_portrait
 from symgui.model.pairs import spread_pairs
 from tests.gui.panels import click, show, type_in

@@ -2,24 +2,23 @@
 
 import pytest
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from symgui.errors import InputError
 from symgui.gui.file_dialogs import ask_save_path
 from tests.faces_on_file import blank_photo
-
-Button = QMessageBox.StandardButton
+from tests.gui.work import answer
 
 
 @pytest.fixture
 def ask(session, tmp_path):
     def typed(name):
-        def answer():
+        def accept():
             dialog = QApplication.activeModalWidget()
             dialog.findChild(QLineEdit).setText(str(tmp_path / name))
             dialog.accept()
 
-        QTimer.singleShot(0, answer)
+        QTimer.singleShot(0, accept)
         return ask_save_path(session, None, "Save", "story.webp", "Animations (*.webp *.gif)")
 
     return typed
@@ -32,11 +31,11 @@ def test_a_dot_in_a_name_is_not_taken_for_its_ending(ask, tmp_path, typed, saved
     assert ask(typed) == tmp_path / saved
 
 
-@pytest.mark.parametrize("answer", [Button.Yes, Button.Cancel])
-def test_the_file_with_the_added_ending_is_not_replaced_unasked(ask, tmp_path, monkeypatch, answer):
+@pytest.mark.parametrize("button", ["Replace", "Cancel"])
+def test_the_file_with_the_added_ending_is_not_replaced_unasked(ask, tmp_path, monkeypatch, button):
     (earlier := tmp_path / "a.v2.webp").touch()
-    monkeypatch.setattr(QMessageBox, "exec", lambda _: answer)
-    assert ask("a.v2") == (earlier if answer == Button.Yes else None)
+    answer(monkeypatch, button)
+    assert ask("a.v2") == (earlier if button == "Replace" else None)
 
 
 @pytest.mark.parametrize(("photo", "typed"), [("a.png", "a.png"), ("texture.png", "mesh.obj")])

@@ -100,7 +100,7 @@ def test_a_fit_lands_on_its_own_photo_after_the_user_has_moved_on(two, settle):
     two.queue.move(1)
     settle(two)
     assert two.display.parameters is None and two.face.fit is None
-    assert len(two.document.face(first, 0).result.stages) == 5
+    assert len(two.document.photos[first].faces[0].result.stages) == 5
 
 
 def test_too_few_anchors_give_a_message_and_a_failed_status(two, settle):

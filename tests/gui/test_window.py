@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QLineEdit,
     QMenu,
-    QMessageBox,
     QTabBar,
     QWidget,
 )
@@ -27,7 +26,7 @@ from symgui.gui.shell.window import MainWindow
 from symgui.io.photo_file import read_photo
 from symgui.photo.anchors import Anchor
 from tests.gui.random_user import RandomUser, users_work
-from tests.gui.work import hurry, portraits
+from tests.gui.work import answer, hurry, portraits
 
 
 @pytest.fixture
@@ -176,7 +175,7 @@ def test_the_window_stays_open_while_work_cannot_be_saved(window, session, monke
 
     with monkeypatch.context() as patch:
         patch.setattr(session.project, "flush", fail)
-        patch.setattr(QMessageBox, "warning", lambda *_: QMessageBox.StandardButton.Cancel)
+        answer(patch, "Cancel")
         assert not window.close()
     assert window.close()
 

@@ -8,6 +8,7 @@ from unittest import mock
 import msgspec
 from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QMessageBox
 
 from symgui.gui.state.jobs import Job
 from symgui.io.samples import sample_portrait
@@ -48,6 +49,18 @@ def jobs_held_part_way():
 def start_autosave(session):
     """As if its delay had passed."""
     session.project.findChild(QTimer).timeout.emit()
+
+
+def answer(monkeypatch, text):
+    """Press the button with this text in every question. Returns the list of the questions that were put."""
+    asked = []
+
+    def press(box):
+        asked.append(box.text())
+        next(button for button in box.buttons() if text in button.text().replace("&", "")).click()
+
+    monkeypatch.setattr(QMessageBox, "exec", press)
+    return asked
 
 
 def portraits(folder, count):

@@ -7,8 +7,8 @@ import pytest
 
 from symgui.photo.anchors import Anchor
 from symgui.project.change import Reversal, compare
-from symgui.project.document import Document, Face, Verdict
-from symgui.project.proposals import with_found, with_proposals
+from symgui.project.document import Document, Face, FaceRef, Verdict
+from symgui.project.proposals import Found, with_found, with_proposals
 from symgui.project.triage import status_of, trust
 
 PATHS = [Path(f"/photos/{i}.jpg") for i in range(6)]
@@ -23,13 +23,13 @@ def random_edit(document, rng):
         return document.with_photos(rng.sample(PATHS, 2))
     path = rng.choice(list(document.photos))
     faces = document.photos[path].faces
-    index = rng.randrange(len(faces))
+    ref = FaceRef(path, rng.choice(faces).id)
     return rng.choice([
         document.without_photos([path]),
         document.with_faces(path, [*faces, face_at(rng.random())]),
         document.with_faces(path, faces[1:]),
-        document.with_face(path, index, lambda face: replace(face, anchors=face_at(rng.random()).anchors)),
-        document.with_face(path, index, lambda face: replace(face, checked=not face.checked)),
+        document.with_face(ref, lambda face: replace(face, anchors=face_at(rng.random()).anchors)),
+        document.with_face(ref, lambda face: replace(face, checked=not face.checked)),
         replace(document, own_points={"mole": rng.randrange(99)}),
     ])  # fmt: skip
 
@@ -56,33 +56,41 @@ def test_reversals_lead_back_through_every_state_singly_or_merged(seed):
 
 def test_taking_an_edit_back_keeps_what_arrived_afterwards():
     before = Document().with_photos(PATHS[:2])
-    after = before.with_faces(PATHS[0], [face_at(1)])
-    later = after.with_face(PATHS[0], 0, lambda face: replace(face, verdict=Verdict(9)))
-    later = with_found(later, {PATHS[1]: ([face_at(2)], "stamp")})
+    first, second = (FaceRef(path, "1") for path in PATHS[:2])
+    after = before.with_face(first, lambda face: face_at(1, id=face.id))
+    later = after.with_face(first, lambda face: replace(face, verdict=Verdict(9)))
+    later = with_found(later, PATHS[1], Found([face_at(2)]))
     undone = reversal(before, after).apply(later)
-    assert undone.face(PATHS[0], 0) == Face(verdict=Verdict(9))
-    assert undone.face(PATHS[1], 0) == face_at(2)
+    assert undone.face(first) == Face(verdict=Verdict(9), id="1")
+    assert undone.face(second) == face_at(2, id="1")
 
 
 def test_a_change_names_only_what_differs():
     before = Document().with_photos(PATHS)
     change = compare(before, before.with_faces(PATHS[3], [face_at(1)]))
     assert (change.fields, change.photos, change.listing) == ({"photos"}, (PATHS[3],), False)
-    assert not compare(before, before.with_face(PATHS[3], 0, replace))
+    assert not compare(before, before.with_face(FaceRef(PATHS[3], "1"), replace))
 
 
 def test_late_detections_never_replace_the_users_anchors():
     document = Document().with_photos(PATHS[:1]).with_faces(PATHS[0], [face_at(1)])
-    assert with_found(document, dict.fromkeys(PATHS[:2], ([face_at(2)], ""))) == document
+    assert all(with_found(document, path, Found([face_at(2)])) == document for path in PATHS[:2])
 
 
 def test_detecting_again_renews_one_face_and_adds_only_new_ones():
-    document = (
-        Document().with_photos(PATHS[:1]).with_faces(PATHS[0], [face_at(0), face_at(500, checked=True)])
-    )
+    document = Document().with_photos(PATHS[:1]).with_faces(PATHS[0], [face_at(0), face_at(500, id="b")])
     proposals = [face_at(900), face_at(505), face_at(3)]
-    faces = with_proposals(document, PATHS[0], 1, proposals).photos[PATHS[0]].faces
-    assert faces == (face_at(0), face_at(505), face_at(900))
+    faces = with_proposals(document, FaceRef(PATHS[0], "b"), proposals).photos[PATHS[0]].faces
+    assert [face.anchors["chin"].x for face in faces] == [0, 505, 900] and faces[1].id == "b"
+
+
+def test_detecting_never_gives_placed_points_another_persons_face():
+    own = Face({"nose_tip": Anchor(0, 0), "chin": Anchor(0, 100, "followed")})
+    document = Document().with_photos(PATHS[:1]).with_faces(PATHS[0], [own])
+    faces = (
+        with_proposals(document, FaceRef(PATHS[0], own.id), [other := face_at(900)]).photos[PATHS[0]].faces
+    )
+    assert faces == (own, other)
 
 
 def test_the_least_trustworthy_come_first():

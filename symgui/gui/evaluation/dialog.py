@@ -119,6 +119,7 @@ class EvaluationDialog(QDialog):
             "Evaluating",
             work,
             self._show_summary,
+            writes=True,
             on_error=self._failed,
             on_item=self._advance,
             on_end=self._ended,
@@ -151,7 +152,7 @@ class EvaluationDialog(QDialog):
             self._say("Stopped. The fits made so far are kept: Evaluate goes on from them.")
         self._job = None
         self._enable()
-        if self._in_the_way and may_replace(self, self._in_the_way):
+        if self._in_the_way and may_replace(self._in_the_way):
             self._start(self._arguments | {"replace": True})
 
     def _show_summary(self, evaluation: Evaluation) -> None:

@@ -217,7 +217,7 @@ class ModelsDialog(QDialog):
             self._enable()
 
         self._job = self._session.jobs.run(
-            title, lambda job: make(_reporter(job)), added, on_error=self._fail, on_end=ended
+            title, lambda job: make(_reporter(job)), added, on_error=self._fail, on_end=ended, writes=True
         )
         self._watch.start()
         self._show_progress()

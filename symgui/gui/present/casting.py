@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from symgui.gui.present.subject import Subject
 from symgui.gui.session import Session
+from symgui.project.triage import can_be_fitted
 
 
 class Casting(QObject):
@@ -52,8 +53,8 @@ class Casting(QObject):
     def _fit_if_needed(self) -> None:
         """Once for each face and its anchors, so that a fit that fails or is stopped is not started again."""
         session = self._session
-        attempt = session.path, session.face_index, session.model, session.face.anchors
-        ready = session.photo and session.model and session.face.anchors and not session.loading
+        attempt = session.face_ref, session.model, session.face.anchors
+        ready = session.photo and session.model and can_be_fitted(session.face) and not session.loading
         if ready and session.display.result is None and attempt != self._attempted:
             self._attempted = attempt
             if not (session.fitting.running and session.display.history):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog
 
 from symgui.gui.session import Session
@@ -38,6 +39,11 @@ class Kiosk(QObject):
 
     def start(self) -> None:
         session = self._session
+        document = session.document
+        # Pasted and webcam pictures are of earlier visitors, who did not agree to be shown to others.
+        own = {*document.pictures, *(path.name for path in session.photos.unsaved)}
+        session.intake.remove([path for path in document.photos if path.name in own])
+        _clear_clipboard()
         self._residents = list(session.document.photos) or [
             sample.path.resolve() for sample in sample_photos()
         ]
@@ -86,4 +92,12 @@ class Kiosk(QObject):
         session.select(following)
         if visitors := [path for path in session.document.photos if path not in residents]:
             session.intake.remove(visitors)
+            _clear_clipboard()
         self._workspace.show_chapter(0)
+
+
+def _clear_clipboard() -> None:
+    """Of pictures and files, which could be pasted in."""
+    content = QGuiApplication.clipboard().mimeData()
+    if content and (content.hasImage() or content.hasUrls()):
+        QGuiApplication.clipboard().setText("")

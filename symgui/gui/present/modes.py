@@ -55,6 +55,8 @@ class Modes(QObject):
         if not session.private:
             menu.addAction(session.actions.named("Open"))
         menu.addAction(session.actions.named("Paste Photo"))
+        if (save := session.actions.named("Save Webcam Photo")).isEnabled():
+            menu.addAction(save)
         menu.addSeparator()
         for sample in sample_photos():
             menu.addAction(sample.title, partial(session.intake.open, [sample.path], True))

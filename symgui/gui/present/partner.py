@@ -67,10 +67,11 @@ class Partner(QObject):
         self._arrive(None)
         if place is None or model is None:
             return
-        face = session.document.face(*place)
+        entry = session.document.photos.get(place[0])
+        stored = entry.current_fit(entry.faces[place[1]]) if entry and place[1] < len(entry.faces) else None
 
         def work(job: Job) -> Person:
-            result, photo = face.result if face else None, session.photos.read(place[0]).photo
+            result, photo = stored.result if stored else None, session.photos.read(place[0]).photo
             if result is None and (found := detect_largest_face(photo)):
                 result = fit(FitRequest(model, photo, found.anchors()), should_stop=job.should_stop)
                 job.check()

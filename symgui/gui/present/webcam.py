@@ -97,7 +97,7 @@ class WebcamPage(Chapter):
         else:
             photo = Photo(self._pixels)
             self.closed.emit()
-            self.session.intake.open_pixels(photo, "Webcam", fit=True)
+            self.session.intake.open_pixels(photo, "Webcam", fit=True, keep=False)
 
     def _show(self, pixels: Array) -> None:
         if self._pixels is None:

@@ -65,13 +65,20 @@ def _file_menu(window: MainWindow) -> None:
             group="save",
         ),
     ]
+    save_photo = add(
+        "Save &Webcam Photo…", "Keep this photo. Otherwise it is forgotten when the window closes",
+        files.save_photo, icon="content-save-outline", group="save",
+    )  # fmt: skip
     add("&Quit", "Close the window. Your work is kept", window.close, key="Ctrl+Q", group="last")
 
     def enable() -> None:
         for action in unless_private:
             action.setEnabled(not session.private)
+        save_photo.setEnabled(session.path in session.photos.unsaved and not session.private)
 
     session.private_changed.connect(enable)
+    session.photo_changed.connect(enable)
+    enable()
 
 
 def _list_recent(window: MainWindow, menu: QMenu) -> None:
@@ -113,7 +120,7 @@ def _fit_menu(window: MainWindow) -> None:
     detect = add(
         "Anchors",
         "&Detect",
-        "Propose this face's anchors afresh",
+        "Propose this face's anchors afresh. Points that you placed stay",
         detection.detect,
         key="Ctrl+D",
         icon="face-recognition",

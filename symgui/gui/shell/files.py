@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from symgui.errors import InputError
 from symgui.gui.file_dialogs import ask_save_path, last_folder, remember_folder
 from symgui.gui.session import Session
-from symgui.gui.state.autosave import SUFFIX
+from symgui.gui.state.earlier_work import SUFFIX
 from symgui.photo.photo import Photo
 
 _PROJECTS = f"Projects (*{SUFFIX})"
@@ -68,7 +68,11 @@ class Files:
         self._session.intake.open_pixels(Photo(pixels), fit=self._session.view.workspace != "Annotate")
 
     def paste(self) -> None:
-        self.open_content(QGuiApplication.clipboard().mimeData() or QMimeData())
+        try:
+            self.open_content(QGuiApplication.clipboard().mimeData() or QMimeData())
+        finally:
+            if self._session.private:  # The next visitor must not be able to paste this one back.
+                QGuiApplication.clipboard().setText("")
 
     def choose_files(self) -> None:
         from symgui.io.photo_file import PHOTO_SUFFIXES
@@ -108,23 +112,18 @@ class Files:
         if path := ask_save_path(session, self._window, "Save the project", str(suggestion), _PROJECTS):
             session.project.save_as(path)
 
-    def nothing_would_be_lost(self) -> bool:
-        """Before closing. Asks only if the work could not be saved anywhere."""
-        try:
-            self._session.project.flush()
-        except InputError:
-            Button = QMessageBox.StandardButton
-            answer = QMessageBox.warning(
-                self._window, "symgui", "Your latest changes could not be saved. Save them elsewhere?",
-                Button.Save | Button.Discard | Button.Cancel,
-            )  # fmt: skip
-            if answer == Button.Save:
-                self.save_as()
-            return answer == Button.Discard
-        return True
+    def save_photo(self) -> None:
+        """Give a webcam photo a file."""
+        session, shot = self._session, self._session.path
+        if shot and (
+            path := ask_save_path(session, self._window, "Save the photo", shot.name, "PNG (*.png)")
+        ):
+            if (path := path.parent.resolve() / path.name) in session.document.photos:
+                raise InputError(f"{path}: is a photo of the project, and photos are never changed")
+            session.intake.save_unsaved(shot, path)
 
     def _load_landmarks(self, files: list[Path]) -> None:
-        from symgui.gui.panels.annotate.files import load_for_all, load_for_photo
+        from symgui.gui.panels.annotate.loading import load_for_all, load_for_photo
 
         session = self._session
         count = len(session.document.photos)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from symgui.gui.session import Session
 from symgui.photo.anchors import FEWEST_ANCHORS
-from symgui.project.triage import can_be_fitted
+from symgui.project.triage import OUTDATED, can_be_fitted
 
 _WITH_A_TOOL = {
     "three clicks": "Click both eyes and the mouth to replace the anchors.",
@@ -37,8 +37,8 @@ def next_step(session: Session) -> Step:
     if step := _while_busy(session):
         return step
     face = session.face
-    if face.failure:
-        return Step(face.failure[:1].upper() + face.failure[1:], "warning")
+    if failure := OUTDATED if face.outdated else face.failure:
+        return Step(failure[:1].upper() + failure[1:], "warning")
     if not can_be_fitted(face):
         return Step(f"Press Detect, or place the anchors in Annotate: a fit needs {FEWEST_ANCHORS}.")
     return _for_annotator(session) if workspace == "Annotate" else _for_researcher(session)

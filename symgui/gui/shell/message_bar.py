@@ -32,6 +32,7 @@ class MessageBar(QFrame):
         self._timer.timeout.connect(self.hide)
         self.hide()
         session.failed.connect(self._show)
+        session.withdrawn.connect(self._withdraw)
         session.photo_changed.connect(lambda: self._dismiss_if_about_another(session))
         self._photo_problem = ""
 
@@ -49,7 +50,10 @@ class MessageBar(QFrame):
         self.raise_()
         self._timer.start()
 
-    def _dismiss_if_about_another(self, session: Session) -> None:
-        if self.label.text() == self._photo_problem:
+    def _withdraw(self, message: str) -> None:
+        if self.label.text() == message[:_LONGEST_TEXT]:
             self.hide()
+
+    def _dismiss_if_about_another(self, session: Session) -> None:
+        self._withdraw(self._photo_problem)
         self._photo_problem = session.photo_problem

@@ -41,6 +41,7 @@ class StatusBar(QStatusBar):
         session.jobs.changed.connect(self._watch_jobs)
         session.said.connect(self._remark)
         session.project.changed.connect(self._show_saved)
+        session.photo_changed.connect(self._show_saved)
         self._show_job()
         self._show_saved()
 
@@ -72,6 +73,8 @@ class StatusBar(QStatusBar):
         session, project = self._session, self._session.project
         if session.private:
             text = "Kiosk: nothing is kept"
+        elif session.path in session.photos.unsaved:
+            text = "This photo is not kept"
         elif project.problem:
             text = "Not saved"
         elif session.document.photos:

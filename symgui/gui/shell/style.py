@@ -40,6 +40,7 @@ QStatusBar::item { border: none; }
 #switch { background: @window; border: 1px solid @line; border-radius: 8px; }
 #toolbar #switch QToolButton { padding: 4px 12px; color: @muted; }
 #toolbar #switch QToolButton:checked { background: @base; color: @text; border-color: @accent; }
+#offer { background: @base; border: 0; border-bottom: 2px solid @accent; padding: 4px 10px; }
 #message { background: @raised; border: 1px solid @error; border-left-width: 5px; border-radius: 6px; }
 #drop { background: @base; border: 2px dashed @line; border-radius: 14px; }
 #drop[ready="true"] { border-color: @accent; }

@@ -8,9 +8,11 @@ from symgui.errors import InputError
 from symgui.gui.session import Session
 from symgui.gui.shell import commands
 from symgui.gui.shell.dialogs import ErrorDialog
+from symgui.gui.shell.earlier_work_bar import EarlierWorkBar
 from symgui.gui.shell.files import Files, can_open
 from symgui.gui.shell.menus import Menus
 from symgui.gui.shell.message_bar import MessageBar
+from symgui.gui.shell.quitting import Quitting
 from symgui.gui.shell.status_bar import StatusBar
 from symgui.gui.shell.style import Style
 from symgui.gui.shell.tab_order import move_focus
@@ -33,6 +35,11 @@ class MainWindow(QMainWindow):
         commands.install(self)
         self.toolbar = Toolbar(session)
         self.addToolBar(self.toolbar)
+        self.addToolBarBreak()
+        self.earlier_work = EarlierWorkBar(session)
+        self.addToolBar(self.earlier_work)
+        self.earlier_work.hide()
+        self._quitting = Quitting(session, self, self.files)
         self.setStatusBar(StatusBar(session))
         self.message_bar = MessageBar(session, self)
         self.error_dialog: ErrorDialog | None = None
@@ -83,8 +90,7 @@ class MainWindow(QMainWindow):
         self._take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.session.fitting.close()
-        if not self.files.nothing_would_be_lost():
+        if not self._quitting.may_close():
             event.ignore()
             return
         self.workspaces.stop()

@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-import os
 import threading
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLockFile
-
 from symgui.errors import InputError
-from symgui.io.photo_stamp import match_moved
+from symgui.gui.state.earlier_work import SUFFIX, projects_in
+from symgui.gui.state.leftovers import delete_leftovers, pictures_folder
+from symgui.gui.state.project_lock import ProjectLock
 from symgui.project.document import Document
 
 if TYPE_CHECKING:
     from symgui.io.project_file import ProjectFile
-
-SUFFIX = ".symgui"
 
 
 class Autosave:
@@ -31,7 +29,8 @@ class Autosave:
         self.holds_work = False
         """It has more than opening its photos again would bring back, so it is kept even if untitled."""
         self._untitled = untitled_folder(home)
-        self._claim: QLockFile | None = None
+        self._home, self._pictures = home, pictures_folder(home)
+        self._claim: ProjectLock | None = None
         self._turn = threading.RLock()
         self._closed = False
 
@@ -52,12 +51,12 @@ class Autosave:
         ProjectFile(path, read_only=True).close()  # Refuse a wrong file before putting a lock beside it.
         notice, source = "", path
         try:
-            self._claim = _claim(path)
+            self._claim = ProjectLock(path)
         except InputError as obstacle:
             path = self._new_untitled(source.stem)
             with closing(ProjectFile(source, read_only=True)) as original:
                 original.copy_to(path)
-            self._claim = _claim(path)
+            self._claim = ProjectLock(path)
             notice = (
                 f"{obstacle}, so this is a copy. It is saved as you work; use Save As to give it a place."
             )
@@ -67,28 +66,18 @@ class Autosave:
         except InputError:
             self._release(delete=path != source)
             raise
-        self.holds_work = True
+        self.holds_work = path == source  # A copy is worth keeping only once it differs.
         if path != source:
             self.file.saved = None
+        own = {
+            folder
+            for folder in {at.parent for at in self.latest.photos}
+            if folder.resolve() == self._pictures
+        }
+        held = [photo.name for photo in self.latest.photos if photo.parent in own]
+        if unlisted := set(held).difference(self.latest.pictures):
+            self.latest = replace(self.latest, pictures=(*self.latest.pictures, *unlisted))
         return notice
-
-    def resume(self, photos: Sequence[Path], folders: Sequence[Path]) -> bool:
-        """Open the project, untitled or in one of `folders`, that has most of these photos and few others."""
-        from symgui.io.project_file import ProjectFile
-
-        wanted, best, most = set(photos), None, 0
-        for path in projects_in([*folders, self._untitled]):
-            with suppress(InputError):
-                _claim(path).unlock()
-                with closing(ProjectFile(path)) as file:
-                    stamps = file.stamps()
-                shared = len(wanted.intersection(stamps)) + len(match_moved(stamps, photos))
-                if shared > max(most, len(stamps) / 2):
-                    best, most = path, shared
-        if best:
-            with suppress(InputError):
-                self.open(best)
-        return self.file is not None
 
     def save(self) -> str:
         """If the project's file cannot be written, the work goes to an untitled project instead."""
@@ -102,7 +91,7 @@ class Autosave:
                 )
                 return ""
             try:
-                self.file.save(self.latest)
+                self._write(self.file)
             except InputError as error:
                 self.save_as(self._new_untitled(self.file.path.stem))
                 return f"{error}. Your work is safe in an untitled copy; use Save As to give it a place."
@@ -113,32 +102,49 @@ class Autosave:
 
         with self._turn:
             if self.file and path == self.file.path:
-                self.file.save(self.latest)
+                self._write(self.file)
                 return
-            claim = _claim(path)
+            claim = ProjectLock(path)
             try:
                 file = ProjectFile.create(path, self.latest, self.file)
             except InputError:
-                claim.unlock()
+                claim.release()
                 raise
             self._release(delete=self.titled_path is None)
             self.file, self._claim = file, claim
             if self.titled_path:  # Never write False: the GUI thread may be noting work just now.
                 self.holds_work = True
 
-    def close(self) -> None:
+    def renew_lock(self) -> None:
+        if claim := self._claim:
+            claim.renew()
+
+    def close(self, other_projects: Iterable[Path] = ()) -> None:
+        """Nothing can be undone from here on, so what was removed from the project leaves the disk."""
         with self._turn:
+            if self._closed:
+                return
             self._closed = True
-            self._release(delete=self.titled_path is None and not self.holds_work)
+            own, is_kept = [self.file.path] if self.file else [], self.holds_work and bool(self.latest.photos)
+            self._release(delete=self.titled_path is None and not is_kept)
+            delete_leftovers(self._home, self.latest, [*own, *other_projects, *projects_in([self._untitled])])
+
+    def _write(self, file: ProjectFile) -> None:
+        if self._claim and not self._claim.renew():
+            raise InputError(f"{file.path}: has been moved, or opened on another computer")
+        file.save(self.latest)
 
     def _release(self, delete: bool) -> None:
         if self.file:
+            if not delete and self._claim and self._claim.renew():
+                with suppress(InputError):  # It is tried again when the project is next closed.
+                    self.file.purge()
             self.file.close()
             if delete:
                 with suppress(OSError):
                     self.file.path.unlink()
         if self._claim:
-            self._claim.unlock()
+            self._claim.release()
         self.file = self._claim = None
 
     def _new_untitled(self, name: str) -> Path:
@@ -149,31 +155,6 @@ def untitled_folder(home: Path) -> Path:
     return home.resolve() / "untitled"
 
 
-def projects_in(folders: Sequence[Path]) -> list[Path]:
-    """Newest first."""
-    dated = []
-    for path in (path for folder in folders for path in folder.glob(f"[!.]*{SUFFIX}")):
-        with suppress(OSError):  # Another window may be removing it.
-            dated.append((path.stat().st_mtime, path))
-    return [path for _, path in sorted(dated, reverse=True)]
-
-
 def untitled_name(stem: str) -> str:
     """The name of the photo or folder that an untitled project's file is called after."""
     return stem.strip(".").rsplit(".", 1)[0] or "photos"
-
-
-def _claim(path: Path) -> QLockFile:
-    """Keeps other windows from writing. A lock that a dead process left is taken over."""
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-    lock = QLockFile(f"{path}.lock")
-    lock.setStaleLockTime(0)
-    if path.exists() and not os.access(path, os.W_OK):
-        raise InputError(f"{path} is read-only")
-    if not lock.tryLock(0):
-        in_use = lock.error() == QLockFile.LockError.LockFailedError
-        raise InputError(
-            f"{path} is open in another window" if in_use else f"{path.parent} cannot be written to"
-        )
-    return lock

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,15 +14,16 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.gui.state.batch_work import Done, PhotoWork, Task, inputs_of
-from symgui.gui.state.held_face import HeldFace
+from symgui.gui.wording import listed
 from symgui.photo.photo import Photo
-from symgui.project.document import Document, Face, Verdict
+from symgui.project.document import Document, Entry, Face, FaceRef, Verdict
 from symgui.project.proposals import needs_search, with_found
+from symgui.project.relinking import Survey
 from symgui.project.staleness import find_staleness, finished_stages, request_for
 from symgui.project.stored_fit import StoredFit
 
 if TYPE_CHECKING:
-    from symgui.fitting.result import FitResult
+    from symgui.fitting.result import Disc, FitResult
     from symgui.gui.session import Session
     from symgui.gui.state.jobs import Job
     from symgui.model.morphable import MorphableModel
@@ -36,33 +37,39 @@ _NO_PIXELS = Photo(np.empty((0, 0, 3), np.uint8))
 class Batch:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._identities: WeakKeyDictionary[StoredFit, Array] = WeakKeyDictionary()
+        self._identities: WeakKeyDictionary[StoredFit, tuple[tuple[Disc, ...], Array]] = WeakKeyDictionary()
 
     def detect_all(self) -> None:
         """Photos that have anchors are left alone."""
-        self._run("Detecting", fit=False)
+        self._model()
+        self._session.photo_check.run(lambda: self._run("Detecting", self._session.queue.paths, fit=False))
+
+    def search(self, paths: Sequence[Path], on_end: Callable[[], object]) -> Job:
+        """Find the faces of those of `paths` that have not been looked at."""
+        return self._run("Detecting", paths, fit=False, on_end=on_end)
 
     def fit_all(self) -> None:
         """Faces whose fit is up to date are left alone, so a cancelled batch carries on where it stopped."""
-        self._run("Fitting", fit=True)
+        self._model()
+        self._session.photo_check.run(lambda: self._run("Fitting", self._session.queue.paths, fit=True))
 
     def rank_by_similarity(self) -> None:
         """Sort the fitted photos by how like the current face their most similar face is."""
         session, model, document = self._session, self._session.model, self._session.document
-        path, probe = session.path, session.face.fit
-        if not (model and path and probe and session.display.result):
+        path, probe = session.path, session.face
+        if not (model and path and session.display.result):
             raise InputError("Fit this photo first, and use Photos > Fit All for those to compare it with.")
         fitted = [
-            (other, face.fit) for other, entry in document.photos.items() for face in entry.faces if face.fit
+            (other, face) for other, entry in document.photos.items() for face in entry.faces if face.fit
         ]
 
         def work(job: Job) -> dict[Path, float]:
             from symgui.fitting.identity import similarity
 
             wanted, scores = self._identity(model, path, probe), dict[Path, float]()
-            for done, (other, fit) in enumerate(fitted):
+            for done, (other, face) in enumerate(fitted):
                 job.progress(done, len(fitted))
-                if wanted is not None and (identity := self._identity(model, other, fit)) is not None:
+                if wanted is not None and (identity := self._identity(model, other, face)) is not None:
                     scores[other] = max(float(similarity(wanted, identity)), scores.get(other, -1))
             return scores
 
@@ -74,29 +81,37 @@ class Batch:
                 f"Ranked by similarity to {path.name}." + (f" {rest} with no fit come last." if rest else "")
             )
 
-        session.jobs.run("Comparing faces", work, arrived, key="rank")
+        session.jobs.run("Comparing faces", work, arrived, key="rank", of_project=True)
 
-    def _identity(self, model: MorphableModel, path: Path, fit: StoredFit) -> Array | None:
+    def _model(self) -> MorphableModel:
+        models = self._session.models
+        if models.model is None:
+            raise InputError(models.problem or "The face model is still loading: try again in a moment.")
+        return models.model
+
+    def _identity(self, model: MorphableModel, path: Path, face: Face) -> Array | None:
         """None if the photo cannot be read, or the fit is of another model or photo."""
         from symgui.fitting.identity import identity_vector
 
-        if fit not in self._identities:
+        if (fit := face.fit) is None:
+            return None
+        if fit not in self._identities or self._identities[fit][0] != face.excluded:
             try:
                 loaded, result = self._session.photos.read(path), fit.result
             except InputError:
                 return None
-            if not result.suits(model, loaded.photo):
+            if not result.suits(model, loaded.photo) or fit.stamp not in ("", loaded.stamp):
                 return None
-            self._identities[fit] = identity_vector(model, loaded.photo, result.parameters).astype(np.float32)
-        return self._identities[fit]
+            identity = identity_vector(model, loaded.photo, result.parameters, face.excluded)
+            self._identities[fit] = face.excluded, identity.astype(np.float32)
+        return self._identities[fit][1]
 
-    def _run(self, title: str, fit: bool) -> None:
-        session, model, document = self._session, self._session.model, self._session.document
-        paths = [path for path in session.queue.paths if path not in session.photos.unsaved]
-        if model is None:
-            raise InputError(
-                session.models.problem or "The face model is still loading: try again in a moment."
-            )
+    def _run(
+        self, title: str, paths: Sequence[Path], fit: bool, on_end: Callable[[], object] | None = None
+    ) -> Job:
+        session, model, document = self._session, self._model(), self._session.document
+        paths = [path for path in paths if path not in session.photos.unsaved]
+        notes: list[str] = []
 
         def work(job: Job) -> tuple[int, int]:
             from symgui.workers import core_count, run_each
@@ -125,21 +140,26 @@ class Batch:
                 if total
                 else "There was nothing left to do."
             )
+            if notes:
+                session.failed.emit(listed(notes, " "))
 
         def land(outcome: Outcome[Task, Done]) -> None:
+            if done := outcome.value:
+                session.photo_check.take(Survey({outcome.item.path: done.seen}))
+                notes.extend(done.found.notes if done.found else ())
             session.record(lambda now: _landed(now, document, outcome))
 
         session.project.note_work()
-        session.jobs.run(title, work, ended, on_item=land, key="batch")
+        return session.jobs.run(title, work, ended, on_item=land, on_end=on_end, key="batch", of_project=True)
 
 
 def _tasks(
     document: Document, paths: Sequence[Path], model: MorphableModel, fit: bool, job: Job
 ) -> Iterator[Task]:
-    def is_due(face: Face, stamp: str) -> bool:
-        if face.fit is None or stamp not in ("", face.fit.stamp):
-            return bool(face.anchors)
-        result = face.fit.result
+    def is_due(entry: Entry, face: Face) -> bool:
+        if face.outdated or (stored := entry.current_fit(face)) is None:
+            return bool(face.anchors) and not face.outdated
+        result = stored.result
         stale = find_staleness(result, request_for(document, face, model, _NO_PIXELS))
         return bool(stale) or finished_stages(result) < len(document.recipe.stages)
 
@@ -147,38 +167,41 @@ def _tasks(
         job.progress(done, len(paths), "seeing what is left to do")
         entry = document.photos[path]
         if needs_search(document, path):
-            yield Task(path, None)
-        elif fit and (
-            due := {i: inputs_of(face) for i, face in enumerate(entry.faces) if is_due(face, entry.stamp)}
-        ):
-            yield Task(path, due)
+            yield Task(path, entry.stamp, None)
+        elif fit and (due := [inputs_of(face) for face in entry.faces if is_due(entry, face)]):
+            yield Task(path, entry.stamp, due)
 
 
 def _has_failed(outcome: Outcome[Task, Done]) -> bool:
     done = outcome.value
     return (
         not done
-        or any(face.failure for face in done.found)
+        or not done.seen.same
+        or any(face.failure for face in (done.found.faces if done.found else ()))
         or any(isinstance(fit, str) for fit in done.fits.values())
     )
 
 
 def _landed(document: Document, at_start: Document, outcome: Outcome[Task, Done]) -> Document:
     path, done = outcome.item.path, outcome.value
+    first = FaceRef(path, at_start.photos[path].faces[0].id)
     if done is None:
-        return document.with_face(path, 0, lambda face: replace(face, failure=outcome.error or ""))
+        return document.with_face(first, lambda face: replace(face, failure=outcome.error or ""))
+    ids = {face_id: face_id for face_id in done.fits}
     if done.found:
-        document = with_found(document, {path: (done.found, done.stamp)})
+        document = with_found(document, path, done.found)
+        if (entry := document.photos.get(path)) and entry.faces[0].anchors == done.found.faces[0].anchors:
+            ids[done.found.faces[0].id] = entry.faces[
+                0
+            ].id  # The first face that is found fills the blank one.
 
-    def fitted(index: int, fit: tuple[FitResult, Verdict] | str, face: Face) -> Face:
-        if face.fit is not (at_start.face(path, index) or Face()).fit:
+    def fitted(fit: tuple[FitResult, Verdict] | str, face: Face) -> Face:
+        if face.fit is not (at_start.face(FaceRef(path, face.id)) or Face()).fit:
             return face  # The user has fitted it meanwhile.
         if isinstance(fit, str):
             return replace(face, failure=fit)
-        return replace(face, fit=StoredFit.of(fit[0], done.stamp), verdict=fit[1], failure="")
+        return replace(face, fit=StoredFit.of(fit[0], done.seen.stamp), verdict=fit[1], failure="")
 
-    marked = tuple(face.anchors for face in done.found or at_start.photos[path].faces)
-    for index, fit in done.fits.items():
-        if (now := HeldFace(path, index, marked).index_in(document)) is not None:
-            document = document.with_face(path, now, partial(fitted, index, fit))
+    for face_id, fit in done.fits.items():
+        document = document.with_face(FaceRef(path, ids[face_id]), partial(fitted, fit))
     return document

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symgui.errors import InputError
-from symgui.io.photo_stamp import stamp_of
+from symgui.io.photo_stamp import file_state, stamp_of, stamps_of
 from symgui.photo.photo import Photo
 from symgui.project.document import Document, Face, Verdict
-from symgui.project.proposals import NO_FACE, propose_faces
+from symgui.project.proposals import NO_FACE, Found, propose_faces
+from symgui.project.relinking import Observation
 from symgui.project.staleness import request_for
 
 if TYPE_CHECKING:
@@ -24,28 +25,29 @@ _NICENESS = 10
 
 def find_faces(
     path: Path, photo: Photo, document: Document, model: MorphableModel | None, detect: bool
-) -> list[Face]:
-    """Those of a landmark file beside the photo if there is one, else the detector's."""
+) -> Found:
+    """Those of the landmark files beside the photo if there are any, else the detector's."""
     from symgui.io.landmarks.files import read_beside
 
     if beside := read_beside(path):
-        return [Face(anchors) for anchors in beside.faces]
-    return propose_faces(photo, document, model) if detect else []
+        return Found([Face(anchors) for anchors in beside.faces], stamps_of(beside.sources), beside.notes)
+    return Found((propose_faces(photo, document, model) or [Face(failure=NO_FACE)]) if detect else [])
 
 
 @dataclass(frozen=True)
 class Task:
     path: Path
-    faces: dict[int, Face] | None
-    """Those to fit, by index, without their fits and runs. None if they have to be found first."""
+    stamp: str
+    faces: list[Face] | None
+    """Those to fit, without their fits and runs. None if they have to be found first."""
 
 
 @dataclass(frozen=True)
 class Done:
-    stamp: str
-    found: list[Face]
-    fits: dict[int, tuple[FitResult, Verdict] | str]
-    """For a face that could not be fitted, the reason."""
+    seen: Observation
+    found: Found | None
+    fits: dict[str, tuple[FitResult, Verdict] | str]
+    """By the face's id. For one that could not be fitted, the reason."""
 
 
 @dataclass(frozen=True)
@@ -59,14 +61,17 @@ class PhotoWork:
 
         if parent_process() and hasattr(os, "nice"):
             os.nice(max(_NICENESS - os.nice(0), 0))  # The window comes first.
+        state, stamp = file_state(task.path), stamp_of(task.path)
         photo, settings = read_photo(task.path), self.settings
+        seen = Observation(stamp, state, task.stamp, same=task.stamp in ("", stamp))
+        if not seen.same:
+            return Done(seen, None, {})
         model = self._model() if self.fit or settings.own_points else None
-        found, faces = [], task.faces
-        if faces is None:
-            found = find_faces(task.path, photo, settings, model, True) or [Face(failure=NO_FACE)]
-            faces = {index: face for index, face in enumerate(found) if face.anchors}
-        fits = {index: self._fit(face, model, photo) for index, face in faces.items() if self.fit and model}
-        return Done(stamp_of(task.path), found, fits)
+        found = find_faces(task.path, photo, settings, model, True) if task.faces is None else None
+        faces = [face for face in found.faces if face.anchors] if found else task.faces or []
+        return Done(
+            seen, found, {face.id: self._fit(face, model, photo) for face in faces if self.fit and model}
+        )
 
     def _model(self) -> MorphableModel:
         from symgui.io.models.library import find_model

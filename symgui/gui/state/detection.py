@@ -11,10 +11,12 @@ from PySide6.QtCore import QObject, Signal
 
 from symgui.errors import InputError
 from symgui.gui.state.batch_work import find_faces
-from symgui.gui.state.held_face import HeldFace
+from symgui.gui.wording import counted, listed
+from symgui.io.photo_stamp import stamps_of
 from symgui.photo.photo import Photo
 from symgui.project.document import Face
-from symgui.project.proposals import NO_FACE, needs_search, propose_faces, with_found, with_proposals
+from symgui.project.loading import plan_load
+from symgui.project.proposals import NO_FACE, Found, needs_search, propose_faces, with_found, with_proposals
 
 if TYPE_CHECKING:
     from symgui.gui.session import Session
@@ -30,7 +32,8 @@ class Detection(QObject):
         self._session = session
         self.automatic: bool = session.preferences.recall("auto_detect", True)
         self._pending: dict[object, Path] = {}
-        self._ahead: tuple[Photo, tuple[str, ...], list[Face]] | None = None
+        self._ahead: tuple[Photo, tuple[str, ...], Found] | None = None
+        self._reported: set[tuple[str, str]] = set()
 
     @property
     def searching(self) -> bool:
@@ -42,59 +45,103 @@ class Detection(QObject):
         self._session.preferences.remember("auto_detect", automatic)
 
     def detect(self) -> None:
-        """Replace the current face's anchors with the detector's, and add any other faces. Undoable."""
+        """Renew the current face's proposed points, and add any other faces. Placed points stay."""
         session = self._session
-        path, photo, document, model = session.path, session.photo, session.document, session.model
-        if path is None or photo is None:
+        ref, photo, document, model = session.face_ref, session.photo, session.document, session.model
+        if ref is None or photo is None:
             return
-        held = HeldFace.of(document, path, session.face_index)
+        path = ref.photo
 
         def arrived(faces: list[Face]) -> None:
-            if (index := held.index_in(session.document)) is None:
+            if session.document.face(ref) is None:
                 return
             if not faces:
                 raise InputError(f"{path.name}: {NO_FACE}")
-            session.edit("Detect", lambda document: with_proposals(document, path, index, faces))
-            session.say("Found one face." if len(faces) == 1 else f"Found {len(faces)} faces.")
+            session.edit("Detect", lambda document: with_proposals(document, ref, faces))
+            anchors = (session.document.face(ref) or Face()).anchors
+            placed = sum(anchor.origin == "placed" for anchor in anchors.values())
+            kept = (
+                f" Kept {counted(placed, 'placed point')}: release any that should be detected."
+                if placed
+                else ""
+            )
+            session.say(f"Found {counted(len(faces), 'face')}.{kept}")
 
         ended = self._begin(path)
         session.jobs.run(
-            "Detecting", lambda _: propose_faces(photo, document, model), arrived, on_end=ended, key="detect"
+            "Detecting",
+            lambda _: propose_faces(photo, document, model),
+            arrived,
+            on_end=ended,
+            key="detect",
+            of_project=True,
         )
 
     def search_if_new(self) -> None:
         """For the session, when a photo has been decoded."""
         session, automatic = self._session, self.automatic
         path, photo, document, model = session.path, session.photo, session.document, session.model
-        if path is None or photo is None or not needs_search(document, path):
+        if path is None or photo is None:
+            return
+        if not needs_search(document, path):
+            self._report_unread_files(path)
             return
 
-        def work(_: Job) -> list[Face]:
+        def work(_: Job) -> Found:
             ahead = self._ahead
             if ahead and ahead[0] is photo and ahead[1] == document.scheme_names:
                 return ahead[2]
             return find_faces(path, photo, document, model, automatic)
 
-        def arrived(faces: list[Face]) -> None:
-            if faces or automatic:
-                session.record(
-                    lambda document: with_found(document, {path: (faces or [Face(failure=NO_FACE)], "")})
-                )
+        def arrived(found: Found) -> None:
+            if found.faces:
+                session.record(lambda document: with_found(document, path, found))
+            if found.notes:
+                session.failed.emit(listed(found.notes, " "))
 
         def failed(error: Exception) -> None:
             if isinstance(error, InputError):
-                arrived([Face(failure=str(error))])
+                arrived(Found([Face(failure=str(error))]))
             session.report(error)
 
-        session.jobs.run("", work, arrived, on_error=failed, on_end=self._begin(path), key="search")
+        session.jobs.run(
+            "", work, arrived, on_error=failed, on_end=self._begin(path), key="search", of_project=True
+        )
 
     def look_ahead(self, path: Path) -> None:
         """On any thread: search the next photo now, so that its anchors come up with it."""
         document, loaded = self._session.document, self._session.photos.ready(path)
         if loaded and self.automatic and needs_search(document, path):
             with suppress(InputError):  # It is reported when the photo is shown.
-                faces = find_faces(path, loaded.photo, document, self._session.model, True)
-                self._ahead = (loaded.photo, document.scheme_names, faces)
+                found = find_faces(path, loaded.photo, document, self._session.model, True)
+                self._ahead = (loaded.photo, document.scheme_names, found)
+
+    def _report_unread_files(self, path: Path) -> None:
+        """A file that came, or was changed, after the photo was marked is not loaded unasked."""
+        session, document = self._session, self._session.document
+        known = set(document.photos[path].landmark_files.values())
+
+        def work(_: Job) -> dict[str, str]:
+            from symgui.io.landmarks.files import files_beside, read_beside
+
+            unread = {
+                name: stamp for name, stamp in stamps_of(files_beside(path)).items() if stamp not in known
+            }
+            if unread and not self._reported.issuperset(unread.items()):
+                self._reported.update(unread.items())
+                sheet = read_beside(path)
+                if sheet and any(each.changes_anything for each in plan_load(document, {path: sheet.faces})):
+                    return unread
+            return {}
+
+        def arrived(unread: dict[str, str]) -> None:
+            if unread:
+                session.failed.emit(
+                    f"{listed(Path(name).name for name in unread)}, beside {path.name}, has other points "
+                    "than the project. Anchors > Load Anchors reads them."
+                )
+
+        session.jobs.run("", work, arrived, key="unread files", of_project=True)
 
     def _begin(self, path: Path) -> Callable[[], None]:
         """Returns what to call at the search's end."""

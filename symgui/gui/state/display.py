@@ -114,8 +114,9 @@ class Display(QObject):
     def refresh(self) -> bool:
         """For the session: catch up with its face, photo and model. True if the signals were sent."""
         session, model = self._session, self._session.model
-        place = (session.path, session.face_index, session.photo, model)
-        own = session.face.result if model and session.photo else None
+        place = (session.face_ref, session.photo, model)
+        fit = session.entry.current_fit(session.face) if session.entry and model and session.photo else None
+        own = fit.result if fit else None
         moved = place != self._place
         if moved or own is not self._own:
             self._guest = None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QThread
@@ -12,14 +11,15 @@ from PySide6.QtCore import QThread
 if TYPE_CHECKING:
     from symgui.fitting.request import FitRequest
     from symgui.fitting.result import FitResult, Progress
+    from symgui.project.document import FaceRef
 
 
 class FitThread(QThread):
     """The object is the run's identity: what a superseded run reports stays in it, where nobody looks."""
 
-    def __init__(self, request: FitRequest, path: Path, face_index: int, stamp: str) -> None:
+    def __init__(self, request: FitRequest, face: FaceRef, stamp: str) -> None:
         super().__init__()
-        self.request, self.path, self.face_index, self.stamp = request, path, face_index, stamp
+        self.request, self.face, self.stamp = request, face, stamp
         resume = request.resume
         self.history: list[Progress] = (
             [step for step in resume.earlier.history if step.stage < resume.stage] if resume else []

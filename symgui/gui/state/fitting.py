@@ -14,7 +14,7 @@ from symgui.gui.state.fit_thread import FitThread
 from symgui.project.document import Face
 from symgui.project.staleness import Staleness, find_staleness, finished_stages, request_for
 from symgui.project.stored_fit import StoredFit
-from symgui.project.triage import can_be_fitted
+from symgui.project.triage import OUTDATED, can_be_fitted
 
 if TYPE_CHECKING:
     from symgui.fitting.request import FitRequest
@@ -74,7 +74,7 @@ class Fitting(QObject):
         session, fit = self._session, self._session.face.fit
         if fit is None or session.entry is None or (request := self.request()) is None:
             return None
-        if fit.stamp not in ("", session.entry.stamp):
+        if session.entry.current_fit(session.face) is None:
             return Staleness(0, "the photo has changed")
         return find_staleness(fit.result, request)
 
@@ -98,6 +98,7 @@ class Fitting(QObject):
         """
         if self._session.path is None:
             return
+        self._session.recheck_photo()
         if self._session.loading:
             self._set_state("waiting")
         else:
@@ -105,6 +106,7 @@ class Fitting(QObject):
 
     def update(self) -> None:
         """Run the stages that are stale or missing, or all of them if none is."""
+        self._session.project.note_work()
         self.start(self._pending_stage())
 
     def stop(self) -> None:
@@ -130,6 +132,7 @@ class Fitting(QObject):
             self._run.go_until(lambda _: True)
             self._set_state("running")
         else:
+            self._session.recheck_photo()
             self._launch(self._prepare(self._pending_stage(), None, None), paused=True)
 
     def step_stage(self) -> None:
@@ -206,14 +209,18 @@ class Fitting(QObject):
 
     def _launch(self, request: FitRequest | None, paused: bool = False) -> None:
         session = self._session
-        if request is None or session.path is None or session.entry is None:
+        if request is None or session.face_ref is None or session.entry is None:
             self._set_state("running" if self._run else "idle")
+            return
+        if session.face.outdated:
+            self._set_state("running" if self._run else "idle")
+            session.failed.emit(f"{session.face_ref.photo.name}: {OUTDATED}")
             return
         self._refit_timer.stop()
         for other in filter(self._is_shown, self._threads):
             other.superseded = True
             other.stop()
-        self._run = run = FitThread(request, session.path, session.face_index, session.entry.stamp)
+        self._run = run = FitThread(request, session.face_ref, session.entry.stamp)
         self._threads.append(run)
         self._drawn = 0
         run.go_until((lambda _: True) if paused else None)
@@ -225,10 +232,7 @@ class Fitting(QObject):
         self._set_state("running")
 
     def _is_shown(self, run: FitThread) -> bool:
-        return (run.path, run.face_index) == (
-            self._session.path,
-            self._session.face_index,
-        ) and not run.superseded
+        return run.face == self._session.face_ref and not run.superseded
 
     def _draw(self) -> None:
         if (run := self._run) is None:
@@ -267,9 +271,9 @@ class Fitting(QObject):
                 return replace(face, fit=StoredFit.of(run.result, run.stamp), verdict=None, failure="")
             return replace(face, failure=str(run.error)) if isinstance(run.error, InputError) else face
 
-        self._session.record(lambda document: document.with_face(run.path, run.face_index, landed))
+        self._session.record(lambda document: document.with_face(run.face, landed))
         if isinstance(run.error, InputError):
-            self._session.report(InputError(f"{run.path.name}: {run.error}"))
+            self._session.report(InputError(f"{run.face.photo.name}: {run.error}"))
         elif run.error and not isinstance(run.error, Cancelled):
             self._session.report(run.error)
 

@@ -23,6 +23,10 @@ class Job:
     on_end: Callable[[], object] | None
     key: object
     post: Callable[[Callable[[], object]], None]
+    writes: bool = False
+    """It leaves files that the user asked for, so quitting waits for it, or asks."""
+    of_project: bool = False
+    """Its outcome goes into the open project, so it is cancelled when another is opened."""
     done: float = 0
     total: float = 0
     """0 until the work reports progress."""
@@ -77,6 +81,8 @@ class Jobs(QObject):
         on_item: Callable[[Any], object] | None = None,
         on_end: Callable[[], object] | None = None,
         key: object = None,
+        writes: bool = False,
+        of_project: bool = False,
     ) -> Job:
         """Start `work(job)`, and give what it returns to `on_done`.
 
@@ -84,7 +90,18 @@ class Jobs(QObject):
         user unless `on_error` takes them. After a cancel only `on_end` is called. Jobs with one `key` run one
         at a time and the newest wins: it cancels the others.
         """
-        job = Job(title, work, on_done, on_error or self._report, on_item, on_end, key, self.post)
+        job = Job(
+            title,
+            work,
+            on_done,
+            on_error or self._report,
+            on_item,
+            on_end,
+            key,
+            self.post,
+            writes,
+            of_project,
+        )
         if self._closed:
             return job
         if key is not None and any(other.key == key for other in self._threads):
@@ -100,6 +117,11 @@ class Jobs(QObject):
                 job.cancel()
         if (waiting := self._waiting.pop(key, None)) and waiting.on_end:
             waiting.on_end()
+
+    def cancel_those_of_project(self) -> None:
+        for job in (*self._threads, *self._waiting.values()):
+            if job.of_project:
+                job.cancel()
 
     def post(self, call: Callable[[], object]) -> None:
         """From any thread: have the GUI thread make `call`."""

@@ -27,14 +27,16 @@ class KeptRuns:
     def adopt(self, result: FitResult) -> None:
         """Make `result` the face's own, with the recipe, pairs, anchors, exclusions and locks behind it."""
         session, fit = self._session, self._stored(result)
-        if session.path is None or session.model is None or result.model_digest != session.model.digest:
+        if session.face_ref is None or session.model is None or result.model_digest != session.model.digest:
             raise InputError(f"This run was made with another model, {result.model_name}: open that first.")
+        if any(run.fit.stamp not in ("", fit.stamp) and run.result is result for run in session.face.runs):
+            raise InputError("This run was made before the photo was replaced.")
 
         def adopted(face: Face) -> Face:
             inputs = replace(face, anchors=result.anchors, excluded=result.excluded, locked=result.locked)
             return replace(inputs, fit=fit, verdict=None, failure="")
 
-        document = session.document.with_face(session.path, session.face_index, adopted)
+        document = session.document.with_face(session.face_ref, adopted)
         own_points = {**document.own_points, **result.own_points}  # Schemes made since need theirs.
         document = replace(document, recipe=result.recipe, pairs=result.pairs, own_points=own_points)
         session.fitting.discard()

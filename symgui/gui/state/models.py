@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +15,8 @@ if TYPE_CHECKING:
     from symgui.gui.session import Session
     from symgui.gui.state.jobs import Job
     from symgui.model.morphable import MorphableModel
+
+_SET_ASIDE = " Your pairs and own points on the earlier model are kept, and come back with it."
 
 
 def _load(record: ModelRecord, job: Job) -> MorphableModel:
@@ -52,14 +53,18 @@ class Models(QObject):
         source = reference_to(name_or_path)
 
         def switch(model: MorphableModel) -> None:
+            earlier = self._session.document.model.digest
             self._session.edit(
                 f"Use model {model.name}", lambda document: self._moved(document, source, model)
             )
             self._set(model)
-            self._session.say(f"Now using the model {model.name}.")
+            aside = _SET_ASIDE if earlier in self._session.document.set_aside else ""
+            self._session.say(f"Now using the model {model.name}.{aside}")
 
         title = f"Opening the model {Path(source).name}"
-        self._session.jobs.run(title, lambda job: _load(ModelRecord(source), job), switch, key="next model")
+        self._session.jobs.run(
+            title, lambda job: _load(ModelRecord(source), job), switch, key="next model", of_project=True
+        )
 
     def reload(self) -> None:
         """Load the model again, after the user has corrected what was worked out for it."""
@@ -88,19 +93,16 @@ class Models(QObject):
         )  # fmt: skip
 
     def _moved(self, document: Document, source: str, model: MorphableModel) -> Document:
-        """Pairs and own points are vertex numbers, which mean nothing on another mesh."""
         self._session.jobs.cancel("model")
         self._session.fitting.discard()
         self.model = model
-        if document.model.digest not in ("", model.digest):
-            document = replace(document, pairs=None, own_points={})
-        return replace(document, model=ModelRecord(source, model.digest))
+        return document.with_model(ModelRecord(source, model.digest))
 
     def _arrive(self, model: MorphableModel) -> None:
         session, record = self._session, self._session.document.model
         if record.digest in ("", model.digest):
             self.model = model
-            session.record(lambda document: replace(document, model=ModelRecord(record.source, model.digest)))
+            session.record(lambda document: document.with_model(ModelRecord(record.source, model.digest)))
         elif session.document.pairs is None and not session.document.own_points:
             session.record(lambda document: self._moved(document, record.source, model))
             session.failed.emit(

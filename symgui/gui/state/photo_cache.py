@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from symgui.errors import InputError
-from symgui.io.photo_stamp import stamp_of
+from symgui.io.photo_stamp import file_state, stamp_of
 from symgui.photo.photo import Photo
 
 _MOST_PREFETCHED_PIXELS = 25_000_000
@@ -16,7 +16,7 @@ _MOST_PREFETCHED_PIXELS = 25_000_000
 class LoadedPhoto:
     photo: Photo
     stamp: str
-    modified: int
+    file_state: tuple[int, ...]
 
 
 class PhotoCache:
@@ -31,16 +31,16 @@ class PhotoCache:
     def ready(self, path: Path) -> LoadedPhoto | None:
         """The photo if it needs no decoding."""
         if photo := self.unsaved.get(path):
-            return LoadedPhoto(photo, "unsaved", 0)
+            return LoadedPhoto(photo, "", ())
         loaded = self._loaded.get(path)
-        return loaded if loaded and loaded.modified == _modified(path) else None
+        return loaded if loaded and loaded.file_state == file_state(path) else None
 
     def read(self, path: Path) -> LoadedPhoto:
         """Decode it if need be, without keeping it."""
         from symgui.io.photo_file import read_photo
 
-        modified = _modified(path)
-        return self.ready(path) or LoadedPhoto(read_photo(path), stamp_of(path), modified)
+        state = file_state(path)
+        return self.ready(path) or LoadedPhoto(read_photo(path), stamp_of(path), state)
 
     def fetch(self, path: Path) -> LoadedPhoto:
         """Decode and keep it, or wait for the thread that is doing so."""
@@ -66,10 +66,3 @@ class PhotoCache:
         for path, decoding in self._decoding.copy().items():
             if path not in paths and not decoding.locked():
                 del self._decoding[path]
-
-
-def _modified(path: Path) -> int:
-    try:
-        return path.stat().st_mtime_ns
-    except OSError:
-        return -1

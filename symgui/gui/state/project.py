@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from symgui.errors import InputError
-from symgui.gui.state.autosave import SUFFIX, Autosave, projects_in, untitled_folder, untitled_name
-from symgui.project.document import Document
+from symgui.gui.state.autosave import Autosave, untitled_folder, untitled_name
+from symgui.gui.state.earlier_work import SUFFIX, projects_in
+from symgui.gui.state.project_lock import RENEW_SECONDS
+from symgui.photo.photo import Photo
+from symgui.project.document import Document, FaceRef
 from symgui.project.triage import is_checked
 
 if TYPE_CHECKING:
@@ -21,11 +25,15 @@ if TYPE_CHECKING:
 _AUTOSAVE_MS = 500
 _RETRY_MS = 3000
 _MOST_RECENT = 8
+_MOST_REMEMBERED = 500
+"""Projects that are searched for earlier work on a photo."""
 
 
 class Project(QObject):
     changed = Signal()
     """`path`, `title`, `problem` or `recent` may have changed."""
+    switched = Signal()
+    """Another project is open."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -35,16 +43,28 @@ class Project(QObject):
         self.started_afresh = False
         """The user asked for a new project, so earlier untitled work is not taken up."""
         self._autosave = Autosave(session.preferences.home)
-        self._saving = self._warned = False
-        self._place_before_private: tuple[Path | None, int] = (None, 0)
+        self._saving = False
+        self._warning = ""
+        self._last_remembered: Path | None = None
+        self._scheduled: Document | None = None
+        self._before_private: tuple[Document, dict[Path, Photo], FaceRef | None] = (Document(), {}, None)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._save_in_background)
         session.document_changed.connect(self._schedule)
+        self._heartbeat = QTimer(self, interval=1000 * RENEW_SECONDS)
+        self._heartbeat.timeout.connect(lambda: self._autosave.renew_lock())
+        self._heartbeat.start()
 
     @property
     def path(self) -> Path | None:
         """None while the project is untitled."""
         return self._autosave.titled_path
+
+    @property
+    def file_path(self) -> Path | None:
+        """Where it is kept, titled or not. None until it is first saved."""
+        file = self._autosave.file
+        return file.path if file else None
 
     @property
     def title(self) -> str:
@@ -67,11 +87,18 @@ class Project(QObject):
         """Other projects and their titles: the user's files first, then untitled work."""
         if self._session.private:
             return {}
-        preferences, file = self._session.preferences, self._autosave.file
-        titles = {path: path.stem for path in map(Path, preferences.recall("recent", [])) if path.is_file()}
-        for path in projects_in([untitled_folder(preferences.home)])[:_MOST_RECENT]:
-            titles[path] = f"{untitled_name(path.stem)} (untitled)"
-        return {path: title for path, title in titles.items() if file is None or path != file.path}
+        untitled = projects_in([untitled_folder(self._session.preferences.home)])
+        paths = [*islice(filter(Path.is_file, self.remembered()), _MOST_RECENT), *untitled]
+        return {path: self.title_of(path) for path in paths if path != self.file_path}
+
+    def remembered(self) -> list[Path]:
+        """The user's own project files that have been open, the latest first."""
+        self._session.preferences.flush()  # Another window may have added to them.
+        return list(map(Path, self._session.preferences.recall("recent", [])))
+
+    def title_of(self, path: Path) -> str:
+        untitled = path.parent == untitled_folder(self._session.preferences.home)
+        return f"{untitled_name(path.stem)} (untitled)" if untitled else path.stem
 
     def new(self) -> None:
         self.switch_to(Autosave(self._session.preferences.home))
@@ -80,7 +107,7 @@ class Project(QObject):
     def open(self, path: Path, then: Callable[[], object] | None = None) -> None:
         self._refuse_if_private()
         path, autosave = path.resolve(), Autosave(self._session.preferences.home)
-        if self._autosave.file and path == self._autosave.file.path:
+        if path == self.file_path:
             return
 
         def opened(notice: str) -> None:
@@ -103,9 +130,12 @@ class Project(QObject):
         previous, self._autosave = self._autosave, autosave
         self._session.undo_stack.clear()
         self._show(autosave.latest)
-        previous.close()
+        previous.close(self.remembered())
         self._session.photos.unsaved.clear()
         self._note_saved("")
+        self.switched.emit()
+        if autosave.latest.photos:
+            self._session.photo_check.run()
 
     def drop_unless_used(self, autosave: Autosave) -> None:
         if autosave is not self._autosave:
@@ -118,12 +148,14 @@ class Project(QObject):
 
         def saved(_: None) -> None:
             self._note_saved("")
-            self._session.say(f"Saved {path.name}. From now on every change is saved there by itself.")
+            left_out = self._session.photos.unsaved.keys() & self._session.document.photos.keys()
+            rest = "Webcam photos are not in it" if left_out else "From now on every change is saved there"
+            self._session.say(f"Saved {path.name}. {rest}.")
 
         def work(_: Job) -> None:
             autosave.save_as(path)
 
-        self._session.jobs.run(f"Saving {path.name}", work, saved)
+        self._session.jobs.run(f"Saving {path.name}", work, saved, writes=True)
 
     def flush(self) -> None:
         """Save now. Raises if there is work to save, and nowhere to."""
@@ -143,11 +175,11 @@ class Project(QObject):
             with suppress(InputError):  # The work stays in memory, and saving is tried again afterwards.
                 self.flush()
             session.preferences.flush()
-            self._place_before_private = (session.path, session.face_index)
+            self._before_private = (session.document, dict(session.photos.unsaved), session.face_ref)
         else:
-            self._show(self._autosave.latest)
-            session.select(*self._place_before_private)
-            session.photos.unsaved.clear()
+            document, session.photos.unsaved, face = self._before_private
+            self._show(document)
+            session.show_face(face)
         session.preferences.frozen = private
         session.private_changed.emit()
         self._schedule()
@@ -155,15 +187,14 @@ class Project(QObject):
 
     def close(self) -> None:
         self._timer.stop()
+        self._heartbeat.stop()
         with suppress(InputError):  # The window has asked about this already.
             self._autosave.save()
-        self._autosave.close()
+        self._autosave.close(self.remembered())
 
     def _show(self, document: Document) -> None:
         session = self._session
-        for job in session.jobs.running:
-            if job.key in ("batch", "search", "detect", "rank", "next model"):
-                session.jobs.cancel(job.key)
+        session.jobs.cancel_those_of_project()
         session.select(None)
         session.queue.arrange(text="", status="all", order="opened")
         session.record(lambda _: document)
@@ -173,7 +204,12 @@ class Project(QObject):
 
     def _schedule(self) -> None:
         if not self._session.private:
-            self._autosave.latest = self._session.document
+            document, unsaved = self._session.document, self._session.photos.unsaved
+            if document is not self._scheduled:
+                self._scheduled = document
+                self._autosave.latest = document.without_photos(unsaved) if unsaved else document
+            if self.saved and self.problem:
+                self._note_saved("")
             if not self._timer.isActive() and not self._saving and not self.saved:
                 self._timer.start(_RETRY_MS if self.problem else _AUTOSAVE_MS)
 
@@ -191,11 +227,14 @@ class Project(QObject):
         )
 
     def _note_saved(self, notice: str) -> None:
-        self.problem, self._warned = "", False
-        recent = self._session.preferences.recall("recent", [])
-        if self.path and recent[:1] != [str(self.path)]:
-            others = [path for path in recent if path != str(self.path)]
-            self._session.preferences.remember("recent", [str(self.path), *others][:_MOST_RECENT])
+        if self._warning:
+            self._session.withdrawn.emit(self._warning)
+        self.problem = self._warning = ""
+        if self.path and self.path != self._last_remembered:
+            self._last_remembered = self.path
+            paths = dict.fromkeys([self.path, *self.remembered()])
+            self._session.preferences.remember("recent", list(map(str, paths))[:_MOST_REMEMBERED])
+            self._session.preferences.flush()
         if notice:
             self._session.failed.emit(notice)
         self.changed.emit()
@@ -203,10 +242,9 @@ class Project(QObject):
     def _note_failure(self, error: Exception) -> None:
         if self.saved and isinstance(error, InputError):
             return  # A later save has overtaken this news, and none would follow to clear it.
-        if (self.holds_work or not isinstance(error, InputError)) and not self._warned:
-            self._warned = True
-            advice = f"Your latest changes are not saved. {error}. Free some space, or use Save As."
-            self._session.report(InputError(advice) if isinstance(error, InputError) else error)
+        if (self.holds_work or not isinstance(error, InputError)) and not self._warning:
+            self._warning = f"Your latest changes are not saved. {error}. Free some space, or use Save As."
+            self._session.report(InputError(self._warning) if isinstance(error, InputError) else error)
         self.problem = str(error)
         self.changed.emit()
 

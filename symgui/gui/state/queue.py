@@ -58,7 +58,7 @@ class Queue(QObject):
             session.view.group_on_show = False  # The face is enlarged now, and checked the next time.
             return
         if session.face.anchors:
-            session.edit_face("Mark as checked", lambda face: replace(face, checked=True))
+            session.edit_face("Mark as checked", lambda face: replace(face, checked=True, outdated=False))
         faces = enumerate(session.entry.faces)
         waiting = [i for i, face in faces if face.anchors and not face.checked]
         if waiting:

@@ -24,12 +24,12 @@ class EditCommand(QUndoCommand):
     def undo(self) -> None:
         before = self._session.document
         after = self.reversal.apply(before)
-        if self.reversal.entries.keys() & before.photos.keys():
-            self._session.fitting.discard()  # The faces are renumbered, and a fit lands by number.
         places = list(self.reversal.faces)
         self.reversal = Reversal.of(before, after, self._session.record(lambda _: after))
+        if self._session.path in self.reversal.entries:
+            self._session.recheck_photo()
         if len(places) == 1:  # Show what was taken back, wherever it is.
-            self._session.select(*places[0])
+            self._session.show_face(places[0])
 
     def redo(self) -> None:
         if self._pushed:

@@ -79,6 +79,8 @@ def project_entries(model: MorphableModel, path: Path, entry: Entry) -> Iterator
     read = cache(read_photo)
     for number, face in enumerate(entry.faces, 1):
         try:
+            if face.outdated:
+                raise InputError("The photo has changed since it was marked.")
             if (result := face.result) is None and face.failure:
                 raise InputError(face.failure)
             if result is None:

@@ -11,7 +11,7 @@ from symgui.fitting.assessment import Assessment, assess
 from symgui.fitting.result import FitResult
 from symgui.fitting.texture import recover_texture
 from symgui.io.export.picture_file import png_bytes
-from symgui.io.file_hash import stamp_of
+from symgui.io.photo_stamp import stamp_of
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
 from symgui.render.lighting import Light

@@ -90,7 +90,7 @@ class AnchorTable(QAbstractTableModel):
         self._review = annotation.review()
         names = annotation.names if session.path else ()
         column, order = self._sorting
-        subject = (names, (session.path, session.face_index, bool(self._review)) if column == 2 else None)
+        subject = (names, (session.face_ref, bool(self._review)) if column == 2 else None)
         if subject != self._sorted_for:
             self.beginResetModel()
             self._sorted_for, self._numbers = subject, {name: number for number, name in enumerate(names, 1)}

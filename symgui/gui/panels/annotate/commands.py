@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from symgui.gui.panels.annotate.files import add_file_actions
+from symgui.gui.panels.annotate import loading, saving
 from symgui.gui.panels.annotate.menu import MENU, Command
+from symgui.gui.panels.annotate.save_all_dialog import ask_to_save_all
 from symgui.gui.panels.annotate.state import annotation_of
 from symgui.gui.session import Session
 
@@ -24,9 +25,33 @@ class Commands(QObject):
                     icon=command.icon, checked=False if command.is_on else None, group=group, local=True,
                 )  # fmt: skip
                 self.actions[action] = command
-        add_file_actions(session)
+        add = partial(session.actions.add, "Anchors", group="files")
+        # fmt: off
+        for text, key, icon, ask, tip in (
+            ("Load Anchors…", "Ctrl+L", "file-import-outline", loading.ask_to_load,
+             "Read this photo's anchors from a landmark file"),
+            ("Save Anchors…", "Ctrl+J", "file-export-outline", saving.ask_to_save,
+             "Write this photo's anchors to a landmark file"),
+            ("Load Anchors for All…", "Ctrl+Shift+L", "folder-download-outline", loading.ask_to_load_all,
+             "Read landmark files, matched to the photos by name and to their faces by position"),
+            ("Save Anchors for All…", "Ctrl+Shift+J", "folder-upload-outline", ask_to_save_all,
+             "Write the checked faces, or all, into a folder"),
+        ):
+            add(text, tip, partial(ask, session), key=key, icon=icon)
+        # fmt: on
         self._annotation.changed.connect(self._refresh)
         self._refresh()
+        session.view.changed.connect(self._bind_delete)
+        self._bind_delete("workspace")
+
+    def _bind_delete(self, changed: str) -> None:
+        """In Annotate, Delete is for the selected points wherever the focus is."""
+        if changed == "workspace":
+            session, contexts = self._annotation.session, Qt.ShortcutContext
+            everywhere = session.view.workspace == "Annotate"
+            session.actions.named("Delete Points").setShortcutContext(
+                contexts.WindowShortcut if everywhere else contexts.WidgetWithChildrenShortcut
+            )
 
     def _run(self, command: Command, _on: bool = False) -> None:
         command.run(self._annotation)

@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from symgui.errors import InputError
 from symgui.gui.panels.annotate.move import set_anchors
 from symgui.gui.panels.annotate.state import Annotation
-from symgui.photo.anchors import Anchor, Anchors
+from symgui.photo.anchors import Anchor
 from symgui.project import anchor_edits
-from symgui.project.document import Document, Face
-from symgui.project.proposals import propose_faces, with_proposals
-
-if TYPE_CHECKING:
-    from symgui.gui.state.jobs import Job
+from symgui.project.document import Face
 
 
 def delete_selected(annotation: Annotation) -> None:
@@ -80,14 +75,13 @@ def copy_from_previous(annotation: Annotation) -> None:
 
     session = annotation.session
     path = session.queue.neighbour(-1)
-    earlier = session.document.face(path, session.face_index) or session.document.face(path, 0)
+    faces = session.document.photos[path].faces if path else ()
+    earlier = next(iter(faces[session.face_index :] or faces), None)
     if path is None or path == session.path or earlier is None or not earlier.anchors:
         raise InputError("The previous photo of the queue has no anchors to copy.")
     if session.photo:
         anchors = anchor_edits.carry_over(earlier.anchors, read_photo_size(path), session.photo.size)
-        session.edit_face(
-            "Copy anchors", lambda face: replace(face, anchors=anchors, confidence=None, checked=False)
-        )
+        session.edit_face("Copy anchors", lambda face: replace(face, anchors=anchors, confidence=None))
         annotation.set_mode("adjust")
         annotation.select(*anchors)
 
@@ -109,51 +103,9 @@ def remove_face(annotation: Annotation) -> None:
     session = annotation.session
     if (path := session.path) and session.entry:
         others = [face for index, face in enumerate(session.entry.faces) if index != session.face_index]
-        session.fitting.discard()
         session.edit("Remove face", lambda document: document.with_faces(path, others))
 
 
 def trim_to_scheme(annotation: Annotation) -> None:
     names, anchors = annotation.session.document.scheme_names, annotation.anchors
     set_anchors(annotation, "Remove other points", {name: anchors[name] for name in names if name in anchors})
-
-
-def use_scheme(annotation: Annotation, document: Document) -> None:
-    """Take `document`, with its other scheme, and convert the current face. Placed points all stay."""
-    session, gesture = annotation.session, object()
-    session.edit("Change scheme", lambda _: document, gesture)
-    path, index, face, photo, model = (
-        session.path,
-        session.face_index,
-        session.face,
-        session.photo,
-        session.model,
-    )
-    if not (path and photo and model and face.anchors):
-        return
-    names, fitter = document.scheme_names, annotation.fitter
-
-    def work(_: Job) -> Anchors:
-        # The detector knows the new points better than the 3D face does, if this face is its work.
-        proposals = propose_faces(photo, document, model) if face.confidence is not None else []
-        proposed = with_proposals(document, path, index, proposals).photos[path].faces[index].anchors
-        placed = {name: anchor for name, anchor in face.anchors.items() if anchor.origin == "placed"}
-        try:
-            return {**fitter.complete({**proposed, **face.anchors}, names), **placed}
-        except InputError:  # Too few points so far to propose any from.
-            return face.anchors
-
-    def arrived(anchors: Anchors) -> None:
-        if session.document.scheme_names != names:  # The change has been undone meanwhile.
-            return
-
-        def converted(document: Document) -> Document:
-            return document.with_face(
-                path, index, lambda now: replace(now, anchors=anchors) if now.anchors == face.anchors else now
-            )
-
-        session.edit("Change scheme", converted, gesture)
-        if extra := len(anchors.keys() - set(names)):
-            session.say(f"{extra} placed points are not in this scheme. They stay until you remove them.")
-
-    session.jobs.run("Changing the scheme", work, arrived, key="scheme")

@@ -7,7 +7,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QToolBar, QVBoxLayout, QWidget
 
-from symgui.gui.panels.annotate import edits
+from symgui.gui import theme
+from symgui.gui.panels.annotate import scheme_change
 from symgui.gui.panels.annotate.on_view import AnchorsOnView
 from symgui.gui.panels.annotate.prompt import Prompt
 from symgui.gui.panels.annotate.state import annotation_of
@@ -15,8 +16,11 @@ from symgui.gui.panels.annotate.tone import TonePopup
 from symgui.gui.session import Session
 from symgui.gui.views.photo_view import PhotoView
 from symgui.gui.views.picture import Picture
+from symgui.gui.wording import listed
 from symgui.photo.anchors import Anchors, anchor_points
 from symgui.photo.schemes import SCHEME_TITLES
+from symgui.project.change import Change
+from symgui.project.own_schemes import mixed_photos
 
 _TOOLS = (
     ("Add Face", "Remove Face"),
@@ -25,6 +29,7 @@ _TOOLS = (
     ("Zoom to the Face", "Whole Photo"),
 )
 _FEWEST_FRAMED = 5
+_SCHEME_TIP = "The points that faces get. Choosing one converts those that are marked"
 
 
 def _fill(box: QComboBox, titles: dict[Any, str], current: object) -> None:
@@ -39,16 +44,15 @@ class AnnotatePanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._annotation = session, annotation_of(session)
-        self._framed: tuple[object, int, int] | None = None
+        self._framed: tuple[object, str, int] | None = None
         self._framed_group = False
+        self._mixed = mixed_photos(session.document, session.document.photos)
         self.view = PhotoView()
         self.view.setAccessibleName("Photo with anchors")
         AnchorsOnView(session, self.view)
         self.tone = TonePopup(self)
         self.prompt = Prompt(self._annotation)
-        self.schemes = self._choice(
-            "Scheme", "The points that new faces get. Choosing one converts this face"
-        )
+        self.schemes = self._choice("Scheme", _SCHEME_TIP)
         self.faces = self._choice("Face", "Which of the photo's faces is being marked")
         self._bar = self._make_bar()
         column = QVBoxLayout(self)
@@ -63,6 +67,7 @@ class AnnotatePanel(QWidget):
         self.tone.changed.connect(self._show_photo)
         session.photo_changed.connect(self._show_photo)
         session.view.changed.connect(self._view_changed)
+        session.document_changed.connect(self._follow_document)
         self._annotation.changed.connect(self._refresh)
         self._annotation.stepped.connect(self._take_focus_to_place)
 
@@ -83,7 +88,7 @@ class AnnotatePanel(QWidget):
         box.setAccessibleName(name)
         box.setToolTip(tip)
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        box.setMaximumWidth(180)
+        box.setMaximumWidth(210)
         box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         return box
 
@@ -118,10 +123,19 @@ class AnnotatePanel(QWidget):
 
     def _scheme_chosen(self) -> None:
         if key := self.schemes.currentData():
-            edits.use_scheme(self._annotation, replace(self._session.document, scheme=key))
+            scheme_change.use_scheme(self._annotation, replace(self._session.document, scheme=key))
         else:
             self._session.actions.named("Own Scheme").trigger()
         self._refresh()
+
+    def _follow_document(self, change: Change) -> None:
+        document, was_mixed = self._session.document, len(self._mixed)
+        if change.fields & {"scheme", "own_schemes"}:
+            self._mixed = mixed_photos(document, document.photos)
+        else:
+            self._mixed = self._mixed.difference(change.photos) | mixed_photos(document, change.photos)
+        if len(self._mixed) != was_mixed:
+            self._refresh()
 
     def _face_chosen(self, index: int) -> None:
         self._session.select(self._session.path, index)
@@ -151,11 +165,16 @@ class AnnotatePanel(QWidget):
         session = self._session
         document, faces = session.document, session.entry.faces if session.entry else ()
         own = {name: name for name in document.own_schemes}
-        _fill(self.schemes, {**SCHEME_TITLES, **own, "": "Own scheme…"}, document.scheme)
+        titles = {**SCHEME_TITLES, **own, "": "Own scheme…"}
+        if self._mixed:
+            titles[document.scheme] = f"Mixed: {titles[document.scheme]}"
+        _fill(self.schemes, titles, document.scheme)
+        others = f". In another scheme now: {listed(path.name for path in self._mixed)}"
+        self.schemes.setToolTip(theme.as_tooltip(_SCHEME_TIP + (others if self._mixed else "")))
         _fill(self.faces, {i: f"Face {i + 1} of {len(faces)}" for i in range(len(faces))}, session.face_index)
         self.faces.setEnabled(len(faces) > 1)
         self.prompt.refresh()
-        place = (session.path, session.face_index, len(faces))
+        place = (session.path, session.face.id, len(faces))
         if place != self._framed and session.photo and not session.detection.searching:
             self.view.viewport.set_photo_size(session.photo.size)
             # A new photo shows all of its faces, so that the user can pick.

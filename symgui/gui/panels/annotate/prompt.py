@@ -28,6 +28,8 @@ def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
     if mode == "brush":
         words = "Paint what the fit should leave out. Shift rubs out; [ and ] set the size."
         return words, "accent", ("Clear Excluded Regions",)
+    if session.face.outdated:
+        return "The photo has changed since this face was marked.", "error", ("Detect", "Checked, Next")
     review = annotation.review()
     if review and review.swapped:
         return (

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
@@ -19,9 +19,9 @@ from PySide6.QtWidgets import (
 )
 
 from symgui.errors import InputError
-from symgui.gui.panels.annotate.edits import use_scheme
 from symgui.gui.panels.annotate.guide_face import GuideFace
 from symgui.gui.panels.annotate.markers import readable
+from symgui.gui.panels.annotate.scheme_change import use_scheme
 from symgui.gui.panels.annotate.state import Annotation
 from symgui.gui.views.remark import Remark
 from symgui.model.morphable import MorphableModel
@@ -30,6 +30,7 @@ from symgui.project.document import Document
 from symgui.project.own_schemes import OwnPoint, with_own_scheme
 
 _VERTEX = Qt.ItemDataRole.UserRole
+_ONLY = QItemSelectionModel.SelectionFlag.ClearAndSelect
 _HELP = (
     "Click the face to add a point, then type its name. Drag the rows into the order that files should have."
 )
@@ -86,7 +87,7 @@ class SchemeDialog(QDialog):
             return
         taken = {*self._document.own_points, *(point.name for point in self._points())}
         item = self._add(next(name for n in count(1) if (name := f"point_{n}") not in taken), vertex)
-        self.points.setCurrentItem(item)
+        self.points.setCurrentItem(item, _ONLY)
         self.points.editItem(item)
 
     def _lay_out(self) -> None:
@@ -125,7 +126,7 @@ class SchemeDialog(QDialog):
         present = {point.name for point in self._points()}
         for name in self.known.currentData():
             if name not in present:
-                self.points.setCurrentItem(self._add(name, None))
+                self.points.setCurrentItem(self._add(name, None), _ONLY)
         self.known.setCurrentIndex(0)
 
     def _remove_selected(self) -> None:

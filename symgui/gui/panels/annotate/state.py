@@ -48,7 +48,7 @@ class Annotation(QObject):
         """The radius in screen pixels."""
         self.dragging = False
         self._mode: Mode = "adjust"
-        self._place = (session.path, session.face_index)
+        self._place = session.face_ref
         self._present = set(self.anchors)
         self._review: Review | None = None
         self._reviewed: object = None
@@ -165,7 +165,7 @@ class Annotation(QObject):
         self.changed.emit()
 
     def _catch_up(self) -> None:
-        place = (self.session.path, self.session.face_index)
+        place = self.session.face_ref
         gone, self._present = self._present - self.anchors.keys(), set(self.anchors)
         if place != self._place:
             self._place = place

@@ -153,7 +153,7 @@ class ComparisonPanel(QWidget):
 
     def _frame_new_face(self) -> None:
         session = self._session
-        face = (session.path, session.face_index, bool(session.face.anchors))
+        face = (session.face_ref, bool(session.face.anchors))
         if self.views.photo.picture and face != self._framed:
             self._framed = face
             self._frame_face()

@@ -111,7 +111,7 @@ class ImagesPanel(QWidget):
             "&Remove from Project",
             "Take the selected photos off the list. Their files stay",
             self._remove,
-            key="Del",
+            key="Ctrl+Del",
             scope=self.list,
             group="last",
         )

@@ -10,7 +10,7 @@ from symgui.gui import theme
 from symgui.gui.panels.images.thumbnails import Thumbnails
 from symgui.gui.session import Session
 from symgui.project.document import Entry
-from symgui.project.triage import is_checked, status_of
+from symgui.project.triage import OUTDATED, is_checked, status_of
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -31,7 +31,7 @@ def describe(entry: Entry, similarity: float | None) -> tuple[str, str]:
     status = status_of(entry)
     verdicts = [face.verdict for face in entry.faces if face.verdict]
     doubtful = status == "fitted" and any(verdict.doubts for verdict in verdicts)
-    words: list[str] = [status]
+    words: list[str] = ["photo changed" if any(face.outdated for face in entry.faces) else status]
     if similarity is not None:
         words = [f"similarity {similarity:.2f}"]
     elif status == "fitted":
@@ -68,7 +68,7 @@ class QueueModel(QAbstractListModel):
             return f"{path.name}, {self.status(index.row())[1]}"
         if role == _Role.ToolTipRole:
             faces = self._session.document.photos[path].faces
-            notes = [face.failure for face in faces if face.failure]
+            notes = [OUTDATED if face.outdated else face.failure for face in faces if face.status == "failed"]
             notes += [doubt for face in faces if face.verdict for doubt in face.verdict.doubts]
             notes += [
                 f"The detector's confidence: {face.confidence:.0%}" for face in faces if face.confidence

@@ -27,10 +27,15 @@ class Thumbnails(QObject):
         self._kept: OrderedDict[Path, QPixmap] = OrderedDict()
         self._wanted: list[Path] = []
         self._reading: Path | None = None
+        self._stamps: dict[Path, str] = {}
         session.private_changed.connect(self._kept.clear)
 
     def get(self, path: Path) -> QPixmap | None:
         """None until it has been read. A null pixmap if it cannot be."""
+        stamp = entry.stamp if (entry := self._session.document.photos.get(path)) else ""
+        if self._stamps.get(path, "") not in ("", stamp):  # Another picture has this name now.
+            self._kept.pop(path, None)
+        self._stamps[path] = stamp
         if path in self._kept:
             self._kept.move_to_end(path)
             return self._kept[path]

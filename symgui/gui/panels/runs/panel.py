@@ -17,8 +17,8 @@ from symgui.gui.actions import action_button
 from symgui.gui.panels.runs.command import command_for
 from symgui.gui.panels.runs.table import RunTable
 from symgui.gui.session import Session
-from symgui.gui.state.held_face import HeldFace
 from symgui.gui.state.jobs import Job
+from symgui.gui.state.leftovers import commands_folder
 from symgui.gui.views.controls import in_a_row
 from symgui.project.document import Face, KeptRun
 from symgui.project.stored_fit import StoredFit
@@ -170,10 +170,9 @@ class RunsPanel(QWidget):
 
     def _try_symmetry(self) -> None:
         session = self._session
-        request, path, entry = session.fitting.request(), session.path, session.entry
-        if request is None or path is None or entry is None:
+        request, ref, entry = session.fitting.request(), session.face_ref, session.entry
+        if request is None or ref is None or entry is None:
             return
-        held = HeldFace.of(session.document, path, session.face_index)
         recipes = symmetry_pair(request.recipe)
         if not request.chosen_pairs or recipes[0] == recipes[1]:
             raise InputError(
@@ -189,7 +188,7 @@ class RunsPanel(QWidget):
             return results
 
         def show(results: list[FitResult]) -> None:
-            if (index := held.index_in(session.document)) is None:
+            if session.document.face(ref) is None:
                 return
             named = list(zip(_SYMMETRY_NAMES, results, strict=True))
 
@@ -200,11 +199,13 @@ class RunsPanel(QWidget):
                 )
                 return replace(face, runs=(*face.runs, *new))
 
-            session.edit("Keep runs", lambda document: document.with_face(path, index, with_runs))
+            session.edit("Keep runs", lambda document: document.with_face(ref, with_runs))
             if session.photo is request.photo:
                 self._open_comparison(named)
 
-        session.jobs.run("Fitting with and without symmetry", work, show, key="symmetry pair")
+        session.jobs.run(
+            "Fitting with and without symmetry", work, show, key="symmetry pair", of_project=True
+        )
 
     def _sweep(self) -> None:
         from symgui.gui.panels.runs.sweep_dialog import SweepDialog
@@ -223,7 +224,10 @@ class RunsPanel(QWidget):
         result, model, photo, path = session.display.result, session.model, session.photo, session.path
         if not (result and model and photo and path):
             return
-        source, folder = session.document.model.source, session.preferences.home / "commands"
+        source, folder = session.document.model.source, commands_folder(session.preferences.home)
+        stamp = session.document.photos[path].stamp
+        session.project.note_work()  # The command's file lasts as long as the project has the photo.
+        session.record(lambda now: replace(now, commands=tuple(dict.fromkeys((*now.commands, stamp)))))
 
         def copy(command: str) -> None:
             QGuiApplication.clipboard().setText(command)

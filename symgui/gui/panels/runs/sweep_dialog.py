@@ -138,14 +138,7 @@ class SweepDialog(QDialog):
         super().done(outcome)
 
     def _face_in_hand(self) -> tuple[object, ...]:
-        """With the number of faces, since a removed face's neighbour takes over its index."""
-        session = self._session
-        return (
-            session.photo,
-            session.face_index,
-            len(session.entry.faces if session.entry else ()),
-            session.model,
-        )
+        return self._session.photo, self._session.face_ref, self._session.model
 
     def _close_if_left(self) -> None:
         if self._face != self._face_in_hand():

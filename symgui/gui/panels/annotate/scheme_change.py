@@ -1,0 +1,96 @@
+"""Changing the project's scheme, and converting the faces that are marked."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from symgui.errors import InputError
+from symgui.gui.panels.annotate.state import Annotation
+from symgui.gui.questions import ask
+from symgui.gui.wording import counted
+from symgui.photo.anchors import Anchors
+from symgui.project.anchor_edits import in_order
+from symgui.project.document import Document, Face, FaceRef
+from symgui.project.proposals import proposal_for, propose_faces
+
+if TYPE_CHECKING:
+    from symgui.gui.state.jobs import Job
+    from symgui.model.morphable import MorphableModel
+    from symgui.photo.photo import Photo
+
+_ALL, _ALL_TRIMMED, _THIS = "Convert All", "Convert All and Remove Those", "Only This Face"
+
+
+def use_scheme(annotation: Annotation, document: Document) -> None:
+    """Take `document`, with its other scheme, and convert faces in the background, as one undo step."""
+    session, gesture, names = annotation.session, object(), document.scheme_names
+    faces = {
+        FaceRef(path, face.id): face
+        for path, entry in document.photos.items()
+        for face in entry.faces
+        if face.anchors and not face.outdated and face.anchors.keys() != set(names)
+    }
+    answer = _ask_which(faces, names) if faces.keys() - {session.face_ref} else _THIS
+    if answer is None:
+        return
+    if answer == _THIS:
+        faces = {ref: face for ref, face in faces.items() if ref == session.face_ref}
+    settings = {name: getattr(document, name) for name in ("scheme", "own_schemes", "own_points")}
+    session.edit("Change scheme", lambda now: replace(now, **settings), gesture)
+    if (model := session.model) is None or not faces:
+        return
+
+    def work(job: Job) -> dict[FaceRef, Anchors]:
+        converted = {}
+        for done, (ref, face) in enumerate(faces.items()):
+            job.progress(done, len(faces))
+            anchors: Anchors = {name: face.anchors[name] for name in names if name in face.anchors}
+            with suppress(InputError):  # The photo is missing, or has too few points to propose any from.
+                if len(anchors) < len(names):
+                    anchors = _completed(face, session.photos.read(ref.photo).photo, document, model)
+                converted[ref] = (
+                    anchors if answer == _ALL_TRIMMED else in_order({**face.own_anchors, **anchors}, names)
+                )
+        return converted
+
+    def arrived(converted: dict[FaceRef, Anchors]) -> None:
+        if session.document.scheme_names != names:  # The change has been undone meanwhile.
+            return
+
+        def take(ref: FaceRef, now: Face) -> Face:
+            return replace(now, anchors=converted[ref]) if now.anchors == faces[ref].anchors else now
+
+        def with_converted(document: Document) -> Document:
+            for ref in converted:
+                document = document.with_face(ref, partial(take, ref))
+            return document
+
+        session.edit("Change scheme", with_converted, gesture)
+        extra = sum(len(anchors.keys() - set(names)) for anchors in converted.values())
+        kept = f" Kept {counted(extra, 'placed or checked point')} outside the scheme." if extra else ""
+        session.say(f"Converted {len(converted):,} of {counted(len(faces), 'face')}.{kept}")
+
+    session.jobs.run("Changing the scheme", work, arrived, key="scheme", of_project=True)
+
+
+def _ask_which(faces: dict[FaceRef, Face], names: tuple[str, ...]) -> str | None:
+    text = f"{counted(len(faces), 'face')} would be left in another scheme. Convert them too?"
+    if checked := sum(face.checked for face in faces.values()):
+        text += f"\n\nA checked face that changes loses its tick, and {checked:,} of them have one."
+    if extra := sum(len(face.own_anchors.keys() - set(names)) for face in faces.values()):
+        points = counted(extra, "placed or checked point")
+        text += f"\n\nThe scheme lacks {points}. They stay unless you remove them."
+    return ask("Change the Scheme?", text, [_ALL, *[_ALL_TRIMMED] * bool(extra), _THIS])
+
+
+def _completed(face: Face, photo: Photo, document: Document, model: MorphableModel) -> Anchors:
+    """The detector knows the new points better than the 3D face does, if this face is its work."""
+    from symgui.fitting.anchor_moves import AnchorFitter
+
+    proposals = propose_faces(photo, document, model) if face.confidence is not None else []
+    proposed = proposal_for(replace(face, checked=True), [], proposals) or Face()
+    fitter = AnchorFitter(model, photo.size, document.own_points)
+    return fitter.complete({**proposed.anchors, **face.anchors}, document.scheme_names)

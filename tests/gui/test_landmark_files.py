@@ -1,0 +1,185 @@
+"""Loading and saving landmarks in the window: the right face, nothing unasked, and no surprises."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+
+from symgui.gui.panels.annotate import loading, saving
+from symgui.gui.panels.annotate.save_all_dialog import SaveAllDialog
+from symgui.gui.panels.annotate.scheme_dialog import SchemeDialog
+from symgui.io.landmarks.files import read_faces
+from symgui.io.landmarks.sheet import Sheet
+from symgui.io.landmarks.writing import write_landmarks
+from symgui.io.samples import sample_portrait
+from symgui.photo.anchors import Anchor, anchor_points
+from symgui.photo.schemes import SHORT
+from symgui.project import anchor_edits
+from symgui.project.export_choice import EVERY_FACE
+from tests.gui.test_annotate import Annotator
+from tests.gui.work import answer, place, portraits
+
+
+@pytest.fixture
+def user(qtbot, window, session, settle):
+    return Annotator(qtbot, window, session, settle)
+
+
+@pytest.fixture
+def couple(session, settle, tmp_path):
+    half = np.array(Image.open(sample_portrait()))[:256, 100:356]
+    Image.fromarray(np.hstack([half, half])).save(tmp_path / "two.png")
+    session.intake.open([tmp_path / "two.png"])
+    settle(session)
+    return session
+
+
+def table(path, face, anchors, shift=2):
+    rows = [f"two.png,{face},{name},{at.x + shift},{at.y}" for name, at in anchors.items()]
+    path.write_text("\n".join(["photo,face,name,x,y", *rows]))
+    return path
+
+
+def check(session):
+    session.edit_face("Check", lambda face: replace(face, checked=True))
+
+
+@pytest.mark.parametrize("number", [1, 2])
+@pytest.mark.parametrize("index", [0, 1])
+def test_a_files_face_goes_to_the_face_that_it_lies_on(couple, settle, tmp_path, number, index):
+    before = couple.entry.faces
+    loading.load_for_all(couple, [table(tmp_path / "theirs.csv", number, before[index].anchors)])
+    settle(couple)
+    after = couple.entry.faces
+    assert len(after) == 2 and after[1 - index] == before[1 - index] and after[index].id == before[index].id
+    assert anchor_points(after[index].anchors) == pytest.approx(
+        anchor_points(before[index].anchors) + np.array([2, 0])
+    )
+
+
+def test_a_load_asks_before_it_changes_checked_or_placed_points(couple, settle, tmp_path, monkeypatch):
+    place(couple, couple.face.anchors["nose_tip"].x + 1)
+    file = table(tmp_path / "theirs.csv", 1, couple.face.anchors)
+    for choice, words in (
+        ("Cancel", "1 checked or placed point on"),
+        ("Change", "68 checked or placed points"),
+    ):
+        before, asked = couple.face, answer(monkeypatch, choice)
+        loading.load_for_photo(couple, file)
+        settle(couple)
+        assert words in asked[0] and (couple.face == before) == (choice == "Cancel")
+        assert not couple.face.checked
+        check(couple)
+    loading.load_for_photo(couple, file)
+    settle(couple)
+    assert len(asked) == 1 and couple.face.checked
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda face: replace(face, anchors={**face.anchors, "chin": Anchor(1, 2)}),
+        lambda face: replace(face, anchors=anchor_edits.hide(face.anchors, ["chin"], True)),
+        lambda face: replace(face, anchors=anchor_edits.remove(face.anchors, ["chin"])),
+        lambda face: replace(face, excluded=((1.0, 2.0, 3.0),)),
+    ],
+)
+def test_any_change_to_a_checked_face_takes_its_tick_back_until_it_is_undone(opened, edit):
+    check(opened)
+    opened.edit_face("Edit", edit)
+    assert not opened.face.checked
+    opened.undo_stack.undo()
+    assert opened.face.checked
+
+
+def test_detect_keeps_placed_points(opened, settle):
+    detected = opened.face.anchors
+    place(opened, 200.0)
+    opened.edit_face(
+        "Delete", lambda face: replace(face, anchors=anchor_edits.remove(face.anchors, ["chin"]))
+    )
+    opened.detection.detect()
+    settle(opened)
+    assert list(opened.face.anchors.items()) == list({**detected, "nose_tip": Anchor(200.0, 125.0)}.items())
+
+
+def test_delete_in_the_list_of_photos_deletes_the_point(user, tmp_path):
+    user.open(*portraits(tmp_path, 2))
+    user.annotation.select("chin")
+    photos = user.window.workspaces.panel("Images").list
+    photos.setFocus()
+    user.qtbot.keyClick(photos, Qt.Key.Key_Delete)
+    assert len(user.session.document.photos) == 2 and "chin" not in user.anchors
+    user.qtbot.keyClick(photos, Qt.Key.Key_Delete, Qt.KeyboardModifier.ControlModifier)
+    assert len(user.session.document.photos) == 1
+
+
+def test_remove_in_the_scheme_dialog_takes_only_the_latest_point(session, qtbot):
+    dialog = SchemeDialog(session.model, session.document, None)
+    qtbot.addWidget(dialog)
+    for vertex in (10, 20, 30):
+        dialog.pick(vertex)
+    dialog.remove.click()
+    assert dialog.applied_to(session.document).own_points == {"point_1": 10, "point_2": 20}
+
+
+@pytest.mark.parametrize(("choice", "sizes"), [("Remove Those", [12, 12]), ("Only This Face", [68, 12])])
+def test_a_new_scheme_converts_all_faces_or_is_labelled_mixed(user, tmp_path, monkeypatch, choice, sizes):
+    user.open(*portraits(tmp_path, 2))
+    user.key(Qt.Key.Key_Return)
+    answer(monkeypatch, choice)
+    before = user.session.document
+    user.use_scheme("short")
+    assert [len(entry.faces[0].anchors) for entry in user.session.document.photos.values()] == sizes
+    assert tuple(user.anchors) == SHORT and ("Mixed" in user.panel.schemes.currentText()) == (68 in sizes)
+    user.session.undo_stack.undo()
+    assert user.session.document == before
+
+
+def test_save_for_all_says_what_it_writes_and_writes_all_that_it_can(user, tmp_path):
+    user.open(*(photos := portraits(tmp_path / "shoot", 5)))
+    user.key(Qt.Key.Key_Return)
+    user.annotation.select("chin")
+    user.key(Qt.Key.Key_Delete)
+    user.key(Qt.Key.Key_Return)
+    session = user.session
+    for which, words, numbers in (
+        (None, ["Writes 1 face", "Leaves out 1 face not checked: face 2.png", "2 photos not yet shown"], [0]),
+        (EVERY_FACE, ["Writes 4 faces", "3 faces of those chosen: not checked"], [0, 2, 3, 4]),
+    ):
+        session.actions.named("Save Anchors for All").trigger()
+        user.rest()
+        dialog, out = user.window.findChildren(SaveAllDialog)[-1], tmp_path / f"{which}"
+        dialog.folder.setText(str(out))
+        if which:
+            dialog.which.setCurrentIndex(dialog.which.findData(which))
+        user.rest()
+        assert all(part in dialog.summary.text() for part in [*words, "face 1.png is not written"])
+        dialog.save.click()
+        user.rest()
+        user.focus()
+        assert sorted(path.stem for path in out.iterdir()) == [photos[i].stem for i in numbers]
+
+
+def test_a_file_that_another_program_has_changed_is_noticed(opened, settle, tmp_path, monkeypatch):
+    photos, session = portraits(tmp_path / "shoot", 2), opened
+    anchors = anchor_edits.shift(session.face.anchors, dict.fromkeys(session.face.anchors, (-120, -10)))
+    for photo in photos:
+        write_landmarks(photo.with_suffix(".pts"), [Sheet(photo, [anchors])])
+        session.intake.open([photo])
+        settle(session)
+    theirs = {**anchors, "chin": Anchor(5.0, 6.0)}
+    write_landmarks(photos[0].with_suffix(".pts"), [Sheet(photos[0], [theirs])], replace=True)
+    session.select(photos[0])
+    settle(session)
+    assert "face 0.pts, beside face 0.png, has other points" in session.messages[0]
+    asked = answer(monkeypatch, "Only the Unchanged")
+    saving.save(
+        session, photos[0].parent, {photo: [{**anchors, "chin": Anchor(7.0, 8.0)}] for photo in photos}, "pts"
+    )
+    settle(session)
+    (line,) = (line for line in asked[0].splitlines() if "another program" in line)
+    assert line.endswith(": face 0.pts")
+    assert [read_faces(photo.with_suffix(".pts"), photo)[0]["chin"].x for photo in photos] == [5.0, 7.0]
