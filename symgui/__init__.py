@@ -12,16 +12,16 @@ _HOMES = {
     "FittedFace": "api",
     "Cancelled": "errors",
     "InputError": "errors",
-    "Anchor": "photo.anchors",
+    "Anchor": "landmarks.anchors",
     "Photo": "photo.photo",
-    "read_photo": "io.photo_file",
+    "read_photo": "io.photo.file",
     "read_faces": "io.landmarks.files",
     "write_landmarks": "io.landmarks.writing",
     "Sheet": "io.landmarks.sheet",
-    "detect_faces": "photo.detector.faces",
-    "load_model": "io.models.library",
+    "detect_faces": "landmarks.detector.faces",
+    "load_model": "model_store.library",
     "load_recipe": "io.recipe_file",
-    "similarity": "fitting.identity",
+    "similarity": "analysis.identity",
 }
 __all__ = list(_HOMES)
 

@@ -9,40 +9,40 @@ from pathlib import Path
 
 import numpy as np
 
+from symgui.appearance.texture import prepare_texture
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.fitting.pipeline import fit
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest
 from symgui.fitting.result import Progress
-from symgui.fitting.texture import prepare_texture
 from symgui.io.atomic import check_writable
-from symgui.io.export.contact_sheet import (
+from symgui.io.export.kinds import export_targets, folder_targets, sheet_files
+from symgui.io.landmarks.files import files_beside, largest_face, read_beside, read_sheet
+from symgui.io.photo.file import find_photos, read_photo
+from symgui.io.recipe_file import load_recipe
+from symgui.io.stamp import stamp_of
+from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.model.morphable import MorphableModel
+from symgui.model_store.library import load_model, reference_to
+from symgui.model_store.places import model_inputs
+from symgui.photo.photo import Photo
+from symgui.presentation.face import ExportedFace
+from symgui.render.lamps import lamp
+from symgui.render.lighting import direction_from_angles
+from symgui.results.contact_sheet import (
     SheetEntry,
     failed_entry,
     sheet_entry,
     sheet_output,
     write_contact_sheet,
 )
-from symgui.io.export.exporting import OnProgress, make_exports
-from symgui.io.export.face import ExportedFace
-from symgui.io.export.kinds import export_targets, folder_targets, sheet_files
-from symgui.io.fit_file import read_request
-from symgui.io.fit_folder import FIT_NAMES, PhotoFolder, fit_files, photo_folders
-from symgui.io.landmarks.files import files_beside, largest_face, read_beside, read_sheet
-from symgui.io.model_places import model_inputs
-from symgui.io.models.library import load_model, reference_to
-from symgui.io.photo_file import find_photos, read_photo
-from symgui.io.photo_output import export_output, photo_output
-from symgui.io.photo_stamp import stamp_of
-from symgui.io.recipe_file import load_recipe
-from symgui.model.morphable import MorphableModel
-from symgui.photo.anchors import Anchors
-from symgui.photo.detector.faces import detect_largest_face
-from symgui.photo.photo import Photo
-from symgui.render.lamps import lamp
-from symgui.render.lighting import direction_from_angles
-from symgui.workers import Outcome, run_each
+from symgui.results.exporting import OnProgress, make_exports
+from symgui.results.fit_file import read_request
+from symgui.results.fit_folder import FIT_NAMES, PhotoFolder, fit_files, photo_folders
+from symgui.results.photo_output import export_output, photo_output
+from symgui.runtime.workers import Outcome, run_each
 
 PathLike = str | Path
 

@@ -25,7 +25,7 @@ def data():
 
 @pytest.fixture(scope="session")
 def model():
-    from symgui.io.models.library import load_model
+    from symgui.model_store.library import load_model
 
     return load_model()
 
@@ -33,7 +33,7 @@ def model():
 @pytest.fixture(scope="session")
 def small_model(model):
     """Another tool's model: a coarse face with no eyeballs and no expressions, its albedo borrowed."""
-    from symgui.derive.complete import complete
+    from symgui.model_import.complete import complete
     from tests.model_files import stranger
 
     return complete(stranger(model)[0], model, "small", digest="5" * 64)

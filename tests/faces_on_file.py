@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image
 
-from symgui.photo.anchors import anchors_from_points
-from symgui.photo.schemes import IBUG68
+from symgui.landmarks.anchors import anchors_from_points
+from symgui.landmarks.schemes import IBUG68
 
 SIZE = (300, 400)
 

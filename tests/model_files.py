@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 from scipy.io import savemat
 
-from symgui.derive.raw import RawModel, blend_shapes
+from symgui.io.models.raw import RawModel, blend_shapes
 from symgui.model.pca import Pca
 
 
@@ -42,7 +42,7 @@ def stranger(model, spacing=3.0, seed=1, shapes=12):
     """
     from scipy.spatial import Delaunay
 
-    from symgui.render.raster import rasterise
+    from symgui.mesh.raster import rasterise
 
     random = np.random.default_rng(seed)
     person = model.shape.sample(0.8 * random.standard_normal(model.shape.count))

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from symgui.fitting.follow import locate_anchors
-from symgui.photo.anchors import anchors_from_points
+from symgui.annotation.landmark_fit import locate_anchors
+from symgui.landmarks.anchors import anchors_from_points
+from symgui.landmarks.schemes import IBUG68
 from symgui.photo.photo import Photo
-from symgui.photo.schemes import IBUG68
 from symgui.render.camera import Camera
 from symgui.render.colour import DISPLAY_GAMMA, ColourTransform
 from symgui.render.lighting import Light

@@ -46,11 +46,11 @@ def export(
     """Fit photos, and export 3D models, pictures, animations or reports."""
     from symgui.api import contact_sheet, export_into, fit_photo, input_files
     from symgui.io.atomic import check_writable
-    from symgui.io.fit_folder import photo_folders
-    from symgui.io.photo_file import find_photos
-    from symgui.io.photo_output import export_output
-    from symgui.io.photo_stamp import stamp_of
-    from symgui.workers import usual_jobs
+    from symgui.io.photo.file import find_photos
+    from symgui.io.stamp import stamp_of
+    from symgui.results.fit_folder import photo_folders
+    from symgui.results.photo_output import export_output
+    from symgui.runtime.workers import usual_jobs
 
     found = find_photos(photos)
     kinds, many = kinds or [], len(found) > 1 or photos[0].is_dir()

@@ -39,9 +39,9 @@ def fit(
 
     from symgui.api import fit_many
     from symgui.fitting.result import Progress
-    from symgui.io.models.library import load_model
-    from symgui.io.photo_file import find_photos
-    from symgui.workers import usual_jobs
+    from symgui.io.photo.file import find_photos
+    from symgui.model_store.library import load_model
+    from symgui.runtime.workers import usual_jobs
 
     gc.freeze()
     gc.enable()

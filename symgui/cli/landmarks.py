@@ -46,8 +46,8 @@ def detect(
     from rich.progress import track
 
     from symgui.io.landmarks.formats import format_for
-    from symgui.io.photo_file import find_photos
-    from symgui.photo.schemes import SCHEMES
+    from symgui.io.photo.file import find_photos
+    from symgui.landmarks.schemes import SCHEMES
 
     usual = "webmorph-189" if format_for(out, to).suffix == ".tem" else "ibug-68"
     if (names := SCHEMES.get((scheme or usual).casefold())) is None:
@@ -104,8 +104,8 @@ def convert(
 
 def _detected(path: Path, names: tuple[str, ...], all_faces: bool) -> "Sheet":
     from symgui.io.landmarks.sheet import Sheet
-    from symgui.io.photo_file import read_photo
-    from symgui.photo.detector.faces import detect_faces, detect_largest_face
+    from symgui.io.photo.file import read_photo
+    from symgui.landmarks.detector.faces import detect_faces, detect_largest_face
 
     photo = read_photo(path)
     found = detect_faces(photo) if all_faces else filter(None, [detect_largest_face(photo)])

@@ -20,8 +20,8 @@ _Name = Annotated[str | None, typer.Option(help="The name to install it under.")
 @models.command("list")
 def list_models() -> None:
     """Show the models on this computer, and where to get others."""
-    from symgui.io.models.catalogue import KNOWN_MODELS, how_to_get
-    from symgui.io.models.summary import available_models
+    from symgui.model_store.catalogue import KNOWN_MODELS, how_to_get
+    from symgui.model_store.summary import available_models
 
     here = available_models()
     for summary in here:
@@ -47,7 +47,7 @@ def install(
     ] = None,
 ) -> None:
     """Convert or download a model, so that --model finds it by name."""
-    from symgui.io.models.install import install_model
+    from symgui.model_store.install import install_model
 
     with progress_bar() as report:
         installed = install_model(model, name, replace, mirror, report)
@@ -57,7 +57,7 @@ def install(
 @models.command()
 def remove(name: str) -> None:
     """Delete an installed model. The files that it came from are left alone."""
-    from symgui.io.models.install import remove_model
+    from symgui.model_store.install import remove_model
 
     remove_model(name)
 
@@ -111,8 +111,8 @@ def mean(
     replace: ReplaceOption = False,
 ) -> None:
     """Write the mean face, and its 68 landmarks."""
-    from symgui.io.models.library import load_model
-    from symgui.io.models.mean_face import write_mean_face
+    from symgui.model_store.library import load_model
+    from symgui.model_store.mean_face import write_mean_face
 
     with progress_bar() as report:
         write_mean_face(out, load_model(model, report), replace)
@@ -120,17 +120,17 @@ def mean(
 
 
 def _build_own(meshes: Path, out: Path | None, name: str | None, replacing: bool, components: int) -> None:
-    from symgui.io.models.install import checked_name, name_from, shelve
-    from symgui.io.models.library import installed_file
     from symgui.io.models.native import write_model
     from symgui.io.overwrite import check_targets
-    from symgui.training.from_meshes import build_from_meshes
+    from symgui.model_import.from_meshes import build_from_meshes
+    from symgui.model_store.install import checked_name, name_from, shelve
+    from symgui.model_store.library import installed_file, load_model
 
     name = checked_name(name or name_from(out or meshes.resolve()))
     target = out or installed_file(name)
     check_targets([target] if target else [], replacing)
     with progress_bar() as report:
-        model = build_from_meshes(meshes, name, components, report)
+        model = build_from_meshes(meshes, name, load_model(), components, report)
     if out is None:
         model = shelve(model, name, replacing)
     else:
@@ -140,7 +140,7 @@ def _build_own(meshes: Path, out: Path | None, name: str | None, replacing: bool
 
 
 def _rebuild_built_in(london: Path, out: Path | None, leave_out: str, replacing: bool) -> None:
-    from symgui.io.models.store import built_in_file
+    from symgui.model_store.store import built_in_file
     from symgui.training.built_in import build_built_in_model
     from symgui.training.london import read_people
 
@@ -165,8 +165,8 @@ def _rebuild_built_in(london: Path, out: Path | None, leave_out: str, replacing:
 
 
 def _announce(model: "MorphableModel", outcome: str) -> None:
-    from symgui.derive.mirror_quality import mirror_quality
-    from symgui.io.models.summary import contents_of
+    from symgui.model_import.mirror_quality import mirror_quality
+    from symgui.model_store.summary import contents_of
 
     print(f"{model.name}\n  {contents_of(model)}\n  Licence: {model.licence}")
     print(f"  Mirror map: {mirror_quality(model)}\n{outcome}")

@@ -18,12 +18,12 @@ def render(
     replace: ReplaceOption = False,
 ) -> None:
     """Redraw a fit's reconstruction from its parameters, without the photo."""
-    from symgui.fitting.one_core import one_core
     from symgui.io.export.picture_file import png_bytes
-    from symgui.io.fit_file import read_fit, read_photo_stamp
     from symgui.io.output import Output
-    from symgui.io.photo_stamp import stamp_of
+    from symgui.io.stamp import stamp_of
     from symgui.render import picture
+    from symgui.results.fit_file import read_fit, read_photo_stamp
+    from symgui.runtime.one_core import one_core
 
     if out.suffix.lower() != ".png":
         raise InputError(f"{out}: a reconstruction is a PNG with transparency, so its name must end in .png")

@@ -43,7 +43,7 @@ def demo(
 
     files = None
     if out:
-        from symgui.io.demo_files import DemoFiles
+        from symgui.results.demo_files import DemoFiles
 
         files = DemoFiles(out / "window.png", replace)
     started: list[Demo] = []
@@ -57,9 +57,9 @@ def _demo_without_window(out: Path, replace: bool) -> None:
     import numpy as np
 
     from symgui.api import fit_photo
-    from symgui.io.demo_files import DemoFiles
     from symgui.io.export.picture_file import png_bytes
     from symgui.io.samples import sample_portrait
+    from symgui.results.demo_files import DemoFiles
 
     files = DemoFiles(out / "comparison.png", replace)
     print("There is no display, so the sample photo is fitted without the window.", flush=True)

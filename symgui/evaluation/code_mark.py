@@ -11,7 +11,7 @@ import PIL
 import scipy
 
 import symgui
-from symgui.io.models.importing import content_hash
+from symgui.model_store.importing import content_hash
 from symgui.resources import resource_path
 
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.evaluation.records import Record, Store, Task
-from symgui.io.export.views import CloseUp
-from symgui.io.photo_file import read_photo
+from symgui.io.photo.file import read_photo
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
+from symgui.presentation.views import CloseUp
 from symgui.render.picture import render
 from symgui.render.scene import Scene
 

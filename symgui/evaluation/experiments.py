@@ -13,9 +13,9 @@ from symgui.evaluation.summary import summarise
 from symgui.fitting.recipe import Recipe
 from symgui.io.atomic import check_writable
 from symgui.io.export.page import without_folders
-from symgui.io.models.library import load_model
 from symgui.io.recipe_file import load_recipe
-from symgui.workers import core_count, run_each
+from symgui.model_store.library import load_model
+from symgui.runtime.workers import core_count, run_each
 
 STANDARD_RECIPES = ("paper-no-symmetry", "paper", "default")
 

@@ -2,23 +2,23 @@
 
 import numpy as np
 
+from symgui.appearance.albedo import delight, observe_face
+from symgui.appearance.relight import relight_photo
 from symgui.arrays import Array
-from symgui.fitting.one_core import one_core
-from symgui.fitting.relight import relight_photo
-from symgui.fitting.skin import observe_face, read_skin
+from symgui.mesh.sampling import farthest_point_sampling
 from symgui.model.morphable import MorphableModel, Part, once_per_model
-from symgui.model.sampling import spread_evenly
 from symgui.photo.photo import Photo
 from symgui.render.colour import LUMINANCE
 from symgui.render.parameters import Parameters
 from symgui.render.picture import render
 from symgui.render.scene import Scene
+from symgui.runtime.one_core import one_core
 
 
 @once_per_model
 def _even_vertices(model: MorphableModel) -> Array:
     face = np.flatnonzero(model.face_mask & (model.parts != Part.MOUTH_INSIDE))
-    return face[spread_evenly(model.shape.mean[face], 3000)]
+    return face[farthest_point_sampling(model.shape.mean[face], 3000)]
 
 
 @one_core()
@@ -26,7 +26,7 @@ def skin_samples(model: MorphableModel, photo: Photo, parameters: Parameters) ->
     """(2, n) brightness of the recovered albedo and of the photo, evenly over the face. NaN where unseen."""
     scene, chosen = Scene(model, parameters), _even_vertices(model)
     observed = observe_face(scene, photo)
-    albedo = read_skin(scene, observed).albedo(model)[chosen]
+    albedo = delight(scene, observed).albedo(model)[chosen]
     values = np.array([albedo, observed.colours.sample(scene.pixels[chosen])[0]]) @ LUMINANCE
     return np.where(scene.visible[chosen] & observed.usable(scene.pixels[chosen]), values, np.nan).astype(
         np.float32

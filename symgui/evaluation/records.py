@@ -10,22 +10,22 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from symgui.analysis.assessment import assess
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.evaluation.code_mark import code_mark
 from symgui.evaluation.measures import relighting_errors, skin_samples
 from symgui.evaluation.shots import Shot
-from symgui.fitting.assessment import assess
 from symgui.fitting.pipeline import fit
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest
 from symgui.io.atomic import atomic_path
 from symgui.io.landmarks.files import files_beside, largest_face, read_beside
-from symgui.io.models.library import load_model
-from symgui.io.photo_file import read_photo
-from symgui.io.photo_stamp import stamp_of
-from symgui.photo.anchors import Anchors
-from symgui.photo.detector.faces import detect_largest_face
+from symgui.io.photo.file import read_photo
+from symgui.io.stamp import stamp_of
+from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.model_store.library import load_model
 from symgui.photo.photo import Photo
 from symgui.render.parameters import Parameters
 

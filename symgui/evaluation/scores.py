@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from symgui.analysis.identity import similarity
 from symgui.arrays import Array
 from symgui.evaluation.measures import drifts
 from symgui.evaluation.records import Record, Store, Task
 from symgui.evaluation.shots import Shot
-from symgui.fitting.identity import similarity
 from symgui.fitting.recipe import Recipe
 
 Failures = Mapping[tuple[Path, str], str]

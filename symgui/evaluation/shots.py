@@ -10,7 +10,7 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.errors import InputError
-from symgui.io.photo_file import MAX_PHOTOS_IN_FOLDER, is_photo_name
+from symgui.io.photo.file import MAX_PHOTOS_IN_FOLDER, is_photo_name
 from symgui.render.lighting import direction_from_angles
 
 HARD_AZIMUTH = 60

@@ -1,1 +1,1 @@
-"""Recipes, the five-stage pipeline, and what is made of its result."""
+"""What a fit runs: its inputs, the recipe and the pipeline of stages."""

@@ -11,12 +11,12 @@ from scipy import sparse
 
 from symgui.arrays import Array
 from symgui.fitting.request import FitRequest
+from symgui.mesh.surface import SurfacePoints
+from symgui.mesh.topology import half_edges
+from symgui.mesh.vectors import cross, lengths
 from symgui.model.morphable import MorphableModel, once_per_model
 from symgui.model.pairs import Pairs
 from symgui.model.pca import Pca
-from symgui.model.surface import SurfacePoints
-from symgui.model.topology import half_edges
-from symgui.model.vectors import cross, lengths
 
 MOST_VERTICES = 30_000
 _FACE_CELLS = 6_000

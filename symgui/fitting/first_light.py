@@ -7,7 +7,7 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.render.colour import LUMINANCE, decode, encode
 from symgui.render.lighting import Light, direction_from_angles
-from symgui.render.occlusion import lit_share
+from symgui.render.occlusion import shadow_factor
 from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
 from symgui.terms.samples import sample_vertices
@@ -27,7 +27,7 @@ def first_light(scene: Scene, observed: Observations, search: bool) -> Light:
     chosen = chosen[scene.sees(chosen) & (scene.facing[chosen] > 0.3) & observed.usable(scene.pixels[chosen])]
     if len(chosen) < _FEWEST_SAMPLES:
         return light
-    normals = scene.turned_normals[chosen]
+    normals = scene.rotated_normals[chosen]
     reflectances = colour.reflectance(scene.albedo[chosen]) + 1e-4
     colours = decode(observed.colours.sample(scene.pixels[chosen])[0], colour.gamma)
     reflectance, seen = reflectances @ LUMINANCE, colours @ LUMINANCE
@@ -54,7 +54,7 @@ def first_light(scene: Scene, observed: Observations, search: bool) -> Light:
         directions = slope[None] / np.linalg.norm(slope)
     diffuse = np.maximum(normals @ directions.T, 0)
     for i, direction in enumerate(directions if light.shadows and search else ()):
-        diffuse[:, i] *= lit_share(scene.model, scene.turned, direction, scene.turned[chosen], normals)
+        diffuse[:, i] *= shadow_factor(scene.model, scene.rotated, direction, scene.rotated[chosen], normals)
 
     ambient, directed, errors = strengths(diffuse)
     best = errors.argmin()

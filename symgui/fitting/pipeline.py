@@ -8,7 +8,6 @@ import numpy as np
 
 from symgui.fitting.coarse import on_workable_mesh
 from symgui.fitting.first_light import first_light
-from symgui.fitting.one_core import one_core
 from symgui.fitting.problem import Problem
 from symgui.fitting.request import FitRequest
 from symgui.fitting.result import FitResult, Lock, Progress, StageSummary
@@ -18,6 +17,7 @@ from symgui.model.pairs import albedo_asymmetry
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
+from symgui.runtime.one_core import one_core
 from symgui.solver.levenberg_marquardt import Solution, Step, Stop, minimise
 
 _REBIND_EVERY = 4

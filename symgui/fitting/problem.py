@@ -12,7 +12,7 @@ from symgui.solver.block_jacobian import BlockJacobian
 from symgui.solver.levenberg_marquardt import Costs, NormalEquations
 from symgui.terms.catalogue import TERMS
 from symgui.terms.observations import Observations
-from symgui.terms.space import Space
+from symgui.terms.space import ParameterLayout
 from symgui.terms.term import Residuals
 
 _BLEND_SHAPE_RANGE = (0.0, 1.3)
@@ -20,7 +20,11 @@ _BLEND_SHAPE_RANGE = (0.0, 1.3)
 
 class Problem:
     def __init__(
-        self, observed: Observations, space: Space, weights: Mapping[str, float], held: Iterable[Lock] = ()
+        self,
+        observed: Observations,
+        space: ParameterLayout,
+        weights: Mapping[str, float],
+        held: Iterable[Lock] = (),
     ) -> None:
         self.space, self.weights, self.scene = space, weights, space.scene
         self.terms = {name: TERMS[name](observed, space) for name in weights}
@@ -74,7 +78,7 @@ class Problem:
             np.einsum("ii->i", equations.hessian)[columns] += weight * slopes**2
 
         jacobian = self._constant.get(name) or BlockJacobian(
-            residuals.jacobians, self.space.columns, weight, residuals.faint_from
+            residuals.jacobians, self.space.columns, weight, residuals.hessian_row_limit
         )
         if self.terms[name].linear:
             self._constant[name] = jacobian

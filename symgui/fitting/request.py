@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.recipes import RECIPES
 from symgui.fitting.result import Disc, FitResult, Lock
+from symgui.landmarks.anchors import Anchors
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs, default_pairs
-from symgui.photo.anchors import Anchors
 from symgui.photo.photo import Photo
 from symgui.render.parameters import Parameters
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from symgui.fitting.recipe import Recipe
+from symgui.landmarks.anchors import Anchors
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs
-from symgui.photo.anchors import Anchors
 from symgui.photo.photo import Photo
 from symgui.render.parameters import Parameters
 

@@ -9,13 +9,13 @@ from symgui.errors import InputError
 from symgui.fitting.recipe import Options, Stage
 from symgui.fitting.request import FitRequest
 from symgui.fitting.start import first_camera, usable_anchors
-from symgui.photo.anchors import anchor_points
+from symgui.landmarks.anchors import anchor_points
 from symgui.photo.pyramid import face_pyramid
 from symgui.render.colour import DISPLAY_GAMMA
 from symgui.render.parameters import BLOCKS, Parameters
 from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
-from symgui.terms.space import Space
+from symgui.terms.space import ParameterLayout
 
 
 def observe(request: FitRequest) -> tuple[Observations, Parameters]:
@@ -58,7 +58,7 @@ def with_options(parameters: Parameters, options: Options) -> Parameters:
     return replace(parameters, light=replace(parameters.light, shadows=options.cast_shadows))
 
 
-def stage_space(scene: Scene, stage: Stage, region: int | None = None) -> Space:
+def stage_space(scene: Scene, stage: Stage, region: int | None = None) -> ParameterLayout:
     """The stage's unknowns. The model's coefficients come last, so that the small blocks lie together."""
     fractions = {"expression": 1.0, "shape": stage.shape_fraction, "albedo": stage.albedo_fraction}
     blocks = [block for block in BLOCKS if block not in fractions] + list(fractions)
@@ -67,4 +67,4 @@ def stage_space(scene: Scene, stage: Stage, region: int | None = None) -> Space:
         for block in blocks
         if block in stage.free
     }
-    return Space(scene, free, region)
+    return ParameterLayout(scene, free, region)

@@ -6,10 +6,10 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.errors import InputError
+from symgui.landmarks.anchors import FEWEST_ANCHORS, Anchors, anchor_points
+from symgui.landmarks.schemes import FIVE_POINT, OFF_SURFACE, describe
 from symgui.model.anchor_sites import AnchorSites
 from symgui.model.morphable import MorphableModel
-from symgui.photo.anchors import FEWEST_ANCHORS, Anchors, anchor_points
-from symgui.photo.schemes import FIVE_POINT, OFF_SURFACE, describe
 from symgui.render.camera import Camera
 from symgui.render.parameters import BLOCKS
 from symgui.terms.camera_prior import USUAL_NEARNESS

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 from symgui.gui.shell.housekeeping import Housekeeping, prepare_process
 from symgui.gui.shell.log import start_log
 from symgui.gui.shell.style import app_icon

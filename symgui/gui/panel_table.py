@@ -23,7 +23,7 @@ PANELS: tuple[Panel, ...] = (
     Panel("Stage weights", "panels.weights.panel:WeightsPanel", {"Fit": "lower right"}),
     Panel("Inspector", "panels.inspector.panel:InspectorPanel", {"Fit": "lower right"}),
     Panel("Runs", "panels.runs.panel:RunsPanel", {"Fit": "lower right"}),
-    Panel("3D Viewer", "panels.viewer:ViewerPanel", {"Fit": "right"}),
+    Panel("3D Viewer", "panels.view3d:ViewerPanel", {"Fit": "right"}),
     Panel("Photo", "panels.annotate.panel:AnnotatePanel", {"Annotate": "centre"}),
     Panel("Guide", "panels.annotate.guide:GuidePanel", {"Annotate": "right"}),
     Panel(
@@ -36,9 +36,9 @@ PANELS: tuple[Panel, ...] = (
 )
 
 EXTENSIONS: tuple[str, ...] = (
-    "models_dialog.menu:add_model_actions",
-    "export:install",
-    "view_files:install",
-    "evaluation.menu:install",
+    "dialogs.models.menu:add_model_actions",
+    "dialogs.export:install",
+    "dialogs.view_files:install",
+    "dialogs.evaluation.menu:install",
 )
 """Features with menu entries but no panel, as "module:function". Each gets the session and the window."""

@@ -1,1 +1,1 @@
-"""Readers and writers, one format to a file."""
+"""Bytes to values and back, one format to a file."""

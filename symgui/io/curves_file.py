@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from symgui.fitting.curves import terms_in
+from symgui.analysis.curves import terms_in
 from symgui.fitting.result import Progress
 from symgui.io.atomic import write_atomically
 from symgui.io.spreadsheet import csv_text

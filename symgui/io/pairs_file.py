@@ -9,7 +9,7 @@ import numpy as np
 
 from symgui.io.atomic import write_atomically
 from symgui.io.spreadsheet import csv_rows, csv_text
-from symgui.io.text_file import ContentError, Row, blaming, is_number, number, read_text, whole_number
+from symgui.io.text_file import ContentError, Row, error_context, is_number, number, read_text, whole_number
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs
 
@@ -28,7 +28,7 @@ def write_pairs(path: Path, pairs: Pairs, model: MorphableModel) -> None:
 
 def read_pairs(path: Path, model: MorphableModel) -> Pairs:
     """Refuses pairs for another mesh. A file that names no mesh must hold this one's mirror partners."""
-    with blaming(path):
+    with error_context(path):
         rows = csv_rows(read_text(path, _MAX_BYTES))
         body = list(dropwhile(lambda row: not is_number(next(filter(None, row.cells))), rows))
         heading = [row.cells for row in rows[: len(rows) - len(body)]]

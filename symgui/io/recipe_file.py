@@ -15,7 +15,7 @@ from symgui.errors import InputError
 from symgui.fitting.recipe import Options, Recipe, Stage
 from symgui.fitting.recipes import RECIPES
 from symgui.io.atomic import write_atomically
-from symgui.io.text_file import ContentError, blaming, read_text
+from symgui.io.text_file import ContentError, error_context, read_text
 from symgui.render.parameters import BLOCKS
 
 SUFFIX = ".toml"
@@ -37,7 +37,7 @@ def load_recipe(name_or_path: str | Path | None = None) -> Recipe:
     name, path = str(name_or_path or "default").casefold(), Path(name_or_path or "")
     if name in RECIPES:
         return RECIPES[name]
-    with blaming(path):
+    with error_context(path):
         if not path.exists():
             raise InputError(f"{path}: is neither a recipe file nor one of {', '.join(RECIPES)}")
         return _recipe(_parsed(read_text(path, _MAX_BYTES)), path.stem)

@@ -15,7 +15,7 @@ MAX_TEXT_BYTES = 200_000_000
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def error_context(path: Path) -> Iterator[None]:
     """Turn the faults of reading or parsing `path` into one line that names it."""
     try:
         yield

@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.mesh.surface import SurfacePoints
+from symgui.mesh.vectors import unit
 from symgui.model.morphable import REGIONS, MorphableModel, Part, once_per_model
 from symgui.model.normals import mean_normals
-from symgui.model.surface import SurfacePoints
-from symgui.model.vectors import unit
 
 _STOPS = 14
 """Places that a sliding anchor may take."""

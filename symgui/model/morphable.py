@@ -7,8 +7,8 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from symgui.arrays import Array
+from symgui.mesh.surface import SurfacePoints
 from symgui.model.pca import Pca
-from symgui.model.surface import SurfacePoints
 
 REGIONS = ("eyes", "nose", "mouth", "rest")
 

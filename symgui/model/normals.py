@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from symgui.arrays import Array
+from symgui.mesh.topology import half_edges
+from symgui.mesh.vectors import cross, dot, from_components, lengths, unit
 from symgui.model.morphable import MorphableModel, once_per_model
-from symgui.model.topology import half_edges
-from symgui.model.vectors import cross, dot, from_components, lengths, unit
 
 
 def tangent_operators(vertices: Array, triangles: Array) -> tuple[sparse.csr_array, sparse.csr_array]:
@@ -65,7 +65,7 @@ def mean_normals(model: MorphableModel) -> Array:
     return vertex_normals(model, model.shape.mean)
 
 
-def normals_pull_back(across: Array, along: Array, by_normal: Array) -> tuple[Array, Array]:
+def normals_vjp(across: Array, along: Array, by_normal: Array) -> tuple[Array, Array]:
     """From derivatives (n, m, 3) by the unit normal, those by the two tangents (n, 3) that make it."""
     product = cross(across, along)
     size = lengths(product)[:, None, None]

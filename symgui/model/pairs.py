@@ -4,8 +4,8 @@ import msgspec
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.mesh.sampling import farthest_point_sampling
 from symgui.model.morphable import MorphableModel, Part, once_per_model
-from symgui.model.sampling import spread_evenly
 
 DEFAULT_PAIR_COUNT = 400
 
@@ -41,7 +41,7 @@ def left_face_vertices(model: MorphableModel) -> Array:
 def spread_pairs(model: MorphableModel, count: int) -> Pairs:
     """Up to `count` pairs, evenly spread over the face."""
     left = left_face_vertices(model)
-    return mirror_pairs(model, left[spread_evenly(model.shape.mean[left], count)])
+    return mirror_pairs(model, left[farthest_point_sampling(model.shape.mean[left], count)])
 
 
 def default_pairs(model: MorphableModel) -> Pairs:

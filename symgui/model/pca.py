@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.kernels import kernel
+from symgui.runtime.kernels import kernel
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,10 +4,10 @@ import numpy as np
 from scipy import sparse
 
 from symgui.arrays import Array
+from symgui.mesh.sampling import farthest_point_sampling
+from symgui.mesh.topology import half_edges
+from symgui.mesh.vectors import cross, lengths
 from symgui.model.morphable import MorphableModel, Part, once_per_model
-from symgui.model.sampling import spread_evenly
-from symgui.model.topology import half_edges
-from symgui.model.vectors import cross, lengths
 
 _CENTRES = 220
 _CENTRE_REACH = 11.0
@@ -16,7 +16,7 @@ _TAIL = 0.01
 """Each Gaussian is lowered by this much, so that it ends without a step and most of their matrix is empty."""
 
 
-def ramp(values: Array, zero: float | Array, one: float | Array) -> Array:
+def smoothstep(values: Array, zero: float | Array, one: float | Array) -> Array:
     """A smooth step, from 0 where `values` is `zero` to 1 where it is `one`."""
     share = np.clip((values - zero) / (one - zero), 0, 1).astype(np.float32)
     return share * share * (3 - 2 * share)
@@ -59,7 +59,7 @@ def _bumps(model: MorphableModel) -> sparse.csr_array:
     face = np.flatnonzero(
         model.face_mask & (model.parts == Part.SKIN) & (mean[:, 0] >= mean[model.mirror, 0])
     )
-    half = face[spread_evenly(mean[face], _CENTRES // 2)]
+    half = face[farthest_point_sampling(mean[face], _CENTRES // 2)]
     squares, rows = (mean**2).sum(axis=1), []
     for centres in np.array_split(np.r_[half, model.mirror[half]], 10):
         squared = squares[centres, None] - 2 * mean[centres] @ mean.T + squares

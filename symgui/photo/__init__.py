@@ -1,1 +1,1 @@
-"""What is known of a photo before any fit: pixels, edges, anchors and the detector."""
+"""A decoded photo, its pyramid and its edges."""

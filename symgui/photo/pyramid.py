@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.kernels import kernel
 from symgui.photo.photo import Photo
+from symgui.runtime.kernels import kernel
 
 PIXELS_PER_MILLIMETRE = (2.0, 1.0, 0.5)
 _REACH = 135

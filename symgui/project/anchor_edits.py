@@ -6,8 +6,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from symgui.arrays import Array
-from symgui.photo.anchors import Anchor, Anchors, anchor_points
-from symgui.photo.schemes import SCHEMES, SHORT, scheme_of
+from symgui.landmarks.anchors import Anchor, Anchors, anchor_points
+from symgui.landmarks.schemes import SCHEMES, SHORT, scheme_of
 
 
 def names_for(anchors: Anchors, preferred: Sequence[str]) -> tuple[str, ...]:

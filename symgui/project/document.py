@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.recipes import RECIPES
-from symgui.photo.anchors import Anchors
-from symgui.photo.schemes import SCHEMES
+from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.schemes import SCHEMES
 from symgui.project.stored_fit import StoredFit
 
 if TYPE_CHECKING:

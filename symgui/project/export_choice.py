@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from symgui.photo.anchors import Anchors
+from symgui.landmarks.anchors import Anchors
 from symgui.project.document import Entry, Face
 
 CHECKED, WORKED_ON, EVERY_FACE = "checked", "worked on", "every face"

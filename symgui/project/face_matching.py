@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from symgui.photo.anchors import Anchors, anchor_points
+from symgui.landmarks.anchors import Anchors, anchor_points
 
 _SAME_FACE = 0.5
 """Face widths. Two people's faces, even cheek to cheek, are about one width apart."""

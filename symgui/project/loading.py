@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from symgui.photo.anchors import Anchor, Anchors
+from symgui.landmarks.anchors import Anchor, Anchors
 from symgui.project.document import Document, Face
 from symgui.project.face_matching import match_faces
 

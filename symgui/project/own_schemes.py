@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symgui.errors import InputError
-from symgui.photo.anchors import Anchors
-from symgui.photo.schemes import ALL_NAMES, SCHEMES
+from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.schemes import ALL_NAMES, SCHEMES
 from symgui.project.document import Document
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.errors import InputError
+from symgui.landmarks.schemes import IBUG68
 from symgui.model.morphable import MorphableModel, Part
 from symgui.model.normals import mean_normals
 from symgui.model.pairs import Pairs, left_face_vertices, mirror_pairs
-from symgui.photo.schemes import IBUG68
 
 MIDLINE_REASON = (
     "That point lies on the midline. It is its own mirror image, so a pair would compare nothing."

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from symgui.photo.anchors import anchors_from_points
+from symgui.landmarks.anchors import anchors_from_points
+from symgui.landmarks.schemes import ALL_NAMES
 from symgui.photo.photo import Photo
-from symgui.photo.schemes import ALL_NAMES
 from symgui.project.anchor_edits import in_order
 from symgui.project.document import Document, Face, FaceRef
 from symgui.project.face_matching import match_faces, separation
@@ -33,14 +33,14 @@ class Found:
 
 def propose_faces(photo: Photo, document: Document, model: MorphableModel | None) -> list[Face]:
     """Largest first, in the project's scheme. The user's own points are placed through the 3D face."""
-    from symgui.photo.detector.faces import detect_faces
+    from symgui.landmarks.detector.faces import detect_faces
 
     names, own_points = document.scheme_names, dict(document.own_points)
     faces = []
     for found in detect_faces(photo):
         anchors = found.anchors([name for name in names if name in ALL_NAMES])
         if model and (own := [name for name in names if name in own_points and name not in anchors]):
-            from symgui.fitting.follow import fit_anchors, locate_anchors
+            from symgui.annotation.landmark_fit import fit_anchors, locate_anchors
 
             parameters = fit_anchors(model, found.anchors(), photo.size)
             anchors |= anchors_from_points(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from symgui.photo.anchors import FEWEST_ANCHORS
+from symgui.landmarks.anchors import FEWEST_ANCHORS
 from symgui.project.document import Entry, Face, Status
 
 _BY_NEED: tuple[Status, ...] = ("failed", "new", "proposed", "checked", "fitted")

@@ -6,7 +6,7 @@ Nothing is picked through the head.
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.render.raster import rasterise
+from symgui.mesh.raster import rasterise
 from symgui.render.scene import Scene
 
 

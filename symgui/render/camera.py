@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.vectors import from_components, times
+from symgui.mesh.vectors import from_components, times
 
 _NEAREST_DEPTH_RATIO = 0.05
 
@@ -91,39 +91,39 @@ class Camera:
         )
         return intrinsic @ np.column_stack([self.rotation, -self.eye])
 
-    def turn(self, vectors: Array) -> Array:
+    def rotate(self, vectors: Array) -> Array:
         """Points or directions (n, 3), from the mesh's frame to the view frame."""
         return times(vectors, self.rotation.T)
 
-    def depth(self, turned: Array) -> Array:
+    def depth(self, rotated: Array) -> Array:
         """(n,) millimetres in front of the camera, for view-frame points."""
-        return np.maximum(self.distance - turned[:, 2], _NEAREST_DEPTH_RATIO * self.distance)
+        return np.maximum(self.distance - rotated[:, 2], _NEAREST_DEPTH_RATIO * self.distance)
 
-    def to_pixels(self, turned: Array) -> Array:
+    def to_pixels(self, rotated: Array) -> Array:
         """(n, 2) photo positions of view-frame points."""
-        zoom = self.focal / self.depth(turned).astype(float)
-        x, y = turned[:, 0] - self.eye[0], self.eye[1] - turned[:, 1]
+        zoom = self.focal / self.depth(rotated).astype(float)
+        x, y = rotated[:, 0] - self.eye[0], self.eye[1] - rotated[:, 1]
         return from_components(self.centre[0] + x * zoom, self.centre[1] + y * zoom)
 
     def project(self, points: Array) -> Array:
         """(n, 2) photo positions of mesh points (n, 3)."""
-        return self.to_pixels(self.turn(points))
+        return self.to_pixels(self.rotate(points))
 
-    def pull_back(self, turned: Array, by_pixels: Array) -> tuple[Array, dict[str, Array]]:
+    def vjp(self, rotated: Array, by_pixels: Array) -> tuple[Array, dict[str, Array]]:
         """The chain rule through `to_pixels`.
 
         `by_pixels` (n, m, 2) holds the derivatives of m values at each point by its photo position. Returns
         their derivatives by the view-frame point (n, m, 3), and by the camera's blocks other than rotation.
         """
-        by_position = by_pixels * (self.distance / self.depth(turned))[:, None, None]
+        by_position = by_pixels * (self.distance / self.depth(rotated))[:, None, None]
         by_x, by_y = by_position[..., 0], by_position[..., 1]
-        off_axis = (self.to_pixels(turned) - self.centre).astype(turned.dtype)
+        off_axis = (self.to_pixels(rotated) - self.centre).astype(rotated.dtype)
         outward = by_x * off_axis[:, :1] + by_y * off_axis[:, 1:]
         by_point = from_components(by_x * self.scale, by_y * -self.scale, outward / self.distance)
         return by_point, {
             "position": by_position,
-            "scale": (by_x * turned[:, :1] - by_y * turned[:, 1:2])[..., None],
-            "nearness": (outward * turned[:, 2:] / 1000)[..., None],
+            "scale": (by_x * rotated[:, :1] - by_y * rotated[:, 1:2])[..., None],
+            "nearness": (outward * rotated[:, 2:] / 1000)[..., None],
         }
 
     def aimed_at_origin(self) -> "Camera":

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.vectors import dot, times
+from symgui.mesh.vectors import dot, times
 
 LUMINANCE = np.array([0.3, 0.59, 0.11], dtype=np.float32)
 DISPLAY_GAMMA = 2.2
@@ -56,7 +56,7 @@ class ColourTransform:
         encoded = encode(radiance, self.gamma)
         return encoded @ self.matrix.T.astype(encoded.dtype) + self.offset.astype(encoded.dtype)
 
-    def pull_back(self, radiance: Array, by_pixel: Array) -> tuple[Array, dict[str, Array]]:
+    def vjp(self, radiance: Array, by_pixel: Array) -> tuple[Array, dict[str, Array]]:
         """The chain rule through `apply`, from derivatives (n, m, 3) of m values by the pixel's channels.
 
         Returns their derivatives by the radiance (n, m, 3), and by the transform's blocks.

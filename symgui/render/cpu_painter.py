@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.mesh.raster import rasterise
 from symgui.model.morphable import MorphableModel
 from symgui.render.colour import to_bytes
-from symgui.render.raster import rasterise
 from symgui.render.surface import Surface
 
 

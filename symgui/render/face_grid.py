@@ -3,11 +3,11 @@
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.mesh.raster import rasterise
+from symgui.mesh.surface import SurfacePoints
+from symgui.mesh.vectors import lengths
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.model.normals import mean_normals
-from symgui.model.surface import SurfacePoints
-from symgui.model.vectors import lengths
-from symgui.render.raster import rasterise
 from symgui.render.scene import Scene
 
 _STEP = 4.0
@@ -47,6 +47,6 @@ def face_grid(scene: Scene) -> Array:
     model, camera = scene.model, scene.parameters.camera
     net, joins = _net(model)
     points = net.of(scene.vertices)
-    facing = camera.turn(net.of(mean_normals(model)))[:, 2] > 0
+    facing = camera.rotate(net.of(mean_normals(model)))[:, 2] > 0
     whole = _spans(points, joins) < _MOST_STRETCH * _spans(net.of(model.shape.mean), joins)
     return camera.project(points)[joins[whole & facing[joins].all(axis=1)]]

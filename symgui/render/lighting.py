@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.vectors import dot, from_components, outer, times
+from symgui.mesh.vectors import dot, from_components, outer, times
 
 _FADE_SLOPE = 10.0
 
@@ -92,7 +92,7 @@ class Illumination:
     def radiance(self, reflectance: Array) -> Array:
         return reflectance * self.irradiance + self.highlight
 
-    def pull_back(self, reflectance: Array, by_radiance: Array) -> tuple[Array, Array, dict[str, Array]]:
+    def vjp(self, reflectance: Array, by_radiance: Array) -> tuple[Array, Array, dict[str, Array]]:
         """The chain rule through Eq. 4, from derivatives (n, m, 3) of m values by the radiance.
 
         Returns their derivatives by the normal (n, m, 3), by `lit` (n, m), and by the light's blocks.

@@ -3,10 +3,10 @@
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.mesh.raster import rasterise
+from symgui.mesh.vectors import cross, times, unit
 from symgui.model.morphable import MorphableModel
 from symgui.model.rough_mesh import rough_mesh
-from symgui.model.vectors import cross, times, unit
-from symgui.render.raster import rasterise
 
 _VIEW_CELL = 1.0
 _SHADOW_CELL = 1.5
@@ -52,7 +52,7 @@ class DepthMap:
         return (a * (1 - across) + b * across) * (1 - down) + (c * (1 - across) + d * across) * down
 
 
-class Sight:
+class Visibility:
     """Which points the camera sees. `scale` is the camera's, in pixels per millimetre."""
 
     def __init__(self, pixels: Array, depth: Array, triangles: Array, parts: Array, scale: float) -> None:
@@ -78,7 +78,7 @@ def across_light(direction: Array) -> Array:
     return np.array([across, cross(across, direction)])
 
 
-def lit_share(
+def shadow_factor(
     model: MorphableModel, vertices: Array, direction: Array, points: Array, normals: Array
 ) -> Array:
     """(n,) from 0 in a cast shadow to 1, at `points` on the model's mesh, for a distant light.

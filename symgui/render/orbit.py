@@ -39,7 +39,7 @@ class Orbit:
     frontal: float = 0.0
     """From 0 to 1: how much of the photo's pose and perspective gives way to a level portrait's."""
 
-    def turned(self, yaw: float, pitch: float) -> "Orbit":
+    def rotated(self, yaw: float, pitch: float) -> "Orbit":
         pitch = float(np.clip(self.pitch + pitch, -_STEEPEST_PITCH, _STEEPEST_PITCH))
         return replace(self, yaw=(self.yaw + yaw + 180) % 360 - 180, pitch=pitch)
 
@@ -71,7 +71,7 @@ class Orbit:
             size=size,
         )
         # A face at the edge of a photo is seen from one side; the eye keeps that place beside the head.
-        eye = camera.turn(pivot)[0, :2] + kept * (photo.eye[:2] - photo.turn(pivot)[0, :2])
+        eye = camera.rotate(pivot)[0, :2] + kept * (photo.eye[:2] - photo.rotate(pivot)[0, :2])
         camera = replace(camera, position=np.zeros(2), centre=eye * (1, -1) * camera.scale)
         shift = np.divide(size, 2) + np.multiply(self.pan, camera.scale) - camera.project(pivot)[0]
         return replace(camera, position=shift, centre=camera.centre + shift)

@@ -6,17 +6,17 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.mesh.raster import Raster, rasterise
 from symgui.model.morphable import MorphableModel
 from symgui.render.colour import to_bytes
 from symgui.render.parameters import Parameters
-from symgui.render.raster import Raster, rasterise
 from symgui.render.scene import Scene
 
 LAYERS: dict[str, Callable[[Scene], Array]] = {
     "lit": lambda scene: scene.colours,
     "albedo": lambda scene: scene.albedo,
     "shading": lambda scene: scene.shading,
-    "normals": lambda scene: scene.turned_normals / 2 + 0.5,
+    "normals": lambda scene: scene.rotated_normals / 2 + 0.5,
     "clay": lambda scene: np.outer(0.2 + 0.7 * np.maximum(scene.facing, 0), (1.0, 0.95, 0.9)),
 }
 """Per-vertex RGB, from 0 to 1."""

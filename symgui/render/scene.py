@@ -5,13 +5,13 @@ from functools import cached_property
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.mesh.surface import SurfacePoints
+from symgui.mesh.vectors import dot, unit
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.model.normals import vertex_normals
 from symgui.model.pca import Pca, combine
-from symgui.model.surface import SurfacePoints
-from symgui.model.vectors import dot, unit
 from symgui.render.lighting import Illumination
-from symgui.render.occlusion import Sight, lit_share
+from symgui.render.occlusion import Visibility, shadow_factor
 from symgui.render.parameters import Parameters
 
 _LIPS_APART = (1.0, 5.0)
@@ -52,36 +52,36 @@ class Scene:
         return _blend_regions(self.model, self.model.albedo, identity.albedo, identity.region_albedo)
 
     @cached_property
-    def turned(self) -> Array:
+    def rotated(self) -> Array:
         """(V, 3) in the view frame."""
-        return self.parameters.camera.turn(self.vertices)
+        return self.parameters.camera.rotate(self.vertices)
 
     @cached_property
-    def turned_normals(self) -> Array:
-        return self.parameters.camera.turn(self.normals)
+    def rotated_normals(self) -> Array:
+        return self.parameters.camera.rotate(self.normals)
 
     @cached_property
     def pixels(self) -> Array:
-        return self.parameters.camera.to_pixels(self.turned)
+        return self.parameters.camera.to_pixels(self.rotated)
 
     @cached_property
     def depth(self) -> Array:
-        return self.parameters.camera.depth(self.turned)
+        return self.parameters.camera.depth(self.rotated)
 
     @cached_property
     def views(self) -> Array:
         """Unit vectors towards the camera, in the view frame."""
-        return unit(self.parameters.camera.eye.astype(np.float32) - self.turned)
+        return unit(self.parameters.camera.eye.astype(np.float32) - self.rotated)
 
     @cached_property
     def facing(self) -> Array:
         """(V,) the cosine between the normal and the view."""
-        return dot(self.turned_normals, self.views)
+        return dot(self.rotated_normals, self.views)
 
     @cached_property
-    def sight(self) -> Sight:
+    def visibility(self) -> Visibility:
         model = self.model
-        return Sight(self.pixels, self.depth, model.triangles, model.parts, self.parameters.camera.scale)
+        return Visibility(self.pixels, self.depth, model.triangles, model.parts, self.parameters.camera.scale)
 
     @cached_property
     def visible(self) -> Array:
@@ -90,7 +90,7 @@ class Scene:
 
     def sees(self, chosen: Array | slice) -> Array:
         """`visible`, for only some vertices."""
-        unhidden = self.sight.sees(self.pixels[chosen], self.depth[chosen], self.model.parts[chosen])
+        unhidden = self.visibility.sees(self.pixels[chosen], self.depth[chosen], self.model.parts[chosen])
         return (self.facing[chosen] > 0) & unhidden
 
     @cached_property
@@ -100,17 +100,17 @@ class Scene:
 
     def lit_at(self, chosen: Array | slice) -> Array:
         """`lit`, for only some vertices."""
-        light, points = self.parameters.light, self.turned[chosen]
+        light, points = self.parameters.light, self.rotated[chosen]
         if not light.shadows:
             return np.ones(len(points), np.float32)
-        lit = lit_share(self.model, self.turned, light.direction, points, self.turned_normals[chosen])
+        lit = shadow_factor(self.model, self.rotated, light.direction, points, self.rotated_normals[chosen])
         # Teeth scatter light among themselves. In the nose's hard shadow, one would seem to be missing.
         return np.where(self.model.parts[chosen] == Part.MOUTH_INSIDE, 0.7 + 0.15 * lit, lit)
 
     @cached_property
     def illumination(self) -> Illumination:
         light = self.parameters.light
-        illumination = Illumination(light, self.turned_normals, self.views, self.lit)
+        illumination = Illumination(light, self.rotated_normals, self.views, self.lit)
         if light.shadows:
             # Little light gets between lips that are almost shut. Bright teeth there would look like specks.
             upper, lower = _lips(self.model).of(self.vertices)[:, 1]
@@ -154,7 +154,16 @@ def _unchanged(old: Parameters, new: Parameters) -> list[str]:
     if old.expression is new.expression:
         names += ["vertices", "normals"]
         if old.camera is new.camera:
-            names += ["turned", "turned_normals", "pixels", "depth", "views", "facing", "sight", "visible"]
+            names += [
+                "rotated",
+                "rotated_normals",
+                "pixels",
+                "depth",
+                "views",
+                "facing",
+                "visibility",
+                "visible",
+            ]
             if old.light is new.light:
                 names += ["lit", "illumination"]
     return names

@@ -45,7 +45,7 @@ Look = Callable[[Scene, Scene], Surface]
 
 def clay_light(seen: Scene) -> Array:
     """(V, 1) a soft light from over the viewer's shoulder, which shows the form from every side."""
-    key = np.maximum(seen.turned_normals @ np.array([-0.42, 0.48, 0.77], np.float32), 0)
+    key = np.maximum(seen.rotated_normals @ np.array([-0.42, 0.48, 0.77], np.float32), 0)
     return (0.32 + 0.36 * key + 0.36 * np.abs(seen.facing))[:, None]
 
 

@@ -16,7 +16,7 @@ _WIDE = 30_000
 class _Block(NamedTuple):
     columns: slice
     slopes: Array
-    faint_from: int
+    hessian_row_limit: int
 
 
 class BlockJacobian:
@@ -30,19 +30,19 @@ class BlockJacobian:
         blocks: Mapping[str, Array],
         columns: Mapping[str, slice],
         weight: float,
-        faint_from: Mapping[str, int],
+        hessian_row_limit: Mapping[str, int],
     ) -> None:
         self._weight = weight
         self._blocks = _joined(
             [
-                _Block(span, blocks[name], faint_from.get(name, len(blocks[name])))
+                _Block(span, blocks[name], hessian_row_limit.get(name, len(blocks[name])))
                 for name, span in columns.items()
                 if name in blocks
             ]
         )
         self._products = []
         for left, right in combinations_with_replacement(self._blocks, 2):
-            rows = min(left.faint_from, right.faint_from)
+            rows = min(left.hessian_row_limit, right.hessian_row_limit)
             product = left.slopes[:rows].T @ right.slopes[:rows]
             self._products.append((left.columns, right.columns, weight * product))
 
@@ -68,9 +68,15 @@ def _joined(blocks: list[_Block]) -> list[_Block]:
 
 def _can_join(left: _Block, right: _Block) -> bool:
     narrow = max(left.slopes.size, right.slopes.size) < _WIDE
-    return narrow and left.columns.stop == right.columns.start and left.faint_from == right.faint_from
+    return (
+        narrow
+        and left.columns.stop == right.columns.start
+        and left.hessian_row_limit == right.hessian_row_limit
+    )
 
 
 def _side_by_side(blocks: list[_Block]) -> _Block:
     slopes = np.concatenate([block.slopes for block in blocks], axis=1, dtype=np.float32)
-    return _Block(slice(blocks[0].columns.start, blocks[-1].columns.stop), slopes, blocks[0].faint_from)
+    return _Block(
+        slice(blocks[0].columns.start, blocks[-1].columns.stop), slopes, blocks[0].hessian_row_limit
+    )

@@ -120,7 +120,7 @@ def minimise(
             stalled = gain < tolerance * cost
             x, cost, equations = trial, cost - gain, None
             steps_since_rebind += 1
-            damping = max(damping * _relief(gain / max(expected, gain)), _DAMPING_RANGE[0])
+            damping = max(damping * _damping_factor(gain / max(expected, gain)), _DAMPING_RANGE[0])
             if stalled and fresh:
                 return Solution(x, cost, done + 1, Stop.CONVERGED)
         elif 0 <= expected <= tolerance * cost:
@@ -130,7 +130,7 @@ def minimise(
     return Solution(x, cost, iterations, Stop.ITERATIONS)
 
 
-def _relief(share_of_expected_gain: float) -> float:
+def _damping_factor(share_of_expected_gain: float) -> float:
     """Nielsen's rule: trust the quadratic more, the better it foretold the last step."""
     return max(1 / 5, 1 - (2 * share_of_expected_gain - 1) ** 3)
 

@@ -5,16 +5,16 @@ from functools import cache
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.landmarks.anchors import anchor_points
+from symgui.landmarks.schemes import OUTLINE
+from symgui.mesh.vectors import lengths
 from symgui.model.anchor_sites import AnchorSites
-from symgui.model.vectors import lengths
-from symgui.photo.anchors import anchor_points
-from symgui.photo.schemes import OUTLINE
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
 from symgui.terms.projection import offset_residuals
 from symgui.terms.robust import cauchy_weights
-from symgui.terms.space import Space
+from symgui.terms.space import ParameterLayout
 from symgui.terms.term import Residuals, Term
 
 _ORIGIN_NOISE = {"placed": 1.0, "detected": 1.3, "followed": 4.0}
@@ -38,7 +38,7 @@ class AnchorTerm(Term):
         "The model's named points should land on the anchors. Those on the jaw slide along its outline."
     )
 
-    def __init__(self, observed: Observations, space: Space) -> None:
+    def __init__(self, observed: Observations, space: ParameterLayout) -> None:
         super().__init__(observed, space)
         self.names = tuple(observed.anchors)
         self.targets = anchor_points(observed.anchors)

@@ -3,11 +3,11 @@
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.mesh.sampling import farthest_point_sampling
+from symgui.mesh.surface import SurfacePoints
+from symgui.mesh.topology import inner_edges
+from symgui.mesh.vectors import unit
 from symgui.model.morphable import MorphableModel, Part, once_per_model
-from symgui.model.sampling import spread_evenly
-from symgui.model.surface import SurfacePoints
-from symgui.model.topology import inner_edges
-from symgui.model.vectors import unit
 from symgui.render.scene import Scene
 from symgui.terms.edges import EdgeTerm
 
@@ -34,10 +34,10 @@ class ContourEdgeTerm(EdgeTerm):
             np.column_stack([start, end, end]), np.column_stack([1 - share, share, 0 * share])
         )
         pixels, depth = points.of(scene.pixels), points.of(scene.depth)
-        normals = unit(points.of(scene.turned_normals)[:, :2] * (1, -1))
+        normals = unit(points.of(scene.rotated_normals)[:, :2] * (1, -1))
         outside = pixels + normals * (_STEP_OUT * scene.parameters.camera.scale)
-        true = np.flatnonzero(scene.sight.depth_at(outside) > depth + _LEAST_DROP)
-        kept = true[spread_evenly(points[true].of(scene.vertices), _MOST_POINTS)]
+        true = np.flatnonzero(scene.visibility.depth_at(outside) > depth + _LEAST_DROP)
+        kept = true[farthest_point_sampling(points[true].of(scene.vertices), _MOST_POINTS)]
         return points[kept], normals[kept]
 
 

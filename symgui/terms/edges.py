@@ -5,8 +5,8 @@ from abc import abstractmethod
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.surface import SurfacePoints
-from symgui.model.vectors import dot
+from symgui.mesh.surface import SurfacePoints
+from symgui.mesh.vectors import dot
 from symgui.photo.pyramid import PIXELS_PER_MILLIMETRE
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene

@@ -3,16 +3,16 @@
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.mesh.vectors import cross, dot, unit
 from symgui.model.morphable import Part
-from symgui.model.normals import normals_pull_back
-from symgui.model.vectors import cross, dot, unit
+from symgui.model.normals import normals_vjp
 from symgui.render.colour import LUMINANCE
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
-from symgui.terms.projection import as_rows, by_rotation, unturn
+from symgui.terms.projection import as_rows, by_rotation, to_mesh_frame
 from symgui.terms.samples import sample_frames, sample_vertices
-from symgui.terms.space import Space
+from symgui.terms.space import ParameterLayout
 from symgui.terms.term import Residuals, Term
 
 _LEAST_EXCESS = 0.03
@@ -29,7 +29,7 @@ class HighlightTerm(Term):
         "Where the photo has a highlight, the surface should face halfway between the light and the camera."
     )
 
-    def __init__(self, observed: Observations, space: Space) -> None:
+    def __init__(self, observed: Observations, space: ParameterLayout) -> None:
         super().__init__(observed, space)
         self._vertices = sample_vertices(space.model, space.region)
         self._frames = space.track_fixed(sample_frames)
@@ -38,7 +38,7 @@ class HighlightTerm(Term):
         chosen = self._vertices
         bisectors = unit(scene.views[chosen] + scene.parameters.light.direction)
         rows = np.flatnonzero(
-            (dot(scene.turned_normals[chosen], bisectors) > _WIDEST)
+            (dot(scene.rotated_normals[chosen], bisectors) > _WIDEST)
             & (scene.model.parts[chosen] == Part.SKIN)
             & scene.sees(chosen)
             & self.observed.usable(scene.pixels[chosen])
@@ -54,7 +54,7 @@ class HighlightTerm(Term):
     def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
         camera, light = parameters.camera, parameters.light
         frames = self._frames.at(parameters).reshape(-1, 3, 3)[self._rows]
-        across, along = camera.turn(frames[:, 1]), camera.turn(frames[:, 2])
+        across, along = camera.rotate(frames[:, 1]), camera.rotate(frames[:, 2])
         normals, between = unit(cross(across, along)), self._views + light.direction
         bisectors = unit(between)
         scale = 1 / (_NOISE * np.sqrt(max(len(self._rows), _FEWEST_COUNTED)))
@@ -71,5 +71,5 @@ class HighlightTerm(Term):
             "rotation": by_rotation(camera, normals, by_normal),
             "light_direction": by_between @ light.direction_slopes(),
         }
-        by_frame = unturn(camera, 0 * by_normal, *normals_pull_back(across, along, by_normal))
+        by_frame = to_mesh_frame(camera, 0 * by_normal, *normals_vjp(across, along, by_normal))
         return Residuals(values, as_rows(by_blocks) | self._frames.jacobians(by_frame, self._rows))

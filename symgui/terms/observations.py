@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.landmarks.anchors import Anchors
 from symgui.model.pairs import Pairs
-from symgui.photo.anchors import Anchors
 from symgui.photo.edges import EdgeMap
 from symgui.photo.pyramid import Level
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.normals import normals_pull_back
-from symgui.model.vectors import cross, dot, from_components, picked, unit
+from symgui.mesh.vectors import cross, dot, from_components, picked, unit
+from symgui.model.normals import normals_vjp
 from symgui.render.colour import decode_slope
 from symgui.render.lighting import Illumination
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
-from symgui.terms.projection import as_rows, by_rotation, unturn
+from symgui.terms.projection import as_rows, by_rotation, to_mesh_frame
 from symgui.terms.robust import cauchy_factors
 from symgui.terms.samples import hair_risk, sample_frames, sample_values, sample_vertices
 from symgui.terms.shadows import BoundShadows
-from symgui.terms.space import ALBEDO, GEOMETRY, Space
+from symgui.terms.space import ALBEDO, GEOMETRY, ParameterLayout
 from symgui.terms.term import Residuals, Term
 
 _POSE = ("rotation", "position", "scale", "nearness")
@@ -36,11 +36,11 @@ over red, green and blue, with two thirds of the rows."""
 
 
 @dataclass(frozen=True, eq=False)
-class _Look:
+class _ForwardPass:
     """The bound samples under some parameters: every step from their coefficients to their colour errors."""
 
     parameters: Parameters
-    turned: Array
+    rotated: Array
     across: Array
     along: Array
     normals: Array
@@ -57,7 +57,7 @@ class PixelTerm(Term):
     title = "Pixel colour"
     description = "The lit model should have the photo's colour wherever the face is seen."
 
-    def __init__(self, observed: Observations, space: Space) -> None:
+    def __init__(self, observed: Observations, space: ParameterLayout) -> None:
         super().__init__(observed, space)
         self._vertices = sample_vertices(space.model, space.region)
         self._frames = space.track_fixed(sample_frames)
@@ -77,9 +77,9 @@ class PixelTerm(Term):
         self.vertices: Array = chosen[self._rows]
         self._views = picked(scene.views, self.vertices)
         self._shadows = BoundShadows(scene, self.vertices, self.space.frees("light_direction"))
-        self._latest: _Look | None = None
+        self._latest: _ForwardPass | None = None
 
-        look = self._look(scene.parameters)
+        look = self._forward(scene.parameters)
         white, black = look.seen > _WHITE, look.seen < _BLACK
         self.clipped: Array = np.asarray((white | black).any(axis=1))
         self._too_bright, self._too_dark = white & observed.clipping, black & observed.clipping
@@ -102,22 +102,22 @@ class PixelTerm(Term):
         self._axes = np.asfortranarray(_COLOUR_AXES[self._rows % 2] * scales[:, None, None], np.float32)
         return True
 
-    def _look(self, parameters: Parameters) -> _Look:
+    def _forward(self, parameters: Parameters) -> _ForwardPass:
         if self._latest is not None and self._latest.parameters is parameters:
             return self._latest
         camera, colour = parameters.camera, parameters.colour
         frames = self._frames.at(parameters).reshape(-1, 3, 3).take(self._rows, axis=0)
-        turned, across, along = (camera.turn(frames[:, part]) for part in range(3))
+        rotated, across, along = (camera.rotate(frames[:, part]) for part in range(3))
         normals = unit(cross(across, along))
         albedo = picked(self._albedo.at(parameters), self._rows)
         reflectance = colour.reflectance(albedo)
         light = Illumination(parameters.light, normals, self._views, self._shadows.lit(parameters))
         radiance = light.radiance(reflectance)
-        seen, seen_slopes = self.observed.colours.sample(camera.to_pixels(turned))
+        seen, seen_slopes = self.observed.colours.sample(camera.to_pixels(rotated))
         errors = np.asfortranarray(colour.apply(radiance)) - seen
-        self._latest = _Look(
+        self._latest = _ForwardPass(
             parameters,
-            turned,
+            rotated,
             across,
             along,
             normals,
@@ -136,7 +136,7 @@ class PixelTerm(Term):
         return ~((self._too_bright & (errors > 0)) | (self._too_dark & (errors < 0)))
 
     def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
-        look = self._look(parameters)
+        look = self._forward(parameters)
         counted = self._counted(look.errors)
         errors = look.errors * counted
         factors, factor_slopes = cauchy_factors(dot(errors, errors), self._tolerated)
@@ -147,13 +147,13 @@ class PixelTerm(Term):
         by_colour = self._axes * (counted * factors[:, None])[:, None]
         by_colour += plain[..., None] * (errors * (2 * factor_slopes)[:, None])[:, None]
         # Shape changes a sample's hue far less than its brightness, whose rows come first.
-        faint_from = dict.fromkeys(GEOMETRY, len(plain))
-        return Residuals(values, self._jacobians(look, by_colour), faint_from=faint_from)
+        hessian_row_limit = dict.fromkeys(GEOMETRY, len(plain))
+        return Residuals(values, self._jacobians(look, by_colour), hessian_row_limit=hessian_row_limit)
 
-    def _jacobians(self, look: _Look, by_colour: Array) -> dict[str, Array]:
+    def _jacobians(self, look: _ForwardPass, by_colour: Array) -> dict[str, Array]:
         camera, colour = look.parameters.camera, look.parameters.colour
-        by_radiance, by_blocks = colour.pull_back(look.radiance, by_colour)
-        by_normal, by_lit, by_light = look.light.pull_back(look.reflectance, by_radiance)
+        by_radiance, by_blocks = colour.vjp(look.radiance, by_colour)
+        by_normal, by_lit, by_light = look.light.vjp(look.reflectance, by_radiance)
         by_blocks |= by_light
         by_albedo = (
             by_radiance * (look.light.irradiance * decode_slope(look.albedo, colour.albedo_gamma))[:, None]
@@ -163,12 +163,12 @@ class PixelTerm(Term):
             by_pixels = from_components(
                 *(-dot(by_colour, look.seen_slopes[:, None, :, axis]) for axis in (0, 1))
             )
-            by_point, by_camera = camera.pull_back(look.turned, by_pixels)
+            by_point, by_camera = camera.vjp(look.rotated, by_pixels)
             by_blocks |= by_camera
-            by_turn = by_rotation(camera, look.turned, by_point)
+            by_turn = by_rotation(camera, look.rotated, by_point)
             by_blocks["rotation"] = by_turn + by_rotation(camera, look.normals, by_normal)
-            by_frame = unturn(camera, by_point, *normals_pull_back(look.across, look.along, by_normal))
+            by_frame = to_mesh_frame(camera, by_point, *normals_vjp(look.across, look.along, by_normal))
             jacobians |= self._frames.jacobians(by_frame, self._rows)
-        for block, part in self._shadows.pull_back(look.parameters, by_lit).items():
+        for block, part in self._shadows.vjp(look.parameters, by_lit).items():
             by_blocks[block] = by_blocks.get(block, 0) + part
         return jacobians | as_rows(by_blocks)

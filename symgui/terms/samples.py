@@ -4,10 +4,10 @@ import numpy as np
 from scipy import sparse
 
 from symgui.arrays import Array
+from symgui.mesh.sampling import farthest_point_sampling
+from symgui.mesh.surface import SurfacePoints
 from symgui.model.morphable import REGIONS, MorphableModel, Part, once_per_model
 from symgui.model.normals import model_tangents
-from symgui.model.sampling import spread_evenly
-from symgui.model.surface import SurfacePoints
 from symgui.render.camera import Camera
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
@@ -31,7 +31,9 @@ def sample_vertices(model: MorphableModel, region: int | None) -> Array:
         (seen | seen[model.mirror]) & model.face_mask & (model.parts != Part.MOUTH_INSIDE)
     )
     importance = 2 - model.regions[candidates, REGIONS.index("rest")]
-    return np.sort(candidates[spread_evenly(model.shape.mean[candidates], SAMPLE_COUNT, importance)])
+    return np.sort(
+        candidates[farthest_point_sampling(model.shape.mean[candidates], SAMPLE_COUNT, importance)]
+    )
 
 
 @once_per_model

@@ -8,7 +8,7 @@ through them.
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.render.occlusion import across_light, lit_share
+from symgui.render.occlusion import across_light, shadow_factor
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.terms.projection import by_rotation
@@ -28,7 +28,7 @@ class BoundShadows:
         points, normals = scene.vertices[vertices], scene.normals[vertices]
         directions = (self._direction + offsets) / np.hypot(1, _RADIUS)
         shares = np.column_stack(
-            [lit_share(scene.model, scene.vertices, d, points, normals) for d in directions]
+            [shadow_factor(scene.model, scene.vertices, d, points, normals) for d in directions]
         )
         self._lit = shares.mean(axis=1)
         self._slopes = ((shares - self._lit[:, None]) @ offsets / (1.5 * _RADIUS**2)).astype(np.float32)
@@ -39,12 +39,12 @@ class BoundShadows:
         moved = (_in_mesh_frame(parameters) - self._direction).astype(np.float32)
         return np.clip(self._lit + self._slopes @ moved, 0, 1)
 
-    def pull_back(self, parameters: Parameters, by_lit: Array) -> dict[str, Array]:
+    def vjp(self, parameters: Parameters, by_lit: Array) -> dict[str, Array]:
         """From derivatives (n, m) by `lit`, those by the light's direction and the head's turn."""
         if self._slopes is None:
             return {}
         camera, light, lit = parameters.camera, parameters.light, self.lit(parameters)
-        slopes = camera.turn(self._slopes) * ((lit > 0) & (lit < 1))[:, None]
+        slopes = camera.rotate(self._slopes) * ((lit > 0) & (lit < 1))[:, None]
         by_turn = by_rotation(camera, slopes, light.direction.astype(np.float32)[None, None])
         by_angles = (slopes @ light.direction_slopes().astype(np.float32))[:, None]
         return {"rotation": by_lit[..., None] * by_turn, "light_direction": by_lit[..., None] * by_angles}

@@ -3,11 +3,11 @@
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.mesh.surface import SurfacePoints
 from symgui.model.pairs import spread_pairs
-from symgui.model.surface import SurfacePoints
 from symgui.render.parameters import Parameters
 from symgui.terms.observations import Observations
-from symgui.terms.space import Space
+from symgui.terms.space import ParameterLayout
 from symgui.terms.term import Residuals, Term
 
 _PAIR_COUNT = 80
@@ -23,7 +23,7 @@ class ShapeSymmetryTerm(Term):
     )
     linear = True
 
-    def __init__(self, observed: Observations, space: Space) -> None:
+    def __init__(self, observed: Observations, space: ParameterLayout) -> None:
         super().__init__(observed, space)
         pairs = spread_pairs(space.model, _PAIR_COUNT)
         points = SurfacePoints.at_vertices(np.array(pairs.left + pairs.right))

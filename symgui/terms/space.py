@@ -7,12 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from symgui.arrays import Array
-from symgui.kernels import kernel
+from symgui.mesh.surface import SurfacePoints
 from symgui.model.morphable import MorphableModel, once_per_model
 from symgui.model.pca import combine
-from symgui.model.surface import SurfacePoints
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
+from symgui.runtime.kernels import kernel
 
 GEOMETRY = ("shape", "expression")
 ALBEDO = ("albedo",)
@@ -22,7 +22,7 @@ Operator = Callable[[MorphableModel, int | None], sparse.csr_array]
 """Gives, for a model and a region, a matrix that takes per-vertex values to the values that a term needs."""
 
 
-class Space:
+class ParameterLayout:
     """The first `free[block]` values of each free block, starting from `scene`.
 
     With a `region`, "shape" and "albedo" stand for that region's offsets. They move each vertex by the
@@ -63,7 +63,7 @@ class Space:
             start = replace(start, identity=replace(start.identity, **offsets))
         return start.with_blocks(blocks)
 
-    def track(self, points: SurfacePoints, blocks: tuple[str, ...] = GEOMETRY) -> "Track":
+    def track(self, points: SurfacePoints, blocks: tuple[str, ...] = GEOMETRY) -> "LinearPoints":
         """Follow the positions, or with `ALBEDO` the albedo, of a few points."""
         bases = {}
         for block in filter(self.frees, blocks):
@@ -71,24 +71,24 @@ class Space:
             if (share := _share(self.model, block, self.region)) is not None:
                 weights = weights * share[points.corners]
             bases[block] = SurfacePoints(points.corners, weights).of(_basis(self.model, block))
-        return Track(self, points.of(self._start(blocks)), bases)
+        return LinearPoints(self, points.of(self._start(blocks)), bases)
 
-    def track_fixed(self, operator: Operator, blocks: tuple[str, ...] = GEOMETRY) -> "Track":
+    def track_fixed(self, operator: Operator, blocks: tuple[str, ...] = GEOMETRY) -> "LinearPoints":
         """The same for many rows that are the same in every fit, so that their bases are worth keeping."""
         bases = {
             block: _fixed_basis(self.model, operator, block, self.region)
             for block in filter(self.frees, blocks)
         }
-        return Track(self, operator(self.model, self.region) @ self._start(blocks), bases)
+        return LinearPoints(self, operator(self.model, self.region) @ self._start(blocks), bases)
 
     def _start(self, blocks: tuple[str, ...]) -> Array:
         return self.scene.albedo if blocks == ALBEDO else self.scene.vertices
 
 
-class Track:
+class LinearPoints:
     """Triples (n, 3) that are linear in the free coefficients."""
 
-    def __init__(self, space: Space, start: Array, bases: dict[str, Array]) -> None:
+    def __init__(self, space: ParameterLayout, start: Array, bases: dict[str, Array]) -> None:
         self._space, self._start = space, start
         self.bases = {
             block: np.ascontiguousarray(basis[..., : space.free[block]]) for block, basis in bases.items()

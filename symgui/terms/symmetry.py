@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from symgui.model.surface import SurfacePoints
+from symgui.mesh.surface import SurfacePoints
 from symgui.render.parameters import Parameters
 from symgui.terms.observations import Observations
-from symgui.terms.space import ALBEDO, Space
+from symgui.terms.space import ALBEDO, ParameterLayout
 from symgui.terms.term import Residuals, Term
 
 _NOISE = 0.02
@@ -21,7 +21,7 @@ class SymmetryTerm(Term):
     )
     linear = True
 
-    def __init__(self, observed: Observations, space: Space) -> None:
+    def __init__(self, observed: Observations, space: ParameterLayout) -> None:
         super().__init__(observed, space)
         pairs = observed.pairs
         scales = np.sqrt(np.array(pairs.weights) / (3 * max(len(pairs), 1))) / _NOISE

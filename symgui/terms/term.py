@@ -8,7 +8,7 @@ from symgui.arrays import Array
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
-from symgui.terms.space import Space
+from symgui.terms.space import ParameterLayout
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Residuals:
     """By block: (n, k) for its k free values. Blocks that are not free may be left out, and are ignored."""
     diagonals: dict[str, Array] = field(default_factory=dict)
     """In place of `jacobians`, where residual i depends on the block's value i alone."""
-    faint_from: dict[str, int] = field(default_factory=dict)
+    hessian_row_limit: dict[str, int] = field(default_factory=dict)
     """By block: a row from which its Jacobian is small enough to leave out of J'J.
 
     The gradient still has every row, so the minimum stays where it is.
@@ -38,7 +38,7 @@ class Term(ABC):
     linear: ClassVar[bool] = False
     """Its Jacobians never change, so they are multiplied out only once."""
 
-    def __init__(self, observed: Observations, space: Space) -> None:
+    def __init__(self, observed: Observations, space: ParameterLayout) -> None:
         self.observed, self.space = observed, space
 
     def bind(self, scene: Scene) -> bool:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.mesh.surface import SurfacePoints
+from symgui.mesh.vectors import unit
 from symgui.model.morphable import MorphableModel, Part, once_per_model
-from symgui.model.surface import SurfacePoints
-from symgui.model.vectors import unit
 from symgui.render.scene import Scene
 from symgui.terms.edges import EdgeTerm
 
@@ -21,7 +21,7 @@ class TextureEdgeTerm(EdgeTerm):
         pixels = points.of(scene.pixels)
         normals = unit(pixels[after] - pixels[before])[:, ::-1] * (1, -1)
         # These points lie on the very border between parts, so only depth can say whether they are hidden.
-        seen = points.of(scene.depth) < scene.sight.depth_at(pixels) + 5
+        seen = points.of(scene.depth) < scene.visibility.depth_at(pixels) + 5
         seen &= scene.model.parts[points.nearest_vertices()] != Part.MOUTH_INSIDE
         return points[seen], normals[seen]
 

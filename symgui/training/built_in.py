@@ -7,14 +7,14 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.errors import InputError
-from symgui.fitting.one_core import one_core
 from symgui.io.folders import cache_folder
 from symgui.io.models.native import read_model, write_model
 from symgui.io.overwrite import check_targets
-from symgui.io.photo_file import read_photo
+from symgui.io.photo.file import read_photo
+from symgui.landmarks.schemes import ALL_NAMES
 from symgui.model.morphable import MorphableModel
 from symgui.model.pca import Pca, combine
-from symgui.photo.schemes import ALL_NAMES
+from symgui.runtime.one_core import one_core
 from symgui.training.calibration.albedo import albedo_components, whole_albedos
 from symgui.training.calibration.front_view import posed
 from symgui.training.calibration.landmarks import LandmarkPlacer

@@ -15,12 +15,12 @@ from scipy.spatial.distance import cdist
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.io.atomic import atomic_path
-from symgui.io.photo_file import read_photo
-from symgui.photo.detector.calibration import CALIBRATION_FILE, Calibration, head_axes
-from symgui.photo.detector.crops import Cutter
-from symgui.photo.detector.mesh import MESH_POINTS, mesh_in, steady_mesh, window_around, with_eyes
-from symgui.photo.detector.search import search
-from symgui.photo.schemes import ALL_NAMES, IBUG68, OFF_SURFACE, WEBMORPH189, mirror_name
+from symgui.io.photo.file import read_photo
+from symgui.landmarks.detector.calibration import CALIBRATION_FILE, Calibration, head_axes
+from symgui.landmarks.detector.crops import Cropper
+from symgui.landmarks.detector.mesh import MESH_POINTS, mesh_in, steady_mesh, window_around, with_eyes
+from symgui.landmarks.detector.search import search
+from symgui.landmarks.schemes import ALL_NAMES, IBUG68, OFF_SURFACE, WEBMORPH189, mirror_name
 from symgui.resources import resource_path
 from symgui.training.london import Person, ibug_from_template, read_people
 
@@ -45,9 +45,9 @@ def learn_mirror(people: Sequence[Person]) -> Array:
     """(468,) partners, found by matching the meshes of faces with those of their mirror images."""
     gaps = np.zeros((MESH_POINTS, MESH_POINTS))
     for person in people[:_MIRROR_PEOPLE]:
-        cutter, rough = _rough_mesh(person)
+        cropper, rough = _rough_mesh(person)
         window = window_around(rough)
-        plain, flipped = mesh_in(cutter, window)[0], mesh_in(cutter, replace(window, mirrored=True))[0]
+        plain, flipped = mesh_in(cropper, window)[0], mesh_in(cropper, replace(window, mirrored=True))[0]
         # Shut lips lie on each other, so they are drawn apart.
         for mesh in (plain, flipped):
             mesh[_LOWER_SEAM, 2] += window.side
@@ -56,19 +56,19 @@ def learn_mirror(people: Sequence[Person]) -> Array:
 
 
 def observe(person: Person, mirror: Array) -> Example:
-    cutter, rough = _rough_mesh(person)
+    cropper, rough = _rough_mesh(person)
     places = dict(zip(IBUG68, ibug_from_template(person.template), strict=True))
     places.update(zip(WEBMORPH189, person.template, strict=True))
-    dense = with_eyes(cutter, steady_mesh(cutter, rough, mirror))
+    dense = with_eyes(cropper, steady_mesh(cropper, rough, mirror))
     return Example(dense, np.array([places[name] for name in ALL_NAMES]))
 
 
-def _rough_mesh(person: Person) -> tuple[Cutter, Array]:
-    cutter = Cutter(read_photo(person.photo).pixels)
-    sightings = search(cutter, largest_only=True)
-    if not sightings:
+def _rough_mesh(person: Person) -> tuple[Cropper, Array]:
+    cropper = Cropper(read_photo(person.photo).pixels)
+    detections = search(cropper, largest_only=True)
+    if not detections:
         raise InputError(f"{person.photo}: no face was found")
-    return cutter, sightings[0].mesh
+    return cropper, detections[0].mesh
 
 
 def learn_calibration(examples: Sequence[Example], mirror: Array) -> Calibration:

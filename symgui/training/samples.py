@@ -8,9 +8,9 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.io.atomic import write_atomically
 from symgui.io.export.picture_file import picture_bytes
-from symgui.io.models.library import load_model
 from symgui.io.samples import rendered_sample
 from symgui.model.morphable import MorphableModel
+from symgui.model_store.library import load_model
 from symgui.render.camera import Camera
 from symgui.render.colour import DISPLAY_GAMMA, ColourTransform, decode
 from symgui.render.lighting import Light

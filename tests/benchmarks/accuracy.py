@@ -16,17 +16,17 @@ from rich import print
 from rich.table import Table
 
 import symgui
+from symgui.analysis import identity
 from symgui.evaluation.shots import find_shots
-from symgui.fitting import identity
 from symgui.fitting.recipes import RECIPES
 from symgui.io.folders import cache_folder
-from symgui.io.photo_file import list_photos
+from symgui.io.photo.file import list_photos
 from symgui.render.camera import Camera
 from symgui.render.colour import DISPLAY_GAMMA, LUMINANCE, decode, encode, to_bytes
 from symgui.render.picture import render
+from symgui.runtime.workers import core_count, run_each
 from symgui.training.built_in import build_built_in_model
 from symgui.training.london import landmark_error, read_people
-from symgui.workers import core_count, run_each
 from tests.benchmarks.kept import kept_file
 from tests.rendered import degrees_between, pose_error, rendered_face
 
@@ -180,7 +180,7 @@ def ablations():
 
 
 def _yale_errors(recipes, path):
-    from symgui.fitting.metrics import compare
+    from symgui.analysis.metrics import compare
     from symgui.render.lighting import direction_from_angles
     from symgui.render.scene import Scene
 

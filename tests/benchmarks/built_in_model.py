@@ -14,8 +14,8 @@ from rich import print
 from rich.table import Table
 
 from symgui.io.models.native import read_model
-from symgui.io.models.store import built_in_file
-from symgui.io.photo_file import read_photo
+from symgui.io.photo.file import read_photo
+from symgui.model_store.store import built_in_file
 from symgui.training.built_in import build_built_in_model
 from symgui.training.london import pupil_distance, read_people
 from tests.benchmarks.shape_accuracy import DATA

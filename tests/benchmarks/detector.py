@@ -9,10 +9,10 @@ from rich import print
 from rich.table import Table
 
 from symgui.evaluation.shots import find_shots
-from symgui.io.photo_file import read_photo
-from symgui.photo.anchors import anchor_points
-from symgui.photo.detector.calibration import shipped_calibration
-from symgui.photo.detector.faces import detect_faces, detect_largest_face
+from symgui.io.photo.file import read_photo
+from symgui.landmarks.anchors import anchor_points
+from symgui.landmarks.detector.calibration import shipped_calibration
+from symgui.landmarks.detector.faces import detect_faces, detect_largest_face
 from symgui.photo.photo import Photo
 from symgui.training.detector import learn_calibration, observe
 from symgui.training.london import landmark_error, read_people

@@ -13,7 +13,7 @@ from rich.table import Table
 
 from symgui.api import fit_photo
 from symgui.io.export.kinds import KINDS
-from symgui.io.photo_file import read_photo
+from symgui.io.photo.file import read_photo
 from symgui.io.samples import sample_portrait
 from symgui.photo.photo import Photo
 

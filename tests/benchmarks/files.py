@@ -17,7 +17,7 @@ from symgui.io.landmarks.files import read_all
 from symgui.io.landmarks.formats import FORMATS
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.landmarks.writing import write_landmarks
-from symgui.io.photo_file import list_photos, read_photo, read_thumbnail
+from symgui.io.photo.file import list_photos, read_photo, read_thumbnail
 from symgui.io.samples import sample_portrait
 from tests.faces_on_file import SIZE, scattered_face
 

@@ -31,7 +31,7 @@ def scrubbing(window):
         slider.setValue(step % slider.maximum())
 
     def scrub_unseen(step):
-        panel.artist._drafts.clear()
+        panel.renders._drafts.clear()
         scrub(step)
 
     def comparison_rate(change):
@@ -80,7 +80,7 @@ def kept_runs(window):
 def report(window, photo):
     session, rows = ready(window), {}
     session.fitting.set_live(False)
-    session.intake.open([photo], fit=True)
+    session.importer.open([photo], fit=True)
     session.view.workspace = "Fit"
     for size in WINDOWS:
         window.setGeometry(0, 0, *size)

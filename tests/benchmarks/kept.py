@@ -5,7 +5,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from symgui.io.folders import cache_folder
-from symgui.io.models.importing import content_hash
+from symgui.model_store.importing import content_hash
 
 ROOT = Path(__file__).parents[2]
 _MADE_BY = ("symgui/**/*.py", "tests/benchmarks/*.py", "resources/**/*.*")

@@ -23,21 +23,21 @@ from rich.table import Table
 from trimesh.remesh import subdivide
 
 from symgui.api import fit_photo
-from symgui.derive.complete import complete
-from symgui.derive.raw import RawModel
-from symgui.evaluation.shape_score import scan_error
 from symgui.fitting.recipes import RECIPES
 from symgui.io.models.formats import read_raw
-from symgui.io.models.library import load_model
+from symgui.io.models.raw import RawModel
+from symgui.landmarks.anchors import anchor_points
+from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.landmarks.schemes import IBUG68
 from symgui.model.pca import Pca
-from symgui.photo.anchors import anchor_points
-from symgui.photo.detector.faces import detect_largest_face
-from symgui.photo.schemes import IBUG68
+from symgui.model_import.complete import complete
+from symgui.model_store.library import load_model
 from symgui.render.scene import Scene
 from symgui.training.built_in import build_built_in_model
 from symgui.training.london import read_people
 from tests.benchmarks.shape_accuracy import DATA, fitted, real_scan
 from tests.model_files import write_basel_mat
+from tests.shape_score import scan_error
 
 SURREY = DATA / "models" / "surrey" / "sfm_shape_3448.bin"
 BASEL_VERTICES, BASEL_COMPONENTS = 53_490, 199

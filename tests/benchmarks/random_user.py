@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from rich import print
 from rich.table import Table
 
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 from symgui.gui.shell.housekeeping import Housekeeping, prepare_process
 from symgui.gui.shell.window import MainWindow
 from tests.gui.random_user import RandomUser, users_work
@@ -41,7 +41,7 @@ def soak(folder, actions, seed):
     window.resize(1366, 768)
     window.show()
     hurry(session, 2)
-    session.intake.open(portraits(folder / "photos", 3))
+    session.importer.open(portraits(folder / "photos", 3))
     wait_until(lambda: window.workspaces.built)
     for work in (session.batch.fit_all, session.undo_stack.clear):
         wait_for_quiet(session)

@@ -17,15 +17,14 @@ import trimesh
 from rich import print
 from rich.table import Table
 
-from symgui.evaluation.shape_score import SCORED_ANCHORS, Scan, scan_error, shape_distance
+from symgui.appearance.albedo import recover_albedo
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
-from symgui.fitting.skin import recover_albedo
 from symgui.io.atomic import write_atomically
-from symgui.io.models.library import load_model
-from symgui.io.photo_file import read_photo
+from symgui.io.photo.file import read_photo
 from symgui.io.recipe_file import load_recipe
-from symgui.photo.detector.faces import detect_largest_face
+from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.model_store.library import load_model
 from symgui.photo.photo import Photo
 from symgui.render.camera import Camera
 from symgui.render.colour import DISPLAY_GAMMA, ColourTransform
@@ -36,6 +35,7 @@ from symgui.render.scene import Scene
 from symgui.training.london import read_people
 from tests.benchmarks.accuracy import model_without
 from tests.benchmarks.kept import kept_file
+from tests.shape_score import SCORED_ANCHORS, Scan, scan_error, shape_distance
 
 DATA = Path(os.environ.get("SYMGUI_DATA", Path(__file__).parents[3] / "shared" / "data"))
 YAWS, LIGHTS = (-30, 0, 30), ((0, 15), (-50, 10), (65, 20))

@@ -6,14 +6,14 @@ from contextlib import suppress
 import numpy as np
 from scipy.optimize import least_squares
 
-from symgui.fitting.follow import fit_anchors, locate_anchors
-from symgui.fitting.one_core import one_core
+from symgui.annotation.landmark_fit import fit_anchors, locate_anchors
 from symgui.fitting.pipeline import fit
 from symgui.fitting.problem import Problem
 from symgui.fitting.request import FitRequest
 from symgui.fitting.setup import observe, stage_space
-from symgui.photo.anchors import anchor_points
+from symgui.landmarks.anchors import anchor_points
 from symgui.render.scene import Scene
+from symgui.runtime.one_core import one_core
 from symgui.solver.levenberg_marquardt import minimise
 
 SCIPY_SETTINGS = [

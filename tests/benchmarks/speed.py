@@ -23,8 +23,8 @@ from rich.table import Table
 import symgui
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
-from symgui.io.photo_file import list_photos
-from symgui.photo.anchors import anchor_points, anchors_from_points
+from symgui.io.photo.file import list_photos
+from symgui.landmarks.anchors import anchor_points, anchors_from_points
 from tests.benchmarks import solver_peers
 from tests.benchmarks.accuracy import DATA, detected
 

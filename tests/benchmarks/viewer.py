@@ -83,7 +83,7 @@ def fit_workspace(window):
     pause(1)
 
     def orbit(step):
-        view.steer(view.orbit.turned(np.cos(step / 40), 0))
+        view.steer(view.orbit.rotated(np.cos(step / 40), 0))
 
     yield "Orbit", head_rate(view, orbit)
     yield "Scrub", head_rate(view, lambda step: session.display.seek(step % len(session.display.history)))
@@ -172,7 +172,7 @@ def main(home):
     os.environ["SYMGUI_HOME"] = home
     from PIL import Image
 
-    from symgui.gui.session import Session
+    from symgui.gui.session.session import Session
     from symgui.gui.shell.warm_up import warm_up
     from symgui.gui.shell.window import MainWindow
     from symgui.io.samples import sample_portrait

@@ -72,7 +72,7 @@ def first_fit(window, folder):
 def big_folder(window, folder):
     session, figures = ready(window), {}
     session.view.workspace = "Annotate"
-    figures["folder"] = seconds(lambda: session.intake.open([folder / "many"]), lambda: session.photo)
+    figures["folder"] = seconds(lambda: session.importer.open([folder / "many"]), lambda: session.photo)
     wait_for_quiet(session)
     return figures | {"folder memory": megabytes()}
 
@@ -80,7 +80,7 @@ def big_folder(window, folder):
 def next_photo(window, folder):
     session, near, far = ready(window), [], []
     session.view.workspace = "Annotate"
-    session.intake.open([folder / "large"])
+    session.importer.open([folder / "large"])
     for times, offset in [(near, 1)] * 5 + [(far, -3), (far, 3)] * 2:
         wait_for_quiet(session)
         shown = seconds(lambda offset=offset: session.queue.move(offset), lambda: session.photo)
@@ -92,7 +92,7 @@ def drag(window, folder):
     """Each update is a mouse move, the refit of the 3D face, the edit, and the repaint of the window."""
     session, figures, button = ready(window), {}, Qt.MouseButton.LeftButton
     session.view.workspace = "Annotate"
-    session.intake.open([folder / "large.jpg"])
+    session.importer.open([folder / "large.jpg"])
     panel = window.workspaces.panel("Photo")
     for scheme in ("ibug-68", "webmorph-189"):
         wait_for_quiet(session)
@@ -116,11 +116,11 @@ def drag(window, folder):
 
 def fitting(window, folder):
     from symgui.fitting.pipeline import fit
-    from symgui.gui.export import export_dialog
+    from symgui.gui.dialogs.export import export_dialog
 
     session, figures, ratios = ready(window), {}, []
     with longest_stall(figures, "stall: load"):
-        session.intake.open([folder / "face.jpg"])
+        session.importer.open([folder / "face.jpg"])
         wait_for_quiet(session)
     with longest_stall(figures, "stall: fit"):
         for _ in range(5):
@@ -139,7 +139,9 @@ def fitting(window, folder):
         session.project.save_as(folder / f"{os.getpid()}.symgui")
         wait_for_quiet(session)
     with longest_stall(figures, "stall: export"):
-        with mock.patch("symgui.gui.export.ask_save_path", return_value=folder / f"{os.getpid()}.glb"):
+        with mock.patch(
+            "symgui.gui.dialogs.export.ask_save_path", return_value=folder / f"{os.getpid()}.glb"
+        ):
             export_dialog(session, window, "glb")
         wait_for_quiet(session)
     figures["refit"] = seconds(lambda: weigh(session, 3, "pixels", 123.0), lambda: not session.fitting.stale)
@@ -152,7 +154,7 @@ def fitting(window, folder):
 
 def memory(window, folder):
     session, sizes = ready(window), []
-    session.intake.open([folder / "face.jpg"])
+    session.importer.open([folder / "face.jpg"])
     for _ in range(102):
         wait_for_quiet(session)
         sizes.append((megabytes(), megabytes("RssAnon")) if len(sizes) in (1, 11, 101) else None)
@@ -163,7 +165,7 @@ def memory(window, folder):
 def big_project(window, folder):
     session, figures, path = ready(window), {}, folder / f"{os.getpid()}.symgui"
     session.fitting.set_live(False)
-    session.intake.open([folder / "many"], fit=True)
+    session.importer.open([folder / "many"], fit=True)
     wait_for_quiet(session)
     face, stamp = session.face, session.entry.stamp
     entries = {
@@ -176,7 +178,7 @@ def big_project(window, folder):
     session.project.new()
     wait_for_quiet(session)
     with longest_stall(figures, "stall: project"):
-        figures["open"] = seconds(lambda: session.intake.open([path]), lambda: session.photo)
+        figures["open"] = seconds(lambda: session.importer.open([path]), lambda: session.photo)
     wait_for_quiet(session)
     place(session, 500.0)
     figures |= {"autosave": seconds(session.project.flush), "size": path.stat().st_size / 1e6}

@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 
 import symgui
 from symgui.cli.main import app
-from symgui.io.fit_file import read_fit
 from symgui.io.models.native import read_model, write_model
 from symgui.io.samples import sample_portrait
+from symgui.results.fit_file import read_fit
 
 RELEASED = Path(__file__).with_name("released")
 MODEL = RELEASED / "small.symmodel"

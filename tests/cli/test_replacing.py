@@ -12,9 +12,9 @@ from typer.testing import CliRunner
 import symgui
 from symgui import api
 from symgui.cli.main import app
-from symgui.io.fit_folder import FIT_NAMES
-from symgui.io.models.install import shelve
 from symgui.io.samples import sample_portrait
+from symgui.model_store.install import shelve
+from symgui.results.fit_folder import FIT_NAMES
 
 
 @pytest.fixture(scope="module")

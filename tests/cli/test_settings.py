@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 
 import symgui
-from symgui.io.models.install import shelve
 from symgui.io.samples import sample_portrait
+from symgui.model_store.install import shelve
 
 
 @pytest.fixture(scope="module")

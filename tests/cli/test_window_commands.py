@@ -79,12 +79,6 @@ def test_a_killed_app_leaves_whole_projects_that_the_next_one_takes_up(tmp_path)
     assert list(tmp_path.rglob("*.symgui"))
 
 
-def test_kernels_compile_where_no_cache_can_be_written():
-    """A function that has no source file has no cache folder either."""
-    from symgui.kernels import kernel
-
-    assert kernel()(eval("lambda x: x + 1"))(1) == 2
+def test_no_kernel_leaves_the_choice_of_its_cache_to_numba():
     package = Path(sys.modules["symgui"].__file__).parent
-    assert [path.name for path in package.rglob("*.py") if "cache=True" in path.read_text("utf-8")] == [
-        "kernels.py"
-    ]
+    assert [path.name for path in package.rglob("*.py") if "cache=True" in path.read_text("utf-8")] == []

@@ -10,15 +10,15 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from symgui.cli.main import app
-from symgui.derive.corrections import Corrections
 from symgui.errors import Cancelled, InputError
 from symgui.evaluation import code_mark, records
 from symgui.evaluation.experiments import evaluate
 from symgui.evaluation.shots import Shot
 from symgui.fitting.recipes import RECIPES
-from symgui.io.models.install import shelve
-from symgui.io.models.store import write_corrections
 from symgui.io.recipe_file import write_recipe
+from symgui.model_import.corrections import Corrections
+from symgui.model_store.install import shelve
+from symgui.model_store.store import write_corrections
 from tests.rendered import rendered_face
 
 PATTERN = "{person}_{azimuth}"

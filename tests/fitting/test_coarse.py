@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from symgui.analysis.assessment import assess
 from symgui.fitting import coarse
-from symgui.fitting.assessment import assess
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
 from symgui.model.pairs import spread_pairs

@@ -4,17 +4,17 @@ import msgspec
 import numpy as np
 import pytest
 
+from symgui.analysis.assessment import assess
+from symgui.analysis.evidence import gather_evidence
+from symgui.annotation.landmark_fit import fit_anchors, locate_anchors
 from symgui.errors import InputError
-from symgui.fitting.assessment import assess
-from symgui.fitting.evidence import gather_evidence
-from symgui.fitting.follow import fit_anchors, locate_anchors
 from symgui.fitting.pipeline import fit
 from symgui.fitting.recipes import RECIPES
 from symgui.fitting.request import FitRequest, Resume
+from symgui.landmarks.anchors import Anchor, anchor_points
+from symgui.landmarks.schemes import FIVE_POINT, IBUG68, mirror_name
 from symgui.model.pairs import Pairs
-from symgui.photo.anchors import Anchor, anchor_points
 from symgui.photo.photo import Photo
-from symgui.photo.schemes import FIVE_POINT, IBUG68, mirror_name
 from symgui.render.scene import Scene
 from tests.rendered import degrees_between, pose_error, rendered_face
 
@@ -186,8 +186,8 @@ def test_an_excluded_patch_does_not_affect_the_light(face, request_, result):
 
 @pytest.mark.parametrize("angles", [(0, 0, 170), (55, 0, 0), (-40, 25, 30)])
 def test_anchors_alone_give_the_pose_at_any_roll_and_far_turned(model, angles):
-    turned = rendered_face(model, 5, angles=angles, size=(200, 200))
-    found = fit_anchors(model, turned.anchors, turned.photo.size)
-    assert pose_error(found.camera, turned.truth.camera) < 5
-    misses = np.linalg.norm(locate_anchors(model, found, IBUG68) - anchor_points(turned.anchors), axis=1)
+    rotated = rendered_face(model, 5, angles=angles, size=(200, 200))
+    found = fit_anchors(model, rotated.anchors, rotated.photo.size)
+    assert pose_error(found.camera, rotated.truth.camera) < 5
+    misses = np.linalg.norm(locate_anchors(model, found, IBUG68) - anchor_points(rotated.anchors), axis=1)
     assert misses.mean() / found.camera.scale < 1.2

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from pytestqt.qtbot import QtBot
 
 from symgui.gui import theme
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 from symgui.io.samples import sample_portrait
 
 _PATIENCE_MS = 300_000
@@ -109,7 +109,7 @@ def session(make_session, settle):
 @pytest.fixture
 def opened(session, settle):
     """The session, showing the sample portrait with detected anchors."""
-    session.intake.open([sample_portrait()])
+    session.importer.open([sample_portrait()])
     settle(session)
     return session
 

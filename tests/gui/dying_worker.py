@@ -3,7 +3,7 @@
 import multiprocessing
 import os
 
-from symgui.gui.state.batch_work import PhotoWork
+from symgui.gui.session.batch_work import PhotoWork
 
 
 class DyingWork(PhotoWork):

@@ -12,8 +12,8 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from symgui.io.project_file import ProjectFile
-from symgui.photo.anchors import Anchor
+from symgui.io.project.file import ProjectFile
+from symgui.landmarks.anchors import Anchor
 
 
 def kill_once(folder, rng, once_saved=False):
@@ -42,7 +42,7 @@ def work_until_killed(folder, rng):
     from PySide6.QtCore import QTimer
     from PySide6.QtGui import QGuiApplication
 
-    from symgui.gui.session import Session
+    from symgui.gui.session.session import Session
     from symgui.project.document import FaceRef
     from symgui.project.stored_fit import StoredFit
 
@@ -54,7 +54,7 @@ def work_until_killed(folder, rng):
     session = Session(folder / "home")
     session.detection.automatic = False
     session.crashed.connect(lambda _: os._exit(1))
-    session.intake.open([folder / "photos"])  # This takes up what the last victim left.
+    session.importer.open([folder / "photos"])  # This takes up what the last victim left.
     count = None
 
     def edit():

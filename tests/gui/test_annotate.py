@@ -10,8 +10,8 @@ from symgui.gui.panels.annotate import loading, saving
 from symgui.gui.panels.annotate.state import annotation_of
 from symgui.io.landmarks.files import read_faces
 from symgui.io.samples import sample_portrait
-from symgui.photo.anchors import anchor_points
-from symgui.photo.schemes import FIVE_POINT, IBUG68, SHORT
+from symgui.landmarks.anchors import anchor_points
+from symgui.landmarks.schemes import FIVE_POINT, IBUG68, SHORT
 from tests.gui.work import answer
 
 Key, Held, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
@@ -28,7 +28,7 @@ class Annotator:
         self.view = self.panel.view
 
     def open(self, *paths):
-        self.session.intake.open(list(paths))
+        self.session.importer.open(list(paths))
         self.session.view.workspace = "Annotate"
         self.rest()
         self.focus()

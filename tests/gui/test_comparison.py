@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt, QTimer
 
-from symgui.fitting.metrics import compare
+from symgui.analysis.metrics import compare
 from symgui.gui.panels.comparison.frames import draw_frame
 from symgui.gui.panels.comparison.panel import ComparisonPanel
 from symgui.photo.photo import Photo
@@ -16,8 +16,8 @@ from tests.rendered import rendered_face
 
 def drawn(qtbot, panel):
     """The photo's view, once the sharp picture has taken the draft's place."""
-    artist = panel.artist
-    qtbot.waitUntil(lambda: not artist.busy and artist.frame is not None and artist.frame.sharp)
+    renders = panel.renders
+    qtbot.waitUntil(lambda: not renders.busy and renders.frame is not None and renders.frame.sharp)
     return pixels_of(panel.views.photo)
 
 
@@ -76,7 +76,7 @@ def test_every_layer_draws_and_a_misplaced_anchor_gets_the_longest_arrow(qtbot, 
     tip = opened.face.anchors["nose_tip"]
     pixels[round(tip.y) - 14 : round(tip.y) - 6, round(tip.x) - 4 : round(tip.x) + 4] = 255
     anchors = {**opened.face.anchors, "nose_tip": msgspec.structs.replace(tip, x=tip.x + 25)}
-    opened.intake.open_pixels(Photo(pixels))
+    opened.importer.open_pixels(Photo(pixels))
     settle(opened)
     opened.edit_face("", lambda face: replace(face, anchors=anchors))
     opened.fitting.start()

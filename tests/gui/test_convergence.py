@@ -77,7 +77,7 @@ def test_the_timeline_scrubs_steps_plays_and_exports(qtbot, fitted, panel, settl
     assert seen == list(range(len(display.history)))[-3:]
     assert display.is_final
 
-    monkeypatch.setattr("symgui.gui.view_files.ask_save_path", lambda *_: tmp_path / "curves.csv")
+    monkeypatch.setattr("symgui.gui.dialogs.view_files.ask_save_path", lambda *_: tmp_path / "curves.csv")
     panel.export.trigger()
     settle(fitted)
     rows = list(csv.DictReader((tmp_path / "curves.csv").read_text().splitlines()))

@@ -1,8 +1,8 @@
 import pytest
 
-from symgui.derive.corrections import Corrections
-from symgui.gui.models_dialog.dialog import ModelsDialog
-from symgui.io.models.install import shelve
+from symgui.gui.dialogs.models.dialog import ModelsDialog
+from symgui.model_import.corrections import Corrections
+from symgui.model_store.install import shelve
 from tests.gui.panels import show
 from tests.gui.work import hurry
 

@@ -12,11 +12,11 @@ import numpy as np
 import pytest
 
 from symgui.errors import InputError
-from symgui.gui.state.autosave import Autosave
-from symgui.gui.state.project_lock import ProjectLock, is_free
-from symgui.io.project_file import ProjectFile, database_uri
+from symgui.gui.session.autosave import Autosave
+from symgui.gui.session.project_lock import ProjectLock, is_free
+from symgui.io.project.file import ProjectFile, database_uri
+from symgui.landmarks.anchors import anchor_points
 from symgui.model.pairs import Pairs
-from symgui.photo.anchors import anchor_points
 from symgui.project.document import Document, ModelRecord
 from tests.gui.work import answer, hurry, place, portraits, start_autosave
 
@@ -31,7 +31,7 @@ def colleague(make_session, settle, photos):
     """Another window, with a point placed on the first photo."""
     other = make_session()
     other.detection.automatic = False
-    other.intake.open([photos[0].parent])
+    other.importer.open([photos[0].parent])
     settle(other)
     place(other, 42.5)
     other.project.flush()
@@ -48,7 +48,7 @@ def test_work_on_the_same_photos_is_offered(window, session, settle, colleague, 
         colleague.close()
     if case == "one renamed photo":
         opened = opened.rename(tmp_path / "renamed.png")
-    session.intake.open([opened])
+    session.importer.open([opened])
     settle(session)
     bar = window.earlier_work
     assert bar.isVisible() and "1 photo marked" in bar.projects.currentText()
@@ -66,7 +66,7 @@ def test_a_rescue_copy_is_offered_with_its_project(window, session, settle, coll
         patch.setattr(ProjectFile, "save", lambda *_: (_ for _ in ()).throw(InputError("the disk is full")))
         place(colleague, 7.0)
         colleague.close()
-    session.intake.open([project])
+    session.importer.open([project])
     settle(session)
     assert session.face.anchors["nose_tip"].x == 42.5
     window.earlier_work.accept.click()
@@ -75,7 +75,7 @@ def test_a_rescue_copy_is_offered_with_its_project(window, session, settle, coll
 
 
 def test_other_photos_bring_no_offer(window, session, settle, colleague, tmp_path):
-    session.intake.open(portraits(tmp_path / "other", 5)[3:])
+    session.importer.open(portraits(tmp_path / "other", 5)[3:])
     settle(session)
     assert not window.earlier_work.isVisible()
 
@@ -158,7 +158,7 @@ def test_not_saved_goes_away_once_it_is_saved(window, opened, settle, monkeypatc
 
 def test_ranking_leaves_out_what_was_brushed_out(session, settle, photos):
     hurry(session)
-    session.intake.open(photos[:2])
+    session.importer.open(photos[:2])
     settle(session)
     session.batch.fit_all()
     settle(session)

@@ -4,11 +4,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from symgui.gui.shell.window import MainWindow
-from symgui.io.photo_file import read_photo
+from symgui.io.photo.file import read_photo
 from symgui.io.samples import sample_portrait
-from symgui.photo.anchors import anchor_points
-from symgui.photo.detector.faces import detect_largest_face
-from symgui.photo.schemes import SHORT
+from symgui.landmarks.anchors import anchor_points
+from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.landmarks.schemes import SHORT
 from symgui.project.pair_edits import cheeks
 from tests.gui.heads import finished, point
 from tests.gui.panels import type_in

@@ -1,10 +1,9 @@
 import pytest
 from PIL import Image
-from PySide6.QtWidgets import QMessageBox
 
-from symgui.gui.evaluation.dialog import EvaluationDialog
+from symgui.gui.dialogs.evaluation.dialog import EvaluationDialog
 from tests.gui.panels import click, show
-from tests.gui.work import jobs_held_part_way
+from tests.gui.work import answer, jobs_held_part_way
 from tests.rendered import rendered_face
 
 
@@ -41,12 +40,12 @@ def test_an_evaluation_is_cancelled_resumed_and_lists_its_failures(
     assert not (tmp_path / "report" / "report.html").exists()
 
     (table := tmp_path / "report" / "summary.csv").write_text("mine")
-    answers = [QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.Cancel]
-    monkeypatch.setattr(QMessageBox, "exec", lambda _: answers.pop())
+    answer(monkeypatch, "Cancel")
     click(qtbot, dialog.go)
     settle(session)
     assert table.read_text() == "mine" and "summary.csv" in dialog.status.text()
 
+    answer(monkeypatch, "Replace")
     click(qtbot, dialog.go)
     settle(session)
     assert table.read_text().startswith("metric")

@@ -1,4 +1,4 @@
-from symgui.gui.evaluation.form import EvaluationForm
+from symgui.gui.dialogs.evaluation.form import EvaluationForm
 
 
 def test_a_tilde_that_is_nobodys_home_is_an_ordinary_folder_to_evaluate(session, qtbot):

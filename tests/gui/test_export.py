@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
-from symgui.gui import export
-from symgui.io.export.exporting import make_exports
-from symgui.io.export.face import ExportedFace
+from symgui.gui.dialogs import export
+from symgui.presentation.face import ExportedFace
+from symgui.results.exporting import make_exports
 from tests.faces_on_file import blank_photo
 from tests.gui.work import jobs_held_part_way
 

@@ -5,11 +5,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QOpenGLContext
 
-from symgui.fitting.texture import recover_texture
-from symgui.gui.viewer.head_view import HeadView
-from symgui.gui.viewer.layers import LAYERS
-from symgui.gui.viewer.marks import Marks
-from symgui.gui.viewer.renderer import Renderer
+from symgui.appearance.texture import recover_texture
+from symgui.gui.view3d.head_view import HeadView
+from symgui.gui.view3d.layers import LAYERS
+from symgui.gui.view3d.marks import Marks
+from symgui.gui.view3d.renderer import Renderer
 from symgui.render.orbit import Orbit
 from symgui.render.picture import paint
 from symgui.render.scene import Scene
@@ -120,7 +120,7 @@ def test_a_click_names_its_vertex_and_hidden_marks_are_not_drawn(qtbot, make_vie
 
 
 def test_the_viewer_panel_follows_the_timeline_and_shows_every_layer(qtbot, fitted):
-    from symgui.gui.panels.viewer import ViewerPanel
+    from symgui.gui.panels.view3d import ViewerPanel
 
     panel = ViewerPanel(fitted)
     qtbot.addWidget(panel)

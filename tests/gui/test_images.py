@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.landmarks.writing import write_landmarks
-from symgui.io.photo_file import read_photo
-from symgui.photo.anchors import Anchor
-from symgui.photo.detector.faces import detect_largest_face
+from symgui.io.photo.file import read_photo
+from symgui.landmarks.anchors import Anchor
+from symgui.landmarks.detector.faces import detect_largest_face
 from symgui.project.triage import status_of
 from tests.gui.dying_worker import DyingWork
 from tests.gui.work import hurry, portraits
@@ -30,7 +30,7 @@ def statuses(session):
 
 def test_the_queue_is_worked_with_one_key_a_photo(window, session, folder, settle, qtbot):
     session.view.workspace = "Annotate"
-    session.intake.open([folder])
+    session.importer.open([folder])
     for key in (Qt.Key.Key_Return, Qt.Key.Key_PageDown, Qt.Key.Key_Return, Qt.Key.Key_PageDown):
         settle(session)
         qtbot.keyClick(window.windowHandle(), key)
@@ -59,17 +59,17 @@ def test_a_landmark_file_beside_a_photo_wins_over_the_detector(session, settle, 
     (photo,) = portraits(tmp_path, 1)
     anchors = {**detect_largest_face(read_photo(photo)).anchors(), "nose_tip": Anchor(99.0, 111.0)}
     write_landmarks(photo.with_suffix(".pts"), [Sheet(photo, [anchors])])
-    session.intake.open([photo])
+    session.importer.open([photo])
     settle(session)
     assert session.face.anchors["nose_tip"].x == pytest.approx(99.0) and session.face.confidence is None
 
 
 def test_detect_all_outlives_a_dead_worker_and_finishes_on_a_second_try(session, folder, settle, monkeypatch):
     session.detection.automatic = False
-    session.intake.open([folder])
+    session.importer.open([folder])
     settle(session)
     with monkeypatch.context() as patch:
-        patch.setattr("symgui.gui.state.batch.PhotoWork", DyingWork)
+        patch.setattr("symgui.gui.session.batch.PhotoWork", DyingWork)
         session.batch.detect_all()
         settle(session)
     died = [path.name for path, entry in session.document.photos.items() if "died" in entry.faces[0].failure]
@@ -83,7 +83,7 @@ def test_quitting_during_a_batch_ends_its_workers_and_keeps_what_they_did(
     session, make_session, settle, qtbot, tmp_path
 ):
     session.detection.automatic = False
-    session.intake.open(portraits(tmp_path, 12))
+    session.importer.open(portraits(tmp_path, 12))
     settle(session)
     with qtbot.waitSignal(session.face_changed):
         session.batch.detect_all()
@@ -91,7 +91,7 @@ def test_quitting_during_a_batch_ends_its_workers_and_keeps_what_they_did(
     assert not multiprocessing.active_children()
     again = make_session()
     again.detection.automatic = False
-    again.intake.open([tmp_path])
+    again.importer.open([tmp_path])
     settle(again)
     assert again.face.anchors == session.face.anchors != {}
 
@@ -101,7 +101,7 @@ def test_fit_all_gives_the_windows_own_numbers_and_photos_can_then_be_ranked(ses
     first, second = portraits(tmp_path, 2)
     other = tmp_path / "stretched.png"
     Image.open(first).resize((250, 200)).convert("L").save(other)
-    session.intake.open([other, second, first])
+    session.importer.open([other, second, first])
     settle(session)
     session.batch.fit_all()
     settle(session)

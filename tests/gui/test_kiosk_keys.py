@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from symgui.gui.evaluation.dialog import EvaluationDialog
+from symgui.gui.dialogs.evaluation.dialog import EvaluationDialog
 
 
 def test_shortcuts_stay_off_after_a_click_on_a_message(qtbot, opened, window):

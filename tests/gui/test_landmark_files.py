@@ -14,8 +14,8 @@ from symgui.io.landmarks.files import read_faces
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.landmarks.writing import write_landmarks
 from symgui.io.samples import sample_portrait
-from symgui.photo.anchors import Anchor, anchor_points
-from symgui.photo.schemes import SHORT
+from symgui.landmarks.anchors import Anchor, anchor_points
+from symgui.landmarks.schemes import SHORT
 from symgui.project import anchor_edits
 from symgui.project.export_choice import EVERY_FACE
 from tests.gui.test_annotate import Annotator
@@ -31,7 +31,7 @@ def user(qtbot, window, session, settle):
 def couple(session, settle, tmp_path):
     half = np.array(Image.open(sample_portrait()))[:256, 100:356]
     Image.fromarray(np.hstack([half, half])).save(tmp_path / "two.png")
-    session.intake.open([tmp_path / "two.png"])
+    session.importer.open([tmp_path / "two.png"])
     settle(session)
     return session
 
@@ -168,7 +168,7 @@ def test_a_file_that_another_program_has_changed_is_noticed(opened, settle, tmp_
     anchors = anchor_edits.shift(session.face.anchors, dict.fromkeys(session.face.anchors, (-120, -10)))
     for photo in photos:
         write_landmarks(photo.with_suffix(".pts"), [Sheet(photo, [anchors])])
-        session.intake.open([photo])
+        session.importer.open([photo])
         settle(session)
     theirs = {**anchors, "chin": Anchor(5.0, 6.0)}
     write_landmarks(photos[0].with_suffix(".pts"), [Sheet(photos[0], [theirs])], replace=True)

@@ -3,9 +3,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from symgui.gui.models_dialog.dialog import ModelsDialog
-from symgui.io.models.library import load_model
+from symgui.gui.dialogs.models.dialog import ModelsDialog
 from symgui.io.models.native import write_model
+from symgui.model_store.library import load_model
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def test_a_slider_moves_the_face_by_its_component(qtbot, dialog, model):
         drawn(qtbot, dialog).vertices, model.shape.mean + 2 * model.shape.basis[..., 1], atol=1e-3
     )
     assert not dialog.preview.anchors.mover.isEnabled() and not dialog.remove.isEnabled()
-    dialog.shelf.choose("flame")
+    dialog.model_list.choose("flame")
     assert "flame.is.tue.mpg.de" in dialog.details.text() and not dialog.use.isEnabled()
 
 
@@ -98,11 +98,11 @@ def test_install_correct_and_remove(qtbot, dialog, session, settle, chosen_file,
 
     session.undo_stack.undo()
     settle(session)
-    dialog.shelf.choose("built-in")
-    dialog.shelf.choose("small")
+    dialog.model_list.choose("built-in")
+    dialog.model_list.choose("small")
     monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Yes)
     dialog.remove.click()
-    assert dialog.shelf.choice.source == "built-in" and chosen_file.exists()
+    assert dialog.model_list.choice.source == "built-in" and chosen_file.exists()
 
 
 def test_a_bad_file_is_named_in_the_dialog(dialog, session, settle, chosen_file):

@@ -4,9 +4,9 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from symgui.gui.views.photo_view import PhotoView, Tool
-from symgui.gui.views.picture import Picture
-from symgui.gui.views.viewport import Projection
+from symgui.gui.widgets.photo_view import PhotoView, Tool
+from symgui.gui.widgets.picture import Picture
+from symgui.gui.widgets.viewport import Projection
 
 
 def drawn(picture, projection):

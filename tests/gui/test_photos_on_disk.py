@@ -3,17 +3,19 @@
 import random
 import shutil
 import sqlite3
+import zlib
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import pytest
 from PIL import Image
 
-from symgui.gui import export
-from symgui.io.photo_stamp import stamp_of
-from symgui.io.photo_survey import survey
-from symgui.photo.anchors import Anchor
+from symgui.gui.dialogs import export
+from symgui.io.project.survey import survey
+from symgui.io.stamp import stamp_of
+from symgui.landmarks.anchors import Anchor
 from symgui.project.document import Document, Face
 from symgui.project.export_choice import EVERY_FACE, choose_faces
 from symgui.project.relinking import with_moves, with_observations
@@ -64,7 +66,7 @@ def test_a_change_of_a_few_pixels_in_a_file_of_the_same_size_is_noticed(tmp_path
 def study(session, settle, tmp_path):
     """Three photos, each fitted and checked. The first is on show."""
     hurry(session)
-    session.intake.open(photos := portraits(tmp_path / "study", 3))
+    session.importer.open(photos := portraits(tmp_path / "study", 3))
     settle(session)
     session.batch.fit_all()
     settle(session)
@@ -108,7 +110,7 @@ def test_the_photo_on_show_is_checked_before_it_is_used(session, study, settle, 
 
 
 def test_mere_proposals_are_made_again_for_a_new_picture(session, settle, tmp_path):
-    session.intake.open(photos := portraits(tmp_path, 2))
+    session.importer.open(photos := portraits(tmp_path, 2))
     settle(session)
     before = session.face.anchors
     spoil(photos[0])
@@ -127,7 +129,7 @@ def test_a_renamed_photo_is_found_by_its_content(session, study, settle, make_se
     session.close()
     renamed = study[1].rename(folder / "visit 2.png")
     again = make_session()
-    again.intake.open([folder / "study.symgui" if opened == "project" else folder])
+    again.importer.open([folder / "study.symgui" if opened == "project" else folder])
     settle(again)
     assert list(again.document.photos) == [study[0], renamed, study[2]] and not again.messages
     assert replace(again.document.photos[renamed].faces[0], fit=None) == replace(face, fit=None)
@@ -149,14 +151,21 @@ def test_a_released_project_is_migrated_whole(make_session, settle, tmp_path):
     """Its photos are known by an older checksum, its faces have no ids, and one photo has been renamed."""
     first = portraits(tmp_path, 2)[0]
     project = Path(shutil.copy(RELEASED, tmp_path))
-    with closing(sqlite3.connect(project)) as database:
+    with closing(sqlite3.connect(project)) as database, database:
         assert database.execute("PRAGMA user_version").fetchone() == (1,)
+        # A PNG's bytes depend on zlib's version, so the copy is given this one's stamp, by format 1's rule.
+        content = first.read_bytes()
+        checksum = zlib.crc32(content[: 1 << 15] + content[len(content) // 2 :][: 1 << 15])
+        new = f"{len(content)}-{checksum:08x}"
+        old, faces = database.execute("SELECT stamp, faces FROM photos WHERE position = 0").fetchone()
+        faces = zlib.compress(zlib.decompress(faces).replace(*map(msgspec.msgpack.encode, (old, new))))
+        database.execute("UPDATE photos SET stamp = ?, faces = ? WHERE position = 0", (new, faces))
     first = first.rename(tmp_path / "renamed.png")
     seen = []
     for _ in range(2):
         session = make_session()
         session.detection.automatic = False
-        session.intake.open([project])
+        session.importer.open([project])
         settle(session)
         entry = session.document.photos[first]
         face = entry.faces[0]

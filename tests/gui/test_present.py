@@ -8,9 +8,9 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from symgui.gui import export
+from symgui.gui.dialogs import export
 from symgui.gui.present import webcam
-from symgui.io.photo_file import read_photo
+from symgui.io.photo.file import read_photo
 from symgui.io.samples import sample_portrait
 from symgui.photo.photo import Photo
 from tests.gui.heads import drag_through, finished
@@ -107,7 +107,7 @@ def test_playing_relighting_and_why_symmetry(qtbot, window, present, settle, mod
     session = window.session
     drop(window, sample_portrait())
     first = next_subject(qtbot, present)
-    session.intake.open_pixels(rendered_face(model, 4, angles=(0, 0, 0), light=(60, 10)).photo)
+    session.importer.open_pixels(rendered_face(model, 4, angles=(0, 0, 0), light=(60, 10)).photo)
     subject = next_subject(qtbot, present, first)
 
     play = chapter(present, "Play")
@@ -149,7 +149,7 @@ def test_playing_relighting_and_why_symmetry(qtbot, window, present, settle, mod
 
 
 def test_a_photo_with_no_face_is_explained_in_words(qtbot, window, present, settle):
-    window.session.intake.open_pixels(Photo(np.full((200, 200, 3), 90, np.uint8)), fit=True)
+    window.session.importer.open_pixels(Photo(np.full((200, 200, 3), 90, np.uint8)), fit=True)
     settle(window.session)
     qtbot.waitUntil(lambda: present.face.headline.text() == "No face was found")
     assert [tab.isEnabled() for tab in present.bar.tabs] == [True] + [False] * (len(present.chapters) - 1)

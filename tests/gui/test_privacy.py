@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from PySide6.QtGui import QGuiApplication, QImage
 
-from symgui.io.photo_file import read_photo
+from symgui.io.photo.file import read_photo
 from symgui.io.samples import sample_portrait
 from tests.gui.work import hurry, place, portraits
 
@@ -23,14 +23,14 @@ def rows(project, table):
 
 def test_a_removed_photos_fit_and_name_leave_the_file_once_undo_is_gone(session, settle, tmp_path):
     hurry(session)
-    session.intake.open(photos := portraits(tmp_path / "shoot", 2))
+    session.importer.open(photos := portraits(tmp_path / "shoot", 2))
     session.project.save_as(project := tmp_path / "p.symgui")
     settle(session)
     session.fitting.start()
     settle(session)
     session.project.flush()
     ((_, fit),) = rows(project, "fits")
-    session.intake.remove(photos[:1])
+    session.importer.remove(photos[:1])
     session.project.flush()
     assert len(rows(project, "fits")) == 1
     session.close()
@@ -45,7 +45,7 @@ def test_a_removed_photos_fit_and_name_leave_the_file_once_undo_is_gone(session,
 def test_a_pasted_picture_is_deleted_with_its_last_project(
     session, settle, picture, home, tmp_path, then, stays
 ):
-    session.intake.open_pixels(picture)
+    session.importer.open_pixels(picture)
     settle(session)
     for name in ("first", "second") if then == "remove from copy" else ():
         session.project.save_as(tmp_path / name)
@@ -53,7 +53,7 @@ def test_a_pasted_picture_is_deleted_with_its_last_project(
     if then == "undo":
         session.undo_stack.undo()
     elif then != "keep":
-        session.intake.remove([session.path])
+        session.importer.remove([session.path])
     session.project.flush()
     assert len(list(home.glob("pictures/*"))) == 1
     session.close()
@@ -65,11 +65,11 @@ def test_a_pasted_picture_is_deleted_with_its_last_project(
 def test_a_webcam_shot_is_kept_only_if_it_is_saved(opened, settle, picture, home, tmp_path, saved):
     hurry(opened)
     opened.project.save_as(project := tmp_path / "p.symgui")
-    opened.intake.open_pixels(picture, "Webcam", fit=True, keep=False)
+    opened.importer.open_pixels(picture, "Webcam", fit=True, keep=False)
     settle(opened)
     place(opened, 100.0)
     if saved:
-        opened.intake.save_unsaved(opened.path, tmp_path / "me.png")
+        opened.importer.save_unsaved(opened.path, tmp_path / "me.png")
         settle(opened)
         assert opened.path.name == "me.png" and opened.display.result is not None
     opened.close()
@@ -79,10 +79,10 @@ def test_a_webcam_shot_is_kept_only_if_it_is_saved(opened, settle, picture, home
 
 def test_the_kiosk_shows_no_earlier_visitor_and_none_can_be_pasted_back(window, session, settle, picture):
     hurry(session)
-    session.intake.open([sample_portrait()])
-    session.intake.open_pixels(picture)
+    session.importer.open([sample_portrait()])
+    session.importer.open_pixels(picture)
     settle(session)
-    session.intake.open_pixels(picture, "Webcam", keep=False)
+    session.importer.open_pixels(picture, "Webcam", keep=False)
     before, clipboard = list(session.document.photos), QGuiApplication.clipboard()
     clipboard.setImage(QImage(str(sample_portrait())))
     session.project.set_private(True)
@@ -103,7 +103,7 @@ def test_a_copied_commands_file_goes_with_its_photo(window, fitted, settle, home
     settle(fitted)
     (earlier := home / "commands" / "earlier.json").write_text('{"format": 1, "identity": [0.5]}')
     if removed:
-        fitted.intake.remove([fitted.path])
+        fitted.importer.remove([fitted.path])
     window.close()
     fitted.close()
     assert len(list(home.glob("commands/*/*.json"))) == (not removed)

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from symgui.errors import InputError
-from symgui.gui.session import Session
-from symgui.gui.state.autosave import Autosave
-from symgui.io.photo_file import read_photo
-from symgui.io.project_file import ProjectFile
+from symgui.gui.session.autosave import Autosave
+from symgui.gui.session.session import Session
+from symgui.io.photo.file import read_photo
+from symgui.io.project.file import ProjectFile
 from tests.gui.work import bound_by_permissions, hurry, place, portraits, start_autosave
 
 posix_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's users and limits")
@@ -23,7 +23,7 @@ def reopen(make_session, settle):
     def open_in_new_session(*paths):
         session = make_session()
         session.detection.automatic = False
-        session.intake.open(paths)
+        session.importer.open(paths)
         settle(session)
         return session
 
@@ -76,7 +76,7 @@ def test_untitled_work_comes_back_with_its_folder(marked, reopen, tmp_path, move
 
 def test_a_new_project_starts_afresh_and_lists_the_old_one(marked, settle, tmp_path):
     marked.project.new()
-    marked.intake.open([tmp_path / "shoot"])
+    marked.importer.open([tmp_path / "shoot"])
     settle(marked)
     assert not marked.face.anchors and list(marked.project.recent().values()) == ["shoot (untitled)"]
 
@@ -102,7 +102,7 @@ def test_a_missing_photo_keeps_its_anchors_and_can_be_located(project, reopen, s
     (project.parent / "face 0.png").rename(tmp_path / "attic" / "face 0.png")
     session = reopen(project)
     assert session.photo is None and "face 0.png" in session.messages[0] and point(session) == 42.5
-    session.intake.locate(tmp_path / "attic")
+    session.importer.locate(tmp_path / "attic")
     settle(session)
     assert session.path.parent.name == "attic" and session.photo is not None and point(session) == 42.5
 
@@ -178,7 +178,7 @@ def test_a_read_only_folder_and_its_project_can_be_worked_on(project, settle):
             session, messages = Session(Path(name, "home")), []
             session.failed.connect(messages.append)
             session.detection.automatic = False
-            session.intake.open([folder / project.name])
+            session.importer.open([folder / project.name])
             settle(session)
             place(session, 9.0)
             session.close()
@@ -223,7 +223,7 @@ def test_fits_survive_saving_elsewhere_and_undo_and_old_ones_are_dropped(opened,
         settle(opened)
         opened.project.flush()
     values = opened.face.result.parameters.to_plain()
-    opened.intake.remove([opened.path])
+    opened.importer.remove([opened.path])
     opened.project.save_as(tmp_path / "p.symgui")
     settle(opened)
     opened.undo_stack.undo()
@@ -241,7 +241,7 @@ def test_nothing_reaches_the_disk_in_private(marked, settle, qtbot, tmp_path):
     marked.detection.automatic = True
     marked.project.set_private(True)
     before, document = files(), marked.document
-    marked.intake.open_pixels(read_photo(marked.path), "Visitor", fit=True)
+    marked.importer.open_pixels(read_photo(marked.path), "Visitor", fit=True)
     marked.preferences.remember("visitor", 1)
     settle(marked)
     start_autosave(marked)

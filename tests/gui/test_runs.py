@@ -22,8 +22,8 @@ from symgui.gui.panels.runs.command import shell_line
 from symgui.gui.panels.runs.compare_dialog import CompareDialog
 from symgui.gui.panels.runs.panel import RunsPanel
 from symgui.gui.panels.runs.sweep_dialog import SweepDialog
-from symgui.io.photo_stamp import stamp_of
 from symgui.io.samples import sample_portrait
+from symgui.io.stamp import stamp_of
 from symgui.model.pairs import spread_pairs
 from tests.gui.panels import click, show, type_in
 from tests.gui.work import hurry
@@ -121,7 +121,7 @@ def test_a_sweep_plots_real_fits_and_a_click_shows_one(qtbot, panel, fitted, set
     qtbot.keyClick(dialog.plot, Qt.Key.Key_Left)
     assert dialog.chosen == 1
 
-    monkeypatch.setattr("symgui.gui.view_files.ask_save_path", lambda *_: tmp_path / "sweep.csv")
+    monkeypatch.setattr("symgui.gui.dialogs.view_files.ask_save_path", lambda *_: tmp_path / "sweep.csv")
     dialog.save_table.click()
     settle(fitted)
     rows = csv.DictReader((tmp_path / "sweep.csv").read_text().splitlines())
@@ -134,7 +134,7 @@ def test_a_sweep_plots_real_fits_and_a_click_shows_one(qtbot, panel, fitted, set
 def test_the_copied_command_reproduces_an_edited_rerun(session, panel, settle, tmp_path):
     photo = tmp_path / "it's $(touch oops) `a` é;.png"
     shutil.copy(sample_portrait(), photo)
-    session.intake.open([photo])
+    session.importer.open([photo])
     settle(session)
     tip = session.face.anchors["nose_tip"]
     anchors = {

@@ -5,7 +5,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from symgui.errors import InputError
-from symgui.gui.file_dialogs import ask_save_path
+from symgui.gui.dialogs.files import ask_save_path
 from tests.faces_on_file import blank_photo
 from tests.gui.work import answer
 
@@ -48,7 +48,7 @@ def test_no_answer_replaces_a_photo_of_the_project(session, tmp_path, monkeypatc
 
 
 def test_the_kiosk_offers_no_place_to_save(session, monkeypatch):
-    monkeypatch.setattr("symgui.gui.file_dialogs.QFileDialog", None)
+    monkeypatch.setattr("symgui.gui.dialogs.files.QFileDialog", None)
     session.project.set_private(True)
     with pytest.raises(InputError, match="kiosk"):
         ask_save_path(session, None, "Save Pairs", "pairs.csv", "Pairs (*.csv)")

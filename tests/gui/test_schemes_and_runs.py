@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from symgui.gui.panels.annotate.scheme_change import use_scheme
 from symgui.gui.panels.annotate.state import annotation_of
-from symgui.photo.schemes import FIVE_POINT
+from symgui.landmarks.schemes import FIVE_POINT
 from symgui.project.own_schemes import OwnPoint, with_own_scheme
 
 

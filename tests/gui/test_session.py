@@ -14,7 +14,7 @@ from tests.gui.work import hurry, place, portraits, weigh
 def two(session, settle, tmp_path):
     """Two photos, the first on show with its anchors, and a quick recipe."""
     hurry(session)
-    session.intake.open(portraits(tmp_path, 2))
+    session.importer.open(portraits(tmp_path, 2))
     settle(session)
     return session
 
@@ -131,7 +131,7 @@ def test_closing_during_a_paused_fit_keeps_it(two, make_session, qtbot, settle, 
     pause_at_start(two, qtbot)
     two.close()
     again = make_session()
-    again.intake.open([tmp_path / "p.symgui"])
+    again.importer.open([tmp_path / "p.symgui"])
     settle(again)
     assert again.face.result.stopped
 

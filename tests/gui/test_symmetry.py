@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from symgui.gui.panels.symmetry import pair_sets
 from symgui.gui.panels.symmetry.on_view import attach_to_photo
 from symgui.gui.panels.symmetry.panel import SymmetryPanel
-from symgui.gui.panels.viewer import ViewerPanel
-from symgui.gui.views.photo_view import PhotoView
+from symgui.gui.panels.view3d import ViewerPanel
+from symgui.gui.widgets.photo_view import PhotoView
 from symgui.model.pairs import default_pairs
 from symgui.project.pair_edits import cheeks, pair_differences
 from symgui.render.scene import Scene

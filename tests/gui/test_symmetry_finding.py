@@ -20,7 +20,7 @@ def test_the_finding_credits_what_made_the_difference(asymmetries, words):
 
 def test_borrowed_skin_is_not_credited_to_the_fit(qtbot, session, settle):
     side_lit = next(sample for sample in sample_photos() if "side" in sample.path.name)
-    session.intake.open([side_lit.path], True)
+    session.importer.open([side_lit.path], True)
     settle(session)
     why = SymmetryChapter(session)
     qtbot.addWidget(why)

@@ -6,7 +6,7 @@ import pytest
 from symgui.gui.panels.comparison.panel import ComparisonPanel
 from symgui.gui.present.chapters.story import StoryChapter
 from symgui.gui.present.subject import Subject
-from symgui.io.photo_file import read_photo
+from symgui.io.photo.file import read_photo
 from symgui.io.samples import sample_portrait
 from symgui.photo.photo import Photo
 from symgui.render.scene import Scene
@@ -17,7 +17,9 @@ from tests.gui.work import hurry
 @pytest.fixture
 def cropped(session, settle):
     hurry(session)
-    session.intake.open_pixels(Photo(read_photo(sample_portrait()).pixels[85:165, 190:260].copy()), fit=True)
+    session.importer.open_pixels(
+        Photo(read_photo(sample_portrait()).pixels[85:165, 190:260].copy()), fit=True
+    )
     settle(session)
     return session
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from symgui.fitting.recipes import RECIPES
 from symgui.gui.panels.weights.panel import WeightsPanel
-from symgui.gui.views.number_entry import parse_number
+from symgui.gui.widgets.number_entry import parse_number
 from symgui.io.recipe_file import load_recipe
 from symgui.terms.catalogue import TERMS
 from tests.gui.panels import click, show, type_in

@@ -23,8 +23,8 @@ from symgui.gui import theme
 from symgui.gui.actions import plain_text
 from symgui.gui.panel_table import WORKSPACES
 from symgui.gui.shell.window import MainWindow
-from symgui.io.photo_file import read_photo
-from symgui.photo.anchors import Anchor
+from symgui.io.photo.file import read_photo
+from symgui.landmarks.anchors import Anchor
 from tests.gui.random_user import RandomUser, users_work
 from tests.gui.work import answer, hurry, portraits
 
@@ -152,7 +152,7 @@ def test_the_layout_and_the_theme_are_remembered(built, opened, make_session, se
     again = MainWindow(session)
     qtbot.addWidget(again)
     again.show()
-    session.intake.open([opened.path])
+    session.importer.open([opened.path])
     qtbot.waitUntil(again.workspaces.docks["Images"].isVisible)
     assert session.view.workspace == "Annotate" and theme.is_dark()
     assert not again.workspaces.docks["Guide"].isVisible()
@@ -181,7 +181,7 @@ def test_the_window_stays_open_while_work_cannot_be_saved(window, session, monke
 
 
 def test_a_random_user_breaks_nothing_and_can_undo_it_all(built, session, settle, qtbot, tmp_path):
-    session.intake.open(portraits(tmp_path, 2))
+    session.importer.open(portraits(tmp_path, 2))
     for work in (session.batch.fit_all, session.undo_stack.clear):
         settle(session)
         work()

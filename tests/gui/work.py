@@ -10,9 +10,9 @@ from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QMessageBox
 
-from symgui.gui.state.jobs import Job
+from symgui.gui.session.jobs import Job
 from symgui.io.samples import sample_portrait
-from symgui.photo.anchors import Anchor
+from symgui.landmarks.anchors import Anchor
 
 
 def run_events(milliseconds):

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from symgui.derive.raw import expression_modes
 from symgui.io.export.glb import glb_bytes
+from symgui.io.models.raw import expression_modes
 from symgui.model.morphable import Part
 
 

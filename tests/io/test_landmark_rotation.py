@@ -14,10 +14,10 @@ from symgui.io.landmarks.layouts import with_sides_swapped
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.landmarks.writing import write_landmarks
 from symgui.io.samples import sample_portrait
-from symgui.photo.anchors import anchor_points, anchors_from_points
-from symgui.photo.detector.faces import detect_largest_face
+from symgui.landmarks.anchors import anchor_points, anchors_from_points
+from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.landmarks.schemes import FIVE_POINT, IBUG68
 from symgui.photo.photo import Photo
-from symgui.photo.schemes import FIVE_POINT, IBUG68
 from tests.faces_on_file import SIZE, scattered_face
 
 T = Image.Transpose

@@ -11,8 +11,8 @@ from PIL import Image, ImageCms, PngImagePlugin
 from PIL.ExifTags import IFD, Base
 
 from symgui.errors import InputError
-from symgui.io import photo_file
-from symgui.io.photo_file import list_photos, read_photo, read_photo_size, read_thumbnail
+from symgui.io.photo import file as photo_file
+from symgui.io.photo.file import list_photos, read_photo, read_photo_size, read_thumbnail
 from symgui.io.samples import sample_portrait
 
 STORED_AS = {
@@ -202,7 +202,7 @@ def test_the_decoders_print_nothing_of_their_own(plain, tmp_path):
     script = """
 from pathlib import Path
 from symgui.errors import InputError
-from symgui.io.photo_file import list_photos, read_photo
+from symgui.io.photo.file import list_photos, read_photo
 for path in list_photos(Path()):
     try:
         read_photo(path)

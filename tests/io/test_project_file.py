@@ -3,9 +3,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from symgui.errors import InputError
-from symgui.io.project_file import ProjectFile
-from symgui.io.project_records import pack_fit
-from symgui.photo.anchors import Anchor
+from symgui.io.project.file import ProjectFile
+from symgui.io.project.records import pack_fit
+from symgui.landmarks.anchors import Anchor
 from symgui.project.document import Document, Face
 
 SAVED = Path(__file__).parents[1] / "gui" / "projects" / "format-1.symgui"

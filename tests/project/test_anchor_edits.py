@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from symgui.errors import InputError
-from symgui.photo.anchors import Anchor
-from symgui.photo.schemes import FIVE_POINT, IBUG68
+from symgui.landmarks.anchors import Anchor
+from symgui.landmarks.schemes import FIVE_POINT, IBUG68
 from symgui.project import exclusions
 from symgui.project.anchor_edits import carry_over, names_for, nearest, next_missing, place
 from symgui.project.document import Document

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from symgui.photo.anchors import Anchor
+from symgui.landmarks.anchors import Anchor
 from symgui.project.change import Reversal, compare
 from symgui.project.document import Document, Face, FaceRef, Verdict
 from symgui.project.proposals import Found, with_found, with_proposals

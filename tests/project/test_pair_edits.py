@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from symgui.errors import InputError
+from symgui.landmarks.schemes import IBUG68
 from symgui.model.pairs import Pairs, default_pairs, left_face_vertices
-from symgui.photo.schemes import IBUG68
 from symgui.project import pair_edits
 
 

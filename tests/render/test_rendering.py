@@ -3,15 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from symgui.mesh.raster import rasterise
+from symgui.mesh.vectors import unit
 from symgui.model.morphable import Part
 from symgui.model.normals import tangent_operators
-from symgui.model.vectors import unit
 from symgui.render import picture
 from symgui.render.camera import Camera
 from symgui.render.colour import ColourTransform, decode, encode
 from symgui.render.lighting import Illumination, Light
 from symgui.render.parameters import Parameters
-from symgui.render.raster import rasterise
 from symgui.render.scene import Scene
 from tests.rendered import rendered_face
 

@@ -103,7 +103,7 @@ def test_normal_equations_are_those_of_the_weighted_residuals(setting):
             jacobian[:, space.columns[block]] = part
         rows.append(np.sqrt(weights[name]) * jacobian)
         strong_rows.append(rows[-1].copy())
-        for block, row in residuals.faint_from.items():
+        for block, row in residuals.hessian_row_limit.items():
             strong_rows[-1][row:, space.columns[block]] = 0
         values.append(np.sqrt(weights[name]) * residuals.values)
     jacobian, strong, values = np.vstack(rows), np.vstack(strong_rows), np.concatenate(values)

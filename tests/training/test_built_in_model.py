@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from symgui.derive.skin import border_loops
 from symgui.errors import InputError
-from symgui.io.models.store import built_in_file
+from symgui.landmarks.schemes import ALL_NAMES, CONNECTIONS, mirror_name
+from symgui.mesh.raster import rasterise
+from symgui.mesh.triangle_mesh import border_loops
 from symgui.model.morphable import Part
 from symgui.model.pca import combine
-from symgui.photo.schemes import ALL_NAMES, CONNECTIONS, mirror_name
-from symgui.render.raster import rasterise
+from symgui.model_store.store import built_in_file
 from symgui.training.built_in import build_built_in_model
 from symgui.training.head.makehuman import WHEEL
 from symgui.training.london import read_people

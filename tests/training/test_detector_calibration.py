@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from symgui.photo.detector.calibration import shipped_calibration
-from symgui.photo.schemes import IBUG68, WEBMORPH189
+from symgui.landmarks.detector.calibration import shipped_calibration
+from symgui.landmarks.schemes import IBUG68, WEBMORPH189
 from symgui.training.detector import learn_calibration, learn_mirror, observe
 from symgui.training.london import ibug_from_template, landmark_error, read_people
 

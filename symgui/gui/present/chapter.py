@@ -7,7 +7,7 @@ from symgui.arrays import Array
 from symgui.gui.present.stage import StageHead
 from symgui.gui.present.style import label
 from symgui.gui.present.subject import Subject
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 
 
 class Chapter(QWidget):
@@ -92,7 +92,7 @@ class Chapter(QWidget):
 
     def turn(self, yaw: float, pitch: float) -> None:
         if self.heads:
-            self.heads[0].steer(self.heads[0].orbit.turned(yaw, pitch))
+            self.heads[0].steer(self.heads[0].orbit.rotated(yaw, pitch))
 
     def figures(self) -> str:
         """The numbers, for those who ask."""

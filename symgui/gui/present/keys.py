@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QSlider
 
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 
 if TYPE_CHECKING:
     from symgui.gui.present.workspace import PresentWorkspace

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog
 
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 from symgui.io.samples import sample_photos
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Kiosk(QObject):
         document = session.document
         # Pasted and webcam pictures are of earlier visitors, who did not agree to be shown to others.
         own = {*document.pictures, *(path.name for path in session.photos.unsaved)}
-        session.intake.remove([path for path in document.photos if path.name in own])
+        session.importer.remove([path for path in document.photos if path.name in own])
         _clear_clipboard()
         self._residents = list(session.document.photos) or [
             sample.path.resolve() for sample in sample_photos()
@@ -91,7 +91,7 @@ class Kiosk(QObject):
         session.record(lambda document: document.with_photos([following]))
         session.select(following)
         if visitors := [path for path in session.document.photos if path not in residents]:
-            session.intake.remove(visitors)
+            session.importer.remove(visitors)
             _clear_clipboard()
         self._workspace.show_chapter(0)
 

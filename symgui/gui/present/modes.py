@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 
 from symgui.gui.present.kiosk import Kiosk
 from symgui.gui.present.webcam import may_have_camera
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 from symgui.io.samples import sample_photos
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Modes(QObject):
             menu.addAction(save)
         menu.addSeparator()
         for sample in sample_photos():
-            menu.addAction(sample.title, partial(session.intake.open, [sample.path], True))
+            menu.addAction(sample.title, partial(session.importer.open, [sample.path], True))
 
     def _leave(self) -> None:
         if self._workspace.page is self._workspace.webcam:

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from symgui.appearance.texture import recover_texture
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
-from symgui.fitting.texture import recover_texture
-from symgui.gui.session import Session
-from symgui.gui.state.jobs import Job
+from symgui.gui.session.jobs import Job
+from symgui.gui.session.session import Session
 from symgui.io.samples import sample_photos
-from symgui.photo.detector.faces import detect_largest_face
+from symgui.landmarks.detector.faces import detect_largest_face
 from symgui.render.parameters import Parameters
 
 Place = tuple[Path, int]

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy, QWidget
 
 from symgui.gui.present.style import button, label
-from symgui.gui.session import Session
-from symgui.gui.state.jobs import Job
+from symgui.gui.session.jobs import Job
+from symgui.gui.session.session import Session
 
 _QUIET_SECONDS = 0.7
 """A job that ends sooner is not worth a mention."""

@@ -11,13 +11,13 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPixmap, 
 from PySide6.QtWidgets import QWidget
 
 from symgui.arrays import Array
-from symgui.fitting.story import eased
 from symgui.gui import theme
-from symgui.gui.viewer.frame import Viewpoint
-from symgui.gui.viewer.head_view import HeadView
-from symgui.gui.views.picture import Picture
-from symgui.gui.views.viewport import Box, Projection
+from symgui.gui.view3d.frame import Viewpoint
+from symgui.gui.view3d.head_view import HeadView
+from symgui.gui.widgets.picture import Picture
+from symgui.gui.widgets.viewport import Box, Projection
 from symgui.model.morphable import MorphableModel
+from symgui.presentation.story import eased
 from symgui.render.camera import Camera
 from symgui.render.orbit import Orbit
 

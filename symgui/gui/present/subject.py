@@ -6,8 +6,8 @@ from functools import cached_property
 from symgui.arrays import Array
 from symgui.fitting.result import FitResult
 from symgui.gui.present.stage import Portrait
+from symgui.landmarks.anchors import anchor_points
 from symgui.model.morphable import MorphableModel
-from symgui.photo.anchors import anchor_points
 from symgui.photo.photo import Photo
 from symgui.render.lamps import with_fill
 from symgui.render.parameters import Parameters

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QPainter, QPen, QRadialGradient
 from PySide6.QtWidgets import QWidget
 
 from symgui.arrays import Array
-from symgui.gui.views.photo_view import Pointer, Tool
-from symgui.gui.views.viewport import Projection
+from symgui.gui.widgets.photo_view import Pointer, Tool
+from symgui.gui.widgets.viewport import Projection
 from symgui.render.lighting import Light, direction_from_angles
 
 _FURTHEST_ANGLE = np.radians(95)

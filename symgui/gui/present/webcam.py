@@ -13,8 +13,8 @@ from symgui.errors import InputError
 from symgui.gui.present.chapter import Chapter
 from symgui.gui.present.stage import PhotoCard, Portrait
 from symgui.gui.present.style import button
-from symgui.gui.session import Session
-from symgui.gui.state.jobs import Job
+from symgui.gui.session.jobs import Job
+from symgui.gui.session.session import Session
 from symgui.photo.photo import Photo
 
 _COUNTDOWN = ("Ready…", "Steady…", "Hold still")
@@ -97,7 +97,7 @@ class WebcamPage(Chapter):
         else:
             photo = Photo(self._pixels)
             self.closed.emit()
-            self.session.intake.open_pixels(photo, "Webcam", fit=True, keep=False)
+            self.session.importer.open_pixels(photo, "Webcam", fit=True, keep=False)
 
     def _show(self, pixels: Array) -> None:
         if self._pixels is None:

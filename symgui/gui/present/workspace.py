@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QPainter, QPaintEvent, QResizeE
 from PySide6.QtWidgets import QLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from symgui.gui import theme
-from symgui.gui.present.casting import Casting
+from symgui.gui.present.auto_fit import AutoFit
 from symgui.gui.present.chapter import Chapter
 from symgui.gui.present.chapters.face import FaceChapter
 from symgui.gui.present.chapters.parts import PartsChapter
@@ -23,7 +23,7 @@ from symgui.gui.present.style import label, style_sheet, type_size
 from symgui.gui.present.subject import Subject
 from symgui.gui.present.top_bar import TopBar
 from symgui.gui.present.webcam import WebcamPage
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 
 _TICK_MS = 16
 _LONGEST_TICK_SECONDS = 0.25
@@ -62,16 +62,16 @@ class PresentWorkspace(QWidget):
         self._clock = QElapsedTimer()
         self.ticker = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self.ticker.timeout.connect(self._tick)
-        self.casting = Casting(session, self)
-        self.casting.recast.connect(self._recast)
-        self.casting.progressed.connect(self.face.show_progress)
+        self.auto_fit = AutoFit(session, self)
+        self.auto_fit.recast.connect(self._recast)
+        self.auto_fit.progressed.connect(self.face.show_progress)
         add_keys(session, self)
         self._modes = Modes(session, self)
         self._show_tabs()
 
     @property
     def subject(self) -> Subject | None:
-        return self.casting.subject
+        return self.auto_fit.subject
 
     @property
     def page(self) -> Chapter:
@@ -114,7 +114,7 @@ class PresentWorkspace(QWidget):
         self._restyle()
         self._clock.start()
         self.ticker.start()
-        self.casting.look_soon()
+        self.auto_fit.look_soon()
         self.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
+from symgui.gui.dialogs.view_files import png_of
+from symgui.gui.session.jobs import Job
 from symgui.gui.shell.window import MainWindow
-from symgui.gui.state.jobs import Job
-from symgui.gui.view_files import png_of
 from symgui.io.samples import sample_portrait
 
 if TYPE_CHECKING:
-    from symgui.io.demo_files import DemoFiles
+    from symgui.results.demo_files import DemoFiles
 
 _POLL_MS = 200
 _QUIET_POLLS = 3
@@ -33,7 +33,7 @@ class Demo(QObject):
         self._timer.start()
         self._session.view.workspace = "Fit"
         self._session.project.new()
-        self._session.intake.open([sample_portrait()])
+        self._session.importer.open([sample_portrait()])
         if out:
             self._session.failed.connect(self._give_up)
             self._session.crashed.connect(self._give_up)
@@ -46,7 +46,7 @@ class Demo(QObject):
             self._session.fitting.start()
 
     def _write_when_done(self) -> None:
-        from symgui.gui.viewer.head_canvas import HeadCanvas
+        from symgui.gui.view3d.head_canvas import HeadCanvas
 
         session, out = self._session, self._out
         drawing = any(head.isVisible() and not head.settled for head in self._window.findChildren(HeadCanvas))
@@ -58,7 +58,7 @@ class Demo(QObject):
         screenshot = self._window.grab().toImage()
 
         def work(_: Job) -> Path:
-            from symgui.io.export.face import ExportedFace
+            from symgui.presentation.face import ExportedFace
 
             return out.write(ExportedFace(model, photo, result, sample_portrait()), png_of(screenshot))
 

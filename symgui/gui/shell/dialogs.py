@@ -10,7 +10,7 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QTextBrowser, QVBoxLayout, QWidget
 
 from symgui.gui.actions import MENUS, plain_text
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 from symgui.gui.shell.log import log_path
 
 _MOST_ERRORS_SHOWN = 5

@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QToolBar, QWidget
 
 from symgui.gui import theme
-from symgui.gui.session import Session
-from symgui.gui.state.earlier_work import EarlierWork
-from symgui.gui.views.controls import described, in_a_row, push_button
-from symgui.gui.views.remark import Remark
+from symgui.gui.session.earlier_work import EarlierWork
+from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import described, in_a_row, push_button
+from symgui.gui.widgets.remark import Remark
 from symgui.gui.wording import counted
 
 
@@ -32,7 +32,7 @@ class EarlierWorkBar(QToolBar):
         row = QWidget()
         row.setLayout(in_a_row(self._words, self.projects, self.accept, decline, None, spacing=8))
         self.addWidget(row)
-        session.intake.found_earlier_work.connect(self._offer)
+        session.importer.found_earlier_work.connect(self._offer)
         session.project.switched.connect(partial(self._offer, []))
         session.private_changed.connect(partial(self._offer, []))
 
@@ -49,4 +49,4 @@ class EarlierWorkBar(QToolBar):
         self.setVisible(bool(found))
 
     def _open(self) -> None:
-        self._session.intake.open_earlier(self.found[self.projects.currentIndex()].project)
+        self._session.importer.open_earlier(self.found[self.projects.currentIndex()].project)

@@ -9,9 +9,9 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from symgui.errors import InputError
-from symgui.gui.file_dialogs import ask_save_path, last_folder, remember_folder
-from symgui.gui.session import Session
-from symgui.gui.state.earlier_work import SUFFIX
+from symgui.gui.dialogs.files import ask_save_path, last_folder, remember_folder
+from symgui.gui.session.earlier_work import SUFFIX
+from symgui.gui.session.session import Session
 from symgui.photo.photo import Photo
 
 _PROJECTS = f"Projects (*{SUFFIX})"
@@ -45,7 +45,7 @@ class Files:
         lone = _is_lone_photo(paths)
         if not lone and not any(path.suffix.lower() == SUFFIX for path in paths):
             self._suggest("Annotate")
-        self._session.intake.open(paths, fit=lone and self._session.view.workspace != "Annotate")
+        self._session.importer.open(paths, fit=lone and self._session.view.workspace != "Annotate")
 
     def open_casually(self, paths: Sequence[Path]) -> None:
         """A drop or a sample. A newcomer's first photo is presented."""
@@ -65,7 +65,7 @@ class Files:
         rows = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.bytesPerLine())
         pixels = rows[:, : 3 * image.width()].reshape(image.height(), image.width(), 3).copy()
         self._suggest("Present")
-        self._session.intake.open_pixels(Photo(pixels), fit=self._session.view.workspace != "Annotate")
+        self._session.importer.open_pixels(Photo(pixels), fit=self._session.view.workspace != "Annotate")
 
     def paste(self) -> None:
         try:
@@ -75,7 +75,7 @@ class Files:
                 QGuiApplication.clipboard().setText("")
 
     def choose_files(self) -> None:
-        from symgui.io.photo_file import PHOTO_SUFFIXES
+        from symgui.io.photo.file import PHOTO_SUFFIXES
 
         patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in (*sorted(PHOTO_SUFFIXES), SUFFIX))
         names, _ = QFileDialog.getOpenFileNames(
@@ -96,7 +96,7 @@ class Files:
         if name := QFileDialog.getExistingDirectory(
             self._window, "Where are the photos now?", self._folder()
         ):
-            self._session.intake.locate(Path(name))
+            self._session.importer.locate(Path(name))
 
     def save(self) -> None:
         project = self._session.project
@@ -120,7 +120,7 @@ class Files:
         ):
             if (path := path.parent.resolve() / path.name) in session.document.photos:
                 raise InputError(f"{path}: is a photo of the project, and photos are never changed")
-            session.intake.save_unsaved(shot, path)
+            session.importer.save_unsaved(shot, path)
 
     def _load_landmarks(self, files: list[Path]) -> None:
         from symgui.gui.panels.annotate.loading import load_for_all, load_for_photo

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from symgui.gui.session import Session
-from symgui.photo.anchors import FEWEST_ANCHORS
+from symgui.gui.session.session import Session
+from symgui.landmarks.anchors import FEWEST_ANCHORS
 from symgui.project.triage import OUTDATED, can_be_fitted
 
 _WITH_A_TOOL = {

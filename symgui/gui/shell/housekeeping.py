@@ -7,7 +7,7 @@ import platform
 
 from PySide6.QtCore import QObject, QTimer
 
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 
 _INTERVAL_MS = 200
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8

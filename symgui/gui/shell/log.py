@@ -5,7 +5,7 @@ from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 
 _LARGEST_LOG_BYTES = 500_000
 

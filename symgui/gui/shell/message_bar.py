@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMainWindow, QToolButton
 
 from symgui.gui import theme
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 
 _WIDEST = 760
 _LONGEST_TEXT = 900

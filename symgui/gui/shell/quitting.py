@@ -4,8 +4,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from symgui.errors import InputError
-from symgui.gui.questions import ask
-from symgui.gui.session import Session
+from symgui.gui.dialogs.questions import ask
+from symgui.gui.session.session import Session
 from symgui.gui.shell.files import Files
 from symgui.gui.wording import listed
 

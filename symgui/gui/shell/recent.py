@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from symgui.gui.session import Session
-from symgui.gui.state.autosave import untitled_folder
+from symgui.gui.session.autosave import untitled_folder
+from symgui.gui.session.session import Session
 
 
 def recent_titles(session: Session) -> dict[Path, str]:

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QProgressBar, QStatusBar, QToolButton
 
 from symgui.gui import theme
-from symgui.gui.session import Session
-from symgui.gui.state.jobs import Job
+from symgui.gui.session.jobs import Job
+from symgui.gui.session.session import Session
 
 _REMARK_MS = 8000
 _POLL_MS = 200

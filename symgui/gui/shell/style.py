@@ -5,7 +5,7 @@ from PySide6.QtGui import QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
 from symgui.gui import theme
-from symgui.gui.state.preferences import Preferences
+from symgui.gui.session.preferences import Preferences
 
 THEMES = ("System", "Light", "Dark")
 _Role = QPalette.ColorRole

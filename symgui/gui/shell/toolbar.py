@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QToolBar
 from symgui.gui import theme
 from symgui.gui.actions import action_button
 from symgui.gui.panel_table import WORKSPACES
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 from symgui.gui.shell.guidance import next_step
 
 _ICONS = {"muted": "arrow-right-thin", "good": "check-circle-outline", "warning": "alert-outline"}

@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QImage, QPixmap, QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from symgui.gui import theme
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 from symgui.gui.shell.files import Files
 from symgui.gui.shell.recent import recent_titles
 from symgui.io.samples import Sample, sample_photos

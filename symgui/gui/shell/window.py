@@ -5,7 +5,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEv
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from symgui.errors import InputError
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 from symgui.gui.shell import commands
 from symgui.gui.shell.dialogs import ErrorDialog
 from symgui.gui.shell.earlier_work_bar import EarlierWorkBar

@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
 )
 
 from symgui.gui.panel_table import EXTENSIONS, PANELS, WORKSPACES, Panel
-from symgui.gui.session import Session
+from symgui.gui.session.jobs import Job
+from symgui.gui.session.session import Session
 from symgui.gui.shell.dock_contents import DockContents
-from symgui.gui.state.jobs import Job
 
 _Area = Qt.DockWidgetArea
 _AREAS = {

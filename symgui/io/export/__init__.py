@@ -1,1 +1,1 @@
-"""What a fit can be taken home as, one format a file. Start from `kinds`."""
+"""Encoders of meshes, pictures and pages, and the table of exports."""

@@ -8,8 +8,8 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.io.export.obj import shared_uvs
+from symgui.mesh.vectors import lengths
 from symgui.model.morphable import MorphableModel, Part, once_per_model
-from symgui.model.vectors import lengths
 
 _METRES = np.float32(0.001)
 _STILL = 0.005

@@ -3,7 +3,7 @@
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.vectors import cross, lengths, unit
+from symgui.mesh.vectors import cross, lengths, unit
 
 _BASE = 3.0
 """Millimetres from the rim's lowest point down to the base."""
@@ -12,7 +12,7 @@ _STANDING = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 def stl_bytes(vertices: Array, triangles: Array) -> bytes:
     """A head stands on its neck. A model of the face alone lies on its back, as a relief."""
-    from symgui.derive.skin import border_loops  # Slow to load, and every fit loads this file.
+    from symgui.mesh.triangle_mesh import border_loops  # Slow to load, and every fit loads this file.
 
     loops = sorted(border_loops(triangles), key=lambda loop: lengths(_spanned(vertices[loop])))
     facing = np.abs(_spanned(vertices[loops[-1]])) if loops else (0, 1, 0)

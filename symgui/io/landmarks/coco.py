@@ -12,8 +12,8 @@ from symgui.io.landmarks.layouts import (
 )
 from symgui.io.landmarks.sheet import Sheet, bounds, named_photo, photo_name, read_point, written_point
 from symgui.io.text_file import ContentError
-from symgui.photo.anchors import Anchors
-from symgui.photo.schemes import ALL_NAMES, Names
+from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.schemes import ALL_NAMES, Names
 
 _OFFSET = 0.5
 _ABSENT, _COVERED, _VISIBLE = 0, 1, 2

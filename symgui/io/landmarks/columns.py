@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from symgui.io.landmarks.layouts import LAYOUTS, is_known
-from symgui.io.photo_file import PHOTO_SUFFIXES
+from symgui.io.photo.file import PHOTO_SUFFIXES
 from symgui.io.text_file import ContentError, is_gap, is_number
 
 _AXIS_FIRST = re.compile(r"(?P<axis>[xy])(?:_|(?=[0-9])|$)(?P<point>.*)")

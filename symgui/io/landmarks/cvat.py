@@ -7,7 +7,7 @@ from symgui.io.landmarks.shapes import Shape, faces_of_shapes, unread_notes
 from symgui.io.landmarks.sheet import Sheet, named_photo, read_anchor
 from symgui.io.landmarks.xml_attributes import attribute_number, image_size
 from symgui.io.text_file import ContentError
-from symgui.photo.anchors import Anchor
+from symgui.landmarks.anchors import Anchor
 
 
 def read(root: Element) -> list[Sheet]:

@@ -9,8 +9,8 @@ from symgui.io.landmarks.sheet import Sheet, bounds, named_photo, photo_name, re
 from symgui.io.landmarks.stored_pixels import as_stored, from_marked
 from symgui.io.landmarks.xml_attributes import attribute_number, image_size
 from symgui.io.text_file import is_gap
-from symgui.photo.anchors import Anchors
-from symgui.photo.schemes import IBUG68
+from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.schemes import IBUG68
 
 _OFFSET = 0.5
 _NAME = "Face landmarks"

@@ -14,9 +14,9 @@ from symgui.io.landmarks.matching import laid_on, likeness
 from symgui.io.landmarks.neighbours import Folder, folder_at
 from symgui.io.landmarks.recognition import contents_of, verdict_on
 from symgui.io.landmarks.sheet import Sheet, joined
-from symgui.io.photo_file import list_photos
-from symgui.io.text_file import ContentError, blaming
-from symgui.photo.anchors import Anchors, anchor_points
+from symgui.io.photo.file import list_photos
+from symgui.io.text_file import ContentError, error_context
+from symgui.landmarks.anchors import Anchors, anchor_points
 
 
 def read_faces(path: str | Path, photo: str | Path | None = None) -> list[Anchors]:
@@ -44,7 +44,7 @@ def read_sheet(path: Path, photo: Path | None = None) -> Sheet:
 
 def read_for(path: Path, photo: Path, folders: Folders) -> Sheet:
     """`read_sheet` for one of many photos. `folders` saves listing their folder for each."""
-    with blaming(path):
+    with error_context(path):
         index = contents_of(path).index_for(folders(photo.parent))
         sheet = entry_for(index, path, photo, folders)
         if sheet is None:
@@ -59,7 +59,7 @@ def read_for(path: Path, photo: Path, folders: Folders) -> Sheet:
 def read_all(path: Path) -> list[Sheet]:
     """A sheet for each photo that the file covers. `Sheet.photo` is the photo, where it was found nearby."""
     folders = cache(folder_at)
-    with blaming(path):
+    with error_context(path):
         index = contents_of(path).index_for(folders(path.parent))
         first, *others = index.sheets
         if skipped := [sheet.photo.name for sheet in index.empty if sheet.photo]:
@@ -92,11 +92,11 @@ def assign_photos(path: Path, photos: Iterable[Path]) -> tuple[list[Path], list[
     folders, photos = cache(folder_at), list(photos)
     claims: dict[object, list[tuple[tuple[object, ...], Path]]] = defaultdict(list)
     errors = []
-    with blaming(path):
+    with error_context(path):
         contents = contents_of(path)
     for photo in photos:
         try:
-            with blaming(path):
+            with error_context(path):
                 sheet = entry_for(contents.index_for(folders(photo.parent)), path, photo, folders)
         except InputError as error:
             errors.append(error)

@@ -13,8 +13,8 @@ from symgui.io.landmarks import coco, cvat, dlib, five_point, labelme, ljson, pt
 from symgui.io.landmarks.layouts import complete_layout
 from symgui.io.landmarks.sheet import NoPoints, NotLandmarks, Sheet
 from symgui.io.text_file import MAX_TEXT_BYTES, ContentError, check_size, read_text
-from symgui.photo.anchors import Anchors
-from symgui.photo.schemes import Names
+from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.schemes import Names
 
 
 @dataclass(frozen=True)

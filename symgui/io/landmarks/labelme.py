@@ -4,7 +4,7 @@ import msgspec
 
 from symgui.io.landmarks.shapes import Shape, faces_of_shapes, unread_notes
 from symgui.io.landmarks.sheet import Sheet, named_photo, photo_name, read_anchor, written_point
-from symgui.photo.anchors import Anchor, Origin
+from symgui.landmarks.anchors import Anchor, Origin
 
 _POINT_SHAPES = ("point", "points")
 _PROPOSED: tuple[Origin, ...] = ("detected", "followed")

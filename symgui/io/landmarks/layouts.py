@@ -11,8 +11,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from symgui.io.text_file import ContentError
-from symgui.photo.anchors import Anchor, Anchors
-from symgui.photo.schemes import (
+from symgui.landmarks.anchors import Anchor, Anchors
+from symgui.landmarks.schemes import (
     ALL_NAMES,
     CONNECTIONS,
     FIVE_POINT,

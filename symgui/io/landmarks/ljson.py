@@ -15,8 +15,8 @@ from symgui.io.landmarks.layouts import (
 from symgui.io.landmarks.sheet import Sheet, read_point, written_point
 from symgui.io.landmarks.stored_pixels import as_stored, from_marked
 from symgui.io.text_file import ContentError
-from symgui.photo.anchors import Anchors
-from symgui.photo.schemes import IBUG68
+from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.schemes import IBUG68
 
 _OFFSET = 0.5
 # menpo sorts its keys and indents by four.

@@ -10,7 +10,7 @@ import msgspec
 from symgui.io.landmarks.neighbours import Folder, folded, person_of, photo_stem, plain_id
 from symgui.io.landmarks.sheet import NoPoints, Sheet, count_outside, named_photo
 from symgui.io.landmarks.stored_pixels import from_unmarked
-from symgui.io.photo_file import read_size_and_orientation
+from symgui.io.photo.file import read_size_and_orientation
 from symgui.io.text_file import ContentError
 
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from symgui.io.photo_file import PHOTO_SUFFIXES
+from symgui.io.photo.file import PHOTO_SUFFIXES
 
 _LATER_FACE = re.compile(r"(.+)\.face([1-9][0-9]{0,5})", re.IGNORECASE)
 # FAT keeps a folder's time to two seconds, so a change soon after another may leave that time as it was.

@@ -9,8 +9,8 @@ from symgui.errors import InputError
 from symgui.io.landmarks.formats import GENERAL_SUFFIXES, LANDMARK_SUFFIXES, parse
 from symgui.io.landmarks.matching import Contents
 from symgui.io.landmarks.sheet import NoPoints, NotLandmarks
-from symgui.io.text_file import blaming
-from symgui.photo.anchors import FEWEST_ANCHORS
+from symgui.io.text_file import error_context
+from symgui.landmarks.anchors import FEWEST_ANCHORS
 
 _WORTH_REMEMBERING = 100_000
 
@@ -32,7 +32,7 @@ def verdict_on(path: Path) -> Literal["recognised", "unrecognised"] | None:
     if path.suffix.lower() not in GENERAL_SUFFIXES:
         return "recognised" if path.suffix.lower() in LANDMARK_SUFFIXES else None
     try:
-        with blaming(path):
+        with error_context(path):
             contents_of(path)
     except InputError as error:
         cause = error.__cause__
@@ -50,7 +50,7 @@ def _looks_like_landmarks(path: Path) -> bool:
 
     Captions, camera data and a detector's boxes are often kept under a photo's name too, and are not ours.
     """
-    with blaming(path), path.open("rb") as file:
+    with error_context(path), path.open("rb") as file:
         start = file.read(_WORTH_REMEMBERING).replace(b"\0", b"").lower()
     pixels = sum(float(cell) > 2 for cell in re.findall(rb"[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]+)?", start))
     named = re.search(rb'landmark|keypoint|"points"|\bnose|\bmouth', start)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symgui.io.landmarks.layouts import LAYOUTS, counted_face, labelled_face
 from symgui.io.landmarks.sheet import is_padding
-from symgui.photo.anchors import Anchor, Anchors
+from symgui.landmarks.anchors import Anchor, Anchors
 
 _WITHOUT_POINTS = ("box", "rectangle", "circle", "ellipse", "cuboid", "mask", "tag")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from symgui.io.text_file import ContentError, Row, check_commas, is_gap, number
-from symgui.photo.anchors import Anchor, Anchors, Origin
+from symgui.landmarks.anchors import Anchor, Anchors, Origin
 
 _FARTHEST = 1e6
 

@@ -13,10 +13,10 @@ import numpy as np
 
 from symgui.io.landmarks.layouts import face_pose, with_sides_swapped
 from symgui.io.landmarks.sheet import Sheet, count_outside
-from symgui.io.photo_file import read_photo
+from symgui.io.photo.file import read_photo
 from symgui.io.text_file import ContentError
-from symgui.photo.anchors import Anchor, Anchors, anchor_points
-from symgui.photo.schemes import ALL_NAMES
+from symgui.landmarks.anchors import Anchor, Anchors, anchor_points
+from symgui.landmarks.schemes import ALL_NAMES
 
 _MARK = "pixels as stored, {} x {}, before EXIF orientation {}"
 _MARK_PATTERN = re.compile(
@@ -50,14 +50,14 @@ def from_unmarked(sheet: Sheet, photo: Path, size: tuple[int, int], orientation:
     if sheet.frame == "upright" or orientation == 1:
         return sheet
     stored_size = (size[1], size[0]) if orientation > 4 else size
-    turned = _turned(sheet, orientation, stored_size)
+    rotated = _turned(sheet, orientation, stored_size)
     if orientation in _MIRRORING:
         # Whoever marked the stored picture saw a mirror image, and may have named its sides so.
-        turned = replace(turned, faces=[_unmirrored(face) for face in turned.faces])
+        rotated = replace(rotated, faces=[_unmirrored(face) for face in rotated.faces])
     if sheet.size and stored_size != size:
-        return turned if sheet.size == stored_size else sheet
-    turned = replace(turned, size=sheet.size)
-    on_photo = [reading for reading in (sheet, turned) if _lies_on(reading, size)]
+        return rotated if sheet.size == stored_size else sheet
+    rotated = replace(rotated, size=sheet.size)
+    on_photo = [reading for reading in (sheet, rotated) if _lies_on(reading, size)]
     if len(on_photo) < 2:
         return on_photo[0] if on_photo else sheet
     if seen := _nearest_to_detection(on_photo, photo):
@@ -72,7 +72,7 @@ def from_unmarked(sheet: Sheet, photo: Path, size: tuple[int, int], orientation:
         )
     # Two upright faces are mirror images, and a mirrored photo is far rarer in dlib or menpo than here.
     chosen, words = (
-        (turned, "its pixels as stored")
+        (rotated, "its pixels as stored")
         if sheet.frame == "likely stored" and not upright
         else (sheet, "the upright photo")
     )
@@ -108,7 +108,7 @@ def _is_upright(sheet: Sheet) -> bool:
 
 def _nearest_to_detection(readings: list[Sheet], photo: Path) -> Sheet | None:
     """The picture itself must be asked, since someone who is lying down is upright in the wrong reading."""
-    from symgui.photo.detector.faces import detect_faces
+    from symgui.landmarks.detector.faces import detect_faces
 
     detected = [face.anchors(ALL_NAMES) for face in detect_faces(read_photo(photo))]
 

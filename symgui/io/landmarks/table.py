@@ -31,7 +31,7 @@ from symgui.io.landmarks.layouts import (
 from symgui.io.landmarks.sheet import NotLandmarks, Sheet, cell_anchor, named_photo, photo_name, written_point
 from symgui.io.spreadsheet import csv_rows, csv_text
 from symgui.io.text_file import ContentError, Row, check_commas, is_coordinate, is_gap, is_number, number
-from symgui.photo.anchors import Anchor, Anchors, Origin
+from symgui.landmarks.anchors import Anchor, Anchors, Origin
 
 _WIDE_OFFSET = 0.5
 _LEAST_CONFIDENCE = 0.3

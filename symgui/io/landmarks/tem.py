@@ -5,7 +5,7 @@ from itertools import dropwhile
 from symgui.io.landmarks.layouts import complete_layout, counted_face, usual_lines
 from symgui.io.landmarks.sheet import Sheet, row_anchors, written_point
 from symgui.io.text_file import ContentError, is_number, loose_rows, whole_number
-from symgui.photo.schemes import Names
+from symgui.landmarks.schemes import Names
 
 
 def read(text: str) -> list[Sheet]:

@@ -20,8 +20,8 @@ from symgui.io.landmarks.layouts import (
 )
 from symgui.io.landmarks.sheet import Sheet, named_photo, photo_name, row_anchors
 from symgui.io.text_file import ContentError, Row, is_coordinate, loose_rows, whole_number
-from symgui.photo.anchors import Anchor, Anchors
-from symgui.photo.schemes import FIVE_POINT, Names
+from symgui.landmarks.anchors import Anchor, Anchors
+from symgui.landmarks.schemes import FIVE_POINT, Names
 
 _OUR_COMMENT = "y counts up in a photo of {} x {} pixels"
 _NO_SCHEME = "; the points follow no scheme"

@@ -15,8 +15,8 @@ from symgui.io.landmarks.layouts import closest_layout
 from symgui.io.landmarks.neighbours import Folder, face_file, folded, is_file, photo_stem, stem_and_face
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.overwrite import check_not_inputs, check_targets, existing
-from symgui.io.photo_file import PHOTO_SUFFIXES, read_size_and_orientation
-from symgui.io.text_file import ContentError, blaming
+from symgui.io.photo.file import PHOTO_SUFFIXES, read_size_and_orientation
+from symgui.io.text_file import ContentError, error_context
 
 _KEEP_TOGETHER = "Folder names are not written, so dlib and labelme need these files beside their photos."
 
@@ -103,7 +103,7 @@ def prepare_landmarks(target: Path, sheets: Sequence[Sheet], format_name: str | 
             named = _with_short_names(content, file, kind)
             if kind.opens_photo and _out_of_reach(content, named, file):
                 notes = (_KEEP_TOGETHER,)
-            with blaming(file):
+            with error_context(file):
                 texts[file] = kind.write(named)
     return LandmarkFiles(texts, tuple(dict.fromkeys(lost)), tuple(refused), tuple(stale), notes)
 
@@ -187,7 +187,7 @@ def _with_lines(sheet: Sheet, path: Path) -> Sheet:
     """Keep a lab's own line definitions: those of the file being replaced, or the one beside the photo."""
     if sheet.lines is None:
         for source in (path, (sheet.photo or path).with_suffix(".tem")):
-            with suppress(InputError), blaming(source):
+            with suppress(InputError), error_context(source):
                 earlier = parse(source)[0]
                 if earlier.lines and tuple(earlier.faces[0]) == closest_layout(sheet.faces[0]):
                     return replace(sheet, lines=earlier.lines)

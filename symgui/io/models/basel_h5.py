@@ -8,7 +8,10 @@ import h5py
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.derive.raw import (
+from symgui.io.landmarks.tlms import BASEL_NAMES
+from symgui.io.models.basel_mat import LICENCE
+from symgui.io.models.hdf5 import read_dataset
+from symgui.io.models.raw import (
     BadModel,
     RawModel,
     deviations,
@@ -17,11 +20,8 @@ from symgui.derive.raw import (
     numbers,
     triangle_list,
 )
-from symgui.io.landmarks.tlms import BASEL_NAMES
-from symgui.io.models.basel_mat import LICENCE
-from symgui.io.models.hdf5 import read_dataset
+from symgui.landmarks.schemes import IBUG68
 from symgui.model.pca import Pca
-from symgui.photo.schemes import IBUG68
 
 # Basel's chin and nose wings are near iBUG's, but not near enough to pin a model's anchors on.
 _SAME_POINTS = {

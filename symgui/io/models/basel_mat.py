@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from symgui.derive.raw import BadModel, RawModel, linear_model, triangle_list
 from symgui.io.models.matlab import read_variables
-from symgui.photo.schemes import IBUG68
+from symgui.io.models.raw import BadModel, RawModel, linear_model, triangle_list
+from symgui.landmarks.schemes import IBUG68
 
 LICENCE = "University of Basel's licence: non-commercial research, no redistribution"
 _SHAPE = ("shapeMU", "shapePC", "shapeEV")

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.derive.raw import (
+from symgui.io.models.raw import (
     BadModel,
     RawModel,
     blend_shapes,
@@ -19,9 +19,9 @@ from symgui.derive.raw import (
     numbers,
     triangle_list,
 )
+from symgui.landmarks.schemes import IBUG68
 from symgui.model.morphable import Expressions
 from symgui.model.pca import Pca
-from symgui.photo.schemes import IBUG68
 
 _IBUG_NAMES = {str(number): name for number, name in enumerate(IBUG68, start=1)}
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from symgui.derive.raw import BadModel, RawModel, expression_modes, linear_model, triangle_list
 from symgui.io.models.npz import read_arrays
 from symgui.io.models.pickles import read_pickled_arrays
+from symgui.io.models.raw import BadModel, RawModel, expression_modes, linear_model, triangle_list
 from symgui.model.pca import Pca
 
 TEMPLATE = "v_template"

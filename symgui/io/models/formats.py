@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from symgui.derive.raw import BadModel, RawModel, check_agreement
-from symgui.derive.steps import Report, unreported
 from symgui.errors import Cancelled, InputError
 from symgui.io.models import eos, flame, gnm, ict, npz
 from symgui.io.models.native import LARGEST_BYTES
-from symgui.io.text_file import blaming
+from symgui.io.models.raw import BadModel, RawModel, check_agreement
+from symgui.io.text_file import error_context
+from symgui.runtime.progress import Report, unreported
 
 SUFFIXES = (".symmodel", ".mat", ".h5", ".hdf5", ".bin", ".npz", ".pkl", ".pickle")
 
@@ -41,7 +41,7 @@ def locate(path: Path) -> tuple[Path, list[Path]]:
 def read_raw(path: Path, report: Report = unreported) -> RawModel:
     """Read and check another tool's model, at a path that `locate` gave."""
     report("Reading the model", 0)
-    with blaming(path), as_damage():
+    with error_context(path), as_damage():
         raw = _read(path, report)
         check_agreement(raw)
     return raw

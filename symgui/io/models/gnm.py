@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from symgui.derive.raw import (
+from symgui.io.models.npz import read_arrays
+from symgui.io.models.raw import (
     BadModel,
     RawModel,
     expression_modes,
@@ -13,7 +14,6 @@ from symgui.derive.raw import (
     numbers,
     triangle_list,
 )
-from symgui.io.models.npz import read_arrays
 
 TEMPLATE = "template_vertex_positions"
 _REQUIRED = (TEMPLATE, "vertex_identity_basis", "triangles")

@@ -4,7 +4,7 @@ import h5py
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.derive.raw import BadModel, check_size
+from symgui.io.models.raw import BadModel, check_size
 
 _BEST_COMPRESSION = 1100
 """Deflate cannot shrink anything by more."""

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.derive.raw import BadModel, RawModel, blend_shapes, linear_model
-from symgui.derive.steps import Report
 from symgui.io.models.obj import parse_obj, parse_vertices, read_text
-from symgui.photo.schemes import IBUG68
+from symgui.io.models.raw import BadModel, RawModel, blend_shapes, linear_model
+from symgui.landmarks.schemes import IBUG68
+from symgui.runtime.progress import Report
 
 NEUTRAL = "generic_neutral_mesh.obj"
 TABLES = "vertex_indices.json"

@@ -10,8 +10,8 @@ import h5py
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.derive.raw import MOST_VALUES, BadModel
 from symgui.io.models.hdf5 import read_dataset
+from symgui.io.models.raw import MOST_VALUES, BadModel
 
 _HEADER_BYTES = 128
 _MATRIX, _COMPRESSED = 14, 15

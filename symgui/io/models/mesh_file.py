@@ -8,12 +8,12 @@ from trimesh.exchange.ply import load_ply
 from trimesh.geometry import triangulate_quads
 
 from symgui.arrays import Array
-from symgui.derive.raw import BadModel, numbers, triangle_list
 from symgui.errors import InputError
 from symgui.io.models.formats import as_damage
 from symgui.io.models.obj import Mesh, named_files, parse_obj, read_text
-from symgui.io.photo_file import read_photo
-from symgui.io.text_file import blaming
+from symgui.io.models.raw import BadModel, numbers, triangle_list
+from symgui.io.photo.file import read_photo
+from symgui.io.text_file import error_context
 
 
 def list_meshes(folder: Path) -> list[Path]:
@@ -29,7 +29,7 @@ def list_meshes(folder: Path) -> list[Path]:
 
 
 def read_mesh(path: Path) -> Mesh:
-    with blaming(path), as_damage():
+    with error_context(path), as_damage():
         return _read_obj(path) if path.suffix.lower() == ".obj" else _read_ply(path)
 
 

@@ -13,9 +13,9 @@ from scipy import sparse
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.io.atomic import atomic_path
+from symgui.mesh.surface import SurfacePoints
 from symgui.model.morphable import REGIONS, Expressions, MorphableModel, Part
 from symgui.model.pca import Pca
-from symgui.model.surface import SurfacePoints
 
 SUFFIX = ".symmodel"
 FORMAT = 1

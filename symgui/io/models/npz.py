@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib import format as npy
 
 from symgui.arrays import Array
-from symgui.derive.raw import BadModel, check_size
+from symgui.io.models.raw import BadModel, check_size
 
 
 def array_names(path: Path) -> set[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.derive.raw import BadModel, indices, numbers, triangle_list
+from symgui.io.models.raw import BadModel, indices, numbers, triangle_list
 
 
 @dataclass(frozen=True, eq=False)

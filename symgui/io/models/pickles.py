@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.derive.raw import BadModel
+from symgui.io.models.raw import BadModel
 
 _ALLOWED = {
     "numpy": {"ndarray", "dtype", "_reconstruct", "_frombuffer", "scalar"},

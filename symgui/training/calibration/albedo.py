@@ -7,7 +7,7 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.model.morphable import Part
 from symgui.model.pca import Pca
-from symgui.model.smoothing import ramp
+from symgui.model.smoothing import smoothstep
 from symgui.render.colour import DISPLAY_GAMMA, LUMINANCE, encode
 from symgui.training.calibration.delighting import against_tone, reflectances, skin_tones
 from symgui.training.calibration.sampling import Sample
@@ -26,13 +26,15 @@ def whole_albedos(mesh: HeadMesh, zones: Zones, samples: Sequence[Sample]) -> Ar
     smoother = Smoother(mesh)
     linear, plain = reflectances(samples, zones.bare, smoother)
     darkness = smoother.blur(
-        ramp(against_tone(linear, plain * mesh.areas), -0.2, -0.45).T * zones.forehead[:, None], 3.0
+        smoothstep(against_tone(linear, plain * mesh.areas), -0.2, -0.45).T * zones.forehead[:, None], 3.0
     ).T
-    trust = np.array([sample.trust for sample in samples]) * (1 - ramp(darkness, 0.05, 0.25) * zones.forehead)
+    trust = np.array([sample.trust for sample in samples]) * (
+        1 - smoothstep(darkness, 0.05, 0.25) * zones.forehead
+    )
     albedos = encode(linear, DISPLAY_GAMMA)
     tones = skin_tones(albedos, plain * mesh.areas * (zones.regions[:, -1] + 0.01))
     vertices, normals = mesh.vertices, mesh.normals(mesh.vertices)
-    inward = ramp(mesh.lip_rings, 0, -5)[:, None]
+    inward = smoothstep(mesh.lip_rings, 0, -5)[:, None]
     lining = THROAT + np.clip(normals[:, 1:2], 0, 1) * (_TONGUE - THROAT)
     teeth = np.r_[mesh.piece_vertices["upper_teeth"], mesh.piece_vertices["lower_teeth"]]
     for albedo, sample, trusted, tone in zip(albedos, samples, trust, tones, strict=True):
@@ -60,7 +62,7 @@ def _eyeball(from_pupil: Array, colours: Array, trust: Array) -> Array:
 
     # The photo blurs the iris into the white, so each is read well away from the other.
     white = typical((radii > IRIS_RADIUS + 1) & (radii < 11), 0.85)
-    rings = white + ramp(radii, 8, 15)[:, None] * white * (_EYE_CORNER - 1)
+    rings = white + smoothstep(radii, 8, 15)[:, None] * white * (_EYE_CORNER - 1)
     for radius in np.unique(radii[radii < IRIS_RADIUS]):
         rings[radii == radius] = typical(abs(radii - np.clip(radius, 3, 4)) < 0.1, 0.4)
     rings[abs(radii - IRIS_RADIUS) < 0.5] *= 0.85

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from symgui.arrays import Array
-from symgui.model.surface import SurfacePoints
-from symgui.model.vectors import cross
+from symgui.mesh.raster import rasterise
+from symgui.mesh.surface import SurfacePoints
+from symgui.mesh.vectors import cross
 from symgui.render.camera import Camera
-from symgui.render.raster import rasterise
 
 STUDIO = Camera(np.zeros(3), np.zeros(2), 1.0, 1 / 1.5, np.zeros(2), (1, 1))
 """A millimetre to a pixel, with the mesh's origin at (0, 0). The set does not record its distance: we
@@ -24,10 +24,10 @@ _HALF_SIZE = np.array([105, 165])
 
 def projection_slopes(camera: Camera, points: Array) -> tuple[Array, Array]:
     """Derivatives of mesh points' pixels by the points (n, 2, 3), and by the six values of the pose."""
-    turned = camera.turn(points)
-    by_turned, blocks = camera.pull_back(turned, np.broadcast_to(np.eye(2), (len(points), 2, 2)))
-    by_angles = np.einsum("nmc,nac->nma", by_turned, cross(camera.rotation_axes, turned[:, None]))
-    return by_turned @ camera.rotation, np.concatenate(
+    rotated = camera.rotate(points)
+    by_rotated, blocks = camera.vjp(rotated, np.broadcast_to(np.eye(2), (len(points), 2, 2)))
+    by_angles = np.einsum("nmc,nac->nma", by_rotated, cross(camera.rotation_axes, rotated[:, None]))
+    return by_rotated @ camera.rotation, np.concatenate(
         [by_angles, blocks["position"], blocks["scale"]], axis=2
     )
 
@@ -47,7 +47,7 @@ class FrontView:
     def __init__(self, vertices: Array, triangles: Array, camera: Camera) -> None:
         self.vertices, self.camera, self.pixels = vertices, camera, camera.project(vertices)
         width, height = 2 * _HALF_SIZE * _CELLS_PER_MILLIMETRE + 1
-        depth = camera.depth(camera.turn(vertices))
+        depth = camera.depth(camera.rotate(vertices))
         self._raster = rasterise(self._on_grid(self.pixels), depth, triangles, (width, height))
 
     def _on_grid(self, places: Array) -> Array:

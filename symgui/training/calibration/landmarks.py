@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.landmarks.schemes import ALL_NAMES, OUTLINE
+from symgui.mesh.surface import SurfacePoints
+from symgui.mesh.vectors import unit
 from symgui.model.morphable import Part
-from symgui.model.surface import SurfacePoints
-from symgui.model.vectors import unit
-from symgui.photo.schemes import ALL_NAMES, OUTLINE
 from symgui.training.calibration.front_view import STUDIO, FrontView
 from symgui.training.calibration.marks import INDEX, PARTNERS, named
 from symgui.training.head import loops

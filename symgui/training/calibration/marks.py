@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.photo.schemes import ALL_NAMES, IBUG68, OFF_SURFACE, WEBMORPH189, mirror_name
+from symgui.landmarks.schemes import ALL_NAMES, IBUG68, OFF_SURFACE, WEBMORPH189, mirror_name
 from symgui.training.london import Person, ibug_from_template
 
 INDEX = {name: index for index, name in enumerate(ALL_NAMES)}

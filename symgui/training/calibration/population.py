@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.photo.schemes import ALL_NAMES, WEBMORPH189
+from symgui.landmarks.schemes import ALL_NAMES, WEBMORPH189
 from symgui.training.calibration.front_view import POSE_DEVIATIONS, projection_slopes
 from symgui.training.calibration.landmarks import ON_OUTLINE, outward_from_face
 from symgui.training.calibration.marks import ON_FACE, mirror_marks, moved_like, named

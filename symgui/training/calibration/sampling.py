@@ -7,12 +7,12 @@ import numpy as np
 from scipy.interpolate import RBFInterpolator
 
 from symgui.arrays import Array
+from symgui.landmarks.schemes import WEBMORPH189
+from symgui.mesh.vectors import dot, lengths, unit
 from symgui.model.morphable import Part
-from symgui.model.smoothing import ramp
-from symgui.model.vectors import dot, lengths, unit
-from symgui.photo.schemes import WEBMORPH189
+from symgui.model.smoothing import smoothstep
 from symgui.render.camera import Camera
-from symgui.render.occlusion import Sight
+from symgui.render.occlusion import Visibility
 from symgui.training.calibration.landmarks import ON_OUTLINE, Landmarks, outward_from_face
 from symgui.training.calibration.marks import INDEX, ON_FACE, PUPIL_DISTANCE, moved_like, named
 from symgui.training.calibration.population import OBSERVED
@@ -43,11 +43,11 @@ def sample_photo(
     mesh: HeadMesh, landmarks: Landmarks, vertices: Array, camera: Camera, photo: Array, marks: Array
 ) -> Sample:
     """`vertices` under `camera` already resemble the person, whose `marks` (N, 2) are in `photo`'s pixels."""
-    turned = camera.turn(vertices)
+    rotated = camera.rotate(vertices)
     pixels, depth, normals = (
-        camera.to_pixels(turned),
-        camera.depth(turned),
-        camera.turn(mesh.normals(vertices)),
+        camera.to_pixels(rotated),
+        camera.depth(rotated),
+        camera.rotate(mesh.normals(vertices)),
     )
     own = landmarks.points.of(pixels)
     places = moved_like(pixels, own[OBSERVED], marks[OBSERVED])
@@ -55,13 +55,15 @@ def sample_photo(
     places += _remaining_warp(mesh, landmarks, places, marks, scale)
 
     # A fine depth map, since lids and lips hide things by fractions of a millimetre.
-    seen = Sight(pixels, depth, mesh.triangles, mesh.parts, 0.4).sees(pixels, depth, mesh.parts, slack=0.7)
-    facing = dot(normals, unit(camera.eye - turned))
+    seen = Visibility(pixels, depth, mesh.triangles, mesh.parts, 0.4).sees(
+        pixels, depth, mesh.parts, slack=0.7
+    )
+    facing = dot(normals, unit(camera.eye - rotated))
     # Round the rim of the face, skin seen aslant reflects the bright background.
-    on_rim = ramp(lengths((vertices[:, :2] - (0, -5)) / (50, 62)), 0.9, 1.1)
+    on_rim = smoothstep(lengths((vertices[:, :2] - (0, -5)) / (50, 62)), 0.9, 1.1)
     trust = (
         seen
-        * ramp(facing, 0.4 * on_rim, 0.2 + 0.5 * on_rim)
+        * smoothstep(facing, 0.4 * on_rim, 0.2 + 0.5 * on_rim)
         * (mesh.parts != Part.MOUTH_INSIDE)
         * (vertices[:, 2] > -50)
     )

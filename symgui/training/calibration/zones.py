@@ -7,10 +7,10 @@ from scipy import sparse
 from scipy.interpolate import make_interp_spline
 
 from symgui.arrays import Array
+from symgui.mesh.surface import SurfacePoints
+from symgui.mesh.vectors import lengths
 from symgui.model.morphable import Part
-from symgui.model.smoothing import ramp
-from symgui.model.surface import SurfacePoints
-from symgui.model.vectors import lengths
+from symgui.model.smoothing import smoothstep
 from symgui.training.calibration.landmarks import LandmarkPlacer
 from symgui.training.calibration.marks import INDEX
 from symgui.training.calibration.mean_shape import MeanShape
@@ -45,7 +45,7 @@ def find_zones(mesh: HeadMesh, mean: MeanShape) -> Zones:
 
     def within(centre: Array, half_size: tuple[float, float, float], fade: float) -> Array:
         """1 inside an ellipsoid on either side, falling smoothly to 0 at `1 + fade` times its size."""
-        return ramp(lengths((folded - centre) / half_size), 1 + fade, 1)
+        return smoothstep(lengths((folded - centre) / half_size), 1 + fade, 1)
 
     mouth_middle = at("left_mouth_corner", "right_mouth_corner", up=0.5)
     eyes = np.maximum(within(at("left_pupil", up=5, back=5), (24, 17, 40), 0.6), mesh.parts == Part.EYEBALL)
@@ -68,7 +68,9 @@ def find_zones(mesh: HeadMesh, mean: MeanShape) -> Zones:
         axis=0,
     )
     bare = (1 - marked) * (mesh.parts == Part.SKIN) * (mesh.eye_rings > 0)
-    forehead = np.maximum(ramp(y, brow[1] + 5, brow[1] + 10), ramp(folded[:, 0], 59, 63) * ramp(y, -10, 10))
+    forehead = np.maximum(
+        smoothstep(y, brow[1] + 5, brow[1] + 10), smoothstep(folded[:, 0], 59, 63) * smoothstep(y, -10, 10)
+    )
     hidden = (mesh.parts == Part.MOUTH_INSIDE) | (mesh.eye_rings < 0)
     showing = np.where(hidden, 0.01, np.where(mesh.parts == Part.EYEBALL, 0.2, 1))
     importance = (

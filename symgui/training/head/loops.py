@@ -3,8 +3,8 @@
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.surface import SurfacePoints
-from symgui.model.topology import half_edges
+from symgui.mesh.surface import SurfacePoints
+from symgui.mesh.topology import half_edges
 from symgui.training.head.mesh import HeadMesh
 
 LID_RING = 4

@@ -12,11 +12,11 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from symgui.arrays import Array
+from symgui.mesh.surface import SurfacePoints
+from symgui.mesh.vectors import cross, lengths, unit
 from symgui.model.morphable import Part
 from symgui.model.normals import tangent_operators
-from symgui.model.smoothing import ramp
-from symgui.model.surface import SurfacePoints
-from symgui.model.vectors import cross, lengths, unit
+from symgui.model.smoothing import smoothstep
 from symgui.training.head import pieces, quads
 from symgui.training.head.atlas import place_island
 from symgui.training.head.makehuman import MakeHuman
@@ -170,7 +170,7 @@ def _with_flat_end(human: MakeHuman, body: Array, neck: Array) -> Array:
 def _with_smaller_mouth(cage: Array, lip_rings: Array) -> Array:
     """MakeHuman's mouth lines the chin so closely that it would break through on many faces."""
     middle = cage[lip_rings < 0].mean(axis=0) * (0, 1, 1)
-    return cage + 0.22 * ramp(lip_rings, -3, -9)[:, None] * (middle - cage) * (0.4, 1, 1)
+    return cage + 0.22 * smoothstep(lip_rings, -3, -9)[:, None] * (middle - cage) * (0.4, 1, 1)
 
 
 def _piece_origins(skin: Array, eye_rings: Array, lip_rings: Array) -> Array:

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from symgui.arrays import Array
-from symgui.model.smoothing import ramp
-from symgui.model.vectors import unit
+from symgui.mesh.vectors import unit
+from symgui.model.smoothing import smoothstep
 from symgui.training.head import loops
 from symgui.training.head.mesh import PIECE_STEP, HeadMesh
 from symgui.training.head.quads import steps_from
@@ -41,7 +41,7 @@ def with_lips_together(mesh: HeadMesh, controls: Array, overlap: float = 0.0) ->
         return mesh.refine(values, apart[0]) - mesh.refine(values, apart[1])
 
     to_upper, to_lower = (steps_from(mesh.triangles, run[1:-1])[:count] for run in (upper, lower))
-    sides = np.clip((to_lower - to_upper) / 4, -1, 1) * ramp(abs(mesh.lip_rings[:count]), 16, 4)
+    sides = np.clip((to_lower - to_upper) / 4, -1, 1) * smoothstep(abs(mesh.lip_rings[:count]), 16, 4)
     pulls = np.zeros((len(controls), _LIP_STATIONS))
     for pull, peak in zip(pulls.T, np.eye(len(stations))[1:-1], strict=True):
         pull[:count] = sides * np.interp(x[:count], stations, peak)

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from symgui.arrays import Array
+from symgui.mesh.sampling import farthest_point_sampling
+from symgui.mesh.vectors import cross, unit
 from symgui.model.morphable import Part
-from symgui.model.sampling import spread_evenly
-from symgui.model.vectors import cross, unit
 from symgui.training.head.makehuman import MakeHuman
 from symgui.training.head.mesh import HeadMesh
 from symgui.training.head.seating import seated
@@ -118,7 +118,7 @@ def _bumps(skin: Array, reach: float, count: int) -> Array:
     """(n, count) Gaussians on the left half whose mirrored, randomly weighted sum has about unit variance."""
     closeness = face_closeness(skin)
     left = np.flatnonzero(skin[:, 0] >= 0)
-    centres = skin[left[spread_evenly(skin[left], count, closeness[left] + (reach / 70) ** 3)]]
+    centres = skin[left[farthest_point_sampling(skin[left], count, closeness[left] + (reach / 70) ** 3)]]
 
     def kernel(points: Array, others: Array) -> Array:
         return np.exp(-cdist(points, others, "sqeuclidean") / (2 * reach**2))

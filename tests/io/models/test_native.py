@@ -7,9 +7,9 @@ from scipy import sparse
 
 from symgui.errors import InputError
 from symgui.io.models.native import read_model, write_model
+from symgui.mesh.surface import SurfacePoints
 from symgui.model.morphable import Expressions, MorphableModel
 from symgui.model.pca import Pca
-from symgui.model.surface import SurfacePoints
 
 COUNT = 12
 REFINEMENT = sparse.csr_array(np.vstack([np.eye(6), (np.eye(6) + np.roll(np.eye(6), 1, axis=1)) / 2]))

@@ -22,13 +22,13 @@ from symgui.gui.panels.annotate import selection
 from symgui.gui.panels.annotate.commands import bind_keys
 from symgui.gui.panels.annotate.markers import glyph, readable
 from symgui.gui.panels.annotate.state import annotation_of
-from symgui.gui.session import Session
-from symgui.gui.views.row_table import show_as_rows
-from symgui.photo.anchors import Anchor
-from symgui.photo.schemes import describe
+from symgui.gui.session.session import Session
+from symgui.gui.widgets.row_table import show_as_rows
+from symgui.landmarks.anchors import Anchor
+from symgui.landmarks.schemes import describe
 
 if TYPE_CHECKING:
-    from symgui.fitting.anchor_checks import Review
+    from symgui.annotation.anchor_checks import Review
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

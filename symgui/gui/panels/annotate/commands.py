@@ -10,7 +10,7 @@ from symgui.gui.panels.annotate import loading, saving
 from symgui.gui.panels.annotate.menu import MENU, Command
 from symgui.gui.panels.annotate.save_all_dialog import ask_to_save_all
 from symgui.gui.panels.annotate.state import annotation_of
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 
 
 class Commands(QObject):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from symgui.errors import InputError
 from symgui.gui.panels.annotate.move import set_anchors
 from symgui.gui.panels.annotate.state import Annotation
-from symgui.photo.anchors import Anchor
+from symgui.landmarks.anchors import Anchor
 from symgui.project import anchor_edits
 from symgui.project.document import Face
 
@@ -61,8 +61,8 @@ def place_the_rest(annotation: Annotation) -> None:
 
 def swap_sides(annotation: Annotation) -> None:
     """Mend those that are found swapped; if none are, swap the selected ones, or all."""
-    from symgui.fitting import anchor_checks
-    from symgui.photo.schemes import mirror_name
+    from symgui.annotation import anchor_checks
+    from symgui.landmarks.schemes import mirror_name
 
     anchors, model = annotation.anchors, annotation.session.model
     names = (anchor_checks.find_swapped(model, anchors) if model else ()) or annotation.selected or anchors
@@ -71,7 +71,7 @@ def swap_sides(annotation: Annotation) -> None:
 
 
 def copy_from_previous(annotation: Annotation) -> None:
-    from symgui.io.photo_file import read_photo_size
+    from symgui.io.photo.file import read_photo_size
 
     session = annotation.session
     path = session.queue.neighbour(-1)

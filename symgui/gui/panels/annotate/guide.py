@@ -4,14 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
-from symgui.fitting.anchor_moves import THREE_CLICKS
+from symgui.annotation.anchor_moves import THREE_CLICKS
 from symgui.gui.panels.annotate import selection
 from symgui.gui.panels.annotate.commands import bind_keys
 from symgui.gui.panels.annotate.guide_face import GuideFace
 from symgui.gui.panels.annotate.state import annotation_of
-from symgui.gui.session import Session
-from symgui.gui.views.remark import Remark
-from symgui.photo.schemes import describe
+from symgui.gui.session.session import Session
+from symgui.gui.widgets.remark import Remark
+from symgui.landmarks.schemes import describe
 
 _ORIGINS = {"placed": "Placed", "detected": "Detected", "followed": "From the 3D face"}
 _LEGEND = "\N{BLACK CIRCLE} placed    \N{WHITE CIRCLE} follows the face    \N{MULTIPLICATION SIGN} hidden"

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from symgui.gui import theme
-from symgui.gui.viewer.head_view import HeadView
-from symgui.gui.viewer.marks import Marks
+from symgui.gui.view3d.head_view import HeadView
+from symgui.gui.view3d.marks import Marks
+from symgui.mesh.surface import SurfacePoints
 from symgui.model.anchor_sites import AnchorSites
 from symgui.model.morphable import MorphableModel
-from symgui.model.surface import SurfacePoints
 from symgui.render.orbit import Orbit, head_bounds
 
 _FACE_FILL = 0.85

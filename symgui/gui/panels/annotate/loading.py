@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from symgui.errors import InputError
-from symgui.gui.questions import ask
-from symgui.gui.session import Session
+from symgui.gui.dialogs.questions import ask
+from symgui.gui.session.session import Session
 from symgui.gui.wording import counted, listed
-from symgui.io.photo_stamp import stamps_of
+from symgui.io.stamp import stamps_of
 from symgui.project.document import FaceRef
 from symgui.project.loading import Arrival, plan_load, with_arrivals, with_sources
 from symgui.project.relinking import Survey
 
 if TYPE_CHECKING:
-    from symgui.gui.state.jobs import Job
+    from symgui.gui.session.jobs import Job
     from symgui.io.landmarks.sheet import Sheet
 
 _Read = tuple[Mapping[Path, "Sheet"], Sequence[InputError]]
@@ -61,7 +61,7 @@ def _load(session: Session, read: Callable[[Job], _Read]) -> None:
     entries = session.document.photos
 
     def work(job: Job) -> Callable[[], None]:
-        from symgui.io.photo_survey import observe
+        from symgui.io.project.survey import observe
 
         sheets, errors = read(job)
         # The points are for the pictures as they are now, also for those that have never been shown.

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from symgui.arrays import Array
 from symgui.gui import theme
-from symgui.photo.anchors import Anchor, Anchors, anchor_points
+from symgui.landmarks.anchors import Anchor, Anchors, anchor_points
 
 RIM = QColor(0, 0, 0, 170)
 WARNING = QColor("#ff5ca8")

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.gui.panels.annotate.state import Annotation
-from symgui.photo.anchors import Anchors
+from symgui.landmarks.anchors import Anchors
 from symgui.project.anchor_edits import pin, shift
 
 if TYPE_CHECKING:
-    from symgui.fitting.anchor_moves import Following
+    from symgui.annotation.anchor_moves import Following
 
 
 def set_anchors(annotation: Annotation, title: str, anchors: Anchors, merge: object = None) -> None:
@@ -30,7 +30,7 @@ class Move:
         self._following: Following | None = None
         review = annotation.review()
         if review and not review.swapped:
-            from symgui.fitting.anchor_moves import Following
+            from symgui.annotation.anchor_moves import Following
 
             with suppress(InputError):
                 self._following = Following(annotation.fitter, self._start, held)
@@ -42,7 +42,7 @@ class Move:
             return
         anchors = shift(self._start, dict.fromkeys(self._held, offset))
         if self._following:
-            from symgui.fitting.anchor_checks import review_against
+            from symgui.annotation.anchor_checks import review_against
 
             with suppress(InputError):  # For a moment, the anchors lie on one line.
                 scene, shifts = self._following.follow(anchors)

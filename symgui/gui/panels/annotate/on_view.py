@@ -11,10 +11,10 @@ from symgui.gui.panels.annotate import overlay, selection
 from symgui.gui.panels.annotate.commands import bind_keys
 from symgui.gui.panels.annotate.state import annotation_of
 from symgui.gui.panels.annotate.tools import TOOLS, AnchorTool
-from symgui.gui.session import Session
-from symgui.gui.views.photo_view import PhotoView
-from symgui.gui.views.viewport import Projection
-from symgui.photo.anchors import anchor_points
+from symgui.gui.session.session import Session
+from symgui.gui.widgets.photo_view import PhotoView
+from symgui.gui.widgets.viewport import Projection
+from symgui.landmarks.anchors import anchor_points
 
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),

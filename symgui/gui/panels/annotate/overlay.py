@@ -10,12 +10,12 @@ from symgui.arrays import Array
 from symgui.gui import theme
 from symgui.gui.panels.annotate import markers
 from symgui.gui.panels.annotate.state import Annotation
-from symgui.gui.views.photo_view import BACKDROP
-from symgui.gui.views.picture import Picture
-from symgui.gui.views.strokes import as_lines, draw_segments
-from symgui.gui.views.viewport import Projection
-from symgui.photo.anchors import anchor_points
-from symgui.photo.schemes import CONNECTIONS, scheme_of
+from symgui.gui.widgets.photo_view import BACKDROP
+from symgui.gui.widgets.picture import Picture
+from symgui.gui.widgets.strokes import as_lines, draw_segments
+from symgui.gui.widgets.viewport import Projection
+from symgui.landmarks.anchors import anchor_points
+from symgui.landmarks.schemes import CONNECTIONS, scheme_of
 from symgui.project.anchor_edits import remove
 
 _LOUPE_SIDE = 176

@@ -13,12 +13,12 @@ from symgui.gui.panels.annotate.on_view import AnchorsOnView
 from symgui.gui.panels.annotate.prompt import Prompt
 from symgui.gui.panels.annotate.state import annotation_of
 from symgui.gui.panels.annotate.tone import TonePopup
-from symgui.gui.session import Session
-from symgui.gui.views.photo_view import PhotoView
-from symgui.gui.views.picture import Picture
+from symgui.gui.session.session import Session
+from symgui.gui.widgets.photo_view import PhotoView
+from symgui.gui.widgets.picture import Picture
 from symgui.gui.wording import listed
-from symgui.photo.anchors import Anchors, anchor_points
-from symgui.photo.schemes import SCHEME_TITLES
+from symgui.landmarks.anchors import Anchors, anchor_points
+from symgui.landmarks.schemes import SCHEME_TITLES
 from symgui.project.change import Change
 from symgui.project.own_schemes import mixed_photos
 

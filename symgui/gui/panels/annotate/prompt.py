@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from symgui.gui.panels.annotate.markers import readable
 from symgui.gui.panels.annotate.state import Annotation
-from symgui.gui.views.remark import Remark
-from symgui.photo.schemes import describe
+from symgui.gui.widgets.remark import Remark
+from symgui.landmarks.schemes import describe
 
 _THREE_CLICKS = ("the centre of one eye", "the centre of the other eye", "the middle of the mouth")
 _MOST_BUTTONS = 2

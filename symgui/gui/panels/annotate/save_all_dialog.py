@@ -22,14 +22,14 @@ from PySide6.QtWidgets import (
 from symgui.errors import InputError
 from symgui.gui.panels.annotate import saving
 from symgui.gui.panels.annotate.loading import current_photo
-from symgui.gui.session import Session
-from symgui.gui.views.controls import described, in_a_row, push_button
+from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import described, in_a_row, push_button
 from symgui.gui.wording import counted, listed
 from symgui.project.export_choice import CHECKED, EVERY_FACE, WORKED_ON, ExportChoice, choose_faces
 from symgui.project.own_schemes import mixed_photos
 
 if TYPE_CHECKING:
-    from symgui.gui.state.jobs import Job
+    from symgui.gui.session.jobs import Job
     from symgui.io.landmarks.writing import LandmarkFiles
 
 _CHOICES = {

@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from symgui.errors import InputError
+from symgui.gui.dialogs.questions import ask
 from symgui.gui.panels.annotate.loading import current_photo
-from symgui.gui.questions import ask
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 from symgui.gui.wording import counted, listed
-from symgui.io.photo_stamp import stamps_of
-from symgui.photo.anchors import Anchors
+from symgui.io.stamp import stamps_of
+from symgui.landmarks.anchors import Anchors
 from symgui.project.export_choice import EVERY_FACE, choose_faces
 from symgui.project.loading import with_sources
 
 if TYPE_CHECKING:
-    from symgui.gui.state.jobs import Job
+    from symgui.gui.session.jobs import Job
     from symgui.io.landmarks.writing import LandmarkFiles
 
 FORMAT_PREFERENCE = "anchors/format"

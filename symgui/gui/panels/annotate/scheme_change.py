@@ -8,16 +8,16 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from symgui.errors import InputError
+from symgui.gui.dialogs.questions import ask
 from symgui.gui.panels.annotate.state import Annotation
-from symgui.gui.questions import ask
 from symgui.gui.wording import counted
-from symgui.photo.anchors import Anchors
+from symgui.landmarks.anchors import Anchors
 from symgui.project.anchor_edits import in_order
 from symgui.project.document import Document, Face, FaceRef
 from symgui.project.proposals import proposal_for, propose_faces
 
 if TYPE_CHECKING:
-    from symgui.gui.state.jobs import Job
+    from symgui.gui.session.jobs import Job
     from symgui.model.morphable import MorphableModel
     from symgui.photo.photo import Photo
 
@@ -88,7 +88,7 @@ def _ask_which(faces: dict[FaceRef, Face], names: tuple[str, ...]) -> str | None
 
 def _completed(face: Face, photo: Photo, document: Document, model: MorphableModel) -> Anchors:
     """The detector knows the new points better than the 3D face does, if this face is its work."""
-    from symgui.fitting.anchor_moves import AnchorFitter
+    from symgui.annotation.anchor_moves import AnchorFitter
 
     proposals = propose_faces(photo, document, model) if face.confidence is not None else []
     proposed = proposal_for(replace(face, checked=True), [], proposals) or Face()

@@ -23,9 +23,9 @@ from symgui.gui.panels.annotate.guide_face import GuideFace
 from symgui.gui.panels.annotate.markers import readable
 from symgui.gui.panels.annotate.scheme_change import use_scheme
 from symgui.gui.panels.annotate.state import Annotation
-from symgui.gui.views.remark import Remark
+from symgui.gui.widgets.remark import Remark
+from symgui.landmarks.schemes import ALL_NAMES, FIVE_POINT, SCHEME_TITLES, SCHEMES
 from symgui.model.morphable import MorphableModel
-from symgui.photo.schemes import ALL_NAMES, FIVE_POINT, SCHEME_TITLES, SCHEMES
 from symgui.project.document import Document
 from symgui.project.own_schemes import OwnPoint, with_own_scheme
 

@@ -8,14 +8,14 @@ from PySide6.QtCore import QObject, Signal
 
 from symgui.arrays import Array
 from symgui.errors import InputError
-from symgui.gui.session import Session
-from symgui.photo.anchors import Anchors
+from symgui.gui.session.session import Session
+from symgui.landmarks.anchors import Anchors
 from symgui.project.anchor_edits import names_for, next_missing
 
 if TYPE_CHECKING:
-    from symgui.fitting.anchor_checks import Review
-    from symgui.fitting.anchor_moves import AnchorFitter
-    from symgui.gui.state.jobs import Job
+    from symgui.annotation.anchor_checks import Review
+    from symgui.annotation.anchor_moves import AnchorFitter
+    from symgui.gui.session.jobs import Job
 
 Mode = Literal["adjust", "three clicks", "point by point", "brush"]
 SWITCHES = {"follow": True, "mesh": True, "lines": True, "labels": False, "loupe": True, "in_fit": False}
@@ -89,7 +89,7 @@ class Annotation(QObject):
 
     @property
     def fitter(self) -> AnchorFitter:
-        from symgui.fitting.anchor_moves import AnchorFitter
+        from symgui.annotation.anchor_moves import AnchorFitter
 
         session = self.session
         if session.model is None or session.photo is None:
@@ -144,8 +144,8 @@ class Annotation(QObject):
             return None
 
         def work(_: Job) -> Review | None:
-            from symgui.fitting.anchor_checks import review_anchors
-            from symgui.fitting.anchor_moves import AnchorFitter
+            from symgui.annotation.anchor_checks import review_anchors
+            from symgui.annotation.anchor_moves import AnchorFitter
 
             try:
                 return review_anchors(AnchorFitter(model, photo.size, own_points), anchors, names)

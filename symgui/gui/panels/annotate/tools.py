@@ -12,8 +12,8 @@ from symgui.gui import theme
 from symgui.gui.panels.annotate.markers import draw_crosshair, draw_ring, face_box
 from symgui.gui.panels.annotate.move import Move, set_anchors
 from symgui.gui.panels.annotate.state import Annotation, Mode
-from symgui.gui.views.photo_view import Pointer, Tool
-from symgui.gui.views.viewport import Projection
+from symgui.gui.widgets.photo_view import Pointer, Tool
+from symgui.gui.widgets.viewport import Projection
 from symgui.project import exclusions
 from symgui.project.anchor_edits import nearest, next_missing, place, within
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from symgui.analysis.metrics import compare
 from symgui.arrays import Array
-from symgui.fitting.metrics import compare
-from symgui.gui.viewer.layers import HEAT, RESIDUAL_RANGE
-from symgui.gui.views.picture import Picture
-from symgui.gui.views.viewport import Box
+from symgui.gui.view3d.layers import HEAT, RESIDUAL_RANGE
+from symgui.gui.widgets.picture import Picture
+from symgui.gui.widgets.viewport import Box
 from symgui.photo.photo import Photo
 from symgui.render.parameters import Parameters
 from symgui.render.picture import bounding_window
@@ -49,7 +49,7 @@ def crop_to_face(whole: Scene, photo: Photo, longest: float) -> tuple[Scene, Arr
     camera = whole.parameters.camera.zoomed(1 / stride, (left, top), (width, height))
     scene = Scene(whole.model, replace(whole.parameters, camera=camera), like=whole)
     # Zooming changes nothing but the pixels.
-    scene.turned, scene.colours = whole.turned, whole.colours
+    scene.rotated, scene.colours = whole.rotated, whole.colours
     return scene, pixels, (left, top, left + stride * width, top + stride * height)
 
 

@@ -9,17 +9,17 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from symgui.analysis.evidence import Evidence, Matches
 from symgui.arrays import Array
-from symgui.fitting.evidence import Evidence, Matches
 from symgui.gui.panels.comparison.frames import Frame
-from symgui.gui.viewer.layers import RESIDUAL_RANGE
-from symgui.gui.views.photo_view import Overlay
-from symgui.gui.views.picture import Picture
-from symgui.gui.views.strokes import draw_dots, draw_segments
-from symgui.gui.views.viewport import Projection
+from symgui.gui.view3d.layers import RESIDUAL_RANGE
+from symgui.gui.widgets.photo_view import Overlay
+from symgui.gui.widgets.picture import Picture
+from symgui.gui.widgets.strokes import draw_dots, draw_segments
+from symgui.gui.widgets.viewport import Projection
+from symgui.landmarks.schemes import OUTLINE
+from symgui.mesh.topology import inner_edges
 from symgui.model.morphable import MorphableModel, once_per_model
-from symgui.model.topology import inner_edges
-from symgui.photo.schemes import OUTLINE
 
 _ORANGE, _SKY, _GREEN, _YELLOW, _BLUE, _RED, _PINK, _WHITE = (
     "#e69f00",

@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWid
 from symgui.gui import theme
 from symgui.gui.actions import action_button
 from symgui.gui.panels.annotate.on_view import attach_to_comparison
-from symgui.gui.panels.comparison.artist import Artist
 from symgui.gui.panels.comparison.layers import LAYERS
+from symgui.gui.panels.comparison.render_controller import RenderController
 from symgui.gui.panels.comparison.views import MODES, ComparisonViews
 from symgui.gui.panels.symmetry.on_view import attach_to_photo
-from symgui.gui.session import Session
-from symgui.gui.views.controls import worded_button
-from symgui.gui.views.remark import Remark
-from symgui.gui.views.viewport import Projection
-from symgui.photo.anchors import anchor_points
+from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import worded_button
+from symgui.gui.widgets.remark import Remark
+from symgui.gui.widgets.viewport import Projection
+from symgui.landmarks.anchors import anchor_points
 
 
 class _Checklist(QMenu):
@@ -40,13 +40,13 @@ class ComparisonPanel(QWidget):
         self.views.photo.overlays.append(self._paint_selected_anchors)
         attach_to_photo(session, self.views.photo)
         attach_to_comparison(session, self.views.photo)
-        self.artist = Artist(session, self)
+        self.renders = RenderController(session, self)
         self.figures, self.doubts = Remark("text"), Remark("warning")
         self.figures.setAccessibleName("L1 error")
         self.doubts.setAccessibleName("Doubts about the fit")
         self._lay_out()
 
-        self.artist.drawn.connect(self._show_drawing)
+        self.renders.drawn.connect(self._show_drawing)
         self.views.viewport.changed.connect(self._view_moved)
         self.views.photo.installEventFilter(self)
         session.photo_changed.connect(self._show_photo)
@@ -181,11 +181,11 @@ class ComparisonPanel(QWidget):
 
     def _order(self) -> None:
         if self.isVisible() or self._session.display.parameters is None:
-            self.artist.order(self.layers, self.views.photo.projection)
+            self.renders.order(self.layers, self.views.photo.projection)
 
     def _show_drawing(self) -> None:
         self.views.show_frame(
-            self.artist.frame, self.artist.overlays, [LAYERS[name].key for name in self.layers]
+            self.renders.frame, self.renders.overlays, [LAYERS[name].key for name in self.layers]
         )
         self._show_figures()
 
@@ -209,7 +209,7 @@ class ComparisonPanel(QWidget):
                 view.update()
 
     def _show_figures(self) -> None:
-        display, frame = self._session.display, self.artist.frame
+        display, frame = self._session.display, self.renders.frame
         assessment = display.assessment if frame and display.is_final else None
         if measured := assessment or frame:
             regions = "  ".join(f"{region} {l1:.1f}" for region, l1 in measured.region_l1.items())

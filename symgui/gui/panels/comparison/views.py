@@ -6,13 +6,13 @@ from PySide6.QtCore import QRect, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from symgui.gui.dialogs.view_files import PICTURABLE
 from symgui.gui.panels.comparison.frames import Frame
 from symgui.gui.panels.comparison.wipe import WipeHandle
-from symgui.gui.view_files import PICTURABLE
-from symgui.gui.viewer.captions import paint_key
-from symgui.gui.viewer.layers import RESIDUAL_RANGE
-from symgui.gui.views.photo_view import Overlay, PhotoView
-from symgui.gui.views.viewport import Projection, Viewport
+from symgui.gui.view3d.captions import paint_key
+from symgui.gui.view3d.layers import RESIDUAL_RANGE
+from symgui.gui.widgets.photo_view import Overlay, PhotoView
+from symgui.gui.widgets.viewport import Projection, Viewport
 
 MODES = {
     "side": ("Side by Side", "The input, the reconstruction and their difference", "view-column-outline"),

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
 from symgui.gui import theme
 from symgui.gui.actions import action_button
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 
 _STAGES_IN_THE_MENU = 5
 

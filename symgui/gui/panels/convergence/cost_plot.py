@@ -7,12 +7,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 
+from symgui.analysis.curves import cost_curve, find_spans, stage_rows, terms_in
 from symgui.arrays import Array
-from symgui.fitting.curves import cost_curve, find_spans, stage_rows, terms_in
 from symgui.fitting.result import Progress
 from symgui.gui import theme
-from symgui.gui.views.plots import Curve, Plots, add_marks, line_pen
-from symgui.gui.views.term_styles import term_look
+from symgui.gui.widgets.plots import Curve, Plots, add_marks, line_pen
+from symgui.gui.widgets.term_styles import term_look
 
 _DECADES_BELOW_THE_TOTAL = 3
 """A term smaller than this has no say in the fit, and would only squash the others."""

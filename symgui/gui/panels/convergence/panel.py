@@ -6,20 +6,20 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QStackedWidget, QVBoxLayout, QWidget
 
-from symgui.fitting.curves import stage_rows, terms_in
+from symgui.analysis.curves import stage_rows, terms_in
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.result import Progress
 from symgui.gui import theme
 from symgui.gui.actions import action_button
+from symgui.gui.dialogs.view_files import PICTURABLE, save_curves
 from symgui.gui.panels.convergence.controls import RunControls
 from symgui.gui.panels.convergence.cost_plot import CostPlot
 from symgui.gui.panels.convergence.legend import Legend
 from symgui.gui.panels.convergence.timeline import Timeline
-from symgui.gui.session import Session
-from symgui.gui.view_files import PICTURABLE, save_curves
-from symgui.gui.views.controls import described, worded_button
-from symgui.gui.views.remark import Remark
-from symgui.gui.views.stage_tabs import StageTabs
+from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import described, worded_button
+from symgui.gui.widgets.remark import Remark
+from symgui.gui.widgets.stage_tabs import StageTabs
 
 _LEAST_LINES = 10
 _LIVE_REDRAW_MS = 220

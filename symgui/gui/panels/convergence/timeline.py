@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSlider, QWidget
 
 from symgui.gui import theme
 from symgui.gui.actions import action_button
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 
 _SPEEDS = (1, 3, 10, 30)
 """Iterations a second."""

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 
 
 class QueueCommands(QObject):

@@ -20,8 +20,8 @@ from symgui.gui.actions import action_button
 from symgui.gui.panels.images.commands import QueueCommands
 from symgui.gui.panels.images.rows import ROW_HEIGHT, QueueModel, RowPainter
 from symgui.gui.panels.images.thumbnails import Thumbnails
-from symgui.gui.session import Session
-from symgui.gui.views.remark import Remark
+from symgui.gui.session.session import Session
+from symgui.gui.widgets.remark import Remark
 from symgui.project.change import Change
 from symgui.project.triage import FILTERS, is_checked
 
@@ -151,7 +151,7 @@ class ImagesPanel(QWidget):
 
     def _remove(self) -> None:
         spans = self.list.selectionModel().selection().toList()
-        self._session.intake.remove(
+        self._session.importer.remove(
             [path for span in spans for path in self.model.paths[span.top() : span.bottom() + 1]]
         )
 

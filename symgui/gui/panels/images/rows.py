@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from symgui.gui import theme
 from symgui.gui.panels.images.thumbnails import Thumbnails
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 from symgui.project.document import Entry
 from symgui.project.triage import OUTDATED, is_checked, status_of
 

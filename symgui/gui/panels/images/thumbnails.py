@@ -8,9 +8,9 @@ from PySide6.QtGui import QImage, QPixmap
 
 from symgui.arrays import Array
 from symgui.errors import InputError
-from symgui.gui.session import Session
-from symgui.gui.state.jobs import Job
-from symgui.io.photo_file import read_thumbnail
+from symgui.gui.session.jobs import Job
+from symgui.gui.session.session import Session
+from symgui.io.photo.file import read_thumbnail
 
 _SIDE = 128
 _KEPT = 400

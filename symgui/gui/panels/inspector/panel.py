@@ -6,14 +6,14 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QVBoxLayout, QWidget
 
-from symgui.fitting.doubts import Doubt, implausible_values
+from symgui.analysis.doubts import Doubt, implausible_values
 from symgui.fitting.result import Lock
 from symgui.gui import theme
 from symgui.gui.actions import action_button
 from symgui.gui.panels.inspector.tree import ParameterTree
-from symgui.gui.session import Session
-from symgui.gui.views.controls import described, in_a_row
-from symgui.gui.views.remark import Remark
+from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import described, in_a_row
+from symgui.gui.widgets.remark import Remark
 from symgui.project.document import Face
 from symgui.render.parameters import Parameters
 

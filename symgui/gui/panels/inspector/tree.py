@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from symgui.fitting.doubts import Doubt
+from symgui.analysis.doubts import Doubt
 from symgui.fitting.result import Lock
 from symgui.gui import theme
-from symgui.gui.views.number_entry import parse_number
+from symgui.gui.widgets.number_entry import parse_number
 from symgui.model.morphable import REGIONS, MorphableModel
 from symgui.render.parameters import BLOCKS, Parameters
 

@@ -15,10 +15,10 @@ from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
 from symgui.fitting.result import FitResult
 from symgui.io.atomic import write_atomically
-from symgui.io.fit_file import settings_text
-from symgui.io.photo_stamp import stamp_of
+from symgui.io.stamp import stamp_of
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
+from symgui.results.fit_file import settings_text
 
 
 def command_for(

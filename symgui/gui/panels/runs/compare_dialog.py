@@ -20,24 +20,24 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from symgui.fitting.curves import terms_in
-from symgui.fitting.differences import differing_settings
+from symgui.analysis.curves import terms_in
+from symgui.analysis.differences import differing_settings
+from symgui.analysis.variations import Figures, measure
 from symgui.fitting.result import FitResult
-from symgui.fitting.variations import Figures, measure
 from symgui.gui import theme
+from symgui.gui.dialogs.view_files import save_curves, save_picture
 from symgui.gui.panels.comparison.frames import crop_to_face, draw_frame
 from symgui.gui.panels.comparison.views import paint_keys
 from symgui.gui.panels.runs.figures import FIGURES
 from symgui.gui.panels.runs.pair_plot import PairPlot
-from symgui.gui.session import Session
-from symgui.gui.view_files import save_curves, save_picture
-from symgui.gui.viewer.layers import LAYERS, RESIDUAL_RANGE, Layered
-from symgui.gui.views.controls import described, grid, in_a_row, push_button
-from symgui.gui.views.photo_view import PhotoView
-from symgui.gui.views.picture import Picture
-from symgui.gui.views.remark import Remark
-from symgui.gui.views.term_styles import term_title
-from symgui.gui.views.viewport import Viewport
+from symgui.gui.session.session import Session
+from symgui.gui.view3d.layers import LAYERS, RESIDUAL_RANGE, Layered
+from symgui.gui.widgets.controls import described, grid, in_a_row, push_button
+from symgui.gui.widgets.photo_view import PhotoView
+from symgui.gui.widgets.picture import Picture
+from symgui.gui.widgets.remark import Remark
+from symgui.gui.widgets.term_styles import term_title
+from symgui.gui.widgets.viewport import Viewport
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
 from symgui.render.picture import paint

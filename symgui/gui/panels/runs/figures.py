@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from symgui.fitting.variations import Figures
+from symgui.analysis.variations import Figures
 from symgui.model.morphable import REGIONS
 
 

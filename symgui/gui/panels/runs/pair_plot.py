@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from symgui.analysis.curves import cost_curve, find_spans
 from symgui.arrays import Array
-from symgui.fitting.curves import cost_curve, find_spans
 from symgui.fitting.result import FitResult
 from symgui.gui import theme
-from symgui.gui.views.plots import Curve, Plots, line_pen
+from symgui.gui.widgets.plots import Curve, Plots, line_pen
 
 
 class PairPlot(Plots):

@@ -8,18 +8,18 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from symgui.analysis.differences import differing_settings
+from symgui.analysis.variations import fit_each
 from symgui.errors import InputError
-from symgui.fitting.differences import differing_settings
 from symgui.fitting.recipe_edits import symmetry_pair
 from symgui.fitting.result import FitResult
-from symgui.fitting.variations import fit_each
 from symgui.gui.actions import action_button
 from symgui.gui.panels.runs.command import command_for
 from symgui.gui.panels.runs.table import RunTable
-from symgui.gui.session import Session
-from symgui.gui.state.jobs import Job
-from symgui.gui.state.leftovers import commands_folder
-from symgui.gui.views.controls import in_a_row
+from symgui.gui.session.jobs import Job
+from symgui.gui.session.leftovers import commands_folder
+from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import in_a_row
 from symgui.project.document import Face, KeptRun
 from symgui.project.stored_fit import StoredFit
 

@@ -14,18 +14,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from symgui.analysis.variations import Figures, fit_each, measure
 from symgui.fitting.recipe_edits import usual_weight, with_weight
 from symgui.fitting.result import FitResult
-from symgui.fitting.variations import Figures, fit_each, measure
+from symgui.gui.dialogs.view_files import save_as, save_picture
 from symgui.gui.panels.runs.figures import FIGURES
 from symgui.gui.panels.runs.sweep_plot import SweepPlot
-from symgui.gui.session import Session
-from symgui.gui.state.jobs import Job
-from symgui.gui.view_files import save_as, save_picture
-from symgui.gui.views.controls import described, in_a_row, push_button
-from symgui.gui.views.number_entry import NumberEntry
-from symgui.gui.views.remark import Remark
-from symgui.gui.views.term_styles import term_title
+from symgui.gui.session.jobs import Job
+from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import described, in_a_row, push_button
+from symgui.gui.widgets.number_entry import NumberEntry
+from symgui.gui.widgets.remark import Remark
+from symgui.gui.widgets.term_styles import term_title
 from symgui.io.atomic import write_atomically
 from symgui.io.recipe_file import MAX_WEIGHT
 from symgui.io.spreadsheet import csv_text

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from symgui.gui import theme
-from symgui.gui.views.plots import Curve, Plots, add_marks, line_pen
+from symgui.gui.widgets.plots import Curve, Plots, add_marks, line_pen
 
 _KEY_STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 

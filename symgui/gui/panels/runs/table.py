@@ -7,10 +7,10 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from symgui.fitting.variations import Figures, measure
+from symgui.analysis.variations import Figures, measure
 from symgui.gui import theme
-from symgui.gui.session import Session
-from symgui.gui.state.jobs import Job
+from symgui.gui.session.jobs import Job
+from symgui.gui.session.session import Session
 from symgui.project.document import KeptRun
 from symgui.project.stored_fit import StoredFit
 

@@ -6,10 +6,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QPainter
 
 from symgui.gui.panels.symmetry.tools import TOOLS, pair_marks
-from symgui.gui.session import Session
-from symgui.gui.viewer.head_view import HeadView
-from symgui.gui.views.photo_view import PhotoView
-from symgui.gui.views.viewport import Projection
+from symgui.gui.session.session import Session
+from symgui.gui.view3d.head_view import HeadView
+from symgui.gui.widgets.photo_view import PhotoView
+from symgui.gui.widgets.viewport import Projection
 from symgui.project.change import Change
 from symgui.render.scene import Scene
 

@@ -7,9 +7,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from symgui.errors import InputError
-from symgui.gui.file_dialogs import ask_open_path, ask_save_path
+from symgui.gui.dialogs.files import ask_open_path, ask_save_path
 from symgui.gui.panels.symmetry.tools import set_pairs
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 from symgui.io.pairs_file import SUFFIX, read_pairs, write_pairs
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs, left_face_vertices, spread_pairs

@@ -20,7 +20,7 @@ from symgui.gui.actions import action_button
 from symgui.gui.panels.symmetry.pair_sets import add_pair_set_actions
 from symgui.gui.panels.symmetry.table import PairTable
 from symgui.gui.panels.symmetry.tools import selected_pairs, set_pairs
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 from symgui.project import pair_edits
 from symgui.project.change import Change
 

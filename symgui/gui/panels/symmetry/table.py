@@ -15,7 +15,7 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from symgui.arrays import Array
-from symgui.gui.views.row_table import show_as_rows
+from symgui.gui.widgets.row_table import show_as_rows
 from symgui.model.pairs import Pairs
 
 _Index = QModelIndex | QPersistentModelIndex

@@ -10,10 +10,10 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.gui import theme
-from symgui.gui.session import Session
-from symgui.gui.viewer.marks import Marks
-from symgui.gui.views.photo_view import Pointer, Tool
-from symgui.gui.views.viewport import Projection
+from symgui.gui.session.session import Session
+from symgui.gui.view3d.marks import Marks
+from symgui.gui.widgets.photo_view import Pointer, Tool
+from symgui.gui.widgets.viewport import Projection
 from symgui.model.pairs import Pairs
 from symgui.project import pair_edits
 from symgui.project.vertex_picking import vertex_at, vertices_along, vertices_inside

@@ -8,16 +8,16 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
-from symgui.fitting.curves import cost_shares
+from symgui.analysis.curves import cost_shares
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.recipes import RECIPES
 from symgui.gui.actions import action_button
-from symgui.gui.file_dialogs import ask_open_path, ask_save_path
+from symgui.gui.dialogs.files import ask_open_path, ask_save_path
 from symgui.gui.panels.weights.stage_form import Edit, StageForm
-from symgui.gui.session import Session
-from symgui.gui.views.controls import described, in_a_row
-from symgui.gui.views.number_entry import ignore_wheel
-from symgui.gui.views.stage_tabs import StageTabs
+from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import described, in_a_row
+from symgui.gui.widgets.number_entry import ignore_wheel
+from symgui.gui.widgets.stage_tabs import StageTabs
 from symgui.io.recipe_file import load_recipe, write_recipe
 from symgui.project.change import Change
 

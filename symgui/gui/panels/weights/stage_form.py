@@ -13,8 +13,8 @@ from symgui.fitting import recipe_edits
 from symgui.fitting.recipe import OPTION_DESCRIPTIONS, Recipe
 from symgui.gui import theme
 from symgui.gui.panels.weights.term_row import TermRow
-from symgui.gui.views.controls import described, grid
-from symgui.gui.views.number_entry import NumberEntry
+from symgui.gui.widgets.controls import described, grid
+from symgui.gui.widgets.number_entry import NumberEntry
 from symgui.io.recipe_file import RANGES
 from symgui.render.parameters import BLOCKS
 from symgui.terms.catalogue import TERMS

@@ -7,8 +7,8 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
 from symgui.gui import theme
-from symgui.gui.views.number_entry import NumberEntry, ignore_wheel
-from symgui.gui.views.term_styles import term_look
+from symgui.gui.widgets.number_entry import NumberEntry, ignore_wheel
+from symgui.gui.widgets.term_styles import term_look
 from symgui.io.recipe_file import MAX_WEIGHT
 from symgui.terms.catalogue import TERMS
 

@@ -8,10 +8,10 @@ from symgui.gui.present.chapter import Chapter
 from symgui.gui.present.stage import PhotoCard, Portrait
 from symgui.gui.present.style import button
 from symgui.gui.present.subject import Subject
-from symgui.gui.session import Session
+from symgui.gui.session.session import Session
 from symgui.io.samples import sample_photos
-from symgui.photo.anchors import anchor_points
-from symgui.render.looks import Bust, ClayToSkin, InTheRoom
+from symgui.landmarks.anchors import anchor_points
+from symgui.presentation.looks import Bust, ClayToSkin, InTheRoom
 
 _ADVICE = "Try another photo: one face, looking roughly this way, works best."
 
@@ -33,7 +33,7 @@ class FaceChapter(Chapter):
         offers.addStretch(1)
         for sample in sample_photos():
             offers.addWidget(
-                button(sample.title, "Try this sample", partial(session.intake.open, [sample.path], True))
+                button(sample.title, "Try this sample", partial(session.importer.open, [sample.path], True))
             )
         offers.addStretch(1)
         self.column.addWidget(self.samples)

@@ -5,9 +5,9 @@ from PySide6.QtGui import QResizeEvent
 from symgui.gui.present.chapter import Chapter, titled
 from symgui.gui.present.stage import PhotoCard
 from symgui.gui.present.subject import Subject
-from symgui.gui.session import Session
-from symgui.gui.viewer.light_arrow import paint_light_arrow
-from symgui.render.looks import BareSkin, Bust, ClayToSkin, light_on_grey
+from symgui.gui.session.session import Session
+from symgui.gui.view3d.light_arrow import paint_light_arrow
+from symgui.presentation.looks import BareSkin, Bust, ClayToSkin, light_on_grey
 
 
 class PartsChapter(Chapter):

@@ -9,16 +9,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QVBoxLayout, QWidget
 
 from symgui.arrays import Array
-from symgui.fitting.play import Play, gesture_amount, gesture_expressions
-from symgui.fitting.story import eased
 from symgui.gui.present.chapter import Chapter
 from symgui.gui.present.dial import Dial
 from symgui.gui.present.partner import Partner
 from symgui.gui.present.style import button, label
 from symgui.gui.present.subject import Subject
 from symgui.gui.present.sun import Sun, circling, nudged, parked
-from symgui.gui.session import Session
-from symgui.render.looks import Bust, InTheRoom
+from symgui.gui.session.session import Session
+from symgui.presentation.edits import Play, gesture_amount, gesture_expressions
+from symgui.presentation.looks import Bust, InTheRoom
+from symgui.presentation.story import eased
 from symgui.render.scene import Scene
 
 _GESTURES = {"smile": "Smile", "blink": "Blink", "open": "Open mouth"}

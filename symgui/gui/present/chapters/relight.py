@@ -9,17 +9,17 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout
 
+from symgui.appearance.relight import Relighting
 from symgui.arrays import Array
-from symgui.fitting.relight import Relighting
-from symgui.gui.export import export_dialog
+from symgui.gui.dialogs.export import export_dialog
 from symgui.gui.present.chapter import Chapter, titled
 from symgui.gui.present.stage import PhotoCard, Portrait
 from symgui.gui.present.style import button
 from symgui.gui.present.subject import Subject
 from symgui.gui.present.sun import Sun, circling, nudged
-from symgui.gui.session import Session
-from symgui.gui.views.photo_view import Pointer
-from symgui.gui.views.picture import Picture
+from symgui.gui.session.session import Session
+from symgui.gui.widgets.photo_view import Pointer
+from symgui.gui.widgets.picture import Picture
 from symgui.photo.photo import Photo
 from symgui.render.lamps import even_light, lamp
 from symgui.render.lighting import Light

@@ -6,14 +6,14 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QHBoxLayout
 
-from symgui.fitting.story import Story
 from symgui.gui import theme
 from symgui.gui.present.chapter import Chapter
 from symgui.gui.present.stage import HeadOnPhoto
 from symgui.gui.present.style import button, slider
 from symgui.gui.present.subject import Subject
-from symgui.gui.session import Session
-from symgui.render.looks import Bust, ClayToSkin, Mask
+from symgui.gui.session.session import Session
+from symgui.presentation.looks import Bust, ClayToSkin, Mask
+from symgui.presentation.story import Story
 from symgui.render.orbit import Orbit
 from symgui.render.scene import Scene
 

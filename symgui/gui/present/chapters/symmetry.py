@@ -4,21 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from symgui.analysis.variations import fit_each
+from symgui.appearance.texture import recover_texture
 from symgui.arrays import Array
 from symgui.fitting.recipe_edits import symmetry_pair
 from symgui.fitting.request import FitRequest
 from symgui.fitting.result import FitResult
-from symgui.fitting.texture import recover_texture
-from symgui.fitting.variations import fit_each
 from symgui.gui.present.chapter import Chapter, titled
 from symgui.gui.present.stage import PhotoCard
 from symgui.gui.present.subject import Subject
 from symgui.gui.present.wipe import Wipe
-from symgui.gui.session import Session
-from symgui.gui.state.jobs import Job
+from symgui.gui.session.jobs import Job
+from symgui.gui.session.session import Session
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import albedo_asymmetry, default_pairs
-from symgui.render.looks import BareSkin, Bust, ClayToSkin
+from symgui.presentation.looks import BareSkin, Bust, ClayToSkin
 from symgui.render.orbit import Orbit
 
 _CLEAR_GAIN = 0.01

@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QVBoxLayout
 
-from symgui.gui.export import export_dialog
+from symgui.gui.dialogs.export import export_dialog
 from symgui.gui.present.chapter import Chapter
 from symgui.gui.present.style import button, label
 from symgui.gui.present.subject import Subject
-from symgui.gui.session import Session
-from symgui.render.looks import Bust, InTheRoom
+from symgui.gui.session.session import Session
+from symgui.presentation.looks import Bust, InTheRoom
 
 _KEEPSAKES = {
     "turntable": ("A turning head", "An animation to send to friends", "rotate-3d-variant"),

@@ -1,0 +1,1 @@
+"""What is measured of a fit: errors, doubts, identity, and differences between runs."""

@@ -1,0 +1,48 @@
+"""What is measured of a finished fit."""
+
+from dataclasses import dataclass
+
+from symgui.analysis.doubts import doubt_fit
+from symgui.analysis.identity import identity_vector
+from symgui.analysis.metrics import Comparison, compare
+from symgui.annotation.landmark_fit import anchors_on_mesh
+from symgui.arrays import Array
+from symgui.fitting.result import FitResult
+from symgui.landmarks.schemes import IBUG68
+from symgui.model.morphable import MorphableModel
+from symgui.model.pairs import albedo_asymmetry
+from symgui.photo.photo import Photo
+from symgui.render.scene import Scene
+from symgui.runtime.one_core import one_core
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment(Comparison):
+    landmarks: Array
+    """(68, 2) the fitted model's iBUG points in the photo."""
+    landmarks_3d: Array
+    """(68, 3) the same points on the mesh."""
+    albedo_asymmetry: float
+    coefficients: Array
+    """The vector of Eq. 18."""
+    identity: Array
+    """Our best identity vector."""
+    doubts: tuple[str, ...]
+    """Why the fit has probably failed; empty if it looks sound."""
+
+
+@one_core()
+def assess(model: MorphableModel, photo: Photo, result: FitResult) -> Assessment:
+    parameters = result.parameters
+    scene = Scene(model, parameters)
+    comparison = compare(scene, photo.pixels)
+    landmarks_3d = anchors_on_mesh(scene, IBUG68)
+    return Assessment(
+        **vars(comparison),
+        landmarks=parameters.camera.project(landmarks_3d),
+        landmarks_3d=landmarks_3d,
+        albedo_asymmetry=albedo_asymmetry(scene.albedo, result.pairs),
+        coefficients=parameters.identity.coefficients(),
+        identity=identity_vector(model, photo, parameters, result.excluded),
+        doubts=tuple(doubt.text for doubt in doubt_fit(scene, result, comparison)),
+    )

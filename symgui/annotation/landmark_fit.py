@@ -1,0 +1,66 @@
+"""The face that anchors alone suggest, quickly enough to follow a drag."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.fitting.problem import Problem
+from symgui.fitting.recipe import Stage
+from symgui.fitting.recipes import POSE
+from symgui.fitting.setup import stage_space
+from symgui.fitting.start import first_camera, usable_anchors
+from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.schemes import OUTLINE
+from symgui.model.anchor_sites import AnchorSites
+from symgui.model.morphable import MorphableModel
+from symgui.render.parameters import Parameters
+from symgui.render.scene import Scene
+from symgui.runtime.one_core import one_core
+from symgui.solver.levenberg_marquardt import minimise
+from symgui.terms.observations import Observations
+
+_STAGE = Stage(
+    name="Follow",
+    free=(*POSE, "expression", "shape"),
+    weights={"anchors": 80.0, "shape_prior": 1.0, "expression_prior": 1.0, "camera_prior": 1.0},
+    shape_fraction=0.5,
+    iterations=12,
+    tolerance=0.01,
+)
+
+
+def fit_anchors(
+    model: MorphableModel,
+    anchors: Anchors,
+    size: tuple[int, int],
+    own_points: Mapping[str, int] | None = None,
+    start: Scene | None = None,
+) -> Parameters:
+    """Pose, shape and expression from three or more anchors on a photo of `size`."""
+    own_points = dict(own_points or {})
+    usable = usable_anchors(model, anchors, own_points, fewest=3)
+    camera = first_camera(model, usable, own_points, size)
+    with one_core(), np.errstate(all="ignore"):
+        space = stage_space(start or Scene(model, Parameters.mean(model, camera)), _STAGE)
+        problem = Problem(Observations(usable, camera.scale, own_points), space, _STAGE.weights)
+        solution = minimise(problem, problem.start, iterations=_STAGE.iterations, tolerance=_STAGE.tolerance)
+    return problem.parameters(solution.x)
+
+
+def anchors_on_mesh(scene: Scene, names: Sequence[str], own_points: Mapping[str, int] | None = None) -> Array:
+    """(n, 3) places of the named anchors on the mesh, the outline's slid to where the camera sees them."""
+    camera = scene.parameters.camera
+    sites = AnchorSites(scene.model, names, own_points or {}, OUTLINE)
+    places = sites.points.of(scene.vertices).astype(float)
+    return places[sites.choose(camera.project(places), camera.rotation)[0]]
+
+
+def locate_anchors(
+    model: MorphableModel,
+    parameters: Parameters,
+    names: Sequence[str],
+    own_points: Mapping[str, int] | None = None,
+) -> Array:
+    """(n, 2) photo positions of the named anchors on a fitted face."""
+    return parameters.camera.project(anchors_on_mesh(Scene(model, parameters), names, own_points))

@@ -1,0 +1,1 @@
+"""The photo's own albedo, its texture, and relighting."""

@@ -1,0 +1,136 @@
+"""The photo's own albedo as a texture over the model's UVs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from symgui.appearance.albedo import delight, exposure, observe_face
+from symgui.appearance.mirror_merge import partners
+from symgui.arrays import Array
+from symgui.fitting.result import Disc
+from symgui.mesh.raster import rasterise
+from symgui.mesh.surface import SurfacePoints
+from symgui.model.morphable import MorphableModel, once_per_model
+from symgui.photo.photo import Photo
+from symgui.render.colour import TOE
+from symgui.render.parameters import Parameters
+from symgui.render.picture import bounding_window
+from symgui.render.scene import Scene
+from symgui.runtime.kernels import kernel
+from symgui.runtime.one_core import one_core
+
+_USUAL_SIZE = 1024
+_BAND_ROWS = 32
+_TEXELS_PER_MILLIMETRE = 4 / 1024
+"""Roughly, on the face, for each texel of the texture's side."""
+
+
+@one_core()
+def recover_texture(
+    model: MorphableModel,
+    photo: Photo,
+    parameters: Parameters,
+    size: int = _USUAL_SIZE,
+    excluded: Sequence[Disc] = (),
+    mirror: bool = True,
+) -> Array:
+    """(size, size, 3) uint8 sRGB albedo of the whole head, with row 0 at v = 1. See `recover_albedo`."""
+    scene = Scene(model, parameters)
+    skin = delight(scene, observe_face(scene, photo, excluded), mirror)
+    sides = []
+    if skin.own.any():
+        patch = _Patch.around(scene, photo, skin.own[:, 0] > 0, size * _TEXELS_PER_MILLIMETRE)
+        sides = [(skin.own, patch), (skin.mirrored, replace(patch, places=patch.places[partners(model)]))]
+    rest, bands = skin.rest - TOE, []
+    for texels in _texel_bands(model, size):
+        band = texels.of(rest).reshape(-1, size, 3)
+        for gains, side in sides:
+            gain = texels.of(gains).reshape(band.shape)
+            if gain.max() > 0:
+                cv2.accumulateProduct(side.at(texels, size), gain, band)
+        bands.append(cv2.convertScaleAbs(np.maximum(band, 0, out=band), alpha=255))
+    return np.vstack(bands)
+
+
+def prepare_texture(model: MorphableModel) -> None:
+    """Do now the part of `recover_texture` that needs no fit, so that it can run beside one."""
+    _texel_triangles(model, _USUAL_SIZE)
+
+
+@dataclass(frozen=True, eq=False)
+class _Patch:
+    """The part of the photo that is read, no finer than the texture, and each vertex's index into it."""
+
+    exposure: Array
+    places: Array
+
+    @classmethod
+    def around(cls, scene: Scene, photo: Photo, vertices: Array, density: float) -> "_Patch":
+        rows, columns = bounding_window(scene, vertices)
+        pixels = photo.pixels[rows, columns]
+        extent = np.array(pixels.shape[1::-1])
+        # A tiny face is enlarged smoothly, or its pixels would show as diamonds.
+        zoom = np.clip(scene.parameters.camera.scale, density / 2, density) / scene.parameters.camera.scale
+        width, height = np.maximum(np.round(extent * zoom), 1).astype(int)
+        pixels = cv2.resize(
+            pixels, (width, height), interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
+        )
+        places = (scene.pixels - (columns.start, rows.start)) * (width, height) / extent - 0.5
+        return cls(
+            exposure(pixels.astype(np.float32) / 255, scene.parameters.colour), places.astype(np.float32)
+        )
+
+    def at(self, texels: SurfacePoints, width: int) -> Array:
+        places = texels.of(self.places).reshape(-1, width, 2)
+        return cv2.remap(self.exposure, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _texel_bands(model: MorphableModel, size: int) -> Iterator[SurfacePoints]:
+    """The surface points of a few rows of texels at a time, which stay in the processor's cache."""
+    triangles, corners = _texel_triangles(model, size), _texel_corners(model, size)
+    for top in range(0, size, _BAND_ROWS):
+        band = triangles[top : top + _BAND_ROWS].astype(np.int32)
+        weights = _corner_weights(band, top, corners).reshape(-1, 3)
+        yield SurfacePoints(model.triangles.take(band.ravel(), axis=0), weights)
+
+
+def _texel_corners(model: MorphableModel, size: int) -> Array:
+    """(T, 3, 2) where each triangle lies on the texture."""
+    return (model.uvs * (size, -size) + (0, size)).astype(np.float32)
+
+
+@once_per_model
+def _texel_triangles(model: MorphableModel, size: int) -> Array:
+    """Each texel's triangle. One off the UV islands takes the nearest, so that filtering shows no seam."""
+    places = _texel_corners(model, size).reshape(-1, 2)
+    corners = np.arange(len(places)).reshape(-1, 3)
+    raster = rasterise(places, np.ones(len(places)), corners, (size, size), False)
+    return raster.triangle[raster.mask].astype(np.min_scalar_type(len(corners)))[nearest_inside(raster.mask)]
+
+
+@kernel(error_model="numpy")
+def _corner_weights(triangles: Array, top: int, corners: Array) -> Array:
+    """Barycentric weights for rows of texels from `top` on. A texel outside its triangle lands on the rim."""
+    rows, columns = triangles.shape
+    weights = np.empty((rows, columns, 3), np.float32)
+    for row in range(rows):
+        for column in range(columns):
+            t, x, y = triangles[row, column], column + 0.5, top + row + 0.5
+            ax, bx, cx = corners[t, 0, 0] - x, corners[t, 1, 0] - x, corners[t, 2, 0] - x
+            ay, by, cy = corners[t, 0, 1] - y, corners[t, 1, 1] - y, corners[t, 2, 1] - y
+            a, b, c = bx * cy - cx * by, cx * ay - ax * cy, ax * by - bx * ay
+            area = a + b + c
+            a, b, c = max(a * area, 0.0), max(b * area, 0.0), max(c * area, 0.0)
+            share = 1 / (a + b + c)
+            weights[row, column, 0] = a * share
+            weights[row, column, 1] = b * share
+            weights[row, column, 2] = c * share
+    return weights
+
+
+def nearest_inside(mask: Array) -> Array:
+    """For each pixel, which of the mask's pixels is nearest, counting those in row order from 0."""
+    outside = (~mask).view(np.uint8)
+    return cv2.distanceTransformWithLabels(outside, cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL)[1] - 1

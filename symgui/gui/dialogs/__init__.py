@@ -1,0 +1,1 @@
+"""Dialogs, and the menu entries that open them."""

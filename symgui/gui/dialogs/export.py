@@ -1,0 +1,127 @@
+"""The Export menu. Each export runs as a background job, with progress and cancel in the status bar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from symgui.errors import InputError
+from symgui.gui.dialogs.export_choices import ask_several
+from symgui.gui.dialogs.files import ask_save_path, may_replace
+from symgui.gui.session.jobs import Job
+from symgui.gui.session.session import Session
+from symgui.io.export.kinds import KINDS, export_targets, files_of, sheet_files
+
+if TYPE_CHECKING:
+    from symgui.render.lighting import Light
+
+_MENU = "File/Export"
+
+
+def install(session: Session, window: QWidget) -> None:
+    add = partial(session.actions.add, _MENU)
+    of_face = [
+        add(
+            "&Several at Once…",
+            "Choose 3D models, pictures, animations and reports to save in one folder",
+            partial(export_dialog, session, window),
+            key="Ctrl+E",
+            icon="export-variant",
+        ),
+        *(
+            add(f"{kind.title}…", kind.tip, partial(export_dialog, session, window, key), group=kind.group)
+            for key, kind in KINDS.items()
+        ),
+    ]
+    sheet = add(
+        "&Contact Sheet and CSV…",
+        "One page with every photo's fit, and a table of their figures",
+        partial(contact_sheet_dialog, session, window),
+        group=KINDS["report"].group,
+    )
+
+    def enable() -> None:
+        for action in of_face:
+            action.setEnabled(session.display.result is not None and not session.private)
+        sheet.setEnabled(session.path is not None and not session.private)
+
+    for signal in (session.display.result_changed, session.private_changed, session.photo_changed):
+        signal.connect(enable)
+    enable()
+
+
+def export_dialog(
+    session: Session, parent: QWidget, key: str | None = None, light: Light | None = None
+) -> None:
+    """Ask where to save the fit on show as the export `key`, or with no key, which exports to save."""
+    session.recheck_photo()
+    if session.photo:
+        _export_shown(session, parent, key, light)
+    elif shown := session.path:  # The file was touched, and may hold another picture.
+        session.photo_check.run(lambda: _export_shown(session, parent, key, light), only=[shown])
+
+
+def _export_shown(session: Session, parent: QWidget, key: str | None, light: Light | None) -> None:
+    model, photo, path, result = session.model, session.photo, session.path, session.display.result
+    if not (model and photo and path and result) or session.private:
+        return
+    if key is None:
+        targets = ask_several(session, parent, path.stem)
+    else:
+        kind = KINDS[key]
+        name = path.stem + ("" if kind.stem == "mesh" else f"-{kind.stem}") + kind.suffixes[0]
+        patterns = " ".join(f"*{suffix}" for suffix in kind.suffixes)
+        chosen = ask_save_path(session, parent, f"Export {kind.title}", name, f"{kind.title} ({patterns})")
+        targets = export_targets(chosen, [key]) if chosen else {}
+    # The file dialog has asked about the file that was named in it, but not about those that come with it.
+    unasked = [file for target in targets for file in files_of(target)[key is not None :]]
+    if not targets or not may_replace(unasked):
+        return
+
+    def work(job: Job) -> list[Path]:
+        from symgui.presentation.face import ExportedFace
+        from symgui.results.exporting import export
+
+        face = ExportedFace(model, photo, result, path, light=light)
+        return export(face, targets, lambda title, share: job.progress(share, 1, title))
+
+    _run(session, work)
+
+
+def contact_sheet_dialog(session: Session, parent: QWidget) -> None:
+    session.photo_check.run(lambda: _export_contact_sheet(session, parent))
+
+
+def _export_contact_sheet(session: Session, parent: QWidget) -> None:
+    model, photos = session.model, session.document.photos
+    if model is None or not any(face.fit for entry in photos.values() for face in entry.faces):
+        raise InputError(
+            "No photo has been fitted yet, so a contact sheet would be empty. Use Fit All first."
+        )
+    path = ask_save_path(session, parent, "Export Contact Sheet", "contact-sheet.html", "Web pages (*.html)")
+    if path is None or not may_replace(sheet_files(path)[1:]):
+        return
+
+    def work(job: Job) -> Iterable[Path]:
+        from symgui.results.contact_sheet import SheetEntry, project_entries, write_contact_sheet
+
+        entries: list[SheetEntry] = []
+        for done, (photo, entry) in enumerate(photos.items()):
+            job.progress(done, len(photos))
+            entries += project_entries(model, photo, entry)
+        job.check()
+        return write_contact_sheet(path, entries)
+
+    _run(session, work)
+
+
+def _run(session: Session, work: Callable[[Job], Iterable[Path]]) -> None:
+    def announce(written: Iterable[Path]) -> None:
+        first, *others = written
+        session.say(f"Saved {f'{len(others) + 1} files' if others else first.name} in {first.parent}")
+
+    session.jobs.run("Exporting", work, announce, writes=True)

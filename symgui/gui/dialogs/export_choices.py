@@ -1,0 +1,104 @@
+"""The dialog that chooses several exports and a folder for them."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QGridLayout,
+    QGroupBox,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from symgui.gui.dialogs.files import check_not_photos, last_folder, remember_folder
+from symgui.gui.session.session import Session
+from symgui.io.export.kinds import KINDS, folder_targets
+
+_CHOICES = "export_kinds"
+_AT_FIRST = "glb frontal turntable"
+
+
+def ask_several(session: Session, parent: QWidget, name: str) -> dict[Path, str]:
+    """Each chosen export's file and key; empty if the user cancels. It suggests a folder called `name`."""
+    dialog = SeveralDialog(
+        parent, last_folder(session) / name, session.preferences.recall(_CHOICES, _AT_FIRST).split()
+    )
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    if not accepted:
+        return {}
+    session.preferences.remember(_CHOICES, " ".join(dialog.keys))
+    remember_folder(session, dialog.folder.parent)
+    check_not_photos(session, targets := folder_targets(dialog.folder, dialog.keys))
+    return targets
+
+
+class SeveralDialog(QDialog):
+    def __init__(self, parent: QWidget, folder: Path, chosen: list[str]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export")
+        self._suggested = folder
+        self.boxes = {key: QCheckBox(kind.title) for key, kind in KINDS.items()}
+        self.place = QLineEdit(str(folder))
+        self.place.setMinimumWidth(360)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.go = self.buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+
+        layout = QVBoxLayout(self)
+        layout.addLayout(self._groups())
+        layout.addLayout(self._folder_row())
+        layout.addWidget(self.buttons)
+        self.go.setDefault(True)
+        for key, box in self.boxes.items():
+            box.setChecked(key in chosen)
+            box.setToolTip(f"{KINDS[key].tip} ({KINDS[key].file_name})")
+            box.toggled.connect(self._enable)
+        self.place.textChanged.connect(self._enable)
+        self._enable()
+
+    @property
+    def keys(self) -> list[str]:
+        return [key for key, box in self.boxes.items() if box.isChecked()]
+
+    @property
+    def folder(self) -> Path:
+        """A bare name is taken to lie beside the suggested folder."""
+        return self._suggested.parent / os.path.expanduser(self.place.text().strip())  # noqa: PTH111
+
+    def _groups(self) -> QGridLayout:
+        grid = QGridLayout()
+        for index, group in enumerate(dict.fromkeys(kind.group for kind in KINDS.values())):
+            frame = QGroupBox(group)
+            column = QVBoxLayout(frame)
+            for key in (key for key, kind in KINDS.items() if kind.group == group):
+                column.addWidget(self.boxes[key])
+            column.addStretch()
+            grid.addWidget(frame, *divmod(index, 2))
+        return grid
+
+    def _folder_row(self) -> QHBoxLayout:
+        label, browse = QLabel("&Folder:"), QPushButton("&Choose…")
+        label.setBuddy(self.place)
+        browse.setToolTip("Choose the folder to save in")
+        browse.clicked.connect(self._browse)
+        row = QHBoxLayout()
+        for widget in (label, self.place, browse):
+            row.addWidget(widget)
+        return row
+
+    def _browse(self) -> None:
+        if chosen := QFileDialog.getExistingDirectory(self, "Export to", str(self.folder.parent)):
+            self.place.setText(chosen)
+
+    def _enable(self) -> None:
+        self.go.setEnabled(bool(self.keys and self.place.text().strip()))

@@ -1,0 +1,165 @@
+"""Keeps a drawing of the displayed parameters up to date, off the GUI thread."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from symgui.analysis.evidence import Evidence, gather_evidence
+from symgui.errors import InputError
+from symgui.fitting.request import FitRequest
+from symgui.gui.panels.comparison.frames import Frame, draw_frame
+from symgui.gui.panels.comparison.layers import LAYERS, Moment
+from symgui.gui.session.session import Session
+from symgui.gui.widgets.photo_view import Overlay
+from symgui.gui.widgets.viewport import Projection
+from symgui.render.parameters import Parameters
+from symgui.render.scene import Scene
+from symgui.runtime.one_core import one_core
+
+_DRAFT_PIXELS, _SHARP_PIXELS = 220, 1600
+"""The most that the face takes across, while it moves and once it rests."""
+_KEPT_DRAFTS = 60
+"""About one fit's iterations, at up to half a megabyte each, so that scrubbing back draws nothing again."""
+_REST_MS = 150
+
+
+@dataclass(frozen=True, eq=False)
+class _Order:
+    inputs: FitRequest
+    scene: Scene
+    layers: tuple[str, ...]
+    projection: Projection
+
+
+@dataclass(frozen=True, eq=False)
+class _Drawing:
+    order: _Order
+    frame: Frame
+    evidence: Evidence | None
+    overlays: tuple[Overlay, ...]
+
+
+class RenderController(QObject):
+    """The drawing in hand is finished before the newest order is taken, so scrubbing never starves."""
+
+    drawn = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._drawing: _Drawing | None = None
+        self._drafts: dict[Parameters, Frame] = {}
+        self._wanted: _Order | None = None
+        self._in_hand: _Order | None = None
+        self._rest = QTimer(self, interval=_REST_MS, singleShot=True)
+        self._rest.timeout.connect(self._sharpen)
+        session.display.result_changed.connect(self._forget_drafts)
+
+    @property
+    def frame(self) -> Frame | None:
+        return self._drawing.frame if self._drawing else None
+
+    @property
+    def overlays(self) -> tuple[Overlay, ...]:
+        return self._drawing.overlays if self._drawing else ()
+
+    @property
+    def busy(self) -> bool:
+        return self._in_hand is not None
+
+    def order(self, layers: tuple[str, ...], projection: Projection) -> None:
+        """Draw what the session now displays, with these layers for a view of this projection."""
+        inputs, scene = self._inputs(), self._session.display.scene
+        self._wanted = _Order(inputs, scene, layers, projection) if inputs and scene else None
+        self._rest.stop()
+        if self._drawing and not self._suits(self._drawing):
+            self._drawing, self._drafts = None, {}
+            self.drawn.emit()
+        self._take_next()
+
+    def _forget_drafts(self) -> None:
+        self._drafts = {}
+
+    def _inputs(self) -> FitRequest | None:
+        """Those of the fit on show, which may be older than the document's."""
+        request, display = self._session.fitting.request(), self._session.display
+        if request is None or (result := display.result) is None or display.history is not result.history:
+            return request
+        return replace(
+            request,
+            anchors=result.anchors,
+            recipe=result.recipe,
+            pairs=result.pairs,
+            own_points=result.own_points,
+            excluded=result.excluded,
+        )
+
+    def _suits(self, drawing: _Drawing) -> bool:
+        made, wanted = drawing.order.inputs, self._wanted
+        return wanted is not None and made.photo is wanted.inputs.photo and made.model is wanted.inputs.model
+
+    def _take_next(self) -> None:
+        if self._in_hand is None and (order := self._wanted):
+            self._in_hand, earlier, drafts = order, self._drawing, self._drafts
+            self._session.jobs.run(
+                "", lambda _: _draw(order, earlier, drafts), self._show, on_end=self._ended, key=self
+            )
+
+    def _show(self, drawing: _Drawing) -> None:
+        if self._suits(drawing):
+            self._drawing = drawing
+            self.drawn.emit()
+
+    def _ended(self) -> None:
+        finished, self._in_hand = self._in_hand, None
+        if finished is not self._wanted:
+            self._take_next()
+        else:
+            self._rest.start()
+
+    def _sharpen(self) -> None:
+        if (drawing := self._drawing) is None or drawing.frame.sharp:
+            return
+        if self._session.fitting.state == "running":
+            self._rest.start()
+            return
+        scene, photo = drawing.order.scene, drawing.order.inputs.photo
+
+        def show(frame: Frame) -> None:
+            if self._drawing and self._drawing.frame is drawing.frame:
+                self._drawing = replace(self._drawing, frame=replace(frame, sharp=True))
+                self.drawn.emit()
+
+        self._session.jobs.run(
+            "",
+            lambda _: draw_frame(scene, photo, _SHARP_PIXELS),
+            show,
+            key=(self, "sharp"),
+        )
+
+
+@one_core()
+def _draw(order: _Order, earlier: _Drawing | None, drafts: dict[Parameters, Frame]) -> _Drawing:
+    parameters = order.scene.parameters
+    if earlier and earlier.frame.parameters is parameters:
+        frame = earlier.frame
+    else:
+        draft = drafts.pop(parameters, None) or draw_frame(order.scene, order.inputs.photo, _DRAFT_PIXELS)
+        drafts[parameters], frame = draft, draft.unpainted()
+        if len(drafts) > _KEPT_DRAFTS:
+            del drafts[next(iter(drafts))]
+    if not order.layers:
+        return _Drawing(order, frame, None, ())
+    try:
+        evidence = _evidence(order, earlier)
+    except InputError:
+        # The anchors have been edited past use while a fit runs; the pictures can do without them.
+        return _Drawing(order, frame, None, ())
+    moment = Moment(frame, evidence, order.projection)
+    return _Drawing(order, frame, evidence, tuple(LAYERS[name].make(moment) for name in order.layers))
+
+
+def _evidence(order: _Order, earlier: _Drawing | None) -> Evidence:
+    if earlier is None or earlier.evidence is None or vars(earlier.order.inputs) != vars(order.inputs):
+        return gather_evidence(order.inputs, order.scene.parameters)
+    return earlier.evidence if earlier.order.scene is order.scene else earlier.evidence.at(order.scene)

@@ -1,0 +1,109 @@
+"""The 3D viewer: the displayed fit, in any of its layers."""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QActionGroup, QPainter, QShowEvent
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
+
+from symgui.gui.actions import action_button
+from symgui.gui.panels.symmetry.on_view import attach_to_head
+from symgui.gui.session.session import Session
+from symgui.gui.view3d.captions import paint_caption, paint_key
+from symgui.gui.view3d.head_view import HeadView
+from symgui.gui.view3d.layers import LAYERS, Layered
+from symgui.gui.view3d.light_arrow import paint_light_arrow
+from symgui.gui.widgets.viewport import Projection
+
+
+class ViewerPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._fitted = False
+        self.view = HeadView()
+        attach_to_head(session, self.view)
+        self.view.overlays.append(self._paint_notes)
+
+        self.layers = QComboBox()
+        self.layers.setAccessibleName("3D layer")
+        self.layers.setToolTip("What the head's colours show")
+        self.layers.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.layers.setMinimumContentsLength(6)
+        add = partial(session.actions.add, "View/3D Viewer")
+        self._layer_actions = QActionGroup(self)
+        for index, (name, layer) in enumerate(LAYERS.items()):
+            self.layers.addItem(layer.title, name)
+            self.layers.setItemData(index, layer.description, Qt.ItemDataRole.ToolTipRole)
+            self._layer_actions.addAction(
+                add(layer.title, layer.description, partial(self._choose_layer, index),
+                    key=str(index + 1), checked=index == 0, group="layers", scope=self)
+            )  # fmt: skip
+        self.layers.currentIndexChanged.connect(self._choose_layer)
+
+        self.own_skin = add(
+            "Photo's Own Skin", "On a finished fit, show the skin recovered from the photo, not the model's",
+            lambda _: self._show(), icon="face-man-shimmer-outline", checked=True,
+        )  # fmt: skip
+        self.arrow = add(
+            "Light Arrow", "Show where the fitted light comes from",
+            lambda _: self.view.update(), icon="white-balance-sunny", checked=True,
+        )  # fmt: skip
+        home = add(
+            "Photo's Camera", "See the head as the photo does. Drag turns, the wheel zooms, Shift pans",
+            self.view.reset_view, key="C", icon="camera-outline",
+        )  # fmt: skip
+
+        bar = QHBoxLayout()
+        bar.setContentsMargins(4, 2, 4, 2)
+        bar.addWidget(self.layers, 1)
+        for action in (self.own_skin, self.arrow, home):
+            bar.addWidget(action_button(action))
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(bar)
+        column.addWidget(self.view, 1)
+        for signal in (session.display.changed, session.display.textured, session.model_changed):
+            signal.connect(self._show)
+        session.view.changed.connect(self._view_changed)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show()
+
+    def _choose_layer(self, index: int, _checked: bool = True) -> None:
+        with QSignalBlocker(self.layers):
+            self.layers.setCurrentIndex(index)
+        self._layer_actions.actions()[index].setChecked(True)
+        self._show()
+
+    def _view_changed(self, name: str) -> None:
+        self.view.marked = self._session.view.show_pairs
+
+    def _show(self) -> None:
+        session, display = self._session, self._session.display
+        if not self.isVisible():
+            return
+        if session.model is None:
+            self.view.placeholder = session.models.problem or "Loading the face model…"
+            self.view.clear()
+            return
+        self._fitted = display.parameters is not None
+        texture = display.texture if self.own_skin.isChecked() and display.is_final else None
+        look = Layered(self.layers.currentData(), texture, session.photo if self._fitted else None)
+        if scene := display.scene:
+            self.view.show_scene(scene, look)
+        else:
+            self.view.show_look(session.model, None, look)
+
+    def _paint_notes(self, painter: QPainter, projection: Projection) -> None:
+        frame = self.view.frame
+        if frame is None or not isinstance(look := frame.shot.look, Layered):
+            return
+        if not self._fitted:
+            paint_caption(painter, "Average face, not fitted yet")
+        elif look.texture is not None and look.layer in ("lit", "albedo"):
+            paint_caption(painter, "Skin from the photo")
+        if self._fitted and self.arrow.isChecked():
+            paint_light_arrow(painter, frame)
+        paint_key(painter, self.view.rect(), LAYERS[look.layer].key)

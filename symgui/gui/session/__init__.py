@@ -1,0 +1,1 @@
+"""The open project and all work on it, with no widgets."""

@@ -1,0 +1,48 @@
+"""Putting a result aside to compare, and going back to one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from symgui.errors import InputError
+from symgui.project.document import Face, KeptRun
+from symgui.project.stored_fit import StoredFit
+
+if TYPE_CHECKING:
+    from symgui.fitting.result import FitResult
+    from symgui.gui.session.session import Session
+
+
+class KeptRuns:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def keep(self, name: str, result: FitResult | None = None) -> None:
+        """Add `result`, or the face's own, to the face's kept runs."""
+        if fit := (self._stored(result) if result else self._session.face.fit):
+            run = KeptRun(name, fit)
+            self._session.edit_face("Keep run", lambda face: replace(face, runs=(*face.runs, run)))
+
+    def adopt(self, result: FitResult) -> None:
+        """Make `result` the face's own, with the recipe, pairs, anchors, exclusions and locks behind it."""
+        session, fit = self._session, self._stored(result)
+        if session.face_ref is None or session.model is None or result.model_digest != session.model.digest:
+            raise InputError(f"This run was made with another model, {result.model_name}: open that first.")
+        if any(run.fit.stamp not in ("", fit.stamp) and run.result is result for run in session.face.runs):
+            raise InputError("This run was made before the photo was replaced.")
+
+        def adopted(face: Face) -> Face:
+            inputs = replace(face, anchors=result.anchors, excluded=result.excluded, locked=result.locked)
+            return replace(inputs, fit=fit, verdict=None, failure="")
+
+        document = session.document.with_face(session.face_ref, adopted)
+        own_points = {**document.own_points, **result.own_points}  # Schemes made since need theirs.
+        document = replace(document, recipe=result.recipe, pairs=result.pairs, own_points=own_points)
+        session.fitting.discard()
+        session.edit("Use run", lambda _: document)
+        session.display.record_verdict()
+
+    def _stored(self, result: FitResult) -> StoredFit:
+        entry = self._session.entry
+        return StoredFit.of(result, entry.stamp if entry else "")

@@ -1,0 +1,68 @@
+"""Decoded photos: the one on show, and its neighbours in the queue."""
+
+import threading
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from symgui.errors import InputError
+from symgui.io.stamp import file_state, stamp_of
+from symgui.photo.photo import Photo
+
+_MOST_PREFETCHED_PIXELS = 25_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class LoadedPhoto:
+    photo: Photo
+    stamp: str
+    file_state: tuple[int, ...]
+
+
+class PhotoCache:
+    """Safe to use from any thread."""
+
+    def __init__(self) -> None:
+        self.unsaved: dict[Path, Photo] = {}
+        """Photos that exist only in memory, under made-up paths."""
+        self._loaded: dict[Path, LoadedPhoto] = {}
+        self._decoding: dict[Path, threading.Lock] = {}
+
+    def ready(self, path: Path) -> LoadedPhoto | None:
+        """The photo if it needs no decoding."""
+        if photo := self.unsaved.get(path):
+            return LoadedPhoto(photo, "", ())
+        loaded = self._loaded.get(path)
+        return loaded if loaded and loaded.file_state == file_state(path) else None
+
+    def read(self, path: Path) -> LoadedPhoto:
+        """Decode it if need be, without keeping it."""
+        from symgui.io.photo.file import read_photo
+
+        state = file_state(path)
+        return self.ready(path) or LoadedPhoto(read_photo(path), stamp_of(path), state)
+
+    def fetch(self, path: Path) -> LoadedPhoto:
+        """Decode and keep it, or wait for the thread that is doing so."""
+        with self._decoding.setdefault(path, threading.Lock()):
+            self._loaded[path] = loaded = self.read(path)
+        return loaded
+
+    def prefetch(self, path: Path) -> None:
+        """Passes over huge photos, and leaves errors for when the photo is shown."""
+        from symgui.io.photo.file import read_photo_size
+
+        try:
+            width, height = read_photo_size(path)
+            if width * height <= _MOST_PREFETCHED_PIXELS:
+                self.fetch(path)
+        except InputError:
+            pass
+
+    def keep_only(self, paths: Collection[Path]) -> None:
+        for path in list(self._loaded):
+            if path not in paths:
+                del self._loaded[path]
+        for path, decoding in self._decoding.copy().items():
+            if path not in paths and not decoding.locked():
+                del self._decoding[path]

@@ -1,0 +1,49 @@
+"""The directed light, drawn as an arrow that points at the brow."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+
+from symgui.arrays import Array
+from symgui.gui.view3d.frame import Frame
+from symgui.render.orbit import head_bounds
+
+_TIP, _TAIL, _RAISE = 0.4, 0.62, 0.2
+"""In head heights from its middle."""
+_SUN = QColor("#f0e442")
+_RIM = QColor(0, 0, 0, 170)
+
+
+def light_in_view(frame: Frame) -> Array:
+    """The unit vector towards the light in the viewer's frame. The light stays with the head as it turns."""
+    parameters = frame.shot.scene.parameters
+    return frame.seen.parameters.camera.rotation @ parameters.camera.rotation.T @ parameters.light.direction
+
+
+def paint_light_arrow(painter: QPainter, frame: Frame) -> None:
+    camera, direction = frame.seen.parameters.camera, light_in_view(frame)
+    middle, height = head_bounds(frame.seen.model)
+    target = camera.rotate((middle + np.array([0, _RAISE * height, 0]))[None])
+    tip, tail = camera.to_pixels(target + np.outer([_TIP, _TAIL], direction) * height)
+    # A narrow view would cut the arrow off, so it slides in whole.
+    shift = np.clip(tail, 12, np.subtract(camera.size, 12)) - tail
+    tip, tail = tip + shift, tail + shift
+    length = float(np.linalg.norm(tip - tail))
+    arrow = QPainterPath()
+    arrow.addEllipse(QPointF(*tail.tolist()), 6, 6)
+    if length > 1:
+        along = (tip - tail) / length
+        across, neck = along[::-1] * (1, -1), tail + along * max(length, 20) - along * 11
+        half = [(tail, 1.8), (neck, 1.8), (neck, 6.5)]
+        outline = [
+            *(place + across * width for place, width in half),
+            neck + along * 11,
+            *(place - across * width for place, width in reversed(half)),
+        ]
+        shaft = QPainterPath()
+        shaft.addPolygon(QPolygonF([QPointF(*point.tolist()) for point in outline]))
+        arrow = arrow.united(shaft)
+    behind = direction[2] < -0.3
+    painter.setPen(QPen(_SUN, 1.2, Qt.PenStyle.DotLine) if behind else QPen(_RIM, 1))
+    painter.setBrush(Qt.BrushStyle.NoBrush if behind else _SUN)
+    painter.drawPath(arrow)

@@ -1,0 +1,1 @@
+"""Decodes photos to upright 8-bit sRGB."""

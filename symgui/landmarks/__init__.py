@@ -1,0 +1,1 @@
+"""Anchors, their schemes, and the detector that proposes them."""

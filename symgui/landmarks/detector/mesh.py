@@ -1,0 +1,78 @@
+"""From a rough window to a face's dense points.
+
+A mesh is (468, 3) in photo pixels, with z away from the camera. Its point numbers are MediaPipe's.
+"""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.landmarks.detector.crops import Cropper, RotatedBox
+from symgui.landmarks.detector.networks import EYE_SIZE, MESH_SIZE, find_eye, find_mesh
+
+MESH_POINTS = 468
+RIGHT_EYE = [33, 7, 163, 144, 145, 153, 154, 155, 133, 246, 161, 160, 159, 158, 157, 173]
+LEFT_EYE = [263, 249, 390, 373, 374, 380, 381, 382, 362, 466, 388, 387, 386, 385, 384, 398]
+"""Each eye's outline in the eye network's order: outer corner, lower lid, inner corner, upper lid."""
+
+_VIEWS = ((0.95, -0.06), (1.0, 0.06), (1.08, 0.0))
+"""Sizes and tilts of the crops that are averaged. The network's errors differ from one to the next."""
+_SURE_LOGIT = 20.0
+_TIGHTER = 0.75
+
+
+def window_around(mesh: Array) -> RotatedBox:
+    """The crop that the mesh network expects: eyes level, and a quarter of the face spare on each side."""
+    x, y = mesh[LEFT_EYE[0], :2] - mesh[RIGHT_EYE[0], :2]
+    level = RotatedBox(np.zeros(2), 1.0, float(np.arctan2(y, x)))
+    points = level.from_photo(mesh[:, :2])
+    low, high = points.min(axis=0), points.max(axis=0)
+    return RotatedBox(level.to_photo((low + high) / 2), 1.5 * float(np.max(high - low)), level.angle)
+
+
+def mesh_in(cropper: Cropper, window: RotatedBox) -> tuple[Array, float]:
+    """One look: the mesh and the network's logit. A mirrored window swaps left and right points."""
+    points, logit = find_mesh(cropper.cut(window, MESH_SIZE))
+    return np.column_stack([window.to_photo(points[:, :2]), points[:, 2] * window.side]), logit
+
+
+def steady_mesh(cropper: Cropper, rough: Array, mirror: Array) -> Array:
+    """The mean of several looks at a face and at its mirror image. `mirror` (468,) pairs the points."""
+    window = window_around(rough)
+    mesh, logit = _mean_of_looks(cropper, window, mirror)
+    if logit >= _SURE_LOGIT:
+        return mesh
+    # A loose crop can take in a neighbour's cheek or a shadow, and the crop around that mesh is as loose.
+    window = replace(window, side=window.side * _TIGHTER)
+    for _ in range(2):
+        window = window_around(mesh_in(cropper, window)[0])
+    tighter_mesh, tighter_logit = _mean_of_looks(cropper, window, mirror)
+    return tighter_mesh if tighter_logit > logit else mesh
+
+
+def _mean_of_looks(cropper: Cropper, window: RotatedBox, mirror: Array) -> tuple[Array, float]:
+    meshes, logits = [], []
+    for mirrored, (size, tilt) in product((False, True), _VIEWS):
+        view = replace(window, side=window.side * size, angle=window.angle + tilt, mirrored=mirrored)
+        mesh, logit = mesh_in(cropper, view)
+        meshes.append(mesh[mirror] if mirrored else mesh)
+        logits.append(logit)
+    return np.mean(meshes, axis=0), float(np.mean(logits))
+
+
+def with_eyes(cropper: Cropper, mesh: Array) -> Array:
+    """(510, 3): the mesh, then the eye network's 21 points for the right eye and for the left."""
+    face = window_around(mesh)
+    eyes = []
+    for outline, mirrored in ((mesh[RIGHT_EYE], False), (mesh[LEFT_EYE], True)):
+        outer, inner = outline[0], outline[8]
+        window = RotatedBox(
+            (outer + inner)[:2] / 2, float(np.linalg.norm(outer - inner)), face.angle, mirrored
+        )
+        views = [replace(window, side=window.side * size) for size in (2.1, 2.5)]
+        points = [view.to_photo(find_eye(cropper.cut(view, EYE_SIZE))) for view in views]
+        depths = np.concatenate([outline[:, 2], np.full(5, outline[[4, 12], 2].mean())])
+        eyes.append(np.column_stack([np.mean(points, axis=0), depths]))
+    return np.vstack([mesh, *eyes])

@@ -1,0 +1,1 @@
+"""Geometry on any triangle mesh: topology, sampling, closest points and rasterisation."""

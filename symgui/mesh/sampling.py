@@ -1,0 +1,34 @@
+"""Choosing points that cover a surface evenly."""
+
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.runtime.kernels import kernel
+
+
+def farthest_point_sampling(points: Array, count: int, importance: Array | None = None) -> Array:
+    """Indices of up to `count` of `points` (n, 3), each the farthest from those before it.
+
+    Any first part of the result is evenly spread too. Points are denser in proportion to `importance` (n,).
+    """
+    importance = np.ones(len(points)) if importance is None else importance
+    x, y, z = np.ascontiguousarray(points.T, dtype=np.float32)
+    return _farthest_first(x, y, z, importance.astype(np.float32), min(count, len(points)))
+
+
+@kernel(fastmath=True)
+def _farthest_first(x: Array, y: Array, z: Array, importance: Array, count: int) -> Array:
+    chosen = np.empty(count, np.int64)
+    gap = importance * np.float32(1e12)
+    latest = 0
+    for k in range(count):
+        chosen[k] = latest
+        gap[latest] = -1
+        at_x, at_y, at_z = x[latest], y[latest], z[latest]
+        for i in range(len(x)):
+            squared = (x[i] - at_x) ** 2 + (y[i] - at_y) ** 2 + (z[i] - at_z) ** 2
+            gap[i] = min(gap[i], squared * importance[i])
+        for i in range(len(x)):
+            if gap[i] > gap[latest]:
+                latest = i
+    return chosen

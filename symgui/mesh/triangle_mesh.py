@@ -1,0 +1,148 @@
+"""A fixed mesh, and the questions that registration asks of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+from scipy.spatial.transform import Rotation
+from trimesh.triangles import closest_point
+
+from symgui.arrays import Array
+from symgui.mesh.raster import Raster, rasterise
+from symgui.mesh.surface import SurfacePoints
+from symgui.mesh.topology import half_edges
+from symgui.mesh.vectors import cross, dot, lengths, unit
+
+_VIEWS = ((0, 0), (45, 0), (-45, 0), (90, 0), (-90, 0), (0, 35), (0, -35))
+"""Yaw and pitch of the directions from which photos see a head."""
+_REACH = 150
+"""Millimetres around the built-in head's middle that a view covers."""
+_CANDIDATES = 12
+_BATCH = 20_000
+
+
+def islands(starts: Array, ends: Array, count: int) -> Array:
+    """(count,) the same label for all things that a chain of links joins."""
+    links = sparse.coo_array((np.ones(len(starts), bool), (starts, ends)), shape=(count, count))
+    return connected_components(links, directed=False)[1]
+
+
+def bounds_by_label(points: Array, labels: Array) -> tuple[Array, Array]:
+    """The least and the greatest coordinates of the `points` (n, d) that share each of `labels` (n,)."""
+    low = np.full((labels.max() + 1, points.shape[1]), np.inf)
+    high = -low
+    np.minimum.at(low, labels, points)
+    np.maximum.at(high, labels, points)
+    return low, high
+
+
+def find_edges(triangles: Array, starts: Array, ends: Array) -> Array:
+    """The half edge that runs from each of `starts` to its end, or -1."""
+    start, end = half_edges(triangles)
+    keys, wanted = start.astype(np.int64) << 32 | end, starts.astype(np.int64) << 32 | ends
+    order = np.argsort(keys, kind="stable")
+    found = order[np.searchsorted(keys, wanted, sorter=order) % len(keys)]
+    return np.where(keys[found] == wanted, found, -1)
+
+
+def twin_edges(triangles: Array) -> Array:
+    """(3 T,) the half edge that runs the other way along each one, or -1 on the border."""
+    start, end = half_edges(triangles)
+    return find_edges(triangles, end, start)
+
+
+def border_loops(triangles: Array) -> list[Array]:
+    """The vertices around each hole and outer rim, in the direction of their triangles' sides."""
+    start, end = half_edges(triangles)
+    border = twin_edges(triangles) < 0
+    onward: dict[int, list[int]] = {}
+    for here, there in zip(start[border].tolist(), end[border].tolist(), strict=True):
+        onward.setdefault(here, []).append(there)
+    loops = []
+    for first in onward:
+        while onward[first]:
+            loop = [first]
+            while onward.get(loop[-1]) and (vertex := onward[loop[-1]].pop()) != first:
+                loop.append(vertex)
+            loops.append(np.array(loop))
+    return loops
+
+
+@dataclass(frozen=True, eq=False)
+class TriangleMesh:
+    vertices: Array
+    triangles: Array
+
+    @cached_property
+    def facings(self) -> Array:
+        """(T, 3) each triangle's normal times its area."""
+        a, b, c = self.vertices[self.triangles.T]
+        return cross(b - a, c - a) / 2
+
+    @cached_property
+    def areas(self) -> Array:
+        return lengths(self.facings)
+
+    @cached_property
+    def normals(self) -> Array:
+        summed = np.zeros_like(self.vertices)
+        np.add.at(summed, self.triangles, self.facings[:, None])
+        return unit(summed)
+
+    @cached_property
+    def pieces(self) -> Array:
+        """(V,) which connected piece each vertex belongs to."""
+        return islands(*half_edges(self.triangles), len(self.vertices))
+
+    @cached_property
+    def on_border(self) -> Array:
+        border = np.zeros(len(self.vertices), bool)
+        border[self.triangles.ravel()[twin_edges(self.triangles) < 0]] = True
+        return border
+
+    def view(self, turn: Array, middle: Array, reach: float, side: int) -> Raster:
+        """Seen in parallel along -z after `turn`, `reach` to each side of `middle`, `side` pixels wide."""
+        rotated = (self.vertices - middle) @ turn.T
+        pixels = (rotated[:, :2] * (1, -1) / reach + 1) * side / 2
+        return rasterise(pixels, -rotated[:, 2], self.triangles, (side, side), perspective=False)
+
+    def outside(self, middle: Array) -> tuple[SurfacePoints, Array]:
+        """Points a millimetre or so apart on what a photo can show, and (T,) the triangles seen."""
+        turns = Rotation.from_euler("yx", _VIEWS, degrees=True).as_matrix()
+        seen = np.zeros(len(self.triangles), bool)
+        samples = []
+        for turn in turns:
+            raster = self.view(turn, middle, _REACH, 4 * _REACH)
+            triangles = raster.triangle.ravel()[raster.covered]
+            front = self.facings[triangles] @ turn[2] > 0.1 * self.areas[triangles]
+            seen[triangles[front]] = True
+            samples.append(raster.surface[np.flatnonzero(front)[:: 3 if turn[2, 2] > 0.9 else 11]])
+        return SurfacePoints.joined(samples), seen
+
+    def nearest(self, points: Array, among: Array, normals: Array | None = None) -> SurfacePoints:
+        """The closest spot to each of `points` on the triangles `among` (T,) bool.
+
+        With `normals`, a spot that faces the same way beats a slightly closer one, which keeps lips apart.
+        """
+        chosen = np.flatnonzero(among & (self.areas > 1e-8))
+        corners = self.vertices[self.triangles[chosen]].astype(float)
+        tree = KDTree(corners.mean(axis=1))
+        best, spots = np.zeros(len(points), int), np.zeros((len(points), 3))
+        for start in range(0, len(points), _BATCH):
+            batch = slice(start, start + _BATCH)
+            count = min(_CANDIDATES * (1 if normals is None else 6), len(chosen))
+            near = tree.query(points[batch], count)[1].reshape(-1, count)
+            asked = np.repeat(points[batch], count, axis=0)
+            found = closest_point(corners[near.ravel()], asked)
+            costs = np.nan_to_num(lengths(found - asked), nan=np.inf).reshape(near.shape)
+            if normals is not None:
+                costs += 1.5 * (1 - dot(unit(self.facings[chosen[near]]), normals[batch, None]))
+            picked = np.arange(len(near)), costs.argmin(axis=1)
+            best[batch], spots[batch] = near[picked], found.reshape(*near.shape, 3)[picked]
+        arms = corners[best] - np.nan_to_num(spots)[:, None]
+        weights = lengths(cross(arms[:, [1, 2, 0]], arms[:, [2, 0, 1]]))
+        weights /= weights.sum(axis=1, keepdims=True)
+        return SurfacePoints(self.triangles[chosen[best]], weights.astype(np.float32))

@@ -1,0 +1,1 @@
+"""Makes pictures, films and reports of a fitted face. `io` encodes them."""

@@ -1,0 +1,154 @@
+"""How heads are coloured on stage."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.mesh.topology import half_edges
+from symgui.model.morphable import MorphableModel, Part, once_per_model
+from symgui.model.smoothing import smoothstep
+from symgui.render.colour import DISPLAY_GAMMA
+from symgui.render.lamps import brightness
+from symgui.render.scene import Scene
+from symgui.render.surface import Look, Surface, clay_light, lit_texture
+
+_NECK_FADE = 30.0
+_FACE_FADE = 10.0
+_MOUTH_RECESS = 8.0
+"""Millimetres."""
+_CLAY = np.array([0.86, 0.84, 0.82], np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Bust:
+    """A `Look` whose neck fades away, in place of ending in a cut."""
+
+    look: Look
+
+    def __call__(self, scene: Scene, seen: Scene) -> Surface:
+        # The inside of the neck would show through the faded front of it.
+        outside = np.where(_neck(scene.model), smoothstep(seen.facing, -0.3, -0.1), 1)
+        # In a caricature, the inside of the mouth would poke through the chin.
+        recess = np.float32(_MOUTH_RECESS) * (scene.model.parts == Part.MOUTH_INSIDE)
+        return replace(self.look(scene, seen), opacity=_neck_opacity(scene.model) * outside, recess=recess)
+
+
+@dataclass(frozen=True, eq=False)
+class Mask:
+    """A `Look` of the face alone, with a soft edge, to lie over its photo."""
+
+    look: Look
+
+    def __call__(self, scene: Scene, seen: Scene) -> Surface:
+        return replace(self.look(scene, seen), opacity=_face_opacity(scene.model))
+
+
+@dataclass(frozen=True, eq=False)
+class ClayToSkin:
+    """From clay at 0 to the model's own lit skin at 1."""
+
+    skin: float
+
+    def __call__(self, scene: Scene, seen: Scene) -> Surface:
+        clay = clay_light(seen) * _CLAY
+        if not self.skin:
+            return Surface(clay)
+        skin = _shaded(
+            scene, scene.illumination.irradiance * _roundness(seen) ** 0.6, scene.illumination.highlight
+        )
+        return Surface(clay + self.skin * (skin - clay))
+
+
+@dataclass(frozen=True, eq=False)
+class InTheRoom:
+    """The skin under a light that stays put while the head turns.
+
+    The albedo is `own` of `texture`, blended `blend` of the way to `other`, and the rest the scene's.
+    Where the scene's differs from `fitted`, the person's own, the texture changes by as much.
+    """
+
+    texture: Array | None = None
+    own: float = 1.0
+    other: Array | None = None
+    blend: float = 0.0
+    fitted: Scene | None = None
+
+    def __call__(self, scene: Scene, seen: Scene) -> Surface:
+        texture, light = self.texture, seen.illumination
+        irradiance = light.irradiance * _roundness(seen)
+        if texture is None:
+            return Surface(_shaded(scene, irradiance, light.highlight))
+        if self.other is not None and self.blend:
+            texture = cv2.addWeighted(texture, 1 - self.blend, self.other, self.blend, 0)
+        added: Array | float = 0.0
+        if self.fitted is not None:
+            added = scene.albedo - self.own * self.fitted.albedo
+        return lit_texture(scene, texture, irradiance, light.highlight, self.own, added)
+
+
+@dataclass(frozen=True, eq=False)
+class BareSkin:
+    """The texture with none of the photo's shading, at the photo's own brightness and colour."""
+
+    texture: Array
+
+    def __call__(self, scene: Scene, seen: Scene) -> Surface:
+        return lit_texture(
+            scene,
+            self.texture,
+            brightness(scene.parameters.light).astype(np.float32) * _roundness(seen) ** 0.6,
+        )
+
+
+def light_on_grey(scene: Scene, seen: Scene) -> Surface:
+    """A `Look`: the fitted light on plain skin, made as bright as it can be without burning out."""
+    brightest = np.percentile(scene.shading[scene.model.face_mask].max(axis=1), 99)
+    return Surface(scene.shading * (0.92 / max(float(brightest), 0.05)))
+
+
+def _shaded(scene: Scene, irradiance: Array, highlight: Array) -> Array:
+    colour = scene.parameters.colour
+    return colour.apply(colour.reflectance(scene.albedo) * irradiance + highlight)
+
+
+def _roundness(seen: Scene) -> Array:
+    """(V, 1) dims what turns away, or the side that has only ambient light would be a flat blot."""
+    form = 0.6 + 0.4 * np.abs(seen.facing) ** 0.75 + 0.06 * seen.rotated_normals[:, 1]
+    return form[:, None] ** (seen.parameters.colour.gamma / DISPLAY_GAMMA)
+
+
+@once_per_model
+def _neck(model: MorphableModel) -> Array:
+    """(V,) bool: the skin beside the face that lies no higher than its mouth, and so below the ears."""
+    heights = model.shape.mean[:, 1]
+    face = heights[model.face_mask]
+    return (heights < face.min() + 0.35 * np.ptp(face)) & ~model.face_mask & (model.parts == Part.SKIN)
+
+
+@once_per_model
+def _neck_opacity(model: MorphableModel) -> Array:
+    start, end = (ends.astype(np.int64) for ends in half_edges(model.triangles))
+    border = start[~np.isin(start << 32 | end, end << 32 | start)]
+    rim = border[~model.face_mask[border] & (model.parts[border] == Part.SKIN)]
+    mean = model.shape.mean
+    # The sockets of the eyes and the mouth are borders too, but they lie inside the face.
+    rim = rim[_distances(mean[rim], mean[model.face_mask]) > _NECK_FADE / 2]
+    return np.where(model.face_mask, 1, smoothstep(_distances(mean, mean[rim]), 0, _NECK_FADE))
+
+
+@once_per_model
+def _face_opacity(model: MorphableModel) -> Array:
+    start, end = half_edges(model.triangles)
+    outline = np.unique(end[model.face_mask[start] & ~model.face_mask[end] & (model.parts[end] == Part.SKIN)])
+    return model.face_mask * smoothstep(
+        _distances(model.shape.mean, model.shape.mean[outline]), 0, _FACE_FADE
+    )
+
+
+def _distances(points: Array, targets: Array) -> Array:
+    """From each point to the nearest target; infinite if there is none."""
+    from scipy.spatial import KDTree
+
+    return KDTree(targets).query(points, distance_upper_bound=_NECK_FADE)[0]

@@ -1,0 +1,1 @@
+"""What is written of a fit: its folder, `fit.json`, exports and contact sheets."""

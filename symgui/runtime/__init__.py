@@ -1,0 +1,1 @@
+"""Threads, worker processes and compiled kernels. It knows nothing of faces."""

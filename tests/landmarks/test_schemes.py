@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+
+from symgui.landmarks import schemes
+from symgui.landmarks.schemes import ALL_NAMES, IBUG68, SCHEMES, WEBMORPH189, describe, mirror_name, scheme_of
+
+
+def test_schemes_have_their_counts_and_no_repeats():
+    assert [len(set(names)) for names in SCHEMES.values()] == [12, 5, 68, 189]
+    assert [len(names) for names in SCHEMES.values()] == [12, 5, 68, 189]
+    assert {name for names in SCHEMES.values() for name in names} == set(ALL_NAMES)
+    assert set(ALL_NAMES) > schemes.OUTLINE | schemes.OFF_SURFACE
+
+
+def test_ibug_and_webmorph_share_the_points_that_are_compared():
+    ibug = [36, 39, 42, 45, 33, 48, 54, 8, 51, 62, 66, 57]
+    webmorph = [18, 22, 23, 27, 55, 87, 93, 129, 90, 96, 101, 106]
+    assert [IBUG68[i] for i in ibug] == [WEBMORPH189[i] for i in webmorph]
+
+
+def test_every_point_has_its_own_description():
+    for names in SCHEMES.values():
+        assert len({describe(name) for name in names}) == len(names)
+    assert describe("left_eye_outer") == "Outer corner of the left eye"
+    assert describe("my {mole}") == "my {mole}"
+
+
+def test_the_smallest_scheme_is_recognised():
+    assert [scheme_of(names) for names in SCHEMES.values()] == list(SCHEMES)
+    assert scheme_of(IBUG68[:20]) == "ibug-68"
+    assert scheme_of(["chin", "mole"]) is None
+
+
+@pytest.mark.parametrize(
+    ("names", "pattern", "header", "tolerance"),
+    [(WEBMORPH189, "london/neutral/*.tem", 1, 0.06), (IBUG68, "landmarks/pts/takeo.pts", 3, 0.25)],
+)
+def test_sides_and_mirror_partners_match_real_faces(data, names, pattern, header, tolerance):
+    faces = [np.loadtxt(path, skiprows=header, max_rows=len(names)) for path in data.glob(pattern)]
+    mean = dict(zip(names, np.mean(faces, axis=0), strict=True))
+    span = mean["left_eye_outer"][0] - mean["right_eye_outer"][0]
+    middle = mean["nose_base"][0]
+    for name, (x, y) in mean.items():
+        assert np.hypot(*(mean[mirror_name(name)] - (2 * middle - x, y))) < tolerance * span, name
+        if name != mirror_name(name):
+            assert (x > middle) == name.startswith("left_"), name
