@@ -173,4 +173,5 @@ def test_a_released_project_is_migrated_whole(make_session, settle, tmp_path):
         assert entry.current_fit(face) and len(face.result.stages) == 5 and face.runs[0].result.history
         seen.append((face.id, face.anchors, face.excluded, face.locked, session.document.pairs))
         session.close()
-    assert seen[0] == seen[1] and not session.messages
+    assert seen[0] == seen[1]
+    assert all("face model" in message for message in session.messages)  # Its model was never released.
