@@ -117,24 +117,24 @@ def fit_photo(
     given = model if model is None or isinstance(model, MorphableModel) else load_model(reference)
     stamp, notes = stamp_of(path) if path else "", list[str]()
     if like is None:
-        request = FitRequest(given or load_model(), pixels, {})
+        request = FitRequest.of(given or load_model(), pixels, {})
     else:
         request, earlier_reference, notes = read_request(Path(like), pixels, given)
         reference = reference if given else earlier_reference
         if recipe is not None or landmarks is not None:
             request = dataclasses.replace(request, restart=None, last_stage=None)
     if recipe is not None:
-        request = dataclasses.replace(request, recipe=_loaded(recipe))
+        request = request.with_inputs(recipe=_loaded(recipe))
 
     sheet, blamed = None, like or path or "the photo"
     if isinstance(landmarks, str | Path):
         sheet = read_sheet(Path(landmarks), path)
     elif landmarks is not None:
-        request = dataclasses.replace(request, anchors=landmarks)
+        request = request.with_inputs(anchors=landmarks)
     elif like is None and not (sheet := read_beside(path) if path else None):
-        request = dataclasses.replace(request, anchors=_detect(pixels, blamed))
+        request = request.with_inputs(anchors=_detect(pixels, blamed))
     if sheet:
-        request, blamed = dataclasses.replace(request, anchors=largest_face(sheet)), sheet.sources[0]
+        request, blamed = request.with_inputs(anchors=largest_face(sheet)), sheet.sources[0]
         notes += sheet.notes
     try:
         result = fit(request, on_progress, should_stop)

@@ -41,8 +41,8 @@ def assess(model: MorphableModel, photo: Photo, result: FitResult) -> Assessment
         **vars(comparison),
         landmarks=parameters.camera.project(landmarks_3d),
         landmarks_3d=landmarks_3d,
-        albedo_asymmetry=albedo_asymmetry(scene.albedo, result.pairs),
+        albedo_asymmetry=albedo_asymmetry(scene.albedo, result.inputs.pairs),
         coefficients=parameters.identity.coefficients(),
-        identity=identity_vector(model, photo, parameters, result.excluded),
+        identity=identity_vector(model, photo, parameters, result.inputs.excluded),
         doubts=tuple(doubt.text for doubt in doubt_fit(scene, result, comparison)),
     )

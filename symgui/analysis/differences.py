@@ -16,17 +16,21 @@ _MOST_ANCHORS_NAMED = 6
 def differing_settings(first: FitResult, second: FitResult) -> list[Difference]:
     found = _recipes(first.recipe, second.recipe) + _anchors(first, second)
     for title, a, b in (
-        ("Symmetric pairs", first.pairs, second.pairs),
-        ("Excluded discs", first.excluded, second.excluded),
-        ("Points moved on the 3D face", first.own_points, second.own_points),
+        ("Symmetric pairs", first.inputs.pairs, second.inputs.pairs),
+        ("Excluded discs", first.inputs.excluded, second.inputs.excluded),
+        ("Points moved on the 3D face", first.inputs.own_points, second.inputs.own_points),
     ):
         if a != b:
             found.append((title, str(len(a)), f"{len(b)}{', not the same' if len(a) == len(b) else ''}"))
-    for lock in {**first.locked, **second.locked}:
+    for lock in {**first.inputs.locked, **second.inputs.locked}:
         block, index = BLOCKS[lock[0]], lock[1]
         title = f"Lock on {block.title.lower()}, {block.labels[index] if block.labels else index + 1}"
         found.append(
-            (title, _in_words(first.locked.get(lock, "free")), _in_words(second.locked.get(lock, "free")))
+            (
+                title,
+                _in_words(first.inputs.locked.get(lock, "free")),
+                _in_words(second.inputs.locked.get(lock, "free")),
+            )
         )
     ours, theirs = _circumstances(first), _circumstances(second)
     found += [(title, ours[title], theirs[title]) for title in ours]
@@ -55,6 +59,14 @@ def _recipes(first: Recipe, second: Recipe) -> list[Difference]:
     for option in first.options.__struct_fields__:
         a, b = (_in_words(getattr(recipe.options, option)) for recipe in (first, second))
         found.append((option.replace("_", " ").capitalize(), a, b))
+    for term in {**first.losses, **second.losses}:
+        found.append(
+            (
+                f"Loss of {TERMS[term].title.lower()}",
+                first.losses.get(term, "squared"),
+                second.losses.get(term, "squared"),
+            )
+        )
     for number, (one, other) in enumerate(zip_longest(first.stages, second.stages), 1):
         if one and other:
             ours, theirs = _stage_settings(one), _stage_settings(other)

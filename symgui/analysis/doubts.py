@@ -85,10 +85,10 @@ def doubt_fit(scene: Scene, result: FitResult, comparison: Comparison) -> list[D
 
 
 def _anchor_doubts(scene: Scene, result: FitResult) -> list[Doubt]:
-    usable = usable_anchors(scene.model, result.anchors, result.own_points)
+    usable = usable_anchors(scene.model, result.anchors, result.inputs.own_points)
     names = [name for name in usable if name not in OUTLINE] or list(usable)
     camera = scene.parameters.camera
-    landed = camera.project(anchors_on_mesh(scene, names, result.own_points))
+    landed = camera.project(anchors_on_mesh(scene, names, result.inputs.own_points))
     misses = np.linalg.norm(landed - anchor_points(usable, names), axis=1) / camera.scale
     if np.median(misses) > _FURTHEST_ANCHORS:
         text = f"The face misses its anchors by {np.median(misses):.0f} mm"

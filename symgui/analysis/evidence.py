@@ -82,7 +82,7 @@ class Evidence:
     @property
     def robust_weights(self) -> Array:
         """(n,) from 0 to 1: how far each of `samples` is believed."""
-        return self._pixels.trust
+        return self._pixels.weights
 
     @property
     def clipped(self) -> Array:

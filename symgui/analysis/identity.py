@@ -14,7 +14,7 @@ import numpy as np
 
 from symgui.appearance.albedo import observe_face
 from symgui.arrays import Array
-from symgui.fitting.result import Disc
+from symgui.fitting.inputs import Disc
 from symgui.mesh.raster import Raster, rasterise
 from symgui.model.morphable import MorphableModel
 from symgui.model.smoothing import blur, smoothstep

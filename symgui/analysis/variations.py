@@ -37,13 +37,15 @@ def measure(model: MorphableModel, photo: Photo, result: FitResult) -> Figures:
     parameters = result.parameters
     scene = Scene(model, parameters)
     comparison = compare(scene, photo.pixels)
-    anchors = usable_anchors(model, result.anchors, result.own_points)
-    misses = locate_anchors(model, parameters, list(anchors), result.own_points) - anchor_points(anchors)
+    anchors = usable_anchors(model, result.anchors, result.inputs.own_points)
+    misses = locate_anchors(model, parameters, list(anchors), result.inputs.own_points) - anchor_points(
+        anchors
+    )
     return Figures(
         comparison.l1,
         comparison.region_l1,
         float(np.linalg.norm(misses, axis=1).mean() / parameters.camera.scale),
-        albedo_asymmetry(scene.albedo, result.pairs),
+        albedo_asymmetry(scene.albedo, result.inputs.pairs),
         float(np.sqrt(np.mean(parameters.identity.shape**2))),
     )
 
@@ -55,14 +57,14 @@ def fit_each(
     earlier: FitResult | None = None
     for recipe in recipes:
         resume = Resume(earlier, _shared_stages(earlier.recipe, recipe)) if earlier else None
-        earlier = fit(replace(request, recipe=recipe, resume=resume), should_stop=should_stop)
+        earlier = fit(replace(request.with_inputs(recipe=recipe), resume=resume), should_stop=should_stop)
         if earlier.stopped:
             raise Cancelled
         yield earlier
 
 
 def _shared_stages(first: Recipe, second: Recipe) -> int:
-    if first.options != second.options:
+    if (first.options, first.losses) != (second.options, second.losses):
         return 0
     alike = [a == b for a, b in zip(first.stages, second.stages, strict=False)]
     return [*alike, False].index(False)

@@ -10,6 +10,7 @@ from symgui.fitting.recipe import Stage
 from symgui.fitting.recipes import POSE
 from symgui.fitting.setup import stage_space
 from symgui.fitting.start import first_camera, usable_anchors
+from symgui.fitting.view_cost import ViewCost
 from symgui.landmarks.anchors import Anchors
 from symgui.landmarks.schemes import OUTLINE
 from symgui.model.anchor_sites import AnchorSites
@@ -43,9 +44,9 @@ def fit_anchors(
     camera = first_camera(model, usable, own_points, size)
     with one_core(), np.errstate(all="ignore"):
         space = stage_space(start or Scene(model, Parameters.mean(model, camera)), _STAGE)
-        problem = Problem(Observations(usable, camera.scale, own_points), space, _STAGE.weights)
+        problem = Problem([ViewCost(Observations(usable, camera.scale, own_points), space, _STAGE.weights)])
         solution = minimise(problem, problem.start, iterations=_STAGE.iterations, tolerance=_STAGE.tolerance)
-    return problem.parameters(solution.x)
+    return problem.parameters(solution.x)[0]
 
 
 def anchors_on_mesh(scene: Scene, names: Sequence[str], own_points: Mapping[str, int] | None = None) -> Array:

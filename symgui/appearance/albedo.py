@@ -23,7 +23,7 @@ from symgui.appearance.mirror_merge import partners, side_shares
 from symgui.appearance.shadow_marks import could_be_shading, shading_doubt, shadow_marks
 from symgui.appearance.view_blur import ViewBlur
 from symgui.arrays import Array
-from symgui.fitting.result import Disc
+from symgui.fitting.inputs import Disc
 from symgui.model.morphable import REGIONS, MorphableModel, Part
 from symgui.model.smoothing import blur, blur_widely, smoothstep
 from symgui.photo.photo import Photo

@@ -9,7 +9,7 @@ import numpy as np
 from symgui.appearance.albedo import delight, exposure, observe_face
 from symgui.appearance.mirror_merge import partners
 from symgui.arrays import Array
-from symgui.fitting.result import Disc
+from symgui.fitting.inputs import Disc
 from symgui.mesh.raster import rasterise
 from symgui.mesh.surface import SurfacePoints
 from symgui.model.morphable import MorphableModel, once_per_model

@@ -111,7 +111,7 @@ class Store:
 
     def _measure(self, task: Task, photo: Photo, anchors: Anchors, recipe: Recipe) -> Record:
         model = load_model(self.model)
-        result = fit(FitRequest(model, photo, anchors, recipe))
+        result = fit(FitRequest.of(model, photo, anchors, recipe))
         assessment = assess(model, photo, result)
         relighting, direction = np.full(2, np.nan), task.shot.direction
         if task.gallery and direction is not None:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
 
 from symgui.arrays import Array
 from symgui.fitting.request import FitRequest
@@ -27,8 +28,8 @@ def on_workable_mesh(request: FitRequest) -> FitRequest:
     model = request.model
     if model.vertex_count <= MOST_VERTICES:
         return request
-    pairs = request.chosen_pairs
-    named = np.array([*pairs.left, *pairs.right, *request.own_points.values()], dtype=int)
+    pairs, own_points = request.inputs.pairs, request.inputs.own_points
+    named = np.array([*pairs.left, *pairs.right, *own_points.values()], dtype=int)
     if ((named < 0) | (named >= model.vertex_count)).any():
         return request  # The fit will refuse it.
     kept = np.union1d(_spread_vertices(model), named)
@@ -36,18 +37,14 @@ def on_workable_mesh(request: FitRequest) -> FitRequest:
     if not np.array_equal(model.derived.get(coarsened, [None])[0], kept):
         model.derived[coarsened] = kept, coarsened(model, kept)
     left, right = (tuple(np.searchsorted(kept, side).tolist()) for side in (pairs.left, pairs.right))
-    return replace(
-        request,
-        model=model.derived[coarsened][1],
+    return replace(request, model=model.derived[coarsened][1]).with_inputs(
         pairs=Pairs(left, right, pairs.weights),
-        own_points={name: int(np.searchsorted(kept, vertex)) for name, vertex in request.own_points.items()},
+        own_points={name: int(np.searchsorted(kept, vertex)) for name, vertex in own_points.items()},
     )
 
 
 def coarsened(model: MorphableModel, kept: Array) -> MorphableModel:
     """Each vertex merges into the nearest of `kept` (sorted) along the mesh, which keeps lips apart."""
-    from scipy.sparse.csgraph import dijkstra
-
     mean, (start, end) = model.shape.mean, half_edges(model.triangles)
     sides = sparse.csr_array((lengths(mean[end] - mean[start]), (start, end)), shape=(len(mean), len(mean)))
     nearest = dijkstra(sides, False, kept, return_predecessors=True, min_only=True)[2]

@@ -1,24 +1,28 @@
-"""The fit: a recipe's stages in turn. The window, the command line and the API all call `fit`."""
+"""The fit: a recipe's stages in turn. The window, the command line and the API all come here."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from symgui.fitting.coarse import on_workable_mesh
 from symgui.fitting.first_light import first_light
+from symgui.fitting.inputs import Lock
 from symgui.fitting.problem import Problem
+from symgui.fitting.recipe import Stage
 from symgui.fitting.request import FitRequest
-from symgui.fitting.result import FitResult, Lock, Progress, StageSummary
+from symgui.fitting.result import FitResult, Progress, StageSummary
 from symgui.fitting.setup import observe, stage_space, with_options
+from symgui.fitting.view_cost import ViewCost
 from symgui.model.morphable import REGIONS
 from symgui.model.pairs import albedo_asymmetry
 from symgui.render.lighting import Light
-from symgui.render.parameters import Parameters
+from symgui.render.parameters import BLOCKS, Parameters
 from symgui.render.scene import Scene
 from symgui.runtime.one_core import one_core
 from symgui.solver.levenberg_marquardt import Solution, Step, Stop, minimise
+from symgui.terms.catalogue import TERMS
 
 _REBIND_EVERY = 4
 """Accepted steps. Visibility takes the whole mesh, and changes little from one step to the next."""
@@ -29,118 +33,145 @@ def fit(
     on_progress: Callable[[Progress], None] | None = None,
     should_stop: Callable[[], bool] | None = None,
 ) -> FitResult:
-    """Run the recipe. Each stage depends only on the request and on the parameters that it starts from.
+    """`fit_views` for one photo."""
+    report = (lambda steps: on_progress(steps[0])) if on_progress else None
+    return fit_views([request], report, should_stop)[0]
 
-    `on_progress` hears of every iteration, on the calling thread, and may block to pause the fit. Once
-    `should_stop` returns True, the state reached is returned. Raises `InputError` for unusable anchors.
+
+def fit_views(
+    requests: Sequence[FitRequest],
+    on_progress: Callable[[list[Progress]], None] | None = None,
+    should_stop: Callable[[], bool] | None = None,
+) -> list[FitResult]:
+    """Run the recipe on photos of one person, as one problem. The results have the same `identity`.
+
+    The requests agree in their model, recipe and pairs. A stage depends only on them and on the parameters
+    that it starts from. `on_progress` hears of every iteration, in each view, on the calling thread, and may
+    block to pause the fit. Once `should_stop` returns True, the state reached is returned. Raises
+    `InputError` for unusable anchors.
     """
     with one_core(), np.errstate(all="ignore"):
-        return _Run(request, on_progress, should_stop or (lambda: False)).finish()
+        return _Run(requests, on_progress, should_stop or (lambda: False)).finish()
+
+
+class _View:
+    """One photo's state as the stages pass."""
+
+    def __init__(self, request: FitRequest, kept_stages: int, locked: Mapping[Lock, float]) -> None:
+        self.request, self.restart, self._locked = request, request.restart, locked
+        workable = on_workable_mesh(request)
+        self.observed, parameters = observe(workable)
+        self.stages: list[StageSummary] = []
+        self.history: list[Progress] = []
+        if resume := request.resume:
+            self.stages += resume.earlier.stages[:kept_stages]
+            self.history += [row for row in resume.earlier.history if row.stage < kept_stages]
+            parameters = resume.start or (self.stages[-1].parameters if self.stages else parameters)
+            if self.stages or resume.start:
+                self.restart = kept_stages, parameters
+        self.scene = Scene(workable.model, parameters)
+
+    def move_to(self, parameters: Parameters, like: Scene | None = None) -> None:
+        self.scene = Scene(self.scene.model, parameters, like or self.scene)
+
+    def begin_stage(self, index: int) -> None:
+        recipe = self.request.inputs.recipe
+        if self.restart and self.restart[0] == index:
+            self.move_to(with_options(self.restart[1], recipe.options))
+        stage, parameters = recipe.stages[index], self.scene.parameters
+        if self.observed.focal is None and {"rotation", "position"} <= set(stage.free):
+            parameters = replace(parameters, camera=parameters.camera.aimed_at_origin())
+        if "light_direction" in stage.free and _is_untouched(parameters.light):
+            light = first_light(self.scene, self.observed, recipe.options.light_search)
+            parameters = replace(parameters, light=light)
+        self.move_to(_with_locks(parameters, self._locked))
+
+    def cost(self, stage: Stage, region: int | None, view_count: int) -> ViewCost:
+        """A prior on the person is shared out among the views, so that it counts once."""
+        weights = {
+            name: weight / view_count if TERMS[name].of_person else weight
+            for name, weight in stage.active_weights.items()
+        }
+        fixed = [*self._locked, *([("contrast", 0)] if self.observed.grey else [])]
+        return ViewCost(self.observed, stage_space(self.scene, stage, region), weights, fixed)
+
+    def result(self, seconds: float, stopped: bool) -> FitResult:
+        model = self.request.model
+        return FitResult(
+            self.scene.parameters, tuple(self.stages), tuple(self.history), seconds, stopped,
+            self.request.inputs, model.name, model.digest, self.restart, model.corrections,
+        )  # fmt: skip
 
 
 class _Run:
     def __init__(
         self,
-        request: FitRequest,
-        on_progress: Callable[[Progress], None] | None,
+        requests: Sequence[FitRequest],
+        on_progress: Callable[[list[Progress]], None] | None,
         should_stop: Callable[[], bool],
     ) -> None:
-        self._asked, self._on_progress, self._should_stop = request, on_progress, should_stop
+        self._on_progress, self._should_stop = on_progress, should_stop
         self._waited = 0.0
         self._started = self._clock()
-        self._request = request = on_workable_mesh(request)
-        self._observed, parameters = observe(request)
-        self._stages: list[StageSummary] = []
-        self._history: list[Progress] = []
-        self._restart = request.restart
-        if resume := request.resume:
-            finished = len(resume.earlier.stages) - resume.earlier.stopped
-            self._stages += resume.earlier.stages[: min(resume.stage, finished)]
-            self._history += [row for row in resume.earlier.history if row.stage < len(self._stages)]
-            self._started -= sum(stage.seconds for stage in self._stages)
-            parameters = resume.start or (self._stages[-1].parameters if self._stages else parameters)
-            if self._stages or resume.start:
-                self._restart = len(self._stages), parameters
-        self._scene = Scene(request.model, parameters)
+        last = requests[0].last_stage
+        self._stages = requests[0].inputs.recipe.stages[: None if last is None else last + 1]
+        self._kept = min(each.resume.kept_stages if each.resume else 0 for each in requests)
+        locks = (lock for each in requests for lock in each.inputs.locked.items())
+        of_person = {lock: value for lock, value in locks if BLOCKS[lock[0]].of_person}
+        self._views = [_View(each, self._kept, {**each.inputs.locked, **of_person}) for each in requests]
+        self._started -= sum(stage.seconds for stage in self._views[0].stages)
 
     def _clock(self) -> float:
         """Seconds that leave out the listener's, so that a pause does not count as work."""
         return time.perf_counter() - self._waited
 
-    def finish(self) -> FitResult:
-        request, stopped = self._asked, False
-        end = len(request.recipe.stages) if request.last_stage is None else request.last_stage + 1
-        for index in range(len(self._stages), min(end, len(request.recipe.stages))):
-            if stopped := self._run_stage(index):
-                break
-        return FitResult(
-            parameters=self._scene.parameters,
-            stages=tuple(self._stages),
-            history=tuple(self._history),
-            seconds=self._clock() - self._started,
-            stopped=stopped,
-            anchors=dict(request.anchors),
-            recipe=request.recipe,
-            pairs=request.chosen_pairs,
-            own_points=dict(request.own_points),
-            excluded=request.excluded,
-            locked=dict(request.locked),
-            model_name=request.model.name,
-            model_digest=request.model.digest,
-            restart=self._restart,
-            model_corrections=request.model.corrections,
-        )
-
-    def _move_to(self, parameters: Parameters, like: Scene | None = None) -> None:
-        self._scene = Scene(self._request.model, parameters, like or self._scene)
+    def finish(self) -> list[FitResult]:
+        stopped = any(map(self._run_stage, range(self._kept, len(self._stages))))
+        seconds = self._clock() - self._started
+        return [view.result(seconds, stopped) for view in self._views]
 
     def _run_stage(self, index: int) -> bool:
         """Returns whether it was stopped on request."""
-        started, recipe = self._clock(), self._request.recipe
-        if self._restart and self._restart[0] == index:
-            self._move_to(with_options(self._restart[1], recipe.options))
-        stage, parameters = recipe.stages[index], self._scene.parameters
-        if self._observed.focal is None and {"rotation", "position"} <= set(stage.free):
-            parameters = replace(parameters, camera=parameters.camera.aimed_at_origin())
-        if "light_direction" in stage.free and _is_untouched(parameters.light):
-            light = first_light(self._scene, self._observed, recipe.options.light_search)
-            parameters = replace(parameters, light=light)
-        self._move_to(_with_locks(parameters, self._request.locked))
-
+        started, stage = self._clock(), self._stages[index]
+        for view in self._views:
+            view.begin_stage(index)
         solutions: dict[str, Solution] = {}
         for region in range(len(REGIONS)) if stage.regions else [None]:
             solution = solutions["" if region is None else REGIONS[region]] = self._solve(index, region)
             if solution.stop is Stop.REQUESTED:
                 break
-        stops = {solution.stop for solution in solutions.values()}
-        self._stages.append(
-            StageSummary(
-                name=stage.name,
-                iterations=sum(solution.iterations for solution in solutions.values()),
-                cost=sum(solution.cost for solution in solutions.values()),
-                albedo_asymmetry=albedo_asymmetry(self._scene.albedo, self._observed.pairs),
-                seconds=self._clock() - started,
-                stop=_in_words(solutions),
-                parameters=self._scene.parameters,
-            )
+        summary = StageSummary(
+            name=stage.name,
+            iterations=sum(solution.iterations for solution in solutions.values()),
+            cost=sum(solution.cost for solution in solutions.values()),
+            albedo_asymmetry=albedo_asymmetry(view.scene.albedo, view.observed.pairs),
+            seconds=self._clock() - started,
+            stop=_in_words(solutions),
+            parameters=view.scene.parameters,
         )
-        return Stop.REQUESTED in stops
+        for view in self._views:
+            view.stages.append(replace(summary, parameters=view.scene.parameters))
+        return solution.stop is Stop.REQUESTED
 
     def _solve(self, index: int, region: int | None) -> Solution:
-        stage = self._request.recipe.stages[index]
-        held = [*self._request.locked, *([("contrast", 0)] if self._observed.grey else [])]
-        problem = Problem(self._observed, stage_space(self._scene, stage, region), stage.active_weights, held)
+        stage, views = self._stages[index], self._views
+        problem = Problem([view.cost(stage, region, len(views)) for view in views])
         name = None if region is None else REGIONS[region]
 
         def report(step: Step) -> None:
-            parameters = problem.parameters(step.x) if step.accepted else self._history[-1].parameters
-            row = Progress(
-                index, name, step.number, step.costs, step.damping, step.accepted, step.rebound, parameters
-            )
-            self._history.append(row)
+            table = np.reshape(list(step.costs.values()), (len(views), -1))
+            by_term = dict(zip(stage.active_weights, table.sum(axis=0).tolist(), strict=True))
+            for number, view in enumerate(views):
+                state = problem.parameters(step.x)[number] if step.accepted else view.history[-1].parameters
+                view.history.append(
+                    Progress(
+                        index, name, step.number, by_term, step.damping, step.accepted, step.rebound, state,
+                        tuple(table.sum(axis=1).tolist()),
+                    )
+                )  # fmt: skip
             if self._on_progress:
                 began = time.perf_counter()
-                self._on_progress(row)
+                self._on_progress([view.history[-1] for view in views])
                 self._waited += time.perf_counter() - began
 
         solution = minimise(
@@ -152,7 +183,8 @@ class _Run:
             on_step=report,
             should_stop=self._should_stop,
         )
-        self._move_to(problem.parameters(solution.x), like=problem.scene)
+        for view, cost, parameters in zip(views, problem.views, problem.parameters(solution.x), strict=True):
+            view.move_to(parameters, like=cost.scene)
         return solution
 
 

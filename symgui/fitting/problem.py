@@ -1,85 +1,60 @@
-"""One stage's weighted terms, as the solver's objective."""
+"""One stage over all views of a person, as the solver's objective. One photo is a list of one view."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.fitting.result import Lock
+from symgui.fitting.view_cost import ViewCost
 from symgui.render.parameters import BLOCKS, Parameters
-from symgui.render.scene import Scene
-from symgui.solver.block_jacobian import BlockJacobian
-from symgui.solver.levenberg_marquardt import Costs, NormalEquations
-from symgui.terms.catalogue import TERMS
-from symgui.terms.observations import Observations
-from symgui.terms.space import ParameterLayout
-from symgui.terms.term import Residuals
-
-_BLEND_SHAPE_RANGE = (0.0, 1.3)
+from symgui.solver.normal_equations import Costs, Group, NormalEquations
 
 
 class Problem:
-    def __init__(
-        self,
-        observed: Observations,
-        space: ParameterLayout,
-        weights: Mapping[str, float],
-        held: Iterable[Lock] = (),
-    ) -> None:
-        self.space, self.weights, self.scene = space, weights, space.scene
-        self.terms = {name: TERMS[name](observed, space) for name in weights}
-        self.start = space.pack(space.scene.parameters)
-        self._latest = self.start, space.scene.parameters
-        self._constant: dict[str, BlockJacobian] = {}
+    """The unknowns are each view's own blocks in turn, then the person's. Costs are by term and view."""
 
-        self.lowest, self.highest = np.empty(space.size), np.empty(space.size)
-        for block, columns in space.columns.items():
-            limits = BLOCKS[block].lowest, BLOCKS[block].highest
-            one_sided = block == "expression" and space.model.expressions.one_sided
-            self.lowest[columns], self.highest[columns] = _BLEND_SHAPE_RANGE if one_sided else limits
-        for block, index in held:
-            if index < space.free.get(block, 0):
-                column = space.columns[block].start + index
-                self.lowest[column] = self.highest[column] = self.start[column]
+    def __init__(self, views: Sequence[ViewCost]) -> None:
+        self.views = views
+        free = [(block, number) for number, view in enumerate(views) for block in view.space.free]
+        self.columns: dict[tuple[str, int], Array] = {}
+        """By block and view. A block of the person has the same columns in every view."""
+        size = self._shared = 0
+        for block, number in sorted(free, key=lambda key: BLOCKS[key[0]].of_person):
+            if number and BLOCKS[block].of_person:
+                self.columns[block, number] = self.columns[block, 0]
+            else:
+                count = views[number].space.free[block]
+                self.columns[block, number], size = size + np.arange(count), size + count
+                self._shared += count * BLOCKS[block].of_person
+        self._of_view = [
+            np.array([at for block in view.space.free for at in self.columns[block, number]], int)
+            for number, view in enumerate(views)
+        ]
+        self.start = np.empty(size)
+        self.lower_bounds, self.upper_bounds = np.empty((2, size))
+        for columns, view in zip(self._of_view, views, strict=True):
+            self.start[columns] = view.start
+            self.lower_bounds[columns], self.upper_bounds[columns] = view.bounds
+        self._latest = self.start, [view.scene.parameters for view in views]
 
-    def parameters(self, x: Array) -> Parameters:
-        # Handing out the same object for the same vector lets scenes and tracks reuse their work.
+    def parameters(self, x: Array) -> list[Parameters]:
+        """For each view. The same vector gives the same objects, so scenes and terms reuse their work."""
         if x is not self._latest[0]:
-            self._latest = x, self.space.unpack(x)
+            parts = zip(self.views, self._of_view, strict=True)
+            self._latest = x, [view.space.unpack(x[columns]) for view, columns in parts]
         return self._latest[1]
 
-    def rebind(self, x: Array) -> bool:
-        self.scene = Scene(self.space.model, self.parameters(x), like=self.scene)
-        return any([term.bind(self.scene) for term in self.terms.values()])  # noqa: C419 (every term must bind)
+    def update_correspondences(self, x: Array) -> bool:
+        return any([view.bind(at) for view, at in zip(self.views, self.parameters(x), strict=True)])  # noqa: C419
 
     def costs(self, x: Array) -> Costs:
-        parameters = self.parameters(x)
-        return {name: self._cost(name, term.evaluate(parameters, False)) for name, term in self.terms.items()}
+        return _by_view([view.costs(at) for view, at in zip(self.views, self.parameters(x), strict=True)])
 
     def linearise(self, x: Array) -> NormalEquations:
-        parameters, size = self.parameters(x), self.space.size
-        equations = NormalEquations({}, np.zeros((size, size)), np.zeros(size))
-        for name, term in self.terms.items():
-            residuals = term.evaluate(parameters, True)
-            equations.costs[name] = self._cost(name, residuals)
-            self._add(equations, name, residuals)
-        return equations
+        groups = [Group(at, np.zeros((len(at), len(at))), np.zeros(len(at))) for at in self._of_view]
+        costs = list(map(ViewCost.linearise, self.views, self.parameters(x), groups))
+        return NormalEquations(_by_view(costs), groups, self._shared)
 
-    def _cost(self, name: str, residuals: Residuals) -> float:
-        values = residuals.values.astype(float, copy=False)
-        return self.weights[name] * float(values @ values)
 
-    def _add(self, equations: NormalEquations, name: str, residuals: Residuals) -> None:
-        weight = self.weights[name]
-        for block in residuals.diagonals.keys() & self.space.free.keys():
-            columns, count = self.space.columns[block], self.space.free[block]
-            slopes = residuals.diagonals[block][:count]
-            equations.gradient[columns] += weight * slopes * residuals.values[:count]
-            np.einsum("ii->i", equations.hessian)[columns] += weight * slopes**2
-
-        jacobian = self._constant.get(name) or BlockJacobian(
-            residuals.jacobians, self.space.columns, weight, residuals.hessian_row_limit
-        )
-        if self.terms[name].linear:
-            self._constant[name] = jacobian
-        jacobian.add_to(equations, residuals.values)
+def _by_view(costs: list[dict[str, float]]) -> Costs:
+    return {(term, view): cost for view, by_term in enumerate(costs) for term, cost in by_term.items()}

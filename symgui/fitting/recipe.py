@@ -1,6 +1,12 @@
 """What each stage frees and weighs. Stages are data."""
 
+from typing import Any, Literal
+
 import msgspec
+
+Loss = Literal["squared", "cauchy"]
+EDGE_LOSSES: dict[str, Loss] = {"texture_edges": "cauchy", "contour_edges": "cauchy"}
+ROBUST_LOSSES: dict[str, Loss] = {**EDGE_LOSSES, "anchors": "cauchy", "pixels": "cauchy"}
 
 
 class Stage(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -15,7 +21,7 @@ class Stage(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     albedo_fraction: float = 1.0
     iterations: int = 10
     tolerance: float = 1e-3
-    """Stop when a step lowers the cost by less than this share of it."""
+    """Stop when a step lowers the cost by less than this fraction of it."""
     regions: bool = False
     """Fit eyes, nose, mouth and the rest each by itself."""
 
@@ -30,7 +36,6 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     cast_shadows: bool = False
     linear_light: bool = False
     clipping: bool = False
-    robust: bool = False
     light_search: bool = False
 
 
@@ -38,7 +43,6 @@ OPTION_DESCRIPTIONS = {
     "cast_shadows": "Let the nose and brows cast shadows.",
     "linear_light": "Add up light in physical units, then apply the camera's response curve.",
     "clipping": "Treat a saturated pixel as a bound, not as a value.",
-    "robust": "Trust pixels less where they differ from skin: hair, glasses, hands.",
     "light_search": "Try lights from all directions before refining the best.",
 }
 
@@ -46,6 +50,8 @@ OPTION_DESCRIPTIONS = {
 class Recipe(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     name: str
     options: Options = Options()
+    losses: dict[str, Loss] = msgspec.field(default_factory=EDGE_LOSSES.copy)
+    """By term, for those that `takes_loss`. One that is not named has the squared loss."""
     stages: tuple[Stage, ...]
 
     def with_stage(self, index: int, stage: Stage) -> "Recipe":
@@ -60,3 +66,11 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
             for stage in self.stages
         )
         return msgspec.structs.replace(self, stages=stages)
+
+
+def upgraded_recipe(plain: dict[str, Any]) -> dict[str, Any]:
+    """Recipes that version 0.1.0 stored have the option `robust` in place of `losses`."""
+    if not isinstance(options := plain.get("options"), dict) or not isinstance(options.get("robust"), bool):
+        return plain
+    losses = ROBUST_LOSSES if options["robust"] else EDGE_LOSSES
+    return {"losses": losses, **plain, "options": {key: options[key] for key in options.keys() - {"robust"}}}

@@ -28,6 +28,11 @@ def with_term_on(recipe: Recipe, index: int, term: str, on: bool) -> Recipe:
     return with_settings(recipe, index, off=(*stage.off, term)) if term in stage.active_weights else recipe
 
 
+def with_loss(recipe: Recipe, term: str, robust: bool) -> Recipe:
+    others = {other: loss for other, loss in recipe.losses.items() if other != term}
+    return replace(recipe, losses={**others, term: "cauchy"} if robust else others)
+
+
 def with_block_free(recipe: Recipe, index: int, block: str, free: bool) -> Recipe:
     """A shipped stage that frees the same lends its order, so that switching back compares equal."""
     stage = recipe.stages[index]

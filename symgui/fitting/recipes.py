@@ -2,7 +2,7 @@
 
 import msgspec
 
-from symgui.fitting.recipe import Options, Recipe, Stage
+from symgui.fitting.recipe import ROBUST_LOSSES, Options, Recipe, Stage
 
 POSE = ("rotation", "position", "scale")
 _LIGHT = ("light_direction", "ambient", "directed", "specular", "shininess", "gain", "offset", "contrast")
@@ -53,7 +53,8 @@ _GEOMETRY_PRIORS = {"shape_prior": 1.0, "shape_symmetry": 80.0, "expression_prio
 
 _DEFAULT = Recipe(
     name="default",
-    options=Options(cast_shadows=True, linear_light=True, clipping=True, robust=True, light_search=True),
+    options=Options(cast_shadows=True, linear_light=True, clipping=True, light_search=True),
+    losses=ROBUST_LOSSES,
     stages=(
         Stage(name="Pose", free=POSE, weights={"anchors": 40.0, "camera_prior": 1.0}, iterations=15),
         Stage(

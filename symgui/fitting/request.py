@@ -1,10 +1,12 @@
 """Everything that decides a fit's outcome."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from typing import Any
 
+from symgui.fitting.inputs import FitInputs
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.recipes import RECIPES
-from symgui.fitting.result import Disc, FitResult, Lock
+from symgui.fitting.result import FitResult
 from symgui.landmarks.anchors import Anchors
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs, default_pairs
@@ -21,28 +23,33 @@ class Resume:
     start: Parameters | None = None
     """Edited values to start from, in place of those that the kept stages ended with."""
 
+    @property
+    def kept_stages(self) -> int:
+        return min(self.stage, self.earlier.finished_stages)
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True)
 class FitRequest:
     model: MorphableModel
     photo: Photo
-    anchors: Anchors
-    recipe: Recipe = RECIPES["default"]
-    pairs: Pairs | None = None
-    """None means the model's default pairs."""
-    own_points: dict[str, int] = field(default_factory=dict)
-    """The vertex of each anchor that the user defined or moved on the 3D face."""
-    excluded: tuple[Disc, ...] = ()
-    """Parts of the photo that are not to be believed."""
-    locked: dict[Lock, float] = field(default_factory=dict)
-    """Values that are set at the start of every stage that runs, and held there."""
+    inputs: FitInputs
     resume: Resume | None = None
     restart: tuple[int, Parameters] | None = None
     """To reproduce a rerun: this stage starts from these values, whatever the stages before it found."""
     last_stage: int | None = None
     """Stop after this stage, counted from 0."""
 
-    @property
-    def chosen_pairs(self) -> Pairs:
-        """`pairs`, or the model's default ones."""
-        return default_pairs(self.model) if self.pairs is None else self.pairs
+    @classmethod
+    def of(
+        cls, model: MorphableModel, photo: Photo, anchors: Anchors, recipe: Recipe = RECIPES["default"],
+        pairs: Pairs | None = None, **others: Any,
+    ) -> "FitRequest":  # fmt: skip
+        """With the model's default pairs, unless given. `others` are the remaining fields of `FitInputs`."""
+        return cls(
+            model,
+            photo,
+            FitInputs(anchors, recipe, default_pairs(model) if pairs is None else pairs, **others),
+        )
+
+    def with_inputs(self, **changes: Any) -> "FitRequest":
+        return replace(self, inputs=replace(self.inputs, **changes))

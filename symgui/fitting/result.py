@@ -2,17 +2,12 @@
 
 from dataclasses import dataclass
 
+from symgui.fitting.inputs import FitInputs
 from symgui.fitting.recipe import Recipe
 from symgui.landmarks.anchors import Anchors
 from symgui.model.morphable import MorphableModel
-from symgui.model.pairs import Pairs
 from symgui.photo.photo import Photo
 from symgui.render.parameters import Parameters
-
-Disc = tuple[float, float, float]
-"""x, y and radius in photo pixels."""
-Lock = tuple[str, int]
-"""A block's name, and the index of one of its values."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +23,11 @@ class Progress:
     damping: float
     accepted: bool
     rebound: bool
-    """Visibility and matches were renewed before this step, so the cost may jump here."""
+    """Visibility and correspondences were renewed before this step, so the cost may jump here."""
     parameters: Parameters
     """The state after this iteration: unchanged if the step was rejected."""
+    view_costs: tuple[float, ...] = ()
+    """The total, split by view."""
 
     @property
     def total(self) -> float:
@@ -59,17 +56,25 @@ class FitResult:
     history: tuple[Progress, ...]
     seconds: float
     stopped: bool
-    anchors: Anchors
-    recipe: Recipe
-    pairs: Pairs
-    own_points: dict[str, int]
-    excluded: tuple[Disc, ...]
-    locked: dict[Lock, float]
+    inputs: FitInputs
     model_name: str
     model_digest: str
     restart: tuple[int, Parameters] | None = None
     """For a rerun, the stage that it began at and the values that it began with."""
     model_corrections: str = ""
+
+    @property
+    def anchors(self) -> Anchors:
+        return self.inputs.anchors
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.inputs.recipe
+
+    @property
+    def finished_stages(self) -> int:
+        """How many stages ran to their end."""
+        return max(len(self.stages) - self.stopped, 0)
 
     def suits(self, model: MorphableModel, photo: Photo) -> bool:
         """Whether it can be drawn with this model, over this photo."""

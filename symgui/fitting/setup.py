@@ -14,23 +14,24 @@ from symgui.photo.pyramid import face_pyramid
 from symgui.render.colour import DISPLAY_GAMMA
 from symgui.render.parameters import BLOCKS, Parameters
 from symgui.render.scene import Scene
+from symgui.terms.catalogue import TERMS
 from symgui.terms.observations import Observations
 from symgui.terms.space import ParameterLayout
 
 
 def observe(request: FitRequest) -> tuple[Observations, Parameters]:
     """What the terms need of the photo, and the parameters that the first stage starts from."""
-    model, photo, options = request.model, request.photo, request.recipe.options
-    anchors = usable_anchors(model, request.anchors, request.own_points)
+    model, photo, inputs = request.model, request.photo, request.inputs
+    pairs, options = inputs.pairs, inputs.recipe.options
+    anchors = usable_anchors(model, inputs.anchors, inputs.own_points)
     points = anchor_points(anchors)
     if not ((points >= 0) & (points <= photo.size)).all(axis=1).any():
         width, height = photo.size
         raise InputError(f"the anchors all lie outside the photo, which is {width} x {height} pixels")
-    pairs = request.chosen_pairs
     if not all(0 <= vertex < model.vertex_count for vertex in pairs.left + pairs.right):
         raise InputError(f"the symmetric pairs name vertices that {model.name} lacks")
 
-    camera = first_camera(model, anchors, request.own_points, photo.size, photo.focal)
+    camera = first_camera(model, anchors, inputs.own_points, photo.size, photo.focal)
     middle, beside = camera.project(
         model.shape.mean[model.face_mask].mean(axis=0) + np.array([(0, 0, 0), (1, 0, 0)])
     )
@@ -38,12 +39,12 @@ def observe(request: FitRequest) -> tuple[Observations, Parameters]:
     observed = Observations(
         anchors=anchors,
         scale=scale,
-        own_points=request.own_points,
+        own_points=inputs.own_points,
         pyramid=face_pyramid(photo, middle, scale),
         pairs=pairs,
-        excluded=request.excluded,
+        excluded=inputs.excluded,
         focal=photo.focal,
-        robust=options.robust,
+        losses={TERMS[name]: loss for name, loss in inputs.recipe.losses.items()},
         clipping=options.clipping,
     )
     start = with_options(Parameters.mean(model, camera), options)
@@ -59,7 +60,7 @@ def with_options(parameters: Parameters, options: Options) -> Parameters:
 
 
 def stage_space(scene: Scene, stage: Stage, region: int | None = None) -> ParameterLayout:
-    """The stage's unknowns. The model's coefficients come last, so that the small blocks lie together."""
+    """The stage's unknowns. Small blocks lie together, and the person's come last, as the solver needs."""
     fractions = {"expression": 1.0, "shape": stage.shape_fraction, "albedo": stage.albedo_fraction}
     blocks = [block for block in BLOCKS if block not in fractions] + list(fractions)
     free = {

@@ -6,17 +6,18 @@ import re
 import tomllib
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 import tomli_w
 
 from symgui.errors import InputError
-from symgui.fitting.recipe import Options, Recipe, Stage
+from symgui.fitting.recipe import Loss, Options, Recipe, Stage, upgraded_recipe
 from symgui.fitting.recipes import RECIPES
 from symgui.io.atomic import write_atomically
 from symgui.io.text_file import ContentError, error_context, read_text
 from symgui.render.parameters import BLOCKS
+from symgui.terms.catalogue import TERMS
 
 SUFFIX = ".toml"
 
@@ -62,17 +63,18 @@ def _parsed(text: str) -> dict[str, Any]:
 def _recipe(plain: dict[str, Any], name: str) -> Recipe:
     plain = {"name": name, **_table(plain, Recipe.__struct_fields__, "")}
     if "options" in plain:
-        plain["options"] = _table(plain["options"], Options.__struct_fields__, "options: ")
+        plain["options"] = _table(plain["options"], (*Options.__struct_fields__, "robust"), "options: ")
+    if "losses" in plain:
+        table = _table(plain["losses"], [name for name, term in TERMS.items() if term.takes_loss], "losses: ")
+        plain["losses"] = {term: _known(table[term], get_args(Loss), f"losses.{term}: ") for term in table}
     stages = plain.get("stages")
     if not isinstance(stages, list) or not 1 <= len(stages) <= _MAX_STAGES:
         raise ContentError(f"stages: there must be 1 to {_MAX_STAGES} [[stages]] tables")
     plain["stages"] = [_stage(stage, f"stage {number}: ") for number, stage in enumerate(stages, 1)]
-    return _converted(plain, Recipe, "")
+    return _converted(upgraded_recipe(plain), Recipe, "")
 
 
 def _stage(plain: object, where: str) -> Stage:
-    from symgui.terms.catalogue import TERMS
-
     table = _table(plain, Stage.__struct_fields__, where)
     if "weights" in table:
         table["weights"] = _table(table["weights"], TERMS, f"{where}weights: ")

@@ -58,7 +58,7 @@ class ExportedFace:
     @cached_property
     def texture(self) -> Array:
         """The photo's own albedo over `model.uvs`, as uint8 RGB."""
-        return recover_texture(self.model, self.photo, self.parameters, excluded=self.result.excluded)
+        return recover_texture(self.model, self.photo, self.parameters, excluded=self.result.inputs.excluded)
 
     @cached_property
     def texture_png(self) -> bytes:

@@ -75,7 +75,7 @@ def _figures(face: ExportedFace) -> Iterator[tuple[str, str]]:
     yield "Mean difference from the photo (L1, 0 to 255)", f"{assessment.l1:.1f} ({regions})"
     yield "Head turn", "yaw {:z.1f}°, pitch {:z.1f}°, roll {:z.1f}°".format(*parameters.camera.angles)
     yield "Light", "azimuth {:z.0f}°, elevation {:z.0f}°".format(*parameters.light.angles)
-    yield "Albedo asymmetry", f"{assessment.albedo_asymmetry:.3f} over {len(result.pairs)} pairs"
+    yield "Albedo asymmetry", f"{assessment.albedo_asymmetry:.3f} over {len(result.inputs.pairs)} pairs"
     yield "Photo", "{} x {} pixels, {} anchors".format(*face.photo.size, len(result.anchors))
     yield "Model", f"{result.model_name} ({result.model_digest[:12]})"
     yield "Recipe", result.recipe.name

@@ -15,7 +15,8 @@ from symgui.landmarks.schemes import SCHEMES
 from symgui.project.stored_fit import StoredFit
 
 if TYPE_CHECKING:
-    from symgui.fitting.result import Disc, FitResult, Lock
+    from symgui.fitting.inputs import Disc, Lock
+    from symgui.fitting.result import FitResult
     from symgui.model.pairs import Pairs
 
 Status = Literal["new", "proposed", "checked", "fitted", "failed"]

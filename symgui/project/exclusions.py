@@ -3,7 +3,7 @@
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.fitting.result import Disc
+from symgui.fitting.inputs import Disc
 
 _SPACING = 0.4
 """Between a stroke's discs, in radii: its edge then ripples by 2% of the radius."""

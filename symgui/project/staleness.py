@@ -26,43 +26,46 @@ def request_for(document: Document, face: Face, model: MorphableModel, photo: Ph
     """A full fit of `face` with the project's settings."""
     from symgui.fitting.request import FitRequest
 
-    return FitRequest(
-        model, photo, face.anchors, document.recipe, document.pairs, dict(document.own_points), face.excluded,
-        dict(face.locked),
+    return FitRequest.of(
+        model, photo, face.anchors, document.recipe, document.pairs, own_points=document.own_points,
+        excluded=face.excluded, locked=face.locked,
     )  # fmt: skip
 
 
 def find_staleness(result: FitResult, request: FitRequest) -> Staleness | None:
     """Stages that `result` never reached cannot be stale."""
+    from symgui.terms.catalogue import TERMS
+
+    old, new, stages = result.inputs, request.inputs, request.inputs.recipe.stages
 
     def first_stage_with(wanted: Callable[[str], bool]) -> int:
-        stages = request.recipe.stages
         return next(
             (i for i, stage in enumerate(stages) if any(map(wanted, stage.active_weights))), len(stages)
         )
 
+    def has_another_loss(term: str) -> bool:
+        return old.recipe.losses.get(term, "squared") != new.recipe.losses.get(term, "squared")
+
     causes = [
         (result.model_digest != request.model.digest, 0, "the model has changed"),
         (result.model_corrections != request.model.corrections, 0, "the model's corrections have changed"),
-        (dict(result.anchors) != dict(request.anchors), 0, "the anchors have changed"),
-        (result.own_points != request.own_points, 0, "an anchor has moved on the 3D face"),
-        (result.locked != request.locked, 0, "the locked values have changed"),
-        (result.recipe.options != request.recipe.options, 0, "the recipe's options have changed"),
+        (old.anchors != new.anchors, 0, "the anchors have changed"),
+        (old.own_points != new.own_points, 0, "an anchor has moved on the 3D face"),
+        (old.locked != new.locked, 0, "the locked values have changed"),
+        (old.recipe.options != new.recipe.options, 0, "the recipe's options have changed"),
         (
-            result.excluded != request.excluded,
-            first_stage_with(lambda term: term != "anchors" and not term.endswith("_prior")),
+            old.recipe.losses != new.recipe.losses,
+            first_stage_with(has_another_loss),
+            "a term's loss has changed",
+        ),
+        (
+            old.excluded != new.excluded,
+            first_stage_with(lambda term: term in TERMS and TERMS[term].reads_photo),
             "the excluded regions have changed",
         ),
-        (result.pairs != request.chosen_pairs, first_stage_with("symmetry".__eq__), "the pairs have changed"),
+        (old.pairs != new.pairs, first_stage_with("symmetry".__eq__), "the pairs have changed"),
     ]
     for i, stage in enumerate(result.recipe.stages):
-        causes.append(
-            ((stage,) != request.recipe.stages[i : i + 1], i, f"stage {i + 1}'s settings have changed")
-        )
+        causes.append(((stage,) != stages[i : i + 1], i, f"stage {i + 1}'s settings have changed"))
     found = [Staleness(stage, reason) for differs, stage, reason in causes if differs]
     return min((stale for stale in found if stale.stage < len(result.stages)), default=None)
-
-
-def finished_stages(result: FitResult) -> int:
-    """How many stages ran to their end."""
-    return max(len(result.stages) - result.stopped, 0)

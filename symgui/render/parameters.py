@@ -1,9 +1,10 @@
 """Everything that a fit finds, as one immutable value."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from symgui.arrays import Array
@@ -51,6 +52,11 @@ class Block:
     """A name for each value; empty where the model decides how many there are."""
     lowest: float = -np.inf
     highest: float = np.inf
+
+    @property
+    def of_person(self) -> bool:
+        """All views of a person share it."""
+        return self.owner == "identity"
 
 
 _RGB = ("red", "green", "blue")
@@ -125,27 +131,12 @@ class Parameters:
 
     def to_plain(self) -> dict[str, Any]:
         """Dictionaries, lists and numbers, from which `from_plain` gives back exactly this."""
-        return _to_plain(self)
+        return msgspec.json.decode(msgspec.json.encode(self, enc_hook=lambda value: value.tolist()))
 
     @classmethod
     def from_plain(cls, plain: Mapping[str, Any]) -> "Parameters":
-        """Raises KeyError, TypeError or ValueError if `plain` is not what `to_plain` gives."""
-        return _from_plain(cls, plain)
-
-
-def _to_plain(value: Any) -> Any:
-    if is_dataclass(value):
-        return {item.name: _to_plain(getattr(value, item.name)) for item in fields(value)}
-    return np.asarray(value).tolist()
-
-
-def _from_plain(kind: Any, plain: Any) -> Any:
-    if isinstance(kind, type) and is_dataclass(kind):
-        return kind(**{item.name: _from_plain(item.type, plain[item.name]) for item in fields(kind)})
-    values = np.array(plain, dtype=float)
-    if not np.isfinite(values).all():
-        raise ValueError("a parameter is not a finite number")
-    if kind == tuple[int, int]:
-        width, height = values
-        return int(width), int(height)
-    return kind(values.item()) if kind in (float, bool) else values
+        """Raises a ValueError or msgspec's ValidationError if `plain` is not what `to_plain` gives."""
+        found = msgspec.convert(plain, cls, dec_hook=lambda _, values: np.asarray_chkfinite(values, float))
+        if found.to_plain() != plain:  # msgspec has filled in a default.
+            raise ValueError("its parameters are incomplete")
+        return found

@@ -67,7 +67,7 @@ def _contents(face: ExportedFace, key: str, path: Path, report: Report) -> list[
         case "glb":
             return [glb_bytes(model, scene.vertices, scene.normals, face.texture_png)]
         case "ply":
-            colours = recover_albedo(model, face.photo, face.parameters, face.result.excluded)
+            colours = recover_albedo(model, face.photo, face.parameters, face.result.inputs.excluded)
             return [ply_bytes(scene.vertices, model.triangles, colours)]
         case "stl":
             return [stl_bytes(scene.vertices, model.triangles)]

@@ -1,7 +1,7 @@
 """`fit.json`: a fit's figures, and all that reproduces it. `docs/command-line.md` lists the keys."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,10 @@ import numpy as np
 from symgui.analysis.assessment import Assessment
 from symgui.arrays import Array
 from symgui.errors import InputError
-from symgui.fitting.recipe import Recipe
+from symgui.fitting.inputs import Disc, FitInputs
+from symgui.fitting.recipe import Recipe, upgraded_recipe
 from symgui.fitting.request import FitRequest
-from symgui.fitting.result import Disc, FitResult
+from symgui.fitting.result import FitResult
 from symgui.landmarks.anchors import Anchor
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs
@@ -63,6 +64,12 @@ class _Record(msgspec.Struct):
     photo_size: tuple[int, int] | None = None
     """In place of `parameters`, in a file of settings alone."""
 
+    @property
+    def inputs(self) -> FitInputs:
+        values = {item.name: getattr(self, item.name) for item in fields(FitInputs)}
+        values["locked"] = {(block, index): value for block, index, value in self.locked}
+        return FitInputs(**values)
+
 
 def fit_text(
     result: FitResult,
@@ -107,12 +114,8 @@ def _settings(result: FitResult, model_reference: str | None) -> dict[str, Any]:
     reference = shareable_reference(model_reference or result.model_name, result.model_digest)
     return {
         "model": _ModelRecord(result.model_name, result.model_digest, reference, result.model_corrections),
-        "recipe": result.recipe,
-        "anchors": result.anchors,
-        "pairs": result.pairs,
-        "own_points": result.own_points,
-        "excluded": result.excluded,
-        "locked": [(block, index, value) for (block, index), value in result.locked.items()],
+        **vars(result.inputs),
+        "locked": [(block, index, value) for (block, index), value in result.inputs.locked.items()],
         "restart": result.restart and (result.restart[0], result.restart[1].to_plain()),
     }
 
@@ -162,10 +165,16 @@ def read_request(
                 path, *size, *photo.size
             )
         )
-    if unknown := {term for stage in record.recipe.stages for term in stage.weights} - TERMS.keys():
+    if (
+        unknown := {
+            *record.recipe.losses,
+            *(term for stage in record.recipe.stages for term in stage.weights),
+        }
+        - TERMS.keys()
+    ):
         raise InputError(f"{path}: its recipe has the term {min(unknown)}, which this symgui lacks")
     found, notes = model or _model_of(path, record), []
-    request = FitRequest(found, photo, record.anchors, record.recipe, excluded=record.excluded)
+    request = FitRequest.of(found, photo, record.anchors, record.recipe, excluded=record.excluded)
     if found.digest == record.model.hash:
         if found.corrections != record.model.corrections:
             fault = f"the corrections to the model {found.name} are not those that it was made with"
@@ -175,14 +184,7 @@ def read_request(
                 )
             notes.append(f"{path.name}: {fault}. The present ones were used.")
         _check(path, record, found, parameters, restart)
-        request = replace(
-            request,
-            pairs=record.pairs,
-            own_points=record.own_points,
-            locked={(block, index): value for block, index, value in record.locked},
-            restart=restart,
-            last_stage=len(record.stages) - 1,
-        )
+        request = FitRequest(found, photo, record.inputs, restart=restart, last_stage=len(record.stages) - 1)
     return request, record.model.reference, notes
 
 
@@ -191,7 +193,10 @@ def _read_record(path: Path) -> tuple[_Record, Parameters | None, _Restart]:
         text = _read(path)
         if (version := msgspec.json.decode(text, type=_Header).format) != FORMAT:
             raise InputError(f"{path}: has format {version}, and this version of symgui reads only {FORMAT}")
-        record = msgspec.json.decode(text, type=_Record)
+        plain = msgspec.json.decode(text)
+        if isinstance(plain.get("recipe"), dict):
+            plain["recipe"] = upgraded_recipe(plain["recipe"])
+        record = msgspec.convert(plain, _Record)
         restart = record.restart and (record.restart[0], Parameters.from_plain(record.restart[1]))
         return (
             record,
@@ -200,8 +205,6 @@ def _read_record(path: Path) -> tuple[_Record, Parameters | None, _Restart]:
         )
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
-    except KeyError as error:
-        raise InputError(f"{path}: is not a symgui fit: its parameters lack {error}") from error
     except (msgspec.DecodeError, TypeError, ValueError, RecursionError) as error:
         raise InputError(f"{path}: is not a symgui fit: {error}") from error
 

@@ -1,4 +1,4 @@
-"""A Jacobian that is zero outside a few runs of columns, and its share of the normal equations."""
+"""A Jacobian that is zero outside a few runs of columns, and its part of the normal equations."""
 
 from collections.abc import Mapping
 from itertools import combinations_with_replacement
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.solver.levenberg_marquardt import NormalEquations
+from symgui.solver.normal_equations import Group
 
 _WIDE = 30_000
 """A block with this many entries is multiplied where it lies; smaller ones are joined first."""
@@ -15,7 +15,7 @@ _WIDE = 30_000
 
 class _Block(NamedTuple):
     columns: slice
-    slopes: Array
+    values: Array
     hessian_row_limit: int
 
 
@@ -43,12 +43,12 @@ class BlockJacobian:
         self._products = []
         for left, right in combinations_with_replacement(self._blocks, 2):
             rows = min(left.hessian_row_limit, right.hessian_row_limit)
-            product = left.slopes[:rows].T @ right.slopes[:rows]
+            product = left.values[:rows].T @ right.values[:rows]
             self._products.append((left.columns, right.columns, weight * product))
 
-    def add_to(self, equations: NormalEquations, residuals: Array) -> None:
-        for columns, slopes, _ in self._blocks:
-            equations.gradient[columns] += self._weight * (residuals.astype(slopes.dtype) @ slopes)
+    def add_to(self, equations: Group, residuals: Array) -> None:
+        for columns, values, _ in self._blocks:
+            equations.gradient[columns] += self._weight * (residuals.astype(values.dtype) @ values)
         for down, across, product in self._products:
             equations.hessian[down, across] += product
             if down != across:
@@ -67,7 +67,7 @@ def _joined(blocks: list[_Block]) -> list[_Block]:
 
 
 def _can_join(left: _Block, right: _Block) -> bool:
-    narrow = max(left.slopes.size, right.slopes.size) < _WIDE
+    narrow = max(left.values.size, right.values.size) < _WIDE
     return (
         narrow
         and left.columns.stop == right.columns.start
@@ -76,7 +76,7 @@ def _can_join(left: _Block, right: _Block) -> bool:
 
 
 def _side_by_side(blocks: list[_Block]) -> _Block:
-    slopes = np.concatenate([block.slopes for block in blocks], axis=1, dtype=np.float32)
+    values = np.concatenate([block.values for block in blocks], axis=1, dtype=np.float32)
     return _Block(
-        slice(blocks[0].columns.start, blocks[-1].columns.stop), slopes, blocks[0].hessian_row_limit
+        slice(blocks[0].columns.start, blocks[-1].columns.stop), values, blocks[0].hessian_row_limit
     )

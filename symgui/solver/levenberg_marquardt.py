@@ -1,4 +1,4 @@
-"""Levenberg-Marquardt with bounds, for costs whose matches are renewed between steps."""
+"""Levenberg-Marquardt with bounds, for costs whose correspondences are renewed between steps."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,30 +6,19 @@ from enum import StrEnum
 from typing import Protocol
 
 import numpy as np
-from scipy.linalg.lapack import dposv
 
 from symgui.arrays import Array
-
-Costs = dict[str, float]
-
-
-@dataclass(frozen=True, eq=False)
-class NormalEquations:
-    """For residuals r with Jacobian J: each part of r'r, then J'J and J'r."""
-
-    costs: Costs
-    hessian: Array
-    gradient: Array
+from symgui.solver.normal_equations import Costs, NormalEquations
 
 
 class Objective(Protocol):
-    """A sum of squares. Between calls of `rebind` it must be one smooth function."""
+    """A sum of squares. Between calls of `update_correspondences` it must be one smooth function."""
 
-    lowest: Array
-    highest: Array
-    """Bounds on each unknown. Equal bounds hold it still."""
+    lower_bounds: Array
+    upper_bounds: Array
+    """Equal bounds fix an unknown."""
 
-    def rebind(self, x: Array) -> bool:
+    def update_correspondences(self, x: Array) -> bool:
         """Renew whatever is held fixed while steps are judged. Returns whether there was any such thing."""
 
     def costs(self, x: Array) -> Costs: ...
@@ -80,15 +69,15 @@ def minimise(
     on_step: Callable[[Step], None] = lambda step: None,
     should_stop: Callable[[], bool] = lambda: False,
 ) -> Solution:
-    """Lower the cost from `x`, rebinding after every `rebind_every` accepted steps.
+    """Lower the cost from `x`, updating the correspondences (a rebind) every `rebind_every` accepted steps.
 
     It has converged when a step taken straight after a rebind gains less than `tolerance` of the cost.
     """
-    rebinds = objective.rebind(x)
+    rebinds = objective.update_correspondences(x)
     equations: NormalEquations | None = objective.linearise(x)
     assert equations is not None
     cost, damping = sum(equations.costs.values()), _FIRST_DAMPING
-    if not _is_finite(equations):
+    if not equations.is_finite:
         return Solution(x, 0.0, 0, Stop.NOT_FINITE)
     on_step(Step(0, x, equations.costs, damping, accepted=True, rebound=False))
     steps_since_rebind, stalled = 0, False
@@ -99,22 +88,21 @@ def minimise(
         rebound = False
         if equations is None:
             if stalled or steps_since_rebind >= rebind_every:
-                rebound, steps_since_rebind = objective.rebind(x), 0
+                rebound, steps_since_rebind = objective.update_correspondences(x), 0
             equations = objective.linearise(x)
-            if not _is_finite(equations):
+            if not equations.is_finite:
                 return Solution(x, cost, done, Stop.NOT_FINITE)
             cost = sum(equations.costs.values())
-        if not np.diag(equations.hessian)[objective.lowest < objective.highest].any():
+        if not equations.diagonal[objective.lower_bounds < objective.upper_bounds].any():
             return Solution(x, cost, done, Stop.NOTHING_TO_DO)
 
-        trial = _damped_step(objective, equations, x, damping)
+        trial = _trial(objective, equations, x, damping)
         trial_costs = objective.costs(trial)
         gain = cost - sum(trial_costs.values())
         shown = trial_costs if np.isfinite(gain) else equations.costs
         on_step(Step(done + 1, trial if gain > 0 else x, shown, damping, gain > 0, rebound))
 
-        move = trial - x
-        expected = -move @ (2 * equations.gradient + equations.hessian @ move)
+        expected = equations.expected_gain(trial - x)
         fresh = steps_since_rebind == 0 or not rebinds
         if gain > 0:
             stalled = gain < tolerance * cost
@@ -130,24 +118,16 @@ def minimise(
     return Solution(x, cost, iterations, Stop.ITERATIONS)
 
 
-def _damping_factor(share_of_expected_gain: float) -> float:
-    """Nielsen's rule: trust the quadratic more, the better it foretold the last step."""
-    return max(1 / 5, 1 - (2 * share_of_expected_gain - 1) ** 3)
+def _damping_factor(gain_ratio: float) -> float:
+    """Nielsen's rule. The gain ratio is the real gain divided by the quadratic model's."""
+    return max(1 / 5, 1 - (2 * gain_ratio - 1) ** 3)
 
 
-def _is_finite(equations: NormalEquations) -> bool:
-    return bool(np.isfinite(sum(equations.costs.values())) and np.isfinite(equations.hessian).all())
-
-
-def _damped_step(objective: Objective, equations: NormalEquations, x: Array, damping: float) -> Array:
-    curvature, gradient = np.diag(equations.hessian), equations.gradient
-    pinned = ((x <= objective.lowest) & (gradient >= 0)) | ((x >= objective.highest) & (gradient <= 0))
-    # Scaling to a unit diagonal makes the damping independent of each unknown's unit.
-    scales = np.where(pinned | (curvature <= 0), 0, 1 / np.sqrt(np.maximum(curvature, 1e-30)))
-    system = equations.hessian * scales * scales[:, None]
-    np.fill_diagonal(system, 1 + damping)
-    _, step, failed = dposv(system.T, scales * gradient, overwrite_a=True)
-    if failed:
-        # Rounding in the Jacobian products can leave a lightly damped system short of positive definite.
-        return _damped_step(objective, equations, x, damping * 10)
-    return np.clip(x - scales * step, objective.lowest, objective.highest)
+def _trial(objective: Objective, equations: NormalEquations, x: Array, damping: float) -> Array:
+    """Projected LM: an unknown that the gradient presses against its bound is fixed there."""
+    lower, upper, gradient = objective.lower_bounds, objective.upper_bounds, equations.gradient
+    fixed = ((x <= lower) & (gradient >= 0)) | ((x >= upper) & (gradient <= 0))
+    # Rounding in the Jacobian products can leave a lightly damped system short of positive definite.
+    while (step := equations.damped_step(damping, fixed)) is None:
+        damping *= 10
+    return np.clip(x + step, lower, upper)

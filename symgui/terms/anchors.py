@@ -11,9 +11,9 @@ from symgui.mesh.vectors import lengths
 from symgui.model.anchor_sites import AnchorSites
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
+from symgui.terms.losses import cauchy_weights
 from symgui.terms.observations import Observations
 from symgui.terms.projection import offset_residuals
-from symgui.terms.robust import cauchy_weights
 from symgui.terms.space import ParameterLayout
 from symgui.terms.term import Residuals, Term
 
@@ -37,6 +37,7 @@ class AnchorTerm(Term):
     description = (
         "The model's named points should land on the anchors. Those on the jaw slide along its outline."
     )
+    takes_loss = True
 
     def __init__(self, observed: Observations, space: ParameterLayout) -> None:
         super().__init__(observed, space)
@@ -59,14 +60,14 @@ class AnchorTerm(Term):
         along = outward[:, ::-1] * (1, -1)
         axes[self._sites.sliding] = np.stack([outward / _ACROSS_OUTLINE, along / _ALONG_OUTLINE], axis=1)
         axes /= self._noise[:, None, None]
-        if self.observed.robust:
+        if self.robust:
             errors = lengths(np.einsum("nmd,nd->nm", axes, self.landed - self.targets))
             axes *= cauchy_weights(errors, _OUTLIER * max(1.0, float(np.median(errors))))[:, None, None]
         self._axes = axes / np.sqrt(max(len(self.names), _FEWEST_COUNTED))
-        return self.observed.robust or len(outward) > 0
+        return self.robust or len(outward) > 0
 
-    def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
-        return offset_residuals(parameters, self._track, self._rows, self.targets, self._axes, slopes)
+    def evaluate(self, parameters: Parameters, with_jacobians: bool) -> Residuals:
+        return offset_residuals(parameters, self._track, self._rows, self.targets, self._axes, with_jacobians)
 
 
 @cache

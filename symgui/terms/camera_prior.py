@@ -3,8 +3,8 @@
 import numpy as np
 
 from symgui.render.parameters import Parameters
-from symgui.terms.robust import long_tailed
-from symgui.terms.term import Residuals, Term
+from symgui.terms.losses import long_tailed
+from symgui.terms.term import Prior, Residuals
 
 USUAL_NEARNESS = 0.9
 _DISTANCE_SPREAD, _RECORDED_SPREAD = 0.4, 0.15
@@ -13,13 +13,13 @@ _TURN_SPREAD = np.array([40.0, 10.0])
 """Degrees of yaw and pitch. This decides only when there are too few anchors to."""
 
 
-class CameraPrior(Term):
+class CameraPrior(Prior):
     title = "Camera prior"
     description = (
         "The lens should be the one that the photo records, or else a portrait lens; and the head level."
     )
 
-    def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
+    def evaluate(self, parameters: Parameters, with_jacobians: bool) -> Residuals:
         camera, focal = parameters.camera, self.observed.focal
         if focal is None:
             ratio, spread, by_scale = USUAL_NEARNESS / camera.nearness, _DISTANCE_SPREAD, 0.0

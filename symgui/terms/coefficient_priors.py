@@ -5,13 +5,13 @@ from typing import ClassVar
 import numpy as np
 
 from symgui.render.parameters import Parameters
-from symgui.terms.term import Residuals, Term
+from symgui.terms.term import PersonPrior, Residuals
 
 
-class _CoefficientPrior(Term):
+class _CoefficientPrior(PersonPrior):
     block: ClassVar[str]
 
-    def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
+    def evaluate(self, parameters: Parameters, with_jacobians: bool) -> Residuals:
         values = parameters.block(self.block)
         if self.space.region is not None:
             values = values + self.space.values(parameters, self.block)
@@ -32,10 +32,10 @@ class AlbedoPrior(_CoefficientPrior):
     block = "albedo"
 
 
-class _RegionTie(Term):
+class _RegionTie(PersonPrior):
     block: ClassVar[str]
 
-    def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
+    def evaluate(self, parameters: Parameters, with_jacobians: bool) -> Residuals:
         if self.space.region is None:
             return Residuals(np.zeros(0))
         offsets = self.space.values(parameters, self.block)

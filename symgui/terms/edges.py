@@ -10,16 +10,20 @@ from symgui.mesh.vectors import dot
 from symgui.photo.pyramid import PIXELS_PER_MILLIMETRE
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
+from symgui.terms.losses import cauchy_weights
 from symgui.terms.projection import offset_residuals
-from symgui.terms.robust import cauchy_weights
 from symgui.terms.term import Residuals, Term
 
 _NOISE = tuple(0.5 + 1 / density for density in PIXELS_PER_MILLIMETRE)
 """Millimetres, at each scale."""
+_OUTLIER = 1.5
+"""The scale of Cauchy's loss, in units of that noise."""
 
 
 class EdgeTerm(Term):
     """One residual for each point and scale that found a match: the distance across the edge."""
+
+    takes_loss = True
 
     @abstractmethod
     def edge_points(self, scene: Scene) -> tuple[SurfacePoints, Array]:
@@ -42,10 +46,10 @@ class EdgeTerm(Term):
         self._rows, self.targets = np.concatenate(rows), np.concatenate(targets)
         self.landed: Array = pixels[self._rows]
         axes = normals[self._rows] / np.concatenate(noises)[:, None]
-        trust = cauchy_weights(dot(axes, self.landed - self.targets), 1.5)
-        self._axes = (axes * trust[:, None] / np.sqrt(len(_NOISE) * max(len(usable), 1)))[:, None]
+        weights = cauchy_weights(dot(axes, self.landed - self.targets), _OUTLIER if self.robust else np.inf)
+        self._axes = (axes * weights[:, None] / np.sqrt(len(_NOISE) * max(len(usable), 1)))[:, None]
         self._track = self.space.track(points)
         return True
 
-    def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
-        return offset_residuals(parameters, self._track, self._rows, self.targets, self._axes, slopes)
+    def evaluate(self, parameters: Parameters, with_jacobians: bool) -> Residuals:
+        return offset_residuals(parameters, self._track, self._rows, self.targets, self._axes, with_jacobians)

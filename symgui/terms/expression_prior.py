@@ -1,18 +1,18 @@
 """The prior on expressions."""
 
 from symgui.render.parameters import Parameters
-from symgui.terms.robust import long_tailed
-from symgui.terms.term import Residuals, Term
+from symgui.terms.losses import long_tailed
+from symgui.terms.term import Prior, Residuals
 
 _KNEE = 0.3
 """Standard deviations. Past this the cost of a blend shape grows only linearly."""
 
 
-class ExpressionPrior(Term):
+class ExpressionPrior(Prior):
     title = "Expression prior"
     description = "Most muscles should be at rest. Too weak takes a face's own features for an expression."
 
-    def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
+    def evaluate(self, parameters: Parameters, with_jacobians: bool) -> Residuals:
         expressions = self.space.model.expressions
         values, by_values = parameters.expression / expressions.deviations, 1 / expressions.deviations
         if expressions.one_sided:

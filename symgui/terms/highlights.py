@@ -51,7 +51,7 @@ class HighlightTerm(Term):
         self._views = scene.views[self.vertices]
         return True
 
-    def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
+    def evaluate(self, parameters: Parameters, with_jacobians: bool) -> Residuals:
         camera, light = parameters.camera, parameters.light
         frames = self._frames.at(parameters).reshape(-1, 3, 3)[self._rows]
         across, along = camera.rotate(frames[:, 1]), camera.rotate(frames[:, 2])
@@ -59,7 +59,7 @@ class HighlightTerm(Term):
         bisectors = unit(between)
         scale = 1 / (_NOISE * np.sqrt(max(len(self._rows), _FEWEST_COUNTED)))
         values = (scale * (normals - bisectors)).ravel("F")
-        if not slopes:
+        if not with_jacobians:
             return Residuals(values)
         by_normal = np.tile(scale * np.eye(3), (len(normals), 1, 1))
         by_between = (

@@ -10,7 +10,7 @@ from symgui.arrays import Array
 from symgui.render.colour import DISPLAY_GAMMA
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
-from symgui.terms.term import Residuals, Term
+from symgui.terms.term import Prior, Residuals
 
 _SPREADS = {
     "gain": 0.02,
@@ -35,18 +35,18 @@ _DIRECTED_SHARE = 0.7
 _Rows = tuple[Array, dict[str, Array]]
 
 
-class LightPrior(Term):
+class LightPrior(Prior):
     title = "Light prior"
     description = (
         "The light should be near white and the camera ordinary, or dark skin is taken for dim light."
     )
 
-    def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
+    def evaluate(self, parameters: Parameters, with_jacobians: bool) -> Residuals:
         groups = [*self._near_usual(parameters), _exposure(parameters), _tint_gap(parameters.light)]
         values = np.concatenate([values for values, _ in groups])
         jacobians: dict[str, Array] = {}
         row = 0
-        for group, by_blocks in groups if slopes else ():
+        for group, by_blocks in groups if with_jacobians else ():
             for block, part in by_blocks.items():
                 jacobians.setdefault(block, np.zeros((len(values), part.shape[1])))[
                     row : row + len(group)

@@ -1,5 +1,6 @@
 """What the terms compare the model with."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -18,12 +19,13 @@ class Observations:
     """Only those that take part."""
     scale: float
     """Roughly how many pixels a millimetre of the face covers. Noise levels are in millimetres."""
-    own_points: dict[str, int] = field(default_factory=dict)
+    own_points: Mapping[str, int] = field(default_factory=dict)
     pyramid: tuple[Level, ...] = ()
     pairs: Pairs = field(default_factory=Pairs)
     excluded: tuple[tuple[float, float, float], ...] = ()
     focal: float | None = None
-    robust: bool = False
+    losses: dict[type, str] = field(default_factory=dict)
+    """The recipe's, by the class of each term."""
     clipping: bool = False
 
     @property

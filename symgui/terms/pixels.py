@@ -11,9 +11,9 @@ from symgui.render.colour import decode_slope
 from symgui.render.lighting import Illumination
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
+from symgui.terms.losses import cauchy_factors, cauchy_weights
 from symgui.terms.observations import Observations
 from symgui.terms.projection import as_rows, by_rotation, to_mesh_frame
-from symgui.terms.robust import cauchy_factors
 from symgui.terms.samples import hair_risk, sample_frames, sample_values, sample_vertices
 from symgui.terms.shadows import BoundShadows
 from symgui.terms.space import ALBEDO, GEOMETRY, ParameterLayout
@@ -49,13 +49,14 @@ class _ForwardPass:
     light: Illumination
     radiance: Array
     seen: Array
-    seen_slopes: Array
+    image_gradient: Array
     errors: Array
 
 
 class PixelTerm(Term):
     title = "Pixel colour"
     description = "The lit model should have the photo's colour wherever the face is seen."
+    takes_loss = True
 
     def __init__(self, observed: Observations, space: ParameterLayout) -> None:
         super().__init__(observed, space)
@@ -79,19 +80,19 @@ class PixelTerm(Term):
         self._shadows = BoundShadows(scene, self.vertices, self.space.frees("light_direction"))
         self._latest: _ForwardPass | None = None
 
-        look = self._forward(scene.parameters)
-        white, black = look.seen > _WHITE, look.seen < _BLACK
+        forward = self._forward(scene.parameters)
+        white, black = forward.seen > _WHITE, forward.seen < _BLACK
         self.clipped: Array = np.asarray((white | black).any(axis=1))
         self._too_bright, self._too_dark = white & observed.clipping, black & observed.clipping
 
-        errors = look.errors * self._counted(look.errors)
+        errors = forward.errors * self._counted(forward.errors)
         squares, typical = dot(errors, errors), 0.0
-        self._tolerated = np.full(len(squares), np.inf, np.float32)
-        if observed.robust and not self.clipped.all():
+        self._loss_scales = np.full(len(squares), np.inf, np.float32)
+        if self.robust and not self.clipped.all():
             typical = float(np.median(squares[~self.clipped])) ** 0.5 + _LEAST_ERROR
             risk = hair_risk(scene.model, self.space.region)[self._rows]
-            self._tolerated = (typical * (_OUTLIER + (_OUTLIER_NEAR_HAIR - _OUTLIER) * risk)) ** 2
-        self.trust: Array = 1 / (1 + squares / self._tolerated)
+            self._loss_scales = (typical * (_OUTLIER + (_OUTLIER_NEAR_HAIR - _OUTLIER) * risk)) ** 2
+        self.weights: Array = cauchy_weights(np.sqrt(squares / self._loss_scales), 1) ** 2
 
         # A photo that the model explains badly must not outweigh the priors. This is judged once a stage:
         # were it renewed at each rebind, the cost could never be seen to fall.
@@ -113,7 +114,7 @@ class PixelTerm(Term):
         reflectance = colour.reflectance(albedo)
         light = Illumination(parameters.light, normals, self._views, self._shadows.lit(parameters))
         radiance = light.radiance(reflectance)
-        seen, seen_slopes = self.observed.colours.sample(camera.to_pixels(rotated))
+        seen, image_gradient = self.observed.colours.sample(camera.to_pixels(rotated))
         errors = np.asfortranarray(colour.apply(radiance)) - seen
         self._latest = _ForwardPass(
             parameters,
@@ -126,7 +127,7 @@ class PixelTerm(Term):
             light,
             radiance,
             seen,
-            seen_slopes,
+            image_gradient,
             errors,
         )
         return self._latest
@@ -135,40 +136,41 @@ class PixelTerm(Term):
         """A clipped pixel says only that the truth lies beyond it."""
         return ~((self._too_bright & (errors > 0)) | (self._too_dark & (errors < 0)))
 
-    def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
-        look = self._forward(parameters)
-        counted = self._counted(look.errors)
-        errors = look.errors * counted
-        factors, factor_slopes = cauchy_factors(dot(errors, errors), self._tolerated)
+    def evaluate(self, parameters: Parameters, with_jacobians: bool) -> Residuals:
+        forward = self._forward(parameters)
+        counted = self._counted(forward.errors)
+        errors = forward.errors * counted
+        factors, by_squares = cauchy_factors(dot(errors, errors), self._loss_scales)
         plain = dot(self._axes, errors[:, None])
         values = (plain * factors[:, None]).ravel("F")
-        if not slopes:
+        if not with_jacobians:
             return Residuals(values)
         by_colour = self._axes * (counted * factors[:, None])[:, None]
-        by_colour += plain[..., None] * (errors * (2 * factor_slopes)[:, None])[:, None]
+        by_colour += plain[..., None] * (errors * (2 * by_squares)[:, None])[:, None]
         # Shape changes a sample's hue far less than its brightness, whose rows come first.
         hessian_row_limit = dict.fromkeys(GEOMETRY, len(plain))
-        return Residuals(values, self._jacobians(look, by_colour), hessian_row_limit=hessian_row_limit)
+        return Residuals(values, self._jacobians(forward, by_colour), hessian_row_limit=hessian_row_limit)
 
-    def _jacobians(self, look: _ForwardPass, by_colour: Array) -> dict[str, Array]:
-        camera, colour = look.parameters.camera, look.parameters.colour
-        by_radiance, by_blocks = colour.vjp(look.radiance, by_colour)
-        by_normal, by_lit, by_light = look.light.vjp(look.reflectance, by_radiance)
+    def _jacobians(self, forward: _ForwardPass, by_colour: Array) -> dict[str, Array]:
+        camera, colour = forward.parameters.camera, forward.parameters.colour
+        by_radiance, by_blocks = colour.vjp(forward.radiance, by_colour)
+        by_normal, by_lit, by_light = forward.light.vjp(forward.reflectance, by_radiance)
         by_blocks |= by_light
         by_albedo = (
-            by_radiance * (look.light.irradiance * decode_slope(look.albedo, colour.albedo_gamma))[:, None]
+            by_radiance
+            * (forward.light.irradiance * decode_slope(forward.albedo, colour.albedo_gamma))[:, None]
         )
         jacobians = self._albedo.jacobians(by_albedo, self._rows)
         if self.space.frees(*GEOMETRY, *_POSE):
             by_pixels = from_components(
-                *(-dot(by_colour, look.seen_slopes[:, None, :, axis]) for axis in (0, 1))
+                *(-dot(by_colour, forward.image_gradient[:, None, :, axis]) for axis in (0, 1))
             )
-            by_point, by_camera = camera.vjp(look.rotated, by_pixels)
+            by_point, by_camera = camera.vjp(forward.rotated, by_pixels)
             by_blocks |= by_camera
-            by_turn = by_rotation(camera, look.rotated, by_point)
-            by_blocks["rotation"] = by_turn + by_rotation(camera, look.normals, by_normal)
-            by_frame = to_mesh_frame(camera, by_point, *normals_vjp(look.across, look.along, by_normal))
+            by_turn = by_rotation(camera, forward.rotated, by_point)
+            by_blocks["rotation"] = by_turn + by_rotation(camera, forward.normals, by_normal)
+            by_frame = to_mesh_frame(camera, by_point, *normals_vjp(forward.across, forward.along, by_normal))
             jacobians |= self._frames.jacobians(by_frame, self._rows)
-        for block, part in self._shadows.vjp(look.parameters, by_lit).items():
+        for block, part in self._shadows.vjp(forward.parameters, by_lit).items():
             by_blocks[block] = by_blocks.get(block, 0) + part
         return jacobians | as_rows(by_blocks)

@@ -11,13 +11,18 @@ from symgui.terms.term import Residuals
 
 
 def offset_residuals(
-    parameters: Parameters, track: LinearPoints, rows: Array, targets: Array, axes: Array, slopes: bool
+    parameters: Parameters,
+    track: LinearPoints,
+    rows: Array,
+    targets: Array,
+    axes: Array,
+    with_jacobians: bool,
 ) -> Residuals:
     """How far the tracked `rows` land from their `targets` (n, 2), along their scaled `axes` (n, m, 2)."""
     camera = parameters.camera
     rotated = camera.rotate(track.at(parameters)[rows].astype(float))
     values = np.einsum("nmd,nd->nm", axes, camera.to_pixels(rotated) - targets).ravel("F")
-    if not slopes:
+    if not with_jacobians:
         return Residuals(values)
     by_point, by_blocks = camera.vjp(rotated, axes)
     by_blocks["rotation"] = by_rotation(camera, rotated, by_point)

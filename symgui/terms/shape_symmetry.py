@@ -8,7 +8,7 @@ from symgui.model.pairs import spread_pairs
 from symgui.render.parameters import Parameters
 from symgui.terms.observations import Observations
 from symgui.terms.space import ParameterLayout
-from symgui.terms.term import Residuals, Term
+from symgui.terms.term import PersonPrior, Residuals
 
 _PAIR_COUNT = 80
 _NOISE = 1.5
@@ -16,7 +16,7 @@ _NOISE = 1.5
 _MIRROR = np.array([-1, 1, 1], np.float32)
 
 
-class ShapeSymmetryTerm(Term):
+class ShapeSymmetryTerm(PersonPrior):
     title = "Shape symmetry"
     description = (
         "The two sides should have about the same shape, so that a shadow does not dent one of them."
@@ -34,7 +34,7 @@ class ShapeSymmetryTerm(Term):
             for block, basis in self._track.bases.items()
         }
 
-    def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
+    def evaluate(self, parameters: Parameters, with_jacobians: bool) -> Residuals:
         moved = self._track.at(parameters) - self._mean
         return Residuals(self._lopsidedness(moved[..., None]).ravel(), self._jacobians)
 

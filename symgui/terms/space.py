@@ -68,8 +68,8 @@ class ParameterLayout:
         bases = {}
         for block in filter(self.frees, blocks):
             weights = points.weights
-            if (share := _share(self.model, block, self.region)) is not None:
-                weights = weights * share[points.corners]
+            if (blend := _region_weights(self.model, block, self.region)) is not None:
+                weights = weights * blend[points.corners]
             bases[block] = SurfacePoints(points.corners, weights).of(_basis(self.model, block))
         return LinearPoints(self, points.of(self._start(blocks)), bases)
 
@@ -104,24 +104,24 @@ class LinearPoints:
             self._latest = parameters, values
         return self._latest[1]
 
-    def jacobians(self, slopes: Array, rows: Array | None = None) -> dict[str, Array]:
+    def jacobians(self, by_values: Array, rows: Array | None = None) -> dict[str, Array]:
         """From derivatives (n, m, d) by the tracked values, the Jacobians (m n, k) of each free block.
 
         With d = 9, each of `rows` stands for three triples in a row.
         """
-        depth = slopes.shape[2]
+        depth = by_values.shape[2]
         return {
-            block: chain(slopes, basis.reshape(-1, depth, basis.shape[2]), rows)
+            block: chain(by_values, basis.reshape(-1, depth, basis.shape[2]), rows)
             for block, basis in self.bases.items()
         }
 
 
-def chain(slopes: Array, bases: Array, rows: Array | None = None) -> Array:
-    """Each point's `slopes` (n, m, d) times its own of `bases` (N, d, k), as (m n, k). Three divides d."""
-    count, outputs, _ = slopes.shape
+def chain(by_values: Array, bases: Array, rows: Array | None = None) -> Array:
+    """Each point's `by_values` (n, m, d) times its own of `bases` (N, d, k), as (m n, k). Three divides d."""
+    count, outputs, _ = by_values.shape
     product = np.empty((count * outputs, bases.shape[2]), np.float32)
     _chain(
-        np.ascontiguousarray(slopes, dtype=np.float32),
+        np.ascontiguousarray(by_values, dtype=np.float32),
         np.ascontiguousarray(bases, dtype=np.float32),
         np.arange(count) if rows is None else np.ascontiguousarray(rows, dtype=np.int64),
         product,
@@ -130,15 +130,15 @@ def chain(slopes: Array, bases: Array, rows: Array | None = None) -> Array:
 
 
 @kernel(fastmath=True)
-def _chain(slopes: Array, bases: Array, rows: Array, product: Array) -> None:
-    count, outputs, depth = slopes.shape
+def _chain(by_values: Array, bases: Array, rows: Array, product: Array) -> None:
+    count, outputs, depth = by_values.shape
     width = bases.shape[2]
     for i in range(count):
         basis = bases[rows[i]]
         for m in range(outputs):
             row = product[m * count + i]
             for d in range(0, depth, 3):
-                a, b, c = slopes[i, m, d], slopes[i, m, d + 1], slopes[i, m, d + 2]
+                a, b, c = by_values[i, m, d], by_values[i, m, d + 1], by_values[i, m, d + 2]
                 x, y, z = basis[d], basis[d + 1], basis[d + 2]
                 for k in range(width):
                     row[k] = (row[k] if d else np.float32(0)) + a * x[k] + b * y[k] + c * z[k]
@@ -150,14 +150,14 @@ def _basis(model: MorphableModel, block: str) -> Array:
     ]
 
 
-def _share(model: MorphableModel, block: str, region: int | None) -> Array | None:
+def _region_weights(model: MorphableModel, block: str, region: int | None) -> Array | None:
     return model.regions[:, region] if region is not None and block in _REGIONAL else None
 
 
 @once_per_model
 def _fixed_basis(model: MorphableModel, operator: Operator, block: str, region: int | None) -> Array:
     matrix, basis = operator(model, region), _basis(model, block)
-    if (share := _share(model, block, region)) is not None:
+    if (blend := _region_weights(model, block, region)) is not None:
         matrix = matrix.copy()
-        matrix.data *= share[matrix.indices]
+        matrix.data *= blend[matrix.indices]
     return (matrix @ basis.reshape(len(basis), -1)).reshape(-1, 3, basis.shape[2])

@@ -6,13 +6,13 @@ from symgui.mesh.surface import SurfacePoints
 from symgui.render.parameters import Parameters
 from symgui.terms.observations import Observations
 from symgui.terms.space import ALBEDO, ParameterLayout
-from symgui.terms.term import Residuals, Term
+from symgui.terms.term import PersonPrior, Residuals
 
 _NOISE = 0.02
 """How much the two sides of a real face differ in albedo."""
 
 
-class SymmetryTerm(Term):
+class SymmetryTerm(PersonPrior):
     """A residual for each pair and channel, whose Jacobian is the difference of the two basis rows."""
 
     title = "Symmetry"
@@ -31,5 +31,5 @@ class SymmetryTerm(Term):
             block: basis.reshape(-1, basis.shape[2]) for block, basis in self._differences.bases.items()
         }
 
-    def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
+    def evaluate(self, parameters: Parameters, with_jacobians: bool) -> Residuals:
         return Residuals(self._differences.at(parameters).ravel(), self._jacobians)

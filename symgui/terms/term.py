@@ -37,14 +37,29 @@ class Term(ABC):
     description: ClassVar[str]
     linear: ClassVar[bool] = False
     """Its Jacobians never change, so they are multiplied out only once."""
+    takes_loss: ClassVar[bool] = False
+    """It uses Cauchy's loss if `robust`, which the recipe decides."""
+    of_person: ClassVar[bool] = False
+    """It says the same in every view of a person, so it counts only once among them."""
+    reads_photo: ClassVar[bool] = True
+    """False if the exclude brush cannot change it."""
 
     def __init__(self, observed: Observations, space: ParameterLayout) -> None:
         self.observed, self.space = observed, space
+        self.robust = observed.losses.get(type(self)) == "cauchy"
 
     def bind(self, scene: Scene) -> bool:
-        """Fix visibility, matches and robust weights. Returns False if the term has none."""
+        """Fix visibility, correspondences and IRLS weights. Returns False if the term has none."""
         return False
 
     @abstractmethod
-    def evaluate(self, parameters: Parameters, slopes: bool) -> Residuals:
-        """The residuals, with their Jacobians if `slopes`."""
+    def evaluate(self, parameters: Parameters, with_jacobians: bool) -> Residuals:
+        """The residuals, with their Jacobians if `with_jacobians`."""
+
+
+class Prior(Term):
+    reads_photo = False
+
+
+class PersonPrior(Prior):
+    of_person = True

@@ -168,6 +168,7 @@ def ablations():
         if used:
             options = msgspec.structs.replace(default.options, **{option: False})
             yield f"no {option}", msgspec.structs.replace(default, options=options)
+    yield "no robust loss", msgspec.structs.replace(default, losses=RECIPES["paper"].losses)
     for block in ("expression", "nearness", "gamma"):
         stages = [
             msgspec.structs.replace(s, free=tuple(b for b in s.free if b != block)) for s in default.stages

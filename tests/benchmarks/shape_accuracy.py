@@ -42,7 +42,7 @@ YAWS, LIGHTS = (-30, 0, 30), ((0, 15), (-50, 10), (65, 20))
 
 
 def fitted(model, recipe, photo):
-    return fit(FitRequest(model, photo, detect_largest_face(photo).anchors(), recipe)).parameters
+    return fit(FitRequest.of(model, photo, detect_largest_face(photo).anchors(), recipe)).parameters
 
 
 def real_scan():

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -11,6 +12,7 @@ from symgui.fitting.pipeline import fit
 from symgui.fitting.problem import Problem
 from symgui.fitting.request import FitRequest
 from symgui.fitting.setup import observe, stage_space
+from symgui.fitting.view_cost import ViewCost
 from symgui.landmarks.anchors import anchor_points
 from symgui.render.scene import Scene
 from symgui.runtime.one_core import one_core
@@ -35,25 +37,27 @@ class _Reached(Exception):
 
 def frozen_stage_four(request: FitRequest):
     """Stage 4's problem, bound once at its start."""
-    start = fit(FitRequest(request.model, request.photo, request.anchors, last_stage=2)).parameters
-    stage = request.recipe.stages[3]
-    problem = Problem(
+    start = fit(replace(request, last_stage=2)).parameters
+    stage = request.inputs.recipe.stages[3]
+    view = ViewCost(
         observe(request)[0], stage_space(Scene(request.model, start), stage), stage.active_weights
     )
-    problem.rebind(problem.start)
-    problem.rebind = lambda x: False
+    problem = Problem([view])
+    problem.update_correspondences(problem.start)
+    problem.update_correspondences = lambda x: False
     return problem
 
 
 def beside_scipy(problem):
     """scipy stops as soon as it is within 0.5% of our final cost, and the quickest of its settings counts."""
-    space = problem.space
+    (view,) = problem.views
+    space = view.space
 
     def weighted(x, slopes):
-        parameters = problem.parameters(x.copy())
+        (parameters,) = problem.parameters(x.copy())
         return [
-            (problem.weights[name] ** 0.5, term.evaluate(parameters, slopes))
-            for name, term in problem.terms.items()
+            (view.weights[name] ** 0.5, term.evaluate(parameters, slopes))
+            for name, term in view.terms.items()
         ]
 
     def residuals(x):
@@ -78,7 +82,12 @@ def beside_scipy(problem):
         started = time.perf_counter()
         with suppress(_Reached):
             least_squares(
-                residuals, problem.start, jacobian, (problem.lowest, problem.highest), max_nfev=25, **settings
+                residuals,
+                problem.start,
+                jacobian,
+                (problem.lower_bounds, problem.upper_bounds),
+                max_nfev=25,
+                **settings,
             )
             return np.inf
         return time.perf_counter() - started
@@ -121,20 +130,20 @@ class Eos:
 
     def beside(self, request):
         """Also each fitter's mean miss in pixels, over the landmarks that eos has a vertex for."""
-        points, (width, height) = anchor_points(request.anchors), request.photo.size
+        points, (width, height) = anchor_points(request.inputs.anchors), request.photo.size
         landmarks = [self._eos.core.Landmark(str(i + 1), point) for i, point in enumerate(points)]
         started = time.perf_counter()
         mesh, pose, *_ = self._eos.fitting.fit_shape_and_pose(
             self._model, landmarks, self._mapper, width, height, *self._tables
         )
         between = time.perf_counter()
-        parameters = fit_anchors(request.model, request.anchors, request.photo.size)
+        parameters = fit_anchors(request.model, request.inputs.anchors, request.photo.size)
         ours = time.perf_counter() - between
 
         mapped = {i: int(vertex) for i in range(68) if (vertex := self._mapper.convert(str(i + 1)))}
         vertices = np.column_stack([np.array(mesh.vertices)[list(mapped.values())], np.ones(len(mapped))])
         clip = vertices @ (pose.get_projection() @ pose.get_modelview()).T
         theirs = (clip[:, :2] / clip[:, 3:] * (1, -1) + 1) / 2 * (width, height)
-        landed = locate_anchors(request.model, parameters, list(request.anchors))[list(mapped)]
+        landed = locate_anchors(request.model, parameters, list(request.inputs.anchors))[list(mapped)]
         misses = [np.linalg.norm(found - points[list(mapped)], axis=1).mean() for found in (landed, theirs)]
         return ours, between - started, *misses

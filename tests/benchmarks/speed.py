@@ -41,17 +41,17 @@ def london(count):
 
 def request_for(path):
     photo = symgui.read_photo(path)
-    return FitRequest(symgui.load_model(), photo, detected(photo))
+    return FitRequest.of(symgui.load_model(), photo, detected(photo))
 
 
 def enlarged(request, side, crop=False):
     """The same face in a square photo of `side` pixels; with `crop`, the face fills it."""
-    points, (width, _) = anchor_points(request.anchors), request.photo.size
+    points, (width, _) = anchor_points(request.inputs.anchors), request.photo.size
     span = int(1.3 * np.ptp(points, axis=0).max()) if crop else width
     left, top = (points.mean(axis=0) - span / 2).astype(int) if crop else (0, 0)
     pixels = cv2.resize(request.photo.pixels[top : top + span, left : left + span], (side, side))
-    anchors = anchors_from_points(request.anchors, (points - (left, top)) * side / span, "detected")
-    return FitRequest(request.model, symgui.Photo(pixels), anchors)
+    anchors = anchors_from_points(request.inputs.anchors, (points - (left, top)) * side / span, "detected")
+    return FitRequest.of(request.model, symgui.Photo(pixels), anchors)
 
 
 def process(*arguments, one_core=False, environment=None):

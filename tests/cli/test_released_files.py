@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 import symgui
 from symgui.cli.main import app
+from symgui.fitting.recipe import upgraded_recipe
 from symgui.io.models.native import read_model, write_model
 from symgui.io.samples import sample_portrait
 from symgui.results.fit_file import read_fit
@@ -44,7 +45,7 @@ def test_a_fit_opens_whole_draws_and_repeats(tmp_path, name, model):
     run("fit", sample_portrait(), "--like", fit, "--out", tmp_path, *option)
     again = json.loads((tmp_path / "portrait/fit.json").read_text())
     for key in ("anchors", "recipe", "pairs", "own_points", "excluded", "locked", "restart"):
-        assert again[key] == stored[key]
+        assert again[key] == (upgraded_recipe(stored[key]) if key == "recipe" else stored[key])
     # Another processor rounds otherwise, and the fit then ends a little way off.
     assert again["l1"] == pytest.approx(stored["l1"], rel=0.05)
 

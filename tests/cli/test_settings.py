@@ -23,7 +23,7 @@ def test_a_given_model_overrides_that_of_an_earlier_fit(earlier, small_model, by
     shelve(small_model, "small")
     face = symgui.fit_photo(sample_portrait(), model="small" if by_name else small_model, like=earlier)
     assert (face.result.model_digest, face.result.recipe.name) == (small_model.digest, "paper")
-    assert max(face.result.pairs.left) < small_model.vertex_count
+    assert max(face.result.inputs.pairs.left) < small_model.vertex_count
 
 
 def test_an_earlier_fit_is_not_repeated_with_other_corrections_in_silence(small_model, tmp_path):

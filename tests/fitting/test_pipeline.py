@@ -26,7 +26,7 @@ def face(model):
 
 @pytest.fixture(scope="module")
 def request_(model, face):
-    return FitRequest(model, face.photo, face.anchors)
+    return FitRequest.of(model, face.photo, face.anchors)
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +84,7 @@ def test_stopping_keeps_the_state_reached_and_can_be_resumed(request_, result):
 
 
 def test_the_paper_recipe_frees_only_what_the_paper_does(model, request_):
-    stages = [stage.parameters for stage in fit(replace(request_, recipe=RECIPES["paper"])).stages]
+    stages = [stage.parameters for stage in fit(request_.with_inputs(recipe=RECIPES["paper"])).stages]
     assert not stages[0].identity.shape.any()
     assert np.count_nonzero(stages[1].identity.shape) == round(0.2 * model.shape.count)
     assert np.count_nonzero(stages[2].identity.albedo) == round(0.2 * model.albedo.count)
@@ -95,8 +95,8 @@ def test_the_paper_recipe_frees_only_what_the_paper_does(model, request_):
 
 
 def test_symmetry_evens_the_albedo_only_through_the_pairs_given(request_):
-    def after_light(recipe, pairs=None):
-        return fit(replace(request_, recipe=RECIPES[recipe], pairs=pairs, last_stage=2))
+    def after_light(recipe, pairs=request_.inputs.pairs):
+        return fit(replace(request_, last_stage=2).with_inputs(recipe=RECIPES[recipe], pairs=pairs))
 
     without = after_light("paper-no-symmetry")
     assert after_light("paper").stages[2].albedo_asymmetry < without.stages[2].albedo_asymmetry / 2
@@ -113,7 +113,7 @@ def test_a_grey_photo_gets_a_grey_reconstruction(model, request_):
 def test_five_anchors_are_enough(model, face):
     points = locate_anchors(model, face.truth, FIVE_POINT)
     five = {name: Anchor(*point) for name, point in zip(FIVE_POINT, points.tolist(), strict=True)}
-    found = fit(FitRequest(model, face.photo, five)).parameters
+    found = fit(FitRequest.of(model, face.photo, five)).parameters
     assert pose_error(found.camera, face.truth.camera) < 5
     assert degrees_between(found.light.direction, face.truth.light.direction) < 8
 
@@ -131,7 +131,7 @@ def test_five_anchors_are_enough(model, face):
 )
 def test_unusable_anchors_are_refused_with_the_cause(request_, spoil, message):
     with pytest.raises(InputError, match=message):
-        fit(replace(request_, anchors=spoil(request_.anchors)))
+        fit(request_.with_inputs(anchors=spoil(request_.inputs.anchors)))
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_unusable_anchors_are_refused_with_the_cause(request_, spoil, message):
 )
 def test_hopeless_input_gives_finite_numbers_and_doubts(model, request_, case):
     rng, shape = np.random.default_rng(0), request_.photo.pixels.shape
-    priorless = request_.recipe
+    priorless = request_.inputs.recipe
     for term in ("shape_prior", "albedo_prior", "light_prior", "camera_prior", "expression_prior"):
         priorless = priorless.without_term(term)
     changes = {
@@ -147,11 +147,13 @@ def test_hopeless_input_gives_finite_numbers_and_doubts(model, request_, case):
         "white": {"photo": Photo(np.full(shape, 255, np.uint8))},
         "noise": {"photo": Photo(rng.integers(0, 256, shape, np.uint8))},
         "scattered": {"anchors": {name: Anchor(*rng.uniform(0, 400, 2).tolist()) for name in IBUG68}},
-        "swapped": {"anchors": {mirror_name(name): anchor for name, anchor in request_.anchors.items()}},
+        "swapped": {
+            "anchors": {mirror_name(name): anchor for name, anchor in request_.inputs.anchors.items()}
+        },
         "no priors": {"recipe": priorless},
         "all excluded": {"excluded": ((200, 200, 900),)},
     }[case]
-    spoilt = replace(request_, **changes)
+    spoilt = replace(request_, photo=changes.pop("photo", request_.photo)).with_inputs(**changes)
     result = fit(spoilt)
     assessment = assess(model, spoilt.photo, result)
     assert result.parameters.fault(model) is None
@@ -162,12 +164,10 @@ def test_hopeless_input_gives_finite_numbers_and_doubts(model, request_, case):
 
 
 def test_a_locked_value_stays_and_a_term_that_is_off_is_left_out(request_):
-    stage = msgspec.structs.replace(request_.recipe.stages[2], off=("symmetry",))
-    changed = replace(
-        request_,
-        recipe=request_.recipe.with_stage(2, stage),
+    stage = msgspec.structs.replace(request_.inputs.recipe.stages[2], off=("symmetry",))
+    changed = replace(request_, last_stage=2).with_inputs(
+        recipe=request_.inputs.recipe.with_stage(2, stage),
         locked={("light_direction", 0): 10.0},
-        last_stage=2,
     )
     result = fit(changed)
     assert result.parameters.light.angles[0] == 10
@@ -178,7 +178,7 @@ def test_an_excluded_patch_does_not_affect_the_light(face, request_, result):
     x, y = anchor_points(face.anchors, ["left_jaw_4", "nose_tip"]).mean(axis=0)
     pixels = face.photo.pixels.copy()
     pixels[int(y) - 12 : int(y) + 12, int(x) - 12 : int(x) + 12] = (0, 255, 0)
-    covered = replace(request_, photo=Photo(pixels), excluded=((x, y, 22),))
+    covered = replace(request_, photo=Photo(pixels)).with_inputs(excluded=((x, y, 22),))
     found = fit(covered).parameters
     assert np.linalg.norm(gather_evidence(covered, found).samples - (x, y), axis=1).min() > 20
     assert degrees_between(found.light.direction, result.parameters.light.direction) < 2

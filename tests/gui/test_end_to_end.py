@@ -53,7 +53,7 @@ def test_open_click_anchors_pick_a_pair_change_a_weight_fit_save_and_reopen(
         QTest.mouseClick(window.toolbar.buttons["Fit"], LEFT)
     settle(session)
     result = session.face.result
-    assert len(result.stages) == 5 and result.pairs.left == (left,)
+    assert len(result.stages) == 5 and result.inputs.pairs.left == (left,)
     assert result.recipe.stages[3].weights["symmetry"] == 33 and session.display.assessment.l1 < 16
 
     project = tmp_path / "portrait.symgui"
@@ -72,7 +72,7 @@ def test_open_click_anchors_pick_a_pair_change_a_weight_fit_save_and_reopen(
     assert again.project.path == project and again.fitting.stale is None
     assert (again.face.anchors, again.pairs, again.document.recipe) == (
         result.anchors,
-        result.pairs,
+        result.inputs.pairs,
         result.recipe,
     )
     assert again.display.parameters.to_plain() == result.parameters.to_plain()

@@ -120,7 +120,7 @@ def test_pairs_picked_on_the_photo_are_the_ones_the_fit_uses(qtbot, fitted, pane
     cheek = on_cheek(fitted.model, scene.pixels)
     QTest.mouseClick(view, LEFT, pos=point(view.projection.to_widget(scene.pixels[cheek])))
     assert fitted.pairs.left == (cheek,)
-    assert fitted.fitting.request().chosen_pairs == fitted.pairs
+    assert fitted.fitting.request().inputs.pairs == fitted.pairs
     assert "pairs" in fitted.fitting.stale.reason
 
 

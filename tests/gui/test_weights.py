@@ -40,7 +40,8 @@ def test_every_setting_of_a_stage_can_be_changed_saved_and_reset(
         form.regions,
     ):
         tick(qtbot, box)
-    tick(qtbot, form.options["robust"])
+    tick(qtbot, form.options["clipping"])
+    tick(qtbot, form.losses["pixels"])
 
     recipe, usual = session.document.recipe, DEFAULT.stages[2]
     stage = recipe.stages[2]
@@ -49,7 +50,8 @@ def test_every_setting_of_a_stage_can_be_changed_saved_and_reset(
     assert set(stage.active_weights) ^ set(usual.active_weights) == {"symmetry", "highlights"}
     assert set(stage.free) ^ set(usual.free) == {"gain"}
     assert stage.regions
-    assert recipe.options.robust != DEFAULT.options.robust
+    assert recipe.options.clipping != DEFAULT.options.clipping
+    assert DEFAULT.losses.keys() - recipe.losses.keys() == {"pixels"}
     assert recipe.stages[3] == DEFAULT.stages[3]
     assert panel.recipes.currentText() == "default (edited)"
 

@@ -43,7 +43,7 @@ def test_a_typed_recipe_may_have_any_case_and_line_end(tmp_path):
         ("= 4", "= 4.5", "stage 1: .*iterations"),
         ("= 4", "= 4\nshape_fraction = 1.5", "shape_fraction is 1.5"),
         ('name = "Pose"', "", "stage 1: .*name"),
-        ("[[stages]]", "[options]\nrobust = 3\n[[stages]]", "options.robust"),
+        ("[[stages]]", "[options]\nclipping = 3\n[[stages]]", "options.clipping"),
         (TYPED, "", "stages: there must be"),
     ],
 )
@@ -56,3 +56,16 @@ def test_an_invalid_recipe_is_refused_naming_the_key(tmp_path, old, new, message
 def test_an_unknown_name_lists_the_recipes():
     with pytest.raises(InputError, match=r"papr: .*default, paper"):
         load_recipe("papr")
+
+
+@pytest.mark.parametrize(
+    ("table", "robust"),
+    [
+        ("", {"texture_edges", "contour_edges"}),
+        ("[options]\nrobust = true", {"texture_edges", "contour_edges", "anchors", "pixels"}),
+        ("[losses]\nPixels = 'Cauchy'\nanchors = 'squared'", {"pixels"}),
+    ],
+)
+def test_losses_are_named_or_come_from_the_released_option(tmp_path, table, robust):
+    (path := tmp_path / "r.toml").write_text(f"{table}\n[[stages]]\nname = 'a'\nfree = []\nweights = {{}}")
+    assert {term for term, loss in load_recipe(path).losses.items() if loss == "cauchy"} == robust

@@ -3,17 +3,18 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from symgui.solver.levenberg_marquardt import NormalEquations, Stop, minimise
+from symgui.solver.levenberg_marquardt import Stop, minimise
+from symgui.solver.normal_equations import Group, NormalEquations
 
 
 class Rosenbrock:
     def __init__(self, lowest=(-np.inf, -np.inf), highest=(np.inf, np.inf), rebinds=False):
-        self.lowest, self.highest, self.rebinds = np.array(lowest), np.array(highest), rebinds
+        self.lower_bounds, self.upper_bounds, self.rebinds = np.array(lowest), np.array(highest), rebinds
 
     def residuals(self, x):
         return np.array([10 * (x[1] - x[0] ** 2), 1 - x[0]])
 
-    def rebind(self, x):
+    def update_correspondences(self, x):
         return self.rebinds
 
     def costs(self, x):
@@ -21,7 +22,9 @@ class Rosenbrock:
 
     def linearise(self, x):
         jacobian = np.array([[-20 * x[0], 10], [-1, 0]])
-        return NormalEquations(self.costs(x), jacobian.T @ jacobian, jacobian.T @ self.residuals(x))
+        return NormalEquations(
+            self.costs(x), [Group(np.arange(2), jacobian.T @ jacobian, jacobian.T @ self.residuals(x))]
+        )
 
 
 START = np.array([-1.2, 1.0])
@@ -75,3 +78,20 @@ def test_rebinds_are_marked_at_the_interval():
 def test_says_why_it_cannot_go_on():
     assert minimise(Rosenbrock(), np.array([np.nan, 0]), iterations=5, tolerance=0).stop is Stop.NOT_FINITE
     assert minimise(Rosenbrock(START, START), START, iterations=5, tolerance=0).stop is Stop.NOTHING_TO_DO
+
+
+@pytest.mark.parametrize(("own", "shared"), [((3, 3, 3), 4), ((0, 0), 4), ((2, 5), 0), ((6,), 1)])
+def test_eliminating_each_group_gives_the_dense_step(own, shared):
+    rng, size = np.random.default_rng(0), sum(own) + shared
+    hessian, gradient, groups = np.zeros((size, size)), np.zeros(size), []
+    for end, count in zip(np.cumsum(own), own, strict=True):
+        columns = np.r_[end - count : end, size - shared : size]
+        jacobian = rng.normal(size=(20, len(columns))) * rng.uniform(0.01, 100, len(columns))
+        groups.append(Group(columns, jacobian.T @ jacobian, jacobian.T @ rng.normal(size=20)))
+        hessian[np.ix_(columns, columns)] += groups[-1].hessian
+        gradient[columns] += groups[-1].gradient
+    equations, free = NormalEquations({}, groups, shared), np.arange(size) % 3 != 1
+    step = equations.damped_step(0.1, ~free)
+    damped = (hessian + 0.1 * np.diag(np.diag(hessian)))[np.ix_(free, free)]
+    assert step[free] == pytest.approx(-np.linalg.solve(damped, gradient[free])) and not step[~free].any()
+    assert equations.expected_gain(step) == pytest.approx(-2 * gradient @ step - step @ hessian @ step)

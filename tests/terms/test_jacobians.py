@@ -10,6 +10,7 @@ from symgui.fitting.problem import Problem
 from symgui.fitting.recipe import Stage
 from symgui.fitting.request import FitRequest
 from symgui.fitting.setup import observe, stage_space
+from symgui.fitting.view_cost import ViewCost
 from symgui.photo.photo import Photo
 from symgui.render.parameters import BLOCKS
 from symgui.render.scene import Scene
@@ -29,13 +30,15 @@ STEPS = {
 }
 
 
-@pytest.fixture(scope="module", params=["colour", "grey with a lens", "paper", "one region"])
+@pytest.fixture(scope="module", params=["colour", "grey with a lens", "paper", "one region", "clipped"])
 def setting(request, model):
     face = rendered_face(model, 3, angles=(20, 5, -8), light=(35, 15), plain=request.param == "paper")
     pixels, focal = face.photo.pixels, None
     if request.param == "grey with a lens":
         pixels, focal = pixels[..., [1, 1, 1]].copy(), 900.0
-    observed, _ = observe(FitRequest(model, Photo(pixels, focal), face.anchors))
+    if request.param == "clipped":
+        pixels = np.clip(2.2 * pixels - 90, 0, 255).astype(np.uint8)
+    observed, _ = observe(FitRequest.of(model, Photo(pixels, focal), face.anchors))
     rng = np.random.default_rng(0)
     truth = replace(face.truth, camera=replace(face.truth.camera, centre=np.array([120.0, 260.0])))
     parameters = truth.with_blocks(
@@ -54,7 +57,6 @@ def setting(request, model):
     observed = replace(
         observed,
         pyramid=(observed.pyramid[0], replace(observed.colours, pixels=spotted), observed.pyramid[2]),
-        clipping=False,
     )
     return observed, stage_space(
         Scene(model, parameters), EVERYTHING, 3 if request.param == "one region" else None
@@ -68,6 +70,8 @@ def test_jacobian_matches_finite_differences(setting, name):
     term.bind(space.scene)
     x = space.pack(space.scene.parameters)
     residuals = term.evaluate(space.unpack(x), True)
+    if name == "pixels" and observed.colours.pixels.min() == 0:
+        assert observed.clipping and term.clipped.mean() > 0.05
     assert len(residuals.values) or (name.startswith("region") and space.region is None)
 
     rng = np.random.default_rng(1)
@@ -89,13 +93,14 @@ def test_jacobian_matches_finite_differences(setting, name):
 def test_normal_equations_are_those_of_the_weighted_residuals(setting):
     observed, space = setting
     weights = {name: 1.0 + i for i, name in enumerate(TERMS)}
-    problem = Problem(observed, space, weights)
-    problem.rebind(problem.start)
+    problem = Problem([view := ViewCost(observed, space, weights)])
+    problem.update_correspondences(problem.start)
     equations = problem.linearise(problem.start)
+    hessian = equations.groups[0].hessian
 
     rows, strong_rows, values = [], [], []
-    for name, term in problem.terms.items():
-        residuals = term.evaluate(problem.parameters(problem.start), True)
+    for name, term in view.terms.items():
+        residuals = term.evaluate(problem.parameters(problem.start)[0], True)
         jacobian = np.zeros((len(residuals.values), space.size))
         for block, part in (
             residuals.jacobians | {b: np.diag(d) for b, d in residuals.diagonals.items()}
@@ -108,8 +113,9 @@ def test_normal_equations_are_those_of_the_weighted_residuals(setting):
         values.append(np.sqrt(weights[name]) * residuals.values)
     jacobian, strong, values = np.vstack(rows), np.vstack(strong_rows), np.concatenate(values)
     scales = np.sqrt(np.diag(jacobian.T @ jacobian)) + 1e-9
-    assert np.abs((equations.hessian - strong.T @ strong) / scales / scales[:, None]).max() < 1e-3
-    assert np.median(np.diag(equations.hessian) / scales**2) > 0.9
+    assert np.abs((hessian - strong.T @ strong) / scales / scales[:, None]).max() < 1e-3
+    # The rows that are left out must be faint for every unknown, judged against the whole Jacobian.
+    assert (np.diag(hessian) / scales**2).min() > 0.5
     assert np.abs((equations.gradient - jacobian.T @ values) / scales).max() < 1e-3
     assert sum(equations.costs.values()) == pytest.approx(values @ values, rel=1e-4)
 

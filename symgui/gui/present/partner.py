@@ -73,11 +73,11 @@ class Partner(QObject):
         def work(job: Job) -> Person:
             result, photo = stored.result if stored else None, session.photos.read(place[0]).photo
             if result is None and (found := detect_largest_face(photo)):
-                result = fit(FitRequest(model, photo, found.anchors()), should_stop=job.should_stop)
+                result = fit(FitRequest.of(model, photo, found.anchors()), should_stop=job.should_stop)
                 job.check()
             if result is None or not result.suits(model, photo):
                 raise InputError(f"{place[0].name}: has no fit with this model: show that photo first")
-            texture = recover_texture(model, photo, result.parameters, excluded=result.excluded)
+            texture = recover_texture(model, photo, result.parameters, excluded=result.inputs.excluded)
             return Person(place, result.parameters, texture)
 
         def failed(error: Exception) -> None:

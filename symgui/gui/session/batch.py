@@ -19,11 +19,12 @@ from symgui.photo.photo import Photo
 from symgui.project.document import Document, Entry, Face, FaceRef, Verdict
 from symgui.project.proposals import needs_search, with_found
 from symgui.project.relinking import Survey
-from symgui.project.staleness import find_staleness, finished_stages, request_for
+from symgui.project.staleness import find_staleness, request_for
 from symgui.project.stored_fit import StoredFit
 
 if TYPE_CHECKING:
-    from symgui.fitting.result import Disc, FitResult
+    from symgui.fitting.inputs import Disc
+    from symgui.fitting.result import FitResult
     from symgui.gui.session.jobs import Job
     from symgui.gui.session.session import Session
     from symgui.model.morphable import MorphableModel
@@ -161,7 +162,7 @@ def _tasks(
             return bool(face.anchors) and not face.outdated
         result = stored.result
         stale = find_staleness(result, request_for(document, face, model, _NO_PIXELS))
-        return bool(stale) or finished_stages(result) < len(document.recipe.stages)
+        return bool(stale) or result.finished_stages < len(document.recipe.stages)
 
     for done, path in enumerate(paths):
         job.progress(done, len(paths), "seeing what is left to do")

@@ -150,7 +150,7 @@ class Display(QObject):
             job.check()
             from symgui.appearance.texture import recover_texture
 
-            return recover_texture(model, photo, result.parameters, excluded=result.excluded)
+            return recover_texture(model, photo, result.parameters, excluded=result.inputs.excluded)
 
         session.jobs.run("", work, self._take_texture, on_item=self._take_assessment, key="examine")
 

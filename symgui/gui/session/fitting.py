@@ -12,7 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from symgui.errors import Cancelled, InputError
 from symgui.gui.session.fit_thread import FitThread
 from symgui.project.document import Face
-from symgui.project.staleness import Staleness, find_staleness, finished_stages, request_for
+from symgui.project.staleness import Staleness, find_staleness, request_for
 from symgui.project.stored_fit import StoredFit
 from symgui.project.triage import OUTDATED, can_be_fitted
 
@@ -83,9 +83,7 @@ class Fitting(QObject):
         """The first stage that is stale or has not run to its end; the number of stages if there is none."""
         result, stale = self._session.face.result, self.stale
         return (
-            0
-            if result is None
-            else min(finished_stages(result), stale.stage if stale else len(result.stages))
+            0 if result is None else min(result.finished_stages, stale.stage if stale else len(result.stages))
         )
 
     def start(
@@ -201,7 +199,7 @@ class Fitting(QObject):
         if request is None:
             return None
         stage = min(
-            from_stage, self.next_stage if start is None else finished_stages(earlier) if earlier else 0
+            from_stage, self.next_stage if start is None else earlier.finished_stages if earlier else 0
         )
         reusable = earlier and earlier.model_digest == request.model.digest and (stage or start)
         resume = Resume(earlier, stage, start) if earlier and reusable else None
@@ -288,7 +286,7 @@ class Fitting(QObject):
         run, request = self._run, self.request()
         if run is None or request is None or not self._is_shown(run):
             return self.stale is not None
-        return vars(replace(run.request, resume=None, last_stage=None)) != vars(request)
+        return replace(run.request, resume=None, last_stage=None) != request
 
     def _set_state(self, state: Literal["idle", "waiting", "running", "paused"]) -> None:
         if state != self.state:

@@ -33,12 +33,14 @@ class KeptRuns:
             raise InputError("This run was made before the photo was replaced.")
 
         def adopted(face: Face) -> Face:
-            inputs = replace(face, anchors=result.anchors, excluded=result.excluded, locked=result.locked)
+            inputs = replace(
+                face, anchors=result.anchors, excluded=result.inputs.excluded, locked=result.inputs.locked
+            )
             return replace(inputs, fit=fit, verdict=None, failure="")
 
         document = session.document.with_face(session.face_ref, adopted)
-        own_points = {**document.own_points, **result.own_points}  # Schemes made since need theirs.
-        document = replace(document, recipe=result.recipe, pairs=result.pairs, own_points=own_points)
+        own_points = {**document.own_points, **result.inputs.own_points}  # Schemes made since need theirs.
+        document = replace(document, recipe=result.recipe, pairs=result.inputs.pairs, own_points=own_points)
         session.fitting.discard()
         session.edit("Use run", lambda _: document)
         session.display.record_verdict()

@@ -28,7 +28,7 @@ def warm_up(session: Session) -> None:
             return
         model, recipe = load_model(), RECIPES["default"]
         brief = tuple(msgspec.structs.replace(stage, iterations=1) for stage in recipe.stages)
-        request = FitRequest(model, photo, face.anchors(), msgspec.structs.replace(recipe, stages=brief))
+        request = FitRequest.of(model, photo, face.anchors(), msgspec.structs.replace(recipe, stages=brief))
         result = fit(request, should_stop=lambda: job.should_stop() or session.fitting.running)
         job.progress(3, 4, "compiling the renderer")
         if not result.stopped:

@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from symgui.fitting.recipe import Recipe
-from symgui.fitting.result import Disc, FitResult, Lock
+from symgui.fitting.inputs import Disc, Lock
+from symgui.fitting.recipe import Recipe, upgraded_recipe
+from symgui.fitting.result import FitResult
 from symgui.landmarks.anchors import Anchor
 from symgui.landmarks.schemes import SCHEMES
 from symgui.model.pairs import Pairs
@@ -81,7 +82,7 @@ def _decode(packed: bytes, kind: type[_Value]) -> _Value:
     plain = expander.decompress(packed, _LARGEST_VALUE_BYTES)
     if not expander.eof:
         raise ValueError("a value is cut short or too large")
-    return msgspec.msgpack.decode(plain, type=kind, dec_hook=_decode_array)
+    return msgspec.msgpack.decode(plain, type=kind)
 
 
 def pack_settings(document: Document) -> bytes:
@@ -90,7 +91,7 @@ def pack_settings(document: Document) -> bytes:
 
 def unpack_settings(packed: bytes) -> Document:
     """A document with no photos."""
-    settings = _decode(packed, _Settings)
+    settings = msgspec.convert(_with_losses(_decode(packed, dict)), _Settings)
     if settings.scheme not in {**SCHEMES, **settings.own_schemes} or not settings.recipe.stages:
         raise ValueError("its scheme or its recipe is missing")
     set_aside = {digest: VertexPicks(*picks) for digest, picks in settings.set_aside.items()}
@@ -155,4 +156,11 @@ def pack_fit(result: FitResult) -> bytes:
 
 
 def unpack_fit(packed: bytes) -> FitResult:
-    return _decode(packed, FitResult)
+    plain = _decode(packed, dict)
+    # Format 1 has the inputs' fields among the result's own.
+    inputs = _with_losses(msgspec.convert(plain.get("inputs", plain), dict[str, Any]))
+    return msgspec.convert({**plain, "inputs": inputs}, FitResult, dec_hook=_decode_array)
+
+
+def _with_losses(plain: dict[str, Any]) -> dict[str, Any]:
+    return {**plain, "recipe": upgraded_recipe(msgspec.convert(plain.get("recipe"), dict[str, Any]))}

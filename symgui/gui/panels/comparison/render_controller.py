@@ -85,14 +85,7 @@ class RenderController(QObject):
         request, display = self._session.fitting.request(), self._session.display
         if request is None or (result := display.result) is None or display.history is not result.history:
             return request
-        return replace(
-            request,
-            anchors=result.anchors,
-            recipe=result.recipe,
-            pairs=result.pairs,
-            own_points=result.own_points,
-            excluded=result.excluded,
-        )
+        return replace(request, inputs=result.inputs)
 
     def _suits(self, drawing: _Drawing) -> bool:
         made, wanted = drawing.order.inputs, self._wanted

@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from symgui.analysis.doubts import Doubt, implausible_values
-from symgui.fitting.result import Lock
+from symgui.fitting.inputs import Lock
 from symgui.gui import theme
 from symgui.gui.actions import action_button
 from symgui.gui.panels.inspector.tree import ParameterTree

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from symgui.analysis.doubts import Doubt
-from symgui.fitting.result import Lock
+from symgui.fitting.inputs import Lock
 from symgui.gui import theme
 from symgui.gui.widgets.number_entry import parse_number
 from symgui.model.morphable import REGIONS, MorphableModel

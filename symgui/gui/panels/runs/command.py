@@ -41,17 +41,7 @@ def _without_needless_restart(result: FitResult, model: MorphableModel, photo: P
     """A rerun's starting point describes the face. Unless it was edited, a whole fit ends the same."""
     if result.restart is None:
         return result
-    request = FitRequest(
-        model,
-        photo,
-        result.anchors,
-        result.recipe,
-        pairs=result.pairs,
-        own_points=result.own_points,
-        excluded=result.excluded,
-        locked=result.locked,
-        last_stage=len(result.stages) - 1,
-    )
+    request = FitRequest(model, photo, result.inputs, last_stage=len(result.stages) - 1)
     same = fit(request).parameters.to_plain() == result.parameters.to_plain()
     return replace(result, restart=None) if same else result
 

@@ -173,8 +173,8 @@ class RunsPanel(QWidget):
         request, ref, entry = session.fitting.request(), session.face_ref, session.entry
         if request is None or ref is None or entry is None:
             return
-        recipes = symmetry_pair(request.recipe)
-        if not request.chosen_pairs or recipes[0] == recipes[1]:
+        recipes = symmetry_pair(request.inputs.recipe)
+        if not request.inputs.pairs or recipes[0] == recipes[1]:
             raise InputError(
                 "Symmetry has nothing to act on: it needs pairs, and a stage that fits the albedo."
             )

@@ -190,9 +190,11 @@ class SweepDialog(QDialog):
         self.lowest.commit()
         self.highest.commit()
         request, sweep = self._session.fitting.request(), self._planned()
-        if request is None or not sweep.term or sweep.stage >= len(request.recipe.stages):
+        if request is None or not sweep.term or sweep.stage >= len(request.inputs.recipe.stages):
             return
-        recipes = [with_weight(request.recipe, sweep.stage, sweep.term, weight) for weight in sweep.weights]
+        recipes = [
+            with_weight(request.inputs.recipe, sweep.stage, sweep.term, weight) for weight in sweep.weights
+        ]
 
         def work(job: Job) -> None:
             for done, result in enumerate(fit_each(request, recipes, job.should_stop), 1):

@@ -71,6 +71,15 @@ class StageForm(QWidget):
             )
             for name, description in OPTION_DESCRIPTIONS.items()
         }
+        self.losses = {
+            name: self._switch(
+                f"Robust {term.title.lower()}",
+                "Use Cauchy's loss, so that what the model cannot explain, such as hair, stops pulling.",
+                lambda recipe, _, on, name=name: recipe_edits.with_loss(recipe, name, on),
+            )
+            for name, term in TERMS.items()
+            if term.takes_loss
+        }
 
         solver = grid(6, 2)
         for index, (name, entry) in enumerate(self.numbers.items()):
@@ -89,6 +98,7 @@ class StageForm(QWidget):
             ("Solver", solver),
             ("Free parameters", _two_columns(self.blocks.values())),
             ("Options of the whole recipe", _two_columns(self.options.values())),
+            ("Losses of the whole recipe", _two_columns(self.losses.values())),
         ):
             column.addWidget(_heading(title))
             column.addLayout(layout)
@@ -108,6 +118,8 @@ class StageForm(QWidget):
         self.regions.setChecked(stage.regions)
         for name, switch in self.options.items():
             switch.setChecked(getattr(recipe.options, name))
+        for name, switch in self.losses.items():
+            switch.setChecked(recipe.losses.get(name) == "cauchy")
 
     def show_shares(self, shares: Mapping[str, float]) -> None:
         for term, row in self.rows.items():
@@ -124,6 +136,7 @@ class StageForm(QWidget):
                 self._terms.addWidget(widget, line + (line >= len(own)), place)
             tab_order += self.rows[term].widgets[:3]
         tab_order += [*self.numbers.values(), self.regions, *self.blocks.values(), *self.options.values()]
+        tab_order += self.losses.values()
         for first, second in pairwise(tab_order):
             self.setTabOrder(first, second)
 

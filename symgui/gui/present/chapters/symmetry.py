@@ -133,16 +133,7 @@ class SymmetryChapter(Chapter):
 def _three_skins(subject: Subject, job: Job) -> tuple[Skin, Skin, Skin]:
     """With no symmetry at all, with its term in the fit, and with the mirror side in the texture too."""
     model, photo, result = subject.model, subject.photo, subject.result
-    request = FitRequest(
-        model,
-        photo,
-        result.anchors,
-        result.recipe,
-        result.pairs,
-        result.own_points,
-        result.excluded,
-        result.locked,
-    )
+    request = FitRequest(model, photo, result.inputs)
     recipes = symmetry_pair(result.recipe)
     with_it, without = (
         result if recipe == result.recipe else next(fit_each(request, [recipe], job.should_stop))
@@ -150,7 +141,9 @@ def _three_skins(subject: Subject, job: Job) -> tuple[Skin, Skin, Skin]:
     )
 
     def skin(fitted: FitResult, mirror: bool) -> Skin:
-        texture = recover_texture(model, photo, fitted.parameters, excluded=result.excluded, mirror=mirror)
+        texture = recover_texture(
+            model, photo, fitted.parameters, excluded=result.inputs.excluded, mirror=mirror
+        )
         return Skin.of(model, fitted, texture)
 
     return skin(without, False), skin(with_it, False), skin(with_it, True)
