@@ -137,6 +137,7 @@ class Parameters:
     def from_plain(cls, plain: Mapping[str, Any]) -> "Parameters":
         """Raises a ValueError or msgspec's ValidationError if `plain` is not what `to_plain` gives."""
         found = msgspec.convert(plain, cls, dec_hook=lambda _, values: np.asarray_chkfinite(values, float))
-        if found.to_plain() != plain:  # msgspec has filled in a default.
-            raise ValueError("its parameters are incomplete")
+        for part, values in found.to_plain().items():
+            if values != plain.get(part):  # msgspec has filled in a default.
+                raise ValueError(f"its {part} is incomplete")
         return found

@@ -116,7 +116,7 @@ def test_a_sweep_plots_real_fits_and_a_click_shows_one(qtbot, panel, fitted, set
     click(qtbot, dialog.plot.viewport(), dialog.plot.place_of(2))
     shown = fitted.display.result
     assert shown.recipe.stages[4].weights["pixels"] == dialog.sweep.weights[2]
-    alone = fit(replace(fitted.fitting.request(), recipe=shown.recipe))
+    alone = fit(fitted.fitting.request().with_inputs(recipe=shown.recipe))
     assert shown.parameters.to_plain() == alone.parameters.to_plain()
     qtbot.keyClick(dialog.plot, Qt.Key.Key_Left)
     assert dialog.chosen == 1
