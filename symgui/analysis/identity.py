@@ -13,11 +13,11 @@ import cv2
 import numpy as np
 
 from symgui.appearance.albedo import observe_face
-from symgui.arrays import Array
+from symgui.arrays import Array, smoothstep
 from symgui.fitting.inputs import Disc
 from symgui.mesh.raster import Raster, rasterise
 from symgui.model.morphable import MorphableModel
-from symgui.model.smoothing import blur, smoothstep
+from symgui.model.smoothing import blur
 from symgui.photo.photo import Photo
 from symgui.render.colour import LUMINANCE
 from symgui.render.parameters import Parameters

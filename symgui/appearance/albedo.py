@@ -10,22 +10,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from symgui.appearance.albedo_weights import (
+    ViewBlur,
     bare_skin,
+    beard_mask,
     face_core,
     glare,
-    how_bearded,
-    how_well_lit,
-    how_well_seen,
+    lighting_weights,
     occlusion_mask,
     thin_lines,
+    view_blur,
+    visibility_weights,
 )
-from symgui.appearance.mirror_merge import partners, side_shares
-from symgui.appearance.shadow_marks import could_be_shading, shading_doubt, shadow_marks
-from symgui.appearance.view_blur import ViewBlur
-from symgui.arrays import Array
+from symgui.appearance.mirror_merge import partners, side_weights
+from symgui.appearance.shadow_marks import could_be_shading, shading_uncertainty, shadow_marks
+from symgui.arrays import Array, smoothstep
 from symgui.fitting.inputs import Disc
 from symgui.model.morphable import REGIONS, MorphableModel, Part
-from symgui.model.smoothing import blur, blur_widely, smoothstep
+from symgui.model.smoothing import blur, broad_mean
 from symgui.photo.photo import Photo
 from symgui.photo.pyramid import face_pyramid
 from symgui.render.colour import LUMINANCE, TOE, ColourTransform
@@ -47,7 +48,8 @@ def observe_face(scene: Scene, photo: Photo, excluded: Sequence[Disc] = ()) -> O
 def exposure(colours: Array, colour: ColourTransform) -> Array:
     """Pixel values (..., 3) on the scale of `albedo + TOE`, so that light acts on them as a plain factor.
 
-    Each channel takes in some grey, or one that coloured light left dark would blow its noise up.
+    Each channel is mixed with some grey. Otherwise division would amplify the noise of a channel that
+    coloured light left dark.
     """
     lifted = np.maximum(colours - colour.offset.astype(np.float32), 0) + np.float32(TOE)
     return (lifted @ _GREYING) ** np.float32(colour.gamma / colour.albedo_gamma)
@@ -73,47 +75,48 @@ class Delighting:
 
 
 def delight(scene: Scene, observed: Observations, mirror: bool = True) -> Delighting:
+    """Intrinsic decomposition with known shading. `residual` (V, 3) is log(photo / expected) throughout."""
     model, colour = scene.model, scene.parameters.colour
     colours = observed.colours.sample(scene.pixels)[0]
     exposed = exposure(colours, colour)
     fitted = _fitted_albedo(scene)
-    seen = how_well_seen(scene, observed.usable(scene.pixels))
-    nearby = ViewBlur(scene, seen)
+    seen = visibility_weights(scene, observed.usable(scene.pixels))
+    nearby = view_blur(scene, seen)
     shading = _softened_at_eyes(model, exposure(np.minimum(scene.colours, 1), colour) / fitted, nearby)
     unshaded = np.log(exposed / shading)
 
-    lit = how_well_lit(scene, colours, seen)
+    lit = lighting_weights(scene, colours, seen)
     is_skin, core = model.parts == Part.SKIN, face_core(model)
-    sure = seen * lit * is_skin * core + 1e-6
+    reliable = seen * lit * is_skin * core + 1e-6
 
-    # The fitted albedo bends towards hair, so off the core we expect the mean face in this complexion.
+    # The fitted albedo bends towards hair, so off the core we expect the mean albedo in this complexion.
     plain = np.log(np.clip(model.albedo.mean, 0, 1) + np.float32(TOE))
-    plain += np.average(np.log(fitted) - plain, 0, sure)
+    plain += np.average(np.log(fitted) - plain, 0, reliable)
     expected = plain + (np.log(fitted) - plain) * core[:, None]
-    surprise = unshaded - expected
-    surprise -= np.average(surprise, 0, sure)
-    foreign = occlusion_mask(model, surprise, seen, thin_lines(observed.colours, scene.pixels))
-    expected += (plain - expected) * foreign[:, None]
-    seen *= 1 - foreign
-    lit *= 1 - 0.9 * is_skin * glare(model, surprise, seen)
+    residual = unshaded - expected
+    residual -= np.average(residual, 0, reliable)
+    occluded = occlusion_mask(model, residual, seen, thin_lines(observed.colours, scene.pixels))
+    expected += (plain - expected) * occluded[:, None]
+    seen *= 1 - occluded
+    lit *= 1 - 0.9 * is_skin * glare(model, residual, seen)
 
     # A beard is blotchy under any light, and no model can stand in for it.
-    beard = how_bearded(model, unshaded - plain, seen * lit * is_skin)
-    doubt = shading_doubt(scene, nearby) * (1 - 0.7 * beard)
-    surprise = unshaded - expected
-    own_tone, tone = _tones(model, surprise, seen * lit * is_skin * smoothstep(doubt, 0.5, 0.2), mirror)
-    own_tone = own_tone + _rim_step(model, surprise - own_tone, seen)
-    detail = could_be_shading((surprise - own_tone) @ LUMINANCE, doubt)
+    beard = beard_mask(model, unshaded - plain, seen * lit * is_skin)
+    uncertainty = shading_uncertainty(scene, nearby) * (1 - 0.7 * beard)
+    residual = unshaded - expected
+    own_tone, tone = _tones(model, residual, seen * lit * is_skin * smoothstep(uncertainty, 0.5, 0.2), mirror)
+    own_tone = own_tone + _rim_step(model, residual - own_tone, seen)
+    detail = could_be_shading((residual - own_tone) @ LUMINANCE, uncertainty)
     # Where the light only grazes, blotches are the shape's errors. The pores and stubble on them are real.
-    blotches = nearby(detail, 2.5) * smoothstep(doubt, 0.12, 0.35) * is_skin
-    seen *= 1 - is_skin * shadow_marks(scene, nearby, doubt, detail)
+    blotches = nearby(detail, 2.5) * smoothstep(uncertainty, 0.12, 0.35) * is_skin
+    seen *= 1 - is_skin * shadow_marks(scene, nearby, uncertainty, detail)
 
     gain = np.exp(tone - own_tone - blotches[:, None]) / shading
-    own_share, mirror_share = side_shares(scene, seen, lit, mirror)
+    own_weight, mirror_weight = side_weights(scene, seen, lit, mirror)
     return Delighting(
-        own=gain * own_share[:, None],
-        mirrored=gain[partners(model)] * mirror_share[:, None],
-        rest=_teeth_below_white(scene, np.exp(expected + tone)) * (1 - own_share - mirror_share)[:, None],
+        own=gain * own_weight[:, None],
+        mirrored=gain[partners(model)] * mirror_weight[:, None],
+        rest=_teeth_below_white(scene, np.exp(expected + tone)) * (1 - own_weight - mirror_weight)[:, None],
         exposure=exposed,
     )
 
@@ -121,7 +124,7 @@ def delight(scene: Scene, observed: Observations, mirror: bool = True) -> Deligh
 def _softened_at_eyes(model: MorphableModel, shading: Array, nearby: ViewBlur) -> Array:
     """The lids' rims are finer than a fit can place, so dividing by their shading would outline each eye."""
     level = np.log(shading @ LUMINANCE)
-    change = nearby(level, 1.0) - level * nearby(np.ones_like(level), 1.0)
+    change = nearby(level, 1) - level * nearby(np.ones_like(level), 1)
     return shading * np.exp(change * smoothstep(model.regions[:, REGIONS.index("eyes")], 0.5, 0.9))[:, None]
 
 
@@ -145,17 +148,17 @@ def _fitted_albedo(scene: Scene) -> Array:
     return np.where((model.parts == Part.SKIN)[:, None], tinted, fitted)
 
 
-def _tones(model: MorphableModel, surprise: Array, trust: Array, mirror: bool) -> tuple[Array, Array]:
-    """The broad part of `surprise` on each side by itself, and as it is to be kept.
+def _tones(model: MorphableModel, residual: Array, weights: Array, mirror: bool) -> tuple[Array, Array]:
+    """The broad part of `residual` on each side by itself, and as it is to be kept.
 
-    Broad differences between the sides are errors of the light, so both get one tone. Giving that tone to
-    the unseen parts too is what hides the seams.
+    Broad differences between the sides are errors of the light, so both get one tone. The unseen parts are
+    inpainted with that tone too, which hides the seams.
     """
-    own = blur_widely(model, surprise, trust)
+    own = broad_mean(model, residual, weights)
     if not mirror:
         return own, own
-    both, weighted = trust + trust[model.mirror], surprise * trust[:, None]
-    return own, blur_widely(model, (weighted + weighted[model.mirror]) / (both[:, None] + 1e-6), both)
+    both, weighted = weights + weights[model.mirror], residual * weights[:, None]
+    return own, broad_mean(model, (weighted + weighted[model.mirror]) / (both[:, None] + 1e-6), both)
 
 
 def _rim_step(model: MorphableModel, detail: Array, seen: Array) -> Array:

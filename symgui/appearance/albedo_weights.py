@@ -1,22 +1,33 @@
-"""How far the photo can be believed about the skin at each vertex. Every weight runs from 0 to 1."""
+"""Confidence in the photo's colour at each vertex: visibility, lighting, occlusion. All run from 0 to 1."""
+
+from collections.abc import Callable
 
 import cv2
 import numpy as np
 
-from symgui.arrays import Array
+from symgui.arrays import Array, smoothstep
 from symgui.landmarks.schemes import IBUG68
+from symgui.mesh.smoothing import PictureBlur
 from symgui.mesh.surface import SurfacePoints
 from symgui.mesh.vectors import lengths
 from symgui.model.morphable import REGIONS, MorphableModel, Part, once_per_model
 from symgui.model.normals import mean_normals
-from symgui.model.smoothing import blur, blur_widely, smoothstep, vertex_areas
+from symgui.model.smoothing import blur, broad_mean, dilate, vertex_areas
 from symgui.photo.pyramid import Level
 from symgui.render.colour import LUMINANCE, TOE
 from symgui.render.scene import Scene
 
-_GROWTH_STEPS = 20
+_FLOOD_RINGS = 20
 _SLIT = (3.5, 5.0)
 """Millimetres between lids or lips, over which what lies behind them becomes readable."""
+ViewBlur = Callable[[Array, float], Array]
+
+
+def view_blur(scene: Scene, seen: Array) -> ViewBlur:
+    """Takes values (V,) and a sigma in millimetres, and blurs as in the photo, where a fit's misses lie."""
+    places = (scene.pixels - scene.pixels[scene.model.face_mask].mean(axis=0)) / scene.parameters.camera.scale
+    picture, weights = PictureBlur(places, 1.5, 180), seen * vertex_areas(scene.model)
+    return lambda values, sigma: picture.mean(values, weights, sigma)
 
 
 @once_per_model
@@ -62,7 +73,7 @@ def _readable(model: MorphableModel) -> Array:
     return smoothstep(blur(model, region, 5), 0.5, 0.97)
 
 
-def how_well_seen(scene: Scene, usable: Array) -> Array:
+def visibility_weights(scene: Scene, usable: Array) -> Array:
     """Falls to 0 at grazing angles, and before the edge of whatever hides the skin."""
     model = scene.model
     in_sight = blur(model, scene.visible, 1.0)
@@ -90,18 +101,18 @@ def _how_open(scene: Scene) -> Array:
     )
 
 
-def how_well_lit(scene: Scene, colours: Array, seen: Array) -> Array:
+def lighting_weights(scene: Scene, colours: Array, seen: Array) -> Array:
     """Low in deep shade, in burnt-out highlights, and near a shadow's edge, which no fit places exactly."""
     model = scene.model
     level = np.log(np.maximum(relative_light(scene), 0.01))
     mean, square = blur(model, np.column_stack([level, level**2]), 3).T
-    unevenness = np.maximum(square - mean**2, 0)
-    unevenness = np.maximum(unevenness, 2 * blur_widely(model, unevenness[:, None], seen)[:, 0])
+    variance = np.maximum(square - mean**2, 0)
+    variance = np.maximum(variance, 2 * broad_mean(model, variance, seen))
     brightness, burnt = blur(model, np.column_stack([colours @ LUMINANCE, colours.min(axis=1) > 0.97]), 2).T
     lit = (
         smoothstep(mean, np.log(0.03), np.log(0.45))
         * smoothstep(brightness, 0.0, 0.08)
-        / (1 + unevenness / 0.06)
+        / (1 + variance / 0.06)
     )
     return (0.01 + lit) * (1 - 0.95 * smoothstep(burnt, 0.1, 0.7))
 
@@ -112,14 +123,15 @@ def relative_light(scene: Scene) -> Array:
     return light / (np.percentile(light[scene.model.face_mask], 85) + 1e-6)
 
 
-def glare(model: MorphableModel, surprise: Array, seen: Array) -> Array:
+def glare(model: MorphableModel, residual: Array, seen: Array) -> Array:
     """1 where the photo is far brighter than expected: a highlight, or light where the fit has shadow."""
-    return smoothstep(blur(model, smoothstep(surprise @ LUMINANCE, 0.2, 0.6) * (seen > 0.02), 2.5), 0.05, 0.5)
+    return smoothstep(blur(model, smoothstep(residual @ LUMINANCE, 0.2, 0.6) * (seen > 0.02), 2.5), 0.05, 0.5)
 
 
-def how_bearded(model: MorphableModel, surprise: Array, trust: Array) -> Array:
+def beard_mask(model: MorphableModel, residual: Array, weights: Array) -> Array:
     """1 around the mouth, if that is much darker than the rest of the face would lead one to expect."""
-    zone, shade, weights = _beard_zone(model), surprise @ LUMINANCE, trust * vertex_areas(model) + 1e-9
+    zone, shade = _beard_zone(model), residual @ LUMINANCE
+    weights = weights * vertex_areas(model) + 1e-9
     darkness = np.average(shade, weights=weights * (1 - zone)) - np.average(shade, weights=weights * zone)
     return zone * smoothstep(np.asarray(darkness), 0.07, 0.15)
 
@@ -127,7 +139,7 @@ def how_bearded(model: MorphableModel, surprise: Array, trust: Array) -> Array:
 def thin_lines(level: Level, points: Array) -> Array:
     """How much darker than its surroundings, as a log, the photo gets within 2 mm of each point.
 
-    A strand of hair can pass between the vertices, so it has to be looked for in the photo itself.
+    A strand of hair can pass between the vertices, so a black-hat filter looks for it in the photo itself.
     """
     grey = np.log(cv2.GaussianBlur(level.pixels @ LUMINANCE, (0, 0), 0.7).clip(0) + np.float32(TOE))
     depth = cv2.dilate(cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((7, 7))), np.ones((5, 5)))
@@ -135,32 +147,32 @@ def thin_lines(level: Level, points: Array) -> Array:
     return depth[y, x]
 
 
-def occlusion_mask(model: MorphableModel, surprise: Array, seen: Array, lines: Array) -> Array:
-    """1 on hair, hands and background. `surprise` (V, 3) is the log of the photo's colour over the expected.
+def occlusion_mask(model: MorphableModel, residual: Array, seen: Array, lines: Array) -> Array:
+    """1 on hair, hands and background. `residual` (V, 3) is the log of the photo's colour over the expected.
 
     These reach in from the face's border, which a mole or a scar does not. In the face's core, what both
     sides have alike, such as a beard or glasses, is the person's own too.
     """
-    shade = surprise @ LUMINANCE
-    oddness = np.hypot(shade / 0.26, lengths(surprise - shade[:, None]) / 0.12)
+    shade = residual @ LUMINANCE
+    distance = np.hypot(shade / 0.26, lengths(residual - shade[:, None]) / 0.12)
     shown = (seen > 0.02) & (model.parts == Part.SKIN)
-    odd = blur(model, smoothstep(oddness, 0.6, 1.4) * shown, 2)
+    outlier = blur(model, smoothstep(distance, 0.6, 1.4) * shown, 2)
     outer = face_core(model) < 0.5
-    passable = (odd > 0.4) & (outer | (shown[model.mirror] & (odd[model.mirror] < 0.25)))
-    foreign = _grown(model, passable & outer & (blur(model, seen < 0.3, 2) > 0.05), passable)
-    # A loose strand is too thin to be odd by itself, but it hangs from dark hair, which a wrinkle does not.
+    passable = (outlier > 0.4) & (outer | (shown[model.mirror] & (outlier[model.mirror] < 0.25)))
+    occluded = _flood_fill(model, passable & outer & (blur(model, seen < 0.3, 2) > 0.05), passable)
+    # A loose strand is too thin to be an outlier, but it hangs from dark hair, which a wrinkle does not.
     thin = (lines > 0.13) & shown & outer & (bare_skin(model) > 0.5)
-    dark_hair = foreign & (shade < -0.5)
-    foreign |= thin & _grown(model, dark_hair, blur(model, dark_hair | thin, 2) > 0)
-    # Hair casts a shadow beyond itself, so bare skin is given a wider berth than brows and lips are.
-    near = smoothstep(blur(model, foreign, 3.5), 0.02, 0.35)
+    dark_hair = occluded & (shade < -0.5)
+    occluded |= thin & _flood_fill(model, dark_hair, dilate(model, dark_hair | thin))
+    # Hair casts a shadow beyond itself, so the mask is widened, and most on bare skin.
+    near = smoothstep(blur(model, occluded, 3.5), 0.02, 0.35)
     return np.maximum(near, smoothstep(blur(model, near, 5), 0.0, 0.6) * bare_skin(model))
 
 
-def _grown(model: MorphableModel, seeds: Array, passable: Array) -> Array:
-    """(V,) bool: the `passable` vertices that are joined to the `seeds`."""
-    for _ in range(_GROWTH_STEPS):
-        grown = passable & (blur(model, seeds, 2) > 0)
+def _flood_fill(model: MorphableModel, seeds: Array, passable: Array) -> Array:
+    """Flood fill: (V,) bool, the `passable` vertices that a short path joins to the `seeds`."""
+    for _ in range(_FLOOD_RINGS):
+        grown = passable & dilate(model, seeds)
         if np.array_equal(grown, seeds):
             break
         seeds = grown

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from symgui.appearance.head_matte import depth_inside, head_matte
+from symgui.appearance.head_matte import head_matte, signed_distance
 from symgui.appearance.texture import nearest_inside
-from symgui.arrays import Array
+from symgui.arrays import Array, smoothstep
 from symgui.mesh.raster import rasterise
 from symgui.mesh.surface import SurfacePoints
 from symgui.model.morphable import MorphableModel
-from symgui.model.smoothing import smoothstep
 from symgui.photo.photo import Photo
 from symgui.render.colour import TOE
 from symgui.render.picture import Window, bounding_window
@@ -43,21 +42,21 @@ class ChangeMap:
         width, height = np.maximum(np.round(extent / scene.parameters.camera.scale), 1).astype(int)
         places = (scene.pixels - (columns.start, rows.start)) * (width, height) / np.maximum(extent, 1)
         raster = rasterise(places, scene.depth, model.triangles, (width, height))
-        depth = depth_inside(raster.mask)
-        # The normals on the very outline are not to be believed, so those inside it are carried outwards.
+        depth = signed_distance(raster.mask)
+        # The normals on the very outline are unreliable, so those inside it are carried outwards.
         inner = depth > 2.5
         if not (extent.all() and inner.any()):
             return None
         nearest = np.flatnonzero(inner[raster.mask])[nearest_inside(inner).ravel()]
         surface = raster.surface[nearest]
-        zones = np.column_stack([model.face_mask, _reach(model), is_skin * _before_ears(model)])
-        face, reach, bare = cv2.split(_broadly(surface.of(zones).reshape(height, width, -1)))
+        zones = np.column_stack([model.face_mask, _head_weights(model), is_skin * _before_ears(model)])
+        face, head, bare = cv2.split(_wide_blur(surface.of(zones).reshape(height, width, -1)))
         on_face = smoothstep(face, 0.15, 0.7)
 
         colours = cv2.resize(photo.pixels[window], (width, height), interpolation=cv2.INTER_AREA)
         beyond, within = (np.interp(on_face, (0, 1), miss) for miss in (_BEYOND, _WITHIN))
-        unsure = (depth > -beyond) & (depth < within)
-        strength = reach * head_matte(colours.astype(np.float32) / 255, raster.mask, unsure)
+        unknown = (depth > -beyond) & (depth < within)
+        strength = head * head_matte(colours.astype(np.float32) / 255, raster.mask, unknown)
         # Where shadow merges with a dark background no edge stops the paint, so the fitted outline must.
         paintable = strength * np.maximum(
             on_face * smoothstep(depth, -4, 1), smoothstep(bare, 0.4, 1) * smoothstep(depth, -5, 20)
@@ -82,7 +81,7 @@ class ChangeMap:
             for values in (gain - 1, np.column_stack([paint, opacity]))
         )
         gains, paints = (
-            cv2.blendLinear(fine, _broadly(fine), self.on_face, 1 - self.on_face)
+            cv2.blendLinear(fine, _wide_blur(fine), self.on_face, 1 - self.on_face)
             for fine in (cv2.GaussianBlur(gains, (7, 7), 1.2), paints)
         )
         factors = _factors_and_offsets(gains, paints, self.strength, self.paintable)
@@ -95,12 +94,14 @@ def _window(scene: Scene) -> Window:
     margin = round(max(_BEYOND) * camera.scale)
     rows, columns = (
         slice(max(span.start - margin, 0), min(span.stop + margin, size))
-        for span, size in zip(bounding_window(scene, _reach(scene.model) > 0), camera.size[::-1], strict=True)
+        for span, size in zip(
+            bounding_window(scene, _head_weights(scene.model) > 0), camera.size[::-1], strict=True
+        )
     )
     return rows, columns
 
 
-def _reach(model: MorphableModel) -> Array:
+def _head_weights(model: MorphableModel) -> Array:
     """(V,) 1 on the face, fading over the scalp and the neck, whose shapes the photo does not tell."""
     face = model.shape.mean[model.face_mask]
     low, high = face.min(axis=0), face.max(axis=0)
@@ -119,7 +120,7 @@ def _before_ears(model: MorphableModel) -> Array:
     return smoothstep(z, back - 25, back + 5)
 
 
-def _broadly(maps: Array) -> Array:
+def _wide_blur(maps: Array) -> Array:
     """`maps` (H, W, c) blurred by about 7 mm."""
     height, width = maps.shape[:2]
     small = cv2.resize(maps, (width // 4 + 1, height // 4 + 1))
@@ -149,7 +150,7 @@ def _multiply_and_add(pixels: Array, box: Array, factors: Array) -> None:
     first, last = round(left), round(right)
     places = np.clip((np.arange(first, last) + 0.5 - left) * width / (right - left) - 0.5, 0, width - 1)
     cells = places.astype(np.uint32)
-    shares = (places - cells).astype(np.float32)
+    fractions = (places - cells).astype(np.float32)
     line = np.zeros((width + 1, 6), np.float32)
     for row in range(round(top), round(bottom)):
         y = min(max((row - top + 0.5) * height / (bottom - top) - 0.5, 0), height - 1)
@@ -159,7 +160,7 @@ def _multiply_and_add(pixels: Array, box: Array, factors: Array) -> None:
                 line[x, c] = above[x, c] + down * (below[x, c] - above[x, c])
         target = pixels[row, first:last]
         for column in range(last - first):
-            cell, following, across = cells[column], cells[column] + np.uint32(1), shares[column]
+            cell, following, across = cells[column], cells[column] + np.uint32(1), fractions[column]
             if line[cell, 0] == line[following, 0] == 1 and line[cell, 5] == line[following, 5] == 0:
                 continue  # Background, which stays as it is.
             for c in range(3):

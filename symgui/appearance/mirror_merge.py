@@ -1,11 +1,11 @@
-"""When one side of the face stands in for the other."""
+"""The mirror merge: where one side of the face stands in for the other, in the albedo and its texture."""
 
 import cv2
 import numpy as np
 
-from symgui.arrays import Array
+from symgui.arrays import Array, smoothstep
 from symgui.model.morphable import MorphableModel, Part, once_per_model
-from symgui.model.smoothing import blur, smoothstep
+from symgui.model.smoothing import blur
 from symgui.render.scene import Scene
 
 
@@ -32,7 +32,7 @@ def partners(model: MorphableModel) -> Array:
     return chosen
 
 
-def side_shares(scene: Scene, seen: Array, lit: Array, mirror: bool) -> tuple[Array, Array]:
+def side_weights(scene: Scene, seen: Array, lit: Array, mirror: bool) -> tuple[Array, Array]:
     """(V,) each: how much of a vertex's colour is its own, and how much its partner's.
 
     A side that shows well enough keeps all its own marks, even if the other side shows better.
@@ -41,9 +41,9 @@ def side_shares(scene: Scene, seen: Array, lit: Array, mirror: bool) -> tuple[Ar
     lit = lit.copy()
     for eye in _eyeballs(model):
         lit[eye] = lit[eye] @ seen[eye] / (seen[eye].sum() + 1e-6)
-    bright_enough = seen * smoothstep(np.sqrt(lit), 0.05, 0.38)
+    usable = seen * smoothstep(np.sqrt(lit), 0.05, 0.38)
     if not mirror:
-        return bright_enough, np.zeros_like(seen)
+        return usable, np.zeros_like(seen)
     quality = lit * np.clip(blur(model, scene.facing, 3), 0.05, 1)
     shown = quality * seen
     rival = shown[partner]
@@ -51,5 +51,5 @@ def side_shares(scene: Scene, seen: Array, lit: Array, mirror: bool) -> tuple[Ar
     # An eye is kept or replaced whole, since a blend of two would have two irises.
     for eye in _eyeballs(model):
         good_enough[eye] = shown[eye].sum() >= 0.4 * rival[eye].sum()
-    own = bright_enough * good_enough
-    return own, (1 - own) * bright_enough[partner]
+    own = usable * good_enough
+    return own, (1 - own) * usable[partner]

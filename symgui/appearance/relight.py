@@ -7,9 +7,9 @@ import numpy as np
 from symgui.appearance.albedo import delight, exposure, observe_face
 from symgui.appearance.albedo_weights import relative_light
 from symgui.appearance.change_map import ChangeMap
-from symgui.arrays import Array
+from symgui.arrays import Array, smoothstep
 from symgui.model.morphable import MorphableModel
-from symgui.model.smoothing import blur, smoothstep
+from symgui.model.smoothing import blur
 from symgui.photo.photo import Photo
 from symgui.render.colour import LUMINANCE, TOE
 from symgui.render.lighting import Light
@@ -25,10 +25,10 @@ class Relighting:
     def __init__(self, model: MorphableModel, photo: Photo, parameters: Parameters) -> None:
         self._photo = photo
         self._scene = scene = Scene(model, parameters)
-        skin = delight(scene, observe_face(scene, photo))
-        self._albedo = skin.albedo(model)
+        delighting = delight(scene, observe_face(scene, photo))
+        self._albedo = delighting.albedo(model)
         self._before = np.maximum(scene.shade(self._albedo), 0)
-        is_skin = _is_skin(scene, skin.exposure / exposure(self._before, parameters.colour))
+        is_skin = _is_skin(scene, delighting.exposure / exposure(self._before, parameters.colour))
         self._most_gain = 1.25 + 1.75 * is_skin[:, None]
         self._shade = smoothstep(relative_light(scene), 0.55, 0.15)
         self._map = ChangeMap.over(scene, photo, is_skin)
@@ -60,10 +60,10 @@ def _is_skin(scene: Scene, ratio: Array) -> Array:
     Where that too is black, skin is taken to fade out around the face, as a light would.
     """
     model, light = scene.model, relative_light(scene) * scene.visible
-    telling = scene.visible * (light >= light[model.mirror])
+    better_lit = scene.visible * (light >= light[model.mirror])
     legible = np.maximum(smoothstep(light, 0.15, 0.4), smoothstep(scene.colours @ LUMINANCE, 0.03, 0.07))
     like_skin = legible * smoothstep(np.abs(np.log(ratio)).max(axis=1), 0.5, 0.25)
-    votes = np.column_stack([like_skin, 1 - legible, np.ones_like(light)]) * telling[:, None]
+    votes = np.column_stack([like_skin, 1 - legible, np.ones_like(light)]) * better_lit[:, None]
     counts = blur(model, votes + votes[model.mirror], 5).T
     skin, black = counts[:2] / (counts[2] + 0.02)
     around_face = black * np.sqrt(2 * blur(model, model.face_mask, 20))

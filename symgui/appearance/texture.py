@@ -38,12 +38,15 @@ def recover_texture(
 ) -> Array:
     """(size, size, 3) uint8 sRGB albedo of the whole head, with row 0 at v = 1. See `recover_albedo`."""
     scene = Scene(model, parameters)
-    skin = delight(scene, observe_face(scene, photo, excluded), mirror)
+    delighting = delight(scene, observe_face(scene, photo, excluded), mirror)
     sides = []
-    if skin.own.any():
-        patch = _Patch.around(scene, photo, skin.own[:, 0] > 0, size * _TEXELS_PER_MILLIMETRE)
-        sides = [(skin.own, patch), (skin.mirrored, replace(patch, places=patch.places[partners(model)]))]
-    rest, bands = skin.rest - TOE, []
+    if delighting.own.any():
+        patch = _Patch.around(scene, photo, delighting.own[:, 0] > 0, size * _TEXELS_PER_MILLIMETRE)
+        sides = [
+            (delighting.own, patch),
+            (delighting.mirrored, replace(patch, places=patch.places[partners(model)])),
+        ]
+    rest, bands = delighting.rest - TOE, []
     for texels in _texel_bands(model, size):
         band = texels.of(rest).reshape(-1, size, 3)
         for gains, side in sides:
@@ -92,7 +95,7 @@ def _texel_bands(model: MorphableModel, size: int) -> Iterator[SurfacePoints]:
     triangles, corners = _texel_triangles(model, size), _texel_corners(model, size)
     for top in range(0, size, _BAND_ROWS):
         band = triangles[top : top + _BAND_ROWS].astype(np.int32)
-        weights = _corner_weights(band, top, corners).reshape(-1, 3)
+        weights = _barycentric_weights(band, top, corners).reshape(-1, 3)
         yield SurfacePoints(model.triangles.take(band.ravel(), axis=0), weights)
 
 
@@ -111,8 +114,8 @@ def _texel_triangles(model: MorphableModel, size: int) -> Array:
 
 
 @kernel(error_model="numpy")
-def _corner_weights(triangles: Array, top: int, corners: Array) -> Array:
-    """Barycentric weights for rows of texels from `top` on. A texel outside its triangle lands on the rim."""
+def _barycentric_weights(triangles: Array, top: int, corners: Array) -> Array:
+    """(rows, columns, 3) for the texels from row `top` on. A texel outside its triangle lands on the rim."""
     rows, columns = triangles.shape
     weights = np.empty((rows, columns, 3), np.float32)
     for row in range(rows):
@@ -123,10 +126,10 @@ def _corner_weights(triangles: Array, top: int, corners: Array) -> Array:
             a, b, c = bx * cy - cx * by, cx * ay - ax * cy, ax * by - bx * ay
             area = a + b + c
             a, b, c = max(a * area, 0.0), max(b * area, 0.0), max(c * area, 0.0)
-            share = 1 / (a + b + c)
-            weights[row, column, 0] = a * share
-            weights[row, column, 1] = b * share
-            weights[row, column, 2] = c * share
+            scale = 1 / (a + b + c)
+            weights[row, column, 0] = a * scale
+            weights[row, column, 1] = b * scale
+            weights[row, column, 2] = c * scale
     return weights
 
 

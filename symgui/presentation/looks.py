@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from symgui.arrays import Array
+from symgui.arrays import Array, smoothstep
 from symgui.mesh.topology import half_edges
 from symgui.model.morphable import MorphableModel, Part, once_per_model
-from symgui.model.smoothing import smoothstep
 from symgui.render.colour import DISPLAY_GAMMA
 from symgui.render.lamps import brightness
 from symgui.render.scene import Scene

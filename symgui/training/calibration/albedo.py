@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from symgui.arrays import Array
+from symgui.arrays import Array, smoothstep
 from symgui.model.morphable import Part
 from symgui.model.pca import Pca
-from symgui.model.smoothing import smoothstep
 from symgui.render.colour import DISPLAY_GAMMA, LUMINANCE, encode
 from symgui.training.calibration.delighting import against_tone, reflectances, skin_tones
 from symgui.training.calibration.sampling import Sample

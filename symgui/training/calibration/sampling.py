@@ -6,11 +6,10 @@ import cv2
 import numpy as np
 from scipy.interpolate import RBFInterpolator
 
-from symgui.arrays import Array
+from symgui.arrays import Array, smoothstep
 from symgui.landmarks.schemes import WEBMORPH189
 from symgui.mesh.vectors import dot, lengths, unit
 from symgui.model.morphable import Part
-from symgui.model.smoothing import smoothstep
 from symgui.render.camera import Camera
 from symgui.render.occlusion import Visibility
 from symgui.training.calibration.landmarks import ON_OUTLINE, Landmarks, outward_from_face

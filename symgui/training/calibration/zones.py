@@ -6,11 +6,10 @@ import numpy as np
 from scipy import sparse
 from scipy.interpolate import make_interp_spline
 
-from symgui.arrays import Array
+from symgui.arrays import Array, smoothstep
 from symgui.mesh.surface import SurfacePoints
 from symgui.mesh.vectors import lengths
 from symgui.model.morphable import Part
-from symgui.model.smoothing import smoothstep
 from symgui.training.calibration.landmarks import LandmarkPlacer
 from symgui.training.calibration.marks import INDEX
 from symgui.training.calibration.mean_shape import MeanShape

@@ -11,12 +11,11 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from symgui.arrays import Array
+from symgui.arrays import Array, smoothstep
 from symgui.mesh.surface import SurfacePoints
 from symgui.mesh.vectors import cross, lengths, unit
 from symgui.model.morphable import Part
 from symgui.model.normals import tangent_operators
-from symgui.model.smoothing import smoothstep
 from symgui.training.head import pieces, quads
 from symgui.training.head.atlas import place_island
 from symgui.training.head.makehuman import MakeHuman

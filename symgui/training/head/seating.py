@@ -3,9 +3,8 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from symgui.arrays import Array
+from symgui.arrays import Array, smoothstep
 from symgui.mesh.vectors import unit
-from symgui.model.smoothing import smoothstep
 from symgui.training.head import loops
 from symgui.training.head.mesh import PIECE_STEP, HeadMesh
 from symgui.training.head.quads import steps_from
