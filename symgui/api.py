@@ -19,6 +19,7 @@ from symgui.fitting.result import Progress
 from symgui.io.atomic import check_writable
 from symgui.io.export.kinds import export_targets, folder_targets, sheet_files
 from symgui.io.landmarks.files import files_beside, largest_face, read_beside, read_sheet
+from symgui.io.landmarks.sheet import Sheet
 from symgui.io.photo.file import find_photos, read_photo
 from symgui.io.recipe_file import load_recipe
 from symgui.io.stamp import stamp_of
@@ -38,10 +39,11 @@ from symgui.results.contact_sheet import (
     sheet_output,
     write_contact_sheet,
 )
-from symgui.results.exporting import OnProgress, make_exports
+from symgui.results.exporting import make_exports
 from symgui.results.fit_file import read_request
 from symgui.results.fit_folder import FIT_NAMES, PhotoFolder, fit_files, photo_folders
 from symgui.results.photo_output import export_output, photo_output
+from symgui.runtime.progress import Report
 from symgui.runtime.workers import Outcome, run_each
 
 PathLike = str | Path
@@ -66,7 +68,7 @@ class FittedFace(ExportedFace):
         *kinds: str,
         light: tuple[float, float] | None = None,
         replace: bool = False,
-        on_progress: OnProgress | None = None,
+        on_progress: Report | None = None,
     ) -> list[Path]:
         """Write one export to a file, or several to a folder, and return the files. See `docs/exports.md`.
 
@@ -131,10 +133,10 @@ def fit_photo(
         sheet = read_sheet(Path(landmarks), path)
     elif landmarks is not None:
         request = request.with_inputs(anchors=landmarks)
-    elif like is None and not (sheet := read_beside(path) if path else None):
-        request = request.with_inputs(anchors=_detect(pixels, blamed))
+    elif like is None:
+        sheet = find_landmarks(pixels, path)
     if sheet:
-        request, blamed = request.with_inputs(anchors=largest_face(sheet)), sheet.sources[0]
+        request, blamed = request.with_inputs(anchors=largest_face(sheet)), (*sheet.sources, blamed)[0]
         notes += sheet.notes
     try:
         result = fit(request, on_progress, should_stop)
@@ -155,12 +157,15 @@ def _loaded(recipe: PathLike | Recipe) -> Recipe:
     return recipe if isinstance(recipe, Recipe) else load_recipe(recipe)
 
 
-def _detect(photo: Photo, name: PathLike) -> Anchors:
-    if (face := detect_largest_face(photo)) is None:
-        raise InputError(
-            f"{name}: no face was found. Place its anchors in the window, or give a landmark file"
-        )
-    return face.anchors()
+def find_landmarks(photo: Photo, path: Path | None) -> Sheet:
+    """The landmark files beside the photo, or else the detector's largest face."""
+    if path and (beside := read_beside(path)):
+        return beside
+    if face := detect_largest_face(photo):
+        return Sheet(path, [face.anchors()])
+    raise InputError(
+        f"{path or 'the photo'}: no face was found. Place its anchors in the window, or give a landmark file"
+    )
 
 
 @dataclass(frozen=True)
@@ -177,24 +182,14 @@ class FitReport:
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class _FitAndSave:
-    landmarks: PathLike | None
-    recipe: Recipe | None
-    model: PathLike | None
-    like: PathLike | None
-    on_progress: Callable[[Progress], None] | None
-
-    def __call__(self, place: PhotoFolder) -> FitReport:
-        place.check()
-        face = fit_photo(
-            place.photo, self.landmarks, self.recipe, self.model, like=self.like, on_progress=self.on_progress
-        )
-        folder = place.write(fit_files(place.folder, face, face.model_reference), face.stamp)[0].parent
-        assessment = face.assessment
-        return FitReport(
-            place.photo, folder, None, assessment.l1, face.result.seconds, assessment.doubts, face.notes
-        )
+def _fit_and_save(fit_one: Callable[[Path], FittedFace], place: PhotoFolder) -> FitReport:
+    place.check()
+    face = fit_one(place.photo)
+    folder = place.write(fit_files(place.folder, face, face.model_reference), face.stamp)[0].parent
+    assessment = face.assessment
+    return FitReport(
+        place.photo, folder, None, assessment.l1, face.result.seconds, assessment.doubts, face.notes
+    )
 
 
 def fit_many(
@@ -223,7 +218,8 @@ def fit_many(
     jobs = min(jobs, len(photos))
     if jobs == 1 and like is None:
         threading.Thread(target=prepare_texture, args=(load_model(model),)).start()
-    work = _FitAndSave(landmarks, chosen, model, like, on_progress if jobs == 1 else None)
+    fit_one = partial(fit_photo, landmarks=landmarks, recipe=chosen, model=model, like=like)
+    work = partial(_fit_and_save, partial(fit_one, on_progress=on_progress if jobs == 1 else None))
     places = photo_folders(photos, out, FIT_NAMES, input_files(landmarks, recipe, model, like), replace)
     return (_report(outcome) for outcome in run_each(work, places, jobs, should_stop))
 
@@ -239,7 +235,7 @@ def export_into(
     face: FittedFace,
     kinds: Sequence[str],
     light: tuple[float, float] | None,
-    on_progress: OnProgress,
+    on_progress: Report,
 ) -> list[Path]:
     """Like `FittedFace.export`, for one photo of a batch."""
     targets = folder_targets(place.folder, kinds)
@@ -255,7 +251,7 @@ def contact_sheet(
     *,
     jobs: int = 1,
     replace: bool = False,
-    on_progress: OnProgress | None = None,
+    on_progress: Report | None = None,
 ) -> list[SheetEntry]:
     """Fit photos and folders of photos, and write one page of them all, with a CSV table beside it.
 

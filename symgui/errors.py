@@ -6,7 +6,7 @@ class InputError(Exception):
 
 
 class ContentError(ValueError):
-    """What is wrong inside a file. `io.text_file.blaming` adds which file."""
+    """What is wrong inside a file. `io.text_file.error_context` adds which file."""
 
 
 class Cancelled(Exception):

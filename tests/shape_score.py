@@ -1,16 +1,19 @@
 """How far a mesh is from a scanned head, whatever its pose and size."""
 
+import json
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
+import numpy as np
 import trimesh
 
 from symgui.arrays import Array
 from symgui.landmarks.schemes import IBUG68
+from symgui.mesh.alignment import align
 from symgui.mesh.triangle_mesh import TriangleMesh
 from symgui.mesh.vectors import lengths
 from symgui.model.morphable import MorphableModel, Part
-from symgui.model_import.placing import align
 from symgui.render.occlusion import DepthMap
 
 SCORED_ANCHORS = tuple(IBUG68[index] for index in (36, 39, 42, 45, 33, 48, 54))
@@ -42,11 +45,17 @@ class Scan:
         front = DepthMap(
             self.vertices[:, :2] / _CELL, -self.vertices[:, 2], self.triangles, perspective=False, backs=True
         )
-        seen = front.clear_share(points[:, :2] / _CELL, -points[:, 2] - 1) > 0
+        seen = front.unoccluded(points[:, :2] / _CELL, -points[:, 2] - 1) > 0
         middle = 0.7 * self.landmarks[4] + 0.3 * self.landmarks[1:3].mean(axis=0)
         eyes = self.landmarks[:4, :2].reshape(2, 2, 2).mean(axis=1)
         on_eye = (lengths((points[:, None, :2] - eyes) / _EYE_HALF_AXES) < 1).any(axis=1)
         return points[seen & ~on_eye & (lengths(points - middle) < _REACH)]
+
+
+def read_scan(folder: Path) -> Scan:
+    mesh = trimesh.load(folder / "head.ply", process=False)
+    landmarks = json.loads((folder / "truth.json").read_text(encoding="utf-8"))["landmarks_3d"]
+    return Scan(np.array(mesh.vertices), np.array(mesh.faces), np.array(landmarks))
 
 
 def scan_gaps(scan: Scan, model: MorphableModel, vertices: Array) -> Array:

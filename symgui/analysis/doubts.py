@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from symgui.analysis.metrics import Comparison
-from symgui.annotation.landmark_fit import anchors_on_mesh
+from symgui.annotation.landmark_fit import anchor_misses
 from symgui.fitting.result import FitResult
-from symgui.fitting.start import usable_anchors
-from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.schemes import OUTLINE, describe
 from symgui.model.morphable import MorphableModel
 from symgui.render.parameters import BLOCKS, Parameters
@@ -85,11 +83,9 @@ def doubt_fit(scene: Scene, result: FitResult, comparison: Comparison) -> list[D
 
 
 def _anchor_doubts(scene: Scene, result: FitResult) -> list[Doubt]:
-    usable = usable_anchors(scene.model, result.anchors, result.inputs.own_points)
-    names = [name for name in usable if name not in OUTLINE] or list(usable)
-    camera = scene.parameters.camera
-    landed = camera.project(anchors_on_mesh(scene, names, result.inputs.own_points))
-    misses = np.linalg.norm(landed - anchor_points(usable, names), axis=1) / camera.scale
+    by_name = anchor_misses(scene, result.inputs)
+    names = [name for name in by_name if name not in OUTLINE] or list(by_name)
+    misses = np.array([by_name[name] for name in names])
     if np.median(misses) > _FURTHEST_ANCHORS:
         text = f"The face misses its anchors by {np.median(misses):.0f} mm"
         return [Doubt(f"{text}: they may be swapped, out of order, or from another photo.")]

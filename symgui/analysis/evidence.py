@@ -81,7 +81,7 @@ class Evidence:
 
     @property
     def robust_weights(self) -> Array:
-        """(n,) from 0 to 1: how far each of `samples` is believed."""
+        """(n,) from 0 to 1: the IRLS weight of each of `samples`."""
         return self._pixels.weights
 
     @property

@@ -15,6 +15,7 @@ import numpy as np
 from symgui.appearance.albedo import observe_face
 from symgui.arrays import Array, smoothstep
 from symgui.fitting.inputs import Disc
+from symgui.mesh.alignment import align
 from symgui.mesh.raster import Raster, rasterise
 from symgui.model.morphable import MorphableModel
 from symgui.model.smoothing import blur
@@ -62,21 +63,19 @@ def _unit(vector: Array) -> Array:
 
 def _frontal_map(neutral: Scene) -> Raster:
     """The face from straight ahead, moved, turned and scaled so that eyes and mouth meet the mean face's."""
-    model, as_complex = neutral.model, np.array([1, 1j, 0])
+    model = neutral.model
     points = model.anchor_points(_ALIGNED)
-    own, mean = points.of(neutral.vertices) @ as_complex, points.of(model.shape.mean) @ as_complex
-    offsets = own - own.mean()
-    turn = np.vdot(offsets, mean - mean.mean()) / np.vdot(offsets, offsets)
-    flat = (neutral.vertices @ as_complex - own.mean()) * turn + mean.mean() - mean[-1]
-    places = np.column_stack([flat.real + _WIDTH / 2, _ABOVE_NOSE - flat.imag])
+    own, mean = points.of(neutral.vertices)[:, :2], points.of(model.shape.mean)[:, :2]
+    flat = align(own, mean, least_squares=True).apply(neutral.vertices[:, :2]) - mean[-1]
+    places = flat * (1, -1) + (_WIDTH / 2, _ABOVE_NOSE)
     return rasterise(places, -neutral.vertices[:, 2], model.triangles, (_WIDTH, _HEIGHT), perspective=False)
 
 
 def _fine_detail(grey: Array, seen: Array) -> Array:
-    """Detail of the log picture, with the same contrast in light and in shade."""
+    """A difference of Gaussians of the log picture, with its local contrast normalised."""
 
-    def mean(values: Array, reach: float) -> Array:
-        return cv2.GaussianBlur(values * seen, (0, 0), reach) / (cv2.GaussianBlur(seen, (0, 0), reach) + 1e-3)
+    def mean(values: Array, sigma: float) -> Array:
+        return cv2.GaussianBlur(values * seen, (0, 0), sigma) / (cv2.GaussianBlur(seen, (0, 0), sigma) + 1e-3)
 
     level = np.log(np.maximum(grey, 0) + 0.02)
     detail = mean(level, 0.6) - mean(level, 1.6)

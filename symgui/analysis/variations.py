@@ -6,14 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from symgui.analysis.metrics import compare
-from symgui.annotation.landmark_fit import locate_anchors
+from symgui.annotation.landmark_fit import anchor_misses
 from symgui.errors import Cancelled
 from symgui.fitting.pipeline import fit
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest, Resume
 from symgui.fitting.result import FitResult
-from symgui.fitting.start import usable_anchors
-from symgui.landmarks.anchors import anchor_points
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import albedo_asymmetry
 from symgui.photo.photo import Photo
@@ -37,14 +35,10 @@ def measure(model: MorphableModel, photo: Photo, result: FitResult) -> Figures:
     parameters = result.parameters
     scene = Scene(model, parameters)
     comparison = compare(scene, photo.pixels)
-    anchors = usable_anchors(model, result.anchors, result.inputs.own_points)
-    misses = locate_anchors(model, parameters, list(anchors), result.inputs.own_points) - anchor_points(
-        anchors
-    )
     return Figures(
         comparison.l1,
         comparison.region_l1,
-        float(np.linalg.norm(misses, axis=1).mean() / parameters.camera.scale),
+        float(np.mean(list(anchor_misses(scene, result.inputs).values()))),
         albedo_asymmetry(scene.albedo, result.inputs.pairs),
         float(np.sqrt(np.mean(parameters.identity.shape**2))),
     )

@@ -23,7 +23,7 @@ _SUSPECT_TIMES_MEDIAN = 3.0
 _OUTLINE_VAGUENESS = 2.5
 _FEWEST_KEPT = 6
 _CLEARLY_CROSSED = -0.3
-"""A pair's width, as a share of its width on a frontal face. A turned head takes it to 0, and no further."""
+"""A pair's width, over its width on a frontal face. A turned head takes it to 0, and no further."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,10 +101,10 @@ def find_swapped(model: MorphableModel, anchors: Anchors) -> tuple[str, ...]:
         return ()
     up = heights @ (seen + seen[partners]) / 2 / (heights @ heights)
     widths = (seen - seen[partners])[lefts] @ (-up[1], up[0])
-    shares = widths / (max(up @ up, 1e-12) * (on_model - on_model[partners])[lefts, 0])
-    if np.mean(shares < 0) > 0.9 and np.median(shares) < _CLEARLY_CROSSED / 3:
+    fractions = widths / (max(up @ up, 1e-12) * (on_model - on_model[partners])[lefts, 0])
+    if np.mean(fractions < 0) > 0.9 and np.median(fractions) < _CLEARLY_CROSSED / 3:
         return tuple(name for name in anchors if mirror_name(name) != name)
-    crossed = {paired[i] for i, share in zip(lefts, shares, strict=True) if share < _CLEARLY_CROSSED}
+    crossed = {paired[i] for i, fraction in zip(lefts, fractions, strict=True) if fraction < _CLEARLY_CROSSED}
     return tuple(name for name in anchors if name in crossed or mirror_name(name) in crossed)
 
 

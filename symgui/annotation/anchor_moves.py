@@ -98,7 +98,7 @@ def _seen_at(photo: Photo, clicks: Array) -> Anchors:
 
 
 def _guess_depth_cues(model: MorphableModel, clicks: Array) -> Array:
-    """Where `_DEPTH_CUES` lie, averaged over head turns by how likely each is to have given the clicks.
+    """Where `_DEPTH_CUES` lie: the posterior mean over a grid of yaws and pitches, given the clicks.
 
     Three points cannot tell a narrow face from a turned one, nor surely which way it is turned. The best
     single answer is often far out, and this average is not.

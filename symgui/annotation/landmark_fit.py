@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.fitting.inputs import FitInputs
 from symgui.fitting.problem import Problem
 from symgui.fitting.recipe import Stage
 from symgui.fitting.recipes import POSE
 from symgui.fitting.setup import stage_space
 from symgui.fitting.start import first_camera, usable_anchors
 from symgui.fitting.view_cost import ViewCost
-from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.anchors import Anchors, anchor_points
 from symgui.landmarks.schemes import OUTLINE
 from symgui.model.anchor_sites import AnchorSites
 from symgui.model.morphable import MorphableModel
@@ -65,3 +66,12 @@ def locate_anchors(
 ) -> Array:
     """(n, 2) photo positions of the named anchors on a fitted face."""
     return parameters.camera.project(anchors_on_mesh(Scene(model, parameters), names, own_points))
+
+
+def anchor_misses(scene: Scene, inputs: FitInputs) -> dict[str, float]:
+    """Millimetres from each anchor that takes part in a fit to its place on the fitted face."""
+    anchors, camera = usable_anchors(scene.model, inputs.anchors, inputs.own_points), scene.parameters.camera
+    landed = camera.project(anchors_on_mesh(scene, list(anchors), inputs.own_points))
+    return dict(
+        zip(anchors, np.linalg.norm(landed - anchor_points(anchors), axis=1) / camera.scale, strict=True)
+    )

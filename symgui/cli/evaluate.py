@@ -1,13 +1,12 @@
 """`symgui evaluate`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from symgui.cli.options import JobsOption, ModelOption, ReplaceOption
-from symgui.cli.progress import print_notes, progress_bar
+from symgui.cli.progress import print_notes, progress_bar, warn
 
 _MOST_NAMED = 10
 
@@ -67,7 +66,7 @@ def evaluate(
     for path, note in evaluation.notes:
         print_notes(path, [note])
     for score in evaluation.failures:
-        print(f"symgui: {score.shot.path}: {score.recipe}: {score.failure}", file=sys.stderr)
+        warn(f"{score.shot.path}: {score.recipe}: {score.failure}")
     heading, *rows = evaluation.summary.table()
     table = Table()
     for title in heading:

@@ -1,13 +1,19 @@
 """`symgui export`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from symgui.cli.options import ReplaceOption
-from symgui.cli.progress import print_notes, progress_bar
+from symgui.cli.options import (
+    JobsOption,
+    LandmarksOption,
+    ModelOption,
+    PhotosArgument,
+    RecipeOption,
+    ReplaceOption,
+)
+from symgui.cli.progress import print_notes, progress_bar, warn
 from symgui.errors import InputError
 from symgui.io.export.kinds import KINDS, files_of, folder_targets, sheet_files
 
@@ -15,7 +21,7 @@ _SHEET = "contact-sheet"
 
 
 def export(
-    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO|FOLDER...", show_default=False)],
+    photos: PhotosArgument,
     out: Annotated[Path, typer.Option(metavar="FILE|DIR", help="A file, or a folder for several exports.")],
     kinds: Annotated[
         list[str] | None,
@@ -35,12 +41,10 @@ def export(
     like: Annotated[
         Path | None, typer.Option(metavar="FIT.json", help="Export this earlier fit of the photo.")
     ] = None,
-    landmarks: Annotated[Path | None, typer.Option(metavar="FILE", help="As for fit.")] = None,
-    recipe: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="As for fit.")] = None,
-    model: Annotated[str | None, typer.Option(metavar="NAME|PATH", help="As for fit.")] = None,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="As for fit, for a contact sheet.")
-    ] = None,
+    landmarks: LandmarksOption = None,
+    recipe: RecipeOption = None,
+    model: ModelOption = None,
+    jobs: JobsOption = None,
     replace: ReplaceOption = False,
 ) -> None:
     """Fit photos, and export 3D models, pictures, animations or reports."""
@@ -106,7 +110,6 @@ def export(
                 print(*written, sep="\n")
             except InputError as error:
                 errors.append(str(error))
-    for message in errors:
-        print(f"symgui: {message}", file=sys.stderr)
+    warn(*errors)
     if errors:
         raise typer.Exit(1)

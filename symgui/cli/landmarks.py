@@ -1,12 +1,12 @@
 """`symgui landmarks`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symgui.cli.options import ReplaceOption
+from symgui.cli.options import PhotosArgument, ReplaceOption
+from symgui.cli.progress import progress_bar, warn
 from symgui.errors import InputError
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _To = Annotated[
 
 @landmarks.command()
 def detect(
-    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO|FOLDER...", show_default=False)],
+    photos: PhotosArgument,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write, or a folder with --to.")],
     to: _To = None,
     scheme: Annotated[
@@ -42,9 +42,6 @@ def detect(
     replace: ReplaceOption = False,
 ) -> None:
     """Write the 68 iBUG points of each photo's largest face."""
-    from rich.console import Console
-    from rich.progress import track
-
     from symgui.io.landmarks.formats import format_for
     from symgui.io.photo.file import find_photos
     from symgui.landmarks.schemes import SCHEMES
@@ -56,12 +53,14 @@ def detect(
     if len(found) > 1 and out.suffix and not out.is_dir() and not format_for(out, to).many_photos:
         raise InputError(f"{out}: holds one photo, but there are {len(found)}; write to a folder with --to")
 
-    console, sheets = Console(stderr=True), []
-    for photo in track(found, "Photos", console=console, transient=True, disable=not console.is_terminal):
-        try:
-            sheets.append(_detected(photo, names, all_faces))
-        except InputError as error:
-            _report(error)
+    sheets = []
+    with progress_bar() as bar:
+        for done, photo in enumerate(found):
+            bar("Photos", done / len(found))
+            try:
+                sheets.append(_detected(photo, names, all_faces))
+            except InputError as error:
+                warn(error)
     if sheets:
         _write(out, sheets, to, replace)
     if len(sheets) < len(found):
@@ -95,7 +94,7 @@ def convert(
         sheets, errors = read_folder(source)
     if not sheets and not errors:
         raise InputError(f"{source}: holds no photo with a landmark file beside it")
-    _report(*errors, *dict.fromkeys(note for sheet in sheets for note in sheet.notes))
+    warn(*errors, *dict.fromkeys(note for sheet in sheets for note in sheet.notes))
     if sheets:
         _write(out, sheets, to, replace)
     if errors:
@@ -122,14 +121,9 @@ def _write(out: Path, sheets: "list[Sheet]", to: str | None, replace: bool) -> N
     files.write()
     for path in files.texts:
         print(path)
-    _report(*(f"{path}: is removed, because new files take its place" for path in files.stale))
+    warn(*(f"{path}: is removed, because new files take its place" for path in files.stale))
     if files.lost:
-        _report(f"{out}: cannot hold these points: {', '.join(files.lost)}")
-    _report(*files.notes, *files.refused)
+        warn(f"{out}: cannot hold these points: {', '.join(files.lost)}")
+    warn(*files.notes, *files.refused)
     if files.refused:
         raise typer.Exit(1)
-
-
-def _report(*messages: object) -> None:
-    for message in messages:
-        print(f"symgui: {message}", file=sys.stderr)

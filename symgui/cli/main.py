@@ -10,6 +10,7 @@ from symgui.cli.export import export
 from symgui.cli.fit import fit
 from symgui.cli.landmarks import landmarks
 from symgui.cli.models import models
+from symgui.cli.progress import warn
 from symgui.cli.render import render
 from symgui.cli.wildcards import expand_wildcards
 from symgui.cli.window import demo, open_window
@@ -49,11 +50,11 @@ def main() -> None:
             arguments = expand_wildcards(typer.main.get_group(app), arguments)
         app(arguments, prog_name="symgui")
     except InputError as error:
-        print(f"symgui: {error}", file=sys.stderr)
+        warn(error)
         sys.exit(1)
     except OSError as error:
         # Merely asking whether a path exists fails if its name is too long or its folder may not be entered.
         if error.filename is None:
             raise
-        print(f"symgui: {error.filename}: {error.strerror}", file=sys.stderr)
+        warn(f"{error.filename}: {error.strerror}")
         sys.exit(1)

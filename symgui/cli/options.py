@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,4 +15,12 @@ JobsOption = Annotated[
 ReplaceOption = Annotated[
     bool,
     typer.Option("--replace", help="Replace files that may be your own work. An input is never replaced."),
+]
+PhotosArgument = Annotated[list[Path], typer.Argument(metavar="PHOTO|FOLDER...", show_default=False)]
+LandmarksOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Anchors. By default a file beside the photo, or the detector's."),
+]
+RecipeOption = Annotated[
+    str | None, typer.Option(metavar="NAME|FILE", help="default, paper, paper-no-symmetry, or a recipe file.")
 ]

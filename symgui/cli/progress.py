@@ -1,23 +1,35 @@
-"""What a long command says on standard error: its progress bar, and notes."""
+"""What a command says on standard error: its progress bar, notes and errors."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+from symgui.runtime.progress import Report
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, float], None]]:
-    """Shows a job's steps and the share that is done, from the first that it reports."""
+def progress_bar() -> Iterator[Report]:
+    """Shows a job's steps and the fraction that is done, from the first that it reports."""
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+    from rich.progress import Progress, TextColumn
 
     console = Console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+    with Progress(
+        TextColumn("{task.description}", markup=False),
+        *Progress.get_default_columns()[1:],
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as bar:
         task = bar.add_task("", total=1, visible=False)
         yield lambda step, done: bar.update(task, description=step, completed=done, visible=True)
 
 
+def warn(*messages: object) -> None:
+    for message in messages:
+        print(f"symgui: {message}", file=sys.stderr)
+
+
 def print_notes(about: object, notes: Iterable[str]) -> None:
-    for note in notes:
-        print(f"symgui: {about}: {note}", file=sys.stderr)
+    warn(*(f"{about}: {note}" for note in notes))

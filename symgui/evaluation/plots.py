@@ -1,12 +1,12 @@
 """A figure for each light and recipe, with its interval, as SVG."""
 
 from collections.abc import Mapping, Sequence
-from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 
 from symgui.arrays import Array
 from symgui.evaluation.summary import Estimate
+from symgui.io.export.page import tag
 
 _COLOURS = ("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 """Okabe and Ito's, which survive colour blindness. Lines also differ in their dashes."""
@@ -17,16 +17,11 @@ _WIDTH, _LEFT, _RIGHT, _PLOT_HEIGHT, _LABEL_HEIGHT, _LEGEND_ROW = 900, 56, 884, 
 def plot_by_light(title: str, lights: Sequence[str], series: Mapping[str, Sequence[Estimate]]) -> str:
     top = 44 + _LEGEND_ROW * -(-len(series) // 3)
     bottom = top + _PLOT_HEIGHT
-    svg = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
-    svg.attrib |= {
-        "viewBox": f"0 0 {_WIDTH} {bottom + _LABEL_HEIGHT}",
-        "font-family": "sans-serif",
-        "font-size": "12",
-    }
-    _add(svg, "title", title)
-    _add(svg, "rect", width="100%", height="100%", fill="white")
-    _add(svg, "text", title, x=_LEFT, y=22, font_size=15, font_weight="bold")
-
+    svg = [
+        tag("title", title),
+        tag("rect", width="100%", height="100%", fill="white"),
+        tag("text", title, x=_LEFT, y=22, font_size=15, font_weight="bold"),
+    ]
     points = {
         name: np.array([(e.value, *e.interval) for e in estimates]) for name, estimates in series.items()
     }
@@ -35,47 +30,32 @@ def plot_by_light(title: str, lights: Sequence[str], series: Mapping[str, Sequen
     columns = _LEFT + pitch * (np.arange(len(lights)) + 0.5)
 
     def height_of(values: Array) -> Array:
-        return bottom - (values - ticks[0]) / (ticks[-1] - ticks[0]) * _PLOT_HEIGHT
+        return np.interp(values, ticks[[0, -1]], (bottom, top)).round(1)
 
     for tick, y in zip(ticks, height_of(ticks), strict=True):
-        _add(svg, "line", x1=_LEFT, x2=_RIGHT, y1=y, y2=y, stroke="#ddd")
-        _add(svg, "text", f"{tick:zg}", x=_LEFT - 8, y=y + 4, text_anchor="end")
+        svg.append(tag("line", x1=_LEFT, x2=_RIGHT, y1=y, y2=y, stroke="#ddd"))
+        svg.append(tag("text", f"{tick:zg}", x=_LEFT - 8, y=y + 4, text_anchor="end"))
     every = int(np.ceil(15 / pitch))
     for light, x in zip(lights[::every], columns[::every], strict=True):
-        _add(
-            svg,
-            "text",
-            light[:16],
-            text_anchor="end",
-            transform=f"translate({x + 4:.1f} {bottom + 12}) rotate(-55)",
-        )
+        place = f"translate({x + 4:.1f} {bottom + 12}) rotate(-55)"
+        svg.append(tag("text", light[:16], text_anchor="end", transform=place))
 
     for index, (name, values) in enumerate(points.items()):
         colour, dashes = _COLOURS[index % len(_COLOURS)], _DASHES[index % len(_DASHES)]
-        group = _add(svg, "g", stroke=colour, fill=colour)
         known = np.isfinite(values[:, 0])
         xs = columns[known] + (index - (len(points) - 1) / 2) * min(5, pitch / (len(points) + 1))
         ys = height_of(values[known])
         path = " ".join(f"{x:.1f},{y:.1f}" for x, y in zip(xs, ys[:, 0], strict=True))
-        _add(group, "polyline", points=path, fill="none", stroke_width=1.8, stroke_dasharray=dashes)
+        marks = [tag("polyline", points=path, fill="none", stroke_width=1.8, stroke_dasharray=dashes)]
         for x, (y, low, high) in zip(xs, ys, strict=True):
-            _add(group, "circle", cx=x, cy=y, r=2.5)
+            marks.append(tag("circle", cx=x, cy=y, r=2.5))
             if np.isfinite(low):
-                _add(group, "line", x1=x, x2=x, y1=low, y2=high, opacity=0.5)
+                marks.append(tag("line", x1=x, x2=x, y1=low, y2=high, opacity=0.5))
         x, y = _LEFT + 270 * (index % 3), 42 + _LEGEND_ROW * (index // 3)
-        _add(group, "line", x1=x, x2=x + 30, y1=y, y2=y, stroke_width=2, stroke_dasharray=dashes)
-        _add(svg, "text", name[:36], x=x + 36, y=y + 4)
-    return tostring(svg, encoding="unicode")
-
-
-def _add(parent: Element, tag: str, text: str | None = None, **attributes: object) -> Element:
-    written = {
-        name.replace("_", "-"): f"{value:.1f}" if isinstance(value, float) else str(value)
-        for name, value in attributes.items()
-    }
-    element = SubElement(parent, tag, written)
-    element.text = text
-    return element
+        marks.append(tag("line", x1=x, x2=x + 30, y1=y, y2=y, stroke_width=2, stroke_dasharray=dashes))
+        svg += [tag("g", *marks, stroke=colour, fill=colour), tag("text", name[:36], x=x + 36, y=y + 4)]
+    box, font = f"0 0 {_WIDTH} {bottom + _LABEL_HEIGHT}", {"font_family": "sans-serif", "font_size": 12}
+    return tag("svg", *svg, xmlns="http://www.w3.org/2000/svg", role="img", viewBox=box, **font)
 
 
 def _ticks(values: Array) -> Array:

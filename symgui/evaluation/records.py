@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 from symgui.analysis.assessment import assess
+from symgui.api import find_landmarks
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.evaluation.code_mark import code_mark
@@ -24,7 +25,6 @@ from symgui.io.landmarks.files import files_beside, largest_face, read_beside
 from symgui.io.photo.file import read_photo
 from symgui.io.stamp import stamp_of
 from symgui.landmarks.anchors import Anchors
-from symgui.landmarks.detector.faces import detect_largest_face
 from symgui.model_store.library import load_model
 from symgui.photo.photo import Photo
 from symgui.render.parameters import Parameters
@@ -93,7 +93,7 @@ class Store:
     def complete(self, task: Task) -> dict[str, str]:
         """Make the task's missing records. Returns the cause for each recipe whose fit failed."""
         photo = read_photo(task.shot.path)
-        anchors = _anchors(task.shot.path, photo)
+        anchors = largest_face(find_landmarks(photo, task.shot.path))
         failures = {}
         for recipe in self.recipes:
             if self.read(task, recipe):
@@ -137,11 +137,3 @@ def _stamps(photo: Path) -> list[object]:
     """With landmark files the names count too, since they say which rows and faces are the photo's."""
     beside = [(os.fsencode(path.name), stamp_of(path)) for path in files_beside(photo)]
     return [stamp_of(photo), *beside, *([os.fsencode(photo.name)] if beside else [])]
-
-
-def _anchors(path: Path, photo: Photo) -> Anchors:
-    if beside := read_beside(path):
-        return largest_face(beside)
-    if (face := detect_largest_face(photo)) is None:
-        raise InputError("no face was found")
-    return face.anchors()

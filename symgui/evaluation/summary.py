@@ -1,4 +1,4 @@
-"""Figures over many probes, with 95% intervals from resampling people.
+"""Figures over many probes, with 95% intervals from a bootstrap over people.
 
 Photos of one person err alike, so people are the independent units. Every recipe gets the same resamplings,
 which makes the interval of a difference between two recipes a paired one.

@@ -19,6 +19,7 @@ class Raster:
     depth: Array
     """(H, W) float32, or infinity."""
     _weights: Array
+    """(H, W, 3) barycentric."""
     _triangles: Array
 
     @cached_property
@@ -104,14 +105,14 @@ def _draw(
         top, bottom = max(np.ceil(min(ay, by, cy)), 0.0), min(np.floor(max(ay, by, cy)), height - 1.0)
         if not (left <= right and top <= bottom and abs(area) > 1e-12):
             continue
-        share = 1 / area
+        inverse_area = 1 / area
         az, bz, cz = points[2, a], points[2, b], points[2, c]
         if perspective:
             az, bz, cz = 1 / az, 1 / bz, 1 / cz
         for y in range(int(top), int(bottom) + 1):
             for x in range(int(left), int(right) + 1):
-                wb = ((x - ax) * (cy - ay) - (cx - ax) * (y - ay)) * share
-                wc = ((bx - ax) * (y - ay) - (x - ax) * (by - ay)) * share
+                wb = ((x - ax) * (cy - ay) - (cx - ax) * (y - ay)) * inverse_area
+                wc = ((bx - ax) * (y - ay) - (x - ax) * (by - ay)) * inverse_area
                 wa = 1 - wb - wc
                 # The slack closes cracks along shared edges.
                 if min(wa, wb, wc) < -1e-7:

@@ -12,7 +12,7 @@ from symgui.runtime.kernels import kernel
 
 @dataclass(frozen=True, eq=False)
 class SurfacePoints:
-    """Each point is a blend of three vertices: `corners` (n, 3) int, with `weights` (n, 3) summing to one."""
+    """Each point is three vertices, `corners` (n, 3) int, with their barycentric `weights` (n, 3)."""
 
     corners: Array
     weights: Array

@@ -13,12 +13,12 @@ from trimesh.triangles import closest_point
 from symgui.arrays import Array
 from symgui.mesh.raster import Raster, rasterise
 from symgui.mesh.surface import SurfacePoints
-from symgui.mesh.topology import half_edges
+from symgui.mesh.topology import half_edges, twin_edges
 from symgui.mesh.vectors import cross, dot, lengths, unit
 
 _VIEWS = ((0, 0), (45, 0), (-45, 0), (90, 0), (-90, 0), (0, 35), (0, -35))
 """Yaw and pitch of the directions from which photos see a head."""
-_REACH = 150
+_HALF_WIDTH = 150
 """Millimetres around the built-in head's middle that a view covers."""
 _CANDIDATES = 12
 _BATCH = 20_000
@@ -37,38 +37,6 @@ def bounds_by_label(points: Array, labels: Array) -> tuple[Array, Array]:
     np.minimum.at(low, labels, points)
     np.maximum.at(high, labels, points)
     return low, high
-
-
-def find_edges(triangles: Array, starts: Array, ends: Array) -> Array:
-    """The half edge that runs from each of `starts` to its end, or -1."""
-    start, end = half_edges(triangles)
-    keys, wanted = start.astype(np.int64) << 32 | end, starts.astype(np.int64) << 32 | ends
-    order = np.argsort(keys, kind="stable")
-    found = order[np.searchsorted(keys, wanted, sorter=order) % len(keys)]
-    return np.where(keys[found] == wanted, found, -1)
-
-
-def twin_edges(triangles: Array) -> Array:
-    """(3 T,) the half edge that runs the other way along each one, or -1 on the border."""
-    start, end = half_edges(triangles)
-    return find_edges(triangles, end, start)
-
-
-def border_loops(triangles: Array) -> list[Array]:
-    """The vertices around each hole and outer rim, in the direction of their triangles' sides."""
-    start, end = half_edges(triangles)
-    border = twin_edges(triangles) < 0
-    onward: dict[int, list[int]] = {}
-    for here, there in zip(start[border].tolist(), end[border].tolist(), strict=True):
-        onward.setdefault(here, []).append(there)
-    loops = []
-    for first in onward:
-        while onward[first]:
-            loop = [first]
-            while onward.get(loop[-1]) and (vertex := onward[loop[-1]].pop()) != first:
-                loop.append(vertex)
-            loops.append(np.array(loop))
-    return loops
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,23 +71,23 @@ class TriangleMesh:
         border[self.triangles.ravel()[twin_edges(self.triangles) < 0]] = True
         return border
 
-    def view(self, turn: Array, middle: Array, reach: float, side: int) -> Raster:
-        """Seen in parallel along -z after `turn`, `reach` to each side of `middle`, `side` pixels wide."""
-        rotated = (self.vertices - middle) @ turn.T
-        pixels = (rotated[:, :2] * (1, -1) / reach + 1) * side / 2
+    def view(self, rotation: Array, middle: Array, half_width: float, side: int) -> Raster:
+        """An orthographic view of `middle` along -z after `rotation`, `side` pixels wide."""
+        rotated = (self.vertices - middle) @ rotation.T
+        pixels = (rotated[:, :2] * (1, -1) / half_width + 1) * side / 2
         return rasterise(pixels, -rotated[:, 2], self.triangles, (side, side), perspective=False)
 
     def outside(self, middle: Array) -> tuple[SurfacePoints, Array]:
         """Points a millimetre or so apart on what a photo can show, and (T,) the triangles seen."""
-        turns = Rotation.from_euler("yx", _VIEWS, degrees=True).as_matrix()
+        rotations = Rotation.from_euler("yx", _VIEWS, degrees=True).as_matrix()
         seen = np.zeros(len(self.triangles), bool)
         samples = []
-        for turn in turns:
-            raster = self.view(turn, middle, _REACH, 4 * _REACH)
+        for rotation in rotations:
+            raster = self.view(rotation, middle, _HALF_WIDTH, 4 * _HALF_WIDTH)
             triangles = raster.triangle.ravel()[raster.covered]
-            front = self.facings[triangles] @ turn[2] > 0.1 * self.areas[triangles]
+            front = self.facings[triangles] @ rotation[2] > 0.1 * self.areas[triangles]
             seen[triangles[front]] = True
-            samples.append(raster.surface[np.flatnonzero(front)[:: 3 if turn[2, 2] > 0.9 else 11]])
+            samples.append(raster.surface[np.flatnonzero(front)[:: 3 if rotation[2, 2] > 0.9 else 11]])
         return SurfacePoints.joined(samples), seen
 
     def nearest(self, points: Array, among: Array, normals: Array | None = None) -> SurfacePoints:

@@ -1,4 +1,4 @@
-"""Where anchors lie on a posed face. Those on the outline slide as the head turns."""
+"""Where anchors lie on a posed face. Those on the occluding contour slide as the head turns."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -43,9 +43,9 @@ class AnchorSites:
     def choose(self, pixels: Array, rotation: Array) -> tuple[Array, Array]:
         """From where `points` land: each anchor's row, and the sliding ones' outward directions (n, 2)."""
         outward = unit((self._outward @ rotation.T)[:, :2] * (1, -1))
-        reach = np.einsum("ncd,nd->nc", pixels[self._choices], outward)
+        protrusion = np.einsum("ncd,nd->nc", pixels[self._choices], outward)
         rows = np.arange(self.count)
-        rows[self.sliding] = self._choices[np.arange(len(reach)), reach.argmax(axis=1)]
+        rows[self.sliding] = self._choices[np.arange(len(protrusion)), protrusion.argmax(axis=1)]
         return rows, outward
 
 
@@ -69,9 +69,9 @@ def _lane(model: MorphableModel, anchor: int) -> tuple[Array, SurfacePoints]:
     if not near.any():
         return outward, home[[0] * _STOPS]
     # From each direction that the camera may take, the vertex that stands out furthest.
-    turns = np.radians(np.linspace(0, 65, _STOPS))[:, None]
-    reach = forward[near] * np.sin(turns) - inward[near] * np.cos(turns) - 0.3 * astray[near]
-    return outward, SurfacePoints.at_vertices(cheeks[near][reach.argmax(axis=1)])
+    yaws = np.radians(np.linspace(0, 65, _STOPS))[:, None]
+    protrusion = forward[near] * np.sin(yaws) - inward[near] * np.cos(yaws) - 0.3 * astray[near]
+    return outward, SurfacePoints.at_vertices(cheeks[near][protrusion.argmax(axis=1)])
 
 
 @once_per_model

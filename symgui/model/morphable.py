@@ -64,7 +64,10 @@ class MorphableModel:
     corrections: str = ""
     """A hash of the user's corrections to the anchors and the mirror map, if there are any."""
     derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
-    """What `once_per_model` functions have worked out."""
+    """What `once_per_model` functions have worked out. Pickles leave it out."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "derived": {}}
 
     @property
     def vertex_count(self) -> int:

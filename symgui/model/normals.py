@@ -16,7 +16,7 @@ from symgui.model.morphable import MorphableModel, once_per_model
 def tangent_operators(vertices: Array, triangles: Array) -> tuple[sparse.csr_array, sparse.csr_array]:
     """Two (V, V) matrices that give tangents of any mesh that is shaped roughly like `vertices`.
 
-    Each row is the least-squares slope over a vertex's neighbours, along one axis of its tangent plane.
+    Each row is the least-squares gradient over a vertex's neighbours, along one axis of its tangent plane.
     """
     count = len(vertices)
     start, end = half_edges(triangles)
@@ -32,9 +32,9 @@ def tangent_operators(vertices: Array, triangles: Array) -> tuple[sparse.csr_arr
 
     # Both directions of each side, so that a vertex on the border sees all its neighbours.
     start, end, sides = np.r_[start, end], np.r_[end, start], np.r_[sides, -sides]
-    u, v, nearness = dot(sides, across[start]), dot(sides, along[start]), 1 / lengths(sides)
-    uu, uv, vv = (summed(nearness * product) for product in (u * u, u * v, v * v))
-    share = nearness / (uu * vv - uv * uv + 1e-12)[start]
+    u, v, inverse_length = dot(sides, across[start]), dot(sides, along[start]), 1 / lengths(sides)
+    uu, uv, vv = (summed(inverse_length * product) for product in (u * u, u * v, v * v))
+    scale = inverse_length / (uu * vv - uv * uv + 1e-12)[start]
 
     def operator(weights: Array) -> sparse.csr_array:
         own = np.arange(count)
@@ -43,8 +43,8 @@ def tangent_operators(vertices: Array, triangles: Array) -> tuple[sparse.csr_arr
             (entries, np.array([np.r_[start, own], np.r_[end, own]], np.int32)), shape=(count, count)
         )
 
-    return operator(share * (vv[start] * u - uv[start] * v)), operator(
-        share * (uu[start] * v - uv[start] * u)
+    return operator(scale * (vv[start] * u - uv[start] * v)), operator(
+        scale * (uu[start] * v - uv[start] * u)
     )
 
 

@@ -12,7 +12,7 @@ _CELL = 4.0
 
 @once_per_model
 def rough_mesh(model: MorphableModel) -> tuple[Array, Array]:
-    """One vertex for each cell of a grid, and triangles that index those."""
+    """Vertex clustering: one vertex for each cell of a grid, and triangles that index those."""
     mean = model.shape.mean
     upward = mean_normals(model)[:, 1] > 0.5
     # The two lips, and a lid and its eyeball, share cells but must be free to part.

@@ -24,11 +24,11 @@ def complete(
     """Vertices and components keep their order. Raises `BadModel` if the mesh is not a face."""
     report("Finding the face", 0)
     raw, onto_template = place(raw, template)
-    skin = TriangleMesh(onto_template.apply(raw.shape.mean), raw.triangles)
+    mesh = TriangleMesh(onto_template.apply(raw.shape.mean), raw.triangles)
     report("Registering the built-in head", 0.15)
-    registration = register(template, skin, raw.albedo.mean if raw.albedo else None, raw.anchors)
+    registration = register(template, mesh, raw.albedo.mean if raw.albedo else None, raw.anchors)
     report("Working out the mirror map", 0.55)
-    mirror = mirror_map(skin) if raw.mirror is None else raw.mirror
+    mirror = mirror_map(mesh) if raw.mirror is None else raw.mirror
 
     report("Carrying over anchors, regions and albedo", 0.65)
     sources, loose = registration.on_template(), registration.loose_parts
@@ -40,14 +40,14 @@ def complete(
     report("Laying out the texture", 0.85)
     shown = registration.target_seen
     of_face = (face_mask & (parts != Part.MOUTH_INSIDE))[raw.triangles].all(axis=1)
-    face_middle = skin.vertices[face_mask & (parts == Part.SKIN)].mean(axis=0)
-    uvs = usable_uvs(skin, raw.uvs, 0.03 + 0.1 * shown + (shown & of_face), face_middle)
-    triangles, uvs = closed(skin, uvs, face_mask, loose)
+    face_middle = mesh.vertices[face_mask & (parts == Part.SKIN)].mean(axis=0)
+    uvs = usable_uvs(mesh, raw.uvs, 0.03 + 0.1 * shown + (shown & of_face), face_middle)
+    triangles, uvs = closed(mesh, uvs, face_mask, loose)
     regions = sources.of(template.regions)
     # Where the eyes were holes, the pupils belong on their caps. The lips never belong on the mouth's.
     eye_caps = regions[triangles[len(shown) :, 0], REGIONS.index("eyes")] > 0.5
     registration = replace(
-        registration, target=TriangleMesh(skin.vertices, triangles), target_seen=np.r_[shown, eye_caps]
+        registration, target=TriangleMesh(mesh.vertices, triangles), target_seen=np.r_[shown, eye_caps]
     )
     return MorphableModel(
         name=name,

@@ -9,12 +9,11 @@ from symgui.errors import InputError
 from symgui.io.models.mesh_file import list_meshes, read_mesh
 from symgui.io.models.raw import MOST_COMPONENTS, RawModel, check_size
 from symgui.io.text_file import error_context
-from symgui.mesh.topology import half_edges
-from symgui.mesh.triangle_mesh import find_edges
+from symgui.mesh.alignment import align
+from symgui.mesh.topology import find_edges, half_edges
 from symgui.model.morphable import MorphableModel
 from symgui.model.pca import Pca
 from symgui.model_import.complete import complete
-from symgui.model_import.placing import align
 from symgui.runtime.progress import Report, unreported, within
 
 
@@ -76,7 +75,8 @@ def _without_poses(shapes: list[Array]) -> list[Array]:
     for reference in (shapes[0], None):
         mean = np.mean(shapes, axis=0) if reference is None else reference
         shapes = [
-            (shape - shape.mean(axis=0)) @ align(shape, mean).turn.T + mean.mean(axis=0) for shape in shapes
+            (shape - shape.mean(axis=0)) @ align(shape, mean).rotation.T + mean.mean(axis=0)
+            for shape in shapes
         ]
     return shapes
 

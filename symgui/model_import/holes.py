@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.mesh.triangle_mesh import TriangleMesh, border_loops
+from symgui.mesh.topology import border_loops
+from symgui.mesh.triangle_mesh import TriangleMesh
 from symgui.mesh.vectors import lengths
 from symgui.model.morphable import Part
 from symgui.model_import.uvs import layout_raster
@@ -14,18 +15,18 @@ _BEHIND = 25.0
 """A hole with an eyeball or teeth within these millimetres of its middle is meant to be open."""
 
 
-def closed(skin: TriangleMesh, uvs: Array, face_mask: Array, loose_parts: Array) -> tuple[Array, Array]:
+def closed(mesh: TriangleMesh, uvs: Array, face_mask: Array, loose_parts: Array) -> tuple[Array, Array]:
     """The triangles and their `uvs`, followed by those of a cap over each empty hole in the face.
 
     Caps use the hole's own vertices, so the model keeps its count. Each gets a disc of unused texture, since
     lips that touch in the mean have no area between them for the teeth of a smile.
     """
-    fillings = skin.vertices[loose_parts != Part.SKIN]
-    triangles, corner_uvs = [skin.triangles], [uvs]
+    fillings = mesh.vertices[loose_parts != Part.SKIN]
+    triangles, corner_uvs = [mesh.triangles], [uvs]
     free = np.pad(~layout_raster(uvs).mask, 1).astype(np.uint8)
-    for loop in border_loops(skin.triangles):
-        loop = np.roll(loop, -skin.vertices[loop, 0].argmin())
-        points = skin.vertices[loop]
+    for loop in border_loops(mesh.triangles):
+        loop = np.roll(loop, -mesh.vertices[loop, 0].argmin())
+        points = mesh.vertices[loop]
         is_hole = len(loop) > 2 and np.ptp(points, axis=0).max() < _WIDEST and face_mask[loop].all()
         if is_hole and not (lengths(fillings - points.mean(axis=0)) < _BEHIND).any():
             corners, (centre, radius) = _zipped(points[:, 0]), _take_disc(free)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.mesh.topology import half_edges
-from symgui.mesh.triangle_mesh import find_edges
+from symgui.mesh.topology import find_edges, half_edges
 from symgui.mesh.vectors import lengths
 from symgui.model.morphable import MorphableModel
 
@@ -16,9 +15,9 @@ class MirrorQuality:
     """Over the face's vertices."""
 
     mutual: float
-    """The share that are their partner's partner."""
+    """The fraction that are their partner's partner."""
     edges: float
-    """The share of mesh edges whose ends' partners are joined too: 1 where the topology is symmetric."""
+    """The fraction of mesh edges whose ends' partners are joined too: 1 where the topology is symmetric."""
     mean_gap: float
     worst_gap: float
     """Millimetres between a vertex's reflection and its partner."""

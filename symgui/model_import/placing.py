@@ -1,14 +1,14 @@
 """Finding the face on a mesh of unknown axes and units."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import cv2
 import numpy as np
 from scipy.spatial.transform import Rotation
-from trimesh.registration import procrustes
 
 from symgui.arrays import Array
 from symgui.io.models.raw import BadModel, RawModel
+from symgui.mesh.alignment import Similarity, align
 from symgui.mesh.raster import Raster
 from symgui.mesh.triangle_mesh import TriangleMesh
 from symgui.mesh.vectors import lengths, unit
@@ -16,38 +16,14 @@ from symgui.model.morphable import MorphableModel
 from symgui.model.pca import Pca, combine
 from symgui.model_import.warp import Cloud, bend, rigid_motions
 
-_AXIS_TURNS = np.rint(Rotation.create_group("O").as_matrix())
+_AXIS_ROTATIONS = np.rint(Rotation.create_group("O").as_matrix())
 _UNITS = np.array([1e-6, 1e-3, 1, 10, 25.4, 100, 1000])
 _SIDE = 128
-_CORE_REACH = 52.0
+_CORE_RADIUS = 52.0
 """Half the side of the square from brows to lips, which every face model has."""
 _SURE_GAP, _WORST_GAP = 1.9, 2.8
 """Mean distances in millimetres after alignment. Faces leave 1 to 2.5, and other shapes over 3."""
 _FARTHEST_ORIGIN = 150
-
-
-@dataclass(frozen=True, eq=False)
-class Similarity:
-    scale: float
-    turn: Array
-    shift: Array
-
-    def apply(self, points: Array) -> Array:
-        return (points @ (self.scale * self.turn.T) + self.shift).astype(np.float32)
-
-    def then(self, later: "Similarity") -> "Similarity":
-        shift = later.scale * later.turn @ self.shift + later.shift
-        return Similarity(later.scale * self.scale, later.turn @ self.turn, shift)
-
-    def inverse(self) -> "Similarity":
-        return Similarity(1 / self.scale, self.turn.T, -self.turn.T @ self.shift / self.scale)
-
-
-def align(points: Array, onto: Array) -> Similarity:
-    """The similarity that best brings `points` (n, 3) onto their partners."""
-    matrix = procrustes(points, onto, reflection=False, return_cost=False)
-    scale = float(np.cbrt(np.linalg.det(matrix[:3, :3])))
-    return Similarity(scale, matrix[:3, :3] / scale, matrix[:3, 3])
 
 
 def place(raw: RawModel, template: MorphableModel) -> tuple[RawModel, Similarity]:
@@ -55,17 +31,23 @@ def place(raw: RawModel, template: MorphableModel) -> tuple[RawModel, Similarity
 
     A model that is already so keeps every number, so that results in its own frame stay comparable.
     """
-    skin = TriangleMesh(raw.shape.mean, raw.triangles)
-    onto = _find_face(skin, template)
-    turn = max(_AXIS_TURNS, key=lambda turn: np.sum(turn * onto.turn))
-    turn = turn if Rotation.from_matrix(onto.turn @ turn.T).magnitude() < np.radians(20) else onto.turn
+    mesh = TriangleMesh(raw.shape.mean, raw.triangles)
+    onto = _find_face(mesh, template)
+    rotation = max(_AXIS_ROTATIONS, key=lambda rotation: np.sum(rotation * onto.rotation))
+    rotation = (
+        rotation
+        if Rotation.from_matrix(onto.rotation @ rotation.T).magnitude() < np.radians(20)
+        else onto.rotation
+    )
     scale = _UNITS[np.abs(np.log(_UNITS / onto.scale)).argmin()]
-    change = Similarity(float(scale if 0.8 < scale / onto.scale < 1.25 else onto.scale), turn, np.zeros(3))
+    change = Similarity(
+        float(scale if 0.8 < scale / onto.scale < 1.25 else onto.scale), rotation, np.zeros(3)
+    )
     if lengths(onto.shift) > _FARTHEST_ORIGIN:
         change = replace(change, shift=-change.apply(onto.inverse().shift))
 
-    front = TriangleMesh(onto.apply(skin.vertices), skin.triangles)
-    raster = front.view(np.eye(3), _core_middle(template), _CORE_REACH, _SIDE)
+    front = TriangleMesh(onto.apply(mesh.vertices), mesh.triangles)
+    raster = front.view(np.eye(3), _core_middle(template), _CORE_RADIUS, _SIDE)
     if front.facings[raster.triangle[raster.mask], 2].sum() < 0:
         uvs = None if raw.uvs is None else raw.uvs[:, ::-1]
         raw = replace(raw, triangles=np.ascontiguousarray(raw.triangles[:, ::-1]), uvs=uvs)
@@ -73,7 +55,7 @@ def place(raw: RawModel, template: MorphableModel) -> tuple[RawModel, Similarity
 
 
 def _changed(raw: RawModel, change: Similarity) -> RawModel:
-    matrix = (change.scale * change.turn).astype(np.float32)
+    matrix = (change.scale * change.rotation).astype(np.float32)
 
     def rotated(basis: Array) -> Array:
         return basis if np.array_equal(matrix, np.eye(3)) else matrix @ basis
@@ -89,17 +71,19 @@ def _core_middle(template: MorphableModel) -> Array:
     return corners.of(template.shape.mean).mean(axis=0) - (0, 10, 0)
 
 
-def _find_face(skin: TriangleMesh, template: MorphableModel) -> Similarity:
+def _find_face(mesh: TriangleMesh, template: MorphableModel) -> Similarity:
     head, middle = TriangleMesh(template.shape.mean, template.triangles), _core_middle(template)
-    raster = head.view(np.eye(3), middle, _CORE_REACH, _SIDE)
-    pattern, core = _slopes(head, raster, np.eye(3)), raster.surface.of(head.vertices)[::23]
-    used = skin.vertices[np.unique(skin.triangles)]
+    raster = head.view(np.eye(3), middle, _CORE_RADIUS, _SIDE)
+    pattern, core = _normal_map(head, raster, np.eye(3)), raster.surface.of(head.vertices)[::23]
+    used = mesh.vertices[np.unique(mesh.triangles)]
     principal = np.linalg.eigh(np.cov(used.T))[1].T
     gap, best = np.inf, None
     for frame in (np.eye(3), principal * np.sign(np.linalg.det(principal))):
-        guesses = [_guess(skin, used, turn @ frame, pattern, middle, core) for turn in _AXIS_TURNS]
+        guesses = [
+            _guess(mesh, used, rotation @ frame, pattern, middle, core) for rotation in _AXIS_ROTATIONS
+        ]
         for _, onto in sorted(filter(None, guesses), key=lambda guess: -guess[0])[:8]:
-            gap, best = min((gap, best), _refine(skin, onto, middle, core), key=lambda pair: pair[0])
+            gap, best = min((gap, best), _refine(mesh, onto, middle, core), key=lambda pair: pair[0])
             if best and gap < _SURE_GAP:
                 return best
     if best is None or gap > _WORST_GAP:
@@ -107,23 +91,23 @@ def _find_face(skin: TriangleMesh, template: MorphableModel) -> Similarity:
     return best
 
 
-def _slopes(skin: TriangleMesh, raster: Raster, turn: Array) -> Array:
+def _normal_map(mesh: TriangleMesh, raster: Raster, rotation: Array) -> Array:
     """A picture of the normals' x and y, whichever way the triangles are wound."""
-    normals = unit(raster.surface.of(skin.normals)) @ turn.T
+    normals = unit(raster.surface.of(mesh.normals)) @ rotation.T
     return raster.spread((normals[:, :2] * np.sign(normals[:, 2:])).astype(np.float32))
 
 
 def _guess(
-    skin: TriangleMesh, used: Array, turn: Array, pattern: Array, middle: Array, core: Array
+    mesh: TriangleMesh, used: Array, rotation: Array, pattern: Array, middle: Array, core: Array
 ) -> tuple[float, Similarity] | None:
-    """How well the face's `pattern` matches the view after `turn`, at its best place and size."""
-    rotated = used @ turn.T
+    """How well the face's `pattern` matches the view after `rotation`, at its best place and size."""
+    rotated = used @ rotation.T
     low, high = rotated.min(axis=0), rotated.max(axis=0)
-    centre, reach = (low + high) / 2, float((high - low)[:2].max()) / 2
-    if reach <= 0:
+    centre, radius = (low + high) / 2, float((high - low)[:2].max()) / 2
+    if radius <= 0:
         return None
-    raster = skin.view(turn, centre @ turn, reach, _SIDE)
-    picture = _slopes(skin, raster, turn)
+    raster = mesh.view(rotation, centre @ rotation, radius, _SIDE)
+    picture = _normal_map(mesh, raster, rotation)
     matches = []
     for side in np.geomspace(20, 0.95 * _SIDE, 15).astype(int).tolist():
         small = cv2.resize(pattern, (side, side), interpolation=cv2.INTER_AREA)
@@ -133,19 +117,19 @@ def _guess(
     patch = raster.depth[top : top + side, left : left + side]
     if not np.isfinite(patch).any():
         return None
-    x, y = (np.array([left, top]) + side / 2 - _SIDE / 2) * (2 * reach / _SIDE)
-    scale = _CORE_REACH * _SIDE / (side * reach)
+    x, y = (np.array([left, top]) + side / 2 - _SIDE / 2) * (2 * radius / _SIDE)
+    scale = _CORE_RADIUS * _SIDE / (side * radius)
     found = centre + np.array([x, -y, -np.median(patch[np.isfinite(patch)])])
-    return score, Similarity(scale, turn, np.array([*middle[:2], np.median(core[:, 2])]) - scale * found)
+    return score, Similarity(scale, rotation, np.array([*middle[:2], np.median(core[:, 2])]) - scale * found)
 
 
-def _refine(skin: TriangleMesh, onto: Similarity, middle: Array, core: Array) -> tuple[float, Similarity]:
+def _refine(mesh: TriangleMesh, onto: Similarity, middle: Array, core: Array) -> tuple[float, Similarity]:
     """The mean gap that ICP leaves, and the similarity that it reaches."""
     motions, plain = rigid_motions(core, middle), np.zeros((len(core), 0))
     gap = np.inf
     for _ in range(3):
-        near = TriangleMesh(onto.apply(skin.vertices), skin.triangles)
-        raster = near.view(np.eye(3), middle, 1.5 * _CORE_REACH, _SIDE)
+        near = TriangleMesh(onto.apply(mesh.vertices), mesh.triangles)
+        raster = near.view(np.eye(3), middle, 1.5 * _CORE_RADIUS, _SIDE)
         if raster.mask.mean() < 0.2:
             return np.inf, onto
         points, normals = raster.surface.of(near.vertices), unit(raster.surface.of(near.normals))

@@ -93,17 +93,17 @@ def register(
     loose_parts = _loose_parts(template, target, samples)
     eyeball_worth = _EYEBALL_WORTH * (loose_parts == Part.EYEBALL).any()
 
-    def traits(skin: TriangleMesh, parts: Array, albedo: Array | None, at: SurfacePoints) -> Array:
+    def features(mesh: TriangleMesh, parts: Array, albedo: Array | None, at: SurfacePoints) -> Array:
         eyeball = parts[at.nearest_vertices()] == Part.EYEBALL
         darkness = np.zeros(len(at)) if colours is None or albedo is None else _darkness(at.of(albedo))
         return np.column_stack(
-            [_NORMAL_WORTH * unit(at.of(skin.normals)), eyeball_worth * eyeball, _DARKNESS_WORTH * darkness]
+            [_NORMAL_WORTH * unit(at.of(mesh.normals)), eyeball_worth * eyeball, _DARKNESS_WORTH * darkness]
         )
 
     cloud = Cloud(
         samples.of(target.vertices),
         unit(samples.of(target.normals)),
-        traits(target, loose_parts, colours, samples),
+        features(target, loose_parts, colours, samples),
         samples.of(target.on_border.astype(np.float32)) < 0.5,
     )
     seen = np.flatnonzero(_corners_of(head, head_seen) & (template.parts != Part.MOUTH_INSIDE))
@@ -123,14 +123,14 @@ def register(
         ):
             heights = bump_heights(vertices, spread[:bumps].of(vertices), width, height)
             motions = np.concatenate([at.of(modes), bump_motions(at.of(heights))], axis=2)
-            looks = traits(TriangleMesh(vertices, head.triangles), template.parts, template.albedo.mean, at)
+            looks = features(TriangleMesh(vertices, head.triangles), template.parts, template.albedo.mean, at)
             found = bend(at.of(vertices), looks, motions, cloud, rounds, pins)
             by_modes, by_bumps = np.split(found.astype(np.float32), [modes.shape[2]])
             vertices = vertices + combine(modes, by_modes) + heights @ by_bumps.reshape(3, -1).T
         return vertices
 
     vertices = bent_to({})
-    table = _believed(template, vertices, target, table)
+    table = _consistent_table(template, vertices, target, table)
     definite = {name: vertex for name, vertex in table.items() if name in _DEFINITE}
     bent = TriangleMesh(bent_to(definite) if definite else vertices, head.triangles)
     return Registration(template, bent, head_seen, target, target_seen, loose_parts, table)
@@ -141,7 +141,7 @@ def _darkness(albedo: Array) -> Array:
     return np.clip(1 - albedo[:, 1] / max(np.percentile(albedo[:, 1], 65), 1e-3), 0, 0.4)
 
 
-def _believed(
+def _consistent_table(
     template: MorphableModel, bent: Array, target: TriangleMesh, table: Mapping[str, int]
 ) -> dict[str, int]:
     """The table without `_CONVENTIONAL` points; or nothing, if it is another mesh's."""
@@ -168,14 +168,14 @@ def _loose_parts(template: MorphableModel, target: TriangleMesh, outside: Surfac
     return parts[pieces]
 
 
-def _piece_boxes(skin: TriangleMesh) -> tuple[Array, Array]:
+def _piece_boxes(mesh: TriangleMesh) -> tuple[Array, Array]:
     """Each piece's middle (n, 3) and longest side (n,)."""
-    low, high = bounds_by_label(skin.vertices, skin.pieces)
+    low, high = bounds_by_label(mesh.vertices, mesh.pieces)
     return (low + high) / 2, (high - low).max(axis=1)
 
 
-def _corners_of(skin: TriangleMesh, triangles: Array) -> Array:
-    return np.bincount(skin.triangles[triangles].ravel(), minlength=len(skin.vertices)) > 0
+def _corners_of(mesh: TriangleMesh, triangles: Array) -> Array:
+    return np.bincount(mesh.triangles[triangles].ravel(), minlength=len(mesh.vertices)) > 0
 
 
 def _or(wanted: Array, otherwise: Array) -> Array:
@@ -183,12 +183,12 @@ def _or(wanted: Array, otherwise: Array) -> Array:
 
 
 def _nearest_by_group(
-    skin: TriangleMesh, points: Array, groups: list[tuple[Array, Array]], normals: Array | None = None
+    mesh: TriangleMesh, points: Array, groups: list[tuple[Array, Array]], normals: Array | None = None
 ) -> SurfacePoints:
-    """Each group says which of `points` it holds, and which of `skin`'s triangles they may land on."""
+    """Each group says which of `points` it holds, and which of `mesh`'s triangles they may land on."""
     corners, weights = np.zeros((len(points), 3), np.int32), np.zeros((len(points), 3), np.float32)
     for rows, among in groups:
         if rows.any():
-            found = skin.nearest(points[rows], among, None if normals is None else normals[rows])
+            found = mesh.nearest(points[rows], among, None if normals is None else normals[rows])
             corners[rows], weights[rows] = found.corners, found.weights
     return SurfacePoints(corners, weights)

@@ -6,8 +6,8 @@ from scipy.sparse.linalg import splu
 
 from symgui.arrays import Array
 from symgui.mesh.raster import Raster, rasterise
-from symgui.mesh.topology import half_edges
-from symgui.mesh.triangle_mesh import TriangleMesh, border_loops, bounds_by_label, islands, twin_edges
+from symgui.mesh.topology import border_loops, half_edges, twin_edges
+from symgui.mesh.triangle_mesh import TriangleMesh, bounds_by_label, islands
 from symgui.mesh.vectors import cross, dot, lengths
 
 _SIDE = 512
@@ -16,7 +16,7 @@ _FRONT_REACH = 120.0
 """Millimetres from the face's middle within which the skin stays in one piece."""
 
 
-def usable_uvs(skin: TriangleMesh, own: Array | None, importance: Array, face_middle: Array) -> Array:
+def usable_uvs(mesh: TriangleMesh, own: Array | None, importance: Array, face_middle: Array) -> Array:
     """(T, 3, 2): the model's `own`, repacked if they must be, or else new ones.
 
     A piece of the layout gets room in proportion to its area, times its highest `importance` (T,).
@@ -24,15 +24,14 @@ def usable_uvs(skin: TriangleMesh, own: Array | None, importance: Array, face_mi
     if own is not None:
         if own.min() >= 0 and own.max() <= 1 and _is_layout(own):
             return np.ascontiguousarray(own, dtype=np.float32)
-        spots = np.unique(np.ascontiguousarray(own, np.float32).view(np.uint64)[..., 0], return_inverse=True)[
-            1
-        ]
-        welded = np.unique(spots.astype(np.int64) << 32 | skin.triangles, return_inverse=True)[1]
+        words = np.ascontiguousarray(own, np.float32).view(np.uint64)[..., 0]
+        spots = np.unique(words, return_inverse=True)[1]
+        welded = np.unique(spots.astype(np.int64) << 32 | mesh.triangles, return_inverse=True)[1]
         charts = islands(*half_edges(welded), welded.max() + 1)[welded[:, 0]]
-        if _is_layout(repacked := _packed(own, charts, skin.areas, importance)):
+        if _is_layout(repacked := _packed(own, charts, mesh.areas, importance)):
             return repacked
-    charts = _open_charts(skin, face_middle)
-    return _packed(_flattened(skin, charts), charts, skin.areas, importance)
+    charts = _open_charts(mesh, face_middle)
+    return _packed(_flattened(mesh, charts), charts, mesh.areas, importance)
 
 
 def layout_raster(uvs: Array, last_on_top: bool = False) -> Raster:
@@ -45,7 +44,7 @@ def layout_raster(uvs: Array, last_on_top: bool = False) -> Raster:
 
 
 def overlap(uvs: Array) -> tuple[float, float]:
-    """The shares of the unit square that the triangles cover, and that they cover more than once."""
+    """The fractions of the unit square that the triangles cover, and that they cover more than once."""
     first, last = layout_raster(uvs), layout_raster(uvs, last_on_top=True)
     return float(first.mask.mean()), float(np.mean(first.triangle != last.triangle))
 
@@ -55,15 +54,15 @@ def _is_layout(uvs: Array) -> bool:
     return covered > 0.1 and twice < 0.002
 
 
-def _open_charts(skin: TriangleMesh, face_middle: Array) -> Array:
+def _open_charts(mesh: TriangleMesh, face_middle: Array) -> Array:
     """(T,) labels of connected patches that each have a rim."""
-    centres = skin.vertices[skin.triangles].mean(axis=1)
-    pieces = skin.pieces[skin.triangles[:, 0]]
-    twins = twin_edges(skin.triangles)
+    centres = mesh.vertices[mesh.triangles].mean(axis=1)
+    pieces = mesh.pieces[mesh.triangles[:, 0]]
+    twins = twin_edges(mesh.triangles)
     has_rim = np.bincount(np.repeat(pieces, 3), twins < 0)[pieces] > 0
     middle_depth = np.bincount(pieces, centres[:, 2])[pieces] / np.bincount(pieces)[pieces]
     far = lengths(centres - face_middle) > _FRONT_REACH
-    if skin.areas[far].sum() < 0.15 * skin.areas.sum():
+    if mesh.areas[far].sum() < 0.15 * mesh.areas.sum():
         far[:] = False
     behind = np.where(has_rim | (np.bincount(pieces, far)[pieces] > 0), far, centres[:, 2] < middle_depth)
     here, there = np.flatnonzero(twins >= 0) // 3, twins[twins >= 0] // 3
@@ -71,10 +70,10 @@ def _open_charts(skin: TriangleMesh, face_middle: Array) -> Array:
     return islands(here[joined], there[joined], len(centres))
 
 
-def _flattened(skin: TriangleMesh, charts: Array) -> Array:
+def _flattened(mesh: TriangleMesh, charts: Array) -> Array:
     """Floater's mean-value map of each chart, with its longest rim on the unit circle. It cannot fold."""
-    keys, nodes = np.unique(charts[:, None].astype(np.int64) << 32 | skin.triangles, return_inverse=True)
-    nodes, points, count = nodes.reshape(-1, 3), skin.vertices[keys & 0xFFFFFFFF].astype(float), len(keys)
+    keys, nodes = np.unique(charts[:, None].astype(np.int64) << 32 | mesh.triangles, return_inverse=True)
+    nodes, points, count = nodes.reshape(-1, 3), mesh.vertices[keys & 0xFFFFFFFF].astype(float), len(keys)
     rims: dict[int, tuple[float, Array, Array]] = {}
     for loop in border_loops(nodes):
         along = np.cumsum(lengths(points[loop] - points[np.roll(loop, 1)]))
@@ -122,12 +121,10 @@ def _shelved(sizes: Array, width: float) -> Array:
     corners, top = np.zeros_like(sizes), 0.0
     shelves: list[list[float]] = []
     for box in np.argsort(-sizes[:, 1], kind="stable"):
-        model_list = next(
-            (model_list for model_list in shelves if model_list[0] + sizes[box, 0] <= width), None
-        )
-        if model_list is None:
-            shelves.append(model_list := [0.0, top])
+        shelf = next((shelf for shelf in shelves if shelf[0] + sizes[box, 0] <= width), None)
+        if shelf is None:
+            shelves.append(shelf := [0.0, top])
             top += sizes[box, 1]
-        corners[box] = model_list
-        model_list[0] += sizes[box, 0]
+        corners[box] = shelf
+        shelf[0] += sizes[box, 0]
     return corners

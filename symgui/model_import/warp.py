@@ -1,4 +1,4 @@
-"""Bending one surface onto another: ICP over any linear family of displacements."""
+"""Non-rigid ICP, mostly point to plane, over any linear family of displacements."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,17 +21,17 @@ class Cloud:
 
     points: Array
     normals: Array
-    traits: Array
+    features: Array
     """(n, m) what else should agree in a match, in millimetres' worth."""
-    trusted: Array
+    interior: Array
     """(n,) false at the border, where a match only means that the surface has ended."""
 
     @cached_property
     def _tree(self) -> KDTree:
-        return KDTree(np.hstack([self.points, self.traits]))
+        return KDTree(np.hstack([self.points, self.features]))
 
-    def match(self, points: Array, traits: Array) -> Array:
-        return self._tree.query(np.hstack([points, traits]), eps=0.2)[1]
+    def match(self, points: Array, features: Array) -> Array:
+        return self._tree.query(np.hstack([points, features]), eps=0.2)[1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +47,8 @@ def rigid_motions(points: Array, middle: Array) -> Array:
     """(n, 3, 7): shifts, small turns and a change of size about `middle`, each of a generous amount."""
     arms = points - middle
     shifts = np.broadcast_to(20 * np.eye(3), (len(points), 3, 3))
-    turns = np.stack([cross(0.2 * axis, arms) for axis in np.eye(3)], axis=2)
-    return np.concatenate([shifts, turns, 0.1 * arms[..., None]], axis=2).astype(np.float32)
+    rotations = np.stack([cross(0.2 * axis, arms) for axis in np.eye(3)], axis=2)
+    return np.concatenate([shifts, rotations, 0.1 * arms[..., None]], axis=2).astype(np.float32)
 
 
 def bump_heights(points: Array, centres: Array, width: float, height: float) -> Array:
@@ -63,24 +63,27 @@ def bump_motions(heights: Array) -> Array:
 
 
 def bend(
-    points: Array, traits: Array, motions: Array, target: Cloud, rounds: int, pins: Pins | None = None
+    points: Array, features: Array, motions: Array, target: Cloud, rounds: int, pins: Pins | None = None
 ) -> Array:
-    """Coefficients of `motions` (n, 3, K), each with a unit prior, that bring `points` onto `target`."""
+    """Coefficients of `motions` (n, 3, K), each with a unit prior, that bring `points` onto `target`.
+
+    Correspondences are weighted by IRLS with a Geman-McClure loss, whose scale shrinks each round.
+    """
     flat = motions.reshape(-1, motions.shape[2])
-    steady = _SLIDING * (flat.T @ flat).astype(float) + np.eye(flat.shape[1])
+    hessian = _SLIDING * (flat.T @ flat).astype(float) + np.eye(flat.shape[1])
     if pins is not None:
         pinned = motions[pins.rows].reshape(-1, flat.shape[1])
-        steady += pins.weight * pinned.T @ pinned
+        hessian += pins.weight * pinned.T @ pinned
     coefficients = np.zeros(flat.shape[1])
     for tolerance in np.geomspace(8, 2, rounds):
         moved = points + combine(motions, coefficients)
-        matches = target.match(moved, traits)
+        matches = target.match(moved, features)
         offsets, normals = target.points[matches] - moved, target.normals[matches]
-        belief = target.trusted[matches] / (1 + (lengths(offsets) / tolerance) ** 2) ** 2
-        across = np.einsum("nc,nck->nk", (normals * np.sqrt(belief)[:, None]).astype(np.float32), motions)
-        pull = belief[:, None] * (_SLIDING * offsets + normals * dot(offsets, normals)[:, None])
+        weights = target.interior[matches] / (1 + (lengths(offsets) / tolerance) ** 2) ** 2
+        across = np.einsum("nc,nck->nk", (normals * np.sqrt(weights)[:, None]).astype(np.float32), motions)
+        pull = weights[:, None] * (_SLIDING * offsets + normals * dot(offsets, normals)[:, None])
         if pins is not None:
             pull[pins.rows] += pins.weight * (pins.places - moved[pins.rows])
         gradient = flat.T @ pull.ravel().astype(np.float32) - coefficients
-        coefficients += np.linalg.solve(steady + across.T @ across, gradient)
+        coefficients += np.linalg.solve(hessian + across.T @ across, gradient)
     return coefficients

@@ -1,4 +1,4 @@
-"""Canny edges of one pyramid level, and the search for the edge that a model point belongs on."""
+"""Canny edges of one pyramid level, and the search for a model point's correspondence among them."""
 
 import cv2
 import numpy as np
@@ -6,9 +6,9 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.photo.pyramid import Level
 
-_REACH = 5
+_SEARCH_RADIUS = 5
 """How far the search goes each way, in the level's pixels."""
-_OFFSETS = np.array(sorted(np.arange(-_REACH, _REACH + 0.1, 0.5), key=abs))
+_OFFSETS = np.array(sorted(np.arange(-_SEARCH_RADIUS, _SEARCH_RADIUS + 0.1, 0.5), key=abs))
 _LEAST_AGREEMENT = np.cos(np.radians(30))
 
 
@@ -18,8 +18,8 @@ class EdgeMap:
         # The root evens out contrast between the lit and the dark side of a face.
         tone = np.sqrt(np.maximum(cv2.cvtColor(level.pixels, cv2.COLOR_RGB2GRAY), 0) + 0.02)
         tone = cv2.GaussianBlur(tone * (1000 / float(np.median(tone[::4, ::4]))), (0, 0), 1.0)
-        self._slopes = [cv2.Sobel(tone, cv2.CV_32F, dx, 1 - dx).astype(np.int16) for dx in (1, 0)]
-        self._edges = cv2.Canny(self._slopes[0], self._slopes[1], 50, 110, L2gradient=True) > 0
+        self._gradients = [cv2.Sobel(tone, cv2.CV_32F, dx, 1 - dx).astype(np.int16) for dx in (1, 0)]
+        self._edges = cv2.Canny(self._gradients[0], self._gradients[1], 50, 110, L2gradient=True) > 0
 
     def points(self) -> Array:
         """(n, 2) photo positions of all the edge pixels."""
@@ -38,9 +38,9 @@ class EdgeMap:
             np.clip(tried[..., 1], 0, height - 1).astype(int),
         )
         cells = y * width + x
-        slope_x, slope_y = (slopes.take(cells).astype(np.float32) for slopes in self._slopes)
-        along = np.abs(slope_x * normals[:, :1] + slope_y * normals[:, 1:])
-        hits = self._edges.take(cells) & (along > _LEAST_AGREEMENT * np.hypot(slope_x, slope_y))
+        gradient_x, gradient_y = (gradients.take(cells).astype(np.float32) for gradients in self._gradients)
+        along = np.abs(gradient_x * normals[:, :1] + gradient_y * normals[:, 1:])
+        hits = self._edges.take(cells) & (along > _LEAST_AGREEMENT * np.hypot(gradient_x, gradient_y))
         first = np.arange(len(points)), hits.argmax(axis=1)
         found = self.level.to_photo(np.column_stack([x[first], y[first]]) + 0.5)
         return hits[first] & self.level.holds(points, 2) & self.level.holds(found, 2), found

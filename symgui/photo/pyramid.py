@@ -10,7 +10,7 @@ from symgui.photo.photo import Photo
 from symgui.runtime.kernels import kernel
 
 PIXELS_PER_MILLIMETRE = (2.0, 1.0, 0.5)
-_REACH = 135
+_CROP_RADIUS = 135
 """Millimetres from the middle of the face to the side of the crop."""
 
 
@@ -35,17 +35,17 @@ class Level:
         return (x >= margin) & (y >= margin) & (x < width - margin) & (y < height - margin)
 
     def sample(self, points: Array) -> tuple[Array, Array]:
-        """Colours (n, 3) at photo points (n, 2), and their exact slopes (n, 3, 2) by those points."""
-        colours, slopes = np.zeros((3, len(points)), np.float32), np.zeros((2, 3, len(points)), np.float32)
-        _sample_spline(self.pixels, np.ascontiguousarray(self.from_photo(points).T - 0.5), colours, slopes)
-        return colours.T, slopes.T * self.zoom.astype(np.float32)
+        """Colours (n, 3) at photo points (n, 2), and their exact gradients (n, 3, 2) by those points."""
+        colours, gradients = np.zeros((3, len(points)), np.float32), np.zeros((2, 3, len(points)), np.float32)
+        _sample_spline(self.pixels, np.ascontiguousarray(self.from_photo(points).T - 0.5), colours, gradients)
+        return colours.T, gradients.T * self.zoom.astype(np.float32)
 
 
 def face_pyramid(photo: Photo, middle: Array, scale: float) -> tuple[Level, ...]:
     """A level for each of `PIXELS_PER_MILLIMETRE`, for a face at `middle` of `scale` pixels a millimetre."""
     size = np.array(photo.size)
-    corner = np.clip(middle - _REACH * scale, 0, size - 1).astype(int)
-    end = np.clip(middle + _REACH * scale, corner + 1, size).astype(int)
+    corner = np.clip(middle - _CROP_RADIUS * scale, 0, size - 1).astype(int)
+    end = np.clip(middle + _CROP_RADIUS * scale, corner + 1, size).astype(int)
     pixels = photo.pixels[corner[1] : end[1], corner[0] : end[0]]
 
     def resized(source: Array, density: float, shrinking: int) -> Array:
@@ -67,8 +67,8 @@ def face_pyramid(photo: Photo, middle: Array, scale: float) -> tuple[Level, ...]
 
 
 @kernel(fastmath=True)
-def _sample_spline(pixels: Array, points: Array, colours: Array, slopes: Array) -> None:
-    """A quadratic B-spline: the least smoothing whose slope has no jumps for the solver to trip on."""
+def _sample_spline(pixels: Array, points: Array, colours: Array, gradients: Array) -> None:
+    """A quadratic B-spline: the least smoothing with a continuous gradient, which the solver needs."""
     height, width = pixels.shape[:2]
     for i in range(points.shape[1]):
         x, y = min(max(points[0, i], -2.0), width + 1.0), min(max(points[1, i], -2.0), height + 1.0)
@@ -78,7 +78,7 @@ def _sample_spline(pixels: Array, points: Array, colours: Array, slopes: Array) 
             ((0.5 - u) ** 2 / 2, 0.75 - u * u, (0.5 + u) ** 2 / 2),
             ((0.5 - v) ** 2 / 2, 0.75 - v * v, (0.5 + v) ** 2 / 2),
         )
-        across_slope, down_slope = (u - 0.5, -2 * u, u + 0.5), (v - 0.5, -2 * v, v + 0.5)
+        across_derivative, down_derivative = (u - 0.5, -2 * u, u + 0.5), (v - 0.5, -2 * v, v + 0.5)
         left, middle, right = (
             min(max(column - 1, 0), width - 1),
             min(max(column, 0), width - 1),
@@ -95,6 +95,8 @@ def _sample_spline(pixels: Array, points: Array, colours: Array, slopes: Array) 
                 )
                 level = a * across[0] + b * across[1] + c * across[2]
                 value += level * down[j]
-                by_x += (a * across_slope[0] + b * across_slope[1] + c * across_slope[2]) * down[j]
-                by_y += level * down_slope[j]
-            colours[channel, i], slopes[0, channel, i], slopes[1, channel, i] = value, by_x, by_y
+                by_x += (
+                    a * across_derivative[0] + b * across_derivative[1] + c * across_derivative[2]
+                ) * down[j]
+                by_y += level * down_derivative[j]
+            colours[channel, i], gradients[0, channel, i], gradients[1, channel, i] = value, by_x, by_y

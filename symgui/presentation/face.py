@@ -1,7 +1,6 @@
 """A fitted face, with what several exports need of it worked out only once."""
 
 import hashlib
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -17,9 +16,6 @@ from symgui.photo.photo import Photo
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
-
-Report = Callable[[float], None]
-"""Takes the share of the work that is done, and raises `Cancelled` to stop it."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -72,8 +72,10 @@ def story(face: ExportedFace) -> Film:
             return _captioned(fitting, moment.title, moment.caption)
         yaw = _STORY_YAW * np.cos(2 * np.pi * max(after - _FADE_SECONDS, 0) / _SWAY_SECONDS)
         finished = np.hstack([close_up.pixels, portrait(face, _STORY_SIDE, yaw)])
-        share = eased(after / _FADE_SECONDS)
-        return _captioned(np.round((1 - share) * fitting + share * finished).astype(np.uint8), *_LAST_WORDS)
+        fraction = eased(after / _FADE_SECONDS)
+        return _captioned(
+            np.round((1 - fraction) * fitting + fraction * finished).astype(np.uint8), *_LAST_WORDS
+        )
 
     return Film(telling.duration + _FADE_SECONDS + _SWAY_SECONDS, frame_at)
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array, smoothstep
-from symgui.mesh.topology import half_edges
+from symgui.mesh.topology import half_edges, twin_edges
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.render.colour import DISPLAY_GAMMA
 from symgui.render.lamps import brightness
@@ -128,8 +128,7 @@ def _neck(model: MorphableModel) -> Array:
 
 @once_per_model
 def _neck_opacity(model: MorphableModel) -> Array:
-    start, end = (ends.astype(np.int64) for ends in half_edges(model.triangles))
-    border = start[~np.isin(start << 32 | end, end << 32 | start)]
+    border = model.triangles.ravel()[twin_edges(model.triangles) < 0]
     rim = border[~model.face_mask[border] & (model.parts[border] == Part.SKIN)]
     mean = model.shape.mean
     # The sockets of the eyes and the mouth are borders too, but they lie inside the face.
@@ -148,6 +147,6 @@ def _face_opacity(model: MorphableModel) -> Array:
 
 def _distances(points: Array, targets: Array) -> Array:
     """From each point to the nearest target; infinite if there is none."""
-    from scipy.spatial import KDTree
+    from scipy.spatial import KDTree  # It would slow the start of every `symgui fit`.
 
     return KDTree(targets).query(points, distance_upper_bound=_NECK_FADE)[0]

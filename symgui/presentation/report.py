@@ -10,11 +10,12 @@ from symgui.arrays import Array
 from symgui.fitting.result import FitResult
 from symgui.io.export.page import Html, figure, page, table, tag
 from symgui.io.export.picture_file import jpeg_address
-from symgui.presentation.face import ExportedFace, Report
+from symgui.presentation.face import ExportedFace
 from symgui.presentation.looks import BareSkin, Mask
 from symgui.presentation.views import CloseUp, draw, portrait
 from symgui.render.picture import LAYERS
 from symgui.render.surface import Look, Surface
+from symgui.runtime.progress import FractionDone
 from symgui.terms.catalogue import TERMS
 
 _SIDE = 480
@@ -22,7 +23,7 @@ _PICTURE_COUNT = 8
 _DIFFERENCE_GAIN = 4
 
 
-def report_html(face: ExportedFace, report: Report) -> str:
+def report_html(face: ExportedFace, report: FractionDone) -> str:
     figures = []
     for caption, pixels in _pictures(face):
         figures.append(figure(jpeg_address(pixels), caption))

@@ -45,29 +45,29 @@ class Story:
     def at(self, seconds: float) -> Moment:
         """Before the start it is the opening; after the end, the fit's own result."""
         stage = max(int(np.searchsorted(self.starts, seconds, side="right")) - 1, 0)
-        share = (seconds - self.starts[stage]) / _MOVING_SECONDS
-        skin = eased(2 * share) if stage == self._first_in_colour else float(stage > self._first_in_colour)
-        return Moment(self._routes[stage].at(eased(share)), stage, *self._words[stage], skin)
+        fraction = (seconds - self.starts[stage]) / _MOVING_SECONDS
+        skin = eased(2 * fraction) if stage == self._first_in_colour else float(stage > self._first_in_colour)
+        return Moment(self._routes[stage].at(eased(fraction)), stage, *self._words[stage], skin)
 
 
-def eased(share: float) -> float:
+def eased(fraction: float) -> float:
     """From 0 to 1, starting and ending at rest."""
-    share = min(max(share, 0.0), 1.0)
-    return share * share * (3 - 2 * share)
+    fraction = min(max(fraction, 0.0), 1.0)
+    return fraction * fraction * (3 - 2 * fraction)
 
 
-def blend(first: Parameters, second: Parameters, share: float) -> Parameters:
-    """`share` of the way from `first` to `second`. What cannot be blended is `second`'s."""
-    if share == 1:
+def blend(first: Parameters, second: Parameters, fraction: float) -> Parameters:
+    """`fraction` of the way from `first` to `second`. What cannot be blended is `second`'s."""
+    if fraction == 1:
         return second
     mixed = second.with_blocks(
-        {name: first.block(name) + share * _change(first, second, name) for name in BLOCKS}
+        {name: first.block(name) + fraction * _change(first, second, name) for name in BLOCKS}
     )
     old, new = first.identity, second.identity
     identity = replace(
         mixed.identity,
-        region_shape=old.region_shape + share * (new.region_shape - old.region_shape),
-        region_albedo=old.region_albedo + share * (new.region_albedo - old.region_albedo),
+        region_shape=old.region_shape + fraction * (new.region_shape - old.region_shape),
+        region_albedo=old.region_albedo + fraction * (new.region_albedo - old.region_albedo),
     )
     return replace(mixed, identity=identity)
 
@@ -87,10 +87,10 @@ class _Route:
         lengths = (changes / np.maximum(changes.sum(axis=0), 1e-9)).sum(axis=1) + 1e-9
         self._marks = np.concatenate([[0], np.cumsum(lengths) / lengths.sum()])
 
-    def at(self, share: float) -> Parameters:
-        if share >= 1:
+    def at(self, fraction: float) -> Parameters:
+        if fraction >= 1:
             return self._states[-1]
-        place = float(np.interp(share, self._marks, np.arange(len(self._marks))))
+        place = float(np.interp(fraction, self._marks, np.arange(len(self._marks))))
         index = min(int(place), len(self._states) - 2)
         return blend(self._states[index], self._states[index + 1], place - index)
 

@@ -17,6 +17,7 @@ from symgui.render.lighting import Light, direction_from_angles
 from symgui.render.orbit import Orbit
 from symgui.render.picture import bounding_window
 from symgui.render.scene import Scene
+from symgui.render.supersampling import covered_box, supersample
 from symgui.render.surface import Look
 
 BACKDROP = (112, 121, 136)
@@ -27,22 +28,14 @@ _STUDIO_ANGLES = np.array([-25.0, 20.0])
 
 def draw(scene: Scene, look: Look, camera: Camera, behind: Array | None = None) -> Array:
     """RGB uint8 of `camera`'s size: the head over the picture `behind`, or over the backdrop."""
-    _ = scene.vertices, scene.normals
-    seen = Scene(scene.model, replace(scene.parameters, camera=camera), like=scene)
     picture = np.full((*camera.size[::-1], 3), BACKDROP, np.uint8) if behind is None else behind.copy()
+    seen = scene.seen_by(camera)
     surface = look(scene, seen)
-    rows, columns = bounding_window(seen, np.broadcast_to(surface.opacity, scene.model.vertex_count) > 0)
-    patch = picture[rows, columns]
-    if patch.size:
-        height, width = patch.shape[:2]
-        fine = round(_SAMPLES * width), round(_SAMPLES * height)
-        places = (seen.pixels - (columns.start, rows.start)) * fine / (width, height)
-        head = CpuPainter().draw(scene.model, places, seen.depth, surface, fine)
-        head = cv2.resize(head, (width, height), interpolation=cv2.INTER_AREA)
-        showing = cv2.cvtColor(255 - head[..., 3], cv2.COLOR_GRAY2RGB)
-        patch[:] = cv2.add(
-            cv2.cvtColor(head, cv2.COLOR_RGBA2RGB), cv2.multiply(patch, showing, scale=1 / 255)
-        )
+    corner, extent = covered_box(seen.pixels, surface, np.array(camera.size))
+    head = supersample(CpuPainter(), seen, surface, seen.pixels - corner, extent, _SAMPLES)
+    patch = picture[corner[1] :, corner[0] :][: extent[1], : extent[0]]
+    showing = cv2.cvtColor(255 - head[..., 3], cv2.COLOR_GRAY2RGB)
+    patch[:] = cv2.add(cv2.cvtColor(head, cv2.COLOR_RGBA2RGB), cv2.multiply(patch, showing, scale=1 / 255))
     return picture
 
 

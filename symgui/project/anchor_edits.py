@@ -57,7 +57,7 @@ def remove(anchors: Anchors, names: Collection[str]) -> Anchors:
 
 
 def carry_over(anchors: Anchors, old_size: tuple[int, int], new_size: tuple[int, int]) -> Anchors:
-    """Another photo's anchors as a proposal: about the middle, at the same share of the photo's height."""
+    """Another photo's anchors as a proposal: about the middle, at the same fraction of the photo's height."""
     factor = new_size[1] / old_size[1]
     points = (anchor_points(anchors) - np.divide(old_size, 2)) * factor + np.divide(new_size, 2)
     return {

@@ -58,7 +58,7 @@ class Camera:
         return self.scale * self.distance
 
     @cached_property
-    def _turns(self) -> tuple[Array, Array, Array]:
+    def _axis_rotations(self) -> tuple[Array, Array, Array]:
         (cy, cp, cr), (sy, sp, sr) = np.cos(np.radians(self.angles)), np.sin(np.radians(self.angles))
         yaw = np.array([[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]])
         pitch = np.array([[1, 0, 0], [0, cp, -sp], [0, sp, cp]])
@@ -68,13 +68,13 @@ class Camera:
     @cached_property
     def rotation(self) -> Array:
         """(3, 3), from the mesh's frame to the view frame."""
-        yaw, pitch, roll = self._turns
+        yaw, pitch, roll = self._axis_rotations
         return roll @ pitch @ yaw
 
     @cached_property
     def rotation_axes(self) -> Array:
         """(3, 3): a degree more of angle i moves a view-frame vector q by cross(rotation_axes[i], q)."""
-        _, pitch, roll = self._turns
+        _, pitch, roll = self._axis_rotations
         return np.radians(np.array([(roll @ pitch)[:, 1], roll[:, 0], [0, 0, 1]]))
 
     @cached_property

@@ -18,7 +18,7 @@ def decode(values: Array, gamma: float) -> Array:
     return (np.maximum(values, 0) + TOE) ** float(gamma) - TOE ** float(gamma)
 
 
-def decode_slope(values: Array, gamma: float) -> Array:
+def decode_derivative(values: Array, gamma: float) -> Array:
     return float(gamma) * (np.maximum(values, 0) + TOE) ** float(gamma - 1) * (values > 0)
 
 

@@ -33,7 +33,7 @@ class Light:
         x, y, z = direction
         return replace(self, angles=np.degrees([np.arctan2(x, z), np.arctan2(y, np.hypot(x, z))]))
 
-    def direction_slopes(self) -> Array:
+    def direction_jacobian(self) -> Array:
         """(3, 2): the derivative of `direction` by `angles`."""
         (ca, ce), (sa, se) = np.cos(np.radians(self.angles)), np.sin(np.radians(self.angles))
         return np.radians(np.array([[ca * ce, -sa * se], [0, ce], [-sa * ce, -ca * se]]))
@@ -52,7 +52,7 @@ def harmonic_basis(normals: Array) -> Array:
     return from_components(x, y, z, 2 * x * y, 2 * y * z, 2 * x * z, x * x - y * y, 1.5 * z * z - 0.5)
 
 
-def _harmonic_slopes(harmonics: Array, normals: Array) -> Array:
+def _harmonic_gradients(harmonics: Array, normals: Array) -> Array:
     xy, yz, xz, flat, zonal = harmonics[3:]
     quadratic = 2 * np.array([[flat, xy, xz], [xy, -flat, yz], [xz, yz, 1.5 * zonal]])
     return harmonics[:3].astype(normals.dtype) + times(normals, quadratic)
@@ -61,7 +61,7 @@ def _harmonic_slopes(harmonics: Array, normals: Array) -> Array:
 class Illumination:
     """The light at n points: a surface of reflectance t sends `t * irradiance + highlight` to the camera.
 
-    `normals` and `views` (towards the camera) are (n, 3) unit vectors. `lit` (n,) is the share of the
+    `normals` and `views` (towards the camera) are (n, 3) unit vectors. `lit` (n,) is the fraction of the
     directed light that no other part of the head blocks.
     """
 
@@ -84,10 +84,10 @@ class Illumination:
         self.irradiance: Array = outer(self._sky, self._ambient) + outer(lit * self._diffuse, self._directed)
         self.highlight: Array = outer(float(light.specular) * lit * self._gloss, self._directed)
 
-    def dim(self, chosen: Array, share: float) -> None:
-        """Let only `share` of all light reach the chosen points. `pull_back` does not allow for it."""
-        self.irradiance[chosen] *= share
-        self.highlight[chosen] *= share
+    def dim(self, chosen: Array, fraction: float) -> None:
+        """Let only `fraction` of all light reach the chosen points. `vjp` does not allow for it."""
+        self.irradiance[chosen] *= fraction
+        self.highlight[chosen] *= fraction
 
     def radiance(self, reflectance: Array) -> Array:
         return reflectance * self.irradiance + self.highlight
@@ -115,12 +115,12 @@ class Illumination:
         by_normal = (
             outer(by_incidence, self._direction)
             + by_alignment[..., None] * (2 * self._incidence[:, None] * self._views)[:, None]
-            + by_sky[..., None] * _harmonic_slopes(self._light.harmonics, self._normals)[:, None]
+            + by_sky[..., None] * _harmonic_gradients(self._light.harmonics, self._normals)[:, None]
         )
-        turn = self._light.direction_slopes()
+        jacobian = self._light.direction_jacobian()
         by_blocks = {
-            "light_direction": by_incidence[..., None] * times(self._normals, turn)[:, None]
-            - by_alignment[..., None] * times(self._views, turn)[:, None],
+            "light_direction": by_incidence[..., None] * times(self._normals, jacobian)[:, None]
+            - by_alignment[..., None] * times(self._views, jacobian)[:, None],
             "ambient": by_irradiance * self._sky[:, None, None],
             "directed": by_radiance * (lit * (reflectance * diffuse + specular * gloss))[:, None],
             "specular": (by_highlight * (lit * gloss))[..., None],

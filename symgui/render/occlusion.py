@@ -1,4 +1,4 @@
-"""What the head hides of itself, from the camera and from the light."""
+"""Self-occlusion: z-buffer visibility from the camera, and shadow maps from the light."""
 
 import numpy as np
 
@@ -41,8 +41,8 @@ class DepthMap:
     def depth_at(self, places: Array) -> Array:
         return self.raster.depth.take(self.cells(places))
 
-    def clear_share(self, places: Array, depth: Array) -> Array:
-        """From 0 to 1: how little lies before each point, blended over the four cells around it."""
+    def unoccluded(self, places: Array, depth: Array) -> Array:
+        """Percentage-closer filtering: from 0 to 1, the depth test blended over the four nearest cells."""
         height, width = self.raster.depth.shape
         grid = np.clip(self._on_grid(places) - 0.5, 0, (width - 1.001, height - 1.001))
         whole = grid.astype(np.intp)
@@ -69,7 +69,7 @@ class Visibility:
         nearest = self._map.raster.triangle.take(self._map.cells(places))
         # A lid lies too close on its eyeball for depth alone to tell them apart.
         same_part = (nearest < 0) | (self._parts[self._triangles[nearest, 0]] == parts)
-        return same_part & (self._map.clear_share(places, depth - slack) > 0)
+        return same_part & (self._map.unoccluded(places, depth - slack) > 0)
 
 
 def across_light(direction: Array) -> Array:
@@ -89,6 +89,6 @@ def shadow_factor(
     kept, triangles = rough_mesh(model)
     from_light = times(vertices[kept], frame)
     blockers = DepthMap(from_light[:, :2], from_light[:, 2], triangles, perspective=False)
-    # Lifting the points off the skin keeps a surface that the light grazes from shadowing itself.
+    # Lifting the points off the skin prevents shadow acne where the light grazes it.
     lifted = times(points + normals * (0.8 * _SHADOW_CELL), frame)
-    return blockers.clear_share(lifted[:, :2], lifted[:, 2] - _SHADOW_CELL).astype(np.float32)
+    return blockers.unoccluded(lifted[:, :2], lifted[:, 2] - _SHADOW_CELL).astype(np.float32)

@@ -51,9 +51,9 @@ class Orbit:
         zoom = float(np.clip(self.zoom * factor, *_ZOOM_RANGE))
         return replace(self.panned(about * (self.zoom / zoom - 1)), zoom=zoom)
 
-    def towards(self, other: "Orbit", share: float) -> "Orbit":
+    def towards(self, other: "Orbit", fraction: float) -> "Orbit":
         start, end = (np.array([o.yaw, o.pitch, o.zoom, *o.pan, o.frontal]) for o in (self, other))
-        yaw, pitch, zoom, across, down, frontal = (start + share * (end - start)).tolist()
+        yaw, pitch, zoom, across, down, frontal = (start + fraction * (end - start)).tolist()
         return Orbit(yaw, pitch, zoom, (across, down), frontal)
 
     def scale(self, model: MorphableModel, size: tuple[int, int]) -> float:

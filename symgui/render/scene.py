@@ -1,5 +1,6 @@
 """One face under one camera and light, worked out for each vertex as it is asked for."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +11,7 @@ from symgui.mesh.vectors import dot, unit
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.model.normals import vertex_normals
 from symgui.model.pca import Pca, combine
+from symgui.render.camera import Camera
 from symgui.render.lighting import Illumination
 from symgui.render.occlusion import Visibility, shadow_factor
 from symgui.render.parameters import Parameters
@@ -28,6 +30,10 @@ class Scene:
             vars(self).update(
                 {name: known[name] for name in _unchanged(like.parameters, parameters) if name in known}
             )
+
+    def seen_by(self, camera: Camera) -> "Scene":
+        _ = self.vertices, self.normals  # Worked out here, so that every viewpoint takes them over.
+        return Scene(self.model, replace(self.parameters, camera=camera), like=self)
 
     @cached_property
     def neutral(self) -> Array:
@@ -114,8 +120,8 @@ class Scene:
         if light.shadows:
             # Little light gets between lips that are almost shut. Bright teeth there would look like specks.
             upper, lower = _lips(self.model).of(self.vertices)[:, 1]
-            share = np.interp(upper - lower, _LIPS_APART, (0.1, 1)) ** self.parameters.colour.gamma
-            illumination.dim(self.model.parts == Part.MOUTH_INSIDE, share)
+            fraction = np.interp(upper - lower, _LIPS_APART, (0.1, 1)) ** self.parameters.colour.gamma
+            illumination.dim(self.model.parts == Part.MOUTH_INSIDE, fraction)
         return illumination
 
     @cached_property

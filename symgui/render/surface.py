@@ -54,10 +54,10 @@ def lit_texture(
     texture: Array,
     irradiance: Array,
     highlight: Array | float = 0.0,
-    share: float = 1.0,
+    fraction: float = 1.0,
     added: Array | float = 0.0,
 ) -> Surface:
-    """An albedo of `share * texture + added`, under per-vertex light and the scene's colour transform.
+    """An albedo of `fraction * texture + added`, under per-vertex light and the scene's colour transform.
 
     A pixel's value is very nearly linear in its albedo, so each vertex gets a line through two albedos
     around its own. The painters then need none of the imaging formulas, and no powers at each pixel.
@@ -71,7 +71,7 @@ def lit_texture(
     paint = (bright + gain * (added - _BRIGHTER * albedo)) @ colour.matrix.T.astype(
         np.float32
     ) + colour.offset.astype(np.float32)
-    return Surface(paint, texture, share * gain, colour.matrix)
+    return Surface(paint, texture, fraction * gain, colour.matrix)
 
 
 def mean_parameters(model: MorphableModel) -> Parameters:

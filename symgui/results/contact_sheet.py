@@ -119,9 +119,10 @@ def write_contact_sheet(
         ),
         tag("div", *map(_card, entries), class_="pictures", style="--width: 22rem"),
     )
-    summary = csv_text([_HEADINGS, *rows])
-    # A file's name may hold bytes that are not text. The leading mark tells Excel that it is UTF-8.
-    contents = sheet.encode(errors="replace"), summary.encode("utf-8-sig", errors="replace")
+    contents = (
+        sheet,
+        "\ufeff" + csv_text([_HEADINGS, *rows]),
+    )  # The mark tells Excel that it is UTF-8.
     paths = sheet_files(path)
     (output or sheet_output(path, replace=True)).write(dict(zip(paths, contents, strict=True)))
     return paths

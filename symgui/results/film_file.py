@@ -13,15 +13,15 @@ from PIL import Image
 
 from symgui.arrays import Array
 from symgui.errors import InputError
-from symgui.presentation.face import Report
 from symgui.presentation.films import FRAME_MILLISECONDS, Film
+from symgui.runtime.progress import FractionDone
 from symgui.runtime.workers import core_count
 
 _PALETTE_FRAMES = 7
 _BATCH = 4
 
 
-def film_bytes(film: Film, suffix: str, report: Report) -> bytes:
+def film_bytes(film: Film, suffix: str, report: FractionDone) -> bytes:
     frames = _frames(film, report)
     if suffix == ".mp4":
         return _video_bytes(frames)
@@ -52,7 +52,7 @@ class _Reel(Image.Image):
         self.im, self._mode, self._size = picture.im, picture.mode, picture.size
 
 
-def _frames(film: Film, report: Report) -> Iterator[Array]:
+def _frames(film: Film, report: FractionDone) -> Iterator[Array]:
     """Drawn a few at a time on threads, which the rasteriser and numpy leave free to run together."""
     times = film.times
     with ThreadPoolExecutor(min(core_count(), _BATCH)) as threads:
@@ -61,7 +61,7 @@ def _frames(film: Film, report: Report) -> Iterator[Array]:
             yield from list(threads.map(film.frame_at, times[start : start + _BATCH]))
 
 
-def _palette(film: Film, report: Report) -> Image.Image:
+def _palette(film: Film, report: FractionDone) -> Image.Image:
     """One for the whole film, so that colours do not flicker."""
     samples = []
     for seconds in np.linspace(0, film.times[-1], _PALETTE_FRAMES):

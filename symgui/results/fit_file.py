@@ -145,10 +145,6 @@ def read_fit(path: Path, model: str | Path | None = None) -> tuple[MorphableMode
     return found, parameters
 
 
-def read_excluded(path: Path) -> tuple[Disc, ...]:
-    return _read_record(path)[0].excluded
-
-
 def read_request(
     path: Path, photo: Photo, model: MorphableModel | None = None
 ) -> tuple[FitRequest, str, list[str]]:

@@ -10,7 +10,7 @@ from symgui.io.export.kinds import KINDS, files_of
 from symgui.io.export.picture_file import png_bytes
 from symgui.io.output import Output, has_other_owner
 from symgui.io.overwrite import InTheWayError, existing, inputs_among
-from symgui.io.stamp import stamp_of
+from symgui.io.stamp import file_state, stamp_of
 from symgui.presentation.face import ExportedFace
 from symgui.results.exporting import make_exports
 from symgui.results.fit_file import FIT_FILE, PhotoRecord, fit_text, read_photo_stamp
@@ -119,11 +119,7 @@ def _folders(photo: Path, out: Path, reserved: Collection[str] = ()) -> Iterator
 
 
 def _states(folder: Path, names: Iterable[str]) -> object:
-    found = ((path.name, path.lstat()) for path in existing(folder / name for name in names))
-    try:
-        return [(name, status.st_ino, status.st_size, status.st_mtime_ns) for name, status in found]
-    except FileNotFoundError:
-        return None
+    return [(path.name, file_state(path)) for path in existing(folder / name for name in names)]
 
 
 def _is_anothers(folder: Path, stamp: Callable[[], str]) -> bool:

@@ -3,48 +3,47 @@
 import struct
 from pathlib import Path
 
-from symgui.appearance.texture import recover_texture
 from symgui.errors import InputError
 from symgui.io.export.kinds import files_of
 from symgui.io.export.obj import mtl_text, obj_text
 from symgui.io.export.picture_file import png_bytes
-from symgui.io.photo.file import read_photo
 from symgui.io.stamp import stamp_of
 from symgui.render.picture import render
 from symgui.render.scene import Scene
-from symgui.results.fit_file import FIT_FILE, is_as_written, read_excluded, read_fit, read_photo_stamp
+from symgui.results.fit_file import FIT_FILE, is_as_written, read_fit, read_photo_stamp
 from symgui.runtime.one_core import one_core
 
 
 @one_core()
 def untouched_files(folder: Path, photo: Path | None) -> list[Path]:
-    """Those that the folder's `fit.json`, if it is of this photo, gives again byte for byte."""
+    """Those that the folder's `fit.json`, if it is of this photo, gives again byte for byte.
+
+    The texture differs between versions, so it is compared with the copy in the GLB.
+    """
     fit = folder / FIT_FILE
     if photo is None or read_photo_stamp(fit) != stamp_of(photo):
         return []
     try:
         model, parameters = read_fit(fit)
-        texture = png_bytes(
-            recover_texture(model, read_photo(photo), parameters, excluded=read_excluded(fit))
-        )
     except InputError:
         return []
     mesh, material, skin = files_of(folder / "mesh.obj")
     again = {
         mesh: obj_text(model, Scene(model, parameters).vertices, material.name).encode(),
         material: mtl_text(skin.name).encode(),
-        skin: texture,
         folder / "reconstruction.png": png_bytes(render(model, parameters)),
     }
     found = [path for path, content in again.items() if _content(path) == content]
-    found += [folder / "mesh.glb"] if _is_our_glb(_content(folder / "mesh.glb"), texture) else []
+    glb, texture = _content(folder / "mesh.glb"), _content(skin)
+    if texture and texture in glb:
+        found += [skin, folder / "mesh.glb"] if _is_our_glb(glb) else [skin]
     return [*found, fit] if is_as_written(fit) else found
 
 
-def _is_our_glb(content: bytes, texture: bytes) -> bool:
+def _is_our_glb(content: bytes) -> bool:
     """Its layout differs between versions, but a program that saves a GLB names itself as the generator."""
     whole = content.startswith(struct.pack("<4sII", b"glTF", 2, len(content) % 2**32))
-    return whole and b'"generator":"symgui"' in content and texture in content
+    return whole and b'"generator":"symgui"' in content
 
 
 def _content(path: Path) -> bytes:

@@ -1,9 +1,10 @@
-"""How long jobs on models say where they are."""
+"""How long jobs say where they are."""
 
 from collections.abc import Callable
 
 Report = Callable[[str, float], None]
-"""Takes what is being done, and how much of the job is done, from 0 to 1. Raise `Cancelled` in it to stop."""
+"""Takes what is being done, and the fraction of the job that is done. Raise `Cancelled` in it to stop."""
+FractionDone = Callable[[float], None]
 
 
 def unreported(step: str, done: float) -> None:

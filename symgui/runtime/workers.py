@@ -1,21 +1,28 @@
 """Runs one function over many items in worker processes, and outlives the death of any of them."""
 
-import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Generic, TypeVar
+
+import cv2
 
 from symgui.errors import InputError
 
 _Item = TypeVar("_Item")
 _Value = TypeVar("_Value")
 _POLL_SECONDS = 0.1
+_SPAWN = multiprocessing.get_context("spawn")
+"""Forking would copy the window's threads and locks in whatever state they are in."""
 
 
 @dataclass(frozen=True)
@@ -61,11 +68,11 @@ def run_each(
     def begin_next(slot: int) -> None:
         for item in () if should_stop() else waiting:
             try:
-                future = pools[slot].submit(_attempt_in_worker, work, item)
+                future = pools[slot].submit(_attempt, work, item)
             except BrokenProcessPool:
                 pools[slot].shutdown()
                 pools[slot] = _new_pool()
-                future = pools[slot].submit(_attempt_in_worker, work, item)
+                future = pools[slot].submit(_attempt, work, item)
             running[future] = slot, item
             return
 
@@ -95,23 +102,24 @@ def _attempt(work: Callable[[_Item], _Value], item: _Item) -> Outcome[_Item, _Va
         return Outcome(item, error=" ".join(f"unexpected {type(error).__name__}: {error}".split()))
 
 
-def _attempt_in_worker(work: Callable[[_Item], _Value], item: _Item) -> Outcome[_Item, _Value]:
-    # The first item has brought in the libraries, among whose objects there is no garbage to look for.
-    if not gc.isenabled():
-        gc.freeze()
-        gc.enable()
-    return _attempt(work, item)
+@contextmanager
+def isolated_process() -> Iterator[ProcessPoolExecutor]:
+    """For a library's function that may crash. The caller's script needs no `__main__` guard."""
+    with ProcessPoolExecutor(1, _SPAWN, warnings.simplefilter, ("ignore",)) as pool:
+        # A spawned process runs the main script again if it sees one, and it starts with its first task.
+        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            pool.submit(int)
+        finally:
+            sys.modules["__main__"] = script
+        yield pool
 
 
 def _new_pool() -> ProcessPoolExecutor:
-    # Forking would copy the window's threads and locks in whatever state they are in.
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_worker)
+    return ProcessPoolExecutor(1, _SPAWN, _prepare_worker)
 
 
 def _prepare_worker() -> None:
-    gc.disable()
-    import cv2
-
     cv2.setNumThreads(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -1,31 +1,27 @@
 """Every term, by the name that recipes use. The first eight are the paper's."""
 
-from symgui.terms.anchors import AnchorTerm
-from symgui.terms.camera_prior import CameraPrior
-from symgui.terms.coefficient_priors import AlbedoPrior, RegionAlbedoTie, RegionShapeTie, ShapePrior
-from symgui.terms.contour_edges import ContourEdgeTerm
-from symgui.terms.expression_prior import ExpressionPrior
-from symgui.terms.highlights import HighlightTerm
-from symgui.terms.light_prior import LightPrior
-from symgui.terms.pixels import PixelTerm
-from symgui.terms.shape_symmetry import ShapeSymmetryTerm
-from symgui.terms.symmetry import SymmetryTerm
+from pkgutil import resolve_name
+
 from symgui.terms.term import Term
-from symgui.terms.texture_edges import TextureEdgeTerm
+
+
+def _term(place: str) -> type[Term]:
+    return resolve_name(f"{__package__}.{place}")
+
 
 TERMS: dict[str, type[Term]] = {
-    "anchors": AnchorTerm,
-    "texture_edges": TextureEdgeTerm,
-    "contour_edges": ContourEdgeTerm,
-    "pixels": PixelTerm,
-    "symmetry": SymmetryTerm,
-    "shape_prior": ShapePrior,
-    "albedo_prior": AlbedoPrior,
-    "highlights": HighlightTerm,
-    "expression_prior": ExpressionPrior,
-    "camera_prior": CameraPrior,
-    "light_prior": LightPrior,
-    "shape_symmetry": ShapeSymmetryTerm,
-    "region_shape_tie": RegionShapeTie,
-    "region_albedo_tie": RegionAlbedoTie,
+    "anchors": _term("anchors:AnchorTerm"),
+    "texture_edges": _term("texture_edges:TextureEdgeTerm"),
+    "contour_edges": _term("contour_edges:ContourEdgeTerm"),
+    "pixels": _term("pixels:PixelTerm"),
+    "symmetry": _term("symmetry:SymmetryTerm"),
+    "shape_prior": _term("coefficient_priors:ShapePrior"),
+    "albedo_prior": _term("coefficient_priors:AlbedoPrior"),
+    "highlights": _term("highlights:HighlightTerm"),
+    "expression_prior": _term("expression_prior:ExpressionPrior"),
+    "camera_prior": _term("camera_prior:CameraPrior"),
+    "light_prior": _term("light_prior:LightPrior"),
+    "shape_symmetry": _term("shape_symmetry:ShapeSymmetryTerm"),
+    "region_shape_tie": _term("coefficient_priors:RegionShapeTie"),
+    "region_albedo_tie": _term("coefficient_priors:RegionAlbedoTie"),
 }

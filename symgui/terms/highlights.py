@@ -69,7 +69,7 @@ class HighlightTerm(Term):
         )
         by_blocks = {
             "rotation": by_rotation(camera, normals, by_normal),
-            "light_direction": by_between @ light.direction_slopes(),
+            "light_direction": by_between @ light.direction_jacobian(),
         }
         by_frame = to_mesh_frame(camera, 0 * by_normal, *normals_vjp(across, along, by_normal))
         return Residuals(values, as_rows(by_blocks) | self._frames.jacobians(by_frame, self._rows))

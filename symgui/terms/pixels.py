@@ -7,7 +7,7 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.mesh.vectors import cross, dot, from_components, picked, unit
 from symgui.model.normals import normals_vjp
-from symgui.render.colour import decode_slope
+from symgui.render.colour import decode_derivative
 from symgui.render.lighting import Illumination
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
@@ -158,7 +158,7 @@ class PixelTerm(Term):
         by_blocks |= by_light
         by_albedo = (
             by_radiance
-            * (forward.light.irradiance * decode_slope(forward.albedo, colour.albedo_gamma))[:, None]
+            * (forward.light.irradiance * decode_derivative(forward.albedo, colour.albedo_gamma))[:, None]
         )
         jacobians = self._albedo.jacobians(by_albedo, self._rows)
         if self.space.frees(*GEOMETRY, *_POSE):

@@ -46,7 +46,7 @@ class BoundShadows:
         camera, light, lit = parameters.camera, parameters.light, self.lit(parameters)
         slopes = camera.rotate(self._slopes) * ((lit > 0) & (lit < 1))[:, None]
         by_turn = by_rotation(camera, slopes, light.direction.astype(np.float32)[None, None])
-        by_angles = (slopes @ light.direction_slopes().astype(np.float32))[:, None]
+        by_angles = (slopes @ light.direction_jacobian().astype(np.float32))[:, None]
         return {"rotation": by_lit[..., None] * by_turn, "light_direction": by_lit[..., None] * by_angles}
 
 

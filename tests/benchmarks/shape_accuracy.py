@@ -13,7 +13,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import trimesh
 from rich import print
 from rich.table import Table
 
@@ -35,7 +34,7 @@ from symgui.render.scene import Scene
 from symgui.training.london import read_people
 from tests.benchmarks.accuracy import model_without
 from tests.benchmarks.kept import kept_file
-from tests.shape_score import SCORED_ANCHORS, Scan, scan_error, shape_distance
+from tests.shape_score import SCORED_ANCHORS, Scan, read_scan, scan_error, shape_distance
 
 DATA = Path(os.environ.get("SYMGUI_DATA", Path(__file__).parents[3] / "shared" / "data"))
 YAWS, LIGHTS = (-30, 0, 30), ((0, 15), (-50, 10), (65, 20))
@@ -48,8 +47,7 @@ def fitted(model, recipe, photo):
 def real_scan():
     """The scan, and its nine photos."""
     truth = json.loads((DATA / "scan" / "truth.json").read_text())
-    mesh = trimesh.load_mesh(DATA / "scan" / "head.ply", process=False)
-    scan = Scan(np.array(mesh.vertices), np.array(mesh.faces), np.array(truth["landmarks_3d"]))
+    scan = read_scan(DATA / "scan")
     return scan, [read_photo(DATA / "scan" / view["image"]) for view in truth["views"]]
 
 

@@ -140,7 +140,8 @@ def test_a_fit_from_another_computer_is_replaced_only_if_untouched(face, tmp_pat
     shutil.rmtree(home)
     if edited:
         (folder / edited).write_bytes((folder / edited).read_bytes() + b" ")
-        assert f"{edited}: is there already, so" in run(*FIT)
+        others = " (with 1 more)" if edited == "texture.png" else ""  # The GLB is known by that texture.
+        assert f"{edited}: is there already{others}, so" in run(*FIT)
     else:
         assert not run(*FIT)
         assert json.loads((folder / "fit.json").read_text())["seconds"] == 1

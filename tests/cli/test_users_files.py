@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import symgui
 from symgui.cli.main import app, main
 from symgui.io.atomic import write_atomically
-from symgui.io.landmarks.files import files_beside, match_photos
+from symgui.io.landmarks.files import assign_photos, files_beside
 from symgui.io.samples import sample_portrait
 from tests.faces_on_file import SIZE, blank_photo, scattered_face
 
@@ -54,7 +54,9 @@ def test_converting_a_folder_keeps_every_face(tmp_path):
 
 def test_a_table_does_not_lend_one_photos_points_to_another_with_a_longer_name(tmp_path):
     (table := tmp_path / "all.csv").write_text("photo,name,x,y\nanna,chin,1,9\n")
-    assert match_photos(table, [tmp_path / "anna.png", tmp_path / "anna-2.png"]) == [tmp_path / "anna.png"]
+    assert assign_photos(table, [tmp_path / "anna.png", tmp_path / "anna-2.png"])[0] == [
+        tmp_path / "anna.png"
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])

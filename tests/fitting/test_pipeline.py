@@ -134,14 +134,9 @@ def test_unusable_anchors_are_refused_with_the_cause(request_, spoil, message):
         fit(request_.with_inputs(anchors=spoil(request_.inputs.anchors)))
 
 
-@pytest.mark.parametrize(
-    "case", ["black", "white", "noise", "scattered", "swapped", "no priors", "all excluded"]
-)
+@pytest.mark.parametrize("case", ["black", "white", "noise", "scattered", "swapped", "all excluded"])
 def test_hopeless_input_gives_finite_numbers_and_doubts(model, request_, case):
     rng, shape = np.random.default_rng(0), request_.photo.pixels.shape
-    priorless = request_.inputs.recipe
-    for term in ("shape_prior", "albedo_prior", "light_prior", "camera_prior", "expression_prior"):
-        priorless = priorless.without_term(term)
     changes = {
         "black": {"photo": Photo(np.zeros(shape, np.uint8))},
         "white": {"photo": Photo(np.full(shape, 255, np.uint8))},
@@ -150,7 +145,6 @@ def test_hopeless_input_gives_finite_numbers_and_doubts(model, request_, case):
         "swapped": {
             "anchors": {mirror_name(name): anchor for name, anchor in request_.inputs.anchors.items()}
         },
-        "no priors": {"recipe": priorless},
         "all excluded": {"excluded": ((200, 200, 900),)},
     }[case]
     spoilt = replace(request_, photo=changes.pop("photo", request_.photo)).with_inputs(**changes)
@@ -160,7 +154,16 @@ def test_hopeless_input_gives_finite_numbers_and_doubts(model, request_, case):
     assert np.isfinite(
         [assessment.l1, *assessment.identity, *result.parameters.identity.coefficients()]
     ).all()
-    assert assessment.doubts or case == "no priors"
+    assert assessment.doubts
+
+
+def test_a_fit_without_priors_stays_finite_and_finds_the_light(model, face, request_):
+    priorless = request_.inputs.recipe
+    for term in ("shape_prior", "albedo_prior", "light_prior", "camera_prior", "expression_prior"):
+        priorless = priorless.without_term(term)
+    found = fit(request_.with_inputs(recipe=priorless)).parameters
+    assert found.fault(model) is None
+    assert degrees_between(found.light.direction, face.truth.light.direction) < 8
 
 
 def test_a_locked_value_stays_and_a_term_that_is_off_is_left_out(request_):

@@ -1,4 +1,4 @@
-from tests.benchmarks.fuzz_files import fuzz
+from tests.fuzz_files import fuzz
 
 
 def test_damaged_files_are_read_or_refused_in_one_line(tmp_path):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from symgui.errors import InputError
-from symgui.io.landmarks.files import files_beside, match_photos, read_all, read_faces
+from symgui.io.landmarks.files import assign_photos, files_beside, read_all, read_faces
 from symgui.io.photo.file import read_photo
 from symgui.landmarks.anchors import Anchor, anchor_points
 from symgui.landmarks.detector.faces import detect_faces
@@ -222,7 +222,7 @@ def test_photos_are_matched_by_name_and_then_by_folder(tmp_path):
         "photo,name,x,y\none/a.png,chin,1,9\ntwo\\a.png,chin,2,9\nZOE\u0308.jpg,chin,3,9\n", "utf-8"
     )
     assert [read_faces(table, photo)[0]["chin"].x for photo in photos[:3]] == [1, 2, 3]
-    assert match_photos(table, [*photos[:3], tmp_path / "other.png"]) == photos[:3]
+    assert assign_photos(table, [*photos[:3], tmp_path / "other.png"])[0] == photos[:3]
     with pytest.raises(InputError, match="could be its one"):
         read_faces(table, photos[3])
 

@@ -7,7 +7,8 @@ from scipy.spatial.transform import Rotation
 from symgui.io.models.formats import locate, read_raw
 from symgui.io.models.raw import BadModel
 from symgui.landmarks.schemes import ALL_NAMES, IBUG68
-from symgui.mesh.triangle_mesh import TriangleMesh, border_loops
+from symgui.mesh.topology import border_loops
+from symgui.mesh.triangle_mesh import TriangleMesh
 from symgui.model.pca import Pca
 from symgui.model_import.complete import complete
 from symgui.model_import.mirror import mirror_map

@@ -6,8 +6,8 @@ from scipy.spatial.transform import Rotation
 
 from symgui.errors import InputError
 from symgui.io.models.mesh_file import read_mesh
+from symgui.mesh.alignment import align
 from symgui.model_import.from_meshes import build_from_meshes
-from symgui.model_import.placing import align
 from tests.model_files import random_model, write_obj
 
 
@@ -26,7 +26,7 @@ def test_the_model_spans_its_meshes_whatever_their_poses(tmp_path, small_model, 
     np.testing.assert_allclose(built.albedo.mean, np.mean(skins, axis=0), atol=1e-4)
     basis, scores = built.shape.basis.reshape(-1, 4), []
     for person in people:
-        rotated = (person - person.mean(axis=0)) @ align(person, built.shape.mean).turn.T
+        rotated = (person - person.mean(axis=0)) @ align(person, built.shape.mean).rotation.T
         offsets = (rotated + built.shape.mean.mean(axis=0) - built.shape.mean).ravel()
         scores.append(np.linalg.lstsq(basis, offsets)[0])
         assert np.abs(basis @ scores[-1] - offsets).max() < 0.05

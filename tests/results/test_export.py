@@ -23,6 +23,7 @@ from symgui.io.export.stl import stl_bytes
 from symgui.io.samples import sample_portrait
 from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.schemes import IBUG68
+from symgui.mesh.solid import closed_solid
 from symgui.model.morphable import Expressions
 from symgui.presentation import films
 from tests.faces_on_file import blank_photo
@@ -126,7 +127,7 @@ def test_the_stl_is_closed_and_stands_on_the_ground(face, folder):
 
 def test_a_face_without_a_head_prints_as_a_relief():
     vertices = np.array([[-9, -9, 0], [9, -9, 0], [9, 9, 0], [-9, 9, 0], [0, 0, 6]], float)
-    content = stl_bytes(vertices, np.array([[0, 1, 4], [1, 2, 4], [2, 3, 4], [3, 0, 4]]))
+    content = stl_bytes(closed_solid(vertices, np.array([[0, 1, 4], [1, 2, 4], [2, 3, 4], [3, 0, 4]])))
     relief = trimesh.load_mesh(io.BytesIO(content), "stl")
     assert relief.is_watertight
     assert relief.volume == pytest.approx(18 * 18 * (3 + 6 / 3))

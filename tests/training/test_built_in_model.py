@@ -7,7 +7,7 @@ import pytest
 from symgui.errors import InputError
 from symgui.landmarks.schemes import ALL_NAMES, CONNECTIONS, mirror_name
 from symgui.mesh.raster import rasterise
-from symgui.mesh.triangle_mesh import border_loops
+from symgui.mesh.topology import border_loops
 from symgui.model.morphable import Part
 from symgui.model.pca import combine
 from symgui.model_store.store import built_in_file

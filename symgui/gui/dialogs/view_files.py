@@ -72,7 +72,7 @@ def png_of(image: QImage) -> bytes:
 
 
 def save_curves(session: Session, parent: QWidget, runs: Sequence[tuple[str, Sequence[Progress]]]) -> None:
-    from symgui.io.curves_file import write_curves
+    from symgui.results.curves_file import write_curves
 
     save_as(
         session,

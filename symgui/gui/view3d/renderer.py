@@ -14,8 +14,9 @@ from PySide6.QtGui import QOffscreenSurface, QOpenGLContext, QSurfaceFormat
 from shiboken6 import isValid
 
 from symgui.gui.session.priority import give_way
-from symgui.gui.view3d.frame import Frame, Painter, Shot, draw_frame
+from symgui.gui.view3d.frame import Frame, Shot, draw_frame
 from symgui.render.cpu_painter import CpuPainter
+from symgui.render.supersampling import Painter
 
 NO_OPENGL_VARIABLE = "SYMGUI_NO_OPENGL"
 _Receiver = Callable[[Frame | Exception], None]

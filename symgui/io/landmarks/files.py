@@ -28,10 +28,6 @@ def largest_face(sheet: Sheet) -> Anchors:
     return dict(max(sheet.faces, key=lambda face: anchor_points(face).var(axis=0).sum()))
 
 
-def read_largest_face(path: Path, photo: Path | None) -> Anchors:
-    return largest_face(read_sheet(path, photo))
-
-
 def read_sheet(path: Path, photo: Path | None = None) -> Sheet:
     """The file's entry for `photo`. Without a photo, the file must cover just one."""
     if photo is None:
@@ -79,13 +75,8 @@ def read_folder(path: Path) -> tuple[list[Sheet], list[InputError]]:
     return sheets, errors
 
 
-def match_photos(path: Path, photos: Iterable[Path]) -> list[Path]:
-    """Those of `photos` that the file has points for."""
-    return assign_photos(path, photos)[0]
-
-
 def assign_photos(path: Path, photos: Iterable[Path]) -> tuple[list[Path], list[InputError]]:
-    """`match_photos`, and why an entry that could be for either of two photos is given to neither.
+    """Those of `photos` that the file has points for, and an error for each entry that could be for two.
 
     A file that names no photo goes with the photos of its own stem.
     """
@@ -125,11 +116,6 @@ def files_beside(photo: Path) -> list[Path]:
 def read_beside(photo: Path) -> Sheet | None:
     """Every face of the landmark files beside the photo. None if there is no such file."""
     return _read_beside(photo, cache(folder_at))
-
-
-def holds_landmarks(path: Path) -> bool:
-    """True, too, for a landmark file with a fault, which should be reported rather than passed over."""
-    return verdict_on(path) is not None
 
 
 def _read_beside(photo: Path, folders: Folders) -> Sheet | None:

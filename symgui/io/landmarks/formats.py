@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from xml.etree import ElementTree
 
 import msgspec
 
 from symgui.errors import InputError
-from symgui.io.landmarks import coco, cvat, dlib, five_point, labelme, ljson, pts, table, tem, tlms, tps
+from symgui.io.landmarks import coco, cvat, dlib, five_point, labelme, ljson, table, tps
 from symgui.io.landmarks.layouts import complete_layout
 from symgui.io.landmarks.sheet import NoPoints, NotLandmarks, Sheet
 from symgui.io.text_file import MAX_TEXT_BYTES, ContentError, check_size, read_text
@@ -19,11 +20,11 @@ from symgui.landmarks.schemes import Names
 
 @dataclass(frozen=True)
 class Format:
-    """A format that can be written."""
+    """A format that can be written. Its `module` in this package has `read` and `write`."""
 
+    module: str
     title: str
     suffix: str
-    write: Callable[[list[Sheet]], str]
     many_photos: bool = False
     many_faces: bool = False
     holds: Callable[[Anchors], Names] = tuple
@@ -31,18 +32,24 @@ class Format:
     opens_photo: bool = False
     """Its own tool opens the photo by the path in the file, which must then lead there from the file."""
 
+    def read(self, text: str) -> list[Sheet]:
+        return import_module(f"{__package__}.{self.module}").read(text)
+
+    def write(self, sheets: list[Sheet]) -> str:
+        return import_module(f"{__package__}.{self.module}").write(sheets)
+
 
 # Of formats with one suffix, the first is what the suffix means.
 FORMATS = {
-    "pts": Format("iBUG points", ".pts", pts.write, holds=complete_layout),
-    "tem": Format("WebMorph template", ".tem", tem.write, holds=complete_layout),
-    "ljson": Format("landmarker.io and menpo", ".ljson", ljson.write),
-    "tlms": Format("Basel and scalismo", ".tlms", tlms.write),
-    "tps": Format("tpsDig", ".tps", tps.write, many_photos=True, many_faces=True, holds=tps.held_names),
-    "dlib": Format("dlib XML", ".xml", dlib.write, many_photos=True, many_faces=True, opens_photo=True),
-    "labelme": Format("labelme JSON", ".json", labelme.write, many_faces=True, opens_photo=True),
-    "coco": Format("COCO keypoints", ".json", coco.write, many_photos=True, many_faces=True),
-    "csv": Format("CSV table", ".csv", table.write, many_photos=True, many_faces=True),
+    "pts": Format("pts", "iBUG points", ".pts", holds=complete_layout),
+    "tem": Format("tem", "WebMorph template", ".tem", holds=complete_layout),
+    "ljson": Format("ljson", "landmarker.io and menpo", ".ljson"),
+    "tlms": Format("tlms", "Basel and scalismo", ".tlms"),
+    "tps": Format("tps", "tpsDig", ".tps", many_photos=True, many_faces=True, holds=tps.held_names),
+    "dlib": Format("dlib", "dlib XML", ".xml", many_photos=True, many_faces=True, opens_photo=True),
+    "labelme": Format("labelme", "labelme JSON", ".json", many_faces=True, opens_photo=True),
+    "coco": Format("coco", "COCO keypoints", ".json", many_photos=True, many_faces=True),
+    "csv": Format("table", "CSV table", ".csv", many_photos=True, many_faces=True),
 }
 
 
@@ -61,7 +68,6 @@ def _nan_as_null(text: str) -> str:
 
 
 def _read_json(text: str) -> list[Sheet]:
-    text = _nan_as_null(text)
     if not text.lstrip().startswith("{"):
         raise NotLandmarks("does not start with {, so it is neither labelme nor COCO JSON")
     keys = msgspec.json.decode(text, type=dict[str, msgspec.Raw]).keys()
@@ -87,26 +93,23 @@ def _read_xml(path: Path) -> list[Sheet]:
     raise NotLandmarks("is neither dlib nor CVAT XML")
 
 
+GENERAL_SUFFIXES = (".json", ".csv", ".tsv", ".txt", ".xml")
+"""Files that end so are often not landmarks at all, and their contents tell the format."""
+_OWN_READERS = {kind.suffix: kind.read for kind in FORMATS.values() if kind.suffix not in GENERAL_SUFFIXES}
 _TEXT_READERS = {
-    ".pts": pts.read,
-    ".tem": tem.read,
-    ".ljson": lambda text: ljson.read(_nan_as_null(text)),
-    ".tlms": tlms.read,
-    ".tps": tps.read,
+    **_OWN_READERS,
     ".json": _read_json,
     ".csv": table.read,
     ".tsv": table.read,
     ".txt": _read_txt,
 }
-ONE_FACE_SUFFIXES = (".pts", ".tem", ".ljson", ".tlms", ".txt")
+ONE_FACE_SUFFIXES = (*(kind.suffix for kind in FORMATS.values() if not kind.many_faces), ".txt")
+LANDMARK_SUFFIXES = (*_OWN_READERS, *GENERAL_SUFFIXES)
 _MAX_ONE_PHOTO_BYTES = 2_000_000
-LANDMARK_SUFFIXES = (*_TEXT_READERS, ".xml")
-GENERAL_SUFFIXES = (".json", ".csv", ".tsv", ".txt", ".xml")
-"""Files that end so are often not landmarks at all."""
 
 
 def parse(path: Path) -> list[Sheet]:
-    """The file's sheets just as it has them. Raises what `text_file.blaming` explains."""
+    """The file's sheets just as it has them. Raises what `text_file.error_context` explains."""
     suffix = path.suffix.lower()
     if suffix not in LANDMARK_SUFFIXES:
         raise NotLandmarks(f"is not a landmark file; those end in {', '.join(LANDMARK_SUFFIXES)}")
@@ -115,7 +118,8 @@ def parse(path: Path) -> list[Sheet]:
     if suffix == ".xml":
         return _read_xml(path)
     small = suffix in ONE_FACE_SUFFIXES and suffix not in GENERAL_SUFFIXES
-    return _TEXT_READERS[suffix](read_text(path, _MAX_ONE_PHOTO_BYTES if small else MAX_TEXT_BYTES))
+    text = read_text(path, _MAX_ONE_PHOTO_BYTES if small else MAX_TEXT_BYTES)
+    return _TEXT_READERS[suffix](_nan_as_null(text) if suffix.endswith("json") else text)
 
 
 def format_for(path: Path, name: str | None = None) -> Format:

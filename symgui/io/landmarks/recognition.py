@@ -9,6 +9,7 @@ from symgui.errors import InputError
 from symgui.io.landmarks.formats import GENERAL_SUFFIXES, LANDMARK_SUFFIXES, parse
 from symgui.io.landmarks.matching import Contents
 from symgui.io.landmarks.sheet import NoPoints, NotLandmarks
+from symgui.io.stamp import file_state
 from symgui.io.text_file import error_context
 from symgui.landmarks.anchors import FEWEST_ANCHORS
 
@@ -17,9 +18,8 @@ _WORTH_REMEMBERING = 100_000
 
 def contents_of(path: Path) -> Contents:
     """A file for a whole folder is asked for once a photo, but should be parsed only once."""
-    status = path.stat()
-    read = _read_contents if status.st_size > _WORTH_REMEMBERING else _read_contents.__wrapped__
-    return read(path, (status.st_ino, status.st_size, status.st_mtime_ns))
+    read = _read_contents if path.stat().st_size > _WORTH_REMEMBERING else _read_contents.__wrapped__
+    return read(path, file_state(path))
 
 
 @lru_cache(maxsize=1)

@@ -1,6 +1,7 @@
 """Which reader a path needs, and one kind of error from all of them."""
 
 from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -54,6 +55,8 @@ def as_damage() -> Iterator[None]:
         yield
     except (BadModel, InputError, Cancelled, PermissionError):
         raise
+    except BrokenExecutor as error:
+        raise BadModel("it is damaged: it crashed the process that read it") from error
     except Exception as error:
         detail = " ".join(str(error).split())[:160] or type(error).__name__
         raise BadModel(f"it is cut short, damaged, or not what its name says ({detail})") from error

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 from scipy import sparse
+from scipy.sparse.linalg import splu
 
 from symgui.arrays import Array
 from symgui.errors import InputError
@@ -114,8 +115,6 @@ def _hash(arrays: Mapping[str, Array]) -> str:
 
 
 def _compacted(model: MorphableModel, refinement: sparse.csr_array) -> dict[str, Array]:
-    from scipy.sparse.linalg import splu
-
     solve = splu((refinement.T @ refinement).astype(float).tocsc()).solve
 
     def at_controls(basis: Array) -> Array:

@@ -1,3 +1,4 @@
+import pickle
 import zipfile
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from symgui.errors import InputError
 from symgui.io.models.native import read_model, write_model
 from symgui.mesh.surface import SurfacePoints
 from symgui.model.morphable import Expressions, MorphableModel
+from symgui.model.normals import mean_normals
 from symgui.model.pca import Pca
 
 COUNT = 12
@@ -116,3 +118,10 @@ def test_another_zip_is_not_a_model(tmp_path):
         archive.writestr("notes.txt", "hello")
     with pytest.raises(InputError, match="not a symgui model"):
         read_model(path)
+
+
+def test_a_pickled_model_leaves_its_derived_values_behind(model):
+    normals = mean_normals(model)
+    copy = pickle.loads(pickle.dumps(model))
+    assert model.derived and not copy.derived
+    assert np.array_equal(mean_normals(copy), normals)

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from dataclasses import replace
 from functools import partial
 
@@ -127,3 +129,14 @@ def test_real_statismo(data, name, vertices, modes):
         assert np.abs(raw.shape.mean[raw.anchors["left_eye_outer"]] - (43.4, 32.5, 86.5)).max() < 5
     else:
         assert len(raw.expressions.names) == 10
+
+
+def test_a_script_without_a_main_guard_reads_a_matlab_file_once(tmp_path):
+    files.write_basel_mat(tmp_path / "m.mat", TRUTH)
+    script = tmp_path / "script.py"
+    script.write_text(
+        "from pathlib import Path\nfrom symgui.io.models.formats import read_raw\n"
+        "print('reading')\nprint(read_raw(Path(__file__).with_name('m.mat')).shape.count)\n"
+    )
+    printed = subprocess.check_output([sys.executable, script], text=True)
+    assert printed.split() == ["reading", str(TRUTH.shape.count)]

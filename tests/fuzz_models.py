@@ -1,6 +1,6 @@
 """Damages model files at random. Each must be read or refused, with no other error.
 
-python -m tests.benchmarks.fuzz_models [ROUNDS]
+python -m tests.fuzz_models [ROUNDS]
 """
 
 import sys

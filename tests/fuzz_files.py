@@ -1,6 +1,6 @@
 """Damages files at random. Each must then be read, or refused in one line that names it.
 
-python -m tests.benchmarks.fuzz_files [ROUNDS] [SEED]
+python -m tests.fuzz_files [ROUNDS] [SEED]
 """
 
 import random
