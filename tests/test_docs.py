@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from symgui.terms.catalogue import TERMS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = ("symgui/terms/level_light.py", "symgui/io/landmarks/nxy.py")
 
 
 def blocks(page, language=r"\w*"):
@@ -71,6 +74,50 @@ def test_the_example_term_works_in_a_recipe(with_photos, monkeypatch):
     assert symgui.fit_photo("photo.jpg", recipe=recipe).parameters.light.angles[1] == pytest.approx(
         0, abs=0.1
     )
+
+
+def test_a_term_and_a_landmark_format_each_take_one_file_and_one_line(tmp_path):
+    page, package = ROOT / "docs" / "architecture.md", tmp_path / "symgui"
+    shutil.copytree(ROOT / "symgui", package, ignore=shutil.ignore_patterns("__pycache__"))
+    tables = ("terms/catalogue.py", "io/landmarks/formats.py")
+    for file, table, code, line in zip(
+        EXAMPLES, tables, blocks(page, "python"), blocks(page, "text"), strict=True
+    ):
+        (tmp_path / file).write_text(code, encoding="utf-8")
+        source = (package / table).read_text(encoding="utf-8")
+        (package / table).write_text(source.replace("\n}\n", f"\n{line}}}\n", 1), encoding="utf-8")
+    (tmp_path / "a.csv").write_text("name,x,y\nnose_tip,10.5,20.5\nchin,11.5,40.5\n")
+
+    def run(*arguments):
+        return subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, text=True)
+
+    run("-m", "symgui", "landmarks", "convert", "a.csv", "b.nxy")
+    assert (tmp_path / "b.nxy").read_text() == "nose_tip 10.0 20.0\nchin 11.0 40.0\n"
+    script = (
+        "import symgui; from symgui.terms.catalogue import TERMS; "
+        "print(symgui.read_faces('b.nxy')[0]['chin'].y, TERMS['level_light'].title)"
+    )
+    assert run("-c", script).strip() == "40.5 Level light"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_python_files_that_a_page_names_exist(page):
+    text = page.read_text(encoding="utf-8")
+    named = set(re.findall(r"`([\w/]+\.py)\b", text)) - set(EXAMPLES)
+    named |= {f"{name.replace('.', '/')}.py" for name in re.findall(r"python -m (tests[\w.]+\w)", text)}
+    roots = [ROOT, ROOT / "symgui", ROOT / "symgui" / "training", ROOT / "packaging"]
+    assert [name for name in named if not any((root / name).is_file() for root in roots)] == []
+
+
+def test_every_equation_that_is_cited_is_printed():
+    text = " ".join(page.read_text(encoding="utf-8") for page in PAGES)
+    cited = {
+        number for pair in re.findall(r"Eq\. (\d+)(?: (?:to|and) (\d+))?", text) for number in pair if number
+    }
+    printed = re.findall(
+        r"^\| (\d+) \|.*`", (ROOT / "docs" / "method.md").read_text(encoding="utf-8"), re.MULTILINE
+    )
+    assert cited - set(printed) == set()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
