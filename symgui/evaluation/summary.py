@@ -103,7 +103,7 @@ class Resampler:
             for score in scores
             if score.shot.hard or not metric.hard_only
         ]
-        table = np.array(sorted(row for row in rows if np.isfinite(row).all())).reshape(-1, 3)
+        table = np.array([row for row in rows if np.isfinite(row).all()]).reshape(-1, 3)
         values, against, people = table[:, 0], table[:, 1], table[:, 2].astype(int)
         if metric.median and len(table):
             figures = np.array([_median(values, counts[people]) for counts in self._counts])
@@ -115,15 +115,8 @@ class Resampler:
         return Estimate(float(figures[0]), figures[1:])
 
 
-def _median(ascending: Array, counts: Array) -> float:
-    reached = np.cumsum(counts)
-    if reached[-1] == 0:
-        return nan
-    half = reached[-1] / 2
-    return (
-        float(ascending[reached.searchsorted(half, "left")] + ascending[reached.searchsorted(half, "right")])
-        / 2
-    )
+def _median(values: Array, counts: Array) -> float:
+    return float(np.median(values.repeat(counts.astype(int)))) if counts.any() else nan
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,10 @@ which for a fit or an export is the photo. A file that was edited since has no r
 """
 
 import hashlib
+import os
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from symgui.errors import InputError
 from symgui.io.atomic import as_bytes, swap_files
 from symgui.io.folders import data_folder
 from symgui.io.overwrite import check_not_inputs, check_targets, existing
+from symgui.io.stamp import stamp_of
 
 _RECEIPTS = "written.sqlite"
 _WAIT_SECONDS = 30
@@ -102,11 +104,7 @@ def _owners(receipts: sqlite3.Connection, path: Path) -> set[str]:
 
 
 def _content(path: Path) -> bytes:
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").digest()
-    return b""
+    return bytes.fromhex(stamp_of(path)) if os.path.isfile(path) else b""  # noqa: PTH113
 
 
 def _place(path: Path) -> bytes:

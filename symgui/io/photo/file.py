@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,6 +20,7 @@ from symgui.errors import InputError
 from symgui.io.photo.bits import DEEP_GREY_MODES, png_significant_bits
 from symgui.io.photo.colour import srgb_converter
 from symgui.io.photo.exif import Orientation, focal_in_pixels, orientation_of
+from symgui.io.text_file import error_context
 from symgui.photo.photo import MAX_PIXELS, Photo
 
 MAX_PHOTOS_IN_FOLDER = 100_000
@@ -62,8 +64,7 @@ def read_photo(path: Path) -> Photo:
 
 def read_photo_size(path: Path) -> tuple[int, int]:
     """The upright width and height, from the header alone."""
-    with _opened(path) as image:
-        return orientation_of(image).upright_size(image.size)
+    return read_size_and_orientation(path)[0]
 
 
 def read_size_and_orientation(path: Path) -> tuple[tuple[int, int], int]:
@@ -94,16 +95,11 @@ def is_photo_name(name: str) -> bool:
 
 def list_photos(folder: Path) -> list[Path]:
     """The photos directly in `folder`, in the order of a file manager: `2.jpg` comes before `10.jpg`."""
-    names = []
-    try:
-        with os.scandir(folder) as entries:
-            for entry in entries:
-                if is_photo_name(entry.name) and entry.is_file():
-                    names.append(entry.name)
-                    if len(names) > MAX_PHOTOS_IN_FOLDER:
-                        raise InputError(f"{folder}: has over {MAX_PHOTOS_IN_FOLDER:,} photos; split it up")
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be read: {error.strerror}") from error
+    with error_context(folder), os.scandir(folder) as entries:
+        photos = (entry.name for entry in entries if is_photo_name(entry.name) and entry.is_file())
+        names = list(islice(photos, MAX_PHOTOS_IN_FOLDER + 1))
+    if len(names) > MAX_PHOTOS_IN_FOLDER:
+        raise InputError(f"{folder}: has over {MAX_PHOTOS_IN_FOLDER:,} photos; split it up")
     return [folder / name for name in sorted(names, key=_natural_order)]
 
 

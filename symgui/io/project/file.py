@@ -19,6 +19,7 @@ from symgui.errors import InputError
 from symgui.fitting.result import FitResult
 from symgui.io.atomic import atomic_path
 from symgui.io.project import records
+from symgui.io.text_file import error_context
 from symgui.project.change import compare
 from symgui.project.document import Document, Entry
 from symgui.project.stored_fit import StoredFit
@@ -198,11 +199,8 @@ def database_uri(path: PurePath) -> str:
 
 def _check_header(path: Path) -> int:
     """Returns the format. Without SQLite, which might tidy up a file that has to be left untouched."""
-    try:
-        with path.open("rb") as file:
-            header = file.read(72).ljust(72)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+    with error_context(path), path.open("rb") as file:
+        header = file.read(72).ljust(72)
     version, _, application = struct.unpack(">3I", header[60:])
     if not header.startswith(b"SQLite format 3\0") or application != _APPLICATION_ID:
         raise InputError(f"{path}: is not a symgui project")
