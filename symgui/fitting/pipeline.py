@@ -17,7 +17,6 @@ from symgui.fitting.setup import observe, stage_space, with_options
 from symgui.fitting.view_cost import ViewCost
 from symgui.model.morphable import REGIONS
 from symgui.model.pairs import albedo_asymmetry
-from symgui.render.lighting import Light
 from symgui.render.parameters import BLOCKS, Parameters
 from symgui.render.scene import Scene
 from symgui.runtime.one_core import one_core
@@ -81,7 +80,7 @@ class _View:
         stage, parameters = recipe.stages[index], self.scene.parameters
         if self.observed.focal is None and {"rotation", "position"} <= set(stage.free):
             parameters = replace(parameters, camera=parameters.camera.aimed_at_origin())
-        if "light_direction" in stage.free and _is_untouched(parameters.light):
+        if "light_direction" in stage.free and parameters.light.is_untouched:
             light = first_light(self.scene, self.observed, recipe.options.light_search)
             parameters = replace(parameters, light=light)
         self.move_to(_with_locks(parameters, self._locked))
@@ -186,15 +185,6 @@ class _Run:
         for view, cost, parameters in zip(views, problem.views, problem.parameters(solution.x), strict=True):
             view.move_to(parameters, like=cost.scene)
         return solution
-
-
-def _is_untouched(light: Light) -> bool:
-    """Whether neither a stage nor the user has set the light yet."""
-    plain = Light()
-    return all(
-        np.array_equal(getattr(light, part), getattr(plain, part))
-        for part in ("angles", "ambient", "directed")
-    )
 
 
 def _with_locks(parameters: Parameters, locked: Mapping[Lock, float]) -> Parameters:

@@ -1,7 +1,8 @@
 """Every panel and where it sits. The window builds its docks, workspaces and View menu from this."""
 
 from dataclasses import dataclass
-from typing import Literal
+from importlib import import_module
+from typing import Any, Literal
 
 WORKSPACES = ("Annotate", "Fit", "Present")
 Place = Literal["centre", "left", "lower left", "right", "lower right", "bottom"]
@@ -36,9 +37,14 @@ PANELS: tuple[Panel, ...] = (
 )
 
 EXTENSIONS: tuple[str, ...] = (
-    "dialogs.models.menu:add_model_actions",
+    "dialogs.tools_menu:install",
     "dialogs.export:install",
     "dialogs.view_files:install",
-    "dialogs.evaluation.menu:install",
 )
 """Features with menu entries but no panel, as "module:function". Each gets the session and the window."""
+
+
+def load(name: str) -> Any:
+    """What "module:name" stands for. Naming it in this way keeps its imports out of start-up."""
+    module, attribute = name.split(":")
+    return getattr(import_module(f"symgui.gui.{module}"), attribute)

@@ -36,6 +36,8 @@ _SERIES = (
     ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8f8600", "#7a7a7a"),
     ("#3d9be0", "#f0762b", "#2cc79b", "#dd8fba", "#e69f00", "#9bd5f5", "#f0e442", "#aaaaaa"),
 )
+RIM = QColor(0, 0, 0, 170)
+"""Under marks and words, so that they show on any photo."""
 _ICON_INKS: dict[str, QColor] = {}
 _dark = False
 

@@ -24,6 +24,12 @@ class Light:
     shadows: bool = False
     """Whether the directed light casts shadows."""
 
+    @property
+    def is_untouched(self) -> bool:
+        """Whether neither a stage nor the user has set the light yet."""
+        plain, parts = Light(), ("angles", "ambient", "directed")
+        return all(np.array_equal(getattr(self, part), getattr(plain, part)) for part in parts)
+
     @cached_property
     def direction(self) -> Array:
         """The unit vector towards the light."""

@@ -15,6 +15,7 @@ from rich.table import Table
 from symgui.gui.session.session import Session
 from symgui.gui.shell.housekeeping import Housekeeping, prepare_process
 from symgui.gui.shell.window import MainWindow
+from symgui.io.folders import data_folder
 from tests.gui.random_user import RandomUser, users_work
 from tests.gui.work import hurry, portraits, wait_for_quiet, wait_until
 
@@ -25,7 +26,7 @@ def soak(folder, actions, seed):
     os.environ["SYMGUI_HOME"] = str(folder / "home")
     prepare_process()
     QApplication([])
-    session, errors = Session(), {}
+    session, errors = Session(data_folder()), {}
     Housekeeping(session)
     window = MainWindow(session)
     user = RandomUser(window, seed)
@@ -36,14 +37,14 @@ def soak(folder, actions, seed):
             errors[details] = user.last
             sys.stderr.write(f"After {user.last}:\n{details}")
 
-    session.crashed.connect(note)
+    session.notices.crashed.connect(note)
     sys.excepthook = lambda _, error, __: note(error)
     window.resize(1366, 768)
     window.show()
     hurry(session, 2)
     session.importer.open(portraits(folder / "photos", 3))
     wait_until(lambda: window.workspaces.built)
-    for work in (session.batch.fit_all, session.undo_stack.clear):
+    for work in (session.batch.fit_all, session.store.undo_stack.clear):
         wait_for_quiet(session)
         work()
     start = users_work(session.document)
@@ -51,10 +52,10 @@ def soak(folder, actions, seed):
     user.run(actions, lambda: faulthandler.dump_traceback_later(HANG_SECONDS, exit=True))
     session.fitting.set_live(False)
     wait_for_quiet(session)
-    steps, end = session.undo_stack.index(), users_work(session.document)
-    session.undo_stack.setIndex(0)
+    steps, end = session.store.undo_stack.index(), users_work(session.document)
+    session.store.undo_stack.setIndex(0)
     undone = users_work(session.document) == start
-    session.undo_stack.setIndex(steps)
+    session.store.undo_stack.setIndex(steps)
     redone = users_work(session.document) == end
     window.close()
     session.close()

@@ -21,6 +21,8 @@ from PySide6.QtWidgets import QApplication
 from rich.console import Console
 from rich.table import Table
 
+from symgui.io.folders import data_folder
+
 SECONDS = 2.0
 WINDOWS = ((1366, 768), (1920, 1080))
 
@@ -73,7 +75,7 @@ def head_rate(view, change=None):
 
 
 def fit_workspace(window):
-    from symgui.gui.panels.symmetry.tools import set_pairs
+    from symgui.gui.pairs.tools import set_pairs
     from symgui.model.pairs import Pairs, mirror_pairs
     from symgui.project.pair_edits import whole_face
 
@@ -180,7 +182,7 @@ def main(home):
     # As in the app itself.
     sys.setswitchinterval(0.0005)
     gc.disable()
-    app, session = QApplication([]), Session()
+    app, session = QApplication([]), Session(data_folder())
     session.fitting.set_live(False)
     session.view.workspace = "Present"
     window = MainWindow(session)

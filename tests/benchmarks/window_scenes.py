@@ -18,13 +18,15 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from symgui.gui.app import run_window
+from symgui.io.samples import sample_portrait
 from symgui.project.document import Entry
 from symgui.project.stored_fit import StoredFit
+from tests.gui.drawn import painted_parameters, steps_among
 from tests.gui.work import place, run_events, wait_for_quiet, wait_until, weigh
 
 
 def megabytes(kind="VmRSS"):
-    """Resident, with the shared libraries, once the app has had a moment to tidy up."""
+    """Resident, with the shared libraries, once the garbage has been collected."""
     run_events(450)
     return int(re.search(rf"{kind}:\s+(\d+) kB", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
 
@@ -83,7 +85,7 @@ def next_photo(window, folder):
     session.importer.open([folder / "large"])
     for times, offset in [(near, 1)] * 5 + [(far, -3), (far, 3)] * 2:
         wait_for_quiet(session)
-        shown = seconds(lambda offset=offset: session.queue.move(offset), lambda: session.photo)
+        shown = seconds(lambda offset=offset: session.selection.move(offset), lambda: session.photo)
         times.append(shown + seconds(window.repaint))
     return {"next": statistics.median(near), "jump": statistics.median(far)}
 
@@ -114,27 +116,44 @@ def drag(window, folder):
     return figures
 
 
-def fitting(window, folder):
+def watching(window, folder):
+    """The sample's fit at the default pace. The clock stops when the result is in the document."""
     from symgui.fitting.pipeline import fit
-    from symgui.gui.dialogs.export import export_dialog
 
-    session, figures, ratios = ready(window), {}, []
+    session, figures, runs = ready(window), {}, []
+    session.view.workspace = "Fit"
     with longest_stall(figures, "stall: load"):
-        session.importer.open([folder / "face.jpg"])
+        session.importer.open([sample_portrait()])
         wait_for_quiet(session)
-    with longest_stall(figures, "stall: fit"):
-        for _ in range(5):
-            session.fitting.start()
-            wait_for_quiet(session)
     # Nothing polls here: a timer in Python would take the interpreter's lock from the fit that it times.
     loop = QEventLoop()
     session.fitting.finished.connect(loop.quit)
-    for _ in range(9):
+    for _ in range(5):
         run_events(500)
-        live = seconds(lambda: (session.fitting.start(), loop.exec()))
-        wait_for_quiet(session)
+        with painted_parameters(window) as painted:
+            to_result = seconds(lambda: (session.fitting.start(), loop.exec()))
+            run = {"played": to_result + seconds(lambda: wait_for_quiet(session))}
+        history = session.face.result.history
+        run |= {view: len(steps_among(each, history)) for view, each in painted.items()}
+        run["accepted"] = sum(step.accepted for step in history)
         run_events(500)
-        ratios.append(live / seconds(lambda: fit(session.fitting.request())))
+        run["ratio"] = to_result / seconds(lambda: fit(session.fitting.request()))
+        runs.append(run)
+    with longest_stall(figures, "stall: fit"):
+        for _ in range(2):
+            session.fitting.start()
+            wait_for_quiet(session)
+    figures |= {name: statistics.median(run[name] for run in runs) for name in ("ratio", "played")}
+    return figures | {name: min(run[name] for run in runs) for name in ("accepted", *painted)}
+
+
+def fitting(window, folder):
+    from symgui.gui.dialogs.export import export_dialog
+
+    session, figures = ready(window), {}
+    session.playback.set_pace("Instant")
+    session.importer.open([folder / "face.jpg"], fit=True)
+    wait_for_quiet(session)
     with longest_stall(figures, "stall: save"):
         session.project.save_as(folder / f"{os.getpid()}.symgui")
         wait_for_quiet(session)
@@ -147,19 +166,21 @@ def fitting(window, folder):
     figures["refit"] = seconds(lambda: weigh(session, 3, "pixels", 123.0), lambda: not session.fitting.stale)
     wait_for_quiet(session)
     session.fitting.start()
-    wait_until(lambda: session.fitting.running and session.display.step.stage == 3)
+    wait_until(lambda: session.fitting.history and session.fitting.history[-1].stage == 3)
     figures["stop"] = seconds(session.fitting.stop, lambda: not session.fitting.running)
-    return figures | {"ratio": statistics.median(ratios)}
+    return figures
 
 
 def memory(window, folder):
     session, sizes = ready(window), []
+    session.playback.set_pace("Instant")
     session.importer.open([folder / "face.jpg"])
     for _ in range(102):
         wait_for_quiet(session)
         sizes.append((megabytes(), megabytes("RssAnon")) if len(sizes) in (1, 11, 101) else None)
         session.fitting.start()
-    return {"memory": sizes[1][0], "own": sizes[1][1], "memory 10": sizes[11][0], "memory 100": sizes[101][0]}
+    later = {"memory 10": sizes[11][0], "memory 100": sizes[101][0], "peak": megabytes("VmHWM")}
+    return {"memory": sizes[1][0], "own": sizes[1][1]} | later
 
 
 def big_project(window, folder):

@@ -12,9 +12,9 @@ from pytestqt.qtbot import QtBot
 from symgui.gui import theme
 from symgui.gui.session.session import Session
 from symgui.io.samples import sample_portrait
+from tests.gui.work import PATIENCE_SECONDS
 
-_PATIENCE_MS = 300_000
-"""Only a test that fails waits this long. In a fresh clone any wait may include numba's compiling."""
+_PATIENCE_MS = 1000 * PATIENCE_SECONDS
 _QUIET_TURNS = 5
 """A change takes several turns of the event loop to be looked at, laid out and painted."""
 
@@ -69,7 +69,7 @@ def settle(qtbot):
     def is_quiet(session):
         for _ in range(_QUIET_TURNS):
             QApplication.processEvents()
-            if session.jobs.running or session.fitting.busy:
+            if session.jobs.running or session.fitting.busy or session.playback.state == "playing":
                 return False
         return True
 
@@ -83,9 +83,10 @@ def make_session(qtbot, home, no_leaked_threads):
 
     def make():
         session = Session(home)
+        session.playback.pace = "Instant"
         session.messages = []
-        session.failed.connect(session.messages.append)
-        session.crashed.connect(crashes.append)
+        session.notices.failed.connect(session.messages.append)
+        session.notices.crashed.connect(crashes.append)
         sessions.append(session)
         return session
 
@@ -140,3 +141,18 @@ def window(qtbot, session, settle):
     window.deleteLater()
     theme.set_dark(False)
     QApplication.setPalette(palette)
+
+
+@pytest.fixture
+def start_kiosk(qtbot, window, make_session):
+    """Returns the kiosk's window, with its clock stopped so that tests move time themselves."""
+
+    def start():
+        window.session.actions.named("Kiosk Mode").trigger()
+        window.kiosk.pages.ticker.blockSignals(True)
+        qtbot.waitUntil(window.kiosk.isActiveWindow)
+        return window.kiosk
+
+    yield start
+    if window.isHidden():
+        window.kiosk.leave()

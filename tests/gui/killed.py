@@ -21,7 +21,9 @@ def kill_once(folder, rng, once_saved=False):
     command = [sys.executable, "-m", "tests.gui.killed", str(folder), str(rng.random())]
     with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=Path(__file__).parents[2]) as victim:
         began = float(victim.stdout.readline())
+        deadline = time.monotonic() + 120
         while once_saved and victim.poll() is None and not any(folder.rglob("[!.]*.symgui")):
+            assert time.monotonic() < deadline, "nothing was saved"
             time.sleep(0.05)
         time.sleep(rng.uniform(0, 3))
         victim.kill()
@@ -53,14 +55,14 @@ def work_until_killed(folder, rng):
         result = next(iter(sample.read().photos.values())).faces[0].result
     session = Session(folder / "home")
     session.detection.automatic = False
-    session.crashed.connect(lambda _: os._exit(1))
+    session.notices.crashed.connect(lambda _: os._exit(1))
     session.importer.open([folder / "photos"])  # This takes up what the last victim left.
     count = None
 
     def edit():
         nonlocal count
         photos = session.document.photos
-        if not photos or session.loading:
+        if not photos or session.fitting.loading:
             return
         if count is None:
             count = int(max(entry.faces[0].anchors.get("chin", Anchor(0, 0)).y for entry in photos.values()))

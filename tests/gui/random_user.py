@@ -79,15 +79,19 @@ class RandomUser:
                 after_each()
             self.cancel_dialogs()
         canceller.stop()
-        self.session.project.set_private(False)
+        self._leave_kiosk()
         self.session.fitting.stop()
+
+    def _leave_kiosk(self):
+        if self.window.isHidden():
+            self.window.kiosk.leave()
 
     def _change_scene(self, turn):
         """Left to chance, some panels would stay closed or behind others."""
-        self.session.project.set_private(False)
+        self._leave_kiosk()
         self.session.view.workspace = ("Fit", "Annotate", "Fit", "Present")[turn % 4]
         if not self.session.document.photos:
-            self.session.undo_stack.undo()
+            self.session.store.undo_stack.undo()
         self.window.workspaces.reset_layout()
         docks = [dock for dock in self.window.workspaces.docks.values() if dock.isVisible()]
         for dock in self.rng.sample(docks, len(docks)):

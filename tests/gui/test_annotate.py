@@ -6,8 +6,8 @@ from PIL import Image
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from symgui.gui.panels.annotate import loading, saving
-from symgui.gui.panels.annotate.state import annotation_of
+from symgui.gui.anchors import loading, saving
+from symgui.gui.anchors.state import annotation_of
 from symgui.io.landmarks.files import read_faces
 from symgui.io.samples import sample_portrait
 from symgui.landmarks.anchors import anchor_points
@@ -90,7 +90,7 @@ def portraits(tmp_path):
 
 def test_dragging_places_a_point_and_the_untouched_ones_follow(user):
     user.open(sample_portrait())
-    before, steps = user.anchors, user.session.undo_stack.count()
+    before, steps = user.anchors, user.session.store.undo_stack.count()
     user.drag(user.at("chin"), target := user.at("chin") + np.array([0, 5]))
     assert user.at("chin") == pytest.approx(target, abs=0.3)
     assert user.anchors["chin"].origin == "placed"
@@ -99,7 +99,7 @@ def test_dragging_places_a_point_and_the_untouched_ones_follow(user):
     chin = user.anchors["chin"]
     user.drag(user.at("left_jaw_8"), user.at("left_jaw_8") + np.array([0, 4]))
     assert user.anchors["chin"] == chin
-    assert user.session.undo_stack.count() == steps + 2
+    assert user.session.store.undo_stack.count() == steps + 2
     for _ in range(2):
         user.key(Key.Key_Z, Held.ControlModifier)
     assert user.anchors == before
@@ -244,13 +244,13 @@ def test_changing_the_scheme_keeps_what_was_placed_and_own_points_come_from_the_
 
 def test_the_brush_excludes_a_region_and_brightness_changes_only_the_view(user):
     user.open(sample_portrait())
-    steps, pixels = user.session.undo_stack.count(), user.session.photo.pixels.copy()
+    steps, pixels = user.session.store.undo_stack.count(), user.session.photo.pixels.copy()
     user.key(Key.Key_B)
     user.drag(start := user.at("right_brow_1"), end := user.at("left_brow_1"))
-    discs = np.array(user.session.fitting.request().excluded)
+    discs = np.array(user.session.fitting.request().inputs.excluded)
     assert discs[0, :2] == pytest.approx(start, abs=0.5)
     assert np.linalg.norm(discs[-1, :2] - end) < discs[-1, 2]
-    assert user.session.undo_stack.count() == steps + 1
+    assert user.session.store.undo_stack.count() == steps + 1
     plain = user.view.grab().toImage().pixelColor(20, 20)
     user.panel.tone.brightness.setValue(30)
     assert user.view.grab().toImage().pixelColor(20, 20).lightness() > plain.lightness() + 10

@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 
 from symgui.analysis.metrics import compare
-from symgui.gui.panels.comparison.frames import draw_frame
 from symgui.gui.panels.comparison.panel import ComparisonPanel
+from symgui.gui.view3d.reconstruction import draw_frame
 from symgui.photo.photo import Photo
 from symgui.render.scene import Scene
 from tests.gui.panels import pixels_of, show
@@ -51,10 +51,11 @@ def test_the_modes_and_figures_follow_the_timeline(qtbot, fitted):
     drawn(qtbot, panel)
     assert panel.figures.text().startswith(f"L1 {assessment.l1:.1f}")
     assert f"mouth {assessment.region_l1['mouth']:.1f}" in panel.figures.text()
-    for row in range(12):
+    lit = next(row for row, step in enumerate(fitted.display.history) if step.stage == 2)
+    for row in range(lit + 1):
         fitted.display.seek(row)
     drawn(qtbot, panel)
-    assert views.frame.parameters is fitted.display.history[11].parameters
+    assert views.frame.parameters is fitted.display.history[lit].parameters
     assert views.frame.l1 > 1.5 * assessment.l1
     assert panel.figures.text().startswith(f"L1 {views.frame.l1:.1f}")
 

@@ -69,12 +69,11 @@ def test_the_timeline_scrubs_steps_plays_and_exports(qtbot, fitted, panel, settl
         panel.timeline.slider.setValue(row)
     panel.timeline.slider.setSliderDown(False)
     assert display.position == len(display.history) - 4
-    panel.timeline.speed.setCurrentIndex(panel.timeline.speed.count() - 1)
-    seen = []
+    seen, last = [], len(display.history) - 1
     display.changed.connect(lambda: seen.append(panel.timeline.row))
     fitted.actions.named("Play Iterations").trigger()
-    qtbot.waitUntil(lambda: not panel.timeline.playing)
-    assert seen == list(range(len(display.history)))[-3:]
+    qtbot.waitUntil(lambda: fitted.playback.state == "off")
+    assert seen[:-1] == [row for row, step in enumerate(display.history) if step.accepted and row >= last - 2]
     assert display.is_final
 
     monkeypatch.setattr("symgui.gui.dialogs.view_files.ask_save_path", lambda *_: tmp_path / "curves.csv")

@@ -13,12 +13,20 @@ import pytest
 
 from symgui.errors import InputError
 from symgui.gui.session.autosave import Autosave
-from symgui.gui.session.project_lock import ProjectLock, is_free
+from symgui.gui.session.project_lock import ProjectLock
 from symgui.io.project.file import ProjectFile, database_uri
 from symgui.landmarks.anchors import anchor_points
 from symgui.model.pairs import Pairs
 from symgui.project.document import Document, ModelRecord
 from tests.gui.work import answer, hurry, place, portraits, start_autosave
+
+
+def is_free(project):
+    try:
+        ProjectLock(project).release()
+    except InputError:
+        return False
+    return True
 
 
 @pytest.fixture
@@ -133,7 +141,7 @@ def test_pairs_and_own_points_come_back_with_their_model_after_reopening(tmp_pat
 def test_quitting_during_an_export_asks_and_can_wait(window, session, settle, monkeypatch, tmp_path, choice):
     may_end = threading.Event()
     session.jobs.run(
-        "Exporting", lambda job: (may_end.wait(), job.check(), (tmp_path / "a").touch()), writes=True
+        "Exporting", lambda job: (may_end.wait(60), job.check(), (tmp_path / "a").touch()), writes=True
     )
     asked = answer(monkeypatch, choice)
     window.close()

@@ -80,11 +80,6 @@ def test_exporting_from_the_menu(menu, fitted, settle, qtbot, tmp_path):
     assert (float(first["l1"]), second["status"]) == (round(face.assessment.l1, 2), "not fitted")
     assert fitted.messages == []
 
-    fitted.project.set_private(True)
-    assert not any(
-        entry.action.isEnabled() for entry in fitted.actions.entries if entry.menu == "File/Export"
-    )
-
 
 def test_quitting_during_an_export_leaves_the_earlier_file_and_nothing_else(menu, fitted, qtbot, tmp_path):
     (out := tmp_path / "out").mkdir()

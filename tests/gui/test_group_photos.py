@@ -68,7 +68,7 @@ def test_the_face_that_takes_a_removed_ones_place_is_brought_into_view(user):
     user.key(Qt.Key.Key_F)
     remove_face(user)
     assert is_enlarged(user)
-    user.session.undo_stack.undo()
+    user.session.store.undo_stack.undo()
     assert is_enlarged(user)
 
 
@@ -76,7 +76,7 @@ def test_a_fit_does_not_land_on_the_face_that_undo_brings_back(user):
     session = user.session
     remove_face(user)
     session.fitting.start()
-    session.undo_stack.undo()
+    session.store.undo_stack.undo()
     user.rest()
     assert session.entry.faces[0].fit is None
 
@@ -114,7 +114,7 @@ def test_undoing_a_removal_keeps_a_fit_that_came_since(user):
     session.fitting.start()
     user.rest()
     fit = session.face.fit
-    session.undo_stack.undo()
+    session.store.undo_stack.undo()
     assert fit and [face.fit for face in session.entry.faces] == [None, fit]
 
 

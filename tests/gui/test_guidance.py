@@ -17,7 +17,7 @@ def test_the_toolbar_speaks_of_dragging_only_while_anchors_can_be_dragged(opened
 
 
 def test_recent_projects_of_one_name_are_told_apart(session, tmp_path):
-    untitled = [session.preferences.home / "untitled" / f"photos.{key}.symgui" for key in "abc"]
+    untitled = [session.project.home / "untitled" / f"photos.{key}.symgui" for key in "abc"]
     named = [tmp_path / name for name in ("ann/study.symgui", "bo/study.symgui", "alone.symgui")]
     for path, seconds in zip([*untitled, *named], [1e9, 1e9, 1.1e9, 0, 0, 0], strict=True):
         path.parent.mkdir(parents=True, exist_ok=True)

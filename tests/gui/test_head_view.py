@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -47,7 +48,7 @@ def cpu(qapp):
 
 
 def test_opengl_and_the_cpu_draw_the_same_picture(qtbot, make_view, cpu, model, face):
-    if not QOpenGLContext().create():
+    if not (QOpenGLContext().create() or os.environ.get("CI")):
         pytest.skip("this display has no OpenGL")
     views, texture = (make_view(), make_view(cpu)), recover_texture(model, face.photo, face.truth, 512)
     for skin, yaw in ((None, 0), (texture, 0), (texture, 140)):

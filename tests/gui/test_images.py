@@ -69,7 +69,7 @@ def test_detect_all_outlives_a_dead_worker_and_finishes_on_a_second_try(session,
     session.importer.open([folder])
     settle(session)
     with monkeypatch.context() as patch:
-        patch.setattr("symgui.gui.session.batch.PhotoWork", DyingWork)
+        patch.setattr("symgui.gui.session.heavy.PhotoWork", DyingWork)
         session.batch.detect_all()
         settle(session)
     died = [path.name for path, entry in session.document.photos.items() if "died" in entry.faces[0].failure]

@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 
-from symgui.gui.panels.annotate import loading, saving
-from symgui.gui.panels.annotate.save_all_dialog import SaveAllDialog
-from symgui.gui.panels.annotate.scheme_dialog import SchemeDialog
+from symgui.gui.anchors import loading, saving
+from symgui.gui.anchors.save_all_dialog import SaveAllDialog
+from symgui.gui.anchors.scheme_dialog import SchemeDialog
 from symgui.io.landmarks.files import read_faces
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.landmarks.writing import write_landmarks
@@ -90,7 +90,7 @@ def test_any_change_to_a_checked_face_takes_its_tick_back_until_it_is_undone(ope
     check(opened)
     opened.edit_face("Edit", edit)
     assert not opened.face.checked
-    opened.undo_stack.undo()
+    opened.store.undo_stack.undo()
     assert opened.face.checked
 
 
@@ -134,7 +134,7 @@ def test_a_new_scheme_converts_all_faces_or_is_labelled_mixed(user, tmp_path, mo
     user.use_scheme("short")
     assert [len(entry.faces[0].anchors) for entry in user.session.document.photos.values()] == sizes
     assert tuple(user.anchors) == SHORT and ("Mixed" in user.panel.schemes.currentText()) == (68 in sizes)
-    user.session.undo_stack.undo()
+    user.session.store.undo_stack.undo()
     assert user.session.document == before
 
 

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QFileDialog
 
 from symgui.gui.dialogs.models.dialog import ModelsDialog
 from symgui.io.models.native import write_model
 from symgui.model_store.library import load_model
+from tests.gui.work import answer
 
 
 @pytest.fixture
@@ -96,11 +97,11 @@ def test_install_correct_and_remove(qtbot, dialog, session, settle, chosen_file,
     settle(session)
     assert session.model.shape.mean[session.model.mirror[mirror.vertex], 0] < -20
 
-    session.undo_stack.undo()
+    session.store.undo_stack.undo()
     settle(session)
     dialog.model_list.choose("built-in")
     dialog.model_list.choose("small")
-    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Yes)
+    answer(monkeypatch, "Delete")
     dialog.remove.click()
     assert dialog.model_list.choice.source == "built-in" and chosen_file.exists()
 

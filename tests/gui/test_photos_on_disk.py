@@ -13,6 +13,7 @@ import pytest
 from PIL import Image
 
 from symgui.gui.dialogs import export
+from symgui.gui.panels.images.commands import check_and_advance
 from symgui.io.project.survey import survey
 from symgui.io.stamp import stamp_of
 from symgui.landmarks.anchors import Anchor
@@ -71,7 +72,7 @@ def study(session, settle, tmp_path):
     session.batch.fit_all()
     settle(session)
     for _ in photos:
-        session.queue.check_and_advance()
+        check_and_advance(session)
         settle(session)
     session.select(photos[0])
     settle(session)

@@ -143,7 +143,7 @@ def test_playing_relighting_and_why_symmetry(qtbot, window, present, settle, mod
     assert not any("symmetry" in stage.active_weights for stage in without.result.recipe.stages)
     pictures = [finished(qtbot, head) for head in why.heads]
     for share, expected in zip((0.97, 0.03), pictures, strict=True):
-        why.wipe.set_share(share)
+        why.wipe.handle.move_to(share)
         middle = np.s_[:, expected.shape[1] // 2 - 80 : expected.shape[1] // 2 + 80]
         assert (pixels_of(why.wipe)[middle] == expected[middle]).all()
 
@@ -185,7 +185,7 @@ def files_under(folder):
 
 
 def test_the_kiosk_loops_and_nothing_of_a_visitor_reaches_the_disk(
-    qtbot, window, present, settle, monkeypatch, tmp_path
+    qtbot, window, present, start_kiosk, settle, monkeypatch, tmp_path
 ):
     session = window.session
     for variable in ("HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "TMPDIR"):
@@ -194,15 +194,15 @@ def test_the_kiosk_loops_and_nothing_of_a_visitor_reaches_the_disk(
     drop(window, sample_portrait())
     resident = next_subject(qtbot, present)
     settle(session)
-    session.actions.named("Kiosk Mode").trigger()
-    assert session.private and window.isFullScreen()
+    kiosk = start_kiosk()
+    session, present = kiosk.session, kiosk.pages
+    resident = next_subject(qtbot, present)
     before = files_under(tmp_path)
     assert any(path.suffix == ".symgui" for path in before)
 
-    qtbot.waitUntil(window.isActiveWindow)
     QTest.keyClick(present, Qt.Key.Key_2, Qt.KeyboardModifier.ControlModifier)
     QTest.keyClick(present, Qt.Key.Key_Escape)
-    assert present.isVisible() and window.isFullScreen()
+    assert present.isVisible() and kiosk.isFullScreen()
 
     camera = Camera(np.ascontiguousarray(read_photo(sample_portrait()).pixels[:400, ::-1]))
     monkeypatch.setattr(webcam, "open_camera", lambda: camera)
@@ -218,9 +218,7 @@ def test_the_kiosk_loops_and_nothing_of_a_visitor_reaches_the_disk(
         toured.append(present.page.title)
         present.advance(5)
         settle(session)
-    assert list(dict.fromkeys(toured)) == [
-        page.title for page in present.chapters if page.title != "Take it home"
-    ]
+    assert list(dict.fromkeys(toured)) == [page.title for page in present.chapters]
     assert next_subject(qtbot, present, visitor).result is resident.result
     assert camera.released
     assert not session.photos.unsaved and len(session.document.photos) == 1
@@ -231,9 +229,9 @@ def test_the_kiosk_loops_and_nothing_of_a_visitor_reaches_the_disk(
     QTest.keyClick(
         present, Qt.Key.Key_K, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
     )
-    settle(session)
+    settle(session := window.session)
     session.project.flush()
-    assert not session.private and not window.isFullScreen()
+    assert window.isVisible()
     assert list(session.document.photos) == [sample_portrait().resolve()]
     assert not any(
         b"Webcam" in content or "Webcam" in path.name for path, content in files_under(tmp_path).items()

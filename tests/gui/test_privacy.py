@@ -51,7 +51,7 @@ def test_a_pasted_picture_is_deleted_with_its_last_project(
         session.project.save_as(tmp_path / name)
         settle(session)
     if then == "undo":
-        session.undo_stack.undo()
+        session.store.undo_stack.undo()
     elif then != "keep":
         session.importer.remove([session.path])
     session.project.flush()
@@ -77,7 +77,9 @@ def test_a_webcam_shot_is_kept_only_if_it_is_saved(opened, settle, picture, home
     assert not list(home.glob("pictures/*")) and b"Webcam" not in project.read_bytes()
 
 
-def test_the_kiosk_shows_no_earlier_visitor_and_none_can_be_pasted_back(window, session, settle, picture):
+def test_the_kiosk_shows_no_earlier_visitor_and_none_can_be_pasted_back(
+    start_kiosk, session, settle, picture
+):
     hurry(session)
     session.importer.open([sample_portrait()])
     session.importer.open_pixels(picture)
@@ -85,14 +87,14 @@ def test_the_kiosk_shows_no_earlier_visitor_and_none_can_be_pasted_back(window, 
     session.importer.open_pixels(picture, "Webcam", keep=False)
     before, clipboard = list(session.document.photos), QGuiApplication.clipboard()
     clipboard.setImage(QImage(str(sample_portrait())))
-    session.project.set_private(True)
-    settle(session)
-    assert list(session.document.photos) == [sample_portrait()] and not clipboard.mimeData().hasImage()
+    kiosk = start_kiosk()
+    settle(kiosk.session)
+    assert list(kiosk.session.document.photos) == [sample_portrait()] and not clipboard.mimeData().hasImage()
     clipboard.setImage(QImage(str(sample_portrait())))
-    window.files.paste()
-    assert len(session.document.photos) == 2 and not clipboard.mimeData().hasImage()
-    settle(session)
-    session.project.set_private(False)
+    kiosk.session.actions.named("Paste Photo").trigger()
+    assert len(kiosk.session.document.photos) == 2 and not clipboard.mimeData().hasImage()
+    settle(kiosk.session)
+    kiosk.leave()
     settle(session)
     assert list(session.document.photos) == before and session.photo is picture
 

@@ -176,7 +176,7 @@ def test_a_read_only_folder_and_its_project_can_be_worked_on(project, settle):
         folder.chmod(0o555)
         with bound_by_permissions():
             session, messages = Session(Path(name, "home")), []
-            session.failed.connect(messages.append)
+            session.notices.failed.connect(messages.append)
             session.detection.automatic = False
             session.importer.open([folder / project.name])
             settle(session)
@@ -210,7 +210,7 @@ def test_news_of_a_failed_autosave_that_comes_after_a_good_save_is_dropped(marke
     with monkeypatch.context() as patch:
         patch.setattr(Autosave, "save", fail)
         start_autosave(marked)
-        tried.wait()
+        assert tried.wait(60)
     marked.project.flush()
     settle(marked)
     assert not marked.project.problem and not marked.messages
@@ -226,32 +226,33 @@ def test_fits_survive_saving_elsewhere_and_undo_and_old_ones_are_dropped(opened,
     opened.importer.remove([opened.path])
     opened.project.save_as(tmp_path / "p.symgui")
     settle(opened)
-    opened.undo_stack.undo()
+    opened.store.undo_stack.undo()
     opened.close()
     assert reopen(tmp_path / "p.symgui").face.result.parameters.to_plain() == values
     with closing(sqlite3.connect(tmp_path / "p.symgui")) as database:
         assert database.execute("SELECT count(*) FROM fits").fetchone() == (1,)
 
 
-def test_nothing_reaches_the_disk_in_private(marked, settle, qtbot, tmp_path):
+def test_a_session_with_no_home_writes_nothing(project, settle, tmp_path, monkeypatch):
     def files():
         return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
 
-    hurry(marked)
-    marked.detection.automatic = True
-    marked.project.set_private(True)
-    before, document = files(), marked.document
-    marked.importer.open_pixels(read_photo(marked.path), "Visitor", fit=True)
-    marked.preferences.remember("visitor", 1)
-    settle(marked)
-    start_autosave(marked)
-    settle(marked)
-    assert marked.face.status == "fitted"
-    marked.project.set_private(False)
-    settle(marked)
-    marked.project.flush()
-    marked.preferences.flush()
-    assert files() == before and marked.document == document and not marked.photos.unsaved
+    monkeypatch.chdir(tmp_path)
+    before, session, messages = files(), Session(None), []
+    session.notices.failed.connect(messages.append)
+    hurry(session)
+    session.importer.open([project.parent])
+    settle(session)
+    session.importer.open_pixels(read_photo(session.path), "Visitor", fit=True)
+    session.preferences.remember("visitor", 1)
+    settle(session)
+    assert session.face.status == "fitted" and session.preferences.recall("visitor", 0) == 1
+    start_autosave(session)
+    session.project.save_as(tmp_path / "visitors.symgui")
+    session.importer.open([project])
+    settle(session)
+    session.close()
+    assert files() == before and len(messages) == 2 and all("kiosk" in message for message in messages)
 
 
 def test_a_project_of_format_1_still_opens(reopen, tmp_path):

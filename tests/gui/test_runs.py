@@ -75,7 +75,7 @@ def test_runs_are_kept_shown_compared_used_and_removed(qtbot, panel, fitted, set
     assert fitted.document.recipe == first.recipe
     panel.remove.trigger()
     assert [run.name for run in fitted.face.runs] == ["Stage 5: pixel colour 3"]
-    fitted.undo_stack.undo()
+    fitted.store.undo_stack.undo()
     assert len(rows_of(table)) == 3
 
 
@@ -161,7 +161,7 @@ def test_the_copied_command_reproduces_an_edited_rerun(session, panel, settle, t
     (written,) = tmp_path.glob("fit-*/*/fit.json")
     assert json.loads(written.read_text())["parameters"] == session.face.result.parameters.to_plain()
     assert not (tmp_path / "oops").exists()
-    (settings,) = (session.preferences.home / "commands" / stamp_of(photo)).iterdir()
+    (settings,) = (session.project.home / "commands" / stamp_of(photo)).iterdir()
     assert (
         not {"identity", "coefficients", "parameters", "landmarks_3d"}
         & json.loads(settings.read_text()).keys()
@@ -174,7 +174,7 @@ def test_the_settings_of_a_plain_rerun_do_not_describe_the_face(panel, fitted, s
     assert fitted.face.result.restart
     panel.command.trigger()
     settle(fitted)
-    (settings,) = (fitted.preferences.home / "commands").glob("*/*")
+    (settings,) = (fitted.project.home / "commands").glob("*/*")
     assert '"identity"' not in settings.read_text()
 
 

@@ -45,10 +45,3 @@ def test_no_answer_replaces_a_photo_of_the_project(session, tmp_path, monkeypatc
     monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(tmp_path / typed)])
     with pytest.raises(InputError, match=f"{photo}: is an input"):
         ask_save_path(session, None, "Save", typed, "Any (*.png *.obj)")
-
-
-def test_the_kiosk_offers_no_place_to_save(session, monkeypatch):
-    monkeypatch.setattr("symgui.gui.dialogs.files.QFileDialog", None)
-    session.project.set_private(True)
-    with pytest.raises(InputError, match="kiosk"):
-        ask_save_path(session, None, "Save Pairs", "pairs.csv", "Pairs (*.csv)")

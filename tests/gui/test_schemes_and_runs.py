@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from symgui.gui.panels.annotate.scheme_change import use_scheme
-from symgui.gui.panels.annotate.state import annotation_of
+from symgui.gui.anchors.scheme_change import use_scheme
+from symgui.gui.anchors.state import annotation_of
 from symgui.landmarks.schemes import FIVE_POINT
 from symgui.project.own_schemes import OwnPoint, with_own_scheme
 
@@ -11,9 +11,9 @@ from symgui.project.own_schemes import OwnPoint, with_own_scheme
 def test_a_scheme_that_is_undone_at_once_does_not_convert_the_face(opened, settle):
     before = opened.face.anchors
     use_scheme(annotation_of(opened), replace(opened.document, scheme="short"))
-    opened.undo_stack.undo()
+    opened.store.undo_stack.undo()
     settle(opened)
-    assert opened.face.anchors == before and opened.undo_stack.canRedo()
+    assert opened.face.anchors == before and opened.store.undo_stack.canRedo()
 
 
 def test_using_an_earlier_run_keeps_the_points_picked_since(fitted):

@@ -29,18 +29,18 @@ def pause_at_start(session, qtbot):
 
 
 def test_a_drag_is_one_step_and_undo_shows_the_photo_that_it_changes(two):
-    first, detected, steps = two.path, two.face.anchors, two.undo_stack.count()
+    first, detected, steps = two.path, two.face.anchors, two.store.undo_stack.count()
     for x in (1.0, 2.0, 3.0):
         place(two, x, merge="drag")
     two.end_gesture()
     place(two, 4.0, merge="drag")
-    assert two.undo_stack.count() == steps + 2
-    two.queue.move(1)
-    two.undo_stack.undo()
+    assert two.store.undo_stack.count() == steps + 2
+    two.selection.move(1)
+    two.store.undo_stack.undo()
     assert (two.path, two.face.anchors["nose_tip"].x) == (first, 3.0)
-    two.undo_stack.undo()
+    two.store.undo_stack.undo()
     assert two.face.anchors == detected
-    two.undo_stack.redo()
+    two.store.undo_stack.redo()
     assert two.face.anchors["nose_tip"].x == 3.0
 
 
@@ -61,7 +61,7 @@ def test_a_result_is_stale_from_the_first_stage_affected_and_a_rerun_matches_a_f
     assert same_values(two.face.result, fit(two.fitting.request()))
     place(two, 100.0)
     assert two.fitting.stale.stage == 0
-    two.undo_stack.undo()
+    two.store.undo_stack.undo()
     assert two.fitting.stale is None
 
 
@@ -97,7 +97,7 @@ def test_live_refit_ends_on_the_newest_change_and_can_be_switched_off(two, settl
 def test_a_fit_lands_on_its_own_photo_after_the_user_has_moved_on(two, settle):
     first = two.path
     two.fitting.start()
-    two.queue.move(1)
+    two.selection.move(1)
     settle(two)
     assert two.display.parameters is None and two.face.fit is None
     assert len(two.document.photos[first].faces[0].result.stages) == 5
@@ -116,7 +116,7 @@ def test_an_exception_in_the_worker_is_reported_and_the_next_fit_works(
     two, make_session, settle, monkeypatch
 ):
     with monkeypatch.context() as patch:
-        patch.setattr("symgui.fitting.pipeline.fit", lambda *_: 1 / 0)
+        patch.setattr("symgui.gui.session.heavy.fit", lambda *_: 1 / 0)
         two.fitting.start()
         settle(two)
     assert isinstance(make_session.crashes.pop(), ZeroDivisionError) and two.fitting.state == "idle"
@@ -140,7 +140,7 @@ def test_of_jobs_with_one_key_only_the_newest_reports(session, settle):
     release, outcomes, ends = threading.Event(), [], []
     for number in range(3):
         session.jobs.run(
-            "", lambda _, number=number: release.wait() and number, outcomes.append,
+            "", lambda _, number=number: release.wait(60) and number, outcomes.append,
             on_end=lambda number=number: ends.append(number), key="one",
         )  # fmt: skip
     release.set()
@@ -152,7 +152,7 @@ def test_model_loads_that_overtake_each_other_end_with_a_model(make_session, set
     session = make_session()
     for _ in range(3):
         session.models.reload()
-    assert session.loading
+    assert session.fitting.loading
     settle(session)
     assert session.model is not None and not session.models.problem
 

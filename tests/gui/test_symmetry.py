@@ -3,8 +3,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from symgui.gui.pairs.on_view import attach_to_photo
 from symgui.gui.panels.symmetry import pair_sets
-from symgui.gui.panels.symmetry.on_view import attach_to_photo
 from symgui.gui.panels.symmetry.panel import SymmetryPanel
 from symgui.gui.panels.view3d import ViewerPanel
 from symgui.gui.widgets.photo_view import PhotoView
@@ -70,7 +70,7 @@ def test_the_midline_is_declined_with_the_reason(qtbot, session, head):
     model, seen = session.model, head.frame.seen
     midline = np.flatnonzero((model.mirror == np.arange(model.vertex_count)) & model.face_mask & seen.visible)
     session.actions.named("Pick Pairs").trigger()
-    with qtbot.waitSignal(session.said) as said:
+    with qtbot.waitSignal(session.notices.said) as said:
         QTest.mouseClick(head, LEFT, pos=point(seen.pixels[midline[seen.pixels[midline, 1].argmin()]]))
     assert "midline" in said.args[0]
     assert len(session.pairs) == 0
@@ -94,9 +94,9 @@ def test_brush_lasso_and_eraser_are_one_undo_step_each(session, head):
     drag_through(head, pixels[model.mirror[cheek]] + [(0, 0), (0, 10)])
     assert cheek not in session.pairs.left
     for earlier in (looped, brushed):
-        session.undo_stack.undo()
+        session.store.undo_stack.undo()
         assert session.pairs == earlier
-    session.undo_stack.undo()
+    session.store.undo_stack.undo()
     assert len(session.pairs) == 0
 
 

@@ -59,8 +59,8 @@ def test_every_setting_of_a_stage_can_be_changed_saved_and_reset(
     assert session.document.recipe.stages == DEFAULT.stages
     panel.reset_all.trigger()
     assert session.document.recipe == DEFAULT
-    session.undo_stack.undo()
-    session.undo_stack.undo()
+    session.store.undo_stack.undo()
+    session.store.undo_stack.undo()
     assert form.rows["pixels"].entry.text() == "1.2345e-05"
 
     monkeypatch.setattr("symgui.gui.panels.weights.panel.ask_save_path", lambda *_: tmp_path / "default.toml")
@@ -84,7 +84,7 @@ def test_a_slider_is_logarithmic_a_drag_is_one_undo_step_and_the_wheel_leaves_it
     type_in(qtbot, row.entry, "100")
     qtbot.keyClick(row.slider, Qt.Key.Key_PageDown)
     assert session.document.recipe.stages[2].weights["pixels"] == 10
-    steps = session.undo_stack.count()
+    steps = session.store.undo_stack.count()
     row.slider.setSliderDown(True)
     for _ in range(3):
         row.slider.setValue(row.slider.value() - row.slider.pageStep())
@@ -95,11 +95,11 @@ def test_a_slider_is_logarithmic_a_drag_is_one_undo_step_and_the_wheel_leaves_it
     )
     QApplication.sendEvent(row.slider, wheel)
     assert session.document.recipe.stages[2].weights["pixels"] == 0.01
-    assert session.undo_stack.count() == steps + 1
+    assert session.store.undo_stack.count() == steps + 1
 
 
 def test_undo_works_from_a_box_whose_number_has_been_entered(qtbot, session, panel):
-    panel.addAction(session.actions.add("Edit", "Undo", "", session.undo_stack.undo, key="Ctrl+Z"))
+    panel.addAction(session.actions.add("Edit", "Undo", "", session.store.undo_stack.undo, key="Ctrl+Z"))
     entry = panel.form.rows["pixels"].entry
     panel.activateWindow()
     entry.setFocus()

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QLineEdit,
+    QMainWindow,
     QMenu,
     QTabBar,
     QWidget,
@@ -123,7 +124,7 @@ def test_each_workspace_fits_a_small_screen_names_its_controls_and_tabs_panel_by
             nameless |= {
                 (workspace, type(control.parent()).__name__, type(control).__name__, control.toolTip())
                 for control in built.findChildren(QWidget)
-                if isinstance(control, kinds) and not isinstance(control.parent(), (*kinds, MainWindow))
+                if isinstance(control, kinds) and not isinstance(control.parent(), (*kinds, QMainWindow))
                 if control.isVisible() and control.focusPolicy() & Qt.FocusPolicy.TabFocus
                 if not (control.accessibleName() or (isinstance(control, QAbstractButton) and control.text()))
             }
@@ -182,7 +183,7 @@ def test_the_window_stays_open_while_work_cannot_be_saved(window, session, monke
 
 def test_a_random_user_breaks_nothing_and_can_undo_it_all(built, session, settle, qtbot, tmp_path):
     session.importer.open(portraits(tmp_path, 2))
-    for work in (session.batch.fit_all, session.undo_stack.clear):
+    for work in (session.batch.fit_all, session.store.undo_stack.clear):
         settle(session)
         work()
     start, user = users_work(session.document), RandomUser(built, seed=0)
@@ -197,6 +198,6 @@ def test_a_random_user_breaks_nothing_and_can_undo_it_all(built, session, settle
     user.run(100, rest)
     session.fitting.set_live(False)
     settle(session)
-    assert session.undo_stack.count() > 0
-    session.undo_stack.setIndex(0)
+    assert session.store.undo_stack.count() > 0
+    session.store.undo_stack.setIndex(0)
     assert users_work(session.document) == start

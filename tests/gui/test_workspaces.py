@@ -1,15 +1,26 @@
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTabBar
+from itertools import permutations
+
+from PySide6.QtWidgets import QDockWidget, QTabBar
+
+from symgui.gui.panel_table import PANELS, WORKSPACES
+from tests.gui.work import run_events
 
 
-def test_a_workspace_leaves_no_tabs_behind(window, opened, settle):
-    def tabs_on_show(workspace):
-        opened.view.workspace = workspace
-        settle(opened)
-        bars = window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly)
-        shown = [bar for bar in bars if bar.isVisible() and bar.geometry().intersects(window.rect())]
-        return sorted(bar.tabText(0) for bar in shown)
+def test_a_workspace_leaves_no_panel_or_tab_behind_however_fast_it_is_left(window, opened, settle):
+    def on_show(kind):
+        return [widget for widget in window.findChildren(kind) if not widget.visibleRegion().isEmpty()]
 
-    for workspace in ("Present", "Annotate", "Present", "Annotate"):
-        assert tabs_on_show("Fit") == ["Anchors", "Stage weights"]
-        assert tabs_on_show(workspace) == []
+    opened.view.workspace = "Fit"
+    settle(opened)
+    window.workspaces.docks["Images"].setFloating(True)
+    for *passed, last in permutations(WORKSPACES):
+        for workspace in (*passed, last):
+            opened.view.workspace = workspace
+            window.resize(window.width() - 1, window.height())
+        run_events(30)
+        own = {panel.title for panel in PANELS if last in panel.places}
+        assert {dock.windowTitle() for dock in on_show(QDockWidget)} <= own
+        assert window.workspaces.panel("Images").isVisible() == (last != "Present")
+        assert sum(dock.isFloating() for dock in on_show(QDockWidget)) == (last == "Fit")
+        tabs = sorted(bar.tabText(0) for bar in on_show(QTabBar) if not bar.accessibleName())
+        assert tabs == (["Anchors", "Stage weights"] if last == "Fit" else [])

@@ -1,6 +1,7 @@
 """Small photos, quick recipes and edits for tests of the session."""
 
 import os
+import time
 from contextlib import contextmanager
 from dataclasses import replace
 from unittest import mock
@@ -14,6 +15,9 @@ from symgui.gui.session.jobs import Job
 from symgui.io.samples import sample_portrait
 from symgui.landmarks.anchors import Anchor
 
+PATIENCE_SECONDS = 60
+"""Only a test that fails waits this long. In a fresh clone any wait may include numba's compiling."""
+
 
 def run_events(milliseconds):
     """Unlike QTest.qWait, this lets other Python threads run meanwhile."""
@@ -24,12 +28,16 @@ def run_events(milliseconds):
 
 
 def wait_until(done):
+    deadline = time.monotonic() + PATIENCE_SECONDS
     while not done():
+        assert time.monotonic() < deadline, "waited too long"
         run_events(2)
 
 
 def wait_for_quiet(session):
-    wait_until(lambda: not (session.jobs.running or session.fitting.busy))
+    wait_until(
+        lambda: not (session.jobs.running or session.fitting.busy or session.playback.state == "playing")
+    )
 
 
 @contextmanager
@@ -39,7 +47,7 @@ def jobs_held_part_way():
 
     def held(job, *how_far):
         if job.done > 0:
-            job._cancelled.wait()
+            assert job._cancelled.wait(PATIENCE_SECONDS)
         progress(job, *how_far)
 
     with mock.patch.object(Job, "progress", held):

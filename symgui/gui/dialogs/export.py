@@ -1,11 +1,8 @@
 """The Export menu. Each export runs as a background job, with progress and cancel in the status bar."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -15,9 +12,10 @@ from symgui.gui.dialogs.files import ask_save_path, may_replace
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.io.export.kinds import KINDS, export_targets, files_of, sheet_files
-
-if TYPE_CHECKING:
-    from symgui.render.lighting import Light
+from symgui.presentation.face import ExportedFace
+from symgui.render.lighting import Light
+from symgui.results.contact_sheet import SheetEntry, project_entries, write_contact_sheet
+from symgui.results.exporting import export
 
 _MENU = "File/Export"
 
@@ -46,10 +44,10 @@ def install(session: Session, window: QWidget) -> None:
 
     def enable() -> None:
         for action in of_face:
-            action.setEnabled(session.display.result is not None and not session.private)
-        sheet.setEnabled(session.path is not None and not session.private)
+            action.setEnabled(session.display.result is not None)
+        sheet.setEnabled(session.path is not None)
 
-    for signal in (session.display.result_changed, session.private_changed, session.photo_changed):
+    for signal in (session.display.result_changed, session.photo_changed):
         signal.connect(enable)
     enable()
 
@@ -58,7 +56,7 @@ def export_dialog(
     session: Session, parent: QWidget, key: str | None = None, light: Light | None = None
 ) -> None:
     """Ask where to save the fit on show as the export `key`, or with no key, which exports to save."""
-    session.recheck_photo()
+    session.selection.recheck_photo()
     if session.photo:
         _export_shown(session, parent, key, light)
     elif shown := session.path:  # The file was touched, and may hold another picture.
@@ -67,7 +65,7 @@ def export_dialog(
 
 def _export_shown(session: Session, parent: QWidget, key: str | None, light: Light | None) -> None:
     model, photo, path, result = session.model, session.photo, session.path, session.display.result
-    if not (model and photo and path and result) or session.private:
+    if not (model and photo and path and result):
         return
     if key is None:
         targets = ask_several(session, parent, path.stem)
@@ -83,9 +81,6 @@ def _export_shown(session: Session, parent: QWidget, key: str | None, light: Lig
         return
 
     def work(job: Job) -> list[Path]:
-        from symgui.presentation.face import ExportedFace
-        from symgui.results.exporting import export
-
         face = ExportedFace(model, photo, result, path, light=light)
         return export(face, targets, lambda title, share: job.progress(share, 1, title))
 
@@ -107,11 +102,8 @@ def _export_contact_sheet(session: Session, parent: QWidget) -> None:
         return
 
     def work(job: Job) -> Iterable[Path]:
-        from symgui.results.contact_sheet import SheetEntry, project_entries, write_contact_sheet
-
         entries: list[SheetEntry] = []
-        for done, (photo, entry) in enumerate(photos.items()):
-            job.progress(done, len(photos))
+        for photo, entry in job.each(photos.items()):
             entries += project_entries(model, photo, entry)
         job.check()
         return write_contact_sheet(path, entries)

@@ -7,19 +7,16 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QGridLayout,
     QGroupBox,
-    QHBoxLayout,
     QLabel,
     QLineEdit,
-    QPushButton,
-    QVBoxLayout,
     QWidget,
 )
 
 from symgui.gui.dialogs.files import check_not_photos, last_folder, remember_folder
 from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import in_a_column, in_a_row, with_browser
 from symgui.io.export.kinds import KINDS, folder_targets
 
 _CHOICES = "export_kinds"
@@ -54,10 +51,9 @@ class SeveralDialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
-        layout = QVBoxLayout(self)
-        layout.addLayout(self._groups())
-        layout.addLayout(self._folder_row())
-        layout.addWidget(self.buttons)
+        (label := QLabel("&Folder:")).setBuddy(self.place)
+        folder_row = in_a_row(label, with_browser(self.place, "Export to"))
+        in_a_column(self, self._groups(), folder_row, self.buttons, spacing=6, margins=(10, 10))
         self.go.setDefault(True)
         for key, box in self.boxes.items():
             box.setChecked(key in chosen)
@@ -79,26 +75,10 @@ class SeveralDialog(QDialog):
         grid = QGridLayout()
         for index, group in enumerate(dict.fromkeys(kind.group for kind in KINDS.values())):
             frame = QGroupBox(group)
-            column = QVBoxLayout(frame)
-            for key in (key for key, kind in KINDS.items() if kind.group == group):
-                column.addWidget(self.boxes[key])
-            column.addStretch()
+            boxes = (box for key, box in self.boxes.items() if KINDS[key].group == group)
+            in_a_column(frame, *boxes, None, spacing=6, margins=(9, 9))
             grid.addWidget(frame, *divmod(index, 2))
         return grid
-
-    def _folder_row(self) -> QHBoxLayout:
-        label, browse = QLabel("&Folder:"), QPushButton("&Choose…")
-        label.setBuddy(self.place)
-        browse.setToolTip("Choose the folder to save in")
-        browse.clicked.connect(self._browse)
-        row = QHBoxLayout()
-        for widget in (label, self.place, browse):
-            row.addWidget(widget)
-        return row
-
-    def _browse(self) -> None:
-        if chosen := QFileDialog.getExistingDirectory(self, "Export to", str(self.folder.parent)):
-            self.place.setText(chosen)
 
     def _enable(self) -> None:
         self.go.setEnabled(bool(self.keys and self.place.text().strip()))

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from symgui.errors import InputError
 from symgui.gui.dialogs.questions import ask
 from symgui.gui.session.session import Session
 from symgui.gui.wording import listed
@@ -26,8 +25,6 @@ def ask_open_path(session: Session, parent: QWidget, title: str, kinds: str) -> 
 
 def ask_save_path(session: Session, parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
     """The suggested `name`'s suffix is added to a name that has none of `kinds`. Asks before overwriting."""
-    if session.private:
-        raise InputError("Nothing is saved in kiosk mode.")
     dialog = QFileDialog(parent, title, str(last_folder(session) / name), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)

@@ -1,22 +1,18 @@
 """Saving what is on the screen: any view as a picture, and curves as a table."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDockWidget, QInputDialog, QMainWindow, QWidget
 
+from symgui.fitting.result import Progress
 from symgui.gui.dialogs.files import ask_save_path
 from symgui.gui.session.session import Session
 from symgui.io.atomic import write_atomically
-
-if TYPE_CHECKING:
-    from symgui.fitting.result import Progress
+from symgui.results.curves_file import write_curves
 
 PICTURABLE = "picturable"
 """A widget with this property is offered as a view, under its accessible name, as every photo and head is."""
@@ -72,8 +68,6 @@ def png_of(image: QImage) -> bytes:
 
 
 def save_curves(session: Session, parent: QWidget, runs: Sequence[tuple[str, Sequence[Progress]]]) -> None:
-    from symgui.results.curves_file import write_curves
-
     save_as(
         session,
         parent,

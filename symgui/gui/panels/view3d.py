@@ -4,15 +4,16 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QActionGroup, QPainter, QShowEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from symgui.gui.actions import action_button
-from symgui.gui.panels.symmetry.on_view import attach_to_head
+from symgui.gui.pairs.on_view import attach_to_head
 from symgui.gui.session.session import Session
 from symgui.gui.view3d.captions import paint_caption, paint_key
 from symgui.gui.view3d.head_view import HeadView
 from symgui.gui.view3d.layers import LAYERS, Layered
 from symgui.gui.view3d.light_arrow import paint_light_arrow
+from symgui.gui.widgets.controls import choice_box, in_a_column, in_a_row
 from symgui.gui.widgets.viewport import Projection
 
 
@@ -25,9 +26,7 @@ class ViewerPanel(QWidget):
         attach_to_head(session, self.view)
         self.view.overlays.append(self._paint_notes)
 
-        self.layers = QComboBox()
-        self.layers.setAccessibleName("3D layer")
-        self.layers.setToolTip("What the head's colours show")
+        self.layers = choice_box("3D layer", "What the head's colours show")
         self.layers.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.layers.setMinimumContentsLength(6)
         add = partial(session.actions.add, "View/3D Viewer")
@@ -54,18 +53,14 @@ class ViewerPanel(QWidget):
             self.view.reset_view, key="C", icon="camera-outline",
         )  # fmt: skip
 
-        bar = QHBoxLayout()
-        bar.setContentsMargins(4, 2, 4, 2)
-        bar.addWidget(self.layers, 1)
-        for action in (self.own_skin, self.arrow, home):
-            bar.addWidget(action_button(action))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addLayout(bar)
-        column.addWidget(self.view, 1)
+        buttons = map(action_button, (self.own_skin, self.arrow, home))
+        in_a_column(
+            self, in_a_row(self.layers, *buttons, margins=(4, 2), grow=self.layers), self.view, grow=self.view
+        )
+
         for signal in (session.display.changed, session.display.textured, session.model_changed):
             signal.connect(self._show)
+        session.playback.drawing.append(lambda: self.view.drawing)
         session.view.changed.connect(self._view_changed)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -89,7 +84,8 @@ class ViewerPanel(QWidget):
             self.view.clear()
             return
         self._fitted = display.parameters is not None
-        texture = display.texture if self.own_skin.isChecked() and display.is_final else None
+        lit = display.parameters and not display.parameters.light.is_untouched
+        texture = display.texture if self.own_skin.isChecked() and display.is_final and lit else None
         look = Layered(self.layers.currentData(), texture, session.photo if self._fitted else None)
         if scene := display.scene:
             self.view.show_scene(scene, look)
@@ -104,6 +100,6 @@ class ViewerPanel(QWidget):
             paint_caption(painter, "Average face, not fitted yet")
         elif look.texture is not None and look.layer in ("lit", "albedo"):
             paint_caption(painter, "Skin from the photo")
-        if self._fitted and self.arrow.isChecked():
+        if self._fitted and self.arrow.isChecked() and not frame.shot.scene.parameters.light.is_untouched:
             paint_light_arrow(painter, frame)
         paint_key(painter, self.view.rect(), LAYERS[look.layer].key)

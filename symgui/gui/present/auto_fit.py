@@ -1,10 +1,11 @@
 """Fits whatever photo arrives while Present is on show, and says when it is ready for the stage."""
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from symgui.gui.present.subject import Subject
 from symgui.gui.session.session import Session
+from symgui.gui.timers import Later
 from symgui.project.triage import can_be_fitted
 
 
@@ -20,8 +21,7 @@ class AutoFit(QObject):
         self.subject: Subject | None = None
         self._attempted: object = None
         # The session's signals come in bursts, between which its state is not whole.
-        self._later = QTimer(self, singleShot=True, interval=0)
-        self._later.timeout.connect(self._look)
+        self.look_soon = Later(self, self._look)
         display = session.display
         for signal in (
             display.changed,
@@ -30,10 +30,7 @@ class AutoFit(QObject):
             session.model_changed,
             session.fitting.changed,
         ):
-            signal.connect(self.look_soon)
-
-    def look_soon(self) -> None:
-        self._later.start()
+            signal.connect(self.look_soon.throttle)
 
     def _look(self) -> None:
         session, display = self._session, self._session.display
@@ -54,7 +51,9 @@ class AutoFit(QObject):
         """Once for each face and its anchors, so that a fit that fails or is stopped is not started again."""
         session = self._session
         attempt = session.face_ref, session.model, session.face.anchors
-        ready = session.photo and session.model and can_be_fitted(session.face) and not session.loading
+        ready = (
+            session.photo and session.model and can_be_fitted(session.face) and not session.fitting.loading
+        )
         if ready and session.display.result is None and attempt != self._attempted:
             self._attempted = attempt
             if not (session.fitting.running and session.display.history):

@@ -8,6 +8,7 @@ from symgui.gui.present.stage import StageHead
 from symgui.gui.present.style import label
 from symgui.gui.present.subject import Subject
 from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import in_a_column, in_a_row
 
 
 class Chapter(QWidget):
@@ -15,7 +16,7 @@ class Chapter(QWidget):
 
     title = ""
     tour_seconds = 10.0
-    """How long the kiosk's tour stays here; 0 leaves the chapter out of the kiosk."""
+    """How long the kiosk's tour stays here."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -27,14 +28,10 @@ class Chapter(QWidget):
         self.headline.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.headline.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.stage = QHBoxLayout()
-        self.column = QVBoxLayout()
-        self.column.addLayout(self.stage, 1)
-        self.column.addSpacing(8)
-        self.column.addWidget(self.headline)
-        self.column.addWidget(self.caption)
-        self.row = QHBoxLayout(self)
-        self.row.setContentsMargins(0, 0, 0, 0)
-        self.row.addLayout(self.column, 1)
+        self.column = in_a_column(None, self.stage, self.headline, self.caption, spacing=6, grow=self.stage)
+        self.column.insertSpacing(1, 8)
+        self.row = in_a_row(self.column, grow=self.column)
+        self.setLayout(self.row)
 
     def add_head(self) -> StageHead:
         head = StageHead()
@@ -106,13 +103,8 @@ class Chapter(QWidget):
 
 
 def titled(picture: QWidget, title: str, aside: str = "") -> QVBoxLayout:
-    column = QVBoxLayout()
-    column.setSpacing(0)
-    column.addStretch()
-    column.addWidget(picture, 1)
-    column.addSpacing(4)
-    column.addWidget(label(title, "title", centred=True))
-    if aside:
-        column.addWidget(label(aside, "aside", centred=True))
+    words = [label(title, "title", centred=True), *([label(aside, "aside", centred=True)] if aside else [])]
+    column = in_a_column(None, picture, *words, spacing=2, grow=picture)
+    column.insertStretch(0)
     column.addStretch()
     return column

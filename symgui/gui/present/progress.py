@@ -27,7 +27,7 @@ class ProgressStrip(QWidget):
         row.setContentsMargins(0, 0, 0, 0)
         for widget, stretch in ((self.words, 2), (self._bar, 1), (self.cancel, 0)):
             row.addWidget(widget, stretch)
-        session.said.connect(self._remark)
+        session.notices.said.connect(self._remark)
         self.hide()
 
     def advance(self, seconds: float) -> None:
@@ -40,8 +40,7 @@ class ProgressStrip(QWidget):
             self._bar.setValue(round(100 * job.done / job.total) if job.total else 0)
         self._bar.setVisible(busy)
         self.cancel.setVisible(busy)
-        wanted = self.window().isFullScreen() and not self._session.private
-        self.setVisible(wanted and (busy or self._remark_seconds > 0))
+        self.setVisible(self.window().isFullScreen() and (busy or self._remark_seconds > 0))
 
     def _remark(self, text: str) -> None:
         self.words.setText(text)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLabel, QPushButton, QSlider, QWidget
 
 from symgui.gui import theme
 from symgui.gui.present.jumping_slider import JumpingSlider
+from symgui.gui.widgets.controls import described, push_button
 
 
 def type_size(widget: QWidget) -> int:
@@ -77,8 +78,7 @@ def slider(name: str, ticks: int, moved: Callable[[int], None]) -> QSlider:
     made.setMaximum(ticks)
     made.setSingleStep(ticks // 20)
     made.setPageStep(ticks // 5)
-    made.setAccessibleName(name)
-    made.setToolTip(name)
+    described(made, name, name)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.valueChanged.connect(moved)
     return made
@@ -93,15 +93,11 @@ def button(
     switch: bool = False,
 ) -> QPushButton:
     """A click does not take the focus, so that the arrow keys and Space keep their meaning."""
-    made = QPushButton(f" {text}" if icon and text else text)
-    made.setCheckable(switch)
+    made = push_button(f" {text}" if icon and text else text, tip, slot, switch)
     made.setProperty("role", role)
-    made.setToolTip(tip)
     made.setAccessibleName(text or tip)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     if icon:
         made.setIcon(theme.icon(icon, "on_accent" if role == "main" else "text"))
-    if slot:
-        made.clicked.connect(lambda: slot())
     return made

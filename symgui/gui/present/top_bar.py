@@ -4,18 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from symgui.gui.actions import plain_text
 from symgui.gui.present.style import button
+from symgui.gui.widgets.controls import in_a_row
 
 
 class TopBar(QWidget):
     def __init__(self, titles: Sequence[str], show_chapter: Callable[[int], None]) -> None:
         super().__init__()
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(0, 0, 0, 0)
-        self._row.setSpacing(2)
         self.tabs = [
             button(title, f"{title} ({index + 1})", partial(show_chapter, index), role="quiet", switch=True)
             for index, title in enumerate(titles)
@@ -25,10 +23,8 @@ class TopBar(QWidget):
         )
         self.photo_menu = QMenu(self.new_photo)
         self.new_photo.setMenu(self.photo_menu)
-        for tab in self.tabs:
-            self._row.addWidget(tab)
-        self._row.addStretch(1)
-        self._row.addWidget(self.new_photo)
+        self._row = in_a_row(*self.tabs, None, self.new_photo, spacing=2)
+        self.setLayout(self._row)
 
     def add_switch(self, action: QAction, icon: str) -> QPushButton:
         switch = button("", action.toolTip(), action.trigger, icon, "icon")

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import cv2
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout
 
 from symgui.arrays import Array
 from symgui.errors import InputError
@@ -15,6 +14,7 @@ from symgui.gui.present.stage import PhotoCard, Portrait
 from symgui.gui.present.style import button
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import in_a_row
 from symgui.photo.photo import Photo
 
 _COUNTDOWN = ("Ready…", "Steady…", "Hold still")
@@ -66,12 +66,8 @@ class WebcamPage(Chapter):
         self.take = button(
             "Take the photo", "Take the photo in a moment (Space)", self.play_or_pause, "camera", "main"
         )
-        controls = QHBoxLayout()
-        controls.addStretch(1)
-        controls.addWidget(self.take)
-        controls.addWidget(button("Cancel", "Switch the camera off (Esc)", self.closed.emit))
-        controls.addStretch(1)
-        self.column.addLayout(controls)
+        cancel = button("Cancel", "Switch the camera off (Esc)", self.closed.emit)
+        self.column.addLayout(in_a_row(None, self.take, cancel, None))
 
     def start(self) -> None:
         self.take.setEnabled(False)

@@ -1,183 +1,22 @@
-"""The Present workspace: it puts one chapter on stage at a time."""
+"""The Present workspace: the pages, with their ways into the rest of the window."""
 
-from functools import partial
-
-from PySide6.QtCore import QElapsedTimer, QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QStackedWidget, QVBoxLayout, QWidget
-
-from symgui.gui import theme
-from symgui.gui.present.auto_fit import AutoFit
-from symgui.gui.present.chapter import Chapter
-from symgui.gui.present.chapters.face import FaceChapter
-from symgui.gui.present.chapters.parts import PartsChapter
-from symgui.gui.present.chapters.play import PlayChapter
-from symgui.gui.present.chapters.relight import RelightChapter
-from symgui.gui.present.chapters.story import StoryChapter
-from symgui.gui.present.chapters.symmetry import SymmetryChapter
-from symgui.gui.present.chapters.take_home import TakeHomeChapter
-from symgui.gui.present.keys import PAGE_KEYS, add_keys, keeps_key
-from symgui.gui.present.modes import Modes
-from symgui.gui.present.progress import ProgressStrip
-from symgui.gui.present.style import label, style_sheet, type_size
-from symgui.gui.present.subject import Subject
-from symgui.gui.present.top_bar import TopBar
-from symgui.gui.present.webcam import WebcamPage
+from symgui.gui.present.keys import add_keys
+from symgui.gui.present.pages import Pages
 from symgui.gui.session.session import Session
 
-_TICK_MS = 16
-_LONGEST_TICK_SECONDS = 0.25
 
-
-class PresentWorkspace(QWidget):
+class PresentWorkspace(Pages):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
-        self._styled: object = None
-        self.face = FaceChapter(session)
-        later = (StoryChapter, SymmetryChapter, PartsChapter, PlayChapter, RelightChapter, TakeHomeChapter)
-        self.chapters: list[Chapter] = [self.face, *(chapter(session) for chapter in later)]
-        self.webcam = WebcamPage(session)
-        self.webcam.closed.connect(partial(self.show_chapter, 0))
-
-        self.bar = TopBar([chapter.title for chapter in self.chapters], self.show_chapter)
-        self.figures = label(role="aside", centred=True)
-        self.figures.hide()
-        self.progress = ProgressStrip(session)
-        self._pages = QStackedWidget()
-        for page in (*self.chapters, self.webcam):
-            self._pages.addWidget(page)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(18, 12, 18, 14)
-        # The type follows the window's size, so the window's least size must not follow the type.
-        column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
-        column.addWidget(self.bar)
-        column.addSpacing(8)
-        column.addWidget(self._pages, 1)
-        column.addWidget(self.figures)
-        column.addWidget(self.progress)
-        self.setMinimumSize(900, 480)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-
-        self._clock = QElapsedTimer()
-        self.ticker = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
-        self.ticker.timeout.connect(self._tick)
-        self.auto_fit = AutoFit(session, self)
-        self.auto_fit.recast.connect(self._recast)
-        self.auto_fit.progressed.connect(self.face.show_progress)
+        super().__init__(session, saving=True)
         add_keys(session, self)
-        self._modes = Modes(session, self)
-        self._show_tabs()
+        self.advanced.connect(self.progress.advance)
+        named = session.actions.named
+        self.offered_actions += map(named, ("Open", "Paste Photo", "Save Webcam Photo"))
+        self.bar.add_switch(named("Show the Numbers"), "numeric")
+        self.bar.add_switch(named("Kiosk Mode"), "repeat")
+        self.bar.add_switch(named("Full Screen"), "fullscreen")
 
-    @property
-    def subject(self) -> Subject | None:
-        return self.auto_fit.subject
-
-    @property
-    def page(self) -> Chapter:
-        page = self._pages.currentWidget()
-        assert isinstance(page, Chapter)
-        return page
-
-    def show_chapter(self, index: int) -> None:
-        """Until there is a subject, only the first has anything to show."""
-        if self._offered(self.chapters[index]):
-            self._put_on_stage(self.chapters[index])
-        else:
-            self._show_tabs()
-
-    def use_webcam(self) -> None:
-        self._session.view.workspace = "Present"
-        self._put_on_stage(self.webcam)
-        self.webcam.start()
-
-    def turn_page(self, pages: int) -> bool:
-        """False if there is no such chapter."""
-        index = self._pages.currentIndex() + pages
-        exists = 0 <= index < len(self.chapters) and self._offered(self.chapters[index])
-        if exists:
-            self.show_chapter(index)
-        return exists
-
-    def advance(self, seconds: float) -> None:
-        self.page.advance(seconds)
-        self.progress.advance(seconds)
-        if self._session.private:
-            self._modes.kiosk.advance(seconds)
-        if self.figures.isVisible():
-            self.figures.setText(self.page.figures())
-
-    def minimumSizeHint(self) -> QSize:
-        return self.minimumSize()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._restyle()
-        self._clock.start()
-        self.ticker.start()
-        self.auto_fit.look_soon()
-        self.setFocus()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.ticker.stop()
-        if self.page is self.webcam:
-            self.show_chapter(0)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._restyle()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.colour("canvas"))
-        if self._styled != (type_size(self), theme.is_dark()):
-            QTimer.singleShot(0, self, self._restyle)
-
-    def event(self, event: QEvent) -> bool:
-        if (
-            event.type() == QEvent.Type.ShortcutOverride
-            and isinstance(event, QKeyEvent)
-            and keeps_key(self._session, self, event)
-        ):
-            event.accept()
-            return True
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in PAGE_KEYS:
-            self.turn_page(PAGE_KEYS[event.key()])
-        else:
-            super().keyPressEvent(event)
-
-    def _offered(self, chapter: Chapter) -> bool:
-        allowed = chapter.tour_seconds > 0 or not self._session.private
-        return chapter is self.face or (self.subject is not None and allowed)
-
-    def _put_on_stage(self, page: Chapter) -> None:
-        self.webcam.forget()
-        self._pages.setCurrentWidget(page)
-        if self.subject and page is not self.webcam:
-            page.open(self.subject)
-        self._show_tabs()
-        if self.isVisible() and not self.bar.isAncestorOf(self.focusWidget()):
-            self.setFocus()
-
-    def _show_tabs(self) -> None:
-        for tab, chapter in zip(self.bar.tabs, self.chapters, strict=True):
-            tab.setChecked(chapter is self.page)
-            tab.setEnabled(self._offered(chapter))
-            tab.setVisible(chapter.tour_seconds > 0 or not self._session.private)
-
-    def _recast(self) -> None:
-        for chapter in self.chapters:
-            chapter.forget()
-        if self.page is self.webcam:
-            self._show_tabs()
-        else:
-            self.show_chapter(0)
-
-    def _tick(self) -> None:
-        self.advance(min(self._clock.restart() / 1000, _LONGEST_TICK_SECONDS))
-
-    def _restyle(self) -> None:
-        if (styled := (type_size(self), theme.is_dark())) != self._styled:
-            self._styled = styled
-            self.setStyleSheet(style_sheet(styled[0]))
+    def leave(self) -> None:
+        if self.page is not self.webcam and self.window().isFullScreen():
+            self._session.actions.named("Full Screen").trigger()
+        super().leave()

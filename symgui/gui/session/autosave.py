@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symgui.errors import InputError
+from symgui.gui.session import lazy
 from symgui.gui.session.earlier_work import SUFFIX, projects_in
 from symgui.gui.session.leftovers import delete_leftovers, pictures_folder
 from symgui.gui.session.project_lock import ProjectLock
@@ -20,16 +21,50 @@ if TYPE_CHECKING:
     from symgui.io.project.file import ProjectFile
 
 
-class Autosave:
-    """The GUI thread sets `latest`, and any thread may `save` it. Methods return what to tell the user."""
+class Storage:
+    """Keeps a project in memory alone. All that the session writes goes through this, or `Autosave`."""
 
-    def __init__(self, home: Path) -> None:
+    home: Path | None = None
+
+    def __init__(self) -> None:
         self.latest = Document()
         self.file: ProjectFile | None = None
         self.holds_work = False
         """It has more than opening its photos again would bring back, so it is kept even if untitled."""
-        self._untitled = untitled_folder(home)
-        self._home, self._pictures = home, pictures_folder(home)
+
+    @property
+    def titled_path(self) -> Path | None:
+        return None
+
+    @property
+    def up_to_date(self) -> bool:
+        return True
+
+    def open(self, path: Path) -> str:
+        raise InputError("Projects are neither opened nor saved in kiosk mode.")
+
+    def resume(self, path: Path) -> None:
+        """Open it if it is sound and nobody else has it open."""
+
+    def save(self) -> str:
+        return ""
+
+    def save_as(self, path: Path) -> None:
+        self.open(path)
+
+    def renew_lock(self) -> None: ...
+
+    def close(self, other_projects: Iterable[Path] = ()) -> None: ...
+
+
+class Autosave(Storage):
+    """The GUI thread sets `latest`, and any thread may `save` it. Methods return what to tell the user."""
+
+    home: Path
+
+    def __init__(self, home: Path) -> None:
+        super().__init__()
+        self.home, self._untitled = home, untitled_folder(home)
         self._claim: ProjectLock | None = None
         self._turn = threading.RLock()
         self._closed = False
@@ -46,21 +81,19 @@ class Autosave:
 
     def open(self, path: Path) -> str:
         """Read a project into `latest`. One that is in use or read-only is copied, and left as it is."""
-        from symgui.io.project.file import ProjectFile
-
-        ProjectFile(path, read_only=True).close()  # Refuse a wrong file before putting a lock beside it.
+        lazy.ProjectFile(path, read_only=True).close()  # Refuse a wrong file before putting a lock beside it.
         notice, source = "", path
         try:
             self._claim = ProjectLock(path)
         except InputError as obstacle:
             path = self._new_untitled(source.stem)
-            with closing(ProjectFile(source, read_only=True)) as original:
+            with closing(lazy.ProjectFile(source, read_only=True)) as original:
                 original.copy_to(path)
             self._claim = ProjectLock(path)
             notice = (
                 f"{obstacle}, so this is a copy. It is saved as you work; use Save As to give it a place."
             )
-        self.file = ProjectFile(path)
+        self.file = lazy.ProjectFile(path)
         try:
             self.latest = self.file.read(source.parent)
         except InputError:
@@ -70,14 +103,19 @@ class Autosave:
         if path != source:
             self.file.saved = None
         own = {
-            folder
-            for folder in {at.parent for at in self.latest.photos}
-            if folder.resolve() == self._pictures
+            at
+            for at in {at.parent for at in self.latest.photos}
+            if at.resolve() == pictures_folder(self.home)
         }
         held = [photo.name for photo in self.latest.photos if photo.parent in own]
         if unlisted := set(held).difference(self.latest.pictures):
             self.latest = replace(self.latest, pictures=(*self.latest.pictures, *unlisted))
         return notice
+
+    def resume(self, path: Path) -> None:
+        with suppress(InputError):
+            ProjectLock(path).release()
+            self.open(path)
 
     def save(self) -> str:
         """If the project's file cannot be written, the work goes to an untitled project instead."""
@@ -98,15 +136,13 @@ class Autosave:
             return ""
 
     def save_as(self, path: Path) -> None:
-        from symgui.io.project.file import ProjectFile
-
         with self._turn:
             if self.file and path == self.file.path:
                 self._write(self.file)
                 return
             claim = ProjectLock(path)
             try:
-                file = ProjectFile.create(path, self.latest, self.file)
+                file = lazy.ProjectFile.create(path, self.latest, self.file)
             except InputError:
                 claim.release()
                 raise
@@ -127,7 +163,7 @@ class Autosave:
             self._closed = True
             own, is_kept = [self.file.path] if self.file else [], self.holds_work and bool(self.latest.photos)
             self._release(delete=self.titled_path is None and not is_kept)
-            delete_leftovers(self._home, self.latest, [*own, *other_projects, *projects_in([self._untitled])])
+            delete_leftovers(self.home, self.latest, [*own, *other_projects, *projects_in([self._untitled])])
 
     def _write(self, file: ProjectFile) -> None:
         if self._claim and not self._claim.renew():

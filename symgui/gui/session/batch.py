@@ -13,9 +13,16 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.errors import InputError
-from symgui.gui.session.batch_work import Done, PhotoWork, Task, inputs_of
+from symgui.gui.session import lazy
+from symgui.gui.session.jobs import Job, Jobs
+from symgui.gui.session.models import Models
+from symgui.gui.session.notices import Notices
+from symgui.gui.session.photo_cache import NO_PIXELS, PhotoCache
+from symgui.gui.session.photo_check import PhotoCheck
+from symgui.gui.session.queue import Queue
+from symgui.gui.session.selection import Selection
+from symgui.gui.session.store import Store
 from symgui.gui.wording import listed
-from symgui.photo.photo import Photo
 from symgui.project.document import Document, Entry, Face, FaceRef, Verdict
 from symgui.project.proposals import needs_search, with_found
 from symgui.project.relinking import Survey
@@ -25,25 +32,27 @@ from symgui.project.stored_fit import StoredFit
 if TYPE_CHECKING:
     from symgui.fitting.inputs import Disc
     from symgui.fitting.result import FitResult
-    from symgui.gui.session.jobs import Job
-    from symgui.gui.session.session import Session
+    from symgui.gui.session.batch_work import Done, Task
     from symgui.model.morphable import MorphableModel
     from symgui.runtime.workers import Outcome
 
 _FEWEST_FOR_PROCESSES = 4
 _MOST_PROCESSES = 8
-_NO_PIXELS = Photo(np.empty((0, 0, 3), np.uint8))
 
 
 class Batch:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(
+        self, store: Store, selection: Selection, queue: Queue, models: Models, photos: PhotoCache,
+        check: PhotoCheck, jobs: Jobs, notices: Notices,
+    ) -> None:  # fmt: skip
+        self._store, self._selection, self._queue, self._models = store, selection, queue, models
+        self._photos, self._check, self._jobs, self._notices = photos, check, jobs, notices
         self._identities: WeakKeyDictionary[StoredFit, tuple[tuple[Disc, ...], Array]] = WeakKeyDictionary()
 
     def detect_all(self) -> None:
         """Photos that have anchors are left alone."""
-        self._model()
-        self._session.photo_check.run(lambda: self._run("Detecting", self._session.queue.paths, fit=False))
+        self._models.required()
+        self._check.run(lambda: self._run("Detecting", self._queue.paths, fit=False))
 
     def search(self, paths: Sequence[Path], on_end: Callable[[], object]) -> Job:
         """Find the faces of those of `paths` that have not been looked at."""
@@ -51,78 +60,67 @@ class Batch:
 
     def fit_all(self) -> None:
         """Faces whose fit is up to date are left alone, so a cancelled batch carries on where it stopped."""
-        self._model()
-        self._session.photo_check.run(lambda: self._run("Fitting", self._session.queue.paths, fit=True))
+        self._models.required()
+        self._check.run(lambda: self._run("Fitting", self._queue.paths, fit=True))
 
     def rank_by_similarity(self) -> None:
         """Sort the fitted photos by how like the current face their most similar face is."""
-        session, model, document = self._session, self._session.model, self._session.document
-        path, probe = session.path, session.face
-        if not (model and path and session.display.result):
+        model, document = self._models.model, self._store.document
+        path, probe = self._selection.path, self._selection.face
+        if not (model and path and probe.result and probe.result.model_digest == model.digest):
             raise InputError("Fit this photo first, and use Photos > Fit All for those to compare it with.")
         fitted = [
             (other, face) for other, entry in document.photos.items() for face in entry.faces if face.fit
         ]
 
         def work(job: Job) -> dict[Path, float]:
-            from symgui.analysis.identity import similarity
-
             wanted, scores = self._identity(model, path, probe), dict[Path, float]()
-            for done, (other, face) in enumerate(fitted):
-                job.progress(done, len(fitted))
+            for other, face in job.each(fitted):
                 if wanted is not None and (identity := self._identity(model, other, face)) is not None:
-                    scores[other] = max(float(similarity(wanted, identity)), scores.get(other, -1))
+                    scores[other] = max(float(lazy.similarity(wanted, identity)), scores.get(other, -1))
             return scores
 
         def arrived(scores: dict[Path, float]) -> None:
-            session.queue.similarities = scores
-            session.queue.arrange(order="similarity")
+            self._queue.similarities = scores
+            self._queue.arrange(order="similarity")
             rest = len(document.photos) - len(scores)
-            session.say(
+            self._notices.say(
                 f"Ranked by similarity to {path.name}." + (f" {rest} with no fit come last." if rest else "")
             )
 
-        session.jobs.run("Comparing faces", work, arrived, key="rank", of_project=True)
-
-    def _model(self) -> MorphableModel:
-        models = self._session.models
-        if models.model is None:
-            raise InputError(models.problem or "The face model is still loading: try again in a moment.")
-        return models.model
+        self._jobs.run("Comparing faces", work, arrived, key="rank", of_project=True)
 
     def _identity(self, model: MorphableModel, path: Path, face: Face) -> Array | None:
         """None if the photo cannot be read, or the fit is of another model or photo."""
-        from symgui.analysis.identity import identity_vector
-
         if (fit := face.fit) is None:
             return None
         if fit not in self._identities or self._identities[fit][0] != face.excluded:
             try:
-                loaded, result = self._session.photos.read(path), fit.result
+                loaded, result = self._photos.read(path), fit.result
             except InputError:
                 return None
             if not result.suits(model, loaded.photo) or fit.stamp not in ("", loaded.stamp):
                 return None
-            identity = identity_vector(model, loaded.photo, result.parameters, face.excluded)
+            identity = lazy.identity_vector(model, loaded.photo, result.parameters, face.excluded)
             self._identities[fit] = face.excluded, identity.astype(np.float32)
         return self._identities[fit][1]
 
     def _run(
         self, title: str, paths: Sequence[Path], fit: bool, on_end: Callable[[], object] | None = None
     ) -> Job:
-        session, model, document = self._session, self._model(), self._session.document
-        paths = [path for path in paths if path not in session.photos.unsaved]
+        model, document = self._models.required(), self._store.document
+        paths = [path for path in paths if path not in self._photos.unsaved]
         notes: list[str] = []
 
         def work(job: Job) -> tuple[int, int]:
-            from symgui.runtime.workers import core_count, run_each
-
             tasks = list(_tasks(document, paths, model, fit, job))
             processes = (
-                min(max(core_count() - 1, 2), _MOST_PROCESSES) if len(tasks) >= _FEWEST_FOR_PROCESSES else 1
+                min(max(lazy.core_count() - 1, 2), _MOST_PROCESSES)
+                if len(tasks) >= _FEWEST_FOR_PROCESSES
+                else 1
             )
-            outcomes = run_each(
-                PhotoWork(replace(document, photos={}), fit), tasks, processes, job.should_stop
+            outcomes = lazy.run_each(
+                lazy.PhotoWork(replace(document, photos={}), fit), tasks, processes, job.should_stop
             )
             failed = 0
             job.progress(0, len(tasks), f"0 of {len(tasks)}")
@@ -136,22 +134,21 @@ class Batch:
             total, failed = counts
             verb = "Fitted" if fit else "Found faces in"
             advice = f" Show the {failed} that failed with the filter in Images." if failed else ""
-            session.say(
+            self._notices.say(
                 f"{verb} {total - failed} of {total} photos.{advice}"
                 if total
                 else "There was nothing left to do."
             )
-            if notes:
-                session.failed.emit(listed(notes, " "))
+            self._notices.warn(listed(notes, " "))
 
         def land(outcome: Outcome[Task, Done]) -> None:
             if done := outcome.value:
-                session.photo_check.take(Survey({outcome.item.path: done.seen}))
+                self._check.take(Survey({outcome.item.path: done.seen}))
                 notes.extend(done.found.notes if done.found else ())
-            session.record(lambda now: _landed(now, document, outcome))
+            self._store.record(lambda now: _landed(now, document, outcome))
 
-        session.project.note_work()
-        return session.jobs.run(title, work, ended, on_item=land, on_end=on_end, key="batch", of_project=True)
+        self._store.worked.emit()
+        return self._jobs.run(title, work, ended, on_item=land, on_end=on_end, key="batch", of_project=True)
 
 
 def _tasks(
@@ -161,16 +158,17 @@ def _tasks(
         if face.outdated or (stored := entry.current_fit(face)) is None:
             return bool(face.anchors) and not face.outdated
         result = stored.result
-        stale = find_staleness(result, request_for(document, face, model, _NO_PIXELS))
+        stale = find_staleness(result, request_for(document, face, model, NO_PIXELS))
         return bool(stale) or result.finished_stages < len(document.recipe.stages)
 
-    for done, path in enumerate(paths):
-        job.progress(done, len(paths), "seeing what is left to do")
+    for path in job.each(paths, "seeing what is left to do"):
         entry = document.photos[path]
         if needs_search(document, path):
-            yield Task(path, entry.stamp, None)
-        elif fit and (due := [inputs_of(face) for face in entry.faces if is_due(entry, face)]):
-            yield Task(path, entry.stamp, due)
+            yield lazy.Task(path, entry.stamp, None)
+        elif fit and (
+            due := [replace(face, fit=None, runs=()) for face in entry.faces if is_due(entry, face)]
+        ):
+            yield lazy.Task(path, entry.stamp, due)
 
 
 def _has_failed(outcome: Outcome[Task, Done]) -> bool:
@@ -192,9 +190,8 @@ def _landed(document: Document, at_start: Document, outcome: Outcome[Task, Done]
     if done.found:
         document = with_found(document, path, done.found)
         if (entry := document.photos.get(path)) and entry.faces[0].anchors == done.found.faces[0].anchors:
-            ids[done.found.faces[0].id] = entry.faces[
-                0
-            ].id  # The first face that is found fills the blank one.
+            # The first face that is found fills the blank one.
+            ids[done.found.faces[0].id] = entry.faces[0].id
 
     def fitted(fit: tuple[FitResult, Verdict] | str, face: Face) -> Face:
         if face.fit is not (at_start.face(FaceRef(path, face.id)) or Face()).fit:

@@ -1,34 +1,28 @@
 """What a batch does to one photo. It runs in worker processes, so it imports no Qt."""
 
-from __future__ import annotations
-
-import os
-from dataclasses import dataclass, replace
-from multiprocessing import parent_process
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from symgui.analysis.assessment import assess
 from symgui.errors import InputError
+from symgui.fitting.pipeline import fit
+from symgui.fitting.result import FitResult
+from symgui.io.landmarks.files import read_beside
+from symgui.io.photo.file import read_photo
 from symgui.io.stamp import file_state, stamp_of, stamps_of
+from symgui.model.morphable import MorphableModel
+from symgui.model_store.library import find_model
 from symgui.photo.photo import Photo
 from symgui.project.document import Document, Face, Verdict
 from symgui.project.proposals import NO_FACE, Found, propose_faces
 from symgui.project.relinking import Observation
 from symgui.project.staleness import request_for
 
-if TYPE_CHECKING:
-    from symgui.fitting.result import FitResult
-    from symgui.model.morphable import MorphableModel
-
-_NICENESS = 10
-
 
 def find_faces(
     path: Path, photo: Photo, document: Document, model: MorphableModel | None, detect: bool
 ) -> Found:
     """Those of the landmark files beside the photo if there are any, else the detector's."""
-    from symgui.io.landmarks.files import read_beside
-
     if beside := read_beside(path):
         return Found([Face(anchors) for anchors in beside.faces], stamps_of(beside.sources), beside.notes)
     return Found((propose_faces(photo, document, model) or [Face(failure=NO_FACE)]) if detect else [])
@@ -57,10 +51,6 @@ class PhotoWork:
     fit: bool
 
     def __call__(self, task: Task) -> Done:
-        from symgui.io.photo.file import read_photo
-
-        if parent_process() and hasattr(os, "nice"):
-            os.nice(max(_NICENESS - os.nice(0), 0))  # The window comes first.
         state, stamp = file_state(task.path), stamp_of(task.path)
         photo, settings = read_photo(task.path), self.settings
         seen = Observation(stamp, state, task.stamp, same=task.stamp in ("", stamp))
@@ -74,21 +64,12 @@ class PhotoWork:
         )
 
     def _model(self) -> MorphableModel:
-        from symgui.model_store.library import find_model
-
         return find_model(self.settings.model.source, self.settings.model.digest)
 
     def _fit(self, face: Face, model: MorphableModel, photo: Photo) -> tuple[FitResult, Verdict] | str:
-        from symgui.analysis.assessment import assess
-        from symgui.fitting.pipeline import fit
-
         try:
             result = fit(request_for(self.settings, face, model, photo))
         except InputError as error:
             return str(error)
         assessment = assess(model, photo, result)
         return result, Verdict(float(assessment.l1), assessment.doubts)
-
-
-def inputs_of(face: Face) -> Face:
-    return replace(face, fit=None, runs=())

@@ -9,13 +9,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from symgui.arrays import Array
+from symgui.gui.session import lazy
+from symgui.gui.session.fitting import Fitting
+from symgui.gui.session.jobs import Job, Jobs
+from symgui.gui.session.models import Models
+from symgui.gui.session.selection import Selection
 from symgui.project.document import Face, Verdict
 
 if TYPE_CHECKING:
     from symgui.analysis.assessment import Assessment
+    from symgui.fitting.recipe import Recipe
     from symgui.fitting.result import FitResult, Progress
-    from symgui.gui.session.jobs import Job
-    from symgui.gui.session.session import Session
     from symgui.render.parameters import Parameters
     from symgui.render.scene import Scene
 
@@ -31,9 +35,12 @@ class Display(QObject):
     textured = Signal()
     """`texture` has arrived, or has been withdrawn."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._session = session
+    jumped = Signal()
+    """Something other than the playback has chosen what is shown."""
+
+    def __init__(self, selection: Selection, models: Models, fitting: Fitting, jobs: Jobs) -> None:
+        super().__init__()
+        self._selection, self._models, self._fitting, self._jobs = selection, models, fitting, jobs
         self.result: FitResult | None = None
         """The current face's, or the one given to `show_result`. None if it was made with another model."""
         self.position: int | None = None
@@ -41,12 +48,19 @@ class Display(QObject):
         self.assessment: Assessment | None = None
         self.texture: Array | None = None
         """The photo's own albedo over the model's UVs, recovered from `result`."""
-        self._live: Sequence[Progress] | None = None
+        self._live: list[Progress] | None = None
         self._preview: Parameters | None = None
         self._guest: FitResult | None = None
         self._own: FitResult | None = None
         self._place: object = None
         self._scene: Scene | None = None
+        self._examined: FitResult | None = None
+        selection.face_changed.connect(self._refresh)
+        models.changed.connect(self._refresh)
+        fitting.started.connect(self._begin_fit)
+        fitting.changed.connect(lambda: self.follow_fit() if fitting.state == "paused" else None)
+        fitting.finished.connect(self.follow_fit)
+        fitting.finished.connect(self._examine)
 
     @property
     def history(self) -> Sequence[Progress]:
@@ -54,6 +68,11 @@ class Display(QObject):
         if self._live is not None:
             return self._live
         return self.result.history if self.result else ()
+
+    @property
+    def recipe(self) -> Recipe:
+        """The one behind `history`, which may be older than the document's."""
+        return self._fitting.recipe if self._live is not None or self.result is None else self.result.recipe
 
     @property
     def step(self) -> Progress | None:
@@ -77,82 +96,97 @@ class Display(QObject):
     @property
     def scene(self) -> Scene | None:
         """Of `parameters`. Views that draw this one scene share the work on its vertices and light."""
-        from symgui.render.scene import Scene
-
-        model, parameters, last = self._session.model, self.parameters, self._scene
+        model, parameters, last = self._models.model, self.parameters, self._scene
         if model is None or parameters is None:
             self._scene = None
         elif last is None or last.parameters is not parameters or last.model is not model:
-            self._scene = Scene(model, parameters, like=last)
+            self._scene = lazy.Scene(model, parameters, like=last)
         return self._scene
 
+    def show_row(self, row: int) -> None:
+        """For the playback. The plots are redrawn when `history` grows, so it does only when it must."""
+        self.position, self._preview = row, None
+        if row >= len(self.history):
+            self._live = self._fitting.history
+            self.history_changed.emit()
+        self.changed.emit()
+
     def seek(self, position: int | None) -> None:
-        at_end = position is None or position >= len(self.history) - 1
-        self.position = None if at_end or position is None else max(position, 0)
-        self._preview = None
+        self._jump(None if position is None or position >= len(self.history) - 1 else max(position, 0))
         self.changed.emit()
 
     def preview(self, parameters: Parameters | None) -> None:
         """Show values that no fit gave, until None, a seek, a fit or another face."""
-        self._preview = parameters
+        self._jump(self.position, parameters)
         self.changed.emit()
 
     def show_result(self, result: FitResult | None) -> None:
         """Show another result of this face, such as a kept run, until None, a fit or another face."""
         self._guest = result
-        self.refresh()
+        self._refresh()
 
-    def follow(self, history: Sequence[Progress] | None) -> None:
-        """For the fit runner: show a fit as it runs. None goes back to the face's result."""
-        if self._live is None or history is None or len(history) < len(self._live):
-            self.position = self._preview = None
-        self._live, self._guest = history, None
-        if not self.refresh():
-            self.history_changed.emit()
+    def follow_fit(self) -> None:
+        """Bring `history` up to where the running fit is, or over to its result."""
+        live, step, shown = self._fitting.history, self.step, self.parameters
+        if live == self._live:
+            return
+        self._live = live
+        if self.position is not None and step not in self.history[self.position : self.position + 1]:
+            self._jump(None)
+        self.history_changed.emit()
+        if self.position is None or self.parameters is not shown:
             self.changed.emit()
 
-    def refresh(self) -> bool:
-        """For the session: catch up with its face, photo and model. True if the signals were sent."""
-        session, model = self._session, self._session.model
-        place = (session.face_ref, session.photo, model)
-        fit = session.entry.current_fit(session.face) if session.entry and model and session.photo else None
-        own = fit.result if fit else None
+    def _jump(self, position: int | None, preview: Parameters | None = None) -> None:
+        self.position, self._preview = position, preview
+        self.jumped.emit()
+
+    def _begin_fit(self) -> None:
+        self._jobs.cancel("examine")
+        self._examined = None
+        self._jump(None)
+        self.show_result(None)
+        self.follow_fit()
+
+    def _refresh(self) -> None:
+        selection, model = self._selection, self._models.model
+        entry, photo = selection.entry, selection.photo
+        fit = entry.current_fit(selection.face) if entry and model and photo else None
+        place, own = (selection.face_ref, photo, model), fit.result if fit else None
         moved = place != self._place
         if moved or own is not self._own:
             self._guest = None
         self._place, self._own = place, own
         result = self._guest or own
-        if result and model and session.photo and not result.suits(model, session.photo):
+        if result and model and photo and not result.suits(model, photo):
             result = None
         if result is self.result and not moved:
-            return False
-        self.result = result
-        self.position = self._preview = self.assessment = self.texture = None
+            return
+        self.result, self.assessment, self.texture, self._examined = result, None, None, None
+        self._jobs.cancel("examine")
+        if moved:
+            self._live = self._fitting.history
+        if moved or self._live is None:  # The result of the fit on show does not interrupt its playback.
+            self._jump(None)
         for signal in (self.result_changed, self.history_changed, self.changed, self.assessed, self.textured):
             signal.emit()
-        self.examine()
-        return True
+        self._examine()
 
-    def examine(self) -> None:
+    def _examine(self) -> None:
         """Work out whatever is missing of `assessment` and `texture`, once no fit needs the processor."""
-        session, result = self._session, self.result
-        model, photo = session.model, session.photo
-        session.jobs.cancel("examine")
-        if not (result and model and photo) or session.fitting.running or self.texture is not None:
+        result, model, photo = self.result, self._models.model, self._selection.photo
+        done = self.texture is not None or self._examined is result
+        if not (result and model and photo) or self._fitting.running or done:
             return
-        assessed = self.assessment is not None
+        self._examined, assessed = result, self.assessment is not None
 
         def work(job: Job) -> Array:
-            from symgui.analysis.assessment import assess
-
             if not assessed:
-                job.send(assess(model, photo, result))
+                job.send(lazy.assess(model, photo, result))
             job.check()
-            from symgui.appearance.texture import recover_texture
+            return lazy.recover_texture(model, photo, result.parameters, excluded=result.inputs.excluded)
 
-            return recover_texture(model, photo, result.parameters, excluded=result.inputs.excluded)
-
-        session.jobs.run("", work, self._take_texture, on_item=self._take_assessment, key="examine")
+        self._jobs.run("", work, self._take_texture, on_item=self._take_assessment, key="examine")
 
     def record_verdict(self) -> None:
         """Put what is known of `result` on the face, if it is the face's own or has just become so."""
@@ -163,7 +197,7 @@ class Display(QObject):
         def judged(face: Face) -> Face:
             return replace(face, verdict=verdict) if face.result is self.result else face
 
-        self._session.record_face(judged)
+        self._selection.record_face(judged)
         self.assessed.emit()
 
     def _take_assessment(self, assessment: Assessment) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from symgui.errors import InputError
+from symgui.gui.session import lazy
 
 SUFFIX = ".symgui"
 
@@ -23,15 +24,12 @@ class EarlierWork:
 
 def find_earlier_work(photos: Sequence[Path], projects: Iterable[Path]) -> list[EarlierWork]:
     """Those of `projects` that list any of the photos. They are only read, so they may be open elsewhere."""
-    from symgui.io.project.file import ProjectFile
-    from symgui.io.project.survey import survey
-
     wanted, found = set(photos), []
     for project in dict.fromkeys(projects):
-        with suppress(InputError), closing(ProjectFile(project, read_only=True)) as file:
+        with suppress(InputError), closing(lazy.ProjectFile(project, read_only=True)) as file:
             stamps = file.stamps()
             gone = [path for path in stamps if path not in wanted and not path.exists()]
-            moves = survey(stamps, gone, photos).moves
+            moves = lazy.survey(stamps, gone, photos).moves
             if shared := [path for path in stamps if moves.get(path, path) in wanted]:
                 found.append(EarlierWork(project, len(shared), file.count_marked(shared), len(stamps)))
     return found

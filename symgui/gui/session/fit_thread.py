@@ -6,7 +6,10 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QThread
+from PySide6.QtCore import QThread, Signal
+
+from symgui.gui.session import lazy
+from symgui.gui.session.jobs import STACK_BYTES
 
 if TYPE_CHECKING:
     from symgui.fitting.request import FitRequest
@@ -17,14 +20,17 @@ if TYPE_CHECKING:
 class FitThread(QThread):
     """The object is the run's identity: what a superseded run reports stays in it, where nobody looks."""
 
+    paused = Signal()
+
     def __init__(self, request: FitRequest, face: FaceRef, stamp: str) -> None:
         super().__init__()
+        self.setStackSize(STACK_BYTES)
         self.request, self.face, self.stamp = request, face, stamp
         resume = request.resume
         self.history: list[Progress] = (
             [step for step in resume.earlier.history if step.stage < resume.stage] if resume else []
         )
-        """Grows as the fit runs. The GUI thread copies it when it has time to draw."""
+        """Grows as the fit runs."""
         self.result: FitResult | None = None
         self.error: Exception | None = None
         self.superseded = False
@@ -36,9 +42,7 @@ class FitThread(QThread):
 
     def run(self) -> None:
         try:
-            from symgui.fitting.pipeline import fit
-
-            self.result = fit(self.request, self._report, lambda: self._stopping)
+            self.result = lazy.fit(self.request, self._report, lambda: self._stopping)
         except Exception as error:
             self.error = error
 
@@ -58,4 +62,6 @@ class FitThread(QThread):
         self.history.append(step)
         with self._gate:
             self.held = not self._stopping and self._hold_at is not None and self._hold_at(step)
+            if self.held:
+                self.paused.emit()
             self._gate.wait_for(lambda: not self.held)

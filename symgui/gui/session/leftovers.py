@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from symgui.errors import InputError
+from symgui.gui.session import lazy
 from symgui.io.atomic import write_atomically
 from symgui.project.document import Document
 
@@ -35,11 +36,9 @@ def delete_leftovers(home: Path, closed: Document, projects: Iterable[Path]) -> 
 
 
 def _names_and_stamps(projects: Iterable[Path]) -> set[str]:
-    from symgui.io.project.file import ProjectFile
-
     found: set[str] = set()
     for project in filter(Path.exists, projects):
-        with closing(ProjectFile(project, read_only=True)) as file:
+        with closing(lazy.ProjectFile(project, read_only=True)) as file:
             found.update(key for path, entry in file.stamps().items() for key in (path.name, entry.stamp))
     return found
 

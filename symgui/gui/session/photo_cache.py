@@ -2,14 +2,20 @@
 
 import threading
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from symgui.errors import InputError
+from symgui.gui.session import lazy
 from symgui.io.stamp import file_state, stamp_of
 from symgui.photo.photo import Photo
 
 _MOST_PREFETCHED_PIXELS = 25_000_000
+NO_PIXELS = Photo(np.empty((0, 0, 3), np.uint8))
+"""Stands in for a photo where only a fit's inputs are wanted."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,10 +43,8 @@ class PhotoCache:
 
     def read(self, path: Path) -> LoadedPhoto:
         """Decode it if need be, without keeping it."""
-        from symgui.io.photo.file import read_photo
-
         state = file_state(path)
-        return self.ready(path) or LoadedPhoto(read_photo(path), stamp_of(path), state)
+        return self.ready(path) or LoadedPhoto(lazy.read_photo(path), stamp_of(path), state)
 
     def fetch(self, path: Path) -> LoadedPhoto:
         """Decode and keep it, or wait for the thread that is doing so."""
@@ -50,14 +54,10 @@ class PhotoCache:
 
     def prefetch(self, path: Path) -> None:
         """Passes over huge photos, and leaves errors for when the photo is shown."""
-        from symgui.io.photo.file import read_photo_size
-
-        try:
-            width, height = read_photo_size(path)
+        with suppress(InputError):
+            width, height = lazy.read_photo_size(path)
             if width * height <= _MOST_PREFETCHED_PIXELS:
                 self.fetch(path)
-        except InputError:
-            pass
 
     def keep_only(self, paths: Collection[Path]) -> None:
         for path in list(self._loaded):

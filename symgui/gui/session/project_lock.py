@@ -49,11 +49,3 @@ class ProjectLock:
             return self._path.read_bytes()
         except OSError:
             return None
-
-
-def is_free(project: Path) -> bool:
-    try:
-        ProjectLock(project).release()
-    except InputError:
-        return False
-    return True

@@ -14,7 +14,7 @@ class ViewState(QObject):
     stage: int | None = None
     """The stage that the plots show, counted from 0. None is all of them."""
     anchor_mode: str = "adjust"
-    """What a click on the photo does to the anchors: one of `annotate.state.Mode`."""
+    """What a click on the photo does to the anchors: one of `anchors.state.Mode`."""
     group_on_show: bool = False
     """Annotate shows all the faces of a photo, each too small to be checked."""
     selected_anchors: frozenset[str] = frozenset()
@@ -25,6 +25,9 @@ class ViewState(QObject):
     """Millimetres on the face."""
     show_pairs: bool = False
     hovered_vertex: int | None = None
+
+    def deselect_anchors(self) -> None:
+        self.selected_anchors = frozenset()
 
     def __setattr__(self, name: str, value: Any) -> None:
         differs = name in ViewState.__annotations__ and getattr(self, name) != value

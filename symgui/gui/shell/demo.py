@@ -1,20 +1,18 @@
 """Fits the sample photo in the window, and on request writes the fit and a screenshot and quits."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
 from symgui.gui.dialogs.view_files import png_of
 from symgui.gui.session.jobs import Job
 from symgui.gui.shell.window import MainWindow
+from symgui.gui.timers import ticker
+from symgui.gui.view3d.head_canvas import HeadCanvas
 from symgui.io.samples import sample_portrait
-
-if TYPE_CHECKING:
-    from symgui.results.demo_files import DemoFiles
+from symgui.presentation.face import ExportedFace
+from symgui.results.demo_files import DemoFiles
 
 _POLL_MS = 200
 _QUIET_POLLS = 3
@@ -28,15 +26,14 @@ class Demo(QObject):
         self.written = False
         self.problem = ""
         self._quiet = 0
-        self._timer = QTimer(self, interval=_POLL_MS)
-        self._timer.timeout.connect(self._begin)
+        self._timer = ticker(self, self._begin, _POLL_MS)
         self._timer.start()
         self._session.view.workspace = "Fit"
         self._session.project.new()
         self._session.importer.open([sample_portrait()])
         if out:
-            self._session.failed.connect(self._give_up)
-            self._session.crashed.connect(self._give_up)
+            self._session.notices.failed.connect(self._give_up)
+            self._session.notices.crashed.connect(self._give_up)
 
     def _begin(self) -> None:
         """Once there are panels to watch it in."""
@@ -46,11 +43,12 @@ class Demo(QObject):
             self._session.fitting.start()
 
     def _write_when_done(self) -> None:
-        from symgui.gui.view3d.head_canvas import HeadCanvas
-
         session, out = self._session, self._out
         drawing = any(head.isVisible() and not head.settled for head in self._window.findChildren(HeadCanvas))
-        self._quiet = 0 if drawing or session.jobs.running or session.fitting.busy else self._quiet + 1
+        if session.playback.state == "paused":  # Nobody is there to step.
+            session.playback.skip()
+        busy = session.jobs.running or session.fitting.busy or session.playback.state != "off"
+        self._quiet = 0 if drawing or busy else self._quiet + 1
         model, photo, result = session.model, session.photo, session.display.result
         if self._quiet < _QUIET_POLLS or not (out and model and photo and result):
             return
@@ -58,8 +56,6 @@ class Demo(QObject):
         screenshot = self._window.grab().toImage()
 
         def work(_: Job) -> Path:
-            from symgui.presentation.face import ExportedFace
-
             return out.write(ExportedFace(model, photo, result, sample_portrait()), png_of(screenshot))
 
         def done(folder: Path) -> None:

@@ -3,15 +3,17 @@
 import platform
 import traceback
 from html import escape
+from importlib.metadata import distribution, version
 
 from PySide6 import __version__ as qt_version
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QWidget
 
 from symgui.gui.actions import MENUS, plain_text
 from symgui.gui.session.session import Session
 from symgui.gui.shell.log import log_path
+from symgui.gui.widgets.controls import in_a_column, plain_label
 
 _MOST_ERRORS_SHOWN = 5
 
@@ -32,11 +34,8 @@ class _Reader(QDialog):
         self.copy = buttons.addButton("Copy", QDialogButtonBox.ButtonRole.ActionRole)
         self.copy.clicked.connect(self._copy)
         buttons.rejected.connect(self.reject)
-        column = QVBoxLayout(self)
-        if introduction:
-            column.addWidget(QLabel(introduction, wordWrap=True, textFormat=Qt.TextFormat.PlainText))
-        column.addWidget(self.page)
-        column.addWidget(buttons)
+        words = [plain_label(introduction)] if introduction else []
+        in_a_column(self, *words, self.page, buttons, spacing=6, margins=(10, 10))
 
     def show_once(self) -> None:
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -65,8 +64,6 @@ class ErrorDialog(_Reader):
 
 
 def _versions() -> str:
-    from importlib.metadata import version
-
     parts = f"Python {platform.python_version()}, Qt {qt_version}, {platform.platform()}"
     return f"symgui {version('symgui')}, {parts}"
 
@@ -90,8 +87,8 @@ def show_shortcuts(session: Session, parent: QWidget) -> None:
     reader.show_once()
 
 
-def show_log(session: Session, parent: QWidget) -> None:
-    path = log_path(session)
+def show_log(parent: QWidget) -> None:
+    path = log_path()
     reader = _Reader(parent, "Log", str(path), code=True)
     text = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
     reader.page.setPlainText(text or "No unexpected errors have been logged.")
@@ -99,8 +96,6 @@ def show_log(session: Session, parent: QWidget) -> None:
 
 
 def show_about(parent: QWidget) -> None:
-    from importlib.metadata import distribution
-
     notice = distribution("symgui").read_text("licenses/NOTICE.md") or ""
     reader = _Reader(parent, "About symgui")
     purpose = "Turns one photo into a 3D face, its skin colour and its light."

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QToolBar, QWidget
 from symgui.gui import theme
 from symgui.gui.session.earlier_work import EarlierWork
 from symgui.gui.session.session import Session
-from symgui.gui.widgets.controls import described, in_a_row, push_button
+from symgui.gui.widgets.controls import choice_box, in_a_row, push_button
 from symgui.gui.widgets.remark import Remark
 from symgui.gui.wording import counted
 
@@ -25,7 +25,7 @@ class EarlierWorkBar(QToolBar):
         self.found: list[EarlierWork] = []
         self._words = Remark("text")
         self._words.say("There is earlier work on these photos in")
-        self.projects = described(QComboBox(), "Projects with work on these photos", "Earlier work")
+        self.projects = choice_box("Earlier work", "Projects with work on these photos")
         self.projects.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.accept = push_button("Open It", "Put this project away, and open that one", self._open)
         decline = push_button("Not Now", "Carry on here. The other project stays", partial(self._offer, []))
@@ -33,8 +33,7 @@ class EarlierWorkBar(QToolBar):
         row.setLayout(in_a_row(self._words, self.projects, self.accept, decline, None, spacing=8))
         self.addWidget(row)
         session.importer.found_earlier_work.connect(self._offer)
-        session.project.switched.connect(partial(self._offer, []))
-        session.private_changed.connect(partial(self._offer, []))
+        session.store.replaced.connect(partial(self._offer, []))
 
     def _offer(self, found: list[EarlierWork]) -> None:
         self.found = found

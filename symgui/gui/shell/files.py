@@ -9,7 +9,9 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from symgui.errors import InputError
+from symgui.gui.anchors.loading import load_for_all, load_for_photo
 from symgui.gui.dialogs.files import ask_save_path, last_folder, remember_folder
+from symgui.gui.session import lazy
 from symgui.gui.session.earlier_work import SUFFIX
 from symgui.gui.session.session import Session
 from symgui.photo.photo import Photo
@@ -35,9 +37,9 @@ class Files:
 
     def open(self, paths: Sequence[Path]) -> None:
         """A lone photo is fitted at once, except for an annotator. Landmark files go to the open photos."""
-        from symgui.io.landmarks.formats import LANDMARK_SUFFIXES
-
-        landmarks = [path for path in paths if path.suffix.lower() in LANDMARK_SUFFIXES and path.is_file()]
+        landmarks = [
+            path for path in paths if path.suffix.lower() in lazy.LANDMARK_SUFFIXES and path.is_file()
+        ]
         if landmarks and len(landmarks) == len(paths):
             self._load_landmarks(landmarks)
             return
@@ -68,16 +70,12 @@ class Files:
         self._session.importer.open_pixels(Photo(pixels), fit=self._session.view.workspace != "Annotate")
 
     def paste(self) -> None:
-        try:
-            self.open_content(QGuiApplication.clipboard().mimeData() or QMimeData())
-        finally:
-            if self._session.private:  # The next visitor must not be able to paste this one back.
-                QGuiApplication.clipboard().setText("")
+        self.open_content(QGuiApplication.clipboard().mimeData() or QMimeData())
 
     def choose_files(self) -> None:
-        from symgui.io.photo.file import PHOTO_SUFFIXES
-
-        patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in (*sorted(PHOTO_SUFFIXES), SUFFIX))
+        patterns = " ".join(
+            f"*{suffix} *{suffix.upper()}" for suffix in (*sorted(lazy.PHOTO_SUFFIXES), SUFFIX)
+        )
         names, _ = QFileDialog.getOpenFileNames(
             self._window, "Open photos or a project", self._folder(),
             f"Photos and projects ({patterns});;{_PROJECTS};;All files (*)",
@@ -123,8 +121,6 @@ class Files:
             session.importer.save_unsaved(shot, path)
 
     def _load_landmarks(self, files: list[Path]) -> None:
-        from symgui.gui.panels.annotate.loading import load_for_all, load_for_photo
-
         session = self._session
         count = len(session.document.photos)
         if count == 0:

@@ -27,10 +27,11 @@ def next_step(session: Session) -> Step:
         return Step(session.models.problem, "warning")
     if session.path is None:
         return Step("" if workspace == "Present" else "Open a photo or a folder, or try a sample.")
-    if session.photo_problem:
+    if session.selection.photo_problem:
         advice = "" if session.path.exists() else ". If it has moved, use File > Locate Moved Photos."
         return Step(
-            f"{session.photo_problem.replace(str(session.path), session.path.name)}{advice}", "warning"
+            f"{session.selection.photo_problem.replace(str(session.path), session.path.name)}{advice}",
+            "warning",
         )
     if workspace == "Present":
         return Step("")
@@ -45,26 +46,33 @@ def next_step(session: Session) -> Step:
 
 
 def _while_busy(session: Session) -> Step | None:
-    fitting, history = session.fitting, session.display.history
+    fitting, playback, display, step = (
+        session.fitting,
+        session.playback,
+        session.display,
+        session.display.step,
+    )
     if session.photo is None:
         return Step("Reading the photo…")
     if session.detection.searching:
         return Step("Looking for faces…")
     if fitting.state == "waiting":
         return Step("Loading the face model…")
-    if fitting.state == "paused":
-        return Step("Paused. Resume, or go on by one iteration or one stage.")
-    if fitting.state == "running":
-        if not fitting.warm:
-            return Step(
-                "Fitting… The first fit after installing also compiles its code, which takes some seconds."
-            )
-        if not history:
-            return Step("Fitting…")
-        stages = session.document.recipe.stages
-        stage = min(history[-1].stage, len(stages) - 1)
-        return Step(f"Fitting: stage {stage + 1} of {len(stages)}, {stages[stage].name}…")
-    return None
+    if fitting.state == "running" and not (step or fitting.warm):
+        return Step(
+            "Fitting… The first fit after installing also compiles its code, which takes some seconds."
+        )
+    if not (fitting.running or display.position is not None):
+        return None
+    names = [stage.name for stage in display.recipe.stages]
+    stage = f"Stage {step.stage + 1} of {len(names)}: {names[step.stage]}." if step else "Fitting…"
+    if "paused" in (fitting.state, playback.state):
+        return Step(f"{stage} Paused: F7 goes on by a step, F8 by a stage, and F6 resumes.")
+    return Step(
+        f"{stage} Space, or a click on the pictures, skips to the result."
+        if playback.state == "playing"
+        else stage
+    )
 
 
 def _for_annotator(session: Session) -> Step:
@@ -74,7 +82,7 @@ def _for_annotator(session: Session) -> Step:
         if session.view.group_on_show:
             return Step("There are several faces. Click one to enlarge it, or press Enter for the first.")
         return Step("Drag any anchor that is off, then press Enter to mark the face as checked and go on.")
-    if session.queue.neighbour(1):
+    if session.selection.neighbour(1):
         return Step("Checked. Page Down shows the next photo.", "good")
     return Step("Checked. Save the landmarks from the Anchors menu, or go to Fit.", "good")
 

@@ -1,10 +1,12 @@
 """Shows what went wrong without blocking the window, and without moving what is under the pointer."""
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMainWindow, QToolButton
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QToolButton
 
 from symgui.gui import theme
 from symgui.gui.session.session import Session
+from symgui.gui.timers import Later
+from symgui.gui.widgets.controls import described, plain_label
 
 _WIDEST = 760
 _LONGEST_TEXT = 900
@@ -16,23 +18,20 @@ class MessageBar(QFrame):
         super().__init__(window)
         self._window = window
         self.setObjectName("message")
-        self.label = QLabel(wordWrap=True)
-        self.label.setTextFormat(Qt.TextFormat.PlainText)
+        self.label = plain_label()
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         close = QToolButton(autoRaise=True)
         close.setIcon(theme.icon("close"))
-        close.setToolTip("Dismiss")
-        close.setAccessibleName("Dismiss the message")
+        described(close, "Dismiss", "Dismiss the message")
         close.clicked.connect(self.hide)
         row = QHBoxLayout(self)
         row.setContentsMargins(16, 10, 8, 10)
         row.addWidget(self.label, 1)
         row.addWidget(close, 0, Qt.AlignmentFlag.AlignTop)
-        self._timer = QTimer(self, interval=_SHOWN_MS, singleShot=True)
-        self._timer.timeout.connect(self.hide)
+        self._timer = Later(self, self.hide, _SHOWN_MS)
         self.hide()
-        session.failed.connect(self._show)
-        session.withdrawn.connect(self._withdraw)
+        session.notices.failed.connect(self._show)
+        session.notices.withdrawn.connect(self._withdraw)
         session.photo_changed.connect(lambda: self._dismiss_if_about_another(session))
         self._photo_problem = ""
 
@@ -56,4 +55,4 @@ class MessageBar(QFrame):
 
     def _dismiss_if_about_another(self, session: Session) -> None:
         self._withdraw(self._photo_problem)
-        self._photo_problem = session.photo_problem
+        self._photo_problem = session.selection.photo_problem

@@ -16,7 +16,7 @@ class Quitting(QObject):
         self._session, self._window, self._files = session, window, files
         self._waiting = False
         session.jobs.changed.connect(self._close_when_done)
-        session.failed.connect(self._stay)
+        session.notices.failed.connect(self._stay)
 
     def may_close(self) -> bool:
         self._session.fitting.close()
@@ -45,7 +45,7 @@ class Quitting(QObject):
 
     def _shots_may_go(self) -> bool:
         session = self._session
-        photos = {} if session.private else session.document.photos
+        photos = session.document.photos
         shots = [path.stem for path in session.photos.unsaved if path in photos and photos[path].holds_work]
         text = f"You have worked on {listed(shots)}, which is kept only by File > Save Webcam Photo."
         return not shots or ask("Quit?", text, ["Forget and Quit"]) is not None

@@ -6,16 +6,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from symgui.gui.session.autosave import untitled_folder
 from symgui.gui.session.session import Session
 
 
 def recent_titles(session: Session) -> dict[Path, str]:
     """Namesakes get their folder, or if untitled their time, and failing that a number."""
-    untitled, titles = untitled_folder(session.preferences.home), session.project.recent()
+    titles = session.project.recent()
 
     def detail(path: Path) -> str:
-        if path.parent == untitled:
+        if session.project.is_untitled(path):
             with suppress(OSError):  # Another window may be removing it.
                 return time.strftime("%d %b %Y %H:%M", time.localtime(path.stat().st_mtime))
         return f"in {path.parent.name}"

@@ -1,11 +1,13 @@
 """Passing remarks, the progress of background jobs with a way to cancel, and whether the work is saved."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QProgressBar, QStatusBar, QToolButton
 
 from symgui.gui import theme
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
+from symgui.gui.timers import Later
+from symgui.gui.widgets.controls import described
 
 _REMARK_MS = 8000
 _POLL_MS = 200
@@ -24,8 +26,7 @@ class StatusBar(QStatusBar):
         self._bar.setAccessibleName("Progress")
         self.cancel = QToolButton(autoRaise=True)
         self.cancel.setIcon(theme.icon("close-circle-outline"))
-        self.cancel.setToolTip("Cancel")
-        self.cancel.setAccessibleName("Cancel the job")
+        described(self.cancel, "Cancel", "Cancel the job")
         self.cancel.clicked.connect(lambda: self._job and self._job.cancel())
         self.saved.setObjectName("muted")
         self.saved.setContentsMargins(12, 0, 8, 0)
@@ -36,10 +37,9 @@ class StatusBar(QStatusBar):
         self.setFixedHeight(self.sizeHint().height())
 
         # Polling also keeps jobs that end at once from flickering here.
-        self._timer = QTimer(self, interval=_POLL_MS)
-        self._timer.timeout.connect(self._show_job)
-        session.jobs.changed.connect(self._watch_jobs)
-        session.said.connect(self._remark)
+        self._timer = Later(self, self._show_job, _POLL_MS)
+        session.jobs.changed.connect(self._timer.throttle)
+        session.notices.said.connect(self._remark)
         session.project.changed.connect(self._show_saved)
         session.photo_changed.connect(self._show_saved)
         self._show_job()
@@ -48,18 +48,14 @@ class StatusBar(QStatusBar):
     def _remark(self, text: str) -> None:
         self.showMessage(text, _REMARK_MS)
 
-    def _watch_jobs(self) -> None:
-        if not self._timer.isActive():
-            self._timer.start()
-
     def _show_job(self) -> None:
         jobs = [job for job in self._session.jobs.running if job.title]
         job = self._job = jobs[-1] if jobs else None
         for widget in (self.job_title, self._bar, self.cancel):
             widget.setVisible(job is not None)
         if job is None:
-            self._timer.stop()
             return
+        self._timer.throttle()
         detail = "cancelling" if job.should_stop() else job.detail
         more = f" (and {len(jobs) - 1} more)" if jobs[1:] else ""
         text = f"{job.title}: {detail}{more}" if detail else f"{job.title}{more}"
@@ -71,9 +67,7 @@ class StatusBar(QStatusBar):
 
     def _show_saved(self) -> None:
         session, project = self._session, self._session.project
-        if session.private:
-            text = "Kiosk: nothing is kept"
-        elif session.path in session.photos.unsaved:
+        if session.path in session.photos.unsaved:
             text = "This photo is not kept"
         elif project.problem:
             text = "Not saved"

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMainWindow, QStatusBar, QToolBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QStatusBar, QToolBar, QWidget
 
 
-def move_focus(window: QMainWindow, forward: bool) -> None:
+def move_focus(window: QMainWindow, pages: QStackedWidget, forward: bool) -> None:
     """The toolbar, then the panels column by column, and each panel's controls in reading order."""
 
     def column_first(part: QWidget) -> tuple[bool, bool, int, int]:
         return not isinstance(part, QToolBar), isinstance(part, QStatusBar), part.x(), part.y()
 
-    parts = sorted(_shown_children(window), key=column_first)
+    bars = [child for child in _shown_children(window) if child is not pages]
+    parts = sorted([*bars, *_shown_children(pages.currentWidget() or pages)], key=column_first)
     stops = [stop for part in parts for stop in _stops(part)]
     current: QWidget | None = window.focusWidget()
     while current is not None and current not in stops:

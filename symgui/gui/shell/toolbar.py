@@ -1,14 +1,15 @@
-"""The four main actions, the next step in words, and the workspace switch."""
+"""The main actions, the next step in words, and the workspace switch."""
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QToolBar
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QToolBar
 
 from symgui.gui import theme
 from symgui.gui.actions import action_button
 from symgui.gui.panel_table import WORKSPACES
 from symgui.gui.session.session import Session
 from symgui.gui.shell.guidance import next_step
+from symgui.gui.widgets.controls import in_a_row, plain_label
 
 _ICONS = {"muted": "arrow-right-thin", "good": "check-circle-outline", "warning": "alert-outline"}
 
@@ -20,38 +21,33 @@ class Toolbar(QToolBar):
         self.setObjectName("toolbar")
         self.setMovable(False)
         self.setIconSize(QSize(20, 20))
-        self.buttons = {}
-        self._for_experts = QFrame()
-        experts = QHBoxLayout(self._for_experts)
-        experts.setContentsMargins(0, 0, 0, 0)
-        for name in ("Open", "Detect", "Fit", "Stop"):
-            button = self.buttons[name] = action_button(session.actions.named(name), with_text=True)
+        names = ("Open", "Detect", "Fit", "Stop", "Skip")
+        self.buttons = {name: action_button(session.actions.named(name), with_text=True) for name in names}
+        for button in self.buttons.values():
             button.setIconSize(self.iconSize())
-            (self if name == "Open" else experts).addWidget(button)
+        self.addWidget(self.buttons["Open"])
+        self._for_experts = QFrame()
+        self._for_experts.setLayout(in_a_row(*(self.buttons[name] for name in names[1:])))
         self.buttons["Fit"].setObjectName("primary")
         session.actions.named("Fit").setIcon(theme.icon("play", "on_accent"))
         session.actions.named("Fit").setIconVisibleInMenu(False)
 
-        self._sign, self.hint = QLabel(indent=0, margin=2), QLabel(wordWrap=True)
+        self._sign, self.hint = QLabel(indent=0, margin=2), plain_label()
         self._sign.setContentsMargins(14, 0, 0, 0)
         self.hint.setAccessibleName("Next step")
-        self.hint.setTextFormat(Qt.TextFormat.PlainText)
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.hint.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         holder = QFrame()
         holder.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        row = QHBoxLayout(holder)
-        row.setContentsMargins(0, 0, 8, 0)
-        row.addWidget(self._for_experts)
-        row.addWidget(self._sign)
-        row.addWidget(self.hint, 1)
+        holder.setLayout(in_a_row(self._for_experts, self._sign, self.hint, margins=(2, 0), grow=self.hint))
         self.addWidget(holder)
         self.addWidget(self._make_switch())
 
         self._shown: object = None
         for signal in (
             session.fitting.changed, session.face_changed, session.view.changed, session.display.assessed,
-            session.display.history_changed, session.detection.changed, session.jobs.changed,
+            session.display.changed, session.playback.changed,
+            session.detection.changed, session.jobs.changed,
         ):  # fmt: skip
             signal.connect(self._follow)
         self._follow()
@@ -64,11 +60,10 @@ class Toolbar(QToolBar):
     def _make_switch(self) -> QFrame:
         switch = QFrame()
         switch.setObjectName("switch")
-        row = QHBoxLayout(switch)
-        row.setContentsMargins(2, 2, 2, 2)
-        row.setSpacing(0)
-        for name in WORKSPACES:
-            row.addWidget(action_button(self._session.actions.named(f"{name} Workspace"), with_text=True))
+        actions = (self._session.actions.named(f"{name} Workspace") for name in WORKSPACES)
+        switch.setLayout(
+            in_a_row(*(action_button(each, with_text=True) for each in actions), spacing=0, margins=(2, 2))
+        )
         return switch
 
     def _follow(self) -> None:

@@ -1,29 +1,27 @@
 """Loads and compiles the fitting code while the user is still choosing a photo."""
 
+import msgspec
+
+from symgui.analysis.assessment import assess
+from symgui.fitting.pipeline import fit
+from symgui.fitting.recipes import RECIPES
+from symgui.fitting.request import FitRequest
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
+from symgui.io.photo.file import read_photo
+from symgui.io.samples import sample_portrait
+from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.model_store.library import load_model
+from symgui.runtime.one_core import stay_on_one_core
 
 
 def warm_up(session: Session) -> None:
     def work(job: Job) -> None:
         job.progress(0, 4, "loading the detector")
-        import msgspec
-
-        from symgui.io.photo.file import read_photo
-        from symgui.io.samples import sample_portrait
-        from symgui.landmarks.detector.faces import detect_largest_face
-        from symgui.runtime.one_core import stay_on_one_core
-
         stay_on_one_core()  # After each product, a second thread would spin on the other core for a while.
         photo = read_photo(sample_portrait())
         face = detect_largest_face(photo)
         job.progress(1, 4, "compiling the fit, which is slow only the first time")
-        from symgui.analysis.assessment import assess
-        from symgui.fitting.pipeline import fit
-        from symgui.fitting.recipes import RECIPES
-        from symgui.fitting.request import FitRequest
-        from symgui.model_store.library import load_model
-
         if face is None or session.fitting.running:
             return
         model, recipe = load_model(), RECIPES["default"]

@@ -1,17 +1,16 @@
-"""The main window: it puts the parts together, takes drops, and sees that nothing is lost on closing."""
+"""The main window: it puts the parts together, and sees that nothing is lost on closing."""
 
-from PySide6.QtCore import QByteArray, QEvent, QMimeData, QSize
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QShowEvent
+from PySide6.QtWidgets import QMenu
 
-from symgui.errors import InputError
+from symgui.gui.panel_table import load
 from symgui.gui.session.session import Session
 from symgui.gui.shell import commands
 from symgui.gui.shell.dialogs import ErrorDialog
+from symgui.gui.shell.drop_window import DropWindow
 from symgui.gui.shell.earlier_work_bar import EarlierWorkBar
-from symgui.gui.shell.files import Files, can_open
 from symgui.gui.shell.menus import Menus
-from symgui.gui.shell.message_bar import MessageBar
 from symgui.gui.shell.quitting import Quitting
 from symgui.gui.shell.status_bar import StatusBar
 from symgui.gui.shell.style import Style
@@ -23,16 +22,23 @@ from symgui.gui.shell.workspaces import Workspaces
 _FIRST_SIZE = QSize(1500, 920)
 
 
-class MainWindow(QMainWindow):
+class MainWindow(DropWindow):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.session = session
+        super().__init__(session)
         self.look = Style(self, session.preferences)
-        self.files = Files(session, self)
         self.menus = Menus(self, session.actions)
         self.welcome = Welcome(session, self.files)
-        self.workspaces = Workspaces(self, session, self.welcome)
-        commands.install(self)
+        self.workspaces = Workspaces(session, self.welcome)
+        self.setCentralWidget(self.workspaces)
+        commands.add_file_menu(session, self, self.files, self.menus)
+        commands.add_edit_menu(session, self.files)
+        commands.add_fit_menu(session)
+        commands.add_view_menu(session, self, self.workspaces, self.look, self.menus)
+        commands.add_help_menu(session, self)
+        session.actions.add(
+            "Present", "Kiosk Mode", "Loop full screen, saving nothing of any visitor. The same key ends it",
+            self._start_kiosk, key="Ctrl+Shift+K", group="modes",
+        )  # fmt: skip
         self.toolbar = Toolbar(session)
         self.addToolBar(self.toolbar)
         self.addToolBarBreak()
@@ -41,14 +47,14 @@ class MainWindow(QMainWindow):
         self.earlier_work.hide()
         self._quitting = Quitting(session, self, self.files)
         self.setStatusBar(StatusBar(session))
-        self.message_bar = MessageBar(session, self)
         self.error_dialog: ErrorDialog | None = None
         self._started = False
 
-        self.setAcceptDrops(True)
         if not self.restoreGeometry(session.preferences.recall("geometry", QByteArray())):
             self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
-        session.crashed.connect(self._show_error)
+            if self.size() != _FIRST_SIZE:  # Only the window manager knows how much room its frame takes.
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        session.notices.crashed.connect(self._show_error)
         session.project.changed.connect(self._show_title)
         session.photo_changed.connect(self._show_title)
         session.view.changed.connect(self._show_bars)
@@ -59,7 +65,7 @@ class MainWindow(QMainWindow):
         return None  # type: ignore[return-value]
 
     def focusNextPrevChild(self, next: bool) -> bool:
-        move_focus(self, next)
+        move_focus(self, self.workspaces, next)
         return True
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -68,26 +74,21 @@ class MainWindow(QMainWindow):
             self._started = True
             self.session.jobs.post(self.workspaces.start)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.message_bar.place()
-
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.WindowStateChange and self._started:
             self._show_bars()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if can_open(event.mimeData()):
-            event.acceptProposedAction()
-            self.welcome.invite(True)
+        super().dragEnterEvent(event)
+        self.welcome.invite(event.isAccepted())
 
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
         self.welcome.invite(False)
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.welcome.invite(False)
-        self._take(event.mimeData())
+        super().dropEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._quitting.may_close():
@@ -97,11 +98,8 @@ class MainWindow(QMainWindow):
         self.session.preferences.remember("geometry", self.saveGeometry())
         super().closeEvent(event)
 
-    def _take(self, content: QMimeData) -> None:
-        try:
-            self.files.open_content(content)
-        except InputError as error:
-            self.session.report(error)
+    def _start_kiosk(self) -> None:
+        self.kiosk = load("shell.kiosk:Kiosk")(self.session, self)
 
     def _show_title(self) -> None:
         path, project = self.session.path, self.session.project

@@ -1,13 +1,18 @@
 """Words over the 3D head: what it is, and what its colours mean."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from symgui.gui.view3d.layers import HEAT
+from symgui.gui.widgets.viewport import Projection
 
 _INK = QColor(215, 215, 215)
 _MARGIN = 7
 _SCALE_WIDTH = 90
+
+Key = dict[str, str] | int | None
 
 
 def paint_caption(painter: QPainter, text: str) -> None:
@@ -15,7 +20,7 @@ def paint_caption(painter: QPainter, text: str) -> None:
     painter.drawText(_MARGIN, _MARGIN // 2 + painter.fontMetrics().ascent(), text)
 
 
-def paint_key(painter: QPainter, view: QRect, key: dict[str, str] | int | None) -> None:
+def paint_key(painter: QPainter, view: QRect, key: Key) -> None:
     """A `Layer.key` in the bottom left corner."""
     metrics = painter.fontMetrics()
     line = metrics.height()
@@ -31,3 +36,17 @@ def paint_key(painter: QPainter, view: QRect, key: dict[str, str] | int | None) 
             painter.fillRect(row.left(), row.top() + 3, line - 6, line - 6, QColor(colour))
             painter.drawText(row.adjusted(line, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, name)
             row.translate(0, -line)
+
+
+def paint_keys(painter: QPainter, projection: Projection, keys: Sequence[Key]) -> None:
+    """On a dark plate in the bottom left corner: the heat scale, if any, with the colours' names above it."""
+    colours = {name: colour for key in keys if isinstance(key, dict) for name, colour in key.items()}
+    scale = next((key for key in keys if isinstance(key, int)), None)
+    metrics, view = painter.fontMetrics(), QRect(0, 0, *projection.size)
+    widths = [metrics.horizontalAdvance(name) + metrics.height() for name in colours]
+    widths += [metrics.horizontalAdvance(f"0 {scale} of 255") + 98] if scale else []
+    if widths:
+        height = len(widths) * metrics.height() + 12
+        painter.fillRect(0, view.height() - height, max(widths) + 14, height, QColor(0, 0, 0, 150))
+        paint_key(painter, view, scale)
+        paint_key(painter, view.adjusted(0, 0, 0, -metrics.height() if scale else 0), colours)

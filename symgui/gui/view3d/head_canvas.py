@@ -2,21 +2,17 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import (
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QShowEvent,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from symgui.arrays import Array
+from symgui.gui.timers import Later
 from symgui.gui.view3d.frame import Frame, Shot, Viewpoint
 from symgui.gui.view3d.layers import Layered
 from symgui.gui.view3d.marks import Marks
 from symgui.gui.view3d.renderer import Renderer, shared_renderer
-from symgui.gui.widgets.photo_view import BACKDROP, Overlay
+from symgui.gui.widgets.photo_view import BACKDROP, Overlay, paint_overlays
 from symgui.gui.widgets.viewport import Projection
 from symgui.model.morphable import MorphableModel
 from symgui.render.orbit import Orbit
@@ -42,9 +38,8 @@ class HeadCanvas(QWidget):
         self.scene: Scene | None = None
         self._look: Look = Layered()
         self._marks: Sequence[Marks] = ()
-        self._drawing = self._outdated = self._unwanted = False
-        self._still = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
-        self._still.timeout.connect(self._draw_still)
+        self.drawing = self._outdated = self._unwanted = False
+        self._still = Later(self, self._draw_still, _STILL_AFTER_MS)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(80, 80)
         self.setAccessibleName("3D head")
@@ -52,7 +47,7 @@ class HeadCanvas(QWidget):
     @property
     def settled(self) -> bool:
         """Whether the finished picture of the present state is on show."""
-        return not (self._drawing or self._outdated or self._still.isActive())
+        return not (self.drawing or self._outdated or self._still.isActive())
 
     def show_face(
         self,
@@ -75,7 +70,7 @@ class HeadCanvas(QWidget):
 
     def clear(self) -> None:
         self.scene, self.frame, self._look = None, None, Layered()
-        self._outdated, self._unwanted = False, self._drawing
+        self._outdated, self._unwanted = False, self.drawing
         self.update()
 
     def set_marks(self, marks: Sequence[Marks]) -> None:
@@ -108,11 +103,7 @@ class HeadCanvas(QWidget):
             projection = Projection(1.0, (0.0, 0.0), (self.width(), self.height()), self.devicePixelRatioF())
             for marks in self._marks if self.scene and self.scene.model is self.frame.seen.model else ():
                 marks.paint(painter, projection, self.frame.seen)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for overlay in self.all_overlays():
-                painter.save()
-                overlay(painter, projection)
-                painter.restore()
+            paint_overlays(painter, projection, self.all_overlays())
 
     def showEvent(self, event: QShowEvent) -> None:
         self._redraw()
@@ -124,7 +115,7 @@ class HeadCanvas(QWidget):
         """Changes that come while a frame is being drawn collapse into one more frame."""
         self._outdated = self.scene is not None
         self._still.stop()
-        if not self._drawing:
+        if not self.drawing:
             self._draw(moving=True)
 
     def _draw_still(self) -> None:
@@ -133,7 +124,7 @@ class HeadCanvas(QWidget):
     def _draw(self, moving: bool) -> None:
         if self.scene is None or not self.isVisible():
             return
-        self._drawing, self._outdated = True, False
+        self.drawing, self._outdated = True, False
         shot = Shot(
             self.scene,
             self._look,
@@ -146,7 +137,7 @@ class HeadCanvas(QWidget):
         self._renderer.draw(shot, self._receive)
 
     def _receive(self, frame: Frame | Exception) -> None:
-        unwanted, self._drawing, self._unwanted = self._unwanted, False, False
+        unwanted, self.drawing, self._unwanted = self._unwanted, False, False
         if isinstance(frame, Exception):
             raise frame
         if self._outdated:

@@ -43,7 +43,14 @@ class Layer:
     """What each colour means, or the value at the top of `HEAT`, in levels of 255."""
 
 
+def clay(seen: Scene) -> Array:
+    """(V, 3) colours that show the shape alone."""
+    return clay_light(seen) * (0.9, 0.86, 0.82)
+
+
 def _lit(look: Layered, scene: Scene, seen: Scene) -> Surface:
+    if scene.parameters.light.is_untouched:
+        return Surface(clay(seen))
     if look.texture is None:
         return Surface(scene.colours)
     return lit_texture(scene, look.texture, scene.illumination.irradiance, scene.illumination.highlight)
@@ -99,9 +106,7 @@ LAYERS = {
     "shading": Layer(
         "Shading", "The fitted light on plain grey skin", lambda look, scene, seen: Surface(scene.shading)
     ),
-    "clay": Layer(
-        "Clay", "The shape alone", lambda look, scene, seen: Surface(clay_light(seen) * (0.9, 0.86, 0.82))
-    ),
+    "clay": Layer("Clay", "The shape alone", lambda look, scene, seen: Surface(clay(seen))),
     "normals": Layer(
         "Normals",
         "Which way the surface faces in the photo: red is right, green is up, blue is towards the camera",

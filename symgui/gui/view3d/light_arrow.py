@@ -5,13 +5,13 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from symgui.arrays import Array
+from symgui.gui import theme
 from symgui.gui.view3d.frame import Frame
 from symgui.render.orbit import head_bounds
 
 _TIP, _TAIL, _RAISE = 0.4, 0.62, 0.2
 """In head heights from its middle."""
 _SUN = QColor("#f0e442")
-_RIM = QColor(0, 0, 0, 170)
 
 
 def light_in_view(frame: Frame) -> Array:
@@ -44,6 +44,6 @@ def paint_light_arrow(painter: QPainter, frame: Frame) -> None:
         shaft.addPolygon(QPolygonF([QPointF(*point.tolist()) for point in outline]))
         arrow = arrow.united(shaft)
     behind = direction[2] < -0.3
-    painter.setPen(QPen(_SUN, 1.2, Qt.PenStyle.DotLine) if behind else QPen(_RIM, 1))
+    painter.setPen(QPen(_SUN, 1.2, Qt.PenStyle.DotLine) if behind else QPen(theme.RIM, 1))
     painter.setBrush(Qt.BrushStyle.NoBrush if behind else _SUN)
     painter.drawPath(arrow)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from symgui.arrays import Array
+from symgui.gui import theme
 from symgui.gui.widgets.strokes import draw_dots
 from symgui.gui.widgets.viewport import Projection
 from symgui.mesh.surface import SurfacePoints
@@ -17,7 +18,6 @@ from symgui.render.scene import Scene
 _MOST_ROUND_DOTS = 600
 """Round dots cost many times what square ones do, and in a crowd nobody can tell them apart."""
 _SMALLEST_RIMMED = 1.5
-_RIM = QColor(0, 0, 0, 190)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ class Marks:
         draw(painter, places[inside], QColor(self.colour), self.radius, projection.ratio)
         if self.labels:
             for index, (x, y) in zip(np.flatnonzero(shown), places.tolist(), strict=True):
-                for colour, shift in ((_RIM, 1), (QColor("white"), 0)):
+                for colour, shift in ((theme.RIM, 1), (QColor("white"), 0)):
                     painter.setPen(colour)
                     painter.drawText(QPointF(x + self.radius + 4 + shift, y + 4 + shift), self.labels[index])
 
@@ -84,7 +84,7 @@ def _dot(rgba: int, radius: float, ratio: float) -> QPixmap:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setOpacity(QColor.fromRgba(rgba).alphaF())
         rim = radius + (radius >= _SMALLEST_RIMMED)
-        for colour, reach in ((_RIM, rim), (QColor.fromRgb(rgba), radius)):
+        for colour, reach in ((theme.RIM, rim), (QColor.fromRgb(rgba), radius)):
             painter.setBrush(colour)
             painter.drawEllipse(QPointF(side / 2, side / 2), reach * ratio, reach * ratio)
     dot.setDevicePixelRatio(ratio)

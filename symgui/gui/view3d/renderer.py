@@ -13,7 +13,6 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QOffscreenSurface, QOpenGLContext, QSurfaceFormat
 from shiboken6 import isValid
 
-from symgui.gui.session.priority import give_way
 from symgui.gui.view3d.frame import Frame, Shot, draw_frame
 from symgui.render.cpu_painter import CpuPainter
 from symgui.render.supersampling import Painter
@@ -46,7 +45,6 @@ class Renderer(QObject):
         self._thread.join()
 
     def _serve(self) -> None:
-        give_way()
         context = QOpenGLContext()
         painter = (self._surface and _gl_painter(context, self._surface)) or CpuPainter()
         while job := self._shots.get():

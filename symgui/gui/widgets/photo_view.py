@@ -1,6 +1,6 @@
 """The photo canvas: a picture under overlays, with zoom, pan and a mouse tool."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QRect, Qt
@@ -33,6 +33,14 @@ _ZOOM_KEYS: dict[int, float] = {
     Qt.Key.Key_Equal: _ZOOM_STEP,
     Qt.Key.Key_Minus: 1 / _ZOOM_STEP,
 }
+
+
+def paint_overlays(painter: QPainter, projection: Projection, overlays: Iterable[Overlay]) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for overlay in overlays:
+        painter.save()
+        overlay(painter, projection)
+        painter.restore()
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,11 +125,7 @@ class PhotoView(QWidget):
             else:
                 projection = self.projection
                 self.picture.paint(painter, projection)
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                for overlay in (*self.overlays, self.tool.paint):
-                    painter.save()
-                    overlay(painter, projection)
-                    painter.restore()
+                paint_overlays(painter, projection, (*self.overlays, self.tool.paint))
             if self.caption:
                 plate = QRect(0, 0, self.fontMetrics().horizontalAdvance(self.caption) + 14, 0)
                 plate.setHeight(self.fontMetrics().height() + 6)

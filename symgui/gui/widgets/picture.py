@@ -1,5 +1,6 @@
 """Pixels placed in photo coordinates, drawn at a cost that follows the screen's size and not the photo's."""
 
+import cv2
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
@@ -58,8 +59,6 @@ class Picture:
 
     def _for_screen(self, pixels: Array, extent: Array) -> Array:
         """`pixels` as premultiplied BGRA, ready to be blended over `extent` (2,) screen pixels."""
-        import cv2
-
         if has_alpha := pixels.shape[2] == 4:
             pixels = cv2.cvtColor(pixels, cv2.COLOR_RGBA2mRGBA)
         width, height = np.maximum(np.round(extent), 1).astype(int).tolist()

@@ -1,38 +1,32 @@
 """Runs an evaluation in the background, and shows its summary."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt, QUrl
+from PySide6.QtCore import QPoint, QRect, QSize, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QHeaderView,
-    QLabel,
     QProgressBar,
-    QPushButton,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
 from symgui.errors import InputError
+from symgui.evaluation.experiments import evaluate
+from symgui.evaluation.report import Evaluation
 from symgui.gui import theme
 from symgui.gui.dialogs.evaluation.form import EvaluationForm
 from symgui.gui.dialogs.files import may_replace
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
-from symgui.gui.widgets.controls import described
+from symgui.gui.widgets.controls import described, in_a_column, plain_label, push_button
 from symgui.io.overwrite import InTheWayError
-
-if TYPE_CHECKING:
-    from symgui.evaluation.report import Evaluation
 
 _INTRODUCTION = (
     "Fits every photo under each recipe, on all cores, and reports the error, the recognition rate and the "
@@ -56,25 +50,19 @@ class EvaluationDialog(QDialog):
         self.setWindowTitle("Evaluate a Data Set")
         self.form = EvaluationForm(session)
         self.progress = described(QProgressBar(format="%v of %m photos"), name="Progress")
-        self.status = QLabel(_INTRODUCTION, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.status = plain_label(_INTRODUCTION)
         self.table = described(QTreeWidget(), name="Summary")
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.hide()
-        self.go = described(
-            QPushButton(), "Start, or stop. Fits made so far are kept, and the next run goes on from them"
-        )
-        self.go.clicked.connect(self._start_or_cancel)
-        self.open_report = described(
-            QPushButton("&Open Report", autoDefault=False), "Open the HTML page in a browser"
-        )
-        self.open_report.clicked.connect(self._open_report)
+        tip = "Start, or stop. Fits made so far are kept, and the next run goes on from them"
+        self.go = push_button("", tip, self._start_or_cancel)
+        self.open_report = push_button("&Open Report", "Open the HTML page in a browser", self._open_report)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
         for button in (self.open_report, self.go):
             buttons.addButton(button, QDialogButtonBox.ButtonRole.ActionRole)
-        column = QVBoxLayout(self)
-        for widget in (self.form, self.progress, self.status, self.table, buttons):
-            column.addWidget(widget, int(widget is self.table))
+        parts = self.form, self.progress, self.status, self.table, buttons
+        in_a_column(self, *parts, spacing=6, margins=(10, 10), grow=self.table)
         self.go.setDefault(True)
         self.setMinimumWidth(620)
         self.form.changed.connect(self._enable)
@@ -103,8 +91,6 @@ class EvaluationDialog(QDialog):
         self._arguments, self._in_the_way = arguments, ()
 
         def work(job: Job) -> Evaluation:
-            from symgui.evaluation.experiments import evaluate
-
             def report(done: int, total: int, step: str) -> None:
                 job.progress(done, total, step)
                 job.send((done, total, step))

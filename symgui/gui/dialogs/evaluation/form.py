@@ -8,19 +8,16 @@ import msgspec
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
-    QFileDialog,
     QFormLayout,
-    QHBoxLayout,
     QLabel,
     QLineEdit,
-    QPushButton,
     QWidget,
 )
 
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.recipes import RECIPES
 from symgui.gui.session.session import Session
-from symgui.gui.widgets.controls import described
+from symgui.gui.widgets.controls import described, in_a_row, with_browser
 
 _OWN = "current"
 _TEXTS = {
@@ -62,11 +59,9 @@ class EvaluationForm(QWidget):
         self.recipes[_OWN] = described(
             QCheckBox("the project's"), "The recipe as it now stands in Stage weights"
         )
-        row = QHBoxLayout()
         for box in self.recipes.values():
-            row.addWidget(box)
             box.toggled.connect(self.changed)
-        self._layout.addRow("Recipes", row)
+        self._layout.addRow("Recipes", in_a_row(*self.recipes.values()))
 
     @property
     def complete(self) -> bool:
@@ -98,24 +93,11 @@ class EvaluationForm(QWidget):
 
     def _entry(self, name: str, label: str, placeholder: str, tip: str) -> QLineEdit:
         entry = self.entries[name] = QLineEdit(self._session.preferences.recall(f"evaluation/{name}", ""))
-        entry.setAccessibleName(label.replace("&", ""))
-        entry.setPlaceholderText(placeholder)
-        entry.setToolTip(tip)
+        described(entry, tip, label.replace("&", "")).setPlaceholderText(placeholder)
         entry.textChanged.connect(self.changed)
         return entry
 
     def _add_folder(self, name: str, label: str, tip: str) -> None:
-        entry, title = self._entry(name, label, tip, tip), label.replace("&", "")
-
-        def browse() -> None:
-            if chosen := QFileDialog.getExistingDirectory(self, title, entry.text()):
-                entry.setText(chosen)
-
-        button = described(QPushButton("Choose…", autoDefault=False), tip, f"Choose: {title}")
-        button.clicked.connect(browse)
-        row = QHBoxLayout()
-        row.addWidget(entry, 1)
-        row.addWidget(button)
         caption = QLabel(label)
-        caption.setBuddy(entry)
-        self._layout.addRow(caption, row)
+        caption.setBuddy(entry := self._entry(name, label, tip, tip))
+        self._layout.addRow(caption, with_browser(entry, label.replace("&", "")))

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QListWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
-from symgui.gui.dialogs.models.controls import button, note
 from symgui.gui.view3d.marks import Marks
-from symgui.gui.widgets.controls import described
+from symgui.gui.widgets.controls import choice_box, described, in_a_column, plain_label, push_button
 from symgui.landmarks.schemes import SCHEME_TITLES, SCHEMES, describe
 from symgui.mesh.vectors import lengths
 from symgui.model.morphable import MorphableModel, Part
@@ -37,8 +36,8 @@ class Check(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.checked: Checked | None = None
-        self.hint = note()
-        self.restore = button("Restore", "Take this correction back", lambda: self.correct_to(None))
+        self.hint = plain_label()
+        self.restore = push_button("Restore", "Take this correction back", lambda: self.correct_to(None))
 
     def show_model(self, checked: Checked) -> None:
         self.checked = checked
@@ -61,18 +60,16 @@ class Check(QWidget):
 class AnchorCheck(Check):
     def __init__(self) -> None:
         super().__init__()
-        self.scheme = described(QComboBox(), name="Scheme")
-        for key, title in SCHEME_TITLES.items():
-            self.scheme.addItem(title, key)
+        self.scheme = choice_box("Scheme", titles=SCHEME_TITLES)
         self.scheme.setCurrentIndex(self.scheme.findData("ibug-68"))
         self.names = described(QListWidget(), name="Anchors")
         self.names.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.mover = button(
-            "Move…", "Then click the anchor's right place on the face", self._explain, checkable=True
+        self.mover = push_button(
+            "Move…", "Then click the anchor's right place on the face", self._explain, switch=True
         )
-        column = QVBoxLayout(self)
-        for widget in (self.scheme, self.names, self.hint, self.mover, self.restore):
-            column.addWidget(widget)
+        in_a_column(
+            self, self.scheme, self.names, self.hint, self.mover, self.restore, spacing=6, margins=(9, 9)
+        )
         self.scheme.currentIndexChanged.connect(self.refresh)
         self.names.currentRowChanged.connect(self._explain)
 
@@ -134,18 +131,25 @@ class MirrorCheck(Check):
     def __init__(self) -> None:
         super().__init__()
         self.vertex: int | None = None
-        self.quality = note()
-        self.worst = button(
+        self.quality = plain_label()
+        self.worst = push_button(
             "Next Doubtful Pair", "Go through the face's pairs, least symmetric first", self._next_worst
         )
-        self.mover = button(
-            "Change Partner…", "Then click the right partner on the face", self.refresh, checkable=True
+        self.mover = push_button(
+            "Change Partner…", "Then click the right partner on the face", self.refresh, switch=True
         )
         self._rank = 0
-        column = QVBoxLayout(self)
-        for widget in (self.quality, self.worst, self.hint, self.mover, self.restore):
-            column.addWidget(widget)
-        column.addStretch()
+        in_a_column(
+            self,
+            self.quality,
+            self.worst,
+            self.hint,
+            self.mover,
+            self.restore,
+            None,
+            spacing=6,
+            margins=(9, 9),
+        )
 
     def show_model(self, checked: Checked) -> None:
         if self.checked is None or self.checked.model.digest != checked.model.digest:

@@ -5,9 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
-    QComboBox,
     QGridLayout,
-    QHBoxLayout,
     QLabel,
     QSlider,
     QSpinBox,
@@ -15,8 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from symgui.arrays import Array
-from symgui.gui.dialogs.models.controls import button
-from symgui.gui.widgets.controls import described
+from symgui.gui.widgets.controls import choice_box, described, in_a_row, push_button
 from symgui.model.morphable import MorphableModel
 
 _ROWS = 10
@@ -34,25 +31,22 @@ class Components(QWidget):
         """By `Parameters` block."""
         self._model: MorphableModel | None = None
         self._random = np.random.default_rng(0)
-        self.kind = described(QComboBox(), name="Kind of component")
-        for block in ("shape", "albedo", "expression"):
-            self.kind.addItem(block.capitalize(), block)
+        self.kind = choice_box(
+            "Kind of component", titles={b: b.capitalize() for b in ("shape", "albedo", "expression")}
+        )
         self.first = described(
             QSpinBox(prefix="from ", minimum=1, singleStep=_ROWS), name="First component shown"
         )
-        self.random = button(
+        self.random = push_button(
             "Random Face", "Draw a shape and an albedo from the model", lambda: self._draw(1)
         )
-        self.reset = button("Mean Face", "Set every component to zero", lambda: self._draw(0))
+        self.reset = push_button("Mean Face", "Set every component to zero", lambda: self._draw(0))
         self.sliders = [QSlider(Qt.Orientation.Horizontal) for _ in range(_ROWS)]
         self._labels = [QLabel(textFormat=Qt.TextFormat.PlainText) for _ in range(_ROWS)]
 
         grid = QGridLayout(self)
-        for row, widgets in ((0, (self.kind, self.first)), (_ROWS + 1, (self.random, self.reset))):
-            line = QHBoxLayout()
-            grid.addLayout(line, row, 0, 1, 2)
-            for widget in widgets:
-                line.addWidget(widget)
+        grid.addLayout(in_a_row(self.kind, self.first), 0, 0, 1, 2)
+        grid.addLayout(in_a_row(self.random, self.reset), _ROWS + 1, 0, 1, 2)
         for row, (label, slider) in enumerate(zip(self._labels, self.sliders, strict=True)):
             grid.addWidget(label, row + 1, 0)
             grid.addWidget(slider, row + 1, 1)

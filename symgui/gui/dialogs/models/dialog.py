@@ -4,29 +4,27 @@ from collections.abc import Callable
 from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
-    QHBoxLayout,
     QLabel,
-    QMessageBox,
     QProgressBar,
-    QVBoxLayout,
     QWidget,
 )
 
 from symgui.errors import InputError
 from symgui.gui.dialogs.models import work
 from symgui.gui.dialogs.models.checks import Checked
-from symgui.gui.dialogs.models.controls import button, note
-from symgui.gui.dialogs.models.menu import ask_for_model
+from symgui.gui.dialogs.models.model_file import ask_for_model
 from symgui.gui.dialogs.models.model_list import ModelList
 from symgui.gui.dialogs.models.preview import Preview
+from symgui.gui.dialogs.questions import ask
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
-from symgui.gui.widgets.controls import described
+from symgui.gui.timers import ticker
+from symgui.gui.widgets.controls import described, in_a_column, in_a_row, plain_label, push_button
 from symgui.model.morphable import MorphableModel
 from symgui.model_import.corrections import Corrections
 from symgui.model_store.install import install_model, remove_model
@@ -44,40 +42,37 @@ class ModelsDialog(QDialog):
         self._session = session
         self._job: Job | None = None
         """The installation or build that is running."""
-        self._watch = QTimer(self, interval=100)
-        self.model_list, self.preview, self.message = ModelList(), Preview(), note()
+        self._watch = ticker(self, self._show_progress, 100)
+        self.model_list, self.preview, self.message = ModelList(), Preview(), plain_label()
         self.details = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, openExternalLinks=True)
         self.progress = described(QProgressBar(maximum=100), name="Progress")
-        self.install = button(
+        self.install = push_button(
             "Install from File…", "Keep a model that you have, under a name", self._install_file
         )
-        self.build = button(
+        self.build = push_button(
             "Build from Meshes…", "Learn a model from a folder of registered OBJ or PLY meshes", self._build
         )
-        self.remove = button("Remove…", "Delete this installed model", self._remove)
-        self.download = button("Download", "Fetch this model from its maker, and install it", self._download)
-        self.use = button("Use This Model", "Fit with this model from now on. Anchors are kept", self._use)
-        self.stop = button("Cancel", "Stop installing or building", self._cancel)
-        close = button("Close", "Close this dialog", self.close)
+        self.remove = push_button("Remove…", "Delete this installed model", self._remove)
+        self.download = push_button(
+            "Download", "Fetch this model from its maker, and install it", self._download
+        )
+        self.use = push_button(
+            "Use This Model", "Fit with this model from now on. Anchors are kept", self._use
+        )
+        self.stop = push_button("Cancel", "Stop installing or building", self._cancel)
+        close = push_button("Close", "Close this dialog", self.close)
 
-        left, right, middle, bottom = QVBoxLayout(), QVBoxLayout(), QHBoxLayout(), QHBoxLayout()
         self.model_list.setFixedWidth(self.fontMetrics().averageCharWidth() * 32)
-        for widget in (self.model_list, self.install, self.build, self.remove):
-            left.addWidget(widget)
-        right.addWidget(self.details)
-        right.addWidget(self.preview, 1)
-        middle.addLayout(left)
-        middle.addLayout(right, 1)
-        bottom.addWidget(self.message, 1)
-        for control in (self.progress, self.stop, self.download, self.use, close):
-            bottom.addWidget(control)
-        column = QVBoxLayout(self)
-        column.addLayout(middle, 1)
-        column.addLayout(bottom)
+        left = in_a_column(None, self.model_list, self.install, self.build, self.remove, spacing=6)
+        right = in_a_column(None, self.details, self.preview, spacing=6, grow=self.preview)
+        middle = in_a_row(left, right, grow=right)
+        bottom = in_a_row(
+            self.message, self.progress, self.stop, self.download, self.use, close, grow=self.message
+        )
+        in_a_column(self, middle, bottom, spacing=6, margins=(10, 10), grow=middle)
 
         self.model_list.chosen.connect(self._show_choice)
         self.preview.corrected.connect(self._correct)
-        self._watch.timeout.connect(self._show_progress)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
@@ -133,7 +128,7 @@ class ModelsDialog(QDialog):
                 self._session.report(error)
 
         self._session.jobs.run(
-            "", lambda job: work.check(source, _reporter(job)), show, on_error=fail, key=self.preview
+            "", lambda job: work.check(source, job.report_step), show, on_error=fail, key=self.preview
         )
 
     def _describe(self, title: str, contents: str, source: str, licence: str, page: str = "") -> None:
@@ -194,10 +189,8 @@ class ModelsDialog(QDialog):
     def _remove(self) -> None:
         if (choice := self.model_list.choice) is None:
             return
-        question = (
-            f"Delete the installed model {escape(choice.source)}? Projects that use it will ask for it."
-        )
-        if QMessageBox.question(self, "Remove Model", question) == QMessageBox.StandardButton.Yes:
+        question = f"Delete the installed model {choice.source}? Projects that use it will ask for it."
+        if ask("Remove Model?", question, ["Delete"]):
             try:
                 remove_model(choice.source)
             except InputError as error:
@@ -217,7 +210,7 @@ class ModelsDialog(QDialog):
             self._enable()
 
         self._job = self._session.jobs.run(
-            title, lambda job: make(_reporter(job)), added, on_error=self._fail, on_end=ended, writes=True
+            title, lambda job: make(job.report_step), added, on_error=self._fail, on_end=ended, writes=True
         )
         self._watch.start()
         self._show_progress()
@@ -240,7 +233,3 @@ class ModelsDialog(QDialog):
         self.message.setText(str(error))
         if not (self.isVisible() and isinstance(error, InputError)):
             self._session.report(error)
-
-
-def _reporter(job: Job) -> Report:
-    return lambda step, done: job.progress(done, 1, step)

@@ -1,11 +1,12 @@
 """One model's 3D face, beside its sliders and its checks."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from symgui.gui.dialogs.models.checks import AnchorCheck, Check, Checked, MirrorCheck
 from symgui.gui.dialogs.models.components import Components
 from symgui.gui.view3d.head_view import HeadView
+from symgui.gui.widgets.controls import in_a_row
 from symgui.render.surface import mean_parameters
 
 
@@ -26,10 +27,8 @@ class Preview(QWidget):
             ("Mirror Map", self.mirror),
         ):
             self.tabs.addTab(tab, title)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.view, 1)
-        row.addWidget(self.tabs)
+        self.setLayout(in_a_row(self.view, self.tabs, grow=self.view))
+
         self.components.changed.connect(self._draw)
         self.tabs.currentChanged.connect(self._mark)
         self.view.vertex_clicked.connect(self._click)

@@ -6,6 +6,7 @@ from pathlib import Path
 from symgui.gui.dialogs.models.checks import Checked
 from symgui.io.models.formats import locate
 from symgui.model.morphable import MorphableModel
+from symgui.model_import.from_meshes import build_from_meshes
 from symgui.model_import.mirror_quality import mirror_quality
 from symgui.model_store.install import install_model, name_from, shelve
 from symgui.model_store.library import installed_file, is_built_in, load_model
@@ -23,9 +24,6 @@ def install_file(path: Path, report: Report) -> MorphableModel:
 
 
 def build(folder: Path, report: Report) -> MorphableModel:
-    from symgui.model_import.from_meshes import build_from_meshes
-    from symgui.model_store.library import load_model
-
     name = _unused_name(folder)
     return shelve(build_from_meshes(folder, name, load_model(), report=report), name)
 

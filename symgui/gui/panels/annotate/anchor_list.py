@@ -1,8 +1,6 @@
 """The Anchors panel: every point of the scheme, how it got there, and how far it is from the 3D face."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
@@ -12,23 +10,22 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     QSize,
     Qt,
-    QTimer,
 )
 from PySide6.QtGui import QGuiApplication, QShowEvent
-from PySide6.QtWidgets import QHeaderView, QTableView, QToolBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHeaderView, QTableView, QToolBar, QWidget
 
+from symgui.annotation.anchor_checks import Review
 from symgui.gui import theme
-from symgui.gui.panels.annotate import selection
-from symgui.gui.panels.annotate.commands import bind_keys
-from symgui.gui.panels.annotate.markers import glyph, readable
-from symgui.gui.panels.annotate.state import annotation_of
+from symgui.gui.anchors import selection
+from symgui.gui.anchors.commands import bind_keys
+from symgui.gui.anchors.markers import glyph, readable
+from symgui.gui.anchors.state import annotation_of
 from symgui.gui.session.session import Session
+from symgui.gui.timers import Later
+from symgui.gui.widgets.controls import in_a_column
 from symgui.gui.widgets.row_table import show_as_rows
 from symgui.landmarks.anchors import Anchor
 from symgui.landmarks.schemes import describe
-
-if TYPE_CHECKING:
-    from symgui.annotation.anchor_checks import Review
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -123,14 +120,10 @@ class AnchorsPanel(QWidget):
         self._bar = bar = QToolBar("Anchor list tools")
         bar.setIconSize(QSize(18, 18))
         bar.addActions([session.actions.named(text) for text in _TOOLS])
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(bar)
-        column.addWidget(self.table)
+        in_a_column(self, bar, self.table)
+
         # The figures need not keep up with a drag, and redrawing them would halve its pace.
-        self._soon = QTimer(self, singleShot=True)
-        self._soon.timeout.connect(self._refresh)
+        self._soon = Later(self, self._refresh)
         self._annotation.changed.connect(self._refresh_soon)
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._refresh_soon)
         self.table.selectionModel().selectionChanged.connect(self._rows_chosen)

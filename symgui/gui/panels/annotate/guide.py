@@ -2,14 +2,15 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from symgui.annotation.anchor_moves import THREE_CLICKS
-from symgui.gui.panels.annotate import selection
-from symgui.gui.panels.annotate.commands import bind_keys
-from symgui.gui.panels.annotate.guide_face import GuideFace
-from symgui.gui.panels.annotate.state import annotation_of
+from symgui.gui.anchors import selection
+from symgui.gui.anchors.commands import bind_keys
+from symgui.gui.anchors.guide_face import GuideFace
+from symgui.gui.anchors.state import annotation_of
 from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import in_a_column, plain_label
 from symgui.gui.widgets.remark import Remark
 from symgui.landmarks.schemes import describe
 
@@ -23,20 +24,13 @@ class GuidePanel(QWidget):
         super().__init__()
         self._session, self._annotation = session, annotation_of(session)
         self.face = GuideFace()
-        self.words = QLabel()
-        self.words.setTextFormat(Qt.TextFormat.PlainText)
-        self.words.setWordWrap(True)
+        self.words = plain_label()
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.words.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
         self.facts = Remark()
         bind_keys(session, self)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 4)
-        column.setSpacing(4)
-        column.addWidget(self.face, 1)
-        for label in (self.words, self.facts):
-            label.setContentsMargins(8, 0, 8, 0)
-            column.addWidget(label)
+        words = in_a_column(None, self.words, self.facts, spacing=4, margins=(8, 4))
+        in_a_column(self, self.face, words, grow=self.face)
         self.face.vertex_clicked.connect(self._choose)
         self._annotation.changed.connect(self._refresh)
 

@@ -5,15 +5,16 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QToolBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QToolBar, QWidget
 
 from symgui.gui import theme
-from symgui.gui.panels.annotate import scheme_change
-from symgui.gui.panels.annotate.on_view import AnchorsOnView
+from symgui.gui.anchors import scheme_change
+from symgui.gui.anchors.on_view import AnchorsOnView
+from symgui.gui.anchors.state import annotation_of
 from symgui.gui.panels.annotate.prompt import Prompt
-from symgui.gui.panels.annotate.state import annotation_of
 from symgui.gui.panels.annotate.tone import TonePopup
 from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import choice_box, in_a_column
 from symgui.gui.widgets.photo_view import PhotoView
 from symgui.gui.widgets.picture import Picture
 from symgui.gui.wording import listed
@@ -55,11 +56,7 @@ class AnnotatePanel(QWidget):
         self.schemes = self._choice("Scheme", _SCHEME_TIP)
         self.faces = self._choice("Face", "Which of the photo's faces is being marked")
         self._bar = self._make_bar()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        for widget, stretch in ((self._bar, 0), (self.prompt, 0), (self.view, 1)):
-            column.addWidget(widget, stretch)
+        in_a_column(self, self._bar, self.prompt, self.view, grow=self.view)
         self.setFocusProxy(self.view)
 
         self.schemes.activated.connect(self._scheme_chosen)
@@ -84,9 +81,7 @@ class AnnotatePanel(QWidget):
         self._frame(self._annotation.anchors)
 
     def _choice(self, name: str, tip: str) -> QComboBox:
-        box = QComboBox()
-        box.setAccessibleName(name)
-        box.setToolTip(tip)
+        box = choice_box(name, tip)
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         box.setMaximumWidth(210)
         box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -153,7 +148,7 @@ class AnnotatePanel(QWidget):
         session, photo = self._session, self._session.photo
         if photo:
             self.view.viewport.set_photo_size(photo.size)
-        self.view.placeholder = session.photo_problem or (
+        self.view.placeholder = session.selection.photo_problem or (
             "" if session.path else "Open or drop a folder of photos."
         )
         self.view.set_picture(Picture(photo.pixels, tone=self.tone.table()) if photo else None)

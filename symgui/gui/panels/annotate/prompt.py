@@ -1,10 +1,11 @@
 """The line above the photo that says what to do next, with a button or two that do it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
-from symgui.gui.panels.annotate.markers import readable
-from symgui.gui.panels.annotate.state import Annotation
+from symgui.gui.anchors.markers import readable
+from symgui.gui.anchors.state import Annotation
+from symgui.gui.widgets.controls import in_a_row
 from symgui.gui.widgets.remark import Remark
 from symgui.landmarks.schemes import describe
 
@@ -67,13 +68,10 @@ class Prompt(QWidget):
         self.words.setAccessibleName("Next step")
         self.buttons = [QToolButton() for _ in range(_MOST_BUTTONS)]
         self._offered: tuple[str, ...] | None = None
-        row = QHBoxLayout(self)
-        row.setContentsMargins(10, 2, 4, 2)
-        row.addWidget(self.words, 1)
+        self.setLayout(in_a_row(self.words, *self.buttons, margins=(8, 2), grow=self.words))
         for button in self.buttons:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            row.addWidget(button)
         # The photo must not jump when buttons come and go.
         self.setFixedHeight(self.fontMetrics().height() + 18)
 

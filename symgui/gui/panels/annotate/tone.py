@@ -2,9 +2,10 @@
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QFrame, QPushButton, QSlider, QWidget
+from PySide6.QtWidgets import QFormLayout, QFrame, QSlider, QWidget
 
 from symgui.arrays import Array
+from symgui.gui.widgets.controls import push_button
 
 _REACH = 50
 
@@ -24,9 +25,7 @@ class TonePopup(QFrame):
             slider.setAccessibleName(title)
             slider.valueChanged.connect(self.changed)
             form.addRow(title, slider)
-        reset = QPushButton("As in the File")
-        reset.clicked.connect(self.reset)
-        form.addRow("", reset)
+        form.addRow("", push_button("As in the File", "Put both back", self.reset))
 
     def reset(self) -> None:
         self.brightness.setValue(0)

@@ -11,8 +11,9 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from symgui.analysis.evidence import Evidence, Matches
 from symgui.arrays import Array
-from symgui.gui.panels.comparison.frames import Frame
+from symgui.gui import theme
 from symgui.gui.view3d.layers import RESIDUAL_RANGE
+from symgui.gui.view3d.reconstruction import Frame
 from symgui.gui.widgets.photo_view import Overlay
 from symgui.gui.widgets.picture import Picture
 from symgui.gui.widgets.strokes import draw_dots, draw_segments
@@ -38,7 +39,6 @@ _TRUST_BANDS = {
 }
 _NAMED_MISS = 5.0
 """Millimetres from which the anchor that is furthest from the face gets a label."""
-_RIM = QColor(0, 0, 0, 170)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +95,7 @@ def _anchor_arrows(moment: Moment) -> Overlay:
         back = tails - tips
         back *= np.minimum(5 / np.maximum(np.linalg.norm(back, axis=1, keepdims=True), 1e-6), 0.6)
         aside = back[:, ::-1] * (0.55, -0.55)
-        for colour, width in ((_RIM, 3), (QColor(_ORANGE), 1.4)):
+        for colour, width in ((theme.RIM, 3), (QColor(_ORANGE), 1.4)):
             painter.setPen(QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
             draw_segments(
                 painter, np.tile(tips, (3, 1)), np.vstack([tails, tips + back + aside, tips + back - aside])
@@ -110,7 +110,7 @@ def _paint_label(painter: QPainter, projection: Projection, at: QPointF, text: s
     plate = painter.fontMetrics().boundingRect(text).adjusted(-4, -1, 4, 1).toRectF()
     plate.moveCenter(at + QPointF(0, plate.height() + 2))
     plate.moveLeft(max(min(plate.left(), projection.size[0] - plate.width()), 0))
-    painter.fillRect(plate, _RIM)
+    painter.fillRect(plate, theme.RIM)
     painter.setPen(QColor(_WHITE))
     painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
 

@@ -5,17 +5,17 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QActionGroup, QMouseEvent, QPainter, QPen, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from symgui.gui import theme
 from symgui.gui.actions import action_button
-from symgui.gui.panels.annotate.on_view import attach_to_comparison
+from symgui.gui.anchors.on_view import attach_to_comparison
+from symgui.gui.pairs.on_view import attach_to_photo
 from symgui.gui.panels.comparison.layers import LAYERS
 from symgui.gui.panels.comparison.render_controller import RenderController
 from symgui.gui.panels.comparison.views import MODES, ComparisonViews
-from symgui.gui.panels.symmetry.on_view import attach_to_photo
 from symgui.gui.session.session import Session
-from symgui.gui.widgets.controls import worded_button
+from symgui.gui.widgets.controls import in_a_column, in_a_row, menu_button
 from symgui.gui.widgets.remark import Remark
 from symgui.gui.widgets.viewport import Projection
 from symgui.landmarks.anchors import anchor_points
@@ -48,7 +48,8 @@ class ComparisonPanel(QWidget):
 
         self.renders.drawn.connect(self._show_drawing)
         self.views.viewport.changed.connect(self._view_moved)
-        self.views.photo.installEventFilter(self)
+        for view in (self.views.photo, self.views.reconstruction, self.views.difference):
+            view.installEventFilter(self)
         session.photo_changed.connect(self._show_photo)
         session.face_changed.connect(self._frame_new_face)
         session.display.changed.connect(self._order)
@@ -66,6 +67,8 @@ class ComparisonPanel(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._view_moved()
+        elif event.type() == QEvent.Type.MouseButtonPress and self._session.playback.state == "playing":
+            self._session.playback.skip()
         return False
 
     def _lay_out(self) -> None:
@@ -107,31 +110,19 @@ class ComparisonPanel(QWidget):
         menu.addAction(
             add("View/On the Photo", "No Layers", "Show the bare photo", self._clear_layers, group="none")
         )
-        button = worded_button(
-            "Layers", "Draw what each term sees on the photo", theme.icon("layers-outline")
+        button = menu_button(
+            "Layers", "Draw what each term sees on the photo", theme.icon("layers-outline"), menu
         )
-        button.setAutoRaise(True)
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        button.setMenu(menu)
 
-        bar = QHBoxLayout()
-        bar.setContentsMargins(4, 2, 4, 2)
-        bar.setSpacing(1)
-        for action in modes.actions():
-            bar.addWidget(mode_button := action_button(action))
+        mode_buttons = [action_button(action) for action in modes.actions()]
+        for mode_button in mode_buttons:
             mode_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         self.figures.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        bar.addWidget(self.figures, 1)
-        bar.addWidget(action_button(frame))
-        # At this end the open menu leaves the face in sight.
-        bar.addWidget(button)
         self.doubts.setContentsMargins(8, 2, 8, 2)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addLayout(bar)
-        column.addWidget(self.views, 1)
-        column.addWidget(self.doubts)
+        # At the right end, the open menu leaves the face in sight.
+        items = *mode_buttons, self.figures, action_button(frame), button
+        bar = in_a_row(*items, spacing=1, margins=(4, 2), grow=self.figures)
+        in_a_column(self, bar, self.views, self.doubts, grow=self.views)
 
     def _choose_mode(self, mode: str, _checked: bool) -> None:
         self.views.set_mode(mode)
@@ -191,12 +182,12 @@ class ComparisonPanel(QWidget):
 
     def _show_placeholders(self) -> None:
         session = self._session
-        self.views.photo.placeholder = session.photo_problem or (
+        self.views.photo.placeholder = session.selection.photo_problem or (
             "Opening…" if session.path else "Open a photo."
         )
         if session.fitting.state != "idle":
             advice = "Fitting…"
-        elif session.photo is None or session.loading:
+        elif session.photo is None or session.fitting.loading:
             advice = ""
         else:
             advice = session.models.problem or session.face.failure
@@ -211,7 +202,7 @@ class ComparisonPanel(QWidget):
     def _show_figures(self) -> None:
         display, frame = self._session.display, self.renders.frame
         assessment = display.assessment if frame and display.is_final else None
-        if measured := assessment or frame:
+        if frame and frame.lit and (measured := assessment or frame):
             regions = "  ".join(f"{region} {l1:.1f}" for region, l1 in measured.region_l1.items())
             self.figures.say(f"L1 {measured.l1:.1f}  |  {regions}")
             self.figures.setToolTip(

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from symgui.analysis.evidence import Evidence, gather_evidence
 from symgui.errors import InputError
 from symgui.fitting.request import FitRequest
-from symgui.gui.panels.comparison.frames import Frame, draw_frame
 from symgui.gui.panels.comparison.layers import LAYERS, Moment
 from symgui.gui.session.session import Session
+from symgui.gui.timers import Later
+from symgui.gui.view3d.reconstruction import Frame, draw_frame
 from symgui.gui.widgets.photo_view import Overlay
 from symgui.gui.widgets.viewport import Projection
 from symgui.render.parameters import Parameters
@@ -20,7 +21,7 @@ _DRAFT_PIXELS, _SHARP_PIXELS = 220, 1600
 """The most that the face takes across, while it moves and once it rests."""
 _KEPT_DRAFTS = 60
 """About one fit's iterations, at up to half a megabyte each, so that scrubbing back draws nothing again."""
-_REST_MS = 150
+_REST_MS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +51,8 @@ class RenderController(QObject):
         self._drawing: _Drawing | None = None
         self._drafts: dict[Parameters, Frame] = {}
         self._wanted: _Order | None = None
-        self._in_hand: _Order | None = None
-        self._rest = QTimer(self, interval=_REST_MS, singleShot=True)
-        self._rest.timeout.connect(self._sharpen)
+        self._rest = Later(self, self._sharpen, _REST_MS)
+        session.playback.drawing.append(lambda: self.busy)
         session.display.result_changed.connect(self._forget_drafts)
 
     @property
@@ -65,7 +65,7 @@ class RenderController(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._in_hand is not None
+        return self._session.jobs.is_busy(self)
 
     def order(self, layers: tuple[str, ...], projection: Projection) -> None:
         """Draw what the session now displays, with these layers for a view of this projection."""
@@ -75,7 +75,10 @@ class RenderController(QObject):
         if self._drawing and not self._suits(self._drawing):
             self._drawing, self._drafts = None, {}
             self.drawn.emit()
-        self._take_next()
+        if order := self._wanted:
+            self._session.jobs.run(
+                "", lambda _: _draw(order, self._drawing, self._drafts), self._show, key=self, patient=True
+            )
 
     def _forget_drafts(self) -> None:
         self._drafts = {}
@@ -91,30 +94,14 @@ class RenderController(QObject):
         made, wanted = drawing.order.inputs, self._wanted
         return wanted is not None and made.photo is wanted.inputs.photo and made.model is wanted.inputs.model
 
-    def _take_next(self) -> None:
-        if self._in_hand is None and (order := self._wanted):
-            self._in_hand, earlier, drafts = order, self._drawing, self._drafts
-            self._session.jobs.run(
-                "", lambda _: _draw(order, earlier, drafts), self._show, on_end=self._ended, key=self
-            )
-
     def _show(self, drawing: _Drawing) -> None:
         if self._suits(drawing):
             self._drawing = drawing
             self.drawn.emit()
-
-    def _ended(self) -> None:
-        finished, self._in_hand = self._in_hand, None
-        if finished is not self._wanted:
-            self._take_next()
-        else:
-            self._rest.start()
+            self._rest.debounce()
 
     def _sharpen(self) -> None:
-        if (drawing := self._drawing) is None or drawing.frame.sharp:
-            return
-        if self._session.fitting.state == "running":
-            self._rest.start()
+        if (drawing := self._drawing) is None or drawing.frame.sharp or self.busy:
             return
         scene, photo = drawing.order.scene, drawing.order.inputs.photo
 
@@ -124,10 +111,7 @@ class RenderController(QObject):
                 self.drawn.emit()
 
         self._session.jobs.run(
-            "",
-            lambda _: draw_frame(scene, photo, _SHARP_PIXELS),
-            show,
-            key=(self, "sharp"),
+            "", lambda _: draw_frame(scene, photo, _SHARP_PIXELS), show, key=(self, "sharp")
         )
 
 
@@ -153,6 +137,6 @@ def _draw(order: _Order, earlier: _Drawing | None, drafts: dict[Parameters, Fram
 
 
 def _evidence(order: _Order, earlier: _Drawing | None) -> Evidence:
-    if earlier is None or earlier.evidence is None or vars(earlier.order.inputs) != vars(order.inputs):
+    if earlier is None or earlier.evidence is None or earlier.order.inputs != order.inputs:
         return gather_evidence(order.inputs, order.scene.parameters)
     return earlier.evidence if earlier.order.scene is order.scene else earlier.evidence.at(order.scene)

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, QTimer
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from symgui.gui.dialogs.view_files import PICTURABLE
-from symgui.gui.panels.comparison.frames import Frame
-from symgui.gui.panels.comparison.wipe import WipeHandle
-from symgui.gui.view3d.captions import paint_key
+from symgui.gui.timers import ticker
+from symgui.gui.view3d.captions import Key, paint_keys
 from symgui.gui.view3d.layers import RESIDUAL_RANGE
-from symgui.gui.widgets.photo_view import Overlay, PhotoView
+from symgui.gui.view3d.reconstruction import Frame
+from symgui.gui.widgets.controls import in_a_row
+from symgui.gui.widgets.photo_view import Overlay, PhotoView, paint_overlays
 from symgui.gui.widgets.viewport import Projection, Viewport
+from symgui.gui.widgets.wipe import WipeHandle
 
 MODES = {
     "side": ("Side by Side", "The input, the reconstruction and their difference", "view-column-outline"),
@@ -26,7 +28,6 @@ MODES = {
 }
 """Title, description and icon."""
 _BLINK_MS = 500
-Key = dict[str, str] | int | None
 
 
 class ComparisonViews(QWidget):
@@ -44,13 +45,11 @@ class ComparisonViews(QWidget):
         self.frame: Frame | None = None
         self._layers: Sequence[Overlay] = ()
         self._keys: Sequence[Key] = ()
-        self.wipe = WipeHandle(self.photo)
+        self.wipe = WipeHandle(self.photo, "Drag, or use the arrow keys. The photo is on the left", 10)
+        self.wipe.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._blinked = False
-        self._blinker = QTimer(self, interval=_BLINK_MS)
-        self._blinker.timeout.connect(self._blink)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
+        self._blinker = ticker(self, self._blink, _BLINK_MS)
+        self.setLayout(layout := in_a_row(spacing=2))
         for view, name in zip(views, ("Input", "Reconstruction", "Difference"), strict=True):
             view.caption = name
             view.setAccessibleName(name)
@@ -70,7 +69,8 @@ class ComparisonViews(QWidget):
     def show_frame(self, frame: Frame | None, layers: Sequence[Overlay], keys: Sequence[Key]) -> None:
         self.frame, self._layers, self._keys = frame, layers, keys
         self.reconstruction.set_picture(frame.reconstruction if frame else None)
-        self.difference.set_picture(frame.difference if frame else None)
+        self.difference.placeholder = "The light is not fitted yet." if frame else ""
+        self.difference.set_picture(frame.difference if frame and frame.lit else None)
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -107,24 +107,7 @@ class ComparisonViews(QWidget):
             self.frame.reconstruction.paint(painter, projection)
 
     def _paint_layers(self, painter: QPainter, projection: Projection) -> None:
-        for layer in self._layers:
-            painter.save()
-            layer(painter, projection)
-            painter.restore()
+        paint_overlays(painter, projection, self._layers)
         scale = [RESIDUAL_RANGE] if self.mode == "difference" else []
         if self.frame:
             paint_keys(painter, projection, [*self._keys, *scale])
-
-
-def paint_keys(painter: QPainter, projection: Projection, keys: Sequence[Key]) -> None:
-    """On a dark plate in the bottom left corner: the heat scale, if any, with the colours' names above it."""
-    colours = {name: colour for key in keys if isinstance(key, dict) for name, colour in key.items()}
-    scale = next((key for key in keys if isinstance(key, int)), None)
-    metrics, view = painter.fontMetrics(), QRect(0, 0, *projection.size)
-    widths = [metrics.horizontalAdvance(name) + metrics.height() for name in colours]
-    widths += [metrics.horizontalAdvance(f"0 {scale} of 255") + 98] if scale else []
-    if widths:
-        height = len(widths) * metrics.height() + 12
-        painter.fillRect(0, view.height() - height, max(widths) + 14, height, QColor(0, 0, 0, 150))
-        paint_key(painter, view, scale)
-        paint_key(painter, view.adjusted(0, 0, 0, -metrics.height() if scale else 0), colours)

@@ -1,12 +1,15 @@
 """Pause, step and rerun."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from symgui.gui import theme
 from symgui.gui.actions import action_button
 from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import in_a_row, menu_button
 
 _STAGES_IN_THE_MENU = 5
 
@@ -17,27 +20,17 @@ class RunControls(QWidget):
         self._session, fitting = session, session.fitting
         add = partial(session.actions.add, "Fit", group="stepping")
         self.pause = add(
-            "&Pause",
-            "Hold the running fit after this iteration, or let it go on",
-            lambda held: fitting.pause() if held else fitting.resume(),
-            key="F6",
-            icon="pause-circle-outline",
-            checked=False,
-        )
+            "&Pause", "Hold the fit at this step, or let it go on", self._hold,
+            key="F6", icon="pause-circle-outline", checked=False,
+        )  # fmt: skip
         self.one_iteration = add(
-            "One &Iteration",
-            "Run one iteration and pause",
-            fitting.step_iteration,
-            key="F7",
-            icon="debug-step-into",
-        )
+            "One &Iteration", "Go on by one iteration and pause",
+            partial(self._go_on, "step", fitting.step_iteration), key="F7", icon="debug-step-into",
+        )  # fmt: skip
         self.one_stage = add(
-            "One Sta&ge",
-            "Run to the end of this stage, or run the next one",
-            fitting.step_stage,
-            key="F8",
-            icon="debug-step-over",
-        )
+            "One Sta&ge", "Go on to the end of this stage, or of the next one",
+            partial(self._go_on, "stage", fitting.step_stage), key="F8", icon="debug-step-over",
+        )  # fmt: skip
         self.reruns = [
             session.actions.add(
                 "Fit/Rerun from Stage",
@@ -51,22 +44,27 @@ class RunControls(QWidget):
         ]
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._list_stages)
-        self.rerun = QToolButton()
-        self.rerun.setIcon(theme.icon("restart"))
-        self.rerun.setMenu(self._menu)
-        self.rerun.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.rerun.setAutoRaise(True)
+        self.rerun = menu_button(
+            "", "Rerun from a stage, reusing what came before it", theme.icon("restart"), self._menu
+        )
         self.rerun.setAccessibleName("Rerun from a stage")
-        self.rerun.setToolTip("Rerun from a stage, reusing what came before it")
-
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        for action in (self.pause, self.one_iteration, self.one_stage):
-            layout.addWidget(action_button(action))
-        layout.addWidget(self.rerun)
+        buttons = map(action_button, (self.pause, self.one_iteration, self.one_stage))
+        self.setLayout(in_a_row(*buttons, self.rerun, spacing=0))
         fitting.changed.connect(self._follow)
+        session.playback.changed.connect(self._follow)
         self._follow()
+
+    def _hold(self, held: bool) -> None:
+        fitting, playback = self._session.fitting, self._session.playback
+        if playback.state != "off":
+            playback.pause() if held else playback.play()
+        else:
+            fitting.pause() if held else fitting.resume()
+
+    def _go_on(self, extent: Literal["step", "stage"], solve: Callable[[], None]) -> None:
+        """Through the steps that are being played if there are any, and else through the solver's."""
+        playback = self._session.playback
+        solve() if playback.state == "off" else playback.play(extent)
 
     def _list_stages(self) -> None:
         self._menu.clear()
@@ -79,8 +77,8 @@ class RunControls(QWidget):
     def _follow(self) -> None:
         session = self._session
         ready = bool(session.model and session.photo and session.face.anchors)
-        self.pause.setEnabled(session.fitting.running)
-        self.pause.setChecked(session.fitting.state == "paused")
+        self.pause.setEnabled(session.fitting.running or session.playback.state != "off")
+        self.pause.setChecked("paused" in (session.fitting.state, session.playback.state))
         for control in (self.one_iteration, self.one_stage, self.rerun):
             control.setEnabled(ready)
         for index, action in enumerate(self.reruns):

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 
 from symgui.analysis.curves import cost_curve, find_spans, stage_rows, terms_in
 from symgui.arrays import Array
 from symgui.fitting.result import Progress
 from symgui.gui import theme
+from symgui.gui.timers import Later
 from symgui.gui.widgets.plots import Curve, Plots, add_marks, line_pen
 from symgui.gui.widgets.term_styles import term_look
 
@@ -42,11 +43,11 @@ class CostPlot(Plots):
         self.damping.addItem(self._damping_label)
         self._rows = range(0)
         self._row: int | None = None
+        self._growing = False
         self._picture: QPixmap | None = None
         # Changing the curves and drawing them are both slow, so the event loop gets a turn in between.
-        changed = QTimer(self, interval=4, singleShot=True)
-        changed.timeout.connect(self._forget_picture)
-        self.scene().changed.connect(lambda _: changed.start())
+        changed = Later(self, self._forget_picture, 4)
+        self.scene().changed.connect(changed.debounce)
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setAccessibleName("Cost curves")
         self.recolour()
@@ -81,8 +82,9 @@ class CostPlot(Plots):
         # Left until the paint, the new ranges would change the scene again and have it drawn twice.
         self.scene().prepareForPaint()
 
-    def show_row(self, row: int | None) -> None:
-        self._row = row
+    def show_row(self, row: int | None, growing: bool) -> None:
+        """While `growing`, what comes after the row is covered."""
+        self._row, self._growing = row, growing
         self.viewport().update()
 
     def x_of(self, row: float) -> float:
@@ -117,7 +119,10 @@ class CostPlot(Plots):
             painter.drawPixmap(0, 0, self._picture)
             if self._row is not None:
                 floor = self.damping.getViewBox().sceneBoundingRect().bottom()
-                painter.fillRect(QRectF(self.x_of(self._row) - 1, 2, 2, floor - 2), theme.colour("accent"))
+                x = self.x_of(self._row)
+                if self._growing:
+                    painter.fillRect(QRectF(x, 0, viewport.width(), floor - 1), theme.colour("base"))
+                painter.fillRect(QRectF(x - 1, 2, 2, floor - 2), theme.colour("accent"))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         if hasattr(self, "damping"):  # The base class resizes before there are plots.

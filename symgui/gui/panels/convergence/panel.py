@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
 
 from symgui.analysis.curves import stage_rows, terms_in
-from symgui.fitting.recipe import Recipe
 from symgui.fitting.result import Progress
 from symgui.gui import theme
 from symgui.gui.actions import action_button
@@ -17,13 +16,17 @@ from symgui.gui.panels.convergence.cost_plot import CostPlot
 from symgui.gui.panels.convergence.legend import Legend
 from symgui.gui.panels.convergence.timeline import Timeline
 from symgui.gui.session.session import Session
-from symgui.gui.widgets.controls import described, worded_button
+from symgui.gui.timers import Later
+from symgui.gui.widgets.controls import (
+    described,
+    in_a_column,
+    in_a_row,
+    worded_button,
+)
 from symgui.gui.widgets.remark import Remark
 from symgui.gui.widgets.stage_tabs import StageTabs
 
 _LEAST_LINES = 10
-_LIVE_REDRAW_MS = 220
-"""Drawing holds the interpreter's lock, so while a fit runs the curves are not redrawn for every step."""
 
 
 class ConvergencePanel(QWidget):
@@ -31,8 +34,6 @@ class ConvergencePanel(QWidget):
         super().__init__()
         self._session, self._display = session, session.display
         self.plot = CostPlot()
-        self._state, self._has_curves = "", False
-        self._drawn_recipe: Recipe | None = None
         self.tabs = StageTabs("Whole fit")
         self.tabs.setToolTip("The stage to plot")
         self.tabs.chosen.connect(self._choose_stage)
@@ -64,14 +65,12 @@ class ConvergencePanel(QWidget):
         self._pages.addWidget(self.plot)
         self._lay_out()
 
-        self._redraw_timer = QTimer(self, singleShot=True)
-        self._redraw_timer.timeout.connect(self._redraw)
-        self._page_timer = QTimer(self, singleShot=True)
-        self._page_timer.timeout.connect(self._show_page)
+        self._redraw_soon = Later(self, self._redraw).throttle
         self._display.history_changed.connect(self._redraw_soon)
         self._display.changed.connect(self._show_step)
         self.timeline.moved.connect(self._keep_step_in_view)
         session.fitting.changed.connect(self._show_state)
+        session.playback.changed.connect(self._show_step)
         self._display.result_changed.connect(self._show_state)
         session.view.changed.connect(self._view_changed)
         self._show_state()
@@ -86,40 +85,11 @@ class ConvergencePanel(QWidget):
         curves = described(QWidget(), name="Cost curves")
         curves.setMinimumHeight(_LEAST_LINES * self.fontMetrics().height())
         curves.setProperty(PICTURABLE, True)
-        top, middle, words = QHBoxLayout(), QHBoxLayout(curves), QHBoxLayout()
-        middle.setContentsMargins(0, 0, 0, 0)
-        middle.setSpacing(0)
-        top.addWidget(self.tabs)
-        top.addStretch()
-        top.addWidget(self.controls)
-        top.addWidget(action_button(self.export))
-        middle.addWidget(self._pages, 1)
-        middle.addWidget(self.legend)
-        words.setContentsMargins(4, 0, 0, 0)
-        words.addWidget(self.status, 1)
-        words.addWidget(self.stale)
-        words.addWidget(self.back)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(4, 0, 4, 2)
-        column.setSpacing(0)
-        column.addLayout(top)
-        column.addWidget(curves, 1)
-        column.addWidget(self.timeline)
-        column.addLayout(words)
+        curves.setLayout(in_a_row(self._pages, self.legend, spacing=0, grow=self._pages))
+        top = in_a_row(self.tabs, None, self.controls, action_button(self.export), spacing=0)
+        words = in_a_row(self.status, self.stale, self.back, margins=(4, 0), grow=self.status)
+        in_a_column(self, top, curves, self.timeline, words, margins=(4, 1), grow=curves)
         self.status.setMinimumHeight(self.stale.sizeHint().height())
-
-    @property
-    def _recipe(self) -> Recipe:
-        """The recipe behind the history on show."""
-        result = self._display.result
-        own = result is not None and self._display.history is result.history
-        return result.recipe if result and own else self._session.document.recipe
-
-    @property
-    def _stage_names(self) -> list[str]:
-        """A running fit may have more stages than the recipe that has been chosen since."""
-        names, history = [stage.name for stage in self._recipe.stages], self._display.history
-        return names + [""] * (history[-1].stage + 1 - len(names) if history else 0)
 
     def _choose_stage(self, stage: int | None) -> None:
         self._session.view.stage = stage
@@ -134,27 +104,17 @@ class ConvergencePanel(QWidget):
         if name == "stage":
             self._redraw()
 
-    def _redraw_soon(self) -> None:
-        live = self._session.fitting.state == "running"
-        if not (live and self._redraw_timer.isActive()):
-            self._redraw_timer.start(_LIVE_REDRAW_MS if live else 0)
-
     def _redraw(self) -> None:
-        history, names = self._display.history, self._stage_names
+        history, names = self._display.history, [stage.name for stage in self._display.recipe.stages]
         self.tabs.show_stages(names, self._session.view.stage)
         rows = stage_rows(history, self.tabs.stage)
         if rows and self.isVisible():
             self.plot.show_history(history, rows, names)
-        self._has_curves = bool(rows)
-        # The plot's first showing is as slow as filling it, so the event loop gets a turn in between.
-        self._page_timer.start(4 if self._session.fitting.running else 0)
+        self._pages.setCurrentIndex(int(bool(rows)))
+        self.legend.setVisible(bool(rows))
         self.legend.show_plotted(terms_in(history[rows.start : rows.stop]))
         self.export.setEnabled(bool(history))
         self._show_step()
-
-    def _show_page(self) -> None:
-        self._pages.setCurrentIndex(int(self._has_curves))
-        self.legend.setVisible(self._has_curves)
 
     def _show_step(self) -> None:
         display, stage = self._display, self.tabs.stage
@@ -166,7 +126,9 @@ class ConvergencePanel(QWidget):
         self.legend.show_step(step)
         shown = step.stage if step else stage
         self.status.say("  |  ".join(filter(None, (_place(step) if step else "", self._outcome(shown)))))
-        self.plot.show_row(row if step is display.step and display.history else None)
+        self.plot.show_row(
+            row if step is display.step and display.history else None, self._session.playback.state != "off"
+        )
 
     def _outcome(self, stage: int | None) -> str:
         result, history = self._display.result, self._display.history
@@ -189,12 +151,10 @@ class ConvergencePanel(QWidget):
         if stale:
             self.stale.setText(f"Stale. Rerun from stage {stale.stage + 1}")
             self.stale.setToolTip(f"This result no longer matches its inputs: {stale.reason}")
-        if fitting.state != self._state or self._recipe is not self._drawn_recipe:
-            self._state, self._drawn_recipe = fitting.state, self._recipe
-            self._redraw_soon()
+        self._show_step()
 
     def _export(self) -> None:
-        save_curves(self._session, self, [(self._recipe.name, self._display.history)])
+        save_curves(self._session, self, [(self._display.recipe.name, self._display.history)])
 
 
 def _place(step: Progress) -> str:

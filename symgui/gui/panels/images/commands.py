@@ -13,12 +13,12 @@ class QueueCommands(QObject):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session
-        queue, batch, add = session.queue, session.batch, partial(session.actions.add, "Photos")
-        add("&Next Photo", "Show the next photo", lambda: queue.move(1), key="PgDown")
-        add("&Previous Photo", "Show the previous photo", lambda: queue.move(-1), key="PgUp")
+        batch, add = session.batch, partial(session.actions.add, "Photos")
+        add("&Next Photo", "Show the next photo", lambda: session.selection.move(1), key="PgDown")
+        add("&Previous Photo", "Show the previous photo", lambda: session.selection.move(-1), key="PgUp")
         add("Next F&ace", "Go to this photo's next face", self._next_face, key="Ctrl+PgDown")
         self.check = add(
-            "&Checked, Next", "Mark this face as checked, and go on", queue.check_and_advance,
+            "&Checked, Next", "Mark this face as checked, and go on", partial(check_and_advance, session),
             key="Ctrl+Return", icon="check-bold", group="check",
         )  # fmt: skip
         self.check.setAutoRepeat(False)  # A key that is held down must not pass photos unseen.
@@ -50,3 +50,20 @@ class QueueCommands(QObject):
 
     def _uncheck(self) -> None:
         self._session.edit_face("Mark as not checked", lambda face: replace(face, checked=False))
+
+
+def check_and_advance(session: Session) -> None:
+    """Mark the current face as checked, and go to the photo's next unchecked face or the next photo."""
+    if session.entry is None or session.photo is None or session.detection.searching:
+        return  # Nobody can have checked what is not on the screen yet.
+    if session.view.group_on_show and session.face.anchors and not session.face.checked:
+        session.view.group_on_show = False  # The face is enlarged now, and checked the next time.
+        return
+    if session.face.anchors:
+        session.edit_face("Mark as checked", lambda face: replace(face, checked=True, outdated=False))
+    if waiting := [i for i, face in enumerate(session.entry.faces) if face.anchors and not face.checked]:
+        session.select(session.path, next((i for i in waiting if i > session.face_index), waiting[0]))
+    elif following := session.selection.neighbour(1):
+        session.select(following)
+    else:
+        session.say("That was the last photo of the queue.")

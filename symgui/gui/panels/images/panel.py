@@ -7,12 +7,10 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
-    QHBoxLayout,
     QHeaderView,
     QLineEdit,
     QSizePolicy,
     QTableView,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -21,6 +19,7 @@ from symgui.gui.panels.images.commands import QueueCommands
 from symgui.gui.panels.images.rows import ROW_HEIGHT, QueueModel, RowPainter
 from symgui.gui.panels.images.thumbnails import Thumbnails
 from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import choice_box, in_a_column, in_a_row
 from symgui.gui.widgets.remark import Remark
 from symgui.project.change import Change
 from symgui.project.triage import FILTERS, is_checked
@@ -117,20 +116,12 @@ class ImagesPanel(QWidget):
         )
 
     def _lay_out(self) -> None:
-        choosers, footer = QHBoxLayout(), QHBoxLayout()
+        choosers, commands = in_a_row(), self._commands
         choosers.addWidget(self.status, 2)
         choosers.addWidget(self.order, 3)
-        footer.addWidget(self.count, 1)
-        for action in (self._commands.check, self._commands.detect_all, self._commands.fit_all):
-            footer.addWidget(action_button(action))
-        footer.setSpacing(0)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(6, 2, 6, 2)
-        column.setSpacing(4)
-        column.addWidget(self.search)
-        column.addLayout(choosers)
-        column.addWidget(self.list, 1)
-        column.addLayout(footer)
+        buttons = map(action_button, (commands.check, commands.detect_all, commands.fit_all))
+        footer = in_a_row(self.count, *buttons, spacing=0, grow=self.count)
+        in_a_column(self, self.search, choosers, self.list, footer, spacing=4, margins=(6, 2), grow=self.list)
 
     def _arrange(self, status: str | None = None, order: str | None = None) -> None:
         self._session.queue.arrange(status=status, order=order)
@@ -193,11 +184,7 @@ class ImagesPanel(QWidget):
 
 
 def _chooser(name: str, choices: dict[str, str]) -> QComboBox:
-    box = QComboBox()
-    box.setAccessibleName(name)
-    box.setToolTip(name)
+    box = choice_box(name, name, choices)
     box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-    for key, title in choices.items():
-        box.addItem(title, key)
     box.view().setMinimumWidth(box.sizeHint().width())
     return box

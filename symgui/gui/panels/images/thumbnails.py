@@ -28,7 +28,6 @@ class Thumbnails(QObject):
         self._wanted: list[Path] = []
         self._reading: Path | None = None
         self._stamps: dict[Path, str] = {}
-        session.private_changed.connect(self._kept.clear)
 
     def get(self, path: Path) -> QPixmap | None:
         """None until it has been read. A null pixmap if it cannot be."""

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from symgui.analysis.doubts import Doubt, implausible_values
 from symgui.fitting.inputs import Lock
@@ -12,12 +12,11 @@ from symgui.gui import theme
 from symgui.gui.actions import action_button
 from symgui.gui.panels.inspector.tree import ParameterTree
 from symgui.gui.session.session import Session
-from symgui.gui.widgets.controls import described, in_a_row
+from symgui.gui.timers import Later
+from symgui.gui.widgets.controls import choice_box, in_a_column, in_a_row, push_button
 from symgui.gui.widgets.remark import Remark
 from symgui.project.document import Face
 from symgui.render.parameters import Parameters
-
-_LIVE_REFRESH_MS = 200
 
 
 class InspectorPanel(QWidget):
@@ -39,12 +38,11 @@ class InspectorPanel(QWidget):
         self.warning.setAccessibleName("Implausible values")
         self.warning.linkActivated.connect(self._reveal_doubt)
 
-        self.rerun = described(QPushButton("Rerun from"), "Fit again, starting from the edited values")
-        self.rerun.clicked.connect(self._rerun)
-        self.stages = described(QComboBox(), "The stage that starts from the edited values")
-        self.stages.setAccessibleName("Stage to rerun from")
-        self.discard = described(QPushButton("Discard"), "Go back to the fitted values")
-        self.discard.clicked.connect(lambda: session.display.preview(None))
+        self.rerun = push_button("Rerun from", "Fit again, starting from the edited values", self._rerun)
+        self.stages = choice_box("Stage to rerun from", "The stage that starts from the edited values")
+        self.discard = push_button(
+            "Discard", "Go back to the fitted values", lambda: session.display.preview(None)
+        )
         self._edit_bar = _bar(self.rerun, self.stages, self.discard)
         self.unlock = session.actions.add(
             "Fit",
@@ -56,24 +54,16 @@ class InspectorPanel(QWidget):
         )
         self._lock_count = Remark()
         self._lock_bar = _bar(self._lock_count, action_button(self.unlock, with_text=True))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        for widget in (self.warning, self._empty, self.tree, self._edit_bar, self._lock_bar):
-            column.addWidget(widget, int(widget in (self._empty, self.tree)))
+        parts = self.warning, self._empty, self.tree, self._edit_bar, self._lock_bar
+        in_a_column(self, *parts, grow=self.tree).setStretchFactor(self._empty, 1)
 
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._show)
-        session.display.changed.connect(self._show_soon)
-        session.face_changed.connect(self._show_soon)
+        soon = Later(self, self._show)
+        session.display.changed.connect(soon.throttle)
+        session.face_changed.connect(soon.throttle)
         self._show()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
-
-    def _show_soon(self) -> None:
-        if not self._timer.isActive():
-            self._timer.start(_LIVE_REFRESH_MS if self._session.fitting.state == "running" else 0)
 
     def _show(self) -> None:
         session = self._session

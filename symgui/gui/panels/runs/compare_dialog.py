@@ -8,15 +8,12 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import (
-    QComboBox,
     QDialog,
     QDialogButtonBox,
-    QHBoxLayout,
     QHeaderView,
     QSizePolicy,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -26,13 +23,13 @@ from symgui.analysis.variations import Figures, measure
 from symgui.fitting.result import FitResult
 from symgui.gui import theme
 from symgui.gui.dialogs.view_files import save_curves, save_picture
-from symgui.gui.panels.comparison.frames import crop_to_face, draw_frame
-from symgui.gui.panels.comparison.views import paint_keys
 from symgui.gui.panels.runs.figures import FIGURES
 from symgui.gui.panels.runs.pair_plot import PairPlot
 from symgui.gui.session.session import Session
+from symgui.gui.view3d.captions import paint_keys
 from symgui.gui.view3d.layers import LAYERS, RESIDUAL_RANGE, Layered
-from symgui.gui.widgets.controls import described, grid, in_a_row, push_button
+from symgui.gui.view3d.reconstruction import crop_to_face, draw_frame
+from symgui.gui.widgets.controls import bold, choice_box, described, grid, in_a_column, in_a_row, push_button
 from symgui.gui.widgets.photo_view import PhotoView
 from symgui.gui.widgets.picture import Picture
 from symgui.gui.widgets.remark import Remark
@@ -82,9 +79,7 @@ class CompareDialog(QDialog):
         self.views = [[PhotoView(self._viewport) for _ in COLUMNS] for _ in runs]
         for row in self.views:
             row[0].set_photo(photo.pixels)
-        self.stages = described(
-            QComboBox(), "The moment that the pictures and figures show", "Stage to compare"
-        )
+        self.stages = choice_box("Stage to compare", "The moment that the pictures and figures show")
         stages = max((result.stages for result in results), key=len)
         self.stages.addItems(
             [f"After stage {number}, {stage.name}" for number, stage in enumerate(stages, 1)]
@@ -92,7 +87,7 @@ class CompareDialog(QDialog):
         plotted = session.view.stage
         self.stages.setCurrentIndex(min(len(stages) if plotted is None else plotted, len(stages) - 1))
         self.plot = PairPlot(results)
-        self.terms = described(QComboBox(), "The cost to plot", "Cost to plot")
+        self.terms = choice_box("Cost to plot", "The cost to plot")
         self.terms.addItem("Total cost")
         for term in terms_in([step for result in results for step in result.history]):
             self.terms.addItem(term_title(term), term)
@@ -117,10 +112,7 @@ class CompareDialog(QDialog):
             ),
         ):
             buttons.addButton(push_button(text, tip, slot), QDialogButtonBox.ButtonRole.ActionRole)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(4, 4, 8, 8)
-        column.addWidget(self._sheet, 1)
-        column.addWidget(buttons)
+        in_a_column(self, self._sheet, buttons, spacing=6, margins=(6, 6), grow=self._sheet)
         self.resize(parent.window().size() * 0.92)
         self.stages.currentIndexChanged.connect(self._examine)
         self.finished.connect(lambda _: session.jobs.cancel(self._viewport))
@@ -139,11 +131,8 @@ class CompareDialog(QDialog):
     def _lay_out(self) -> QWidget:
         sheet, pictures = QWidget(), grid(2, 2)
         for index, ((name, _), row) in enumerate(zip(self._runs, self.views, strict=True)):
-            title = Remark("text")
+            title = bold(Remark("text"))
             title.say(f"{'AB'[index]}: {name}")
-            font = title.font()
-            font.setBold(True)
-            title.setFont(font)
             pictures.addWidget(title, 2 * index, 0, 1, len(COLUMNS))
             pictures.setRowStretch(2 * index + 1, 1)
             for place, (view, caption) in enumerate(zip(row, COLUMNS, strict=True)):
@@ -152,17 +141,13 @@ class CompareDialog(QDialog):
                 pictures.addWidget(view, 2 * index + 1, place)
             for view, key in ((row[3], LAYERS["asymmetry"].key), (row[5], RESIDUAL_RANGE)):
                 view.overlays.append(partial(paint_keys, keys=[key]))
-        curves, lower = QVBoxLayout(), QHBoxLayout()
-        curves.addLayout(in_a_row(self.terms, None, self.stages))
-        curves.addWidget(self.plot, 1)
+        curves = in_a_column(None, in_a_row(self.terms, None, self.stages), self.plot, grow=self.plot)
+        lower = in_a_row()
         lower.addLayout(curves, 5)
         lower.addWidget(self.figures, 4)
         lower.addWidget(self.settings, 5)
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        column = QVBoxLayout(sheet)
-        column.setContentsMargins(4, 4, 0, 0)
-        column.addLayout(pictures, 2)
-        column.addLayout(lower, 1)
+        in_a_column(sheet, pictures, lower, spacing=6, margins=(2, 2), grow=lower).setStretch(0, 2)
         return sheet
 
     def _show(self, results: list[FitResult], examined: list[_Examined]) -> None:

@@ -6,7 +6,7 @@ from itertools import count
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from symgui.analysis.differences import differing_settings
 from symgui.analysis.variations import fit_each
@@ -15,11 +15,13 @@ from symgui.fitting.recipe_edits import symmetry_pair
 from symgui.fitting.result import FitResult
 from symgui.gui.actions import action_button
 from symgui.gui.panels.runs.command import command_for
+from symgui.gui.panels.runs.compare_dialog import CompareDialog
+from symgui.gui.panels.runs.sweep_dialog import SweepDialog
 from symgui.gui.panels.runs.table import RunTable
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.leftovers import commands_folder
 from symgui.gui.session.session import Session
-from symgui.gui.widgets.controls import in_a_row
+from symgui.gui.widgets.controls import in_a_column, in_a_row
 from symgui.project.document import Face, KeptRun
 from symgui.project.stored_fit import StoredFit
 
@@ -91,17 +93,14 @@ class RunsPanel(QWidget):
         ):
             action.setIconText(text)
 
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 2, 0, 2)
-        column.setSpacing(2)
-        column.addLayout(_bar((self.keep, self.compare), (self.use, self.rename, self.remove)))
-        column.addWidget(self.table, 1)
-        column.addLayout(_bar((self.symmetry, self.sweep), (self.command,)))
+        top = _bar((self.keep, self.compare), (self.use, self.rename, self.remove))
+        bottom = _bar((self.symmetry, self.sweep), (self.command,))
+        in_a_column(self, top, self.table, bottom, spacing=2, margins=(0, 2), grow=self.table)
+
         for signal in (
             self.table.itemSelectionChanged,
             session.fitting.changed,
             session.face_changed,
-            session.private_changed,
             session.display.result_changed,
         ):
             signal.connect(self._enable)
@@ -111,7 +110,7 @@ class RunsPanel(QWidget):
         session, kept = self._session, self._selected_kept()
         ready, shown = bool(session.model and session.photo), session.display.result is not None
         self.keep.setEnabled(shown)
-        self.command.setEnabled(shown and not session.private)
+        self.command.setEnabled(shown)
         self.compare.setEnabled(ready and len(self._pair()) == 2)
         for action in (self.symmetry, self.sweep):
             action.setEnabled(ready and bool(session.face.anchors))
@@ -162,8 +161,6 @@ class RunsPanel(QWidget):
         self._open_comparison([(run.name, run.result) for run in self._pair()])
 
     def _open_comparison(self, runs: list[tuple[str, FitResult]]) -> None:
-        from symgui.gui.panels.runs.compare_dialog import CompareDialog
-
         session = self._session
         if session.model and session.photo:
             CompareDialog(session, session.model, session.photo, runs, self.window()).show()
@@ -208,8 +205,6 @@ class RunsPanel(QWidget):
         )
 
     def _sweep(self) -> None:
-        from symgui.gui.panels.runs.sweep_dialog import SweepDialog
-
         window = self.window()
         dialog = window.findChild(SweepDialog)
         if dialog is None or not dialog.isVisible():
@@ -222,11 +217,11 @@ class RunsPanel(QWidget):
     def _copy_command(self) -> None:
         session = self._session
         result, model, photo, path = session.display.result, session.model, session.photo, session.path
-        if not (result and model and photo and path):
+        if not (result and model and photo and path and session.project.home):
             return
-        source, folder = session.document.model.source, commands_folder(session.preferences.home)
+        source, folder = session.document.model.source, commands_folder(session.project.home)
         stamp = session.document.photos[path].stamp
-        session.project.note_work()  # The command's file lasts as long as the project has the photo.
+        session.store.worked.emit()  # The command's file lasts as long as the project has the photo.
         session.record(lambda now: replace(now, commands=tuple(dict.fromkeys((*now.commands, stamp)))))
 
         def copy(command: str) -> None:

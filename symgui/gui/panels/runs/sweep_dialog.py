@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QLabel,
     QSpinBox,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -22,7 +21,7 @@ from symgui.gui.panels.runs.figures import FIGURES
 from symgui.gui.panels.runs.sweep_plot import SweepPlot
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
-from symgui.gui.widgets.controls import described, in_a_row, push_button
+from symgui.gui.widgets.controls import choice_box, described, in_a_column, in_a_row, push_button
 from symgui.gui.widgets.number_entry import NumberEntry
 from symgui.gui.widgets.remark import Remark
 from symgui.gui.widgets.term_styles import term_title
@@ -55,15 +54,13 @@ class SweepDialog(QDialog):
         self.sweep: Sweep | None = None
         self.setWindowTitle("Sweep a Weight")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.stages = described(QComboBox(), "The stage whose weight is swept", "Stage")
-        self.terms = described(QComboBox(), "The term whose weight is swept", "Term")
+        self.stages = choice_box("Stage", "The stage whose weight is swept")
+        self.terms = choice_box("Term", "The term whose weight is swept")
         self.terms.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.lowest, self.highest = (
-            NumberEntry(1 / MAX_WEIGHT, MAX_WEIGHT),
-            NumberEntry(1 / MAX_WEIGHT, MAX_WEIGHT),
+            described(NumberEntry(1 / MAX_WEIGHT, MAX_WEIGHT), name=f"{end} weight")
+            for end in ("Lowest", "Highest")
         )
-        self.lowest.setAccessibleName("Lowest weight")
-        self.highest.setAccessibleName("Highest weight")
         self.count = described(
             QSpinBox(minimum=2, maximum=50, value=9, suffix=" fits"), name="Number of fits"
         )
@@ -74,7 +71,7 @@ class SweepDialog(QDialog):
         self.plot.chosen.connect(
             lambda index: self.sweep and session.display.show_result(self.sweep.points[index][0])
         )
-        self.figure = described(QComboBox(), "The figure to plot", "Figure to plot")
+        self.figure = choice_box("Figure to plot", "The figure to plot")
         self.figure.addItems(list(FIGURES))
         self.remark = Remark()
         self.use = push_button(
@@ -88,32 +85,11 @@ class SweepDialog(QDialog):
             ),
             self.save_table,
         )
-        column = QVBoxLayout(self)
-        column.addLayout(
-            in_a_row(
-                self.stages,
-                self.terms,
-                QLabel("from"),
-                self.lowest,
-                QLabel("to"),
-                self.highest,
-                self.count,
-                None,
-                self.go,
-            )
-        )
-        column.addWidget(self.plot, 1)
-        column.addWidget(self.remark)
-        column.addLayout(
-            in_a_row(
-                self.figure,
-                self.use,
-                self.keep,
-                None,
-                *self._saves,
-                push_button("Close", "Close the sweep", self.reject),
-            )
-        )
+        span = QLabel("from"), self.lowest, QLabel("to"), self.highest, self.count
+        top = in_a_row(self.stages, self.terms, *span, None, self.go)
+        close = push_button("Close", "Close the sweep", self.reject)
+        bottom = in_a_row(self.figure, self.use, self.keep, None, *self._saves, close)
+        in_a_column(self, top, self.plot, self.remark, bottom, spacing=6, margins=(10, 10), grow=self.plot)
 
         self.stages.currentIndexChanged.connect(self._offer_terms)
         self.terms.currentIndexChanged.connect(self._offer_range)

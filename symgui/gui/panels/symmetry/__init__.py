@@ -1,1 +1,1 @@
-"""The symmetric pairs of Eq. 8: their table, and the tools that pick them on the 3D face and on the photo."""
+"""The symmetric pairs of Eq. 8: their table and their presets."""

@@ -6,9 +6,8 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from symgui.errors import InputError
 from symgui.gui.dialogs.files import ask_open_path, ask_save_path
-from symgui.gui.panels.symmetry.tools import set_pairs
+from symgui.gui.pairs.tools import set_pairs
 from symgui.gui.session.session import Session
 from symgui.io.pairs_file import SUFFIX, read_pairs, write_pairs
 from symgui.model.morphable import MorphableModel
@@ -20,9 +19,7 @@ _FILES = f"Pairs (*{SUFFIX})"
 
 def add_pair_set_actions(session: Session, parent: QWidget) -> list[QAction]:
     def current() -> tuple[MorphableModel, Pairs]:
-        if session.model is None or session.pairs is None:
-            raise InputError(session.models.problem or "The face model is still loading.")
-        return session.model, session.pairs
+        return session.models.required(), session.pairs or Pairs()
 
     def use(title: str, make: Callable[[MorphableModel], Pairs | None]) -> None:
         pairs = make(current()[0])

@@ -2,25 +2,30 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QDoubleSpinBox,
-    QHBoxLayout,
     QLabel,
     QMenu,
     QSlider,
-    QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
 from symgui.gui import theme
 from symgui.gui.actions import action_button
+from symgui.gui.pairs.tools import selected_pairs, set_pairs
 from symgui.gui.panels.symmetry.pair_sets import add_pair_set_actions
 from symgui.gui.panels.symmetry.table import PairTable
-from symgui.gui.panels.symmetry.tools import selected_pairs, set_pairs
 from symgui.gui.session.session import Session
+from symgui.gui.timers import Later
+from symgui.gui.widgets.controls import (
+    described,
+    in_a_column,
+    in_a_row,
+    menu_button,
+)
+from symgui.gui.wording import counted
 from symgui.project import pair_edits
 from symgui.project.change import Change
 
@@ -66,20 +71,17 @@ class SymmetryPanel(QWidget):
         self.summary.setMinimumWidth(40)
         self.weight = QDoubleSpinBox(maximum=_HEAVIEST, singleStep=0.25, prefix="Weight ")
         self.weight.setKeyboardTracking(False)
-        self.weight.setToolTip("How much each of the selected pairs counts")
-        self.weight.setAccessibleName("Weight of the selected pairs")
+        described(self.weight, "How much each of the selected pairs counts", "Weight of the selected pairs")
         self.weight.valueChanged.connect(self._set_weight)
         self.brush = QSlider(Qt.Orientation.Horizontal)
         self.brush.setRange(*_BRUSH_RADII)
         self.brush.setValue(round(session.view.brush_radius))
-        self.brush.setToolTip("The size of the brush and the eraser")
-        self.brush.setAccessibleName("Brush size")
+        described(self.brush, "The size of the brush and the eraser", "Brush size")
         self.brush.valueChanged.connect(self._set_brush)
         self._lay_out()
 
-        self._later = QTimer(self, singleShot=True, interval=_REFRESH_MS)
-        self._later.timeout.connect(self._refresh)
-        session.display.changed.connect(self._refresh_soon)
+        self._later = Later(self, self._refresh, _REFRESH_MS)
+        session.display.changed.connect(self._later.throttle)
         session.model_changed.connect(self._refresh)
         session.document_changed.connect(self._document_changed)
         session.view.changed.connect(self._view_changed)
@@ -93,28 +95,16 @@ class SymmetryPanel(QWidget):
             self._show_pairs(False)
 
     def _lay_out(self) -> None:
-        sets = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup, autoRaise=True)
-        sets.setText("Sets")
-        sets.setIcon(theme.icon("dots-grid"))
-        sets.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        sets.setToolTip("Start from a preset, or save and load sets of pairs")
-        sets.setMenu(QMenu(sets))
-        sets.menu().addActions(add_pair_set_actions(self._session, self))
-        rows: list[list[QWidget]] = [
-            [action_button(action) for action in (self._shown, *self._tools.values())] + [self.brush],
-            [self.table],
-            [self.summary, sets],
-            [self.weight, action_button(self._remove)],
-        ]
-        column = QVBoxLayout(self)
-        column.setContentsMargins(4, 2, 4, 4)
-        column.setSpacing(2)
-        for widgets in rows:
-            row = QHBoxLayout()
-            row.setSpacing(1)
-            for widget in widgets:
-                row.addWidget(widget, 0 if isinstance(widget, QToolButton) else 1)
-            column.addLayout(row)
+        menu = QMenu(self)
+        menu.addActions(add_pair_set_actions(self._session, self))
+        sets = menu_button(
+            "Sets", "Start from a preset, or save and load pairs", theme.icon("dots-grid"), menu
+        )
+        tools = map(action_button, (self._shown, *self._tools.values()))
+        top = in_a_row(*tools, self.brush, spacing=1, grow=self.brush)
+        middle = in_a_row(self.summary, sets, grow=self.summary)
+        bottom = in_a_row(self.weight, action_button(self._remove), grow=self.weight)
+        in_a_column(self, top, self.table, middle, bottom, spacing=2, margins=(4, 3))
 
     def _use(self, tool: str, chosen: bool) -> None:
         view = self._session.view
@@ -146,7 +136,7 @@ class SymmetryPanel(QWidget):
     def _document_changed(self, change: Change) -> None:
         if "pairs" in change.fields:
             brushing = self._session.view.pair_tool in ("brush", "erase")
-            self._refresh_soon() if brushing else self._refresh()
+            self._later.throttle() if brushing else self._refresh()
 
     def _view_changed(self, name: str) -> None:
         view = self._session.view
@@ -158,10 +148,6 @@ class SymmetryPanel(QWidget):
                 action.setChecked(tool == view.pair_tool)
         if name != "hovered_vertex":
             self._show_selection()
-
-    def _refresh_soon(self) -> None:
-        if self.isVisible() and not self._later.isActive():
-            self._later.start()
 
     def _refresh(self) -> None:
         pairs = self._session.pairs
@@ -176,9 +162,7 @@ class SymmetryPanel(QWidget):
         pairs, selected = self._session.pairs, selected_pairs(self._session)
         count = len(pairs or ())
         self.table.select(selected)
-        self.summary.setText(
-            f"{len(selected):,} of {count:,}" if selected else f"{count:,} pair{'' if count == 1 else 's'}"
-        )
+        self.summary.setText(f"{len(selected):,} of {count:,}" if selected else counted(count, "pair"))
         self._remove.setEnabled(bool(selected))
         self.weight.setEnabled(bool(selected))
         with QSignalBlocker(self.weight):

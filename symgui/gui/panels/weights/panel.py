@@ -6,7 +6,7 @@ from functools import partial
 import msgspec
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
 
 from symgui.analysis.curves import cost_shares
 from symgui.fitting.recipe import Recipe
@@ -15,7 +15,7 @@ from symgui.gui.actions import action_button
 from symgui.gui.dialogs.files import ask_open_path, ask_save_path
 from symgui.gui.panels.weights.stage_form import Edit, StageForm
 from symgui.gui.session.session import Session
-from symgui.gui.widgets.controls import described, in_a_row
+from symgui.gui.widgets.controls import choice_box, in_a_column, in_a_row
 from symgui.gui.widgets.number_entry import ignore_wheel
 from symgui.gui.widgets.stage_tabs import StageTabs
 from symgui.io.recipe_file import load_recipe, write_recipe
@@ -33,9 +33,8 @@ class WeightsPanel(QWidget):
         self._known = dict(RECIPES)
         """What each name meant when it was chosen, opened or saved: Reset goes back to that."""
         self._arranged: object = None
-        self.stage = _FIRST_SHOWN
-        self.recipes = described(QComboBox(), "The recipe: what each stage frees and weighs")
-        self.recipes.setAccessibleName("Recipe")
+        self.stage = self._chosen = _FIRST_SHOWN
+        self.recipes = choice_box("Recipe", "The recipe: what each stage frees and weighs")
         self.recipes.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.recipes.activated.connect(lambda _: self._use(self._known[self.recipes.currentData()]))
         ignore_wheel(self.recipes)
@@ -68,26 +67,16 @@ class WeightsPanel(QWidget):
                 icon="content-save-outline",
             ),
         )
-        bar = QHBoxLayout()
-        bar.setContentsMargins(4, 3, 4, 1)
-        bar.setSpacing(1)
-        bar.addWidget(self.recipes, 1)
-        for action in (self.reset_stage, self.reset_all, *files):
-            bar.addWidget(action_button(action))
+        buttons = map(action_button, (self.reset_stage, self.reset_all, *files))
+        bar = in_a_row(self.recipes, *buttons, spacing=1, margins=(4, 2), grow=self.recipes)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setWidget(self.form)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addLayout(bar)
-        column.addLayout(in_a_row(self.tabs, margins=(4, 0)))
-        column.addWidget(scroller, 1)
+        in_a_column(self, bar, in_a_row(self.tabs, margins=(4, 0)), scroller, grow=scroller)
 
         session.document_changed.connect(self._document_changed)
         session.view.changed.connect(self._view_changed)
-        session.display.changed.connect(self._show_shares)
-        session.fitting.changed.connect(self._show_shares)
+        session.display.changed.connect(self._follow_playback)
         self._show_recipe()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -102,6 +91,7 @@ class WeightsPanel(QWidget):
         return self._known.setdefault(self._recipe.name, self._recipe)
 
     def _edit(self, title: str, edit: Edit, dragged: object) -> None:
+        self._chosen = self.stage
         self._session.edit(
             title, lambda document: replace(document, recipe=edit(document.recipe, self.stage)), dragged
         )
@@ -136,14 +126,14 @@ class WeightsPanel(QWidget):
         self._use(recipe)
 
     def _choose_stage(self, stage: int) -> None:
-        self.stage = stage
+        self.stage = self._chosen = stage
         if self._session.view.stage is not None:
             self._session.view.stage = stage
         self._show_recipe()
 
     def _view_changed(self, name: str) -> None:
         if name == "stage" and (stage := self._session.view.stage) is not None:
-            self.stage = stage
+            self.stage = self._chosen = stage
             self._show_recipe()
 
     def _document_changed(self, change: Change) -> None:
@@ -169,8 +159,16 @@ class WeightsPanel(QWidget):
         )
         self._show_shares()
 
+    def _follow_playback(self) -> None:
+        """The tabs go through the stages with the fit, but nothing moves from under the mouse."""
+        step, playing = self._session.display.step, self._session.playback.state != "off"
+        stage = min(step.stage if step and playing else self._chosen, len(self._recipe.stages) - 1)
+        if stage != self.stage and not self.underMouse():
+            self.stage = stage
+            self._show_recipe()
+        self._show_shares()
+
     def _show_shares(self) -> None:
-        """Not while a fit runs: nobody could read them, and painting them would slow it."""
-        if self.isVisible() and self._session.fitting.state != "running":
+        if self.isVisible():
             display = self._session.display
             self.form.show_shares(cost_shares(display.history, self.stage, display.position))

@@ -7,13 +7,13 @@ from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QSizePolicy, QWidget
 
 from symgui.fitting import recipe_edits
 from symgui.fitting.recipe import OPTION_DESCRIPTIONS, Recipe
 from symgui.gui import theme
 from symgui.gui.panels.weights.term_row import TermRow
-from symgui.gui.widgets.controls import described, grid
+from symgui.gui.widgets.controls import bold, described, grid, in_a_column
 from symgui.gui.widgets.number_entry import NumberEntry
 from symgui.io.recipe_file import RANGES
 from symgui.render.parameters import BLOCKS
@@ -90,10 +90,7 @@ class StageForm(QWidget):
         solver.setColumnStretch(0, 4)
         solver.setColumnStretch(2, 3)
         solver.addWidget(self.regions, 2, 0, 1, 4)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(6, 4, 6, 6)
-        column.setSpacing(2)
-        column.addLayout(self._terms)
+        column = in_a_column(self, self._terms, spacing=2, margins=(6, 4))
         for title, layout in (
             ("Solver", solver),
             ("Free parameters", _two_columns(self.blocks.values())),
@@ -167,8 +164,7 @@ class StageForm(QWidget):
     def _number(self, name: str) -> NumberEntry:
         title, description = _NUMBERS[name]
         entry = NumberEntry(*RANGES[name])
-        entry.setAccessibleName(title)
-        entry.setToolTip(theme.as_tooltip(description))
+        described(entry, theme.as_tooltip(description), title)
 
         def set_to(number: float) -> None:
             setting: dict[str, Any] = {name: round(number) if name == "iterations" else number}
@@ -179,10 +175,7 @@ class StageForm(QWidget):
 
 
 def _heading(text: str) -> QLabel:
-    label = QLabel(text)
-    font = label.font()
-    font.setBold(True)
-    label.setFont(font)
+    label = bold(QLabel(text))
     label.setContentsMargins(0, 8, 0, 2)
     return label
 

@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from symgui.gui.present.chapter import Chapter
 from symgui.gui.present.stage import PhotoCard, Portrait
 from symgui.gui.present.style import button
 from symgui.gui.present.subject import Subject
 from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import in_a_row
 from symgui.io.samples import sample_photos
 from symgui.landmarks.anchors import anchor_points
 from symgui.presentation.looks import Bust, ClayToSkin, InTheRoom
@@ -28,14 +29,12 @@ class FaceChapter(Chapter):
         self.stage.addStretch(1)
         self.stage.addWidget(self.photo, 6)
         self.stage.addWidget(self.head, 10)
+        offers = (
+            button(sample.title, "Try this sample", partial(session.importer.open, [sample.path], True))
+            for sample in sample_photos()
+        )
         self.samples = QWidget()
-        offers = QHBoxLayout(self.samples)
-        offers.addStretch(1)
-        for sample in sample_photos():
-            offers.addWidget(
-                button(sample.title, "Try this sample", partial(session.importer.open, [sample.path], True))
-            )
-        offers.addStretch(1)
+        self.samples.setLayout(in_a_row(None, *offers, None, margins=(9, 9)))
         self.column.addWidget(self.samples)
 
     def open(self, subject: Subject) -> None:
@@ -77,9 +76,9 @@ class FaceChapter(Chapter):
             self.tell("The face model is missing", session.models.problem)
         elif session.path is None:
             self.tell("Drop a photo here", "It never leaves this computer. Or try a sample:")
-        elif session.photo_problem:
+        elif session.selection.photo_problem:
             self.tell("That picture would not open", "Try another photo.")
-        elif session.loading:
+        elif session.fitting.loading:
             self.tell("Looking for the face…", "")
         elif not face.anchors:
             self.tell("No face was found", f"{_ADVICE} Or mark it yourself under Annotate.")

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QVBoxLayout, QWidget
 
 from symgui.arrays import Array
 from symgui.gui.present.chapter import Chapter
@@ -16,6 +16,7 @@ from symgui.gui.present.style import button, label
 from symgui.gui.present.subject import Subject
 from symgui.gui.present.sun import Sun, circling, nudged, parked
 from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import in_a_row
 from symgui.presentation.edits import Play, gesture_amount, gesture_expressions
 from symgui.presentation.looks import Bust, InTheRoom
 from symgui.presentation.story import eased
@@ -128,14 +129,8 @@ class PlayChapter(Chapter):
         )
 
     def _lay_out(self) -> None:
-        def side_by_side(*widgets: QWidget) -> QHBoxLayout:
-            row = QHBoxLayout()
-            for widget in widgets:
-                row.addWidget(widget)
-            return row
-
         main, more, card = QVBoxLayout(), QVBoxLayout(), QVBoxLayout()
-        main.addLayout(side_by_side(self.frontal, self.shadowless))
+        main.addLayout(in_a_row(self.frontal, self.shadowless))
         groups: dict[str, list[QWidget]] = {
             "Expression": list(self.gestures.values()),
             "Likeness": [self.likeness],
@@ -159,7 +154,7 @@ class PlayChapter(Chapter):
             page.setLayout(layout)
             self.pages.addWidget(page)
         card.addWidget(self.pages, 1)
-        card.addLayout(side_by_side(self.more, self.reset_button))
+        card.addLayout(in_a_row(self.more, self.reset_button))
         self.add_card(card)
 
     def _turn_page(self) -> None:

@@ -5,9 +5,8 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout
 
 from symgui.appearance.relight import Relighting
 from symgui.arrays import Array
@@ -18,6 +17,8 @@ from symgui.gui.present.style import button
 from symgui.gui.present.subject import Subject
 from symgui.gui.present.sun import Sun, circling, nudged
 from symgui.gui.session.session import Session
+from symgui.gui.timers import Later
+from symgui.gui.widgets.controls import in_a_row
 from symgui.gui.widgets.photo_view import Pointer
 from symgui.gui.widgets.picture import Picture
 from symgui.photo.photo import Photo
@@ -80,9 +81,7 @@ class RelightChapter(Chapter):
         super().__init__(session)
         self.direction: Array | None = None
         self._crops: tuple[_Crop, ...] = ()
-        self._working = self._outdated = False
-        self._still = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
-        self._still.timeout.connect(lambda: self._relight(still=True))
+        self._still = Later(self, lambda: self._relight(still=True), _STILL_AFTER_MS)
         self.original, self.relit = PhotoCard(), _SunlitCard()
         self.relit.setCursor(Qt.CursorShape.PointingHandCursor)
         self.relit.sun = Sun(self.relit, lambda: self.direction, self.move_light)
@@ -94,12 +93,7 @@ class RelightChapter(Chapter):
         self.save = button(
             "Save this photo…", "Save the whole photo, at full size, in this light", self._save, "download"
         )
-        controls = QHBoxLayout()
-        controls.addStretch(1)
-        controls.addWidget(self.shadowless)
-        controls.addWidget(self.save)
-        controls.addStretch(1)
-        self.column.addLayout(controls)
+        self.column.addLayout(in_a_row(None, self.shadowless, self.save, None))
         self.tell("Move the light, after the photo was taken", "Drag the sun around the face.")
 
     @property
@@ -115,7 +109,6 @@ class RelightChapter(Chapter):
             self.relit.show_portrait(subject.portrait)
         super().open(subject)
         self.original.show_portrait(subject.portrait)
-        self.save.setVisible(not self.session.private)
         # From the side that the photo's own light is not on, so that the change is plain to see.
         self.move_light(_OPENING_LIGHT * (1 if subject.parameters.light.direction[0] < 0 else -1, 1, 1))
 
@@ -144,26 +137,18 @@ class RelightChapter(Chapter):
         self._relight()
 
     def _relight(self, still: bool = False) -> None:
-        """Changes that come while a picture is being made collapse into one more picture."""
         self._still.stop()
-        self._outdated = self._working
-        if self._working or (light := self.light) is None:
+        if (light := self.light) is None:
             return
         subject, crop = self.subject, self._crops[still]
 
         def arrived(portrait: Portrait) -> None:
             if self.subject is subject:
                 self.relit.show_portrait(portrait)
+                if not still:
+                    self._still.debounce()
 
-        def ended() -> None:
-            self._working = False
-            if self._outdated:
-                self._relight()
-            elif not still:
-                self._still.start()
-
-        self._working = True
-        self.session.jobs.run("", lambda _: crop.under(light), arrived, on_end=ended)
+        self.session.jobs.run("", lambda _: crop.under(light), arrived, key=self, patient=True)
 
     def _save(self) -> None:
         export_dialog(self.session, self, "relit", light=self.light)

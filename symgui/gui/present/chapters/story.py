@@ -4,7 +4,6 @@ from bisect import bisect_right
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QHBoxLayout
 
 from symgui.gui import theme
 from symgui.gui.present.chapter import Chapter
@@ -12,6 +11,7 @@ from symgui.gui.present.stage import HeadOnPhoto
 from symgui.gui.present.style import button, slider
 from symgui.gui.present.subject import Subject
 from symgui.gui.session.session import Session
+from symgui.gui.widgets.controls import in_a_row
 from symgui.presentation.looks import Bust, ClayToSkin, Mask
 from symgui.presentation.story import Story
 from symgui.render.orbit import Orbit
@@ -41,12 +41,8 @@ class StoryChapter(Chapter):
         self.back = button("", "Back a stage (comma)", partial(self.step, -1), "skip-previous", "icon")
         self.forward = button("", "On a stage (full stop)", partial(self.step, 1), "skip-next", "icon")
         self.slider = slider("Place in the story", _TICKS, self._scrub)
-        controls = QHBoxLayout()
-        controls.addStretch(1)
-        for control in (self.back, self.play, self.forward):
-            controls.addWidget(control)
-        controls.addWidget(self.slider, 2)
-        controls.addStretch(1)
+        controls = in_a_row(None, self.back, self.play, self.forward, self.slider, None)
+        controls.setStretchFactor(self.slider, 2)
         self.column.addLayout(controls)
 
     @property

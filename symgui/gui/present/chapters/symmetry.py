@@ -93,7 +93,7 @@ class SymmetryChapter(Chapter):
     def open(self, subject: Subject) -> None:
         known = subject is self.subject and self.skins
         super().open(subject)
-        self.wipe.set_share(0.5)
+        self.wipe.handle.move_to(0.5)
         if known:
             return
         self.photo.show_portrait(subject.portrait)
@@ -110,10 +110,10 @@ class SymmetryChapter(Chapter):
         self.photo.show_portrait(None)
 
     def step(self, stages: int) -> None:
-        self.wipe.set_share(self.wipe.share + 0.05 * stages)
+        self.wipe.handle.move_to(self.wipe.handle.fraction + 0.05 * stages)
 
     def perform(self, seconds: float) -> None:
-        self.wipe.set_share(0.5 + 0.25 * np.sin(2 * np.pi * max(seconds - 2, 0) / 4.5))
+        self.wipe.handle.move_to(0.5 + 0.25 * np.sin(2 * np.pi * max(seconds - 2, 0) / 4.5))
 
     def figures(self) -> str:
         return str(self._asymmetries or "")

@@ -22,7 +22,6 @@ _KEEPSAKES = {
 
 class TakeHomeChapter(Chapter):
     title = "Take it home"
-    tour_seconds = 0.0
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -1,13 +1,14 @@
 """What the Anchors menu does to the current face. Every change is one undo step."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
+from symgui.annotation import anchor_checks
 from symgui.errors import InputError
-from symgui.gui.panels.annotate.move import set_anchors
-from symgui.gui.panels.annotate.state import Annotation
+from symgui.gui.anchors.move import set_anchors
+from symgui.gui.anchors.state import Annotation
+from symgui.io.photo.file import read_photo_size
 from symgui.landmarks.anchors import Anchor
+from symgui.landmarks.schemes import mirror_name
 from symgui.project import anchor_edits
 from symgui.project.document import Face
 
@@ -61,9 +62,6 @@ def place_the_rest(annotation: Annotation) -> None:
 
 def swap_sides(annotation: Annotation) -> None:
     """Mend those that are found swapped; if none are, swap the selected ones, or all."""
-    from symgui.annotation import anchor_checks
-    from symgui.landmarks.schemes import mirror_name
-
     anchors, model = annotation.anchors, annotation.session.model
     names = (anchor_checks.find_swapped(model, anchors) if model else ()) or annotation.selected or anchors
     both = {*names, *map(mirror_name, names)}
@@ -71,10 +69,8 @@ def swap_sides(annotation: Annotation) -> None:
 
 
 def copy_from_previous(annotation: Annotation) -> None:
-    from symgui.io.photo.file import read_photo_size
-
     session = annotation.session
-    path = session.queue.neighbour(-1)
+    path = session.selection.neighbour(-1)
     faces = session.document.photos[path].faces if path else ()
     earlier = next(iter(faces[session.face_index :] or faces), None)
     if path is None or path == session.path or earlier is None or not earlier.anchors:

@@ -1,20 +1,16 @@
 """One drag, or one nudge, of some anchors, with the 3D face and the untouched anchors following."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from symgui.annotation.anchor_checks import review_against
+from symgui.annotation.anchor_moves import Following
 from symgui.arrays import Array
 from symgui.errors import InputError
-from symgui.gui.panels.annotate.state import Annotation
+from symgui.gui.anchors.state import Annotation
 from symgui.landmarks.anchors import Anchors
 from symgui.project.anchor_edits import pin, shift
-
-if TYPE_CHECKING:
-    from symgui.annotation.anchor_moves import Following
 
 
 def set_anchors(annotation: Annotation, title: str, anchors: Anchors, merge: object = None) -> None:
@@ -30,8 +26,6 @@ class Move:
         self._following: Following | None = None
         review = annotation.review()
         if review and not review.swapped:
-            from symgui.annotation.anchor_moves import Following
-
             with suppress(InputError):
                 self._following = Following(annotation.fitter, self._start, held)
 
@@ -42,8 +36,6 @@ class Move:
             return
         anchors = shift(self._start, dict.fromkeys(self._held, offset))
         if self._following:
-            from symgui.annotation.anchor_checks import review_against
-
             with suppress(InputError):  # For a moment, the anchors lie on one line.
                 scene, shifts = self._following.follow(anchors)
                 anchors = shift(anchors, shifts) if annotation.switches["follow"] else anchors

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 
-from symgui.gui.panels.annotate import overlay, selection
-from symgui.gui.panels.annotate.commands import bind_keys
-from symgui.gui.panels.annotate.state import annotation_of
-from symgui.gui.panels.annotate.tools import TOOLS, AnchorTool
+from symgui.gui.anchors import overlay, selection
+from symgui.gui.anchors.commands import bind_keys
+from symgui.gui.anchors.state import annotation_of
+from symgui.gui.anchors.tools import TOOLS, AnchorTool
 from symgui.gui.session.session import Session
 from symgui.gui.widgets.photo_view import PhotoView
 from symgui.gui.widgets.viewport import Projection

@@ -8,8 +8,8 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
 
 from symgui.arrays import Array
 from symgui.gui import theme
-from symgui.gui.panels.annotate import markers
-from symgui.gui.panels.annotate.state import Annotation
+from symgui.gui.anchors import markers
+from symgui.gui.anchors.state import Annotation
 from symgui.gui.widgets.photo_view import BACKDROP
 from symgui.gui.widgets.picture import Picture
 from symgui.gui.widgets.strokes import as_lines, draw_segments
@@ -41,7 +41,7 @@ def paint_other_faces(annotation: Annotation, painter: QPainter, projection: Pro
             box = markers.face_box(face.anchors)
             low, high = projection.to_widget(np.array(box.getCoords()).reshape(2, 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            for pen in (QPen(markers.RIM, 3), QPen(Qt.GlobalColor.white, 1, Qt.PenStyle.DashLine)):
+            for pen in (QPen(theme.RIM, 3), QPen(Qt.GlobalColor.white, 1, Qt.PenStyle.DashLine)):
                 painter.setPen(pen)
                 painter.drawRoundedRect(QRectF(QPointF(*low), QPointF(*high)), 6, 6)
             markers.draw_label(painter, low, f"Face {index + 1}{', checked' if face.checked else ''}")
@@ -52,7 +52,7 @@ def paint_mesh(annotation: Annotation, painter: QPainter, projection: Projection
         painter.setOpacity(0.55 if annotation.dragging else 0.35)
         lines = as_lines(*projection.to_widget(review.grid).transpose(1, 0, 2))
         # A dark line beside each light one, so that the net shows on any skin.
-        for colour, shift in ((markers.RIM, 0.8), (QColor("white"), -0.8)):
+        for colour, shift in ((theme.RIM, 0.8), (QColor("white"), -0.8)):
             painter.setPen(QPen(colour, 0))
             painter.translate(shift, shift)
             painter.drawLines(lines)

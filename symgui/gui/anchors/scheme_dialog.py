@@ -5,24 +5,20 @@ from itertools import count
 from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtWidgets import (
     QApplication,
-    QComboBox,
     QDialog,
     QDialogButtonBox,
-    QHBoxLayout,
-    QLabel,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
-    QPushButton,
-    QVBoxLayout,
     QWidget,
 )
 
 from symgui.errors import InputError
-from symgui.gui.panels.annotate.guide_face import GuideFace
-from symgui.gui.panels.annotate.markers import readable
-from symgui.gui.panels.annotate.scheme_change import use_scheme
-from symgui.gui.panels.annotate.state import Annotation
+from symgui.gui.anchors.guide_face import GuideFace
+from symgui.gui.anchors.markers import readable
+from symgui.gui.anchors.scheme_change import use_scheme
+from symgui.gui.anchors.state import Annotation
+from symgui.gui.widgets.controls import choice_box, described, in_a_column, in_a_row, plain_label, push_button
 from symgui.gui.widgets.remark import Remark
 from symgui.landmarks.schemes import ALL_NAMES, FIVE_POINT, SCHEME_TITLES, SCHEMES
 from symgui.model.morphable import MorphableModel
@@ -46,18 +42,17 @@ class SchemeDialog(QDialog):
         self._model, self._document = model, document
         own = document.scheme in document.own_schemes
         self.face = GuideFace()
-        self.title = QLineEdit(document.scheme if own else "My points")
-        self.points = QListWidget()
+        self.title = described(QLineEdit(document.scheme if own else "My points"), name="Scheme name")
+        self.points = described(QListWidget(), name="Points")
         self.points.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.points.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
-        self.known = QComboBox()
+        self.known = choice_box("Built-in points")
         self.known.addItem("Add built-in points…", [])
         for key, title in SCHEME_TITLES.items():
             self.known.addItem(f"All of {title}", list(SCHEMES[key]))
         for name in sorted(ALL_NAMES):
             self.known.addItem(readable(name), [name])
-        self.remove = QPushButton("Remove Selected")
-        self.remove.setAutoDefault(False)
+        self.remove = push_button("Remove Selected", "Take these points out", self._remove_selected)
         self.problem = Remark("error")
         self.buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
@@ -68,7 +63,6 @@ class SchemeDialog(QDialog):
 
         self.face.vertex_clicked.connect(self.pick)
         self.known.activated.connect(self._add_known)
-        self.remove.clicked.connect(self._remove_selected)
         for signal in (self.title.textChanged, self.points.itemChanged, self.points.currentItemChanged):
             signal.connect(self._refresh)
         self.buttons.accepted.connect(self.accept)
@@ -91,24 +85,13 @@ class SchemeDialog(QDialog):
         self.points.editItem(item)
 
     def _lay_out(self) -> None:
-        advice = QLabel(_HELP)
-        advice.setWordWrap(True)
-        side = QVBoxLayout()
-        for widget, name in (
-            (self.title, "Scheme name"),
-            (self.points, "Points"),
-            (self.known, "Built-in points"),
-        ):
-            widget.setAccessibleName(name)
-        for part in (self.title, advice, self.points, self.known, self.remove):
-            side.addWidget(part)
-        top, bottom, column = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
-        top.addWidget(self.face, 2)
-        top.addLayout(side, 1)
-        bottom.addWidget(self.problem, 1)
-        bottom.addWidget(self.buttons)
-        column.addLayout(top, 1)
-        column.addLayout(bottom)
+        side = in_a_column(
+            None, self.title, plain_label(_HELP), self.points, self.known, self.remove, spacing=6
+        )
+        top, bottom = in_a_row(side), in_a_row(self.problem, self.buttons, grow=self.problem)
+        top.insertWidget(0, self.face, 2)
+        top.setStretchFactor(side, 1)
+        in_a_column(self, top, bottom, spacing=6, margins=(10, 10), grow=top)
 
     def _points(self) -> list[OwnPoint]:
         items = map(self.points.item, range(self.points.count()))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from symgui.errors import InputError
 from symgui.gui.dialogs.questions import ask
+from symgui.gui.session import lazy
 from symgui.gui.session.session import Session
 from symgui.gui.wording import counted, listed
 from symgui.io.stamp import stamps_of
@@ -37,18 +38,14 @@ def ask_to_load_all(session: Session) -> None:
 
 
 def load_for_photo(session: Session, file: Path) -> None:
-    from symgui.io.landmarks.files import read_sheet
-
     photo = current_photo(session)
-    _load(session, lambda _: ({photo: read_sheet(file, photo)}, []))
+    _load(session, lambda _: ({photo: lazy.read_sheet(file, photo)}, []))
 
 
 def load_for_all(session: Session, files: Sequence[Path]) -> None:
     """A file with a fault is reported, and does not stop the others."""
-    from symgui.io.landmarks.gathering import gather_faces
-
     photos = list(session.document.photos)
-    _load(session, lambda job: gather_faces(files, photos, job.progress))
+    _load(session, lambda job: lazy.gather_faces(files, photos, job.progress))
 
 
 def current_photo(session: Session) -> Path:
@@ -61,14 +58,11 @@ def _load(session: Session, read: Callable[[Job], _Read]) -> None:
     entries = session.document.photos
 
     def work(job: Job) -> Callable[[], None]:
-        from symgui.io.project.survey import observe
-
         sheets, errors = read(job)
         # The points are for the pictures as they are now, also for those that have never been shown.
         seen = {}
-        for done, photo in enumerate(sheets):
-            job.progress(done, len(sheets))
-            if now := observe(photo, entries[photo]):
+        for photo in job.each(sheets):
+            if now := lazy.observe(photo, entries[photo]):
                 seen[photo] = now
         sources = {photo: stamps_of(sheet.sources) for photo, sheet in sheets.items()}
 
@@ -77,7 +71,7 @@ def _load(session: Session, read: Callable[[Job], _Read]) -> None:
             if _take(session, sheets):
                 session.record(lambda document: with_sources(document, sources))
             if remarks := [*map(str, errors), *(note for sheet in sheets.values() for note in sheet.notes)]:
-                session.failed.emit(listed(remarks, "\n"))
+                session.warn(listed(remarks, "\n"))
 
         return arrived
 
@@ -91,7 +85,7 @@ def _take(session: Session, sheets: Mapping[Path, Sheet]) -> bool:
     session.edit("Load anchors", lambda document: with_arrivals(document, arrivals))
     shown = [FaceRef(arrival.photo, arrival.face.id) for arrival in arrivals if arrival.photo == session.path]
     if shown and session.face_ref not in shown:
-        session.show_face(shown[0])
+        session.selection.show_face(shown[0])
     photos = f"{len({each.photo for each in arrivals}):,} of the {len(session.document.photos):,} photos"
     session.say(f"Loaded {counted(len(arrivals), 'face')}, on {photos}.")
     return True
@@ -111,6 +105,4 @@ def _agreed(arrivals: list[Arrival]) -> list[Arrival]:
 
 
 def _kinds() -> str:
-    from symgui.io.landmarks.formats import LANDMARK_SUFFIXES
-
-    return f"Landmark files ({' '.join(f'*{suffix}' for suffix in LANDMARK_SUFFIXES)});;All files (*)"
+    return f"Landmark files ({' '.join(f'*{suffix}' for suffix in lazy.LANDMARK_SUFFIXES)});;All files (*)"

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from symgui.gui.panels.annotate import edits, selection
-from symgui.gui.panels.annotate.state import Annotation, Mode
+from symgui.gui.anchors import edits, selection
+from symgui.gui.anchors.scheme_dialog import edit_own_scheme
+from symgui.gui.anchors.state import Annotation, Mode
 
 
 class Command(NamedTuple):
@@ -48,12 +49,6 @@ def _switch(text: str, key: str, icon: str, name: str, tip: str) -> Command:
         return annotation.switches[name]
 
     return Command(text, key, icon, partial(Annotation.flip, name=name), lambda _: True, tip, is_on)
-
-
-def _edit_own_scheme(annotation: Annotation) -> None:
-    from symgui.gui.panels.annotate.scheme_dialog import edit_own_scheme
-
-    edit_own_scheme(annotation)
 
 
 # fmt: off
@@ -111,7 +106,7 @@ MENU: dict[tuple[str, str], tuple[Command, ...]] = {
                 "Remove this face, with its anchors and its fit"),
     ),
     ("Anchors", "scheme"): (
-        Command("Own Scheme…", "", "", _edit_own_scheme, lambda annotation: annotation.session.model,
+        Command("Own Scheme…", "", "", edit_own_scheme, lambda annotation: annotation.session.model,
                 "Make a scheme by picking named points on the 3D face"),
         Command("Remove Points Outside the Scheme", "", "", edits.trim_to_scheme,
                 lambda annotation: annotation.anchors.keys() - annotation.session.document.scheme_names,

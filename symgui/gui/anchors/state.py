@@ -1,21 +1,17 @@
 """What the annotating views share: the mode, the point in hand, and the 3D face's verdict."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
+from symgui.annotation.anchor_checks import Review, review_anchors
+from symgui.annotation.anchor_moves import AnchorFitter
 from symgui.arrays import Array
 from symgui.errors import InputError
+from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.landmarks.anchors import Anchors
 from symgui.project.anchor_edits import names_for, next_missing
-
-if TYPE_CHECKING:
-    from symgui.annotation.anchor_checks import Review
-    from symgui.annotation.anchor_moves import AnchorFitter
-    from symgui.gui.session.jobs import Job
 
 Mode = Literal["adjust", "three clicks", "point by point", "brush"]
 SWITCHES = {"follow": True, "mesh": True, "lines": True, "labels": False, "loupe": True, "in_fit": False}
@@ -89,8 +85,6 @@ class Annotation(QObject):
 
     @property
     def fitter(self) -> AnchorFitter:
-        from symgui.annotation.anchor_moves import AnchorFitter
-
         session = self.session
         if session.model is None or session.photo is None:
             raise InputError(session.models.problem or "The photo and the face model must be loaded first.")
@@ -144,9 +138,6 @@ class Annotation(QObject):
             return None
 
         def work(_: Job) -> Review | None:
-            from symgui.annotation.anchor_checks import review_anchors
-            from symgui.annotation.anchor_moves import AnchorFitter
-
             try:
                 return review_anchors(AnchorFitter(model, photo.size, own_points), anchors, names)
             except InputError:  # Too few anchors so far.

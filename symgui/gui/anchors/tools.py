@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.gui import theme
-from symgui.gui.panels.annotate.markers import draw_crosshair, draw_ring, face_box
-from symgui.gui.panels.annotate.move import Move, set_anchors
-from symgui.gui.panels.annotate.state import Annotation, Mode
+from symgui.gui.anchors.markers import draw_crosshair, draw_ring, face_box
+from symgui.gui.anchors.move import Move, set_anchors
+from symgui.gui.anchors.state import Annotation, Mode
 from symgui.gui.widgets.photo_view import Pointer, Tool
 from symgui.gui.widgets.viewport import Projection
 from symgui.project import exclusions
@@ -89,11 +89,11 @@ class AdjustTool(AnchorTool):
         annotation, clicked = self.annotation, not (self._move or self._boxing or pointer.modifiers & _ADDING)
         self._move, self._boxing, annotation.dragging = None, False, False
         annotation.session.end_gesture()
+        self.hover(pointer)  # Before the view moves to another face, and from under the pointer.
         if clicked and self._taken:
             annotation.select(self._taken)
         elif clicked:
             self._go_to_face_at(pointer.position)
-        self.hover(pointer)
         annotation.changed.emit()
 
     def nudge(self, step: Array, projection: Projection) -> None:

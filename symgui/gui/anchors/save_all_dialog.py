@@ -1,36 +1,28 @@
 """Save Anchors for All: which faces, in which format and where, and what that will write."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QApplication,
-    QComboBox,
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QFormLayout,
-    QLabel,
     QLineEdit,
     QWidget,
 )
 
 from symgui.errors import InputError
-from symgui.gui.panels.annotate import saving
-from symgui.gui.panels.annotate.loading import current_photo
+from symgui.gui.anchors import saving
+from symgui.gui.anchors.loading import current_photo
+from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
-from symgui.gui.widgets.controls import described, in_a_row, push_button
+from symgui.gui.widgets.controls import choice_box, described, plain_label, with_browser
 from symgui.gui.wording import counted, listed
+from symgui.io.landmarks.writing import LandmarkFiles
 from symgui.project.export_choice import CHECKED, EVERY_FACE, WORKED_ON, ExportChoice, choose_faces
 from symgui.project.own_schemes import mixed_photos
-
-if TYPE_CHECKING:
-    from symgui.gui.session.jobs import Job
-    from symgui.io.landmarks.writing import LandmarkFiles
 
 _CHOICES = {
     CHECKED: "Checked faces",
@@ -54,11 +46,8 @@ class SaveAllDialog(QDialog):
         self._choice = ExportChoice()
         self._search: Job | None = None
         self._searching = False
-        self.which = described(QComboBox(), "Which faces to write", "Faces")
-        self.format = described(QComboBox(), "The files' format", "Format")
-        for box, titles in ((self.which, _CHOICES), (self.format, saving.format_titles())):
-            for key, title in titles.items():
-                box.addItem(title, key)
+        self.which = choice_box("Faces", "Which faces to write", _CHOICES)
+        self.format = choice_box("Format", "The files' format", saving.format_titles())
         photos = session.document.photos
         self.which.setCurrentIndex(
             next((i for i, key in enumerate(_CHOICES) if choose_faces(photos, key).faces), 0)
@@ -67,7 +56,7 @@ class SaveAllDialog(QDialog):
             max(self.format.findData(session.preferences.recall(saving.FORMAT_PREFERENCE, "")), 0)
         )
         self.folder = described(QLineEdit(str(current_photo(session).parent)), "Where to write", "Folder")
-        self.summary = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.summary = plain_label()
         self.summary.setMinimumHeight(130)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -75,9 +64,7 @@ class SaveAllDialog(QDialog):
         form = QFormLayout(self)
         form.addRow("Faces", self.which)
         form.addRow("Format", self.format)
-        form.addRow(
-            "Folder", in_a_row(self.folder, push_button("Choose…", "Choose the folder", self._browse))
-        )
+        form.addRow("Folder", with_browser(self.folder, self.windowTitle()))
         form.addRow(self.summary)
         form.addRow(buttons)
         buttons.accepted.connect(self.accept)
@@ -111,10 +98,6 @@ class SaveAllDialog(QDialog):
 
     def _target(self) -> Path:
         return current_photo(self._session).parent / os.path.expanduser(self.folder.text())  # noqa: PTH111
-
-    def _browse(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, self.windowTitle(), self.folder.text()):
-            self.folder.setText(name)
 
     def _preview(self) -> None:
         session, which = self._session, self.which.currentData()

@@ -1,28 +1,26 @@
 """Writing landmark files from the window. No file is replaced without a question."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from symgui.errors import InputError
+from symgui.gui.anchors.loading import current_photo
 from symgui.gui.dialogs.questions import ask
-from symgui.gui.panels.annotate.loading import current_photo
+from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.gui.wording import counted, listed
+from symgui.io.landmarks.formats import FORMATS, format_for
+from symgui.io.landmarks.neighbours import stem_and_face
+from symgui.io.landmarks.sheet import Sheet
+from symgui.io.landmarks.writing import LandmarkFiles, prepare_landmarks
 from symgui.io.stamp import stamps_of
 from symgui.landmarks.anchors import Anchors
 from symgui.project.export_choice import EVERY_FACE, choose_faces
 from symgui.project.loading import with_sources
-
-if TYPE_CHECKING:
-    from symgui.gui.session.jobs import Job
-    from symgui.io.landmarks.writing import LandmarkFiles
 
 FORMAT_PREFERENCE = "anchors/format"
 _CHANGED = "CHANGED by another program since this project read or wrote a file of this name"
@@ -36,22 +34,15 @@ def ask_to_save(session: Session) -> None:
 
 
 def format_titles() -> dict[str, str]:
-    from symgui.io.landmarks.formats import FORMATS
-
     return {key: f"{kind.title} (*{kind.suffix})" for key, kind in FORMATS.items()}
 
 
 def prepare(target: Path, faces: Faces, format_name: str | None) -> LandmarkFiles:
-    from symgui.io.landmarks.sheet import Sheet
-    from symgui.io.landmarks.writing import prepare_landmarks
-
     return prepare_landmarks(target, [Sheet(photo, held) for photo, held in faces.items()], format_name)
 
 
 def save(session: Session, target: Path, faces: Faces, format_name: str | None) -> None:
     """`target` is a file or a folder."""
-    if session.private:
-        raise InputError("Nothing is saved in kiosk mode.")
 
     def work(_: Job) -> tuple[LandmarkFiles, dict[str, str]]:
         files = prepare(target, faces, format_name)
@@ -68,8 +59,6 @@ def save(session: Session, target: Path, faces: Faces, format_name: str | None) 
             )  # fmt: skip
 
     def written(files: LandmarkFiles, stamps: dict[str, str]) -> None:
-        from symgui.io.landmarks.neighbours import stem_and_face
-
         by_stem: dict[str, dict[str, str]] = defaultdict(dict)
         for name, stamp in stamps.items():
             by_stem[stem_and_face(Path(name).stem)[0]][name] = stamp
@@ -78,7 +67,7 @@ def save(session: Session, target: Path, faces: Faces, format_name: str | None) 
         first, *others = files.texts
         session.say(f"Saved {len(files.texts)} files in {first.parent}." if others else f"Saved {first}.")
         if remarks := shortcomings(files):
-            session.failed.emit("\n".join([f"Saved {counted(len(files.texts), 'file')}.", *remarks]))
+            session.warn("\n".join([f"Saved {counted(len(files.texts), 'file')}.", *remarks]))
 
     session.jobs.run("Preparing landmark files", work, prepared, writes=True)
 
@@ -130,8 +119,6 @@ def _agreed(session: Session, files: LandmarkFiles, present: Mapping[str, str]) 
 
 
 def _ask_for_file(session: Session) -> None:
-    from symgui.io.landmarks.formats import FORMATS, format_for
-
     photo, titles = current_photo(session), format_titles()
     choice = choose_faces({photo: session.document.photos[photo]}, EVERY_FACE)
     if not choice.faces:
@@ -154,4 +141,4 @@ def _ask_for_file(session: Session) -> None:
         session.preferences.remember(FORMAT_PREFERENCE, key)
         save(session, target, choice.faces, key)
         if choice.outdated:
-            session.failed.emit(f"{photo.name}: faces that were marked before it changed are left out.")
+            session.warn(f"{photo.name}: faces that were marked before it changed are left out.")

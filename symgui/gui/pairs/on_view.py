@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QPainter
 
-from symgui.gui.panels.symmetry.tools import TOOLS, pair_marks
+from symgui.gui.pairs.tools import TOOLS, pair_marks
 from symgui.gui.session.session import Session
 from symgui.gui.view3d.head_view import HeadView
 from symgui.gui.widgets.photo_view import PhotoView

@@ -6,10 +6,10 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from symgui.gui.panels.annotate import loading, saving
-from symgui.gui.panels.annotate.menu import MENU, Command
-from symgui.gui.panels.annotate.save_all_dialog import ask_to_save_all
-from symgui.gui.panels.annotate.state import annotation_of
+from symgui.gui.anchors import loading, saving
+from symgui.gui.anchors.menu import MENU, Command
+from symgui.gui.anchors.save_all_dialog import ask_to_save_all
+from symgui.gui.anchors.state import annotation_of
 from symgui.gui.session.session import Session
 
 

@@ -1,25 +1,21 @@
 """Changing the project's scheme, and converting the faces that are marked."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
+from symgui.annotation.anchor_moves import AnchorFitter
 from symgui.errors import InputError
+from symgui.gui.anchors.state import Annotation
 from symgui.gui.dialogs.questions import ask
-from symgui.gui.panels.annotate.state import Annotation
+from symgui.gui.session.jobs import Job
 from symgui.gui.wording import counted
 from symgui.landmarks.anchors import Anchors
+from symgui.model.morphable import MorphableModel
+from symgui.photo.photo import Photo
 from symgui.project.anchor_edits import in_order
 from symgui.project.document import Document, Face, FaceRef
 from symgui.project.proposals import proposal_for, propose_faces
-
-if TYPE_CHECKING:
-    from symgui.gui.session.jobs import Job
-    from symgui.model.morphable import MorphableModel
-    from symgui.photo.photo import Photo
 
 _ALL, _ALL_TRIMMED, _THIS = "Convert All", "Convert All and Remove Those", "Only This Face"
 
@@ -45,8 +41,7 @@ def use_scheme(annotation: Annotation, document: Document) -> None:
 
     def work(job: Job) -> dict[FaceRef, Anchors]:
         converted = {}
-        for done, (ref, face) in enumerate(faces.items()):
-            job.progress(done, len(faces))
+        for ref, face in job.each(faces.items()):
             anchors: Anchors = {name: face.anchors[name] for name in names if name in face.anchors}
             with suppress(InputError):  # The photo is missing, or has too few points to propose any from.
                 if len(anchors) < len(names):
@@ -88,8 +83,6 @@ def _ask_which(faces: dict[FaceRef, Face], names: tuple[str, ...]) -> str | None
 
 def _completed(face: Face, photo: Photo, document: Document, model: MorphableModel) -> Anchors:
     """The detector knows the new points better than the 3D face does, if this face is its work."""
-    from symgui.annotation.anchor_moves import AnchorFitter
-
     proposals = propose_faces(photo, document, model) if face.confidence is not None else []
     proposed = proposal_for(replace(face, checked=True), [], proposals) or Face()
     fitter = AnchorFitter(model, photo.size, document.own_points)

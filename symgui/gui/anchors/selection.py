@@ -1,6 +1,6 @@
 """Choosing anchors with the keys."""
 
-from symgui.gui.panels.annotate.state import Annotation
+from symgui.gui.anchors.state import Annotation
 from symgui.project.anchor_edits import next_missing, placing_order
 
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from symgui.analysis.metrics import compare
 from symgui.arrays import Array
-from symgui.gui.view3d.layers import HEAT, RESIDUAL_RANGE
+from symgui.gui.view3d.layers import HEAT, RESIDUAL_RANGE, clay
 from symgui.gui.widgets.picture import Picture
 from symgui.gui.widgets.viewport import Box
 from symgui.photo.photo import Photo
 from symgui.render.parameters import Parameters
-from symgui.render.picture import bounding_window
+from symgui.render.picture import bounding_window, paint
 from symgui.render.scene import Scene
 
 _HEAT_OF_LEVEL = HEAT[np.minimum(np.arange(256) * 255 // RESIDUAL_RANGE, 255)]
@@ -30,6 +30,11 @@ class Frame:
     region_l1: dict[str, float]
     sharp: bool
     """No finer frame of these parameters is worth drawing."""
+
+    @property
+    def lit(self) -> bool:
+        """Until the light is fitted, the head is in clay and there is no difference or L1."""
+        return not self.parameters.light.is_untouched
 
     def unpainted(self) -> "Frame":
         """A copy without the screen-sized renderings that pictures gather as they are painted."""
@@ -49,16 +54,21 @@ def crop_to_face(whole: Scene, photo: Photo, longest: float) -> tuple[Scene, Arr
     camera = whole.parameters.camera.zoomed(1 / stride, (left, top), (width, height))
     scene = Scene(whole.model, replace(whole.parameters, camera=camera), like=whole)
     # Zooming changes nothing but the pixels.
-    scene.rotated, scene.colours = whole.rotated, whole.colours
+    scene.rotated = whole.rotated
+    if not whole.parameters.light.is_untouched:
+        scene.colours = whole.colours
     return scene, pixels, (left, top, left + stride * width, top + stride * height)
 
 
 def draw_frame(whole: Scene, photo: Photo, longest: float) -> Frame:
     scene, pixels, box = crop_to_face(whole, photo, longest)
+    sharp = round(box[2] - box[0]) == pixels.shape[1]
+    if whole.parameters.light.is_untouched:
+        in_clay = paint(scene, clay(scene))
+        return Frame(whole.parameters, Picture(in_clay, box), Picture(0 * in_clay, box), math.nan, {}, sharp)
     measured = compare(scene, pixels)
     drawn = measured.reconstruction
     pictures = Picture(drawn, box), Picture(_heat_map(drawn, pixels), box)
-    sharp = round(box[2] - box[0]) == pixels.shape[1]
     return Frame(whole.parameters, *pictures, measured.l1, measured.region_l1, sharp)
 
 

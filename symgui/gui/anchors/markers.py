@@ -11,7 +11,6 @@ from symgui.arrays import Array
 from symgui.gui import theme
 from symgui.landmarks.anchors import Anchor, Anchors, anchor_points
 
-RIM = QColor(0, 0, 0, 170)
 WARNING = QColor("#ff5ca8")
 _HIDDEN = QColor(205, 205, 205)
 _GLYPH_REACH = 7
@@ -29,14 +28,17 @@ def face_box(anchors: Anchors) -> QRectF:
 
 
 def _draw_lines(painter: QPainter, lines: list[QLineF], colour: QColor) -> None:
-    for pen in (QPen(RIM, 3.2), QPen(colour, 1.4)):
+    for pen in (QPen(theme.RIM, 3.2), QPen(colour, 1.4)):
         painter.setPen(pen)
         painter.drawLines(lines)
 
 
 def draw_ring(painter: QPainter, at: Array, radius: float, colour: QColor, dashed: bool = False) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for pen in (QPen(RIM, 3), QPen(colour, 1.5, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)):
+    for pen in (
+        QPen(theme.RIM, 3),
+        QPen(colour, 1.5, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine),
+    ):
         painter.setPen(pen)
         painter.drawEllipse(QPointF(*at), radius, radius)
 
@@ -63,7 +65,7 @@ def glyph(placed: bool, hidden: bool, radius: float, ratio: float) -> QImage:
             arms = np.array([(radius, radius), (radius, -radius)])
             _draw_lines(painter, [QLineF(*at - arm, *at + arm) for arm in arms], _HIDDEN)
         elif placed:
-            painter.setPen(QPen(RIM, 1))
+            painter.setPen(QPen(theme.RIM, 1))
             painter.setBrush(theme.colour("placed"))
             painter.drawEllipse(QPointF(*at), radius + 0.5, radius + 0.5)
         else:
@@ -91,7 +93,7 @@ def draw_label(painter: QPainter, at: Array, text: str) -> None:
     metrics = painter.fontMetrics()
     plate = QRectF(at[0], at[1] - metrics.height() / 2, metrics.horizontalAdvance(text) + 8, metrics.height())
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(RIM)
+    painter.setBrush(theme.RIM)
     painter.drawRoundedRect(plate, 3, 3)
     painter.setPen(Qt.GlobalColor.white)
     painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)

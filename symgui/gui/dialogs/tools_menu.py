@@ -1,0 +1,37 @@
+"""The menu entries for face models and for evaluation."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from symgui.gui.dialogs.models.model_file import ask_for_model
+from symgui.gui.panel_table import load
+from symgui.gui.session.session import Session
+
+
+def install(session: Session, window: QWidget) -> None:
+    def open_model() -> None:
+        if path := ask_for_model(window, "Open Model"):
+            session.models.use(path)
+
+    def open_dialog(name: str) -> None:
+        """Its libraries take half a second to import, which the window should not wait for."""
+        session.jobs.run("", lambda _: load(name), show)
+
+    def show(kind: type[QDialog]) -> None:
+        dialog = window.findChild(kind) or kind(session, window)  # type: ignore[arg-type]
+        dialog.show()
+        dialog.raise_()
+
+    add = partial(session.actions.add, "File", group="models")
+    add(
+        "Open &Model…", "Fit with a Basel, Surrey, FLAME, ICT-FaceKit or GNM model. Anchors are kept",
+        open_model, key="Ctrl+Shift+M",
+    )  # fmt: skip
+    models = partial(open_dialog, "dialogs.models.dialog:ModelsDialog")
+    add("Mode&ls…", "Look at, install, build and correct face models", models)
+    evaluation = partial(open_dialog, "dialogs.evaluation.dialog:EvaluationDialog")
+    session.actions.add(
+        "Fit", "&Evaluate a Data Set…", "Run the paper's experiments on photos of people under many lights",
+        evaluation, icon="flask-outline", group="last",
+    )  # fmt: skip

@@ -1,0 +1,1 @@
+"""Seeing and picking the symmetric pairs on any view of the face."""
