@@ -18,7 +18,7 @@ from tests.gui.work import hurry, weigh
 @pytest.fixture
 def held(qtbot, window, opened, settle, monkeypatch):
     """The solver has finished, and the playback is still at the first step."""
-    monkeypatch.setitem(playback.PACES, "Normal", 100_000)
+    monkeypatch.setitem(playback.PACES, "Normal", (100_000, 100_000))
     hurry(opened, 2)
     opened.playback.set_pace("Normal")
     opened.actions.named("Fit").trigger()
@@ -27,7 +27,7 @@ def held(qtbot, window, opened, settle, monkeypatch):
 
 
 def test_every_accepted_step_is_painted_in_order_in_both_views(window, opened, settle, monkeypatch):
-    monkeypatch.setitem(playback.PACES, "Normal", 1)  # Far quicker than the views can draw.
+    monkeypatch.setitem(playback.PACES, "Normal", (1, 1))  # Far quicker than the views can draw.
     opened.playback.set_pace("Normal")
     weights, hints, shared = window.workspaces.panel("Stage weights"), [], set()
     opened.display.changed.connect(lambda: hints.append((opened.display.step, window.toolbar.hint.text())))

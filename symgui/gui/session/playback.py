@@ -11,10 +11,14 @@ from symgui.gui.session.preferences import Preferences
 from symgui.gui.session.ui_state import ViewState
 from symgui.gui.timers import Later
 
-PACES = {"Step by step": 1000, "Slow": 250, "Normal": 65, "Fast": 25, "Instant": 0}
-"""Milliseconds a step. The first waits for the user, unless told to play."""
-_REST_STEPS = 4
-"""The start, and each stage's end, stay on show for this many steps' time."""
+PACES = {
+    "Step by step": (1000, 1000),
+    "Slow": (250, 600),
+    "Normal": (55, 280),
+    "Fast": (25, 100),
+    "Instant": (0, 0),
+}
+"""Milliseconds on show for a step, and for a stage's last. Step by step waits, unless told to play."""
 _LIVE_MS = 100
 """How often a running fit that is not being played shows its latest step."""
 _WAIT_MS = 8
@@ -82,11 +86,8 @@ class Playback(QObject):
                 self._timer.start(_LIVE_MS)
             return
         history = self._fitting.history
-        rows = [
-            row
-            for row, step in enumerate(self._display.history if history is None else history)
-            if row > self._row and step.accepted
-        ]
+        steps = self._display.history if history is None else history
+        rows = [row for row, step in enumerate(steps) if row > self._row and step.accepted]
         if any(is_drawing() for is_drawing in self.drawing) or (
             not rows and self._fitting.state == "running"
         ):
@@ -102,7 +103,9 @@ class Playback(QObject):
         self._display.show_row(row)
         history = self._fitting.history or self._display.history
         ends_stage = following is not None and history[following].stage != history[row].stage
-        self._timer.start(PACES[self.pace] * (_REST_STEPS if ends_stage or row == 0 else 1))
+        step, rest = PACES[self.pace]
+        # The eye needs longer to find the start. Meanwhile the solver has the interpreter to itself.
+        self._timer.start(2 * rest if row == 0 else rest if ends_stage else step)
         if self._pause_after == "step" or (self._pause_after and ends_stage):
             self.pause()
 

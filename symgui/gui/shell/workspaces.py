@@ -25,6 +25,8 @@ class Workspaces(QStackedWidget):
         self._layouts = {name: Layout(name) for name in WORKSPACES}
         self._panels: dict[str, QWidget] = {}
         self._on_top: dict[str, QDockWidget] = {}
+        self._revealed: set[str] = set()
+        self._reveal = Later(self, self._reveal_next, 5)
         self._floating: list[QDockWidget] = []
         self._unbuilt: list[Panel | str] = [*PANELS, *EXTENSIONS]
         self._imported: list[Panel | str] = []
@@ -77,6 +79,7 @@ class Workspaces(QStackedWidget):
         if self.currentWidget() is self._welcome:
             self._session.say("Open a photo first.")
             return
+        self._revealed.add(title)
         self.docks[title].show()
         self.docks[title].raise_()
         self.panel(title).setFocus()
@@ -136,7 +139,14 @@ class Workspaces(QStackedWidget):
             dock = self._on_top.get(title)
             if dock and not dock.isAncestorOf(panel):
                 dock.widget().layout().addWidget(panel)  # type: ignore[union-attr]
-            panel.setVisible(dock is not None)
+            panel.setVisible(dock is not None and title in self._revealed)
+            self._reveal.throttle()
+
+    def _reveal_next(self) -> None:
+        """Showing all the panels for the first time at once would stall the window for 50 to 80 ms."""
+        if title := next((t for t in self._on_top if t in self._panels and t not in self._revealed), None):
+            self._revealed.add(title)
+            self._place(title)
 
     def _most_urgent(self, items: list[Panel | str]) -> Panel | str:
         workspace = self._session.view.workspace
