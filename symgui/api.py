@@ -18,13 +18,13 @@ from symgui.fitting.request import FitRequest
 from symgui.fitting.result import Progress
 from symgui.io.atomic import check_writable
 from symgui.io.export.kinds import export_targets, folder_targets, sheet_files
-from symgui.io.landmarks.files import files_beside, largest_face, read_beside, read_sheet
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.photo.file import find_photos, read_photo
 from symgui.io.recipe_file import load_recipe
 from symgui.io.stamp import stamp_of
 from symgui.landmarks.anchors import Anchors
 from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.linking.reading import files_beside, largest_face, read_beside, read_sheet
 from symgui.model.morphable import MorphableModel
 from symgui.model_store.library import load_model, reference_to
 from symgui.model_store.places import model_inputs

@@ -15,15 +15,15 @@ from PIL import Image
 
 from symgui.errors import InputError
 from symgui.fitting.recipes import RECIPES
-from symgui.io.landmarks.files import read_all
 from symgui.io.landmarks.formats import FORMATS
 from symgui.io.landmarks.sheet import Sheet
-from symgui.io.landmarks.writing import prepare_landmarks, write_landmarks
 from symgui.io.pairs_file import read_pairs, write_pairs
 from symgui.io.photo.file import read_photo, read_thumbnail
 from symgui.io.recipe_file import load_recipe, write_recipe
 from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.schemes import FIVE_POINT
+from symgui.linking.reading import read_all
+from symgui.linking.writing import prepare_landmarks, write_landmarks
 from symgui.model.pairs import spread_pairs
 from symgui.model_store.library import load_model
 from tests.faces_on_file import blank_photo, scattered_face

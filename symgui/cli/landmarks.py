@@ -83,7 +83,7 @@ def convert(
     replace: ReplaceOption = False,
 ) -> None:
     """Convert landmarks to another format, and name any points that it cannot hold."""
-    from symgui.io.landmarks.files import read_all, read_folder, read_sheet
+    from symgui.linking.reading import read_all, read_folder, read_sheet
 
     errors: list[InputError] = []
     if not source.is_dir():
@@ -114,7 +114,7 @@ def _detected(path: Path, names: tuple[str, ...], all_faces: bool) -> "Sheet":
 
 
 def _write(out: Path, sheets: "list[Sheet]", to: str | None, replace: bool) -> None:
-    from symgui.io.landmarks.writing import inputs_of, prepare_landmarks
+    from symgui.linking.writing import inputs_of, prepare_landmarks
 
     files = prepare_landmarks(out, sheets, to)
     files.check(replace, inputs_of(sheets))

@@ -21,10 +21,10 @@ from symgui.fitting.pipeline import fit
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest
 from symgui.io.atomic import atomic_path
-from symgui.io.landmarks.files import files_beside, largest_face, read_beside
 from symgui.io.photo.file import read_photo
 from symgui.io.stamp import stamp_of
 from symgui.landmarks.anchors import Anchors
+from symgui.linking.reading import files_beside, largest_face, read_beside
 from symgui.model_store.library import load_model
 from symgui.photo.photo import Photo
 from symgui.render.parameters import Parameters

@@ -13,12 +13,12 @@ from PIL import Image
 from rich.console import Console
 from rich.table import Table
 
-from symgui.io.landmarks.files import read_all
 from symgui.io.landmarks.formats import FORMATS
 from symgui.io.landmarks.sheet import Sheet
-from symgui.io.landmarks.writing import write_landmarks
 from symgui.io.photo.file import list_photos, read_photo, read_thumbnail
 from symgui.io.samples import sample_portrait
+from symgui.linking.reading import read_all
+from symgui.linking.writing import write_landmarks
 from tests.faces_on_file import SIZE, scattered_face
 
 

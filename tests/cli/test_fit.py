@@ -13,8 +13,8 @@ from PIL import Image
 import symgui
 from symgui.cli.main import main
 from symgui.io.landmarks.sheet import Sheet
-from symgui.io.landmarks.writing import write_landmarks
 from symgui.io.samples import sample_portrait
+from symgui.linking.writing import write_landmarks
 from symgui.results.fit_folder import photo_folders
 
 

@@ -7,12 +7,12 @@ from typer.testing import CliRunner
 
 from symgui.cli.main import app
 from symgui.errors import InputError
-from symgui.io.landmarks.files import read_all, read_faces
 from symgui.io.photo.file import read_photo
 from symgui.io.samples import sample_portrait
 from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.detector.faces import detect_largest_face
 from symgui.landmarks.schemes import IBUG68
+from symgui.linking.reading import read_all, read_faces
 from tests.faces_on_file import blank_photo
 
 

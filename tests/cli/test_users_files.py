@@ -11,8 +11,8 @@ from typer.testing import CliRunner
 import symgui
 from symgui.cli.main import app, main
 from symgui.io.atomic import write_atomically
-from symgui.io.landmarks.files import assign_photos, files_beside
 from symgui.io.samples import sample_portrait
+from symgui.linking.reading import assign_photos, files_beside
 from tests.faces_on_file import SIZE, blank_photo, scattered_face
 
 

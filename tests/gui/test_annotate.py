@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from symgui.gui.anchors import loading, saving
 from symgui.gui.anchors.state import annotation_of
-from symgui.io.landmarks.files import read_faces
 from symgui.io.samples import sample_portrait
 from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.schemes import FIVE_POINT, IBUG68, SHORT
+from symgui.linking.reading import read_faces
 from tests.gui.work import answer
 
 Key, Held, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton

@@ -5,10 +5,10 @@ from PIL import Image
 from PySide6.QtCore import Qt
 
 from symgui.io.landmarks.sheet import Sheet
-from symgui.io.landmarks.writing import write_landmarks
 from symgui.io.photo.file import read_photo
 from symgui.landmarks.anchors import Anchor
 from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.linking.writing import write_landmarks
 from symgui.project.triage import status_of
 from tests.gui.dying_worker import DyingWork
 from tests.gui.work import hurry, portraits

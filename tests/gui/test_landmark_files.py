@@ -10,12 +10,12 @@ from PySide6.QtCore import Qt
 from symgui.gui.anchors import loading, saving
 from symgui.gui.anchors.save_all_dialog import SaveAllDialog
 from symgui.gui.anchors.scheme_dialog import SchemeDialog
-from symgui.io.landmarks.files import read_faces
 from symgui.io.landmarks.sheet import Sheet
-from symgui.io.landmarks.writing import write_landmarks
 from symgui.io.samples import sample_portrait
 from symgui.landmarks.anchors import Anchor, anchor_points
 from symgui.landmarks.schemes import SHORT
+from symgui.linking.reading import read_faces
+from symgui.linking.writing import write_landmarks
 from symgui.project import anchor_edits
 from symgui.project.export_choice import EVERY_FACE
 from tests.gui.test_annotate import Annotator

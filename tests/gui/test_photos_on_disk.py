@@ -14,9 +14,9 @@ from PIL import Image
 
 from symgui.gui.dialogs import export
 from symgui.gui.panels.images.commands import check_and_advance
-from symgui.io.project.survey import survey
 from symgui.io.stamp import stamp_of
 from symgui.landmarks.anchors import Anchor
+from symgui.linking.survey import survey
 from symgui.project.document import Document, Face
 from symgui.project.export_choice import EVERY_FACE, choose_faces
 from symgui.project.relinking import with_moves, with_observations

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from symgui.errors import InputError
-from symgui.io.landmarks.files import assign_photos, files_beside, read_all, read_faces
 from symgui.io.photo.file import read_photo
 from symgui.landmarks.anchors import Anchor, anchor_points
 from symgui.landmarks.detector.faces import detect_faces
 from symgui.landmarks.schemes import ALL_NAMES, FIVE_POINT, OFF_SURFACE, OUTLINE
+from symgui.linking.reading import assign_photos, files_beside, read_all, read_faces
 from tests.faces_on_file import blank_photo
 
 FIVE = [(100.5, 150.25), (200, 150), (150, 200), (110, 260), (190, 260)]

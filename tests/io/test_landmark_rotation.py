@@ -8,15 +8,15 @@ import pytest
 from PIL import Image
 
 from symgui.errors import InputError
-from symgui.io.landmarks.files import read_faces
 from symgui.io.landmarks.formats import FORMATS
 from symgui.io.landmarks.layouts import with_sides_swapped
 from symgui.io.landmarks.sheet import Sheet
-from symgui.io.landmarks.writing import write_landmarks
 from symgui.io.samples import sample_portrait
 from symgui.landmarks.anchors import anchor_points, anchors_from_points
 from symgui.landmarks.detector.faces import detect_largest_face
 from symgui.landmarks.schemes import FIVE_POINT, IBUG68
+from symgui.linking.reading import read_faces
+from symgui.linking.writing import write_landmarks
 from symgui.photo.photo import Photo
 from tests.faces_on_file import SIZE, scattered_face
 

@@ -8,12 +8,12 @@ from typer.testing import CliRunner
 
 from symgui.cli.main import app
 from symgui.errors import InputError
-from symgui.io.landmarks.files import files_beside, read_all, read_beside, read_faces, read_sheet
 from symgui.io.landmarks.formats import FORMATS
 from symgui.io.landmarks.sheet import Sheet
-from symgui.io.landmarks.writing import prepare_landmarks, write_landmarks
 from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.schemes import IBUG68
+from symgui.linking.reading import files_beside, read_all, read_beside, read_faces, read_sheet
+from symgui.linking.writing import prepare_landmarks, write_landmarks
 from tests.faces_on_file import blank_photo, scattered_face
 
 FIVE = "100 150\n200 150\n150 200\n110 260\n190 260\n"

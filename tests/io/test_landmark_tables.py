@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 from symgui.errors import InputError
-from symgui.io.landmarks.files import read_all, read_faces, read_sheet
-from symgui.io.landmarks.gathering import gather_faces
 from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.schemes import FIVE_POINT, IBUG68
+from symgui.linking.reading import gather_faces, read_all, read_faces, read_sheet
 from tests.faces_on_file import blank_photo
 
 POINTS = np.random.default_rng(0).integers(5, 295, (3, 68, 2))

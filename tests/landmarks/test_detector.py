@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 import pytest
 
-from symgui.io.landmarks.files import read_faces
 from symgui.io.photo.file import read_photo
 from symgui.io.samples import sample_photos, sample_portrait
 from symgui.landmarks.anchors import anchor_points
@@ -12,6 +11,7 @@ from symgui.landmarks.detector.calibration import shipped_calibration
 from symgui.landmarks.detector.crops import Cropper, RotatedBox
 from symgui.landmarks.detector.faces import detect_faces, detect_largest_face
 from symgui.landmarks.schemes import ALL_NAMES
+from symgui.linking.reading import read_faces
 from symgui.photo.photo import Photo
 from symgui.training.london import landmark_error, read_people
 

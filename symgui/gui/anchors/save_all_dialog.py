@@ -20,7 +20,7 @@ from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.gui.widgets.controls import choice_box, described, plain_label, with_browser
 from symgui.gui.wording import counted, listed
-from symgui.io.landmarks.writing import LandmarkFiles
+from symgui.linking.writing import LandmarkFiles
 from symgui.project.export_choice import CHECKED, EVERY_FACE, WORKED_ON, ExportChoice, choose_faces
 from symgui.project.own_schemes import mixed_photos
 

@@ -14,11 +14,11 @@ from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.gui.wording import counted, listed
 from symgui.io.landmarks.formats import FORMATS, format_for
-from symgui.io.landmarks.neighbours import stem_and_face
 from symgui.io.landmarks.sheet import Sheet
-from symgui.io.landmarks.writing import LandmarkFiles, prepare_landmarks
 from symgui.io.stamp import stamps_of
 from symgui.landmarks.anchors import Anchors
+from symgui.linking.neighbours import stem_and_face
+from symgui.linking.writing import LandmarkFiles, prepare_landmarks
 from symgui.project.export_choice import EVERY_FACE, choose_faces
 from symgui.project.loading import with_sources
 

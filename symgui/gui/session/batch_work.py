@@ -7,9 +7,9 @@ from symgui.analysis.assessment import assess
 from symgui.errors import InputError
 from symgui.fitting.pipeline import fit
 from symgui.fitting.result import FitResult
-from symgui.io.landmarks.files import read_beside
 from symgui.io.photo.file import read_photo
 from symgui.io.stamp import file_state, stamp_of, stamps_of
+from symgui.linking.reading import read_beside
 from symgui.model.morphable import MorphableModel
 from symgui.model_store.library import find_model
 from symgui.photo.photo import Photo

@@ -1,1 +1,1 @@
-"""Other tools' landmark files, one format a file. Start from `files`."""
+"""Other tools' landmark files, one format a file. Start from `formats`."""

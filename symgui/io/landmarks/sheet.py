@@ -107,11 +107,6 @@ def row_anchors(rows: Sequence[Row], offset: float) -> list[Anchor | None]:
     return [cell_anchor(row.cells[0], row.cells[1], row.line, offset) for row in rows]
 
 
-def count_outside(face: Anchors, size: tuple[int, int]) -> int:
-    """Hidden points may lie anywhere."""
-    return sum(not (a.hidden or (0 <= a.x <= size[0] and 0 <= a.y <= size[1])) for a in face.values())
-
-
 def bounds(points: Iterable[tuple[float, float]]) -> tuple[float, float, float, float]:
     """Left, top, width and height."""
     xs, ys = zip(*points, strict=True)

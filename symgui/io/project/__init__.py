@@ -1,1 +1,1 @@
-"""The project file, and its comparison with the photos on disk."""
+"""The project file."""

@@ -5,6 +5,7 @@ import re
 import time
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -101,6 +102,10 @@ class Folder:
 
     def _has_photo(self, stem: str) -> bool:
         return any(name.rpartition(".")[0] == stem for name in self._photos.get(folded(stem), []))
+
+
+Folders = Callable[[Path], Folder]
+"""Lists each folder only once in a job over many photos."""
 
 
 def folder_at(path: Path) -> Folder:

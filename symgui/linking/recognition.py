@@ -7,11 +7,11 @@ from typing import Literal
 
 from symgui.errors import InputError
 from symgui.io.landmarks.formats import GENERAL_SUFFIXES, LANDMARK_SUFFIXES, parse
-from symgui.io.landmarks.matching import Contents
 from symgui.io.landmarks.sheet import NoPoints, NotLandmarks
 from symgui.io.stamp import file_state
 from symgui.io.text_file import error_context
 from symgui.landmarks.anchors import FEWEST_ANCHORS
+from symgui.linking.matching import Contents
 
 _WORTH_REMEMBERING = 100_000
 

@@ -1,17 +1,24 @@
-"""Pairs the entries of a landmark file with photos, and checks that they belong together."""
+"""Decides which entry of a landmark file is a photo's, and which photo is an entry's."""
 
+import filecmp
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import msgspec
-
-from symgui.io.landmarks.neighbours import Folder, folded, person_of, photo_stem, plain_id
-from symgui.io.landmarks.sheet import NoPoints, Sheet, count_outside, named_photo
-from symgui.io.landmarks.stored_pixels import from_unmarked
-from symgui.io.photo.file import read_size_and_orientation
+from symgui.io.landmarks.sheet import NoPoints, Sheet, joined, named_photo
 from symgui.io.text_file import ContentError
+from symgui.linking.laying import laid_on, upright
+from symgui.linking.neighbours import (
+    Folder,
+    Folders,
+    folded,
+    is_file,
+    person_of,
+    photo_stem,
+    plain_id,
+    stem_and_face,
+)
 
 
 class SheetIndex:
@@ -107,7 +114,7 @@ def _merged(parts: list[Sheet]) -> Sheet:
 
 
 def likeness(sheet: Sheet, photo: Path) -> tuple[int, ...]:
-    """A score for each part of the path, from the name backwards. Saying no more beats saying otherwise."""
+    """A score for each part of the path, from the name backwards. A missing part beats a different one."""
     assert sheet.photo is not None
     pairs = zip(sheet.photo.parts[::-1], photo.absolute().parts[::-1], strict=False)
     return (
@@ -116,41 +123,75 @@ def likeness(sheet: Sheet, photo: Path) -> tuple[int, ...]:
     )
 
 
-def upright(sheet: Sheet) -> Sheet:
-    """The sheet with y counting down."""
-    if not sheet.from_bottom:
+def entry_for(index: SheetIndex, path: Path, photo: Path, folders: Folders) -> Sheet | None:
+    if sheet := index.find(photo, folders(photo.parent)):
+        return None if _is_anothers(sheet, path, photo) else sheet
+    only = index.sheets[0]
+    if len(index.sheets) > 1:
+        return None
+    if only.photo is None:
+        return only
+    # A file that was renamed along with its photo has the old name inside, and no photo has that name now.
+    if named_after(path, photo) and not (
+        _photo_named(only, only.photo, path, folders) or folders(photo.parent).photo(only.photo.name)
+    ):
+        return _renamed(only, photo)
+    return None
+
+
+def located(sheet: Sheet, path: Path, folders: Folders, alone: bool) -> Sheet:
+    photo = _photo_named(sheet, sheet.photo, path, folders) if sheet.photo else None
+    stem, number = (path.stem, 1) if folders(path.parent).photo(path.stem) else stem_and_face(path.stem)
+    if photo is None and alone and (photo := folders(path.parent).photo(stem)):
+        sheet = _renamed(sheet, photo)
+    if sheet.photo is None:
+        check_one_photo(sheet, path, photo)
+        sheet = replace(joined({number: sheet}), photo=Path(stem))
+    assert sheet.photo is not None
+    return laid_on(sheet, photo) if photo else upright(replace(sheet, photo=path.parent / sheet.photo))
+
+
+def check_one_photo(sheet: Sheet, path: Path, photo: Path | None) -> None:
+    """Rows with no photo's name, or with one person's ID, may be from as many photos as there are rows."""
+    if (
+        sheet.by_id
+        and len(sheet.faces) > 1
+        and not sheet.numbers
+        and not (photo and named_after(path, photo))
+    ):
+        whose = f" for {sheet.photo.name}" if sheet.photo else ""
+        raise ContentError(
+            f"has {len(sheet.faces)} sets of points{whose}, and does not say which photo each is for; "
+            "add the photos' names"
+        )
+
+
+def named_after(path: Path, photo: Path) -> bool:
+    stems = {folded(path.stem), folded(stem_and_face(path.stem)[0])}
+    return folded(photo.stem) in stems or folded(photo.name) in stems
+
+
+def _renamed(sheet: Sheet, photo: Path) -> Sheet:
+    if sheet.photo is None or sheet.by_id:
         return sheet
-    if sheet.size is None:
-        photo = sheet.photo.name if sheet.photo else "its photo"
-        raise ContentError(
-            f"its y counts up from the bottom, so the height of {photo} is needed; put it beside"
-        )
-    height = sheet.size[1]
-    faces = [
-        {name: msgspec.structs.replace(anchor, y=height - anchor.y) for name, anchor in face.items()}
-        for face in sheet.faces
-    ]
-    return replace(sheet, faces=faces, from_bottom=False)
+    return sheet.noting(f"it names {sheet.photo.name}, which is not there, and is used for {photo.name}")
 
 
-def laid_on(sheet: Sheet, photo: Path) -> Sheet:
-    """The sheet on this photo. Refuses points that cannot have been made on it."""
-    size, orientation = read_size_and_orientation(photo)
-    sheet, (width, height) = from_unmarked(sheet, photo, size, orientation), size
-    actual = f"{photo.name} is {width} x {height}"
-    if sheet.size and sheet.size != size:
-        cause = "turned" if sheet.size == (height, width) else "resized or cropped"
-        raise ContentError(
-            f"is for a photo of {sheet.size[0]} x {sheet.size[1]}, but {actual}; was it {cause}?"
-        )
-    sheet = upright(replace(sheet, photo=photo, size=size, frame="upright", orientation=orientation))
-    for face in sheet.faces:
-        points = [(anchor.x, anchor.y) for anchor in face.values() if not anchor.hidden]
-        outside = count_outside(face, size)
-        if 2 * outside > len(points):
-            raise ContentError(
-                f"does not fit the photo: {outside} of {len(points)} points lie outside, as {actual}"
-            )
-        if len(set(points)) > 2 and all(abs(x) < 2 and abs(y) < 2 for x, y in points):
-            raise ContentError("its points seem to be fractions of the photo's size; they must be in pixels")
-    return sheet
+def _is_anothers(sheet: Sheet, path: Path, photo: Path) -> bool:
+    """Whether the entry is for `anna/front.jpg`, which is there and is no copy of this `ben/front.jpg`."""
+    assert sheet.photo is not None
+    if min(likeness(sheet, photo)[1:]) >= 0:
+        return False
+    places = (path.parent / sheet.photo, photo.absolute().parent.parent.joinpath(*sheet.photo.parts[-2:]))
+    named = next(filter(is_file, places), None)
+    return named is not None and is_file(photo) and not filecmp.cmp(named, photo, shallow=False)
+
+
+def _photo_named(sheet: Sheet, name: Path, path: Path, folders: Folders) -> Path | None:
+    """Look for the photo where the file says, then beside the file."""
+    named = path.parent / name
+    if photo_stem(named) != named.name and is_file(named):
+        return named
+    beside = folders(path.parent)
+    found = folders(named.parent).photo(named.name) or beside.photo(named.name)
+    return found or (beside.only_photo_of(named.name) if sheet.by_id else None)

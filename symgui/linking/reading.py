@@ -1,22 +1,22 @@
 """Reads landmark files of any format, into photo pixels and our names."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from symgui.errors import InputError
-from symgui.io.landmarks.entries import Folders, check_one_photo, entry_for, located, named_after
 from symgui.io.landmarks.formats import LANDMARK_SUFFIXES, ONE_FACE_SUFFIXES
 from symgui.io.landmarks.layouts import listed
-from symgui.io.landmarks.matching import laid_on, likeness
-from symgui.io.landmarks.neighbours import Folder, folder_at
-from symgui.io.landmarks.recognition import contents_of, verdict_on
 from symgui.io.landmarks.sheet import Sheet, joined
 from symgui.io.photo.file import list_photos
 from symgui.io.text_file import ContentError, error_context
 from symgui.landmarks.anchors import Anchors, anchor_points
+from symgui.linking.laying import laid_on
+from symgui.linking.matching import check_one_photo, entry_for, likeness, located, named_after
+from symgui.linking.neighbours import Folder, Folders, folded, folder_at, stem_and_face
+from symgui.linking.recognition import contents_of, verdict_on
 
 
 def read_faces(path: str | Path, photo: str | Path | None = None) -> list[Anchors]:
@@ -28,18 +28,14 @@ def largest_face(sheet: Sheet) -> Anchors:
     return dict(max(sheet.faces, key=lambda face: anchor_points(face).var(axis=0).sum()))
 
 
-def read_sheet(path: Path, photo: Path | None = None) -> Sheet:
+def read_sheet(path: Path, photo: Path | None = None, folders: Folders | None = None) -> Sheet:
     """The file's entry for `photo`. Without a photo, the file must cover just one."""
     if photo is None:
         first, *others = read_all(path)
         if others:
             raise InputError(f"{path}: covers {len(others) + 1} photos; say which is meant")
         return first
-    return read_for(path, photo, cache(folder_at))
-
-
-def read_for(path: Path, photo: Path, folders: Folders) -> Sheet:
-    """`read_sheet` for one of many photos. `folders` saves listing their folder for each."""
+    folders = folders or cache(folder_at)
     with error_context(path):
         index = contents_of(path).index_for(folders(photo.parent))
         sheet = entry_for(index, path, photo, folders)
@@ -68,7 +64,7 @@ def read_folder(path: Path) -> tuple[list[Sheet], list[InputError]]:
     folders, sheets, errors = cache(folder_at), [], []
     for photo in list_photos(path):
         try:
-            if sheet := _read_beside(photo, folders):
+            if sheet := read_beside(photo, folders):
                 sheets.append(sheet)
         except InputError as error:
             errors.append(error)
@@ -113,16 +109,13 @@ def files_beside(photo: Path) -> list[Path]:
     return list(_beside(photo, folder_at(photo.parent))[0].values())
 
 
-def read_beside(photo: Path) -> Sheet | None:
+def read_beside(photo: Path, folders: Folders | None = None) -> Sheet | None:
     """Every face of the landmark files beside the photo. None if there is no such file."""
-    return _read_beside(photo, cache(folder_at))
-
-
-def _read_beside(photo: Path, folders: Folders) -> Sheet | None:
+    folders = folders or cache(folder_at)
     chosen, others = _beside(photo, folders(photo.parent))
     if not chosen:
         return None
-    sheet = joined({number: read_for(path, photo, folders) for number, path in chosen.items()})
+    sheet = joined({number: read_sheet(path, photo, folders) for number, path in chosen.items()})
     first = sheet.sources[0].name
     return sheet.noting(*(f"{path.name} is passed over, because {first} is read." for path in others))
 
@@ -143,5 +136,49 @@ def _beside(photo: Path, folder: Folder) -> tuple[dict[int, Path], Sequence[Path
 
 
 def _sourced(sheet: Sheet, path: Path) -> Sheet:
-    """Readers word a note as they do a fault, without the file's name."""
+    """Put the file's name before each note, as `error_context` does for errors."""
     return replace(sheet, sources=(path,), notes=tuple(f"{path.name}: {note}." for note in sheet.notes))
+
+
+def gather_faces(
+    files: Sequence[Path], photos: Sequence[Path], on_progress: Callable[[int, int], object]
+) -> tuple[dict[Path, Sheet], list[InputError]]:
+    """The faces of each photo that `files` cover, and the faults of those files that could not be used."""
+    by_stem = defaultdict(list)
+    for photo in photos:
+        by_stem[folded(photo.stem)].append(photo)
+        by_stem[folded(photo.name)].append(photo)
+    found: dict[Path, dict[int, Sheet]] = defaultdict(dict)
+    errors: list[InputError] = []
+    folders = cache(folder_at)
+    for done, file in enumerate(files):
+        stem, number = (file.stem, 1) if folded(file.stem) in by_stem else stem_and_face(file.stem)
+        try:
+            namesakes = by_stem.get(folded(stem))
+            covered, doubts = (
+                (_namesakes(file, stem, namesakes), []) if namesakes else assign_photos(file, photos)
+            )
+            errors += doubts
+            if not covered and not doubts:
+                raise InputError(f"{file}: has no points for any of the open photos")
+        except InputError as error:
+            errors.append(error)
+            continue
+        for photo in covered:
+            on_progress(done, len(files))
+            try:
+                if number in found[photo]:
+                    raise InputError(f"{file}: is left out, because another file has {photo.name}'s points")
+                found[photo][number] = read_sheet(file, photo, folders)
+            except InputError as error:
+                errors.append(error)
+    return {photo: joined(parts) for photo, parts in found.items() if parts}, errors
+
+
+def _namesakes(file: Path, stem: str, photos: list[Path]) -> list[Path]:
+    """Of the photos with the file's stem, the one that it is for."""
+    chosen = [photo for photo in photos if photo.parent == file.parent] or photos
+    chosen = [photo for photo in chosen if photo.stem == stem] or chosen
+    if len(chosen) > 1:
+        raise InputError(f"{file}: could be for {chosen[0]} or for {chosen[1]}; load it for one photo")
+    return chosen

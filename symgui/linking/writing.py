@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -12,11 +12,11 @@ from symgui.errors import InputError
 from symgui.io.atomic import write_together
 from symgui.io.landmarks.formats import Format, format_for, parse
 from symgui.io.landmarks.layouts import closest_layout
-from symgui.io.landmarks.neighbours import Folder, face_file, folded, is_file, photo_stem, stem_and_face
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.overwrite import check_not_inputs, check_targets, existing
 from symgui.io.photo.file import PHOTO_SUFFIXES, read_size_and_orientation
 from symgui.io.text_file import ContentError, error_context
+from symgui.linking.neighbours import Folder, Folders, face_file, folded, is_file, photo_stem, stem_and_face
 
 _KEEP_TOGETHER = "Folder names are not written, so dlib and labelme need these files beside their photos."
 
@@ -155,7 +155,7 @@ def _files(path: Path, sheets: list[Sheet], kind: Format) -> Iterator[tuple[Path
             yield file, [_with_lines(alone, file) if kind.suffix == ".tem" else alone]
 
 
-def _is_part(sheet: Sheet, folders: Callable[[Path], Folder]) -> bool:
+def _is_part(sheet: Sheet, folders: Folders) -> bool:
     """Whether it was read from only one of the files of a photo's faces."""
     if len(sheet.sources) != 1:
         return False
@@ -165,7 +165,7 @@ def _is_part(sheet: Sheet, folders: Callable[[Path], Folder]) -> bool:
     return bool(numbers - {1})
 
 
-def _stale(path: Path, sheet: Sheet, folders: Callable[[Path], Folder]) -> list[Path]:
+def _stale(path: Path, sheet: Sheet, folders: Folders) -> list[Path]:
     """Also a face's file under another spelling, such as `.PTS`, where that is a second file."""
     present = dict(sheet.numbered())
     return [

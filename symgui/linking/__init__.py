@@ -1,0 +1,1 @@
+"""Which files on disk belong to which photo. The formats themselves are in `io`."""
