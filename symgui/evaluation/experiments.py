@@ -59,17 +59,17 @@ def evaluate(
     output.check()
     check_writable(store.folder)
 
+    tasks = enrolments + probes
+
     def report(done: int, step: str) -> None:
         if should_stop():
             raise Cancelled
-        on_progress(done, len(enrolments) + len(probes), step)
+        on_progress(done, len(tasks), step)
 
     # The gallery comes first, since a probe's record needs its gallery photo's fit.
     failures = _complete(store, [enrolments, probes], jobs or core_count(), report, should_stop)
-    report(len(enrolments) + len(probes), "Writing the report")
-    scores = [
-        score for recipe in chosen for score in score_recipe(store, enrolments + probes, recipe, failures)
-    ]
+    report(len(tasks), "Writing the report")
+    scores = [score for recipe in chosen for score in score_recipe(store, tasks, recipe, failures)]
     evaluation = Evaluation(
         folder=folder,
         out=out,
@@ -80,7 +80,7 @@ def evaluate(
         summary=summarise([score for score in scores if not score.shot.in_gallery]),
         without_gallery=tuple(sorted(scored - set(fronts))),
         passed_over=tuple(unused),
-        notes=tuple((task.shot.path, note) for task in enrolments + probes for note in store.notes(task)),
+        notes=tuple((task.shot.path, note) for task in tasks for note in store.notes(task)),
     )
     write_report(evaluation, example_fits(loaded, store, probes), output)
     return evaluation

@@ -1,10 +1,9 @@
 """Fits one photo under each recipe, and keeps what scoring needs on disk, so that a run can resume."""
 
 import hashlib
-import json
 import os
-import zipfile
-from dataclasses import dataclass, fields
+import zlib
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -20,8 +19,9 @@ from symgui.evaluation.shots import Shot
 from symgui.fitting.pipeline import fit
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest
-from symgui.io.atomic import atomic_path
+from symgui.io.atomic import write_atomically
 from symgui.io.photo.file import read_photo
+from symgui.io.project.records import pack, unpack
 from symgui.io.stamp import stamp_of
 from symgui.landmarks.anchors import Anchors
 from symgui.linking.reading import files_beside, largest_face, read_beside
@@ -69,15 +69,13 @@ class Store:
     def path(self, task: Task, recipe: Recipe) -> Path:
         photos = [shot.path for shot in (task.shot, task.gallery) if shot]
         inputs = (_CODE, self.model_version, recipe, [*map(_stamps, photos)], task.shot.angles)
-        return self.folder / f"{hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:24]}.npz"
+        return self.folder / f"{hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:24]}.record"
 
     def read(self, task: Task, recipe: Recipe) -> Record | None:
         """None if there is none, or it is damaged."""
         try:
-            with self.path(task, recipe).open("rb") as file, np.load(file) as arrays:
-                values = {item.name: arrays[item.name][()] for item in fields(Record)}
-            return Record(**{**values, "parameters": Parameters.from_plain(json.loads(values["parameters"]))})
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+            return unpack(self.path(task, recipe).read_bytes(), Record)
+        except (OSError, ValueError, zlib.error, msgspec.DecodeError):
             return None
 
     def is_complete(self, task: Task) -> bool:
@@ -102,11 +100,8 @@ class Store:
                 record = self._measure(task, photo, anchors, recipe)
             except InputError as error:
                 failures[recipe.name] = str(error)
-                continue
-            with atomic_path(self.path(task, recipe)) as scratch:
-                np.savez_compressed(
-                    scratch, **{**vars(record), "parameters": json.dumps(record.parameters.to_plain())}
-                )
+            else:
+                write_atomically(self.path(task, recipe), pack(record))
         return failures
 
     def _measure(self, task: Task, photo: Photo, anchors: Anchors, recipe: Recipe) -> Record:

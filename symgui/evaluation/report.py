@@ -51,6 +51,9 @@ class Evaluation:
     def page(self) -> Path:
         return self.out / PAGE
 
+    def name_of(self, photo: Path) -> str:
+        return photo.relative_to(self.folder).as_posix()
+
     @property
     def failures(self) -> list[Score]:
         return [score for score in self.scores if score.failure]
@@ -94,22 +97,19 @@ def _cells(estimate: Estimate) -> list[object]:
     return [_cell(number) for number in (estimate.value, *estimate.interval)]
 
 
-def _photo_name(evaluation: Evaluation, score: Score) -> str:
-    return score.shot.path.relative_to(evaluation.folder).as_posix()
-
-
 def _photo_rows(evaluation: Evaluation) -> Iterable[Sequence[object]]:
     names = [item.name for item in fields(Score)[1:]]
     yield ["photo", "person", "light", "role", *names]
     for score in evaluation.scores:
         shot = score.shot
-        described = (
-            _photo_name(evaluation, score),
+        role = "gallery" if shot.in_gallery else "probe"
+        yield [
+            evaluation.name_of(shot.path),
             shot.person,
             shot.light,
-            "gallery" if shot.in_gallery else "probe",
-        )
-        yield [*described, *(_cell(getattr(score, name)) for name in names)]
+            role,
+            *(_cell(getattr(score, name)) for name in names),
+        ]
 
 
 def _light_rows(summary: Summary) -> Iterable[Sequence[object]]:
@@ -143,17 +143,6 @@ def _comparison(summary: Summary, recipe: str, baseline: str) -> list[Html]:
     ]
 
 
-def _examples(summary: Summary) -> list[Html]:
-    """The page is what gets passed on, so it holds none of the data set's photos."""
-    columns = f"a photo, then the fit and the albedo under {', '.join(summary.recipes)}"
-    return [
-        tag("h2", "Figure 1. Example fits"),
-        tag(
-            "p", f"It shows people of the data set, so it is kept apart, in {_EXAMPLES}. A row has {columns}."
-        ),
-    ]
-
-
 def _page(evaluation: Evaluation, figures: dict[str, str], has_examples: bool) -> str:
     summary = evaluation.summary
     headings, *rows = summary.table()
@@ -161,16 +150,19 @@ def _page(evaluation: Evaluation, figures: dict[str, str], has_examples: bool) -
     for recipe, baseline in summary.comparisons:
         parts += _comparison(summary, recipe, baseline)
     if has_examples:
-        parts += _examples(summary)
+        # The page is what gets passed on, so it holds none of the data set's photos.
+        apart = f"It shows people of the data set, so it is kept apart, in {_EXAMPLES}."
+        row = f"A row has a photo, then the fit and the albedo under {', '.join(summary.recipes)}."
+        parts += [tag("h2", "Figure 1. Example fits"), tag("p", f"{apart} {row}")]
     for name, heading in _PLOTS.values():
         if name in figures:
             parts += [tag("h2", heading), Html(figures[name])]
-    failures = [(_photo_name(evaluation, s), s.recipe, s.failure) for s in evaluation.failures]
+    failures = [(evaluation.name_of(s.shot.path), s.recipe, s.failure) for s in evaluation.failures]
     parts.append(tag("h2", "Failed fits"))
     parts.append(table(failures, ("Photo", "Recipe", "Cause")) if failures else tag("p", "None."))
     if people := ", ".join(evaluation.without_gallery):
         parts.append(tag("p", f"These people have no gallery photo, so their probes are misses: {people}."))
     if evaluation.passed_over:
-        names = ([path.relative_to(evaluation.folder).as_posix()] for path in evaluation.passed_over)
+        names = ([evaluation.name_of(path)] for path in evaluation.passed_over)
         parts += [tag("h2", "Photos that do not follow the naming, and were not used"), table(names)]
     return page("Evaluation", *parts)

@@ -55,17 +55,17 @@ def score_recipe(store: Store, tasks: Sequence[Task], recipe: Recipe, failures: 
         return Score(
             shot,
             recipe.name,
-            doubt=str(record.doubt),
-            l1=float(record.l1),
+            doubt=record.doubt,
+            l1=record.l1,
             light_error=nan if truth is None else _degrees_between(truth, record.parameters.light.direction),
-            albedo_asymmetry=float(record.albedo_asymmetry),
+            albedo_asymmetry=record.albedo_asymmetry,
             match_by_coefficients=_best_match(record.parameters.identity.coefficients(), coefficients),
             match_by_identity=_best_match(record.identity, identities),
             albedo_drift=albedo_drift,
             photo_drift=photo_drift,
             relit_l1=float(record.relighting[0]),
             unchanged_l1=float(record.relighting[1]),
-            seconds=float(record.seconds),
+            seconds=record.seconds,
         )
 
     return [score(task.shot, store.read(task, recipe)) for task in tasks]

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -90,7 +90,7 @@ def choose_people(shots: Collection[Shot], wanted: str | None) -> set[str]:
     chosen: set[str] = set()
     for item in filter(None, map(str.strip, re.split("[,;]", wanted or ""))):
         named = {person for person in people if person.casefold() == item.casefold()}
-        if not (named := named or set(filter(_in_range(item), people))):
+        if not (named := named or _in_range(item, people)):
             first, last = min(people), max(people)
             raise InputError(
                 f"people: {item!r} names nobody in the folder, whose people run from {first} to {last}"
@@ -99,10 +99,10 @@ def choose_people(shots: Collection[Shot], wanted: str | None) -> set[str]:
     return chosen or people
 
 
-def _in_range(item: str) -> Callable[[str], bool]:
+def _in_range(item: str, people: set[str]) -> set[str]:
     bounds = re.fullmatch(r"(\d{1,9})(?:\s*-\s*(\d{1,9}))?", item)
     numbers = range(int(bounds[1]), int(bounds[2] or bounds[1]) + 1) if bounds else range(0)
-    return lambda person: person.isdecimal() and int(person) in numbers
+    return {person for person in people if person.isdecimal() and int(person) in numbers}
 
 
 def _photos_under(folder: Path) -> list[Path]:

@@ -158,30 +158,22 @@ class Summary:
 
 def summarise(probes: Sequence[Score]) -> Summary:
     resampler = Resampler(sorted({score.shot.person for score in probes}))
-    recipes = tuple(dict.fromkeys(score.recipe for score in probes))
+    by_recipe: dict[str, list[Score]] = {}
+    for score in probes:
+        by_recipe.setdefault(score.recipe, []).append(score)
     ordered = sorted(probes, key=lambda score: (score.shot.angles or (), score.shot.light.zfill(12)))
     lights = tuple(dict.fromkeys(score.shot.light for score in ordered))
-    groups: dict[str, dict[str, list[Score]]] = {
-        recipe: {light: [] for light in lights} for recipe in recipes
-    }
-    for score in probes:
-        groups[score.recipe][score.shot.light].append(score)
-
     overall, by_light = {}, {}
     for key, metric in METRICS.items():
-        estimates = {
-            recipe: resampler.estimate(metric, [score for score in probes if score.recipe == recipe])
-            for recipe in recipes
-        }
+        estimates = {recipe: resampler.estimate(metric, own) for recipe, own in by_recipe.items()}
         if not all(np.isnan(estimate.value) for estimate in estimates.values()):
             overall[key] = estimates
             if not metric.hard_only:
                 by_light[key] = {
-                    recipe: [resampler.estimate(metric, group) for group in groups[recipe].values()]
-                    for recipe in recipes
+                    recipe: [
+                        resampler.estimate(metric, [s for s in own if s.shot.light == at]) for at in lights
+                    ]
+                    for recipe, own in by_recipe.items()
                 }
-    succeeded = {
-        recipe: [not score.failure for score in probes if score.recipe == recipe] for recipe in recipes
-    }
-    fitted = {recipe: (sum(each), len(each)) for recipe, each in succeeded.items()}
-    return Summary(recipes, lights, overall, by_light, fitted)
+    fitted = {recipe: (sum(not s.failure for s in own), len(own)) for recipe, own in by_recipe.items()}
+    return Summary(tuple(by_recipe), lights, overall, by_light, fitted)

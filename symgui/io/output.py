@@ -104,7 +104,7 @@ def _owners(receipts: sqlite3.Connection, path: Path) -> set[str]:
 
 
 def _content(path: Path) -> bytes:
-    return bytes.fromhex(stamp_of(path)) if os.path.isfile(path) else b""  # noqa: PTH113
+    return bytes.fromhex(stamp_of(path)) if os.path.isfile(path) else b""
 
 
 def _place(path: Path) -> bytes:

@@ -9,6 +9,7 @@ import numpy as np
 from symgui.io.landmarks.layouts import face_pose, with_sides_swapped
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.landmarks.stored_pixels import turned
+from symgui.io.photo.exif import turned_size
 from symgui.io.photo.file import read_photo, read_size_and_orientation
 from symgui.io.text_file import ContentError
 from symgui.landmarks.anchors import Anchors, anchor_points
@@ -63,7 +64,7 @@ def _from_unmarked(sheet: Sheet, photo: Path, size: tuple[int, int], orientation
     """Unmarked points may be upright or as stored. The first test that only one reading passes decides."""
     if sheet.frame == "upright" or orientation == 1:
         return sheet
-    stored_size = (size[1], size[0]) if orientation > 4 else size
+    stored_size = turned_size(size, orientation)
     rotated = turned(sheet, orientation, stored_size)
     if orientation in _MIRRORING:
         # Whoever marked the stored picture saw a mirror image, and may have named its sides so.

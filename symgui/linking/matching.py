@@ -4,6 +4,7 @@ import filecmp
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from os.path import isfile
 from pathlib import Path
 
 from symgui.io.landmarks.sheet import NoPoints, Sheet, joined, named_photo
@@ -13,7 +14,6 @@ from symgui.linking.neighbours import (
     Folder,
     Folders,
     folded,
-    is_file,
     person_of,
     photo_stem,
     plain_id,
@@ -183,14 +183,14 @@ def _is_anothers(sheet: Sheet, path: Path, photo: Path) -> bool:
     if min(likeness(sheet, photo)[1:]) >= 0:
         return False
     places = (path.parent / sheet.photo, photo.absolute().parent.parent.joinpath(*sheet.photo.parts[-2:]))
-    named = next(filter(is_file, places), None)
-    return named is not None and is_file(photo) and not filecmp.cmp(named, photo, shallow=False)
+    named = next(filter(isfile, places), None)
+    return named is not None and isfile(photo) and not filecmp.cmp(named, photo, shallow=False)
 
 
 def _photo_named(sheet: Sheet, name: Path, path: Path, folders: Folders) -> Path | None:
     """Look for the photo where the file says, then beside the file."""
     named = path.parent / name
-    if photo_stem(named) != named.name and is_file(named):
+    if photo_stem(named) != named.name and isfile(named):
         return named
     beside = folders(path.parent)
     found = folders(named.parent).photo(named.name) or beside.photo(named.name)

@@ -47,11 +47,6 @@ def stem_and_face(stem: str) -> tuple[str, int]:
     return (later[1], int(later[2])) if later else (stem, 1)
 
 
-def is_file(path: Path) -> bool:
-    """False, too, for a name that is too long or in a folder that may not be entered."""
-    return os.path.isfile(path)  # noqa: PTH113
-
-
 class Folder:
     """The files of a folder at one moment, by stem."""
 

@@ -28,7 +28,7 @@ def _read_contents(path: Path, version: tuple[int, ...]) -> Contents:
 
 
 def verdict_on(path: Path) -> Literal["recognised", "unrecognised"] | None:
-    """None for a file that holds no landmarks. One that only seems to is reported, if there is no better."""
+    """None for a file that holds no landmarks. An unrecognised one seems to, but cannot be read."""
     if path.suffix.lower() not in GENERAL_SUFFIXES:
         return "recognised" if path.suffix.lower() in LANDMARK_SUFFIXES else None
     try:

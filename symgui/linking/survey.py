@@ -37,7 +37,7 @@ def survey(
                 waiting.append(new)
         if observation:
             observations[path] = observation
-    for taken in set(moves.values()).difference(moves):  # What is there now says nothing of its old holder.
+    for taken in set(moves.values()).difference(moves):  # These paths now hold a moved photo.
         observations.pop(taken, None)
     return Survey(observations, moves, tuple(path for path in moves if file_state(path)))
 

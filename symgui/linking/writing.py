@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
+from os.path import isfile
 from pathlib import Path
 
 from symgui.errors import InputError
@@ -16,7 +17,7 @@ from symgui.io.landmarks.sheet import Sheet
 from symgui.io.overwrite import check_not_inputs, check_targets, existing
 from symgui.io.photo.file import PHOTO_SUFFIXES, read_size_and_orientation
 from symgui.io.text_file import ContentError, error_context
-from symgui.linking.neighbours import Folder, Folders, face_file, folded, is_file, photo_stem, stem_and_face
+from symgui.linking.neighbours import Folder, Folders, face_file, folded, photo_stem, stem_and_face
 
 _KEEP_TOGETHER = "Folder names are not written, so dlib and labelme need these files beside their photos."
 
@@ -172,12 +173,12 @@ def _stale(path: Path, sheet: Sheet, folders: Folders) -> list[Path]:
         file
         for number, file in folders(path.parent).files_of(path.stem)
         if file.suffix.lower() == path.suffix.lower()
-        and (number not in present or not (is_file(own := face_file(path, number)) and own.samefile(file)))
+        and (number not in present or not (isfile(own := face_file(path, number)) and own.samefile(file)))
     ]
 
 
 def _with_size(sheet: Sheet) -> Sheet:
-    if sheet.photo and is_file(sheet.photo):
+    if sheet.photo and isfile(sheet.photo):
         size, orientation = read_size_and_orientation(sheet.photo)
         return replace(sheet, size=sheet.size or size, orientation=orientation)
     return sheet
@@ -196,13 +197,13 @@ def _with_lines(sheet: Sheet, path: Path) -> Sheet:
 
 def _with_short_names(sheets: list[Sheet], path: Path, kind: Format) -> list[Sheet]:
     """A folder's name may be a patient's, so it is written only to tell two photos of one name apart."""
-    photos = {sheet.photo: Path(os.path.abspath(sheet.photo)) for sheet in sheets if sheet.photo}  # noqa: PTH100
+    photos = {sheet.photo: Path(os.path.abspath(sheet.photo)) for sheet in sheets if sheet.photo}
     endings = Counter(
         tuple(map(folded, photo.parts[-count:]))
         for photo in set(photos.values())
         for count in range(1, len(photo.parts) + 1)
     )
-    folder = Path(os.path.abspath(path.parent))  # noqa: PTH100
+    folder = Path(os.path.abspath(path.parent))
 
     def shortened(photo: Path) -> Path:
         if kind.opens_photo and photo.parent in folder.parents:
@@ -221,7 +222,7 @@ def _out_of_reach(sheets: list[Sheet], named: list[Sheet], path: Path) -> bool:
     return any(
         sheet.photo
         and short.photo
-        and is_file(sheet.photo)
-        and os.path.abspath(path.parent / short.photo) != os.path.abspath(sheet.photo)  # noqa: PTH100
+        and isfile(sheet.photo)
+        and os.path.abspath(path.parent / short.photo) != os.path.abspath(sheet.photo)
         for sheet, short in zip(sheets, named, strict=True)
     )

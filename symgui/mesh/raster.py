@@ -90,14 +90,8 @@ def _draw(
     height, width = nearest.shape
     for t in range(len(triangles)):
         a, b, c = triangles[t, 0], triangles[t, 1], triangles[t, 2]
-        ax, ay, bx, by, cx, cy = (
-            points[0, a],
-            points[1, a],
-            points[0, b],
-            points[1, b],
-            points[0, c],
-            points[1, c],
-        )
+        ax, bx, cx = points[0, a], points[0, b], points[0, c]
+        ay, by, cy = points[1, a], points[1, b], points[1, c]
         area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
         if area > 0 and not backs:
             continue

@@ -1,7 +1,8 @@
 """Points that are fixed on a mesh's surface, whatever shape it takes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 from scipy import sparse
@@ -26,6 +27,10 @@ class SurfacePoints:
     def joined(cls, parts: Iterable["SurfacePoints"]) -> "SurfacePoints":
         parts = [cls.at_vertices(np.empty(0)), *parts]
         return cls(np.concatenate([p.corners for p in parts]), np.concatenate([p.weights for p in parts]))
+
+    def split(self, counts: Sequence[int]) -> tuple["SurfacePoints", ...]:
+        """Undoes `joined`."""
+        return tuple(self[start:end] for start, end in pairwise([0, *accumulate(counts)]))
 
     def __len__(self) -> int:
         return len(self.corners)

@@ -1,18 +1,8 @@
 """How a mesh's vertices, edges and triangles meet."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from symgui.arrays import Array
-
-
-@dataclass(frozen=True, eq=False)
-class InnerEdges:
-    """The edges that have a triangle on each side: their `ends` (n, 2) and those `triangles` (n, 2)."""
-
-    ends: Array
-    triangles: Array
 
 
 def half_edges(triangles: Array) -> tuple[Array, Array]:
@@ -20,14 +10,11 @@ def half_edges(triangles: Array) -> tuple[Array, Array]:
     return triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
 
 
-def inner_edges(triangles: Array) -> InnerEdges:
+def inner_edges(triangles: Array) -> Array:
+    """(n, 2) the ends of the edges that have a triangle on each side."""
     start, end = half_edges(triangles)
-    low, high = np.minimum(start, end).astype(np.int64), np.maximum(start, end)
-    keys = low << 32 | high
-    order = np.argsort(keys, kind="stable")
-    shared = np.flatnonzero(keys[order[1:]] == keys[order[:-1]])
-    first, second = order[shared], order[shared + 1]
-    return InnerEdges(np.column_stack([low[first], high[first]]), np.column_stack([first, second]) // 3)
+    keys = np.sort(np.minimum(start, end).astype(np.int64) << 32 | np.maximum(start, end))
+    return np.column_stack(np.divmod(keys[1:][keys[1:] == keys[:-1]], 1 << 32))
 
 
 def find_edges(triangles: Array, starts: Array, ends: Array) -> Array:

@@ -13,7 +13,7 @@ from symgui.model_import.corrections import moved_anchors
 from symgui.model_import.holes import closed
 from symgui.model_import.mirror import mirror_map
 from symgui.model_import.placing import place
-from symgui.model_import.registration import Registration, register
+from symgui.model_import.registration import register
 from symgui.model_import.uvs import usable_uvs
 from symgui.runtime.progress import Report, unreported
 
@@ -44,11 +44,12 @@ def complete(
     uvs = usable_uvs(mesh, raw.uvs, 0.03 + 0.1 * shown + (shown & of_face), face_middle)
     triangles, uvs = closed(mesh, uvs, face_mask, loose)
     regions = sources.of(template.regions)
-    # Where the eyes were holes, the pupils belong on their caps. The lips never belong on the mouth's.
+    # Pupils may land on the caps that close the eyes, but lips may not land on the mouth's cap.
     eye_caps = regions[triangles[len(shown) :, 0], REGIONS.index("eyes")] > 0.5
     registration = replace(
         registration, target=TriangleMesh(mesh.vertices, triangles), target_seen=np.r_[shown, eye_caps]
     )
+    edges = registration.on_target(SurfacePoints.joined(template.edge_curves))
     return MorphableModel(
         name=name,
         digest=digest,
@@ -67,7 +68,7 @@ def complete(
         anchors=moved_anchors(
             registration.on_target(template.anchors), template.anchor_names, registration.table
         ),
-        edge_curves=_edge_curves(registration),
+        edge_curves=edges.split([len(curve) for curve in template.edge_curves]),
     )
 
 
@@ -75,10 +76,3 @@ def _albedo(own: Pca | None, borrowed: Pca, sources: SurfacePoints) -> Pca:
     if own is not None and own.basis.any():
         return own
     return Pca(sources.of(borrowed.mean) if own is None else own.mean, sources.of(borrowed.basis))
-
-
-def _edge_curves(registration: Registration) -> tuple[SurfacePoints, ...]:
-    curves = registration.template.edge_curves
-    points = registration.on_target(SurfacePoints.joined(curves))
-    ends = np.cumsum([len(curve) for curve in curves])
-    return tuple(points[end - len(curve) : end] for curve, end in zip(curves, ends, strict=True))

@@ -71,13 +71,14 @@ def _mostly_same(triangles: Array, others: Array) -> bool:
 
 
 def _without_poses(shapes: list[Array]) -> list[Array]:
-    """Each moved and turned onto the mean, keeping its size, since that belongs to the person."""
-    for reference in (shapes[0], None):
-        mean = np.mean(shapes, axis=0) if reference is None else reference
+    """Generalised Procrustes alignment without scaling, since size belongs to the person."""
+    mean = shapes[0]
+    for _ in range(2):
         shapes = [
             (shape - shape.mean(axis=0)) @ align(shape, mean).rotation.T + mean.mean(axis=0)
             for shape in shapes
         ]
+        mean = np.mean(shapes, axis=0)
     return shapes
 
 

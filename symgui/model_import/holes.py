@@ -38,7 +38,7 @@ def closed(mesh: TriangleMesh, uvs: Array, face_mask: Array, loose_parts: Array)
 
 
 def _zipped(x: Array) -> Array:
-    """(n, 3) places in a loop, joining its two sides from the first, of least `x`, to the far end."""
+    """A triangle strip (n, 3) of indices into a loop, from its first point, which has the least `x`."""
     triangles = []
     ahead, behind = 0, len(x) - 1
     while behind - ahead > 1:

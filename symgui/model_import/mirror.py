@@ -48,7 +48,7 @@ def _reflections(mesh: TriangleMesh) -> Array:
 
 
 class _Walker:
-    """Spreads one mirrored pair of edges from triangle to triangle, for as long as the two sides agree."""
+    """A breadth-first walk from a half edge and its mirror image, for as long as the two sides agree."""
 
     def __init__(self, mesh: TriangleMesh, reflections: Array) -> None:
         self.mesh, self.reflections = mesh, reflections
@@ -75,11 +75,8 @@ class _Walker:
         alike = np.flatnonzero(self.valence == self.valence[vertex])
         partner = alike[lengths(vertices[alike] - reflections[vertex]).argmin()]
         edge, images = np.flatnonzero(self.start == vertex)[:1], np.flatnonzero(self.end == partner)
-        misses = (
-            vertices[self.start[images]]
-            - vertices[partner]
-            - (reflections[self.end[edge]] - reflections[vertex])
-        )
+        wanted = reflections[self.end[edge]] - reflections[vertex]
+        misses = vertices[self.start[images]] - vertices[partner] - wanted
         return edge, images[[lengths(misses).argmin()]]
 
     def _walk(self, edges: Array, images: Array) -> Array:

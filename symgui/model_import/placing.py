@@ -34,11 +34,8 @@ def place(raw: RawModel, template: MorphableModel) -> tuple[RawModel, Similarity
     mesh = TriangleMesh(raw.shape.mean, raw.triangles)
     onto = _find_face(mesh, template)
     rotation = max(_AXIS_ROTATIONS, key=lambda rotation: np.sum(rotation * onto.rotation))
-    rotation = (
-        rotation
-        if Rotation.from_matrix(onto.rotation @ rotation.T).magnitude() < np.radians(20)
-        else onto.rotation
-    )
+    if Rotation.from_matrix(onto.rotation @ rotation.T).magnitude() >= np.radians(20):
+        rotation = onto.rotation
     scale = _UNITS[np.abs(np.log(_UNITS / onto.scale)).argmin()]
     change = Similarity(
         float(scale if 0.8 < scale / onto.scale < 1.25 else onto.scale), rotation, np.zeros(3)

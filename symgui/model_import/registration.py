@@ -13,7 +13,7 @@ from symgui.mesh.triangle_mesh import TriangleMesh, bounds_by_label
 from symgui.mesh.vectors import lengths, unit
 from symgui.model.morphable import MorphableModel, Part
 from symgui.model.pca import combine
-from symgui.model_import.warp import Cloud, Pins, bend, bump_heights, bump_motions, rigid_motions
+from symgui.model_import.warp import Cloud, bend, bump_heights, bump_motions, rigid_motions
 
 _POINTS = 3000
 _MODES = 80
@@ -46,12 +46,9 @@ class Registration:
     def on_target(self, points: SurfacePoints) -> SurfacePoints:
         """Where points of the template lie on the target."""
         parts = self.template.parts[points.nearest_vertices()]
-        eyeball = self.loose_parts[self.target.triangles[:, 0]] == Part.EYEBALL
-        skin = self.target_seen & (self.loose_parts[self.target.triangles[:, 0]] == Part.SKIN)
-        groups = [
-            (parts != Part.EYEBALL, skin),
-            (parts == Part.EYEBALL, _or(eyeball & self.target_seen, skin)),
-        ]
+        loose, seen = self.loose_parts[self.target.triangles[:, 0]], self.target_seen
+        skin, eyeball = seen & (loose == Part.SKIN), seen & (loose == Part.EYEBALL)
+        groups = [(parts != Part.EYEBALL, skin), (parts == Part.EYEBALL, _or(eyeball, skin))]
         normals = unit(points.of(self.bent.normals))
         return _nearest_by_group(self.target, points.of(self.bent.vertices), groups, normals)
 
@@ -59,7 +56,7 @@ class Registration:
         """Where each of the target's vertices lies on the template."""
         parts, loose = self.template.parts[self.bent.triangles].max(axis=1), self.loose_parts
         seen = _corners_of(self.target, self.target_seen)
-        painted_eyes = not (loose == Part.EYEBALL).any()
+        painted_eyes = (parts == Part.EYEBALL) & ~(loose == Part.EYEBALL).any()
         # Where each tooth is a piece of its own, that tells teeth from gums better than nearness does.
         teeth = (loose == Part.MOUTH_INSIDE) & (_piece_boxes(self.target)[1] < _TOOTH)[self.target.pieces]
         mouth = _or(parts == Part.MOUTH_INSIDE, parts == Part.SKIN)
@@ -70,11 +67,7 @@ class Registration:
             (teeth, _or(mouth & white, mouth)),
             ((loose == Part.MOUTH_INSIDE) & ~teeth, mouth & ~(pale & teeth.any())),
             ((loose == Part.SKIN) & ~seen, (parts == Part.SKIN) | mouth & ~pale),
-            (
-                (loose == Part.SKIN) & seen,
-                (parts == Part.SKIN) & self.bent_seen
-                | (parts == Part.EYEBALL) & self.bent_seen & painted_eyes,
-            ),
+            ((loose == Part.SKIN) & seen, self.bent_seen & ((parts == Part.SKIN) | painted_eyes)),
         ]
         return _nearest_by_group(self.bent, self.target.vertices, groups)
 
@@ -114,13 +107,11 @@ def register(
 
     def bent_to(table: Mapping[str, int]) -> Array:
         at = SurfacePoints.joined([spread, template.anchor_points(list(table))])
-        pins = Pins(np.arange(len(spread), len(at)), target.vertices[list(table.values())]) if table else None
+        pins = target.vertices[list(table.values())] if table else None
         vertices = head.vertices
         linear = np.concatenate([rigid_motions(vertices, middle), template.shape.basis[..., :_MODES]], axis=2)
-        for modes, bumps, width, height, rounds in (
-            (linear, 50, 30, 1.0, 14),
-            (linear[..., :0], 220, 8, 0.4, 6),
-        ):
+        coarse, fine = (linear, 50, 30, 1.0, 14), (linear[..., :0], 220, 8, 0.4, 6)
+        for modes, bumps, width, height, rounds in (coarse, fine):
             heights = bump_heights(vertices, spread[:bumps].of(vertices), width, height)
             motions = np.concatenate([at.of(modes), bump_motions(at.of(heights))], axis=2)
             looks = features(TriangleMesh(vertices, head.triangles), template.parts, template.albedo.mean, at)

@@ -11,6 +11,7 @@ from symgui.arrays import Array
 from symgui.mesh.vectors import cross, dot, lengths
 from symgui.model.pca import combine
 
+_PIN_WEIGHT = 25.0
 _SLIDING = 0.15
 """What an offset along the surface costs, against one through it."""
 
@@ -34,15 +35,6 @@ class Cloud:
         return self._tree.query(np.hstack([points, features]), eps=0.2)[1]
 
 
-@dataclass(frozen=True, eq=False)
-class Pins:
-    """The `rows` of the moving points that belong at known `places` (n, 3)."""
-
-    rows: Array
-    places: Array
-    weight: float = 25.0
-
-
 def rigid_motions(points: Array, middle: Array) -> Array:
     """(n, 3, 7): shifts, small turns and a change of size about `middle`, each of a generous amount."""
     arms = points - middle
@@ -63,17 +55,18 @@ def bump_motions(heights: Array) -> Array:
 
 
 def bend(
-    points: Array, features: Array, motions: Array, target: Cloud, rounds: int, pins: Pins | None = None
+    points: Array, features: Array, motions: Array, target: Cloud, rounds: int, pins: Array | None = None
 ) -> Array:
     """Coefficients of `motions` (n, 3, K), each with a unit prior, that bring `points` onto `target`.
 
+    The last of the points belong at the known places `pins` (m, 3).
     Correspondences are weighted by IRLS with a Geman-McClure loss, whose scale shrinks each round.
     """
     flat = motions.reshape(-1, motions.shape[2])
     hessian = _SLIDING * (flat.T @ flat).astype(float) + np.eye(flat.shape[1])
     if pins is not None:
-        pinned = motions[pins.rows].reshape(-1, flat.shape[1])
-        hessian += pins.weight * pinned.T @ pinned
+        pinned = motions[-len(pins) :].reshape(-1, flat.shape[1])
+        hessian += _PIN_WEIGHT * pinned.T @ pinned
     coefficients = np.zeros(flat.shape[1])
     for tolerance in np.geomspace(8, 2, rounds):
         moved = points + combine(motions, coefficients)
@@ -83,7 +76,7 @@ def bend(
         across = np.einsum("nc,nck->nk", (normals * np.sqrt(weights)[:, None]).astype(np.float32), motions)
         pull = weights[:, None] * (_SLIDING * offsets + normals * dot(offsets, normals)[:, None])
         if pins is not None:
-            pull[pins.rows] += pins.weight * (pins.places - moved[pins.rows])
+            pull[-len(pins) :] += _PIN_WEIGHT * (pins - moved[-len(pins) :])
         gradient = flat.T @ pull.ravel().astype(np.float32) - coefficients
         coefficients += np.linalg.solve(hessian + across.T @ across, gradient)
     return coefficients

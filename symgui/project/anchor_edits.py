@@ -32,11 +32,10 @@ def place(anchors: Anchors, name: str, position: Array, names: Sequence[str]) ->
 
 def shift(anchors: Anchors, shifts: Mapping[str, Array]) -> Anchors:
     """With each of the named anchors moved by its own (2,) pixels."""
-    moved = {
-        name: replace(anchors[name], x=anchors[name].x + float(x), y=anchors[name].y + float(y))
-        for name, (x, y) in shifts.items()
-    }
-    return {**anchors, **moved}
+    moved = dict(anchors)
+    for name, (x, y) in shifts.items():
+        moved[name] = replace(moved[name], x=moved[name].x + float(x), y=moved[name].y + float(y))
+    return moved
 
 
 def pin(anchors: Anchors, names: Collection[str], pinned: bool = True) -> Anchors:

@@ -118,6 +118,10 @@ class Entry:
     def holds_work(self) -> bool:
         return any(face.holds_work for face in self.faces)
 
+    @property
+    def fits(self) -> list[StoredFit]:
+        return [fit for face in self.faces for fit in face.fits]
+
     def index_of(self, face_id: str) -> int | None:
         return next((index for index, face in enumerate(self.faces) if face.id == face_id), None)
 

@@ -46,11 +46,7 @@ def propose_faces(photo: Photo, document: Document, model: MorphableModel | None
             anchors |= anchors_from_points(
                 own, locate_anchors(model, parameters, own, own_points), "followed"
             )
-        faces.append(
-            Face(
-                {name: anchors[name] for name in names if name in anchors}, confidence=float(found.confidence)
-            )
-        )
+        faces.append(Face(in_order(anchors, names), confidence=float(found.confidence)))
     return faces
 
 

@@ -48,8 +48,9 @@ def with_observations(document: Document, observations: Mapping[Path, Observatio
 
 def _observed(entry: Entry, seen: Observation) -> Entry:
     if seen.same or seen.stamp == entry.stamp:
-        for fit in (fit for face in entry.faces for fit in face.fits if fit.stamp == entry.stamp):
-            fit.stamp = seen.stamp
+        for fit in entry.fits:
+            if fit.stamp == entry.stamp:
+                fit.stamp = seen.stamp
         return replace(entry, stamp=seen.stamp, file_state=seen.file_state)
     if not entry.holds_work:  # Mere proposals are made again, for the new picture.
         return Entry(stamp=seen.stamp, file_state=seen.file_state)

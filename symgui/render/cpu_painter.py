@@ -25,18 +25,12 @@ class CpuPainter:
         size: tuple[int, int],
         backs: bool = True,
     ) -> Array:
-        drawn: Array | slice = slice(None)
-        if not backs:
-            (ax, bx, cx), (ay, by, cy) = (
-                axis.take(model.triangles.T) for axis in pixels.T.astype(np.float32)
-            )
-            drawn = np.flatnonzero((bx - ax) * (cy - ay) < (cx - ax) * (by - ay))
-        raster = rasterise(pixels, depth + surface.recess, model.triangles[drawn], size)
+        raster = rasterise(pixels, depth + surface.recess, model.triangles, size, backs=backs)
         blend, columns = raster.surface.as_matrix(model.vertex_count), surface.columns(model.vertex_count)
         colours = blend @ np.ascontiguousarray(columns[:, :4])
         if surface.texture is not None and len(colours):
             height, width = surface.texture.shape[:2]
-            places = raster.interpolate_corners(model.uvs[drawn]) * np.array([width, -height], np.float32)
+            places = raster.interpolate_corners(model.uvs) * np.array([width, -height], np.float32)
             places += np.array([-0.5, height - 0.5], np.float32)
             skin = cv2.remap(surface.texture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
             lit = skin.reshape(-1, 3).take(raster.covered, axis=0) * (

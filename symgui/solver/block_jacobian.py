@@ -22,7 +22,7 @@ class _Block(NamedTuple):
 class BlockJacobian:
     """`columns` says, in order, where each of `blocks` lies. Those that it does not name are left out.
 
-    A block's rows from `faint_from` on count in the gradient only.
+    A block's rows from `hessian_row_limit` on count in the gradient only.
     """
 
     def __init__(

@@ -44,7 +44,7 @@ class ContourEdgeTerm(EdgeTerm):
 @once_per_model
 def _contour_edges(model: MorphableModel) -> Array:
     """(2, n) ends of the skin's edges on and around the face. The mesh's own border is no contour."""
-    ends = inner_edges(model.triangles).ends
+    ends = inner_edges(model.triangles)
     near = model.face_mask.copy()
     for _ in range(_BEYOND_THE_FACE):
         near[ends[near[ends].any(axis=1)]] = True

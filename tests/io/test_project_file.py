@@ -4,7 +4,7 @@ from pathlib import Path
 
 from symgui.errors import InputError
 from symgui.io.project.file import ProjectFile
-from symgui.io.project.records import pack_fit
+from symgui.io.project.records import pack
 from symgui.landmarks.anchors import Anchor
 from symgui.project.document import Document, Face
 
@@ -15,7 +15,7 @@ def contents(path):
     with closing(ProjectFile(path)) as file:
         document = file.read()
         faces = [face for entry in document.photos.values() for face in entry.faces if face.fit]
-        return document.recipe, document.pairs, [(face.anchors, pack_fit(face.result)) for face in faces]
+        return document.recipe, document.pairs, [(face.anchors, pack(face.result)) for face in faces]
 
 
 def test_damage_gives_a_message_and_never_other_values(tmp_path):

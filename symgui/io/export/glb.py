@@ -37,7 +37,7 @@ def glb_bytes(model: MorphableModel, vertices: Array, normals: Array, texture_pn
             "NORMAL": chunk.attribute(normals[sources]),
             "TEXCOORD_0": chunk.attribute(uvs),
         },
-        "indices": chunk.indices(triangles),
+        "indices": chunk.attribute(triangles, _INDEX_BUFFER),
         "material": 0,
     }
     mesh: dict[str, Any] = {"name": "face", "primitives": [primitive]}
@@ -62,14 +62,8 @@ def glb_bytes(model: MorphableModel, vertices: Array, normals: Array, texture_pn
     }
     text = msgspec.json.encode(document)
     text += b" " * (-len(text) % 4)
-    body = b"".join(
-        [
-            struct.pack("<I4s", len(text), b"JSON"),
-            text,
-            struct.pack("<I4s", len(chunk.content), b"BIN"),
-            chunk.content,
-        ]
-    )
+    body = struct.pack("<I4s", len(text), b"JSON") + text
+    body += struct.pack("<I4s", len(chunk.content), b"BIN") + chunk.content
     return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
 
 
@@ -77,8 +71,8 @@ def glb_bytes(model: MorphableModel, vertices: Array, normals: Array, texture_pn
 def _exported_expressions(model: MorphableModel) -> list[int]:
     """Every blend shape, or the PCA modes that together move the face most.
 
-    Their order in the model says little: GNM lists a hundred for each eye before any for the mouth. Each pick
-    adds most to the sum of the vertices' standard deviations, so a part that is still at rest gains most.
+    Their order in the model says little: GNM lists a hundred for each eye before any for the mouth. So modes
+    are picked greedily, by the sum of the vertices' standard deviations, which favours parts not yet moved.
     """
     expressions = model.expressions
     count = len(expressions.names)
@@ -102,11 +96,8 @@ def _split_at_seams(model: MorphableModel) -> tuple[Array, Array, Array]:
         model.triangles.astype(np.int64) * len(uvs) + corners, return_inverse=True
     )
     sources, places = np.divmod(distinct, len(uvs))
-    return (
-        sources,
-        np.column_stack([uvs[places, 0], 1 - uvs[places, 1]]),
-        triangles.astype(np.uint32).ravel(),
-    )
+    flipped = np.column_stack([uvs[places, 0], 1 - uvs[places, 1]])
+    return sources, flipped, triangles.astype(np.uint32).ravel()
 
 
 class _Chunk:
@@ -123,11 +114,8 @@ class _Chunk:
         self.content += content + bytes(-len(content) % 4)
         return len(self.views) - 1
 
-    def attribute(self, values: Array) -> int:
-        return self._accessor(values, bufferView=self.view(values.tobytes(), target=_VERTEX_BUFFER))
-
-    def indices(self, values: Array) -> int:
-        return self._accessor(values, bufferView=self.view(values.tobytes(), target=_INDEX_BUFFER))
+    def attribute(self, values: Array, target: int = _VERTEX_BUFFER) -> int:
+        return self._accessor(values, bufferView=self.view(values.tobytes(), target=target))
 
     def offsets(self, millimetres: Array) -> int:
         sizes = lengths(millimetres)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from symgui.errors import InputError
@@ -12,13 +13,13 @@ _PHOTO = (".png", ".jpg", ".jpeg")
 
 @dataclass(frozen=True)
 class Kind:
-    title: str
-    tip: str
     group: str
     stem: str
     """Its file's name in a folder of exports."""
     suffixes: tuple[str, ...]
     """The endings that it can be written with, the usual one first."""
+    title: str
+    tip: str
 
     @property
     def file_name(self) -> str:
@@ -26,67 +27,42 @@ class Kind:
 
     @property
     def is_picture_or_mesh(self) -> bool:
-        return self.group != _PAGES
+        return self.group != "Reports"
 
 
-_MODELS, _PICTURES, _LAYERS, _PAGES = "3D models", "Pictures and animations", "Layers", "Reports"
+def _mesh(suffix: str, title: str, tip: str) -> Kind:
+    return Kind("3D models", "mesh", (suffix,), title, tip)
 
+
+def _layer(stem: str, title: str, tip: str, *more: str) -> Kind:
+    return Kind("Layers", stem, (".png", *more), title, f"{tip}, at the photo's size")
+
+
+_picture = partial(Kind, "Pictures and animations")
 KINDS = {
-    "glb": Kind(
-        "3D Model (GLB)",
-        "One file with the skin and the expressions, for most 3D viewers",
-        _MODELS,
-        "mesh",
-        (".glb",),
+    "glb": _mesh(".glb", "3D Model (GLB)", "One file with the skin and the expressions, for most 3D viewers"),
+    "obj": _mesh(".obj", "Textured Mesh (OBJ)", "The mesh, with a material and a texture beside it"),
+    "ply": _mesh(".ply", "Coloured Mesh (PLY)", "The mesh, with the skin's colour at each vertex"),
+    "stl": _mesh(".stl", "Solid for Printing (STL)", "A closed head at the model's size, on a flat base"),
+    "relit": _picture("relit", (".jpg", ".jpeg", ".png"), "Relit Photo", "The whole photo in a new light"),
+    "frontal": _picture("frontal", _PHOTO, "Frontal Photo", "The head facing the camera, evenly lit"),
+    "turntable": _picture(
+        "turntable", (".gif", ".webp", ".mp4"), "Turntable", "An animation of the head turning round"
     ),
-    "obj": Kind(
-        "Textured Mesh (OBJ)", "The mesh, with a material and a texture beside it", _MODELS, "mesh", (".obj",)
+    "story": _picture(
+        "story", (".webp", ".gif", ".mp4"), "Story of the Fit", "An animation of each stage, with captions"
     ),
-    "ply": Kind(
-        "Coloured Mesh (PLY)", "The mesh, with the skin's colour at each vertex", _MODELS, "mesh", (".ply",)
-    ),
-    "stl": Kind(
-        "Solid for Printing (STL)",
-        "A closed head at the model's size, on a flat base",
-        _MODELS,
-        "mesh",
-        (".stl",),
-    ),
-    "relit": Kind(
-        "Relit Photo", "The whole photo in a new light", _PICTURES, "relit", (".jpg", ".jpeg", ".png")
-    ),
-    "frontal": Kind("Frontal Photo", "The head facing the camera, evenly lit", _PICTURES, "frontal", _PHOTO),
-    "turntable": Kind(
-        "Turntable",
-        "An animation of the head turning round",
-        _PICTURES,
-        "turntable",
-        (".gif", ".webp", ".mp4"),
-    ),
-    "story": Kind(
-        "Story of the Fit",
-        "An animation of each stage, with captions",
-        _PICTURES,
-        "story",
-        (".webp", ".gif", ".mp4"),
-    ),
-    "albedo": Kind("Albedo", "The skin without its light, at the photo's size", _LAYERS, "albedo", (".png",)),
-    "shading": Kind(
-        "Shading", "The fitted light on plain skin, at the photo's size", _LAYERS, "shading", (".png",)
-    ),
-    "normal": Kind(
-        "Normals", "Which way the surface faces, at the photo's size", _LAYERS, "normal", (".png",)
-    ),
-    "depth": Kind(
-        "Depth",
-        "The distance from the camera, at the photo's size",
-        _LAYERS,
-        "depth",
-        (".png", ".tif", ".tiff"),
-    ),
-    "mask": Kind("Mask", "The face region in white, at the photo's size", _LAYERS, "mask", (".png",)),
+    "albedo": _layer("albedo", "Albedo", "The skin without its light"),
+    "shading": _layer("shading", "Shading", "The fitted light on plain skin"),
+    "normal": _layer("normal", "Normals", "Which way the surface faces"),
+    "depth": _layer("depth", "Depth", "The distance from the camera", ".tif", ".tiff"),
+    "mask": _layer("mask", "Mask", "The face region in white"),
     "report": Kind(
-        "Report (HTML)", "One page with the fit's pictures and figures", _PAGES, "report", (".html", ".htm")
+        "Reports",
+        "report",
+        (".html", ".htm"),
+        "Report (HTML)",
+        "One page with the fit's pictures and figures",
     ),
 }
 

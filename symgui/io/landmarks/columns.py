@@ -60,7 +60,7 @@ def find_coordinates(header: Sequence[str]) -> Coordinates | None:
     }
     axes = {point: both for point, both in axes.items() if point not in lone}
     taken = frozenset(index for both in axes.values() for index in both["x"] + both["y"])
-    # Of equal headings, R's row names under X come before the points, and OpenFace's millimetres after.
+    # Take the last x before the first y: R heads its row names X, and OpenFace repeats X and Y in mm.
     pairs = {
         point: (max((x for x in both["x"] if x < both["y"][0]), default=both["x"][0]), both["y"][0])
         for point, both in axes.items()

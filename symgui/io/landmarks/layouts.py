@@ -167,9 +167,8 @@ def numbered_face(
     """
     whole = len(numbers) in LAYOUTS and (min(numbers), max(numbers)) == (span[0], span[0] + len(numbers) - 1)
     ordered = _in_order(numbers, points, LAYOUTS, None if whole else span)
-    if len(ordered) in LAYOUTS:
-        with suppress(ContentError):
-            return counted_face(ordered)
+    with suppress(ContentError):
+        return counted_face(ordered)
     return {point_name(number): point for number, point in enumerate(ordered, 1) if point}
 
 
@@ -179,7 +178,7 @@ def five_point_face(points: Sequence[tuple[str, Anchor | None]]) -> Anchors | No
     if names == [label for label, _ in points] or not {"left_pupil", "right_pupil"} <= set(names):
         return None
     face = labelled_face([(name, point) for name, (_, point) in zip(names, points, strict=True)])
-    # With too few points to tell, the labels of most sets are as CelebA's.
+    # With too few points to tell, assume the photo's left, as CelebA and most other sets do.
     pose = face_pose({name: face[name] for name in FIVE_POINT if name in face})
     return with_sides_swapped(face) if pose is None or pose.mirrored else face
 

@@ -1,7 +1,5 @@
 """menpo and landmarker.io `.ljson`, versions 2 and 3: y before x, the first pixel at 0, null if missing."""
 
-from typing import Literal
-
 import msgspec
 
 from symgui.io.landmarks.layouts import (
@@ -68,10 +66,8 @@ def read(text: str) -> list[Sheet]:
     chosen = {
         name: group for name, group in groups.items() if len(group.landmarks.points) in LAYOUTS
     } or groups
-    frame: Literal["likely upright", "likely stored"] = (
-        "likely upright" if text.startswith(_OUR_START) else "likely stored"
-    )
-    sheet = Sheet(None, [_face(group) for group in chosen.values()], frame=frame)
+    faces = [_face(group) for group in chosen.values()]
+    sheet = Sheet(None, faces, frame="likely upright" if text.startswith(_OUR_START) else "likely stored")
     if others := [name for name in groups if name not in chosen]:
         sheet = sheet.noting(f"these groups are not a whole face, and are left out: {listed(others)}")
     return [from_marked(sheet, document.comment or "")]

@@ -9,6 +9,7 @@ from dataclasses import replace
 import msgspec
 
 from symgui.io.landmarks.sheet import Sheet
+from symgui.io.photo.exif import turned_size
 from symgui.landmarks.anchors import Anchor
 
 _MARK = "pixels as stored, {} x {}, before EXIF orientation {}"
@@ -45,4 +46,4 @@ def turned(sheet: Sheet, orientation: int, size: tuple[int, int]) -> Sheet:
         return msgspec.structs.replace(anchor, x=x, y=y)
 
     faces = [{name: moved(anchor) for name, anchor in face.items()} for face in sheet.faces]
-    return replace(sheet, faces=faces, size=(size[1], size[0]) if orientation > 4 else size)
+    return replace(sheet, faces=faces, size=turned_size(size, orientation))

@@ -87,7 +87,7 @@ def read(text: str) -> list[Sheet]:
         if photo:
             sheets.append(replace(sheet, photo=named_photo(called[0])))
         else:
-            # One face's unknown column is as likely its annotator, unless a photo has that name.
+            # With only one face, an unknown column may name the annotator, so a photo must confirm it.
             sure = called and (len(groups) > 1 or names[0].is_headed_id)
             by_id = bool(called) or not face
             sheets.append(

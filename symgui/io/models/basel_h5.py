@@ -70,8 +70,9 @@ def _read_pca(file: h5py.File, group: str, what: str) -> Pca | None:
 def _read_anchors(file: h5py.File, mean: Array) -> dict[str, int]:
     """The file gives positions on its reference mesh, which need not be the mean."""
     reference = read_dataset(file, "shape/representer/points")
-    on_reference = reference is not None and reference.shape == mean.T.shape
-    points = numbers("the reference mesh", reference).T if reference is not None and on_reference else mean
+    points = mean
+    if reference is not None and reference.shape == mean.T.shape:
+        points = numbers("the reference mesh", reference).T
     return {
         _SAME_POINTS[name]: int(np.linalg.norm(points - np.array(position, float), axis=1).argmin())
         for name, position in _landmark_positions(file).items()

@@ -96,10 +96,9 @@ def read_eos(path: Path) -> RawModel:
     uv_triangles = cursor.rows("<i4", 3, "the UV triangles") if version >= 4 else triangles
     corner_uvs = None
     if len(uvs):
-        corners = indices(
-            "the list of UV triangles", uv_triangles if len(uv_triangles) else triangles, len(uvs)
-        )
-        corner_uvs = uvs[corners] * (1, -1) + (0, 1)  # eos counts v down from the picture's top.
+        corners = uv_triangles if len(uv_triangles) else triangles
+        # eos counts v down from the picture's top.
+        corner_uvs = uvs[indices("the list of UV triangles", corners, len(uvs))] * (1, -1) + (0, 1)
     return RawModel(
         "eos model file (Surrey Face Model or 4DFace)",
         "Its maker's terms; the Surrey model is for non-commercial use",
@@ -154,8 +153,4 @@ def _anchors(path: Path, named: dict[str, int]) -> dict[str, int]:
                 f"{file.name} beside it is no TOML table of [landmark_mappings]: {error}"
             ) from error
     vertices = {name: named.get(str(table.get(key)), table.get(key)) for key, name in _IBUG_NAMES.items()}
-    return {
-        name: int(vertex)
-        for name, vertex in vertices.items()
-        if vertex is not None and str(vertex).isdecimal()
-    }
+    return {name: int(str(vertex)) for name, vertex in vertices.items() if str(vertex).isdecimal()}

@@ -2,7 +2,6 @@
 
 import hashlib
 import zipfile
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -95,15 +94,9 @@ def read_model(path: Path) -> MorphableModel:
         raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
     except KeyError as error:
         raise InputError(f"{path}: is not a symgui model: it has no {error.args[0]}") from error
-    except (
-        ValueError,
-        EOFError,
-        MemoryError,
-        RuntimeError,
-        zipfile.BadZipFile,
-        zlib.error,
-        msgspec.DecodeError,
-    ) as error:
+    except InputError:
+        raise
+    except Exception as error:  # zipfile, zlib, numpy and msgspec each have their own.
         raise InputError(f"{path}: is not a symgui model, or is damaged: {error}") from error
 
 
@@ -175,7 +168,6 @@ def _assembled(header: _Header, arrays: Mapping[str, Array]) -> MorphableModel:
     if count < 3 or not arrays["triangles"].size:
         raise ValueError("it has no mesh")
     triangles = take("triangles", np.int32, None, 3, below=count)
-    edges, ends = points("edge", sum(header.edge_lengths)), np.cumsum(header.edge_lengths, dtype=int)
     return MorphableModel(
         name=header.name,
         digest=header.digest,
@@ -197,5 +189,5 @@ def _assembled(header: _Header, arrays: Mapping[str, Array]) -> MorphableModel:
         regions=take("regions", np.float32, count, len(REGIONS)),
         anchor_names=header.anchor_names,
         anchors=points("anchor", len(header.anchor_names)),
-        edge_curves=tuple(edges[end - n : end] for n, end in zip(header.edge_lengths, ends, strict=True)),
+        edge_curves=points("edge", sum(header.edge_lengths)).split(header.edge_lengths),
     )

@@ -52,9 +52,8 @@ def white_level(image: Image.Image) -> float:
 
 def _tiff_white(image: Image.Image) -> int | None:
     tags = getattr(image, "tag_v2", {})
-    for tag in (Base.MaxSampleValue, Base.SMaxSampleValue):
-        # Some writers record the brightest pixel here, so only the top of a bit depth counts.
-        for bits in range(8, 17):
-            if tags.get(tag) == (2**bits - 1,):
-                return 2**bits - 1
+    # Some writers record the brightest pixel here, so only the top of a bit depth counts.
+    for stated in map(tags.get, (Base.MaxSampleValue, Base.SMaxSampleValue)):
+        if stated in [(2**bits - 1,) for bits in range(8, 17)]:
+            return stated[0]
     return 4095 if tags.get(Base.BitsPerSample) == (12,) else None

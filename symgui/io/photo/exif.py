@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from PIL import Image
 from PIL.ExifTags import IFD, Base
@@ -14,46 +14,34 @@ _SENSOR_WIDTHS = (21, 60)
 """Millimetres, from APS-C to medium format. A smaller sensor cannot be told from a photo that was shrunk."""
 
 
-class Orientation(NamedTuple):
-    """How to turn the stored picture upright."""
-
-    turn: Image.Transpose | None = None
-    sideways: bool = False
-    """Upright rows are stored as columns."""
-    top_last: bool = False
-    """The top row is stored last."""
-
-    @property
-    def number(self) -> int:
-        return next((number for number, known in _ORIENTATIONS.items() if known == self), 1)
-
-    def upright_size(self, stored: tuple[int, int]) -> tuple[int, int]:
-        return (stored[1], stored[0]) if self.sideways else stored
-
-    def upright_rows(self, image: Image.Image, top: int, bottom: int) -> Image.Image:
-        """Rows `top` up to `bottom` of the upright picture."""
-        width, height = self.upright_size(image.size)
-        first, last = (height - bottom, height - top) if self.top_last else (top, bottom)
-        strip = image.crop((first, 0, last, width) if self.sideways else (0, first, width, last))
-        return strip if self.turn is None else strip.transpose(self.turn)
-
-
-_ORIENTATIONS = {
-    2: Orientation(Image.Transpose.FLIP_LEFT_RIGHT),
-    3: Orientation(Image.Transpose.ROTATE_180, top_last=True),
-    4: Orientation(Image.Transpose.FLIP_TOP_BOTTOM, top_last=True),
-    5: Orientation(Image.Transpose.TRANSPOSE, sideways=True),
-    6: Orientation(Image.Transpose.ROTATE_270, sideways=True),
-    7: Orientation(Image.Transpose.TRANSVERSE, sideways=True, top_last=True),
-    8: Orientation(Image.Transpose.ROTATE_90, sideways=True, top_last=True),
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
 }
 
 
-def orientation_of(image: Image.Image) -> Orientation:
+def turned_size(size: tuple[int, int], orientation: int) -> tuple[int, int]:
+    """Orientations from 5 up store rows as columns."""
+    return (size[1], size[0]) if orientation > 4 else size
+
+
+def upright_rows(image: Image.Image, orientation: int, top: int, bottom: int) -> Image.Image:
+    width, height = turned_size(image.size, orientation)
+    if orientation in (3, 4, 7, 8):  # The top row is stored last.
+        top, bottom = height - bottom, height - top
+    strip = image.crop((top, 0, bottom, width) if orientation > 4 else (0, top, width, bottom))
+    return strip.transpose(_TURNS[orientation]) if orientation in _TURNS else strip
+
+
+def orientation_of(image: Image.Image) -> int:
     # Pillow turns a TIFF as it loads it, and reports its upright size from the start.
-    if image.format == "TIFF":
-        return Orientation()
-    return _ORIENTATIONS.get(int(_number(_tags(image), Base.Orientation)), Orientation())
+    orientation = 1 if image.format == "TIFF" else int(_number(_tags(image), Base.Orientation))
+    return orientation if orientation in _TURNS else 1
 
 
 def focal_in_pixels(image: Image.Image) -> float | None:

@@ -19,7 +19,7 @@ from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.io.photo.bits import DEEP_GREY_MODES, png_significant_bits
 from symgui.io.photo.colour import srgb_converter
-from symgui.io.photo.exif import Orientation, focal_in_pixels, orientation_of
+from symgui.io.photo.exif import focal_in_pixels, orientation_of, turned_size, upright_rows
 from symgui.io.text_file import error_context
 from symgui.photo.photo import MAX_PIXELS, Photo
 
@@ -71,7 +71,7 @@ def read_size_and_orientation(path: Path) -> tuple[tuple[int, int], int]:
     """The upright size, and the EXIF orientation that was applied to reach it: 1 if none was."""
     with _opened(path) as image:
         orientation = orientation_of(image)
-        return orientation.upright_size(image.size), orientation.number
+        return turned_size(image.size, orientation), orientation
 
 
 def read_thumbnail(path: Path, longest: int) -> Array:
@@ -85,7 +85,7 @@ def read_thumbnail(path: Path, longest: int) -> Array:
         if image.mode == "RGB" and not image.has_transparency_data:
             return _upright_pixels(_shrunk(image, size), orientation)
         pixels = _upright_pixels(image, orientation)
-    return np.array(_shrunk(Image.fromarray(pixels), orientation.upright_size(size)))
+    return np.array(_shrunk(Image.fromarray(pixels), turned_size(size, orientation)))
 
 
 def is_photo_name(name: str) -> bool:
@@ -107,11 +107,7 @@ def find_photos(paths: str | Path | Iterable[str | Path]) -> list[Path]:
     """The given files and the photos in the given folders, each once. There must be at least one."""
     given = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
     # Unlike `Path.is_dir`, this leaves a path that cannot be reached to fail by itself, when it is read.
-    photos = [
-        photo
-        for path in given
-        for photo in (list_photos(path) if os.path.isdir(path) else [path])  # noqa: PTH112
-    ]
+    photos = [photo for path in given for photo in (list_photos(path) if os.path.isdir(path) else [path])]
     if not photos:
         raise InputError(f"{', '.join(map(str, given))}: holds no photos" if given else "no photo was given")
     return list({photo.absolute(): photo for photo in photos}.values())
@@ -168,18 +164,17 @@ def _shrunk(image: Image.Image, size: tuple[int, int]) -> Image.Image:
     return image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2.0)
 
 
-def _upright_pixels(image: Image.Image, orientation: Orientation) -> Array:
+def _upright_pixels(image: Image.Image, orientation: int) -> Array:
     """Convert and turn the picture strip by strip, so that the result is its only full-size copy."""
     image.load()
     convert = srgb_converter(image)
-    width, height = orientation.upright_size(image.size)
+    width, height = turned_size(image.size, orientation)
     pixels = np.empty((height, width, 3), np.uint8)
     rows = max(_STRIP_PIXELS // width, 32)
 
     def fill(top: int) -> None:
         bottom = min(top + rows, height)
-        strip = convert(orientation.upright_rows(image, top, bottom))
-        pixels[top:bottom] = np.asarray(strip)
+        pixels[top:bottom] = np.asarray(convert(upright_rows(image, orientation, top, bottom)))
 
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
         list(threads.map(fill, range(0, height, rows)))

@@ -25,6 +25,7 @@ from symgui.project.document import Document, Entry
 from symgui.project.stored_fit import StoredFit
 
 FORMAT = 2
+_ADD_FIT = "INSERT INTO fits VALUES (?, ?)"
 _APPLICATION_ID = int.from_bytes(b"symg")
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION_ID};
@@ -62,11 +63,9 @@ class ProjectFile:
             try:
                 with closing(sqlite3.connect(scratch)) as database:
                     database.executescript("PRAGMA journal_mode = OFF;" + _SCHEMA)
-                    for fit in inherited:
-                        assert previous
-                        database.execute(
-                            "INSERT INTO fits VALUES (?, ?)", (fit.key, previous._packed_fit(fit.key))
-                        )
+                    if previous:
+                        rows = ((fit.key, previous._packed_fit(fit.key)) for fit in inherited)
+                        database.executemany(_ADD_FIT, rows)
                     added = _write(database, path.parent, None, document, {fit.key for fit in inherited})
                     database.commit()
             except sqlite3.Error as error:
@@ -102,15 +101,14 @@ class ProjectFile:
         with self._failing("is damaged"):
             old_folder, settings = self._database.execute("SELECT folder, settings FROM project").fetchone()
             document = records.unpack_settings(settings)
-            moved = _to_path(old_folder) != folder
+            old_folder = _to_path(old_folder)
+            moved = old_folder != folder
             rows = self._database.execute("SELECT path, stamp, faces FROM photos ORDER BY position")
             photos = {
                 _to_path(path): records.unpack_entry(faces, stamp, find_fit) for path, stamp, faces in rows
             }
             if moved:
-                photos = dict(
-                    zip(_follow([*photos], _to_path(old_folder), folder), photos.values(), strict=True)
-                )
+                photos = dict(zip(_follow([*photos], old_folder, folder), photos.values(), strict=True))
             stored = {key for (key,) in self._database.execute("SELECT key FROM fits")}
             if not stored.issuperset(fits):
                 raise ValueError("a fit is missing")
@@ -119,7 +117,7 @@ class ProjectFile:
                 key: ref(fits.get(key) or StoredFit(key, "", partial(self._read_fit, key))) for key in stored
             }
         if moved and Path(document.model.source).is_absolute():
-            [source] = _follow([Path(document.model.source)], _to_path(old_folder), folder)
+            [source] = _follow([Path(document.model.source)], old_folder, folder)
             document = replace(document, model=replace(document.model, source=str(source)))
         document = replace(document, photos=photos)
         self.saved, self._needed = None if moved else document, document
@@ -146,10 +144,7 @@ class ProjectFile:
         """Once nothing can be undone: delete the fits that were kept for that, and what SQLite has left."""
         if self._needed is None:
             return
-        entries = self._needed.photos.values()
-        unused = self._fits.keys() - {
-            fit.key for entry in entries for face in entry.faces for fit in face.fits
-        }
+        unused = self._fits.keys() - {fit.key for entry in self._needed.photos.values() for fit in entry.fits}
         with self._failing("cannot be written"):
             with self._database:
                 self._database.executemany("DELETE FROM fits WHERE key = ?", zip(unused))
@@ -233,13 +228,10 @@ def _write(
             "ON CONFLICT (path) DO UPDATE SET stamp = excluded.stamp, faces = excluded.faces",
             (_to_bytes(path), records.pack_stamp(entry), packed),
         )
-        for face in entry.faces:
-            for fit in face.fits:
-                if fit.key not in stored and fit.key not in added:
-                    database.execute(
-                        "INSERT INTO fits VALUES (?, ?)", (fit.key, records.pack_fit(fit.result))
-                    )
-                    added[fit.key] = fit
+        for fit in entry.fits:
+            if fit.key not in stored and fit.key not in added:
+                database.execute(_ADD_FIT, (fit.key, records.pack(fit.result)))
+                added[fit.key] = fit
     if change.listing:
         positions = enumerate(map(_to_bytes, new.photos))
         database.executemany("UPDATE photos SET position = ?1 WHERE path = ?2 AND position != ?1", positions)

@@ -12,6 +12,7 @@ import numpy as np
 from symgui.fitting.inputs import Disc, Lock
 from symgui.fitting.recipe import Recipe, upgraded_recipe
 from symgui.fitting.result import FitResult
+from symgui.io.atomic import as_bytes
 from symgui.landmarks.anchors import Anchor
 from symgui.landmarks.schemes import SCHEMES
 from symgui.model.pairs import Pairs
@@ -72,26 +73,26 @@ def _decode_array(_: type, value: Any) -> Any:
     return np.array(value, dtype=float)
 
 
-def _encode(value: Any) -> bytes:
+def pack(value: Any) -> bytes:
     """zlib's checksum notices damage, which SQLite does not. It also shrinks a fit's history tenfold."""
     return zlib.compress(msgspec.msgpack.encode(value, enc_hook=_encode_numpy), 1)
 
 
-def _decode(packed: bytes, kind: type[_Value]) -> _Value:
+def unpack(packed: bytes, kind: type[_Value]) -> _Value:
     expander = zlib.decompressobj()
     plain = expander.decompress(packed, _LARGEST_VALUE_BYTES)
     if not expander.eof:
         raise ValueError("a value is cut short or too large")
-    return msgspec.msgpack.decode(plain, type=kind)
+    return msgspec.msgpack.decode(plain, type=kind, dec_hook=_decode_array)
 
 
 def pack_settings(document: Document) -> bytes:
-    return _encode(_Settings(*(getattr(document, name) for name in _Settings.__struct_fields__)))
+    return pack(_Settings(*(getattr(document, name) for name in _Settings.__struct_fields__)))
 
 
 def unpack_settings(packed: bytes) -> Document:
     """A document with no photos."""
-    settings = msgspec.convert(_with_losses(_decode(packed, dict)), _Settings)
+    settings = msgspec.convert(_with_losses(unpack(packed, dict)), _Settings)
     if settings.scheme not in {**SCHEMES, **settings.own_schemes} or not settings.recipe.stages:
         raise ValueError("its scheme or its recipe is missing")
     set_aside = {digest: VertexPicks(*picks) for digest, picks in settings.set_aside.items()}
@@ -99,19 +100,17 @@ def unpack_settings(packed: bytes) -> Document:
 
 
 def pack_entry(entry: Entry) -> bytes:
-    def pack(face: Face) -> _Face:
+    def packed(face: Face) -> _Face:
         runs = tuple((run.name, (run.fit.key, run.fit.stamp)) for run in face.runs)
         fit = (face.fit.key, face.fit.stamp) if face.fit else None
-        failure = face.failure.encode(
-            errors="replace"
-        ).decode()  # It may quote a file name that is not Unicode.
+        failure = as_bytes(face.failure).decode()
         return _Face(
             dict(face.anchors), face.checked, face.confidence, face.excluded, dict(face.locked), runs, fit,
             face.verdict, failure, face.outdated, face.id,
         )  # fmt: skip
 
     files = {path.encode(errors="surrogateescape"): stamp for path, stamp in entry.landmark_files.items()}
-    return _encode(_Entry(tuple(map(pack, entry.faces)), entry.searched, entry.file_state, files))
+    return pack(_Entry(tuple(map(packed, entry.faces)), entry.searched, entry.file_state, files))
 
 
 def pack_stamp(entry: Entry) -> str:
@@ -129,7 +128,7 @@ def unpack_entry(packed: bytes, stamp: str, find_fit: Callable[[str, str], Store
     def stored(name: _FitName) -> StoredFit:
         return find_fit(name[0], unpack_stamp(name[1]).stamp)
 
-    def unpack(number: int, face: _Face) -> Face:
+    def unpacked(number: int, face: _Face) -> Face:
         runs = tuple(KeptRun(name, stored(fit)) for name, fit in face.runs)
         return Face(
             face.anchors, face.checked, face.confidence, face.excluded, face.locked, runs,
@@ -137,9 +136,9 @@ def unpack_entry(packed: bytes, stamp: str, find_fit: Callable[[str, str], Store
             face.id or str(number),
         )  # fmt: skip
 
-    entry, known = _decode(packed, _Entry), unpack_stamp(stamp)
+    entry, known = unpack(packed, _Entry), unpack_stamp(stamp)
     return Entry(
-        tuple(starmap(unpack, enumerate(entry.faces, 1))) or known.faces,
+        tuple(starmap(unpacked, enumerate(entry.faces, 1))) or known.faces,
         known.stamp,
         entry.searched,
         entry.file_state or known.file_state,
@@ -148,15 +147,11 @@ def unpack_entry(packed: bytes, stamp: str, find_fit: Callable[[str, str], Store
 
 
 def is_marked(packed_entry: bytes) -> bool:
-    return any(face.anchors for face in _decode(packed_entry, _Entry).faces)
-
-
-def pack_fit(result: FitResult) -> bytes:
-    return _encode(result)
+    return any(face.anchors for face in unpack(packed_entry, _Entry).faces)
 
 
 def unpack_fit(packed: bytes) -> FitResult:
-    plain = _decode(packed, dict)
+    plain = unpack(packed, dict)
     # Format 1 has the inputs' fields among the result's own.
     inputs = _with_losses(msgspec.convert(plain.get("inputs", plain), dict[str, Any]))
     return msgspec.convert({**plain, "inputs": inputs}, FitResult, dec_hook=_decode_array)

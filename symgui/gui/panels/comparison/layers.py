@@ -131,7 +131,7 @@ def _heat(moment: Moment) -> Overlay:
 
 @once_per_model
 def _face_edges(model: MorphableModel) -> Array:
-    return inner_edges(model.triangles[model.face_mask[model.triangles].all(axis=1)]).ends
+    return inner_edges(model.triangles[model.face_mask[model.triangles].all(axis=1)])
 
 
 def _wireframe(moment: Moment) -> Overlay:
