@@ -78,6 +78,7 @@ def kept_runs(window):
 
 
 def report(window, photo):
+    window.session.playback.set_pace("Instant")
     session, rows = ready(window), {}
     session.fitting.set_live(False)
     session.importer.open([photo], fit=True)

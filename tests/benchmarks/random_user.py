@@ -13,7 +13,7 @@ from rich import print
 from rich.table import Table
 
 from symgui.gui.session.session import Session
-from symgui.gui.shell.housekeeping import Housekeeping, prepare_process
+from symgui.gui.shell.housekeeping import collect_garbage_here
 from symgui.gui.shell.window import MainWindow
 from symgui.io.folders import data_folder
 from tests.gui.random_user import RandomUser, users_work
@@ -24,10 +24,9 @@ HANG_SECONDS = 120
 
 def soak(folder, actions, seed):
     os.environ["SYMGUI_HOME"] = str(folder / "home")
-    prepare_process()
     QApplication([])
     session, errors = Session(data_folder()), {}
-    Housekeeping(session)
+    collect_garbage_here(session)
     window = MainWindow(session)
     user = RandomUser(window, seed)
 
