@@ -7,7 +7,6 @@ SYMGUI_NO_OPENGL=1 for the CPU painter. Frames count when they have been painted
 import gc
 import os
 import statistics
-import sys
 import tempfile
 import time
 from itertools import count
@@ -35,7 +34,9 @@ def pause(seconds):
 
 def wait(condition):
     deadline = time.perf_counter() + 120
+    deadline = time.monotonic() + 120
     while not condition():
+        assert time.monotonic() < deadline, "waited too long"
         if time.perf_counter() > deadline:
             raise TimeoutError
         pause(0.005)
@@ -180,10 +181,10 @@ def main(home):
     from symgui.io.samples import sample_portrait
 
     # As in the app itself.
-    sys.setswitchinterval(0.0005)
     gc.disable()
     app, session = QApplication([]), Session(data_folder())
     session.fitting.set_live(False)
+    session.playback.set_pace("Instant")
     session.view.workspace = "Present"
     window = MainWindow(session)
     window.setGeometry(0, 0, *WINDOWS[0])
