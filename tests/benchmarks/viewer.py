@@ -34,9 +34,7 @@ def pause(seconds):
 
 def wait(condition):
     deadline = time.perf_counter() + 120
-    deadline = time.monotonic() + 120
     while not condition():
-        assert time.monotonic() < deadline, "waited too long"
         if time.perf_counter() > deadline:
             raise TimeoutError
         pause(0.005)
