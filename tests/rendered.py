@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from symgui.annotation.landmark_fit import locate_anchors
+from symgui.annotation.landmark_fit import anchors_on_mesh
 from symgui.landmarks.anchors import anchors_from_points
 from symgui.landmarks.schemes import IBUG68
 from symgui.photo.photo import Photo
@@ -13,6 +13,7 @@ from symgui.render.colour import DISPLAY_GAMMA, ColourTransform
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
 from symgui.render.picture import render
+from symgui.render.scene import Scene
 
 
 @dataclass
@@ -52,3 +53,7 @@ def degrees_between(a, b):
 def pose_error(found, truth):
     """The angle of the rotation between two cameras' poses."""
     return float(np.degrees(np.arccos(np.clip((np.trace(found.rotation @ truth.rotation.T) - 1) / 2, -1, 1))))
+
+
+def locate_anchors(model, parameters, names):
+    return parameters.camera.project(anchors_on_mesh(Scene(model, parameters), names))

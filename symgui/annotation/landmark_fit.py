@@ -58,16 +58,6 @@ def anchors_on_mesh(scene: Scene, names: Sequence[str], own_points: Mapping[str,
     return places[sites.choose(camera.project(places), camera.rotation)[0]]
 
 
-def locate_anchors(
-    model: MorphableModel,
-    parameters: Parameters,
-    names: Sequence[str],
-    own_points: Mapping[str, int] | None = None,
-) -> Array:
-    """(n, 2) photo positions of the named anchors on a fitted face."""
-    return parameters.camera.project(anchors_on_mesh(Scene(model, parameters), names, own_points))
-
-
 def anchor_misses(scene: Scene, inputs: FitInputs) -> dict[str, float]:
     """Millimetres from each anchor that takes part in a fit to its place on the fitted face."""
     anchors, camera = usable_anchors(scene.model, inputs.anchors, inputs.own_points), scene.parameters.camera

@@ -28,9 +28,8 @@ def skin_samples(model: MorphableModel, photo: Photo, parameters: Parameters) ->
     observed = observe_face(scene, photo)
     albedo = delight(scene, observed).albedo(model)[chosen]
     values = np.array([albedo, observed.colours.sample(scene.pixels[chosen])[0]]) @ LUMINANCE
-    return np.where(scene.visible[chosen] & observed.usable(scene.pixels[chosen]), values, np.nan).astype(
-        np.float32
-    )
+    seen = scene.visible[chosen] & observed.usable(scene.pixels[chosen])
+    return np.where(seen, values, np.nan).astype(np.float32)
 
 
 def drifts(probe: Array, gallery: Array) -> tuple[float, float]:

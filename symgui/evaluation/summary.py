@@ -28,25 +28,20 @@ class Metric:
     decimals: int = 1
 
 
-def _hit_by_coefficients(score: Score) -> float:
-    return 100.0 * (score.match_by_coefficients == score.shot.person)
-
-
-def _hit_by_identity(score: Score) -> float:
-    return 100.0 * (score.match_by_identity == score.shot.person)
+def _rank1(title: str, match: Callable[[Score], str], hard_only: bool = False) -> Metric:
+    title = f"Rank-1 from {title}{', hard side light' * hard_only} (%)"
+    return Metric(
+        title, lambda s: 100.0 * (match(s) == s.shot.person), hard_only=hard_only, lower_is_better=False
+    )
 
 
 METRICS = {
     "l1": Metric("L1 (0 to 255)", lambda score: score.l1, decimals=2),
     "light_error": Metric("Median light error (degrees)", lambda score: score.light_error, median=True),
-    "rank1_coefficients": Metric("Rank-1 from Eq. 18 (%)", _hit_by_coefficients, lower_is_better=False),
-    "rank1_coefficients_hard": Metric(
-        "Rank-1 from Eq. 18, hard side light (%)", _hit_by_coefficients, hard_only=True, lower_is_better=False
-    ),
-    "rank1_identity": Metric("Rank-1 from identity (%)", _hit_by_identity, lower_is_better=False),
-    "rank1_identity_hard": Metric(
-        "Rank-1 from identity, hard side light (%)", _hit_by_identity, hard_only=True, lower_is_better=False
-    ),
+    "rank1_coefficients": _rank1("Eq. 18", lambda score: score.match_by_coefficients),
+    "rank1_coefficients_hard": _rank1("Eq. 18", lambda score: score.match_by_coefficients, hard_only=True),
+    "rank1_identity": _rank1("identity", lambda score: score.match_by_identity),
+    "rank1_identity_hard": _rank1("identity", lambda score: score.match_by_identity, hard_only=True),
     "albedo_asymmetry": Metric("Albedo asymmetry (%)", lambda score: 100 * score.albedo_asymmetry),
     "albedo_drift": Metric(
         "Albedo drift over photo drift, hard side light",

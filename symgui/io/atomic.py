@@ -58,7 +58,7 @@ def swap_files(files: Mapping[Path, bytes], outdated: Iterable[Path] = ()) -> No
         write_together(files)
         return
     blamed = next(iter(files))
-    # The name tells a stage that a crash left for these files from those of other results in the folder.
+    # The staging folder is named after these files, so that one left by a crash can be found and removed.
     kind = f"{zlib.crc32(os.fsencode(blamed.name)):08x}"
     stage = blamed.with_name(_STAGE.format(f"{kind}-{_unique()}"))
     moves = [(path, stage / "old" / path.name) for path in old]

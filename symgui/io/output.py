@@ -58,7 +58,7 @@ class Output:
         files = {path: as_bytes(content) for path, content in contents.items()}
         with _receipts() as receipts:
             self._adopt(receipts)
-            # Receipts come first, so that whatever a crash leaves is known to be ours.
+            # Receipts are written first, so that any file that a crash leaves is known to be ours.
             self._record(receipts, {path: hashlib.sha256(data).digest() for path, data in files.items()})
             # SQLite's lock works on every system, between threads too, and ends with its process.
             receipts.execute("BEGIN IMMEDIATE")

@@ -45,8 +45,7 @@ def load_recipe(name_or_path: str | Path | None = None) -> Recipe:
 
 
 def write_recipe(path: Path, recipe: Recipe) -> None:
-    plain = msgspec.to_builtins(recipe)
-    write_atomically(path, _HEADING + tomli_w.dumps(plain))
+    write_atomically(path, _HEADING + tomli_w.dumps(msgspec.to_builtins(recipe)))
 
 
 def _parsed(text: str) -> dict[str, Any]:

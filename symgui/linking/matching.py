@@ -33,9 +33,9 @@ class SheetIndex:
         self.empty = [sheet for sheet in merged if not sheet.faces]
         if not self.sheets:
             notes = [note for sheet in self.empty for note in sheet.notes]
-            raise (
-                ContentError(f"holds no points to use: {notes[0]}") if notes else NoPoints("holds no points")
-            )
+            if notes:
+                raise ContentError(f"holds no points to use: {notes[0]}")
+            raise NoPoints("holds no points")
         self._by_stem: dict[str, list[Sheet]] = defaultdict(list)
         self._by_id: dict[str, list[Sheet]] = defaultdict(list)
         for sheet in merged:
@@ -84,15 +84,11 @@ class Contents:
 
     def _choose(self, folder: Folder) -> SheetIndex:
         photos = [Path(f"{stem}.jpg") for stems in folder.people.values() for stem in stems]
-        matches = [
-            (index, found)
-            for index in self._by_column
-            if (
-                found := {
-                    photo: sheets[0].ids for photo in photos if (sheets := index.candidates(photo, folder))
-                }
-            )
-        ]
+        matches = []
+        for index in self._by_column:
+            found = {photo: sheets[0].ids for photo in photos if (sheets := index.candidates(photo, folder))}
+            if found:
+                matches.append((index, found))
         if any(not found.items() <= matches[0][1].items() for _, found in matches[1:]):
             raise ContentError("two of its columns could name these photos; head the right one `photo`")
         return matches[0][0] if matches else self._usual
@@ -117,10 +113,8 @@ def likeness(sheet: Sheet, photo: Path) -> tuple[int, ...]:
     """A score for each part of the path, from the name backwards. A missing part beats a different one."""
     assert sheet.photo is not None
     pairs = zip(sheet.photo.parts[::-1], photo.absolute().parts[::-1], strict=False)
-    return (
-        *(2 if ours == theirs else 1 if folded(ours) == folded(theirs) else -1 for ours, theirs in pairs),
-        0,
-    )
+    scores = [2 if ours == theirs else 1 if folded(ours) == folded(theirs) else -1 for ours, theirs in pairs]
+    return (*scores, 0)
 
 
 def entry_for(index: SheetIndex, path: Path, photo: Path, folders: Folders) -> Sheet | None:
@@ -133,14 +127,14 @@ def entry_for(index: SheetIndex, path: Path, photo: Path, folders: Folders) -> S
         return only
     # A file that was renamed along with its photo has the old name inside, and no photo has that name now.
     if named_after(path, photo) and not (
-        _photo_named(only, only.photo, path, folders) or folders(photo.parent).photo(only.photo.name)
+        _photo_named(only, path, folders) or folders(photo.parent).photo(only.photo.name)
     ):
         return _renamed(only, photo)
     return None
 
 
 def located(sheet: Sheet, path: Path, folders: Folders, alone: bool) -> Sheet:
-    photo = _photo_named(sheet, sheet.photo, path, folders) if sheet.photo else None
+    photo = _photo_named(sheet, path, folders)
     stem, number = (path.stem, 1) if folders(path.parent).photo(path.stem) else stem_and_face(path.stem)
     if photo is None and alone and (photo := folders(path.parent).photo(stem)):
         sheet = _renamed(sheet, photo)
@@ -153,12 +147,8 @@ def located(sheet: Sheet, path: Path, folders: Folders, alone: bool) -> Sheet:
 
 def check_one_photo(sheet: Sheet, path: Path, photo: Path | None) -> None:
     """Rows with no photo's name, or with one person's ID, may be from as many photos as there are rows."""
-    if (
-        sheet.by_id
-        and len(sheet.faces) > 1
-        and not sheet.numbers
-        and not (photo and named_after(path, photo))
-    ):
+    unattributed = sheet.by_id and len(sheet.faces) > 1 and not sheet.numbers
+    if unattributed and not (photo and named_after(path, photo)):
         whose = f" for {sheet.photo.name}" if sheet.photo else ""
         raise ContentError(
             f"has {len(sheet.faces)} sets of points{whose}, and does not say which photo each is for; "
@@ -187,9 +177,11 @@ def _is_anothers(sheet: Sheet, path: Path, photo: Path) -> bool:
     return named is not None and isfile(photo) and not filecmp.cmp(named, photo, shallow=False)
 
 
-def _photo_named(sheet: Sheet, name: Path, path: Path, folders: Folders) -> Path | None:
+def _photo_named(sheet: Sheet, path: Path, folders: Folders) -> Path | None:
     """Look for the photo where the file says, then beside the file."""
-    named = path.parent / name
+    if sheet.photo is None:
+        return None
+    named = path.parent / sheet.photo
     if photo_stem(named) != named.name and isfile(named):
         return named
     beside = folders(path.parent)

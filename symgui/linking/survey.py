@@ -32,7 +32,7 @@ def survey(
         replaced = observation is not None and not observation.same
         if (replaced or search.is_missing(path, entry)) and (new := search.find(path, entry)):
             moves[path], observation = new, observe(new, replace(entry, file_state=()))
-            if new in photos and new not in listed:  # The photo that had this name is lost in its turn.
+            if new in photos and new not in listed:  # Look for the photo that this one displaced, too.
                 listed.add(new)
                 waiting.append(new)
         if observation:

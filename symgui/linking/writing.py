@@ -1,12 +1,11 @@
 """Writes landmarks in any format, for one photo or a whole folder: every face that the format can hold."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from os.path import isfile
+from os.path import abspath, isfile
 from pathlib import Path
 
 from symgui.errors import InputError
@@ -197,13 +196,13 @@ def _with_lines(sheet: Sheet, path: Path) -> Sheet:
 
 def _with_short_names(sheets: list[Sheet], path: Path, kind: Format) -> list[Sheet]:
     """A folder's name may be a patient's, so it is written only to tell two photos of one name apart."""
-    photos = {sheet.photo: Path(os.path.abspath(sheet.photo)) for sheet in sheets if sheet.photo}
+    photos = {sheet.photo: Path(abspath(sheet.photo)) for sheet in sheets if sheet.photo}
     endings = Counter(
         tuple(map(folded, photo.parts[-count:]))
         for photo in set(photos.values())
         for count in range(1, len(photo.parts) + 1)
     )
-    folder = Path(os.path.abspath(path.parent))
+    folder = Path(abspath(path.parent))
 
     def shortened(photo: Path) -> Path:
         if kind.opens_photo and photo.parent in folder.parents:
@@ -213,9 +212,7 @@ def _with_short_names(sheets: list[Sheet], path: Path, kind: Format) -> list[She
             *next((tail for tail in tails if endings[tuple(map(folded, tail))] == 1), photo.parts[-2:])
         )
 
-    return [
-        replace(sheet, photo=shortened(photos[sheet.photo])) if sheet.photo else sheet for sheet in sheets
-    ]
+    return [replace(sheet, photo=sheet.photo and shortened(photos[sheet.photo])) for sheet in sheets]
 
 
 def _out_of_reach(sheets: list[Sheet], named: list[Sheet], path: Path) -> bool:
@@ -223,6 +220,6 @@ def _out_of_reach(sheets: list[Sheet], named: list[Sheet], path: Path) -> bool:
         sheet.photo
         and short.photo
         and isfile(sheet.photo)
-        and os.path.abspath(path.parent / short.photo) != os.path.abspath(sheet.photo)
+        and abspath(path.parent / short.photo) != abspath(sheet.photo)
         for sheet, short in zip(sheets, named, strict=True)
     )

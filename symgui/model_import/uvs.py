@@ -96,7 +96,7 @@ def _flattened(mesh: TriangleMesh, charts: Array) -> Array:
 
 
 def _packed(uvs: Array, charts: Array, areas: Array, importance: Array) -> Array:
-    """The charts side by side on shelves, each sized by its triangles' `areas` on the head."""
+    """Shelf packing of the charts, each sized by its triangles' `areas` on the head."""
     charts = np.unique(charts, return_inverse=True)[1]
     low, high = bounds_by_label(uvs.reshape(-1, 2), np.repeat(charts, 3))
     boxes = (high - low) + 1e-3 * (high - low).max(axis=1, keepdims=True) + 1e-12

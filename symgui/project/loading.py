@@ -69,11 +69,8 @@ def with_arrivals(document: Document, arrivals: Sequence[Arrival]) -> Document:
 
 def with_sources(document: Document, sources: Mapping[Path, Mapping[str, str]]) -> Document:
     """Note for each photo the stamps of landmark files that have just been read or written."""
-    photos = document.photos
-    return document.with_entries(
-        {
-            photo: replace(photos[photo], landmark_files={**photos[photo].landmark_files, **stamps})
-            for photo, stamps in sources.items()
-            if photo in photos
-        }
-    )
+    entries = {}
+    for photo, stamps in sources.items():
+        if entry := document.photos.get(photo):
+            entries[photo] = replace(entry, landmark_files={**entry.landmark_files, **stamps})
+    return document.with_entries(entries)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from symgui.landmarks.anchors import anchors_from_points
 from symgui.landmarks.schemes import ALL_NAMES
 from symgui.photo.photo import Photo
 from symgui.project.anchor_edits import in_order
@@ -40,12 +39,9 @@ def propose_faces(photo: Photo, document: Document, model: MorphableModel | None
     for found in detect_faces(photo):
         anchors = found.anchors([name for name in names if name in ALL_NAMES])
         if model and (own := [name for name in names if name in own_points and name not in anchors]):
-            from symgui.annotation.landmark_fit import fit_anchors, locate_anchors
+            from symgui.annotation.anchor_moves import AnchorFitter
 
-            parameters = fit_anchors(model, found.anchors(), photo.size)
-            anchors |= anchors_from_points(
-                own, locate_anchors(model, parameters, own, own_points), "followed"
-            )
+            anchors |= AnchorFitter(model, photo.size, own_points).complete(found.anchors(), own)
         faces.append(Face(in_order(anchors, names), confidence=float(found.confidence)))
     return faces
 

@@ -23,18 +23,14 @@ def is_checked(entry: Entry) -> bool:
     return all(face.checked for face in entry.faces)
 
 
-def _has_status(status: Status) -> Callable[[Entry], bool]:
-    return lambda entry: status_of(entry) == status
-
-
 FILTERS: dict[str, Callable[[Entry], bool]] = {
     "all": lambda _: True,
     "not checked": lambda entry: not is_checked(entry),
-    "new": _has_status("new"),
-    "proposed": _has_status("proposed"),
+    "new": lambda entry: status_of(entry) == "new",
+    "proposed": lambda entry: status_of(entry) == "proposed",
     "checked": is_checked,
-    "fitted": _has_status("fitted"),
-    "failed": _has_status("failed"),
+    "fitted": lambda entry: status_of(entry) == "fitted",
+    "failed": lambda entry: status_of(entry) == "failed",
 }
 
 

@@ -1,7 +1,7 @@
 """What either painter needs to colour a head. The light itself is worked out in `render`, for each vertex."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -78,4 +78,4 @@ def mean_parameters(model: MorphableModel) -> Parameters:
     """The average face from the front, under a light that shows its form."""
     start = Parameters.mean(model, Camera.framing(model.shape.mean, (512, 512)))
     light = Light(np.array([-22.0, 20.0]), ambient=np.full(3, 0.62), directed=np.full(3, 0.58))
-    return Parameters(start.identity, start.expression, start.camera, light)
+    return replace(start, light=light)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import least_squares
 
-from symgui.annotation.landmark_fit import fit_anchors, locate_anchors
+from symgui.annotation.landmark_fit import fit_anchors
 from symgui.fitting.pipeline import fit
 from symgui.fitting.problem import Problem
 from symgui.fitting.request import FitRequest
@@ -17,6 +17,7 @@ from symgui.landmarks.anchors import anchor_points
 from symgui.render.scene import Scene
 from symgui.runtime.one_core import one_core
 from symgui.solver.levenberg_marquardt import minimise
+from tests.rendered import locate_anchors
 
 SCIPY_SETTINGS = [
     {"method": method, "tr_solver": solver, "x_scale": "jac"}

@@ -6,7 +6,7 @@ import pytest
 
 from symgui.analysis.assessment import assess
 from symgui.analysis.evidence import gather_evidence
-from symgui.annotation.landmark_fit import fit_anchors, locate_anchors
+from symgui.annotation.landmark_fit import fit_anchors
 from symgui.errors import InputError
 from symgui.fitting.pipeline import fit
 from symgui.fitting.recipes import RECIPES
@@ -16,7 +16,7 @@ from symgui.landmarks.schemes import FIVE_POINT, IBUG68, mirror_name
 from symgui.model.pairs import Pairs
 from symgui.photo.photo import Photo
 from symgui.render.scene import Scene
-from tests.rendered import degrees_between, pose_error, rendered_face
+from tests.rendered import degrees_between, locate_anchors, pose_error, rendered_face
 
 
 @pytest.fixture(scope="module")

@@ -192,7 +192,7 @@ def _flag(table: _Table, row: Row, heading: str) -> str:
 
 
 def _truth(table: _Table, row: Row, heading: str, default: bool) -> bool:
-    cell = re.sub(r"[.,]0+$", "", _flag(table, row, heading)) if heading in table.flags else ""
+    cell = re.sub(r"[.,]0+$", "", _flag(table, row, heading))
     if cell and cell not in _TRUTH:
         raise ContentError(f"line {row.line}: {heading} is {cell[:40]!r}, not 1 or 0")
     return _TRUTH.get(cell, default)

@@ -63,9 +63,9 @@ def as_damage() -> Iterator[None]:
 
 
 def _read(path: Path, report: Report) -> RawModel:
-    match "folder" if path.is_dir() else path.suffix.lower():
-        case "folder":
-            return ict.read_ict(path, report)
+    if path.is_dir():
+        return ict.read_ict(path, report)
+    match path.suffix.lower():
         case ".bin":
             return eos.read_eos(path)
         case ".mat":
