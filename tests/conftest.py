@@ -31,6 +31,14 @@ def model():
 
 
 @pytest.fixture(scope="session")
+def fixed_model():
+    """For tests that point at spots on a seeded head, which a rebuilt model would make another head."""
+    from symgui.model_store.library import import_template
+
+    return import_template()
+
+
+@pytest.fixture(scope="session")
 def small_model(model):
     """Another tool's model: a coarse face with no eyeballs and no expressions, its albedo borrowed."""
     from symgui.model_import.complete import complete

@@ -79,7 +79,7 @@ def build(
     components: Annotated[int, typer.Option(min=1, help="From meshes: the most components to keep.")] = 199,
     data: Annotated[
         Path,
-        typer.Option(metavar="DIR", envvar="SYMGUI_DATA", help="Built-in: the folder that holds london/."),
+        typer.Option(metavar="DIR", envvar="SYMGUI_DATA", help="Built-in: the folder with london/, models/."),
     ] = Path("../shared/data"),
     leave_out: Annotated[
         str,
@@ -95,7 +95,7 @@ def build(
     if out is not None and out.suffix.lower() != SUFFIX:
         raise InputError(f"{out}: a model's file name must end in {SUFFIX}")
     if meshes is None:
-        _rebuild_built_in(data / "london", out, leave_out, replace)
+        _rebuild_built_in(data, out, leave_out, replace)
     elif leave_out:
         raise InputError(
             "--leave-out is for the built-in model; leave meshes out by moving them from the folder"
@@ -124,13 +124,13 @@ def _build_own(meshes: Path, out: Path | None, name: str | None, replacing: bool
     from symgui.io.overwrite import check_targets
     from symgui.model_import.from_meshes import build_from_meshes
     from symgui.model_store.install import checked_name, name_from, shelve
-    from symgui.model_store.library import installed_file, load_model
+    from symgui.model_store.library import import_template, installed_file
 
     name = checked_name(name or name_from(out or meshes.resolve()))
     target = out or installed_file(name)
     check_targets([target] if target else [], replacing)
     with progress_bar() as report:
-        model = build_from_meshes(meshes, name, load_model(), components, report)
+        model = build_from_meshes(meshes, name, import_template(), components, report)
     if out is None:
         model = shelve(model, name, replacing)
     else:
@@ -139,7 +139,7 @@ def _build_own(meshes: Path, out: Path | None, name: str | None, replacing: bool
     _announce(model, f"Built. Use it with: --model {out or model.name}")
 
 
-def _rebuild_built_in(london: Path, out: Path | None, leave_out: str, replacing: bool) -> None:
+def _rebuild_built_in(data: Path, out: Path | None, leave_out: str, replacing: bool) -> None:
     from symgui.model_store.store import built_in_file
     from symgui.training.built_in import build_built_in_model
     from symgui.training.london import read_people
@@ -151,6 +151,7 @@ def _rebuild_built_in(london: Path, out: Path | None, leave_out: str, replacing:
             f"{built_in_file()}: is the shipped model, which earlier fits need. "
             "Write another with --out FILE, or add --replace"
         )
+    london = data / "london"
     if not (london / "neutral").is_dir():
         raise InputError(f"{london}: the London set's neutral/ folder is not there; say where with --data")
     ids = (
@@ -160,7 +161,7 @@ def _rebuild_built_in(london: Path, out: Path | None, leave_out: str, replacing:
     )
     out = out or built_in_file()
     with progress_bar() as report:
-        model = build_built_in_model(london, out, ids, report, replace=replacing)
+        model = build_built_in_model(data, out, ids, report, replace=replacing)
     _announce(model, f"Written to {out}")
 
 

@@ -23,26 +23,37 @@ _DERIVATION = "4"
 def import_model(
     path: Path, files: Sequence[Path], template: MorphableModel, report: Report
 ) -> MorphableModel:
-    """`path` and `files` are what `formats.locate` gives. The cache is a help, never a need."""
+    """`path` and `files` are what `formats.locate` gives. The kept result is a help, never a need."""
     with error_context(path):
         digest = _digest(_remembered_hash(files), template)
     with suppress(InputError):
-        return replace(read_model(store.cached_file(digest)), name=model_name(path))
+        return replace(imported_model(digest), name=model_name(path))
     model = derive_model(path, digest, template, within(report, 0, 0.95))
     report("Keeping it for next time", 0.95)
     with suppress(InputError):
-        write_model(store.cached_file(digest), model)
+        write_model(store.imported_file(digest), model)
+    return model
+
+
+def imported_model(digest: str) -> MorphableModel:
+    """One that was imported earlier. If it lies only in the cache, it is moved to where it will last."""
+    with suppress(InputError):
+        return read_model(store.imported_file(digest))
+    model = read_model(store.cached_file(digest))
+    with suppress(InputError, OSError):
+        write_model(store.imported_file(digest), model)
+        store.cached_file(digest).unlink()
     return model
 
 
 def convert_model(
     path: Path, files: Sequence[Path], template: MorphableModel, report: Report
 ) -> MorphableModel:
-    """The same model as `import_model`, leaving nothing in the cache."""
+    """The same model as `import_model`, but not kept."""
     with error_context(path):
         digest = _digest(content_hash(files), template)
     with suppress(InputError):
-        return read_model(store.cached_file(digest))
+        return imported_model(digest)
     return derive_model(path, digest, template, report)
 
 
@@ -69,7 +80,7 @@ def content_hash(files: Sequence[Path]) -> str:
 
 
 def _digest(content: str, template: MorphableModel) -> str:
-    """What we work out depends on the built-in model, so a fit is only reproduced with the same one."""
+    """What we work out depends on the template, so a fit is only reproduced with the same one."""
     derivation = hashlib.sha256(f"{_DERIVATION} {template.digest}".encode()).hexdigest()
     return content[: store.SOURCE_DIGITS] + derivation[store.SOURCE_DIGITS :]
 

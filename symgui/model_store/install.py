@@ -12,7 +12,13 @@ from symgui.model.morphable import MorphableModel
 from symgui.model_store import store
 from symgui.model_store.catalogue import KNOWN_MODELS, Download, how_to_get, known_name
 from symgui.model_store.importing import convert_model, model_name
-from symgui.model_store.library import installed_file, load_model, load_uncorrected, typed_path
+from symgui.model_store.library import (
+    import_template,
+    installed_file,
+    load_model,
+    load_uncorrected,
+    typed_path,
+)
 from symgui.model_store.summary import summarise
 from symgui.runtime.progress import Report, unreported, within
 
@@ -81,7 +87,7 @@ def remove_model(name: str) -> None:
 def _converted(path: Path, files: list[Path], report: Report) -> MorphableModel:
     if path.suffix.lower() == SUFFIX:
         return load_uncorrected(path)
-    return convert_model(path, files, load_model(), report)
+    return convert_model(path, files, import_template(), report)
 
 
 def _downloaded(download: Download, known: str, name: str, report: Report) -> MorphableModel:

@@ -15,7 +15,7 @@ from symgui.model.morphable import MorphableModel
 from symgui.model_import.corrections import Corrections, corrected
 from symgui.model_store import store
 from symgui.model_store.catalogue import how_to_get, known_name
-from symgui.model_store.importing import import_model
+from symgui.model_store.importing import import_model, imported_model
 from symgui.model_store.store import BUILT_IN, built_in_file
 from symgui.model_store.summary import available_models
 from symgui.runtime.progress import Report, unreported
@@ -39,7 +39,7 @@ def load_model(name_or_path: str | Path | None = None, on_progress: Report | Non
 def load_uncorrected(name_or_path: str | Path | None, on_progress: Report | None = None) -> MorphableModel:
     if name_or_path is None or is_built_in(name_or_path):
         with _lock:
-            return _built_in()
+            return _shipped(built_in_file())
     with error_context(Path(name_or_path)):
         path, files = locate(_existing_path(name_or_path))
         key = store.file_states(files)
@@ -49,7 +49,7 @@ def load_uncorrected(name_or_path: str | Path | None, on_progress: Report | None
         if missing := [name for name in ALL_NAMES if name not in model.anchor_names]:
             raise InputError(f"{path}: lacks {len(missing)} of the named anchors, such as {missing[0]}")
     elif model is None:
-        model = import_model(path, files, load_model(), on_progress or unreported)
+        model = import_model(path, files, import_template(), on_progress or unreported)
     with _lock:
         _recent[key] = _recent.pop(key, model)
         for old in list(_recent)[:-_REMEMBERED]:
@@ -70,11 +70,20 @@ def find_model(
         )
     except InputError as error:
         cause = str(error)
-    places: list[str | Path] = [summary.name for summary in available_models() if summary.digest == digest]
-    for place in [*places, store.cached_file(digest)]:
+    with suppress(InputError), _lock:
+        if (model := _shipped(store.released_file(digest))).digest == digest:
+            return model
+    for name in (summary.name for summary in available_models() if summary.digest == digest):
         with suppress(InputError):
-            return load_model(place)
+            return load_model(name)
+    with suppress(InputError):
+        return _with_corrections(imported_model(digest))
     raise InputError(cause)
+
+
+def import_template() -> MorphableModel:
+    with _lock:
+        return _shipped(store.released_file(store.TEMPLATE))
 
 
 def reference_to(name_or_path: str | Path) -> str:
@@ -99,8 +108,8 @@ def installed_file(name: str) -> Path | None:
 
 
 @cache
-def _built_in() -> MorphableModel:
-    return read_model(built_in_file())
+def _shipped(path: Path) -> MorphableModel:
+    return read_model(path)
 
 
 def _existing_path(name_or_path: str | Path) -> Path:

@@ -16,10 +16,17 @@ from symgui.resources import resource_path
 BUILT_IN = "built-in"
 SOURCE_DIGITS = 32
 """How much of a derived model's digest comes from its own files alone, and so outlives our updates."""
+TEMPLATE = "0bc4c39577bd"
+"""The released model onto which all others are registered. It never changes, so neither do their digests."""
 
 
 def built_in_file() -> Path:
     return resource_path(f"{BUILT_IN}{SUFFIX}")
+
+
+def released_file(digest: str) -> Path:
+    """An earlier built-in model, which the fits and projects of its day need."""
+    return resource_path("released", f"{_plain(digest)[: len(TEMPLATE)]}{SUFFIX}")
 
 
 def installed_folder() -> Path:
@@ -41,7 +48,12 @@ def file_states(files: Iterable[Path]) -> tuple[tuple[str, int, int, int], ...]:
     return tuple((str(file), state.st_size, state.st_mtime_ns, state.st_ctime_ns) for file, state in states)
 
 
+def imported_file(digest: str) -> Path:
+    return installed_folder() / "imported" / f"{_plain(digest)}{SUFFIX}"
+
+
 def cached_file(digest: str) -> Path:
+    """Where version 0.1.0 kept an imported model."""
     return cache_folder() / f"{_plain(digest)}{SUFFIX}"
 
 

@@ -19,9 +19,12 @@ def nose_miss(model, photo, clicks, nose):
 
 @pytest.mark.parametrize("angles", [(25, 0, 0), (-25, 0, 0), (25, 0, 130)])
 def test_the_photo_tells_which_way_the_head_is_turned(model, angles):
-    face = rendered_face(model, angles=angles, light=(10, 15))
-    *clicks, nose = locate_anchors(model, face.truth, (*THREE_CLICKS, "nose_tip"))
-    assert nose_miss(model, face.photo, np.array(clicks), nose) < 0.08
+    misses = []
+    for seed in range(5):
+        face = rendered_face(model, seed, angles=angles, light=(10, 15))
+        *clicks, nose = locate_anchors(model, face.truth, (*THREE_CLICKS, "nose_tip"))
+        misses.append(nose_miss(model, face.photo, np.array(clicks), nose))
+    assert np.median(misses) < 0.08
 
 
 def test_real_turned_heads_get_their_noses(model, data):

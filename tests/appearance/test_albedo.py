@@ -25,6 +25,11 @@ SIZE = (500, 500)
 
 
 @pytest.fixture(scope="module")
+def model(fixed_model):
+    return fixed_model
+
+
+@pytest.fixture(scope="module")
 def front(model):
     return rendered_face(model, 1, angles=(0, 0, 0), light=(0, 10), size=SIZE)
 

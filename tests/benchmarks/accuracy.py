@@ -56,7 +56,7 @@ def model_without(people):
     names = [person.name for person in people]
     path = kept_file(".symmodel", DATA / "london" / "neutral", names)
     if not path.exists():
-        build_built_in_model(DATA / "london", path, names)
+        build_built_in_model(DATA, path, names)
     return path
 
 

@@ -41,7 +41,7 @@ def fine_detail(person):
 def main():
     shipped, loading = timed(lambda: read_model(built_in_file()))
     with tempfile.TemporaryDirectory() as folder:
-        rebuilt, building = timed(lambda: build_built_in_model(DATA / "london", Path(folder, "new.symmodel")))
+        rebuilt, building = timed(lambda: build_built_in_model(DATA, Path(folder, "new.symmodel")))
     table = Table("Measure", "Value")
     table.add_row("File", f"{built_in_file().stat().st_size / 1e6:.1f} MB")
     table.add_row("Loading, CPU time", f"{loading:.2f} s")

@@ -92,7 +92,7 @@ def on_london():
         template = load_model(path)
     else:
         ids = [person.name for person in people]
-        template = build_built_in_model(DATA / "london", scratch() / "held-out.symmodel", ids)
+        template = build_built_in_model(DATA, scratch() / "held-out.symmodel", ids)
     for name, raw in raw_models().items():
         model = complete(raw, template, name)
         errors = [fit_photo(person.photo, model=model).assessment.l1 for person in people]

@@ -1,7 +1,8 @@
-"""Fits of the sample portrait, and a model, exactly as version 0.1.0 stored them."""
+"""Fits and a project of the sample portrait, and a model, exactly as version 0.1.0 stored them."""
 
 import json
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +11,14 @@ from PIL import Image
 from typer.testing import CliRunner
 
 import symgui
+from symgui.analysis.metrics import compare
 from symgui.cli.main import app
 from symgui.fitting.recipe import upgraded_recipe
 from symgui.io.models.native import read_model, write_model
+from symgui.io.project.file import ProjectFile
 from symgui.io.samples import sample_portrait
+from symgui.model_store.library import find_model
+from symgui.render.scene import Scene
 from symgui.results.fit_file import read_fit
 
 RELEASED = Path(__file__).with_name("released")
@@ -44,10 +49,31 @@ def test_a_fit_opens_whole_draws_and_repeats(tmp_path, name, model):
 
     run("fit", sample_portrait(), "--like", fit, "--out", tmp_path, *option)
     again = json.loads((tmp_path / "portrait/fit.json").read_text())
+    assert again["model"]["hash"] == stored["model"]["hash"]
     for key in ("anchors", "recipe", "pairs", "own_points", "excluded", "locked", "restart"):
         assert again[key] == (upgraded_recipe(stored[key]) if key == "recipe" else stored[key])
     # Another processor rounds otherwise, and the fit then ends a little way off.
     assert again["l1"] == pytest.approx(stored["l1"], rel=0.05)
+
+
+def test_a_project_opens_whole_on_its_own_model():
+    with closing(ProjectFile(RELEASED / "portrait.symgui", read_only=True)) as file:
+        document = file.read()
+        (face,) = next(iter(document.photos.values())).faces
+        result, kept = face.result, face.runs[0].result
+    model, photo = (
+        find_model(document.model.source, document.model.digest),
+        symgui.read_photo(sample_portrait()),
+    )
+    assert model.digest != symgui.load_model().digest
+    assert (len(document.pairs), document.own_points, len(kept.stages)) == (20, {"nose_tip": 4604}, 2)
+    assert result.suits(model, photo) and kept.suits(model, photo)
+    assert compare(Scene(model, result.parameters), photo.pixels).l1 == pytest.approx(11.16, abs=0.01)
+
+
+def test_an_imported_model_is_derived_again_under_the_same_digest(data):
+    digest = "253515bee5e89d3d6f9284a352e0419a82c5a94c70c2e772bf1683f568df1894"
+    assert find_model(data / "models/surrey/sfm_shape_3448.bin", digest).digest == digest
 
 
 def test_a_models_folder_stays_out_of_the_files_and_is_still_found(tmp_path, monkeypatch):

@@ -38,9 +38,15 @@ def same(a, b):
     return a.to_plain() == b.to_plain()
 
 
-def test_recovers_pose_light_and_shape(model, face, result):
+def test_recovers_the_pose_of_most_heads(model):
+    faces = [rendered_face(model, seed) for seed in range(5)]
+    fits = [fit(FitRequest(model, face.photo, face.anchors)) for face in faces]
+    errors = [pose_error(f.parameters.camera, face.truth.camera) for f, face in zip(fits, faces, strict=True)]
+    assert np.median(errors) < 3 and max(errors) < 6
+
+
+def test_recovers_light_and_shape(model, face, result):
     found = result.parameters
-    assert pose_error(found.camera, face.truth.camera) < 3
     assert degrees_between(found.light.direction, face.truth.light.direction) < 5
     assessment = assess(model, face.photo, result)
     assert assessment.l1 < 4

@@ -55,18 +55,28 @@ def test_a_model_is_derived_once_for_its_content(file, derivations):
         find_model(file, "0" * 64)
 
 
-def test_another_built_in_model_means_another_derivation(file, model, monkeypatch):
+def test_another_template_means_another_derivation(file, model, monkeypatch):
     first = load_model(file)
     store.write_corrections(first.digest, Corrections({"nose_tip": 3}))
-    monkeypatch.setattr(library, "_built_in", lambda: replace(model, digest="newer"))
+    monkeypatch.setattr(library, "import_template", lambda: replace(model, digest="newer"))
     second = load_afresh(file)
     assert second.digest != first.digest
     assert second.anchor_points(["nose_tip"]).nearest_vertices() == 3
 
 
-def test_a_damaged_or_unwritable_cache_only_costs_time(file, home, derivations):
+def test_a_model_that_lay_only_in_the_cache_outlives_its_files_and_the_cache(file):
     digest = load_model(file).digest
-    store.cached_file(digest).write_bytes(b"PK")
+    file.unlink()
+    store.cache_folder().mkdir(parents=True, exist_ok=True)
+    store.imported_file(digest).rename(store.cached_file(digest))
+    assert find_model(file, digest).digest == digest
+    shutil.rmtree(store.cache_folder())
+    assert find_model(file, digest).digest == digest
+
+
+def test_a_damaged_or_unwritable_copy_only_costs_time(file, home, derivations):
+    digest = load_model(file).digest
+    store.imported_file(digest).write_bytes(b"PK")
     assert load_afresh(file).digest == digest
     shutil.rmtree(home)
     home.write_text("a file where the folder should be")

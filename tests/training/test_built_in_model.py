@@ -133,11 +133,11 @@ def test_the_builder_refuses_a_wrong_choice_of_people(data, tmp_path, leave_out,
     names = [person.name for person in read_people(data / "london")]
     leave_out = names[leave_out] if isinstance(leave_out, slice) else leave_out
     with pytest.raises(InputError, match=cause):
-        build_built_in_model(data / "london", tmp_path / "new.symmodel", leave_out)
+        build_built_in_model(data, tmp_path / "new.symmodel", leave_out)
 
 
 def test_the_builder_refuses_a_changed_wheel(data, tmp_path):
     (tmp_path / WHEEL).write_bytes(b"something else")
     with pytest.raises(InputError, match="not the published file"):
-        build_built_in_model(data / "london", tmp_path / "new.symmodel", cache=tmp_path)
+        build_built_in_model(data, tmp_path / "new.symmodel", cache=tmp_path)
     assert not (tmp_path / "new.symmodel").exists()

@@ -1,4 +1,4 @@
-"""Bending the average adult until it looks, from the front, like the average London face."""
+"""Bending the scans' mean until it looks, from the front, like the average London face."""
 
 from dataclasses import dataclass
 
@@ -34,10 +34,12 @@ class MeanShape:
     landmarks: Landmarks
 
 
-def calibrate_mean(mesh: HeadMesh, placer: LandmarkPlacer, factors: Array, marks: Array) -> MeanShape:
-    """The likeliest head under `factors` (C, 3, K) that has the average `marks` (N, 2)."""
+def calibrate_mean(
+    mesh: HeadMesh, placer: LandmarkPlacer, start: Array, factors: Array, marks: Array
+) -> MeanShape:
+    """The likeliest head, from `start` (C, 3) under `factors` (C, 3, K), to have `marks` (N, 2)."""
     camera, factors = STUDIO, made_whole(mesh, factors * _DOUBT)
-    closed = with_lips_together(mesh, mesh.controls[..., None], overlap=0.2)[..., 0]
+    closed = with_lips_together(mesh, start[..., None], overlap=0.2)[..., 0]
     view, coefficients = FrontView(mesh.refine(closed), mesh.triangles, camera), np.zeros(factors.shape[2])
     for _ in range(_ROUNDS):
         landmarks = placer.place(view, marks)

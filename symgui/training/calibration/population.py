@@ -24,9 +24,9 @@ _UNSURE = named("cheekbone", "smile_line", "eye_hollow", "chin_cleft", "nose_sid
 """Points on no clear feature, which say little about where a given bit of skin is."""
 
 _ROUNDS = 12
-_STRENGTH_LIMITS = (0.5, 2.0)
-_UNSEEN = ("deep", "relief")
-"""Groups that a frontal photo says too little about keep their strength."""
+_STRENGTH_LIMITS = (0.1, 2.0)
+_UNSEEN = ("scans", "deep", "relief")
+"""The scans keep their strength, and so do groups that a frontal photo says too little about."""
 _TRUST = 0.7
 """The share of the covariance that comes from the sample; the rest stays the factors' own."""
 

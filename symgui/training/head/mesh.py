@@ -22,6 +22,8 @@ from symgui.training.head.makehuman import MakeHuman
 
 PIECES = ("right_eyeball", "left_eyeball", "upper_teeth", "lower_teeth")
 PIECE_STEP = 10.0
+NECK_TILT = 0.25
+"""How far the neck's end falls for each millimetre forward."""
 
 _ISLANDS = {"head": 0, "neck": 749, "mouth": 552, "right_socket": 1126, "left_socket": 7818}
 """A vertex of each of MakeHuman's UV islands that reach the head."""
@@ -158,7 +160,7 @@ def _head_quads(human: MakeHuman, neck: Array) -> dict[str, Array]:
 def _with_flat_end(human: MakeHuman, body: Array, neck: Array) -> Array:
     """`body` with the neck's last loops slid up or down, so that it ends in a gently tilted plane."""
     _, y, z = body[neck].T
-    slides = y.mean() + 0.25 * (z.mean() - z) - y
+    slides = y.mean() + NECK_TILT * (z.mean() - z) - y
     skin = np.unique(human.quads)
     shares = np.maximum(1 - quads.steps_from(human.quads, neck) / 4, 0)
     flat = body.copy()

@@ -27,9 +27,9 @@ _SLIDERS = {
 _POSTURE = ("head-trans", "neck-trans", "measure-neck-height")
 
 _BUMPS = {
-    "broad": (45.0, 60, {"flat": 1.2, "deep": 1.2}),
-    "medium": (20.0, 90, {"sliding": 0.7, "relief": 0.95}),
-    "fine": (9.0, 130, {"sliding": 0.4, "relief": 0.42}),
+    "broad": (45.0, 60, {"flat": 1.2, "deep": 0.4}),
+    "medium": (20.0, 90, {"sliding": 0.7, "relief": 0.3}),
+    "fine": (9.0, 130, {"sliding": 0.4, "relief": 0.15}),
 }
 """Smooth random fields: their reach in millimetres, their centres on each side, and their size each way.
 
@@ -44,19 +44,21 @@ def face_closeness(points: Array) -> Array:
     return 1 / (1 + np.sum(((points - (0, -5, 30)) / (85, 95, 75)) ** 2, axis=1) ** 6)
 
 
-def build_factors(human: MakeHuman, mesh: HeadMesh, body_offsets: Array) -> dict[str, Array]:
-    def on_skin(offsets: Array) -> Array:
-        controls = np.zeros((*mesh.controls.shape, offsets.shape[2]), np.float32)
-        controls[: len(mesh.kept)] = offsets
-        return controls
+def on_skin(mesh: HeadMesh, offsets: Array) -> Array:
+    """Offsets of the skin's control points, as (C, 3, K) of all."""
+    controls = np.zeros((*mesh.controls.shape, offsets.shape[2]), np.float32)
+    controls[: len(mesh.kept)] = offsets
+    return controls
 
+
+def build_factors(human: MakeHuman, mesh: HeadMesh, body_offsets: Array, scans: Array) -> dict[str, Array]:
     def sliders(*patterns: str) -> Array:
         merged: dict[str, Array] = {}
         for name, target in human.targets(*patterns).items():
             if not name.startswith(_POSTURE):
                 both_sides = name.removeprefix("l-").removeprefix("r-")
                 merged[both_sides] = merged.get(both_sides, 0) + target[mesh.kept]
-        return on_skin(_SLIDER_DEVIATION * np.stack(list(merged.values()), axis=-1))
+        return on_skin(mesh, _SLIDER_DEVIATION * np.stack(list(merged.values()), axis=-1))
 
     def split(factors: Array, lopsided: float) -> Array:
         """The symmetric part of each factor and, as a factor of its own, the rest."""
@@ -65,7 +67,8 @@ def build_factors(human: MakeHuman, mesh: HeadMesh, body_offsets: Array) -> dict
         return np.concatenate(halves, axis=2) / 2
 
     groups = {name: split(sliders(*patterns), 0) for name, patterns in _SLIDERS.items()}
-    groups["body"] = split(on_skin(body_offsets[mesh.kept]), 0)
+    groups["scans"] = split(scans, 1)
+    groups["body"] = split(on_skin(mesh, body_offsets[mesh.kept]), 0)
     lopsided = sliders("asym/asym-*-l")
     groups["lopsided"] = (lopsided - mesh.mirrored(lopsided)) / 2
     groups["eyeballs"] = split(_eyeball_factors(mesh), 0.7)
@@ -82,7 +85,7 @@ def build_factors(human: MakeHuman, mesh: HeadMesh, body_offsets: Array) -> dict
         fields = _bumps(skin, reach, count)[:, None, :]
         for way, size in sizes.items():
             along = np.concatenate([size * fields * axis[..., None] for axis in directions[way]], axis=2)
-            groups[f"{name}_{way}"] = split(on_skin(along), _LOPSIDED)
+            groups[f"{name}_{way}"] = split(on_skin(mesh, along), _LOPSIDED)
     return groups
 
 

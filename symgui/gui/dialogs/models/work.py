@@ -9,7 +9,7 @@ from symgui.model.morphable import MorphableModel
 from symgui.model_import.from_meshes import build_from_meshes
 from symgui.model_import.mirror_quality import mirror_quality
 from symgui.model_store.install import install_model, name_from, shelve
-from symgui.model_store.library import installed_file, is_built_in, load_model
+from symgui.model_store.library import import_template, installed_file, is_built_in, load_model
 from symgui.model_store.store import read_corrections
 from symgui.runtime.progress import Report
 
@@ -25,7 +25,7 @@ def install_file(path: Path, report: Report) -> MorphableModel:
 
 def build(folder: Path, report: Report) -> MorphableModel:
     name = _unused_name(folder)
-    return shelve(build_from_meshes(folder, name, load_model(), report=report), name)
+    return shelve(build_from_meshes(folder, name, import_template(), report=report), name)
 
 
 def _unused_name(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""MakeHuman's adults: their average body, and how sex, ancestry, age and build move it."""
+"""MakeHuman's people: the average adult, and how sex, ancestry, age and build move that body."""
 
 import numpy as np
 
@@ -8,6 +8,8 @@ from symgui.training.head.makehuman import MakeHuman
 _ANCESTRIES = {"caucasian": 0.72, "african": 0.14, "asian": 0.14}
 _SEXES = ("female", "male")
 _AGES = {"young": 0.88, "old": 0.12}
+_LIFE = ("baby", "child", "young", "old")
+"""MakeHuman's ages of 1, 11, 25 and 90 years."""
 _EYE_PROXIES = slice(14598, 14742)
 
 
@@ -36,3 +38,20 @@ def adults(human: MakeHuman) -> tuple[Array, Array]:
     ]
     offsets += [0.25 * (by_age[1] - by_age[0]), 0.25 * (build[1] - build[0])]
     return human.vertices + average, np.stack(offsets, axis=-1)
+
+
+def ages(human: MakeHuman) -> Array:
+    """Independent offsets (n, 3, K) of one standard deviation, which span babies to old people.
+
+    Each ancestry and sex grows in its own way, so each has offsets of its own besides the common ones.
+    """
+    targets = human.targets(*(f"macrodetails/*n-*-{age}" for age in _LIFE))
+    baby, child, young, old = np.array(
+        [[targets[f"{kind}-{sex}-{age}"] for kind in _ANCESTRIES for sex in _SEXES] for age in _LIFE], float
+    )
+    offsets = []
+    for change, deviation in (((baby + child) / 2 - young, 0.4), (baby - child, 0.2), (old - young, 0.35)):
+        change -= change[:, _EYE_PROXIES].mean(axis=1, keepdims=True)
+        common = change.mean(axis=0)
+        offsets += [deviation * common, *(0.2 * deviation * (change - common))]
+    return np.stack(offsets, axis=-1)
