@@ -50,7 +50,7 @@ def implausible_values(model: MorphableModel, parameters: Parameters) -> list[Do
         for index in np.flatnonzero((values < lowest) | (values > highest))[:1]:
             text = f"{BLOCKS[block].title} is {values[index]:.2f}, outside the usual {lowest} to {highest}."
             doubts.append(Doubt(f"{text} The light may have been misread.", block, int(index)))
-    for index, limit in enumerate((80, 50)):
+    for index, limit in enumerate((110, 50)):
         if abs(parameters.camera.angles[index]) > limit:
             text = f"The head's {BLOCKS['rotation'].labels[index]} is past {limit} degrees"
             doubts.append(Doubt(f"{text}: left and right may be swapped in the anchors.", "rotation", index))

@@ -30,6 +30,9 @@ _STAGE = Stage(
     iterations=12,
     tolerance=0.01,
 )
+_MIDLINE, _BURIED = 2.0, 7.0
+_AROUND = 1.2 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
+"""Millimetres: a point this near the midline is on no side, and one this far behind the skin is unseen."""
 
 
 def fit_anchors(
@@ -56,6 +59,16 @@ def anchors_on_mesh(scene: Scene, names: Sequence[str], own_points: Mapping[str,
     sites = AnchorSites(scene.model, names, own_points or {}, OUTLINE)
     places = sites.points.of(scene.vertices).astype(float)
     return places[sites.choose(camera.project(places), camera.rotation)[0]]
+
+
+def out_of_sight(scene: Scene, places: Array) -> Array:
+    """(n,) bool: which of the mesh's `places` (n, 3) are on the far side, behind the nose or the head."""
+    camera = scene.parameters.camera
+    rotated = camera.rotate(places)
+    far_side = places[:, 0] * np.sign(camera.eye @ camera.rotation[:, 0]) < -_MIDLINE
+    # A point on the silhouette is seen, so the deepest surface around it counts.
+    around = camera.to_pixels(rotated)[:, None] + _AROUND * camera.scale
+    return far_side & (scene.visibility.depth_at(around).max(axis=1) < camera.depth(rotated) - _BURIED)
 
 
 def anchor_misses(scene: Scene, inputs: FitInputs) -> dict[str, float]:

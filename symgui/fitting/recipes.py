@@ -54,13 +54,19 @@ _GEOMETRY_PRIORS = {"shape_prior": 1.0, "shape_symmetry": 80.0, "expression_prio
 _DEFAULT = Recipe(
     name="default",
     options=Options(cast_shadows=True, linear_light=True, clipping=True, light_search=True),
-    losses=ROBUST_LOSSES,
+    losses={**ROBUST_LOSSES, "outline": "cauchy"},
     stages=(
         Stage(name="Pose", free=POSE, weights={"anchors": 40.0, "camera_prior": 1.0}, iterations=15),
         Stage(
             name="Shape",
             free=(*_CAMERA, "expression", "shape"),
-            weights={"anchors": 40.0, "texture_edges": 10.0, "contour_edges": 10.0, **_GEOMETRY_PRIORS},
+            weights={
+                "anchors": 40.0,
+                "texture_edges": 10.0,
+                "contour_edges": 10.0,
+                "outline": 60.0,
+                **_GEOMETRY_PRIORS,
+            },
             shape_fraction=0.5,
             iterations=6,
         ),
@@ -78,6 +84,7 @@ _DEFAULT = Recipe(
                 "pixels": 1000.0,
                 "anchors": 40.0,
                 "contour_edges": 60.0,
+                "outline": 200.0,
                 "symmetry": 20.0,
                 "albedo_prior": 1.0,
                 "light_prior": 1.0,
@@ -92,6 +99,7 @@ _DEFAULT = Recipe(
                 "pixels": 1200.0,
                 "anchors": 40.0,
                 "contour_edges": 30.0,
+                "outline": 200.0,
                 "symmetry": 20.0,
                 "highlights": 1.0,
                 "shape_symmetry": 80.0,

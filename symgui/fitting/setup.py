@@ -32,10 +32,10 @@ def observe(request: FitRequest) -> tuple[Observations, Parameters]:
         raise InputError(f"the symmetric pairs name vertices that {model.name} lacks")
 
     camera = first_camera(model, anchors, inputs.own_points, photo.size, photo.focal)
-    middle, beside = camera.project(
-        model.shape.mean[model.face_mask].mean(axis=0) + np.array([(0, 0, 0), (1, 0, 0)])
+    middle, above = camera.project(
+        model.shape.mean[model.face_mask].mean(axis=0) + np.array([(0, 0, 0), (0, 1, 0)])
     )
-    scale = float(np.linalg.norm(beside - middle))
+    scale = float(np.linalg.norm(above - middle))
     observed = Observations(
         anchors=anchors,
         scale=scale,

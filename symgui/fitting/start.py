@@ -19,6 +19,10 @@ _SMALLEST_SPREAD = 1.5
 _THINNEST_SPREAD = 0.02
 """The anchors' spread across their main direction, as a share of that along it."""
 _FURTHEST = 1e6
+_FIRST_YAWS = np.array([0.0, -60.0, 60.0, -85.0, 85.0])
+"""Degrees. The pose converges from the nearest of these, but not from the front to a profile."""
+_YAW_PER_MILLIMETRE = 30.0
+"""A start that is turned this much further must lie a millimetre closer to the anchors."""
 
 
 def usable_anchors(
@@ -60,13 +64,16 @@ def first_camera(
     size: tuple[int, int],
     focal: float | None = None,
 ) -> Camera:
-    """The mean face, seen from the front, moved, rolled and scaled onto the anchors.
+    """The mean face, from the front or a side, moved, rolled and scaled onto the anchors.
 
     Only a photo that records its focal length is taken to be uncropped. For any other the optical axis is put
     through the head, so that cropping a photo does not change its fit.
     """
     on_model = AnchorSites(model, list(anchors), own_points, ()).points.of(model.shape.mean).astype(float)
-    flat, seen = _as_complex(on_model * (1, -1, 0)), _as_complex(anchor_points(anchors))
+    seen = _as_complex(anchor_points(anchors))
+    yaw = _first_yaw(on_model, seen)
+    on_model = _turned(on_model, yaw)
+    flat = _as_complex(on_model).conj()
     flat_offsets, seen_offsets = flat - flat.mean(), seen - seen.mean()
     turn = np.angle(np.vdot(flat_offsets, seen_offsets))
     nearness = USUAL_NEARNESS
@@ -79,13 +86,26 @@ def first_camera(
     position = np.array([origin.real, origin.imag])
     centre = position if focal is None else np.array(size) / 2
     return Camera(
-        np.array([0, 0, -np.degrees(turn)]),
+        np.array([yaw, 0, -np.degrees(turn)]),
         position,
         scale,
         nearness,
         centre,
         size,
     )
+
+
+def _first_yaw(on_model: Array, seen: Array) -> float:
+    """The one of `_FIRST_YAWS` with the least Procrustes distance from the anchors, in millimetres."""
+    seen = (seen - seen.mean()) / seen.std()
+    views = np.array([_as_complex(_turned(on_model, yaw)).conj() for yaw in _FIRST_YAWS])
+    misses = views.var(axis=1) - np.abs(views.conj() @ seen / len(seen)) ** 2
+    return float(_FIRST_YAWS[np.argmin(misses + (_FIRST_YAWS / _YAW_PER_MILLIMETRE) ** 2)])
+
+
+def _turned(points: Array, yaw: float) -> Array:
+    cos, sin = np.cos(np.radians(yaw)), np.sin(np.radians(yaw))
+    return points @ np.array([[cos, 0, -sin], [0, 1, 0], [sin, 0, cos]])
 
 
 def _as_complex(points: Array) -> Array:

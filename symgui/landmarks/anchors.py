@@ -1,6 +1,6 @@
 """Named points on a photo."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Literal
 
 import msgspec
@@ -29,6 +29,10 @@ Anchors = Mapping[str, Anchor]
 
 def anchors_from_points(names: Iterable[str], points: Array, origin: Origin = "placed") -> dict[str, Anchor]:
     return {name: Anchor(float(x), float(y), origin) for name, (x, y) in zip(names, points, strict=True)}
+
+
+def anchors_at(places: Mapping[str, Array], origin: Origin, hidden: Container[str]) -> dict[str, Anchor]:
+    return {name: Anchor(float(x), float(y), origin, name in hidden) for name, (x, y) in places.items()}
 
 
 def anchor_points(anchors: Anchors, names: Iterable[str] | None = None) -> Array:

@@ -6,12 +6,15 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.mesh.surface import SurfacePoints
-from symgui.mesh.vectors import unit
+from symgui.mesh.vectors import lengths, unit
 from symgui.model.morphable import REGIONS, MorphableModel, Part, once_per_model
 from symgui.model.normals import mean_normals
 
-_STOPS = 14
-"""Places that a sliding anchor may take."""
+_CHEEK_STOPS, _JAW_STOPS = 14, 3
+_STOPS = _CHEEK_STOPS + _JAW_STOPS
+"""Places that a sliding anchor may take: forwards on the far side of a turned face, back on the near side."""
+_JAW_DEPTH, _JAW_CURVE = 1.05, 1.45
+"""Seen from below, the jaw is a power curve from the chin. At the ears it is this many half widths deep."""
 _SLIDE = 45.0
 _LANE = 2.0
 """Millimetres: how far forward an anchor may slide, and how far it may stray sideways as it does."""
@@ -42,7 +45,9 @@ class AnchorSites:
 
     def choose(self, pixels: Array, rotation: Array) -> tuple[Array, Array]:
         """From where `points` land: each anchor's row, and the sliding ones' outward directions (n, 2)."""
-        outward = unit((self._outward @ rotation.T)[:, :2] * (1, -1))
+        # Only the roll turns these. From the side, a direction across the head would shrink to nothing.
+        x, y = unit(rotation[None, :2, 1])[0]
+        outward = self._outward[:, :2] @ np.array([[y, x], [x, -y]])
         protrusion = np.einsum("ncd,nd->nc", pixels[self._choices], outward)
         rows = np.arange(self.count)
         rows[self.sliding] = self._choices[np.arange(len(protrusion)), protrusion.argmax(axis=1)]
@@ -51,7 +56,7 @@ class AnchorSites:
 
 @once_per_model
 def _lane(model: MorphableModel, anchor: int) -> tuple[Array, SurfacePoints]:
-    """The outline's direction at an anchor, and stops on the skin from there towards the front."""
+    """The outline's direction at an anchor, and stops on the skin from there to the cheek and to the jaw."""
     home = model.anchors[[anchor]]
     start = home.of(model.shape.mean)[0]
     middle = model.shape.mean[model.face_mask].mean(axis=0)
@@ -66,12 +71,29 @@ def _lane(model: MorphableModel, anchor: int) -> tuple[Array, SurfacePoints]:
         & (inward < 0.7 * _SLIDE)
         & (np.hypot(inward, forward) < 1.6 * _SLIDE)
     )
+    jaw = _towards_jaw(model, start)
     if not near.any():
-        return outward, home[[0] * _STOPS]
+        return outward, SurfacePoints.joined([home[[0] * _CHEEK_STOPS], jaw])
     # From each direction that the camera may take, the vertex that stands out furthest.
-    yaws = np.radians(np.linspace(0, 65, _STOPS))[:, None]
+    yaws = np.radians(np.linspace(0, 65, _CHEEK_STOPS))[:, None]
     protrusion = forward[near] * np.sin(yaws) - inward[near] * np.cos(yaws) - 0.3 * astray[near]
-    return outward, SurfacePoints.at_vertices(cheeks[near][protrusion.argmax(axis=1)])
+    return outward, SurfacePoints.joined(
+        [SurfacePoints.at_vertices(cheeks[near][protrusion.argmax(axis=1)]), jaw]
+    )
+
+
+def _towards_jaw(model: MorphableModel, start: Array) -> SurfacePoints:
+    """Stops from a point of the front view's outline, which crosses the cheek, back to the jaw's edge."""
+    chin, temple = model.anchor_points(("chin", "left_jaw_1")).of(model.shape.mean)
+    half_width = temple[0] - chin[0]
+    depth = chin[2] - _JAW_DEPTH * half_width * (abs(start[0] - chin[0]) / half_width) ** _JAW_CURVE
+    way = np.linspace(start, (*start[:2], min(depth, start[2])), _JAW_STOPS + 1)[1:]
+    skin = _cheek_vertices(model)
+    # The head narrows behind the cheek, so a gap across it counts for little.
+    gaps = lengths((model.shape.mean[skin] - way[:, None]) * (0.5, 1, 1))
+    nearest = np.argpartition(gaps, 3, axis=1)[:, :3]
+    weights = 1 / (np.take_along_axis(gaps, nearest, axis=1) + 0.1) ** 2
+    return SurfacePoints(skin[nearest], weights / weights.sum(axis=1, keepdims=True))
 
 
 @once_per_model

@@ -19,6 +19,7 @@ TERMS: dict[str, type[Term]] = {
     "albedo_prior": _term("coefficient_priors:AlbedoPrior"),
     "highlights": _term("highlights:HighlightTerm"),
     "expression_prior": _term("expression_prior:ExpressionPrior"),
+    "outline": _term("outline:OutlineTerm"),
     "camera_prior": _term("camera_prior:CameraPrior"),
     "light_prior": _term("light_prior:LightPrior"),
     "shape_symmetry": _term("shape_symmetry:ShapeSymmetryTerm"),

@@ -25,20 +25,26 @@ class ContourEdgeTerm(EdgeTerm):
     )
 
     def edge_points(self, scene: Scene) -> tuple[SurfacePoints, Array]:
-        ends = _contour_edges(scene.model)
-        turning = np.flatnonzero((scene.facing.take(ends[0]) > 0) != (scene.facing.take(ends[1]) > 0))
-        start, end = ends[:, turning]
-        # The exact place on each mesh edge where the surface turns away, so that the points move smoothly.
-        share = scene.facing[start] / (scene.facing[start] - scene.facing[end])
-        points = SurfacePoints(
-            np.column_stack([start, end, end]), np.column_stack([1 - share, share, 0 * share])
-        )
-        pixels, depth = points.of(scene.pixels), points.of(scene.depth)
-        normals = unit(points.of(scene.rotated_normals)[:, :2] * (1, -1))
-        outside = pixels + normals * (_STEP_OUT * scene.parameters.camera.scale)
-        true = np.flatnonzero(scene.visibility.depth_at(outside) > depth + _LEAST_DROP)
+        points, normals, behind = occluding_contour(scene)
+        true = np.flatnonzero(behind > _LEAST_DROP)
         kept = true[farthest_point_sampling(points[true].of(scene.vertices), _MOST_POINTS)]
         return points[kept], normals[kept]
+
+
+def occluding_contour(scene: Scene, step_out: float = _STEP_OUT) -> tuple[SurfacePoints, Array, Array]:
+    """Where the face turns away, the outward normals (n, 2) in the photo, and the drop in depth just outside.
+
+    The drop (n,) is infinite against the background, and negative where the point is itself hidden.
+    """
+    ends = _contour_edges(scene.model)
+    turning = np.flatnonzero((scene.facing.take(ends[0]) > 0) != (scene.facing.take(ends[1]) > 0))
+    start, end = ends[:, turning]
+    # The exact place on each mesh edge where the surface turns away, so that the points move smoothly.
+    share = scene.facing[start] / (scene.facing[start] - scene.facing[end])
+    points = SurfacePoints(np.column_stack([start, end, end]), np.column_stack([1 - share, share, 0 * share]))
+    normals = unit(points.of(scene.rotated_normals)[:, :2] * (1, -1))
+    outside = points.of(scene.pixels) + normals * (step_out * scene.parameters.camera.scale)
+    return points, normals, scene.visibility.depth_at(outside) - points.of(scene.depth)
 
 
 @once_per_model

@@ -40,7 +40,7 @@ def same(a, b):
 
 def test_recovers_the_pose_of_most_heads(model):
     faces = [rendered_face(model, seed) for seed in range(5)]
-    fits = [fit(FitRequest(model, face.photo, face.anchors)) for face in faces]
+    fits = [fit(FitRequest.of(model, face.photo, face.anchors)) for face in faces]
     errors = [pose_error(f.parameters.camera, face.truth.camera) for f, face in zip(fits, faces, strict=True)]
     assert np.median(errors) < 3 and max(errors) < 6
 

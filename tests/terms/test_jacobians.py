@@ -30,9 +30,12 @@ STEPS = {
 }
 
 
-@pytest.fixture(scope="module", params=["colour", "grey with a lens", "paper", "one region", "clipped"])
+@pytest.fixture(
+    scope="module", params=["colour", "grey with a lens", "paper", "one region", "clipped", "profile"]
+)
 def setting(request, model):
-    face = rendered_face(model, 3, angles=(20, 5, -8), light=(35, 15), plain=request.param == "paper")
+    yaw = 80 if request.param == "profile" else 20
+    face = rendered_face(model, 3, angles=(yaw, 5, -8), light=(35, 15), plain=request.param == "paper")
     pixels, focal = face.photo.pixels, None
     if request.param == "grey with a lens":
         pixels, focal = pixels[..., [1, 1, 1]].copy(), 900.0
@@ -72,7 +75,9 @@ def test_jacobian_matches_finite_differences(setting, name):
     residuals = term.evaluate(space.unpack(x), True)
     if name == "pixels" and observed.colours.pixels.min() == 0:
         assert observed.clipping and term.clipped.mean() > 0.05
-    assert len(residuals.values) or (name.startswith("region") and space.region is None)
+    frontal = space.scene.parameters.camera.angles[0] < 30
+    idle = (name.startswith("region") and space.region is None) or (name == "outline" and frontal)
+    assert len(residuals.values) or idle
 
     rng = np.random.default_rng(1)
     for block, columns in space.columns.items():
