@@ -10,13 +10,9 @@ from scipy.spatial import KDTree
 from symgui.arrays import Array
 from symgui.mesh.topology import half_edges
 from symgui.model.morphable import MorphableModel, Part
+from symgui.training import london
 
-TEST_PEOPLE = (
-    *("001", "010", "020", "042", "067", "090", "102", "125", "135", "144"),
-    *("006", "016", "027", "036", "061", "081", "097", "112", "122", "136"),
-    *("031", "115"),
-)
-"""Nothing is learnt from these or tuned on them. The last two have no side views."""
+TEST_PEOPLE = london.TEST_PEOPLE
 PROFILE_SIDES = {"01": -1, "05": 1}
 """The end of a profile's file name, and the sign of its yaw."""
 

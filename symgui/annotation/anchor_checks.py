@@ -39,6 +39,8 @@ class Review:
     """Pixels per millimetre."""
     grid: Array
     """The 3D face, as `face_grid` gives it."""
+    unseen: frozenset[str]
+    """The points that it puts out of sight."""
 
 
 def review_anchors(fitter: AnchorFitter, anchors: Anchors, names: Sequence[str]) -> Review:
@@ -61,7 +63,8 @@ def review_against(
     expected = fitter.locate(scene, {*names, *anchors})
     distances = _distances(expected, anchors)
     suspects = _strays(_distances(expected, swap_sides(anchors, swapped)), scene)
-    return Review(expected, distances, suspects, swapped, scene.parameters.camera.scale, face_grid(scene))
+    scale, unseen = scene.parameters.camera.scale, fitter.unseen(scene, names)
+    return Review(expected, distances, suspects, swapped, scale, face_grid(scene), unseen)
 
 
 def _distances(expected: Mapping[str, Array], anchors: Anchors) -> dict[str, float]:

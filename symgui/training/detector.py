@@ -66,8 +66,8 @@ def observe(person: Person, mirror: Array) -> Example:
 def _rough_mesh(person: Person) -> tuple[Cropper, Array]:
     cropper = Cropper(read_photo(person.photo).pixels)
     detections = search(cropper, largest_only=True)
-    if not detections:
-        raise InputError(f"{person.photo}: no face was found")
+    if not detections or detections[0].mesh is None:
+        raise InputError(f"{person.photo}: no frontal face was found")
     return cropper, detections[0].mesh
 
 

@@ -14,6 +14,12 @@ from symgui.errors import InputError
 
 TEMPLATE_POINTS = 189
 HELD_OUT_STEP = 9
+TEST_PEOPLE = (
+    *("001", "010", "020", "042", "067", "090", "102", "125", "135", "144"),
+    *("006", "016", "027", "036", "061", "081", "097", "112", "122", "136"),
+    *("031", "115"),
+)
+"""Nothing is learnt from these or tuned on them. The last two have no side views."""
 
 _SCORED_IBUG = [36, 39, 42, 45, 33, 48, 54]
 _SCORED_TEMPLATE = [18, 22, 23, 27, 55, 87, 93]

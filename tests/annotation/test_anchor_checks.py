@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from symgui.annotation.anchor_checks import find_swapped, review_anchors, swap_sides
-from symgui.annotation.anchor_moves import THREE_CLICKS, AnchorFitter, Following
+from symgui.annotation.anchor_moves import AnchorFitter, Following
+from symgui.annotation.three_clicks import THREE_CLICKS
 from symgui.errors import InputError
 from symgui.landmarks.anchors import anchor_points, anchors_from_points
 from symgui.landmarks.schemes import FIVE_POINT, IBUG68, OUTLINE, SHORT, WEBMORPH189

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from symgui.annotation.anchor_moves import THREE_CLICKS, AnchorFitter
+from symgui.annotation.anchor_moves import AnchorFitter
+from symgui.annotation.landmark_fit import locate_anchors
+from symgui.annotation.three_clicks import THREE_CLICKS
 from symgui.io.photo.file import read_photo
 from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.schemes import IBUG68
-from symgui.linking.reading import read_faces
 from symgui.photo.photo import Photo
 from tests.rendered import locate_anchors, rendered_face
 

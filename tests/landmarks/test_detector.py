@@ -81,7 +81,7 @@ def test_several_faces_come_largest_first(head):
     pixels = np.full((400, 800, 3), 140, np.uint8)
     for left, side in ((0, 160), (170, 384), (560, 240)):
         pixels[:side, left : left + side] = cv2.resize(head, (side, side), interpolation=cv2.INTER_AREA)
-    middles = [face.dense[:, 0].mean() for face in detect_faces(Photo(pixels))]
+    middles = [face.landmarks["nose_tip"][0] for face in detect_faces(Photo(pixels))]
     assert middles == pytest.approx([362, 680, 80], abs=15)
 
 

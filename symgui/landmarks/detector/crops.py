@@ -92,3 +92,11 @@ def _brighten(crop: Array) -> Array:
     gain = max(1.0, 0.85 / max(bright, 0.04))
     gamma = np.clip(np.log(0.45) / np.log(np.clip(dark * gain, 0.01, 0.9)), 0.3, 1)
     return cv2.pow(np.minimum(crop * np.float32(gain), 1), float(gamma))
+
+
+def box_around(points: Array, angle: float, margin: float) -> RotatedBox:
+    """The square at `angle` about `points` (n, 2), `margin` times as large as it need be."""
+    level = RotatedBox(np.zeros(2), 1.0, angle)
+    points = level.from_photo(points)
+    low, high = points.min(axis=0), points.max(axis=0)
+    return RotatedBox(level.to_photo((low + high) / 2), margin * float(np.max(high - low)), angle)

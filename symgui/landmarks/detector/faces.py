@@ -2,54 +2,118 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.landmarks.anchors import Anchor, anchors_from_points
+from symgui.landmarks.anchors import Anchor, anchors_at
 from symgui.landmarks.detector.calibration import shipped_calibration
-from symgui.landmarks.detector.crops import Cropper
-from symgui.landmarks.detector.mesh import MESH_POINTS, steady_mesh, with_eyes
-from symgui.landmarks.detector.search import Detection, search
-from symgui.landmarks.schemes import IBUG68
+from symgui.landmarks.detector.crops import Cropper, RotatedBox
+from symgui.landmarks.detector.mesh import mesh_in, steady_mesh, window_around, with_eyes
+from symgui.landmarks.detector.profile import align_in, profile_window, settled_alignment, steady_alignment
+from symgui.landmarks.detector.search import LEAST_CONFIDENCE, search
+from symgui.landmarks.detector.verify import MESH_YAWS, Detection, verify, verify_alignment
+from symgui.landmarks.schemes import ALL_NAMES, IBUG68, OUTLINE
 from symgui.photo.photo import Photo
+
+_LEAST_LOGIT = -2.0
+"""Of the mesh, where the user has said that there is a face."""
+_OUTLINE_YAWS = (30.0, 50.0)
+"""Like `MESH_YAWS`, for the jaw, where the mesh gives out sooner."""
+_ON_OUTLINE = np.array([name in OUTLINE for name in ALL_NAMES])
 
 
 @dataclass(frozen=True, eq=False)
 class DetectedFace:
-    dense: Array
-    """(468, 3) MediaPipe's mesh in photo pixels, with z away from the camera."""
     landmarks: dict[str, Array]
     """The (2,) photo position of each of `ALL_NAMES`."""
     confidence: float
-    """From 0 to 1. Faces that are dark, tiny, turned away or partly hidden score lower."""
+    """From 0 to 1. Faces that are dark, tiny or partly covered score lower."""
+    angles: Array
+    """Rough yaw, pitch and roll in degrees. Positive turns the nose to the image's right, the nose down, and
+    the head anticlockwise."""
+    hidden: frozenset[str] = frozenset()
+    """The landmarks that are out of sight on the far side of a turned face."""
 
     @property
     def box(self) -> tuple[float, float, float, float]:
-        """Left, top, right and bottom in photo pixels."""
-        (left, top), (right, bottom) = self.dense[:, :2].min(axis=0), self.dense[:, :2].max(axis=0)
+        """Left, top, right and bottom in photo pixels, from the brows to the chin."""
+        points = self._ibug_points
+        (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
         return float(left), float(top), float(right), float(bottom)
 
+    @property
+    def window(self) -> RotatedBox:
+        return profile_window(self._ibug_points, self.angles[2])
+
+    @property
+    def _ibug_points(self) -> Array:
+        return np.array([self.landmarks[name] for name in IBUG68])
+
     def anchors(self, names: Iterable[str] = IBUG68) -> dict[str, Anchor]:
-        names = tuple(names)
-        return anchors_from_points(names, np.array([self.landmarks[name] for name in names]), "detected")
+        return anchors_at({name: self.landmarks[name] for name in names}, "detected", self.hidden)
 
 
 def detect_faces(photo: Photo) -> list[DetectedFace]:
-    """Every face, largest first."""
+    """Every face, largest first, except that doubtful ones come after sure ones."""
     cropper = Cropper(photo.pixels)
-    return [_measure(cropper, detection) for detection in search(cropper, largest_only=False)]
+    return [measure(cropper, detection) for detection in search(cropper, largest_only=False)]
 
 
 def detect_largest_face(photo: Photo) -> DetectedFace | None:
     """The first of `detect_faces`, found sooner."""
     cropper = Cropper(photo.pixels)
     detections = search(cropper, largest_only=True)
-    return _measure(cropper, detections[0]) if detections else None
+    return measure(cropper, detections[0]) if detections else None
 
 
-def _measure(cropper: Cropper, detection: Detection) -> DetectedFace:
-    calibration = shipped_calibration()
-    dense = with_eyes(cropper, steady_mesh(cropper, detection.mesh, calibration.mirror))
-    landmarks = dict(zip(calibration.names, calibration.locate(dense), strict=True))
-    return DetectedFace(dense[:MESH_POINTS], landmarks, detection.confidence)
+def refind_face(photo: Photo, earlier: DetectedFace, rough: bool = False) -> DetectedFace | None:
+    """The face at or near where `earlier` was, as in a video's next frame; None if it has gone.
+
+    `rough` is several times quicker, and good enough to follow a face and read its angles, but not to fit it.
+    """
+    cropper = Cropper(photo.pixels)
+    if not rough:
+        found = verify(cropper, earlier.window)
+        return measure(cropper, found) if found and found.confidence >= LEAST_CONFIDENCE else None
+    alignment = settled_alignment(cropper, earlier.window)
+    found = verify_alignment(cropper, alignment) if alignment else None
+    if alignment is None or found is None or found.confidence < LEAST_CONFIDENCE:
+        return None
+    return _named(alignment.points, found.confidence, alignment.angles, alignment.hidden > 0)
+
+
+def read_face(photo: Photo, window: RotatedBox) -> DetectedFace | None:
+    """The face that somebody says is in `window`. It may be one that a search passes over, like a drawing."""
+    cropper = Cropper(photo.pixels)
+    mesh, logit = mesh_in(cropper, window_around(mesh_in(cropper, window)[0]))
+    alignment = settled_alignment(cropper, window)
+    if logit < _LEAST_LOGIT and alignment is None:
+        return None
+    return measure(cropper, Detection(window, 0.0, mesh if logit >= _LEAST_LOGIT else None, alignment))
+
+
+def measure(cropper: Cropper, detection: Detection) -> DetectedFace:
+    """The landmarks pass from the mesh's to the profile network's as the head turns."""
+    alignment, mesh = detection.alignment, detection.mesh
+    if alignment is None:
+        alignment, yaw = align_in(cropper, detection.window), 0.0
+    elif (yaw := abs(alignment.angles[0])) > _OUTLINE_YAWS[0]:
+        alignment = steady_alignment(cropper, alignment)
+        yaw = abs(alignment.angles[0])
+    points = alignment.points
+    if mesh is not None and yaw < MESH_YAWS[1]:
+        calibration = shipped_calibration()
+        by_mesh = calibration.locate(with_eyes(cropper, steady_mesh(cropper, mesh, calibration.mirror)))
+        weights = np.where(
+            _ON_OUTLINE, np.interp(yaw, _OUTLINE_YAWS, (1, 0)), np.interp(yaw, MESH_YAWS, (1, 0))
+        )
+        points = points + weights[:, None] * (by_mesh - points)
+    hidden = (alignment.hidden > 0) & (yaw > MESH_YAWS[0])
+    return _named(points, detection.confidence, alignment.angles, hidden)
+
+
+def _named(points: Array, confidence: float, angles: Array, hidden: Array) -> DetectedFace:
+    landmarks = dict(zip(ALL_NAMES, points, strict=True))
+    return DetectedFace(landmarks, confidence, angles, frozenset(compress(ALL_NAMES, hidden)))

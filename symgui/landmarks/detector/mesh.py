@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.landmarks.detector.crops import Cropper, RotatedBox
+from symgui.landmarks.detector.crops import Cropper, RotatedBox, box_around
 from symgui.landmarks.detector.networks import EYE_SIZE, MESH_SIZE, find_eye, find_mesh
 
 MESH_POINTS = 468
@@ -26,10 +26,7 @@ _TIGHTER = 0.75
 def window_around(mesh: Array) -> RotatedBox:
     """The crop that the mesh network expects: eyes level, and a quarter of the face spare on each side."""
     x, y = mesh[LEFT_EYE[0], :2] - mesh[RIGHT_EYE[0], :2]
-    level = RotatedBox(np.zeros(2), 1.0, float(np.arctan2(y, x)))
-    points = level.from_photo(mesh[:, :2])
-    low, high = points.min(axis=0), points.max(axis=0)
-    return RotatedBox(level.to_photo((low + high) / 2), 1.5 * float(np.max(high - low)), level.angle)
+    return box_around(mesh[:, :2], float(np.arctan2(y, x)), 1.5)
 
 
 def mesh_in(cropper: Cropper, window: RotatedBox) -> tuple[Array, float]:

@@ -1,16 +1,15 @@
-"""Where the faces are: tiles of falling size, each guess checked by both networks."""
+"""Where the faces are: proposals from tiles of falling size, verified, then non-maximum suppression."""
 
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from symgui.arrays import Array
 from symgui.landmarks.detector.crops import Cropper, RotatedBox
-from symgui.landmarks.detector.mesh import mesh_in, window_around
 from symgui.landmarks.detector.networks import FINDER_SIZE, find_boxes
+from symgui.landmarks.detector.verify import Detection, verify
 
 _QUARTER_TURNS = np.arange(4) * np.pi / 2
 _TILE_STEP = 0.68
@@ -21,47 +20,28 @@ _SURE_SHARE = 0.25
 _USUAL_LEVELS = 3
 _MOST_LEVELS = 5
 _TURNED_LEVELS = 3
-_GUESS_LOGIT = -0.8
-_LEAST_CONFIDENCE = 0.5
+_PROPOSAL_LOGIT = -0.8
+LEAST_CONFIDENCE = 0.5
 _LEAST_TILE_CONFIDENCE = 0.75
 """Many small tiles are many chances to see a face that is not there, so they are held to more."""
-_MOST_GUESSES = 12
-"""Failed guesses after which a level is given up, so that a busy pattern cannot take long."""
+_SURE, _SURE_IF_CUT_OFF = 0.95, 0.8
+_OTHER_WAY_UP = 3.0
+"""Log odds against a face that is upside down beside a surer one, since people stand the same way up."""
+_MOST_FAILURES = 12
+"""Failed proposals after which a level is given up, so that a busy pattern cannot take long."""
 
 
 @dataclass(frozen=True, eq=False)
-class Detection:
-    mesh: Array
-    evidence: float
-    """Log odds that it is a face."""
-
-    @property
-    def confidence(self) -> float:
-        return float(1 / (1 + np.exp(-self.evidence)))
-
-    @property
-    def merit(self) -> float:
-        """Decides between overlapping sightings. A nose and mouth alone can pass for a smaller face."""
-        return self.evidence + 3 * float(np.log(self.span))
-
-    @cached_property
-    def area(self) -> RotatedBox:
-        window = window_around(self.mesh)
-        return replace(window, side=window.side / 1.5)
-
-    @property
-    def span(self) -> float:
-        return self.area.side
-
-    def covers(self, point: Array) -> bool:
-        return bool(np.linalg.norm(point - self.area.centre) < 0.42 * self.span)
-
-    def overlaps(self, other: "Detection") -> bool:
-        return self.covers(other.area.centre) or other.covers(self.area.centre)
+class _Proposal:
+    logit: float
+    window: RotatedBox
+    """Level with the eyes."""
+    side_on: RotatedBox
+    """Upright from the mouth to the eyes, which holds even where one eye is behind the other."""
 
 
 def search(cropper: Cropper, largest_only: bool) -> list[Detection]:
-    """Faces, largest first. With `largest_only`, stop once smaller tiles could add only smaller faces."""
+    """Faces as `ranked`. With `largest_only`, stop once smaller tiles could add only smaller faces."""
     found: list[Detection] = []
     for level in range(_MOST_LEVELS):
         side = cropper.size.max() / 2**level
@@ -70,22 +50,35 @@ def search(cropper: Cropper, largest_only: bool) -> list[Detection]:
         before = len(found)
         if level == 0:
             # The wider view finds a face that fills the photo or is cut by its border.
-            views = [RotatedBox(cropper.size / 2, side * size) for size in (1.05, 1.75)]
-            _look(cropper, _turned(views, _QUARTER_TURNS), found, _LEAST_CONFIDENCE)
+            tiles = [RotatedBox(cropper.size / 2, side * size) for size in (1.05, 1.75)]
         else:
             tiles = [
                 tile for tile in _tiles(cropper.size, side) if not _inside_any(tile, _sure(found, cropper))
             ]
-            # People in one photo stand the same way up.
-            way_up = round(found[0].area.angle / (np.pi / 2)) * np.pi / 2 if found else 0.0
-            _look(cropper, _turned(tiles, np.array([way_up])), found, _LEAST_TILE_CONFIDENCE)
-            if not _sure(found, cropper) and level < _TURNED_LEVELS:
-                _look(cropper, _turned(tiles, _QUARTER_TURNS[1:]), found, _LEAST_TILE_CONFIDENCE)
+        least = _LEAST_TILE_CONFIDENCE if level else LEAST_CONFIDENCE
+        way_up = round(_surest(found).window.angle / (np.pi / 2)) * np.pi / 2 if found else 0.0
+        _look(cropper, _turned(tiles, np.array([way_up])), found, least)
+        if not _sure(found, cropper) and level < _TURNED_LEVELS:
+            _look(cropper, _turned(tiles, way_up + _QUARTER_TURNS[1:]), found, least)
         if largest_only and any(face.span >= _SURE_SHARE * side for face in _sure(found, cropper)):
             break
         if found and len(found) == before and level + 1 >= _USUAL_LEVELS:
             break
-    return sorted(found, key=lambda face: -face.span)
+    return ranked(found, cropper)
+
+
+def ranked(faces: list[Detection], cropper: Cropper) -> list[Detection]:
+    """Rescored in the light of the surest. Then the sure ones, largest first, and then the doubtful ones."""
+    rescored = []
+    for face in faces:
+        against = _OTHER_WAY_UP * min(1.0, 1 - np.cos(face.window.angle - _surest(faces).window.angle)) ** 2
+        rescored.append(replace(face, evidence=face.evidence - against))
+    kept = [face for face in rescored if face.confidence >= LEAST_CONFIDENCE]
+    return sorted(kept, key=lambda face: (face not in _sure(kept, cropper), -face.span))
+
+
+def _surest(faces: list[Detection]) -> Detection:
+    return max(faces, key=lambda face: face.evidence)
 
 
 def _tiles(size: Array, side: float) -> list[RotatedBox]:
@@ -106,62 +99,49 @@ def _inside_any(tile: RotatedBox, faces: list[Detection]) -> bool:
 
 def _sure(faces: list[Detection], cropper: Cropper) -> list[Detection]:
     """Faces not worth a second look. One that fills the photo scores low because it is cut off."""
-    return [face for face in faces if face.confidence >= (0.8 if face.span > cropper.size.max() else 0.95)]
+    whole = cropper.size.max()
+    return [face for face in faces if face.confidence >= (_SURE_IF_CUT_OFF if face.span > whole else _SURE)]
 
 
 def _look(cropper: Cropper, tiles: list[RotatedBox], found: list[Detection], least_confidence: float) -> None:
-    """Add the new faces in `tiles` to `found`. A doubtful face gives way to a better one in its place."""
-    guesses = sorted((guess for tile in tiles for guess in _guesses(cropper, tile)), key=lambda g: -g[0])
+    """Add the new faces in `tiles` to `found`, by greedy non-maximum suppression."""
+    proposals = [proposal for tile in tiles for proposal in _proposals(cropper, tile)]
     failures = 0
-    for _, window in guesses:
-        if any(face.covers(window.centre) and window.side < 2 * face.span for face in _sure(found, cropper)):
+    for proposal in sorted(proposals, key=lambda proposal: -proposal.logit):
+        window = proposal.window
+        if any(_covers(face, window) and window.side < 2 * face.span for face in _sure(found, cropper)):
             continue
-        face = _confirm(cropper, window)
+        face = verify(cropper, window, proposal.side_on)
         if face is not None and face.confidence >= least_confidence:
-            rivals = [other for other in found if face.overlaps(other)]
-            if all(face.merit > rival.merit for rival in rivals):
+            rivals = [other for other in found if _covers(face, other.window) or _covers(other, face.window)]
+            if all(_suppression_score(face) > _suppression_score(rival) for rival in rivals):
                 found[:] = [*(other for other in found if other not in rivals), face]
                 continue
         failures += 1
-        if failures == _MOST_GUESSES:
+        if failures == _MOST_FAILURES:
             return
 
 
-def _guesses(cropper: Cropper, tile: RotatedBox) -> Iterator[tuple[float, RotatedBox]]:
-    """The finder's logit and the mesh network's window, for each cluster of its boxes."""
-    logits, centres, sides, eye_lines = find_boxes(cropper.cut(tile, FINDER_SIZE))
-    left = np.flatnonzero((logits > _GUESS_LOGIT) & (sides > 0.02))
+def _covers(face: Detection, window: RotatedBox) -> bool:
+    return bool(np.linalg.norm(window.centre - face.window.centre) < 0.42 * face.span)
+
+
+def _suppression_score(face: Detection) -> float:
+    """Size counts, because a nose and mouth alone can pass for a smaller face."""
+    return face.evidence + 3 * float(np.log(face.span))
+
+
+def _proposals(cropper: Cropper, tile: RotatedBox) -> Iterator[_Proposal]:
+    """One for each cluster of the finder's boxes, blended as in BlazeFace's weighted suppression."""
+    logits, centres, sides, keypoints = find_boxes(cropper.cut(tile, FINDER_SIZE))
+    left = np.flatnonzero((logits > _PROPOSAL_LOGIT) & (sides > 0.02))
     while len(left):
         best = left[logits[left].argmax()]
         near = np.linalg.norm(centres[left] - centres[best], axis=1) < 0.5 * sides[best]
         cluster, left = left[near], left[~near]
-        x, y = eye_lines[cluster].mean(axis=0) @ tile.axes
-        centre = tile.to_photo(centres[cluster].mean(axis=0))
-        yield (
-            logits[best],
-            RotatedBox(centre, 1.5 * sides[cluster].mean() * tile.side, float(np.arctan2(y, x))),
+        right_eye, left_eye, _, mouth = keypoints[cluster].mean(axis=0) @ tile.axes @ (1, 1j)
+        window = RotatedBox(
+            tile.to_photo(centres[cluster].mean(axis=0)), 1.5 * sides[cluster].mean() * tile.side
         )
-
-
-def _confirm(cropper: Cropper, window: RotatedBox) -> Detection | None:
-    """Let the mesh settle, then ask the finder again, now that the face is upright and of its best size."""
-    for look, least in enumerate((-6, -2, 0, 0, 0)):
-        mesh, mesh_logit = mesh_in(cropper, window)
-        if mesh_logit < least:
-            return None
-        earlier, window = window, window_around(mesh)
-        if look and abs(window.side / earlier.side - 1) < 0.03 and mesh_logit > 0:
-            break
-    if np.any(window.centre < 0) or np.any(window.centre > cropper.size):
-        return None
-    # The looks so far were chosen for scoring well. The mirror image is a fresh one, which luck fails.
-    mirrored = replace(window, mirrored=True)
-    mesh_logit = (mesh_logit + 2 * mesh_in(cropper, mirrored)[1]) / 3
-    finder_logit = np.mean([_centre_logit(cropper, view) for view in (window, mirrored)])
-    evidence = min(mesh_logit, 20) / 5 + 1.5 * finder_logit - 1
-    return Detection(mesh, float(evidence))
-
-
-def _centre_logit(cropper: Cropper, window: RotatedBox) -> float:
-    logits, centres, _, _ = find_boxes(cropper.cut(replace(window, side=window.side * 1.3), FINDER_SIZE))
-    return float(logits[np.linalg.norm(centres - 0.5, axis=1) < 0.15].max(initial=-9))
+        angles = np.angle([left_eye - right_eye, (mouth - (left_eye + right_eye) / 2) / 1j])
+        yield _Proposal(logits[best], *_turned([window], angles))

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from symgui.annotation.anchor_moves import THREE_CLICKS
+from symgui.annotation.three_clicks import THREE_CLICKS
 from symgui.gui.anchors import selection
 from symgui.gui.anchors.commands import bind_keys
 from symgui.gui.anchors.guide_face import GuideFace

@@ -1,0 +1,113 @@
+"""`python -m symgui.training.profiles FOLDER OUT.onnx [STEPS]`, on a FOLDER of `labels`. It wants a GPU."""
+
+import json
+import multiprocessing
+import random
+import sys
+from functools import cache, partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from symgui.arrays import Array
+from symgui.landmarks.detector.networks import PROFILE_SIZE
+from symgui.landmarks.schemes import ALL_NAMES, IBUG68, OFF_SURFACE, OUTLINE
+from symgui.model_store.library import load_model
+from symgui.render.parameters import Parameters
+from symgui.training.profiles.augment import Batch, augment
+from symgui.training.profiles.network import ProfileNetwork
+from symgui.training.profiles.samples import Sample, Source, backdrop, read_cut_out
+
+_TURNS, _BACKDROPS = 50, 12
+"""For each photo."""
+_REAL_FRACTION = 0.4
+_TURNED_YAW, _TURNED_WEIGHT = 50.0, 3.0
+"""Real photos past this yaw are few and are what the network is for, so they are drawn more often."""
+_STEPS, _BATCH, _RATE = 16_000, 384, 4e-3
+
+
+@cache
+def _photos(folder: Path) -> list[Array]:
+    return [read_cut_out(path)[..., :3] for path in sorted(folder.glob("*.webp"))[::3]]
+
+
+def _samples_of(folder: Path, item: tuple[int, tuple[str, dict]]) -> tuple[list[Sample], list[Array]]:
+    cv2.setNumThreads(1)
+    seed, (name, plain) = item
+    rng, source = (
+        np.random.default_rng(seed),
+        Source(load_model(), folder / name, Parameters.from_plain(plain)),
+    )
+    samples = [source.as_it_is(), *(source.turned(rng) for _ in range(_TURNS))]
+    return samples, [backdrop(rng, _photos(folder)) for _ in range(_BACKDROPS)]
+
+
+def _loss(batch: Batch, weights: Tensor, points: Tensor, hidden: Tensor, summary: Tensor) -> Tensor:
+    """The points' part is the likelihood of a Laplace distribution whose width the network states."""
+    weights = weights * (1 - 0.7 * batch.hidden)
+    misses = ((points - batch.points).norm(dim=2) * weights).sum(dim=1) / weights.sum(dim=1)
+    log_error = summary[:, 4] - 4
+    of_faces = (
+        misses * (25 + 0.5 * torch.exp(-log_error.detach()))
+        + 0.3 * (misses.detach() * torch.exp(-log_error) + log_error + 4)
+        + 2 * (summary[:, 1:4] - batch.angles).abs().mean(dim=1)
+        + functional.binary_cross_entropy_with_logits(hidden, batch.hidden, reduction="none").mean(dim=1)
+    )
+    presence = functional.binary_cross_entropy_with_logits(summary[:, 0], batch.is_face.float())
+    return (of_faces * batch.is_face).mean() + 2 * presence
+
+
+def train(folder: Path, out: Path, steps: int = _STEPS) -> None:
+    fits = json.loads((folder / "fits.json").read_text())
+    with multiprocessing.Pool() as pool:
+        made = pool.map(partial(_samples_of, folder), enumerate(fits.items()), chunksize=2)
+    torch.manual_seed(0)
+    random.seed(0)
+    torch.set_default_device(torch.accelerator.current_accelerator(check_available=True) or "cpu")
+    torch.backends.cudnn.benchmark = True
+    samples = [sample for some, _ in made for sample in some]
+    pixels = torch.stack([torch.as_tensor(sample.pixels) for sample in samples])
+    backdrops = torch.stack([torch.as_tensor(picture) for _, some in made for picture in some])
+    points, hidden, angles = (
+        torch.tensor(np.array([getattr(sample, name) for sample in samples], np.float32))
+        for name in ("points", "hidden", "angles")
+    )
+    real = torch.arange(len(samples)) % (_TURNS + 1) == 0
+    odds = real * torch.where(angles[:, 0].abs() > _TURNED_YAW, _TURNED_WEIGHT, 1.0)
+    odds = _REAL_FRACTION * odds / odds.sum() + (1 - _REAL_FRACTION) * ~real / (~real).sum()
+    weights = torch.tensor(
+        [
+            0.05 if name in OFF_SURFACE else 0.3 if name in OUTLINE or name not in IBUG68 else 1.0
+            for name in ALL_NAMES
+        ]
+    )
+
+    network = ProfileNetwork().to(memory_format=torch.channels_last)
+    optimiser = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=steps, pct_start=0.08)
+    for step in range(steps):
+        chosen, behind = torch.multinomial(odds, _BATCH, True), torch.randint(len(backdrops), (_BATCH,))
+        batch = augment(pixels[chosen], points[chosen], hidden[chosen], angles[chosen], backdrops[behind])
+        with torch.autocast(pixels.device.type, torch.bfloat16):
+            outputs = network(batch.crops.contiguous(memory_format=torch.channels_last))
+        loss = _loss(batch, weights, *outputs)
+        optimiser.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0)
+        optimiser.step()
+        schedule.step()
+        if step % 500 == 0:
+            miss = (outputs[0] - batch.points)[batch.is_face, 17:68].norm(dim=2).mean()
+            print(f"step {step}: loss {loss.item():.3f}, miss {miss.item():.4f} of the crop", flush=True)
+
+    example = (torch.zeros(1, 3, PROFILE_SIZE, PROFILE_SIZE),)
+    names = ["points", "hidden", "summary"]
+    torch.onnx.export(network.eval(), example, out, output_names=names, opset_version=13, dynamo=False)
+
+
+if __name__ == "__main__":
+    train(Path(sys.argv[1]), Path(sys.argv[2]), *map(int, sys.argv[3:]))
