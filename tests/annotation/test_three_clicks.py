@@ -7,6 +7,7 @@ from symgui.annotation.three_clicks import THREE_CLICKS
 from symgui.io.photo.file import read_photo
 from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.schemes import IBUG68
+from symgui.linking.reading import read_faces
 from symgui.photo.photo import Photo
 from tests.rendered import locate_anchors, rendered_face
 

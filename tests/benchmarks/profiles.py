@@ -14,9 +14,9 @@ from rich.table import Table
 import symgui
 from symgui.annotation.landmark_fit import fit_anchors
 from symgui.errors import InputError
-from symgui.io.landmarks.files import read_faces
 from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.schemes import IBUG68
+from symgui.linking.reading import read_faces
 from symgui.model_store.library import load_model
 from symgui.photo.photo import Photo
 from symgui.training.london import TEST_PEOPLE

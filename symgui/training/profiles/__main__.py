@@ -1,4 +1,7 @@
-"""`python -m symgui.training.profiles FOLDER OUT.onnx [STEPS]`, on a FOLDER of `labels`. It wants a GPU."""
+"""`python -m symgui.training.profiles FOLDER OUT.onnx STEPS`, on a FOLDER that `labels` has filled.
+
+The weights are also kept in FOLDER, and the next round of training starts from them.
+"""
 
 import json
 import multiprocessing
@@ -22,12 +25,13 @@ from symgui.training.profiles.augment import Batch, augment
 from symgui.training.profiles.network import ProfileNetwork
 from symgui.training.profiles.samples import Sample, Source, backdrop, read_cut_out
 
-_TURNS, _BACKDROPS = 50, 12
+_TURNED_YAW = 55.0
+"""Real photos past this yaw are few, and are what the network is for."""
+_TURNS, _TURNS_IF_TURNED, _BACKDROPS = 5, 16, 2
 """For each photo."""
-_REAL_FRACTION = 0.4
-_TURNED_YAW, _TURNED_WEIGHT = 50.0, 3.0
-"""Real photos past this yaw are few and are what the network is for, so they are drawn more often."""
-_STEPS, _BATCH, _RATE = 16_000, 384, 4e-3
+_MIXTURE = (0.25, 0.15, 0.6)
+"""How much of a batch is real and turned, real and not, and rendered."""
+_BATCH, _RATE = 36, 2.5e-3
 
 
 @cache
@@ -42,7 +46,9 @@ def _samples_of(folder: Path, item: tuple[int, tuple[str, dict]]) -> tuple[list[
         np.random.default_rng(seed),
         Source(load_model(), folder / name, Parameters.from_plain(plain)),
     )
-    samples = [source.as_it_is(), *(source.turned(rng) for _ in range(_TURNS))]
+    real = source.as_it_is()
+    turns = _TURNS_IF_TURNED if abs(real.angles[0]) > _TURNED_YAW else _TURNS
+    samples = [real, *(source.turned(rng) for _ in range(turns))]
     return samples, [backdrop(rng, _photos(folder)) for _ in range(_BACKDROPS)]
 
 
@@ -61,14 +67,16 @@ def _loss(batch: Batch, weights: Tensor, points: Tensor, hidden: Tensor, summary
     return (of_faces * batch.is_face).mean() + 2 * presence
 
 
-def train(folder: Path, out: Path, steps: int = _STEPS) -> None:
+def make_samples(folder: Path) -> list[tuple[list[Sample], list[Array]]]:
+    """For each photo: its samples, the real one first, and some backdrops."""
     fits = json.loads((folder / "fits.json").read_text())
     with multiprocessing.Pool() as pool:
-        made = pool.map(partial(_samples_of, folder), enumerate(fits.items()), chunksize=2)
+        return pool.map(partial(_samples_of, folder), enumerate(fits.items()))
+
+
+def train(made: list[tuple[list[Sample], list[Array]]], checkpoint: Path, out: Path, steps: int) -> None:
     torch.manual_seed(0)
     random.seed(0)
-    torch.set_default_device(torch.accelerator.current_accelerator(check_available=True) or "cpu")
-    torch.backends.cudnn.benchmark = True
     samples = [sample for some, _ in made for sample in some]
     pixels = torch.stack([torch.as_tensor(sample.pixels) for sample in samples])
     backdrops = torch.stack([torch.as_tensor(picture) for _, some in made for picture in some])
@@ -76,9 +84,10 @@ def train(folder: Path, out: Path, steps: int = _STEPS) -> None:
         torch.tensor(np.array([getattr(sample, name) for sample in samples], np.float32))
         for name in ("points", "hidden", "angles")
     )
-    real = torch.arange(len(samples)) % (_TURNS + 1) == 0
-    odds = real * torch.where(angles[:, 0].abs() > _TURNED_YAW, _TURNED_WEIGHT, 1.0)
-    odds = _REAL_FRACTION * odds / odds.sum() + (1 - _REAL_FRACTION) * ~real / (~real).sum()
+    real = torch.tensor([index == 0 for some, _ in made for index in range(len(some))])
+    turned = angles[:, 0].abs() > _TURNED_YAW
+    kinds = torch.stack([real & turned, real & ~turned, ~real])
+    odds = torch.tensor(_MIXTURE) @ (kinds / kinds.sum(dim=1, keepdim=True).clamp(min=1))
     weights = torch.tensor(
         [
             0.05 if name in OFF_SURFACE else 0.3 if name in OUTLINE or name not in IBUG68 else 1.0
@@ -87,8 +96,10 @@ def train(folder: Path, out: Path, steps: int = _STEPS) -> None:
     )
 
     network = ProfileNetwork().to(memory_format=torch.channels_last)
+    if checkpoint.exists():
+        network.load_state_dict(torch.load(checkpoint))
     optimiser = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=steps, pct_start=0.08)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=steps, pct_start=0.04)
     for step in range(steps):
         chosen, behind = torch.multinomial(odds, _BATCH, True), torch.randint(len(backdrops), (_BATCH,))
         batch = augment(pixels[chosen], points[chosen], hidden[chosen], angles[chosen], backdrops[behind])
@@ -104,10 +115,12 @@ def train(folder: Path, out: Path, steps: int = _STEPS) -> None:
             miss = (outputs[0] - batch.points)[batch.is_face, 17:68].norm(dim=2).mean()
             print(f"step {step}: loss {loss.item():.3f}, miss {miss.item():.4f} of the crop", flush=True)
 
+    torch.save(network.state_dict(), checkpoint)
     example = (torch.zeros(1, 3, PROFILE_SIZE, PROFILE_SIZE),)
     names = ["points", "hidden", "summary"]
     torch.onnx.export(network.eval(), example, out, output_names=names, opset_version=13, dynamo=False)
 
 
 if __name__ == "__main__":
-    train(Path(sys.argv[1]), Path(sys.argv[2]), *map(int, sys.argv[3:]))
+    labelled = Path(sys.argv[1])
+    train(make_samples(labelled), labelled / "network.pt", Path(sys.argv[2]), int(sys.argv[3]))

@@ -29,11 +29,11 @@ class Batch:
 def augment(pixels: Tensor, points: Tensor, hidden: Tensor, angles: Tensor, backdrops: Tensor) -> Batch:
     """The first four are the fields of `Sample`, stacked."""
     count = len(pixels)
-    # Half the crops are as the first look's, and half as close as a later one's.
-    spread = torch.where(_chance(count, 0.5), 1.0, 0.35)
+    # Some crops are as far off as a first look's, and the rest as close as a later one's.
+    spread = torch.where(_chance(count, 0.3), 1.0, 0.35)
     turn, zoom = _normal(count) * spread * 0.35, _normal(count) * spread * 0.15
     shift = _normal(count, 2) * spread[:, None] * 0.1
-    fault = torch.randint(0, 28, (count,))
+    fault = torch.randint(0, 36, (count,))
     turn = torch.where(fault < 2, _uniform(count, 1.45, 2 * math.pi - 1.45), turn)
     zoom = torch.where(fault == 2, _uniform(count, -1.6, -0.75), zoom)
     astray = functional.normalize(_normal(count, 2)) * _uniform(count, 0.45, 0.7)[:, None]

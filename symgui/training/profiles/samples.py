@@ -99,7 +99,7 @@ class Source:
 
     def _posed(self, rng: Generator) -> Scene:
         model, parameters = self._scene.model, self._scene.parameters
-        yaw = rng.uniform(0, 50) if rng.random() < 0.25 else rng.uniform(45, 100)
+        yaw = rng.uniform(10, 50) if rng.random() < 0.2 else rng.uniform(45, 100)
         side = np.sign(parameters.camera.angles[0] + rng.normal(0, 10))
         # A nod or a tilt is about the head's own axes, so from the side each looks like the other.
         angles = np.array([side * yaw, rng.normal(0, 11), 0])
