@@ -31,7 +31,6 @@ from symgui.photo.photo import Photo
 from symgui.photo.pyramid import face_pyramid
 from symgui.render.colour import LUMINANCE, TOE, ColourTransform
 from symgui.render.lamps import brightness
-from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
 
@@ -67,11 +66,12 @@ class Delighting:
     mirrored: Array
     rest: Array
     exposure: Array
+    confidence: Array
+    """(V,) from 0 to 1: how squarely, and in how good a light, the photo shows it."""
 
-    def albedo(self, model: MorphableModel) -> Array:
-        return np.clip(
-            self.own * self.exposure + self.mirrored * self.exposure[partners(model)] + self.rest - TOE, 0, 1
-        )
+    def lifted(self, model: MorphableModel) -> Array:
+        """(V, 3) `albedo + TOE`."""
+        return self.own * self.exposure + self.mirrored * self.exposure[partners(model)] + self.rest
 
 
 def delight(scene: Scene, observed: Observations, mirror: bool = True) -> Delighting:
@@ -112,12 +112,13 @@ def delight(scene: Scene, observed: Observations, mirror: bool = True) -> Deligh
     seen *= 1 - is_skin * shadow_marks(scene, nearby, uncertainty, detail)
 
     gain = np.exp(tone - own_tone - blotches[:, None]) / shading
-    own_weight, mirror_weight = side_weights(scene, seen, lit, mirror)
+    own_weight, mirror_weight, confidence = side_weights(scene, seen, lit, mirror)
     return Delighting(
         own=gain * own_weight[:, None],
         mirrored=gain[partners(model)] * mirror_weight[:, None],
         rest=_teeth_below_white(scene, np.exp(expected + tone)) * (1 - own_weight - mirror_weight)[:, None],
         exposure=exposed,
+        confidence=confidence,
     )
 
 
@@ -166,15 +167,3 @@ def _rim_step(model: MorphableModel, detail: Array, seen: Array) -> Array:
     sums = blur(model, np.column_stack([detail, np.ones_like(seen)]) * seen[:, None], 4)
     on_rim = smoothstep(sums[:, 3], 0.95, 0.6) * bare_skin(model)
     return sums[:, :3] / (sums[:, 3:] + 0.01) * on_rim[:, None]
-
-
-def recover_albedo(
-    model: MorphableModel,
-    photo: Photo,
-    parameters: Parameters,
-    excluded: Sequence[Disc] = (),
-    mirror: bool = True,
-) -> Array:
-    """(V, 3) sRGB, 0 to 1. What the photo hides comes from the mirror side, if allowed, then the model."""
-    scene = Scene(model, parameters)
-    return delight(scene, observe_face(scene, photo, excluded), mirror).albedo(model)

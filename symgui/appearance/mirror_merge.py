@@ -8,6 +8,9 @@ from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.model.smoothing import blur
 from symgui.render.scene import Scene
 
+_MIRRORED_WORTH = 0.3
+"""Of skin from the other side, beside another photo that shows the very spot."""
+
 
 def _eyeballs(model: MorphableModel) -> tuple[Array, Array]:
     """The left one's vertices, and their mirror images. A model may have none."""
@@ -32,8 +35,8 @@ def partners(model: MorphableModel) -> Array:
     return chosen
 
 
-def side_weights(scene: Scene, seen: Array, lit: Array, mirror: bool) -> tuple[Array, Array]:
-    """(V,) each: how much of a vertex's colour is its own, and how much its partner's.
+def side_weights(scene: Scene, seen: Array, lit: Array, mirror: bool) -> tuple[Array, Array, Array]:
+    """(V,) each: how much of a vertex's colour is its own, how much its partner's, and the confidence in it.
 
     A side that shows well enough keeps all its own marks, even if the other side shows better.
     """
@@ -42,9 +45,9 @@ def side_weights(scene: Scene, seen: Array, lit: Array, mirror: bool) -> tuple[A
     for eye in _eyeballs(model):
         lit[eye] = lit[eye] @ seen[eye] / (seen[eye].sum() + 1e-6)
     usable = seen * smoothstep(np.sqrt(lit), 0.05, 0.38)
-    if not mirror:
-        return usable, np.zeros_like(seen)
     quality = lit * np.clip(blur(model, scene.facing, 3), 0.05, 1)
+    if not mirror:
+        return usable, np.zeros_like(seen), usable * quality
     shown = quality * seen
     rival = shown[partner]
     good_enough = smoothstep(quality, 0.25 * rival, 0.7 * rival + 1e-6)
@@ -52,4 +55,5 @@ def side_weights(scene: Scene, seen: Array, lit: Array, mirror: bool) -> tuple[A
     for eye in _eyeballs(model):
         good_enough[eye] = shown[eye].sum() >= 0.4 * rival[eye].sum()
     own = usable * good_enough
-    return own, (1 - own) * usable[partner]
+    mirrored = (1 - own) * usable[partner]
+    return own, mirrored, own * quality + _MIRRORED_WORTH * mirrored * quality[partner]

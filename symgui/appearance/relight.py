@@ -26,7 +26,7 @@ class Relighting:
         self._photo = photo
         self._scene = scene = Scene(model, parameters)
         delighting = delight(scene, observe_face(scene, photo))
-        self._albedo = delighting.albedo(model)
+        self._albedo = np.clip(delighting.lifted(model) - TOE, 0, 1)
         self._before = np.maximum(scene.shade(self._albedo), 0)
         is_skin = _is_skin(scene, delighting.exposure / exposure(self._before, parameters.colour))
         self._most_gain = 1.25 + 1.75 * is_skin[:, None]

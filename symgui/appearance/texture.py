@@ -1,4 +1,4 @@
-"""The photo's own albedo as a texture over the model's UVs."""
+"""The photos' own albedo as a texture over the model's UVs."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,16 +6,15 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from symgui.appearance.albedo import delight, exposure, observe_face
+from symgui.appearance.albedo import exposure
 from symgui.appearance.mirror_merge import partners
+from symgui.appearance.view_merge import View, delight_views
 from symgui.arrays import Array
-from symgui.fitting.inputs import Disc
 from symgui.mesh.raster import rasterise
 from symgui.mesh.surface import SurfacePoints
 from symgui.model.morphable import MorphableModel, once_per_model
 from symgui.photo.photo import Photo
 from symgui.render.colour import TOE
-from symgui.render.parameters import Parameters
 from symgui.render.picture import bounding_window
 from symgui.render.scene import Scene
 from symgui.runtime.kernels import kernel
@@ -29,24 +28,20 @@ _TEXELS_PER_MILLIMETRE = 4 / 1024
 
 @one_core()
 def recover_texture(
-    model: MorphableModel,
-    photo: Photo,
-    parameters: Parameters,
-    size: int = _USUAL_SIZE,
-    excluded: Sequence[Disc] = (),
-    mirror: bool = True,
+    model: MorphableModel, views: Sequence[View], size: int = _USUAL_SIZE, mirror: bool = True
 ) -> Array:
     """(size, size, 3) uint8 sRGB albedo of the whole head, with row 0 at v = 1. See `recover_albedo`."""
-    scene = Scene(model, parameters)
-    delighting = delight(scene, observe_face(scene, photo, excluded), mirror)
-    sides = []
-    if delighting.own.any():
-        patch = _Patch.around(scene, photo, delighting.own[:, 0] > 0, size * _TEXELS_PER_MILLIMETRE)
-        sides = [
-            (delighting.own, patch),
-            (delighting.mirrored, replace(patch, places=patch.places[partners(model)])),
-        ]
-    rest, bands = delighting.rest - TOE, []
+    parts, sides = delight_views(model, views, mirror), []
+    for view, (scene, part) in zip(views, parts, strict=True):
+        read = part.own[:, 0] > 0
+        read[partners(model)[part.mirrored[:, 0] > 0]] = True
+        if read.any():
+            patch = _Patch.around(scene, view.photo, read, size * _TEXELS_PER_MILLIMETRE)
+            sides += [
+                (part.own, patch),
+                (part.mirrored, replace(patch, places=patch.places[partners(model)])),
+            ]
+    rest, bands = np.sum([part.rest for _, part in parts], axis=0) - TOE, []
     for texels in _texel_bands(model, size):
         band = texels.of(rest).reshape(-1, size, 3)
         for gains, side in sides:

@@ -8,7 +8,7 @@ from symgui.arrays import Array
 from symgui.mesh.sampling import farthest_point_sampling
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.photo.photo import Photo
-from symgui.render.colour import LUMINANCE
+from symgui.render.colour import LUMINANCE, TOE
 from symgui.render.parameters import Parameters
 from symgui.render.picture import render
 from symgui.render.scene import Scene
@@ -26,7 +26,7 @@ def skin_samples(model: MorphableModel, photo: Photo, parameters: Parameters) ->
     """(2, n) brightness of the recovered albedo and of the photo, evenly over the face. NaN where unseen."""
     scene, chosen = Scene(model, parameters), _even_vertices(model)
     observed = observe_face(scene, photo)
-    albedo = delight(scene, observed).albedo(model)[chosen]
+    albedo = np.clip(delight(scene, observed).lifted(model)[chosen] - TOE, 0, 1)
     values = np.array([albedo, observed.colours.sample(scene.pixels[chosen])[0]]) @ LUMINANCE
     seen = scene.visible[chosen] & observed.usable(scene.pixels[chosen])
     return np.where(seen, values, np.nan).astype(np.float32)

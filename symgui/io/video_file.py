@@ -21,9 +21,8 @@ _FIRST_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip")
 _WHOLE = 0.9
 """The fraction of its stated length that a sound file plays. WebM states only that of its longest stream."""
 
-# A damaged video gets our one message. OpenCV reads the variable when it first opens one.
+# A damaged video gets our one message. OpenCV reads this when it first opens one.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
 
 
 class Frame(NamedTuple):

@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 from symgui.analysis.identity import identity_vector, similarity
-from symgui.appearance.albedo import delight, observe_face, recover_albedo
+from symgui.appearance.albedo import delight, observe_face
 from symgui.appearance.albedo_weights import bare_skin
 from symgui.appearance.relight import Relighting, relight_photo
 from symgui.appearance.texture import recover_texture
+from symgui.appearance.view_merge import View, recover_albedo
 from symgui.landmarks.schemes import IBUG68
 from symgui.model.morphable import REGIONS, Part
 from symgui.model.smoothing import blur
@@ -56,9 +57,9 @@ def with_spot(model, photo, parameters, vertex, millimetres, colour=(40, 25, 20)
     )
 
 
-def darkening(model, photo, parameters, **options):
+def darkening(model, photo, parameters, excluded=(), **options):
     """(V,) the recovered albedo over the true one."""
-    return recover_albedo(model, photo, parameters, **options).mean(axis=1) / Scene(
+    return recover_albedo(model, [View(photo, parameters, excluded)], **options).mean(axis=1) / Scene(
         model, parameters
     ).albedo.mean(axis=1)
 
@@ -71,7 +72,7 @@ def test_shading_is_divided_out_whatever_albedo_was_fitted(model):
     face = rendered_face(model, 2, angles=(0, 0, 0), light=(55, 10), size=SIZE)
     blind = face.truth.with_blocks({"albedo": np.zeros(model.albedo.count)})
     truth = Scene(model, face.truth).albedo[face_skin(model)]
-    recovered = recover_albedo(model, face.photo, blind)[face_skin(model)]
+    recovered = recover_albedo(model, [View(face.photo, blind)])[face_skin(model)]
     assert np.abs(recovered - truth).mean() < 0.5 * np.abs(model.albedo.mean[face_skin(model)] - truth).mean()
 
 
@@ -114,7 +115,7 @@ def making(model, parameters, **amounts):
 )
 def test_lids_and_lips_stay_off_what_a_fit_glimpses_between_them(model, front, part, real, fitted):
     photo = photo_of(model, making(model, front.truth, **real))
-    recovered = recover_albedo(model, photo, making(model, front.truth, **fitted))
+    recovered = recover_albedo(model, [View(photo, making(model, front.truth, **fitted))])
     assert np.abs(recovered - Scene(model, front.truth).albedo)[model.parts == part].max() < 0.06
 
 
@@ -129,7 +130,7 @@ def test_a_wink_keeps_the_open_eye(model, front):
 
 def test_hidden_teeth_do_not_burn_out_under_a_strong_light(model, front):
     strong = replace(front.truth, light=Light(ambient=np.full(3, 1.0), directed=np.full(3, 2.0)))
-    albedo = recover_albedo(model, photo_of(model, strong), strong)
+    albedo = recover_albedo(model, [View(photo_of(model, strong), strong)])
     gaping = Scene(model, making(model, strong, jaw_open=0.5))
     assert 0.7 < gaping.shade(albedo)[model.parts == Part.MOUTH_INSIDE].max() < 1
 
@@ -184,7 +185,7 @@ def test_lids_that_the_photo_blurs_get_no_outline(model, front):
         cv2.GaussianBlur(photo_of(model, scene.parameters).pixels, (0, 0), 2 * scene.parameters.camera.scale)
     )
     lids = (model.regions[:, REGIONS.index("eyes")] > 0.9) & face_skin(model) & scene.visible
-    level = np.log(recover_albedo(model, blurred, scene.parameters).mean(axis=1))
+    level = np.log(recover_albedo(model, [View(blurred, scene.parameters)]).mean(axis=1))
     rims = lids & (scene.facing > 0.3) & (scene.facing < 0.5)
     assert np.mean((level - blur(model, level, 6))[rims]) < 0.03
 
@@ -204,7 +205,7 @@ def test_a_beard_keeps_its_pattern_under_side_light(model, front):
 def test_a_grey_photo_leaves_no_patches_of_hue(model, front):
     truth = replace(front.truth, colour=replace(front.truth.colour, contrast=0.0))
     wild = truth.with_blocks({"albedo": 3 * truth.identity.albedo})
-    red, _, blue = (recover_albedo(model, photo_of(model, truth), wild) / model.albedo.mean).T
+    red, _, blue = (recover_albedo(model, [View(photo_of(model, truth), wild)]) / model.albedo.mean).T
     assert np.log((red + 1e-3) / (blue + 1e-3))[bare_skin(model) * model.face_mask > 0.9].std() < 0.06
 
 
@@ -222,31 +223,31 @@ def test_hair_and_background_stay_off_the_skin(model, front, cheek):
     across, up, _ = model.shape.mean.T
     outer = (model.parts == Part.SKIN) & (np.abs(across) > 45) & (up < up[cheek] + 20)
     clean, recovered = (
-        recover_albedo(model, photo, shifted)[outer] for photo in (front.photo, Photo(pixels))
+        recover_albedo(model, [View(photo, shifted)])[outer] for photo in (front.photo, Photo(pixels))
     )
     assert np.abs(recovered - clean).max() < 0.15
 
 
 def test_the_texture_holds_the_albedo_at_each_vertex_and_has_no_holes(model, front, cheek):
     photo, _ = with_spot(model, front.photo, front.truth, cheek, 4)
-    texture = recover_texture(model, photo, front.truth, 512)
+    texture = recover_texture(model, [View(photo, front.truth)], 512)
     u, v = np.clip(model.uvs.reshape(-1, 2) * 512, 0.5, 511.5).T
     texels, vertices = texture[(512 - v).astype(int), u.astype(int)] / 255, model.triangles.ravel()
-    gaps = np.abs(texels - recover_albedo(model, photo, front.truth)[vertices]).max(axis=1)
+    gaps = np.abs(texels - recover_albedo(model, [View(photo, front.truth)])[vertices]).max(axis=1)
     assert np.percentile(gaps[model.parts[vertices] == Part.SKIN], 95) < 0.06
     assert gaps[vertices == cheek].max() < 0.06
     assert (texture.max(axis=2) < 5).mean() < 0.01
 
 
 def test_a_texture_takes_little_memory_and_leaves_less_on_the_model(model, front):
-    recover_texture(model, front.photo, front.truth)
+    recover_texture(model, [View(front.photo, front.truth)])
     fresh = replace(model)
     assert Scene(fresh, front.truth).colours.any()
     tracemalloc.start()
-    recover_texture(fresh, front.photo, front.truth)
+    recover_texture(fresh, [View(front.photo, front.truth)])
     kept = tracemalloc.get_traced_memory()[0]
     tracemalloc.reset_peak()
-    recover_texture(fresh, front.photo, front.truth)
+    recover_texture(fresh, [View(front.photo, front.truth)])
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert kept < 8e6
@@ -255,7 +256,7 @@ def test_a_texture_takes_little_memory_and_leaves_less_on_the_model(model, front
 
 def test_a_face_outside_the_photo_gives_the_models_skin_and_no_change(model, front):
     away = replace(front.truth, camera=replace(front.truth.camera, position=np.array([5000.0, 200])))
-    assert recover_texture(model, front.photo, away, 512).mean() > 40
+    assert recover_texture(model, [View(front.photo, away)], 512).mean() > 40
     assert np.array_equal(relight_photo(model, front.photo, away, Light()), front.photo.pixels)
     assert np.isfinite(identity_vector(model, front.photo, away)).all()
 
@@ -342,5 +343,5 @@ def test_another_tools_model_gets_its_skin_too(small_model):
     face = rendered_face(small_model, 1, angles=(15, 0, 0), light=(30, 10), size=SIZE)
     ratio = darkening(small_model, face.photo, face.truth)[face_skin(small_model)]
     assert np.median(np.abs(ratio - 1)) < 0.05
-    assert recover_texture(small_model, face.photo, face.truth, 512).mean() > 40
+    assert recover_texture(small_model, [View(face.photo, face.truth)], 512).mean() > 40
     assert np.linalg.norm(identity_vector(small_model, face.photo, face.truth)) > 1

@@ -16,7 +16,7 @@ import numpy as np
 from rich import print
 from rich.table import Table
 
-from symgui.appearance.albedo import recover_albedo
+from symgui.appearance.view_merge import View, recover_albedo
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
 from symgui.io.atomic import write_atomically
@@ -63,7 +63,7 @@ def stand_ins(ict_path, seed, count=12):
 
 
 def _stand_in(ict, rng, donor, index):
-    skin = recover_albedo(ict, donor, fitted(ict, load_recipe("default"), donor))
+    skin = recover_albedo(ict, [View(donor, fitted(ict, load_recipe("default"), donor))])
     shape = rng.normal(size=ict.shape.count)
     vertices = ict.shape.sample(shape).astype(float)
     landmarks = ict.anchor_points(SCORED_ANCHORS).of(vertices)

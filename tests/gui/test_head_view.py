@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QOpenGLContext
 
 from symgui.appearance.texture import recover_texture
+from symgui.appearance.view_merge import View
 from symgui.gui.view3d.head_view import HeadView
 from symgui.gui.view3d.layers import LAYERS
 from symgui.gui.view3d.marks import Marks
@@ -50,7 +51,10 @@ def cpu(qapp):
 def test_opengl_and_the_cpu_draw_the_same_picture(qtbot, make_view, cpu, model, face):
     if not (QOpenGLContext().create() or os.environ.get("CI")):
         pytest.skip("this display has no OpenGL")
-    views, texture = (make_view(), make_view(cpu)), recover_texture(model, face.photo, face.truth, 512)
+    views, texture = (
+        (make_view(), make_view(cpu)),
+        recover_texture(model, [View(face.photo, face.truth)], 512),
+    )
     for skin, yaw in ((None, 0), (texture, 0), (texture, 140)):
         for view in views:
             view.show_face(model, face.truth, texture=skin)

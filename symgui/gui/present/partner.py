@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from symgui.appearance.texture import recover_texture
+from symgui.appearance.view_merge import View
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.fitting.pipeline import fit
@@ -77,7 +78,7 @@ class Partner(QObject):
                 job.check()
             if result is None or not result.suits(model, photo):
                 raise InputError(f"{place[0].name}: has no fit with this model: show that photo first")
-            texture = recover_texture(model, photo, result.parameters, excluded=result.inputs.excluded)
+            texture = recover_texture(model, [View(photo, result.parameters, result.inputs.excluded)])
             return Person(place, result.parameters, texture)
 
         def failed(error: Exception) -> None:

@@ -184,7 +184,7 @@ class Display(QObject):
             if not assessed:
                 job.send(lazy.assess(model, photo, result))
             job.check()
-            return lazy.recover_texture(model, photo, result.parameters, excluded=result.inputs.excluded)
+            return lazy.recover_texture(model, [lazy.View(photo, result.parameters, result.inputs.excluded)])
 
         self._jobs.run("", work, self._take_texture, on_item=self._take_assessment, key="examine")
 

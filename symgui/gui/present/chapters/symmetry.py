@@ -6,6 +6,7 @@ import numpy as np
 
 from symgui.analysis.variations import fit_each
 from symgui.appearance.texture import recover_texture
+from symgui.appearance.view_merge import View
 from symgui.arrays import Array
 from symgui.fitting.recipe_edits import symmetry_pair
 from symgui.fitting.request import FitRequest
@@ -142,7 +143,7 @@ def _three_skins(subject: Subject, job: Job) -> tuple[Skin, Skin, Skin]:
 
     def skin(fitted: FitResult, mirror: bool) -> Skin:
         texture = recover_texture(
-            model, photo, fitted.parameters, excluded=result.inputs.excluded, mirror=mirror
+            model, [View(photo, fitted.parameters, result.inputs.excluded)], mirror=mirror
         )
         return Skin.of(model, fitted, texture)
 
