@@ -6,10 +6,11 @@ from typing import Any
 __version__ = "0.1.0"
 
 _HOMES = {
-    "fit_photo": "api",
-    "fit_many": "api",
-    "contact_sheet": "api",
-    "FittedFace": "api",
+    "fit_photo": "api.fitter",
+    "fit_together": "api.fitter",
+    "fit_many": "api.batch",
+    "contact_sheet": "api.batch",
+    "FittedFace": "api.face",
     "Cancelled": "errors",
     "InputError": "errors",
     "Anchor": "landmarks.anchors",

@@ -1,9 +1,15 @@
 """One person's views, fitted together, with what they share worked out once. One photo is one view."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
 
 from symgui.analysis.assessment import Assessment, assess
+from symgui.analysis.coverage import missing_angle
+from symgui.analysis.same_person import residual_correlations, same_person
 from symgui.appearance.texture import recover_texture
 from symgui.appearance.view_merge import View
 from symgui.arrays import Array
@@ -11,11 +17,24 @@ from symgui.fitting.result import FitResult
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
 
+SOMEBODY_ELSE = "This photo seems to show somebody else than the others. If it does, leave it out."
+_ANOTHER_IS = "Another of the photos seems to show somebody else, so this head may be a blend of two people."
+
+
+class FittedView(NamedTuple):
+    photo: Photo
+    result: FitResult
+    name: str = ""
+    stamp: str = ""
+    """The name and stamp of the photo or video. Empty for pixels that have no file."""
+    frame: int | None = None
+
 
 class Head:
-    def __init__(self, model: MorphableModel, fits: Sequence[tuple[Photo, FitResult]]) -> None:
-        self.model, self.results = model, [result for _, result in fits]
-        self.views = [View(photo, result.parameters, result.inputs.excluded) for photo, result in fits]
+    def __init__(self, model: MorphableModel, fits: Sequence[FittedView]) -> None:
+        self.model, self.fits = model, fits
+        self.results = [fit.result for fit in fits]
+        self.views = [View(fit.photo, fit.result.parameters, fit.result.inputs.excluded) for fit in fits]
         self._assessments: dict[FitResult, Assessment] = {}
 
     @cached_property
@@ -23,10 +42,31 @@ class Head:
         """The photos' own albedo over `model.uvs`, as uint8 RGB."""
         return recover_texture(self.model, self.views)
 
-    def assessment(self, result: FitResult) -> Assessment:
-        """Of one of `results`."""
+    @property
+    def missing_angle(self) -> str | None:
+        return missing_angle(view.parameters.camera.angles[0] for view in self.views)
+
+    def same_person_as(self, view: int) -> Array:
+        """(n,) bool. Until the light has been fitted nothing can be said, and all are."""
+        first = self.results[0]
+        judged = self.fits[1:] and first.finished_stages == len(first.recipe.stages)
+        return same_person(self._correlations, view) if judged else np.ones(len(self.fits), bool)
+
+    @cached_property
+    def strangers(self) -> Array:
+        """(n,) bool: the views outside the largest group of one person, or of equal ones the first."""
+        return ~max(map(self.same_person_as, range(len(self.fits))), key=np.count_nonzero)
+
+    def assessment(self, result: FitResult, alone: bool = False) -> Assessment:
+        """Of one of `results`, with the doubts that the other views raise unless `alone`."""
+        view = self.results.index(result)
         if result not in self._assessments:
-            self._assessments[result] = assess(
-                self.model, self.views[self.results.index(result)].photo, result
-            )
-        return self._assessments[result]
+            self._assessments[result] = assess(self.model, self.fits[view].photo, result)
+        own = self._assessments[result]
+        if alone or not self.strangers.any():
+            return own
+        return replace(own, doubts=(SOMEBODY_ELSE if self.strangers[view] else _ANOTHER_IS, *own.doubts))
+
+    @cached_property
+    def _correlations(self) -> Array:
+        return residual_correlations(self.model, self.views)

@@ -6,7 +6,6 @@ decides, and forgive the millimetre or two by which fits of one face differ. Eq.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 
 import cv2
@@ -36,17 +35,30 @@ _ALIGNED = (
 )
 
 
+class FrontalMap:
+    """The photo's face, from the front and at rest: how well each pixel is `seen`, and its `log_grey`."""
+
+    def __init__(self, scene: Scene, photo: Photo, excluded: Sequence[Disc]) -> None:
+        model, observed = scene.model, observe_face(scene, photo, excluded)
+        self.raster = front = _frontal_raster(model, scene.neutral)
+        in_sight = blur(model, scene.visible & observed.usable(scene.pixels), 1)
+        self.seen = front.interpolate(in_sight * smoothstep(scene.facing, 0.1, 0.4) * model.face_mask)
+        self.log_grey = self.log(
+            front.spread(observed.pyramid[0].sample(front.surface.of(scene.pixels))[0] @ LUMINANCE)
+        )
+
+    @staticmethod
+    def log(grey: Array) -> Array:
+        return np.log(np.maximum(grey, 0) + 0.02)
+
+
 def identity_vector(
     model: MorphableModel, photo: Photo, parameters: Parameters, excluded: Sequence[Disc] = ()
 ) -> Array:
     """4,608 numbers of texture, then Eq. 18's. What the photo does not show counts as zero."""
-    scene = Scene(model, parameters)
-    observed = observe_face(scene, photo, excluded)
-    front = _frontal_map(Scene(model, replace(parameters, expression=np.zeros_like(parameters.expression))))
-    in_sight = blur(model, scene.visible & observed.usable(scene.pixels), 1)
-    seen = front.interpolate(in_sight * smoothstep(scene.facing, 0.1, 0.4) * model.face_mask)
-    grey = front.spread(observed.pyramid[0].sample(front.surface.of(scene.pixels))[0] @ LUMINANCE)
-    texture = _gabor_cells(_fine_detail(grey, seen), seen)
+    front = FrontalMap(Scene(model, parameters), photo, excluded)
+    detail = band_pass(front.log_grey, front.seen, 0.6, 1.6) * np.sqrt(np.maximum(front.seen, 0))
+    texture = _gabor_cells(detail, front.seen)
     return np.concatenate(
         [_unit(texture.ravel()), _COEFFICIENT_WEIGHT * _unit(parameters.identity.coefficients())]
     )
@@ -61,25 +73,23 @@ def _unit(vector: Array) -> Array:
     return vector / (np.linalg.norm(vector) or 1.0)
 
 
-def _frontal_map(neutral: Scene) -> Raster:
+def _frontal_raster(model: MorphableModel, neutral: Array) -> Raster:
     """The face from straight ahead, moved, turned and scaled so that eyes and mouth meet the mean face's."""
-    model = neutral.model
     points = model.anchor_points(_ALIGNED)
-    own, mean = points.of(neutral.vertices)[:, :2], points.of(model.shape.mean)[:, :2]
-    flat = align(own, mean, least_squares=True).apply(neutral.vertices[:, :2]) - mean[-1]
+    own, mean = points.of(neutral)[:, :2], points.of(model.shape.mean)[:, :2]
+    flat = align(own, mean, least_squares=True).apply(neutral[:, :2]) - mean[-1]
     places = flat * (1, -1) + (_WIDTH / 2, _ABOVE_NOSE)
-    return rasterise(places, -neutral.vertices[:, 2], model.triangles, (_WIDTH, _HEIGHT), perspective=False)
+    return rasterise(places, -neutral[:, 2], model.triangles, (_WIDTH, _HEIGHT), perspective=False)
 
 
-def _fine_detail(grey: Array, seen: Array) -> Array:
-    """A difference of Gaussians of the log picture, with its local contrast normalised."""
+def band_pass(level: Array, seen: Array, fine: float, coarse: float) -> Array:
+    """A difference of Gaussians of a frontal map, with its local contrast normalised."""
 
     def mean(values: Array, sigma: float) -> Array:
         return cv2.GaussianBlur(values * seen, (0, 0), sigma) / (cv2.GaussianBlur(seen, (0, 0), sigma) + 1e-3)
 
-    level = np.log(np.maximum(grey, 0) + 0.02)
-    detail = mean(level, 0.6) - mean(level, 1.6)
-    return np.tanh(detail / np.sqrt(mean(detail**2, 4) + 1e-4)) * np.sqrt(np.maximum(seen, 0))
+    detail = mean(level, fine) - mean(level, coarse)
+    return np.tanh(detail / np.sqrt(mean(detail**2, 4) + 1e-4))
 
 
 @cache

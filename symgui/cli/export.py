@@ -12,6 +12,7 @@ from symgui.cli.options import (
     PhotosArgument,
     RecipeOption,
     ReplaceOption,
+    TogetherOption,
 )
 from symgui.cli.progress import print_notes, progress_bar, warn
 from symgui.errors import InputError
@@ -38,6 +39,8 @@ def export(
             metavar="AZIMUTH ELEVATION", help="Degrees right and up, for relit, frontal and turntable."
         ),
     ] = None,
+    neutral: Annotated[bool, typer.Option("--neutral", help="Set every expression to zero.")] = False,
+    together: TogetherOption = False,
     like: Annotated[
         Path | None, typer.Option(metavar="FIT.json", help="Export this earlier fit of the photo.")
     ] = None,
@@ -48,7 +51,9 @@ def export(
     replace: ReplaceOption = False,
 ) -> None:
     """Fit photos, and export 3D models, pictures, animations or reports."""
-    from symgui.api import contact_sheet, export_into, fit_photo, input_files
+    from symgui.api.batch import contact_sheet, export_into, fit_places
+    from symgui.api.fitter import Fitter
+    from symgui.fitting.pipeline import check_view_count
     from symgui.io.atomic import check_writable
     from symgui.io.photo.file import find_photos
     from symgui.io.stamp import stamp_of
@@ -58,15 +63,18 @@ def export(
 
     found = find_photos(photos)
     kinds, many = kinds or [], len(found) > 1 or photos[0].is_dir()
-    if many and like:
+    if many and like and not together:
         raise InputError(f"{like}: is the fit of one photo, so give just that photo")
     if like and _SHEET in kinds:
         raise InputError(f"{like}: cannot be used for a contact sheet, which fits its photos anew")
 
     errors = []
-    if _SHEET in kinds or (many and not kinds and out.suffix.lower() == ".html"):
-        if len(kinds) > 1:
-            raise InputError(f"{out}: a contact sheet is exported by itself, without other kinds")
+    to_file = not out.is_dir() and any(out.suffix.lower() in kind.suffixes for kind in KINDS.values())
+    if _SHEET in kinds or (many and not together and not kinds and out.suffix.lower() == ".html"):
+        if len(kinds) > 1 or together or neutral:
+            raise InputError(
+                f"{out}: a contact sheet is exported by itself, without other kinds, --together or --neutral"
+            )
         with progress_bar() as report:
             entries = contact_sheet(
                 found,
@@ -82,34 +90,43 @@ def export(
             print_notes(entry.name, entry.notes)
         print(*sheet_files(out), sep="\n")
         errors = [f"{entry.name}: {entry.remark}" for entry in entries if entry.status == "failed"]
-    elif many and not out.is_dir() and any(out.suffix.lower() in kind.suffixes for kind in KINDS.values()):
+    elif many and to_file and not together:
         raise InputError(f"{out}: is one file, but there are several photos; export to a folder")
     else:
-        # Mistakes in the arguments should not have to wait for a fit.
-        inputs, places = input_files(landmarks, recipe, model, like), {}
-        if many:
-            names = [file.name for target in folder_targets(out, kinds) for file in files_of(target)]
-            check_writable(out)
-            places = {place.photo: place for place in photo_folders(found, out, names, inputs, replace)}
-        else:
-            output = export_output(out, kinds, found[0], stamp_of(found[0]), inputs, replace)
-            output.check()
-            check_writable(output.paths[0].parent)
-        for photo in found:
-            try:
-                if place := places.get(photo):
-                    place.check()
-                with progress_bar() as report:
-                    report("Fitting", 0)
-                    face = fit_photo(photo, landmarks, recipe, model, like=like)
-                    if place:
-                        written = export_into(place, face, kinds, light, report)
-                    else:
-                        written = face.export(out, *kinds, light=light, replace=replace, on_progress=report)
-                print_notes(photo, face.notes)
-                print(*written, sep="\n")
-            except InputError as error:
-                errors.append(str(error))
+        with progress_bar() as report:
+            # Mistakes in the arguments should not have to wait for a fit.
+            fitter = Fitter(landmarks, recipe, model, like, on_video=report)
+            report("Fitting", 0)
+            if many and not to_file:
+                names = [file.name for target in folder_targets(out, kinds) for file in files_of(target)]
+                check_writable(out)
+                places = photo_folders(found, out, names, fitter.input_files, replace)
+                for group in [places] if together else ([place] for place in places):
+                    for place, face in fit_places(fitter, group):
+                        try:
+                            if isinstance(face, str):
+                                raise InputError(face)
+                            print_notes(place.photo, face.notes)
+                            print(
+                                *export_into(place, face.posed(light, neutral, out), kinds, report), sep="\n"
+                            )
+                        except InputError as error:
+                            errors.append(str(error))
+            else:
+                check_view_count(len(found))
+                output = export_output(
+                    out, kinds, found[0], stamp_of(found[0]), [*fitter.input_files, *found], replace
+                )
+                output.check()
+                check_writable(output.paths[0].parent)
+                first = fitter.fit([fitter.prepare(photo) for photo in found])[0]
+                print_notes(found[0], first.notes)
+                print(
+                    *first.export(
+                        out, *kinds, light=light, neutral=neutral, replace=replace, on_progress=report
+                    ),
+                    sep="\n",
+                )
     warn(*errors)
     if errors:
         raise typer.Exit(1)

@@ -13,6 +13,7 @@ from symgui.cli.options import (
     PhotosArgument,
     RecipeOption,
     ReplaceOption,
+    TogetherOption,
 )
 from symgui.cli.progress import print_notes, progress_bar, warn
 
@@ -24,16 +25,17 @@ def fit(
     recipe: RecipeOption = None,
     model: ModelOption = None,
     jobs: JobsOption = None,
+    together: TogetherOption = False,
     like: Annotated[
         Path | None,
         typer.Option(metavar="FIT.json", help="Take the anchors and every setting from an earlier fit."),
     ] = None,
     replace: ReplaceOption = False,
 ) -> None:
-    """Fit photos, and write each one's 3D face, reconstruction and figures."""
+    """Fit photos or videos, and write each one's 3D face, reconstruction and figures."""
     # The libraries' objects live as long as the process, so looking for garbage among them is wasted time.
     gc.disable()
-    from symgui.api import fit_many
+    from symgui.api.batch import fit_many
     from symgui.fitting.result import Progress
     from symgui.io.photo.file import find_photos
     from symgui.model_store.library import load_model
@@ -55,8 +57,9 @@ def fit(
             load_model(model, bar)
         show()
         reports = fit_many(
-            found, out, landmarks, recipe, model, jobs=jobs, like=like, replace=replace, on_progress=show
-        )
+            found, out, landmarks, recipe, model, jobs=jobs, together=together, like=like, replace=replace,
+            on_progress=show, on_video=bar,
+        )  # fmt: skip
         for report in reports:
             done += 1
             show()

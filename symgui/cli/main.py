@@ -1,6 +1,7 @@
 """The `symgui` command. Each command imports its libraries only when it runs, to keep `--help` quick."""
 
 import io
+import os
 import sys
 
 import typer
@@ -41,6 +42,7 @@ def with_command(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "ERROR")  # Its warnings would come before our own message.
     # A file's name may have letters that the output's encoding lacks, as in a pipe on Windows.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -16,7 +16,10 @@ ReplaceOption = Annotated[
     bool,
     typer.Option("--replace", help="Replace files that may be your own work. An input is never replaced."),
 ]
-PhotosArgument = Annotated[list[Path], typer.Argument(metavar="PHOTO|FOLDER...", show_default=False)]
+TogetherOption = Annotated[
+    bool, typer.Option("--together", help="The photos show one person: fit one head to them all.")
+]
+PhotosArgument = Annotated[list[Path], typer.Argument(metavar="PHOTO|VIDEO|FOLDER...", show_default=False)]
 LandmarksOption = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Anchors. By default a file beside the photo, or the detector's."),

@@ -22,7 +22,8 @@ def render(
     from symgui.io.output import Output
     from symgui.io.stamp import stamp_of
     from symgui.render import picture
-    from symgui.results.fit_file import read_fit, read_photo_stamp
+    from symgui.results.earlier_fit import read_fit
+    from symgui.results.fit_file import read_photo_stamp
     from symgui.runtime.one_core import one_core
 
     if out.suffix.lower() != ".png":

@@ -56,7 +56,7 @@ def demo(
 def _demo_without_window(out: Path, replace: bool) -> None:
     import numpy as np
 
-    from symgui.api import fit_photo
+    from symgui.api.fitter import fit_photo
     from symgui.io.export.picture_file import png_bytes
     from symgui.io.samples import sample_portrait
     from symgui.results.demo_files import DemoFiles

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from symgui.analysis.assessment import assess
-from symgui.api import find_landmarks
+from symgui.api.fitter import find_landmarks
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.evaluation.code_mark import code_mark

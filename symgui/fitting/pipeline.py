@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from symgui.arrays import Array
+from symgui.errors import InputError
 from symgui.fitting.coarse import on_workable_mesh
 from symgui.fitting.first_light import first_light
 from symgui.fitting.inputs import Lock
@@ -25,6 +27,22 @@ from symgui.terms.catalogue import TERMS
 
 _REBIND_EVERY = 4
 """Accepted steps. Visibility takes the whole mesh, and changes little from one step to the next."""
+
+
+MOST_VIEWS = 32
+_ALIKE_DEGREES, _ALIKE_CORRELATION = 12.0, 0.7
+"""Views this near in angle repeat each other's errors, such as the detector's bias, with this correlation."""
+
+
+class ViewError(InputError):
+    """The anchors of the request numbered `view` cannot be used."""
+
+    view: int
+
+
+def check_view_count(count: int) -> None:
+    if not 0 < count <= MOST_VIEWS:
+        raise InputError(f"one head is fitted to 1 to {MOST_VIEWS} photos or frames, and these are {count}")
 
 
 def fit(
@@ -47,7 +65,7 @@ def fit_views(
     The requests agree in their model, recipe and pairs. A stage depends only on them and on the parameters
     that it starts from. `on_progress` hears of every iteration, in each view, on the calling thread, and may
     block to pause the fit. Once `should_stop` returns True, the state reached is returned. Raises
-    `InputError` for unusable anchors.
+    `ViewError` for unusable anchors.
     """
     with one_core(), np.errstate(all="ignore"):
         return _Run(requests, on_progress, should_stop or (lambda: False)).finish()
@@ -85,20 +103,20 @@ class _View:
             parameters = replace(parameters, light=light)
         self.move_to(_with_locks(parameters, self._locked))
 
-    def cost(self, stage: Stage, region: int | None, view_count: int) -> ViewCost:
+    def cost(self, stage: Stage, region: int | None, view_count: int, worth: float) -> ViewCost:
         """A prior on the person is shared out among the views, so that it counts once."""
         weights = {
-            name: weight / view_count if TERMS[name].of_person else weight
+            name: weight / view_count if TERMS[name].of_person else weight * worth
             for name, weight in stage.active_weights.items()
         }
         fixed = [*self._locked, *([("contrast", 0)] if self.observed.grey else [])]
         return ViewCost(self.observed, stage_space(self.scene, stage, region), weights, fixed)
 
-    def result(self, seconds: float, stopped: bool) -> FitResult:
+    def result(self, seconds: float, stopped: bool, view_count: int) -> FitResult:
         model = self.request.model
         return FitResult(
             self.scene.parameters, tuple(self.stages), tuple(self.history), seconds, stopped,
-            self.request.inputs, model.name, model.digest, self.restart, model.corrections,
+            self.request.inputs, model.name, model.digest, self.restart, model.corrections, view_count,
         )  # fmt: skip
 
 
@@ -117,7 +135,14 @@ class _Run:
         self._kept = min(each.resume.kept_stages if each.resume else 0 for each in requests)
         locks = (lock for each in requests for lock in each.inputs.locked.items())
         of_person = {lock: value for lock, value in locks if BLOCKS[lock[0]].of_person}
-        self._views = [_View(each, self._kept, {**each.inputs.locked, **of_person}) for each in requests]
+        self._views: list[_View] = []
+        for each in requests:
+            try:
+                self._views.append(_View(each, self._kept, {**each.inputs.locked, **of_person}))
+            except InputError as error:
+                blame = ViewError(str(error))
+                blame.view = len(self._views)
+                raise blame from error
         self._started -= sum(stage.seconds for stage in self._views[0].stages)
 
     def _clock(self) -> float:
@@ -127,7 +152,7 @@ class _Run:
     def finish(self) -> list[FitResult]:
         stopped = any(map(self._run_stage, range(self._kept, len(self._stages))))
         seconds = self._clock() - self._started
-        return [view.result(seconds, stopped) for view in self._views]
+        return [view.result(seconds, stopped, len(self._views)) for view in self._views]
 
     def _run_stage(self, index: int) -> bool:
         """Returns whether it was stopped on request."""
@@ -154,7 +179,10 @@ class _Run:
 
     def _solve(self, index: int, region: int | None) -> Solution:
         stage, views = self._stages[index], self._views
-        problem = Problem([view.cost(stage, region, len(views)) for view in views])
+        worths = _worths(np.array([view.scene.parameters.camera.angles[:2] for view in views])).tolist()
+        problem = Problem(
+            [view.cost(stage, region, len(views), worth) for view, worth in zip(views, worths, strict=True)]
+        )
         name = None if region is None else REGIONS[region]
 
         def report(step: Step) -> None:
@@ -185,6 +213,14 @@ class _Run:
         for view, cost, parameters in zip(views, problem.views, problem.parameters(solution.x), strict=True):
             view.move_to(parameters, like=cost.scene)
         return solution
+
+
+def _worths(angles: Array) -> Array:
+    """Each view's effective sample size, from yaws and pitches (n, 2): 1 alone, and less among like views."""
+    apart = np.linalg.norm(angles[:, None] - angles, axis=2)
+    correlations = _ALIKE_CORRELATION * np.exp(-0.5 * (apart / _ALIKE_DEGREES) ** 2)
+    np.fill_diagonal(correlations, 1)
+    return 1 / correlations.sum(axis=1)
 
 
 def _with_locks(parameters: Parameters, locked: Mapping[Lock, float]) -> Parameters:

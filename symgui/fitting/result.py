@@ -62,6 +62,8 @@ class FitResult:
     restart: tuple[int, Parameters] | None = None
     """For a rerun, the stage that it began at and the values that it began with."""
     model_corrections: str = ""
+    view_count: int = 1
+    """How many views were fitted together. Each has a result of its own, with the same `identity`."""
 
     @property
     def anchors(self) -> Anchors:

@@ -93,7 +93,7 @@ def open_video(path: Path) -> Iterator[VideoFile]:
         if start[:4] != _EBML and start[4:8] not in _FIRST_BOXES:
             raise InputError(f"{path}: is not an MP4, MOV or WebM video")
         # Given a name, it would also take that for a pattern or an address.
-        capture = cv2.VideoCapture(file, cv2.CAP_FFMPEG, [])
+        capture = cv2.VideoCapture(file, cv2.CAP_FFMPEG, [])  # type: ignore[call-overload]
         stack.callback(capture.release)
         if not capture.isOpened():
             raise InputError(f"{path}: is cut off or damaged, or has no video that we can decode")

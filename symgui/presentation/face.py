@@ -1,12 +1,12 @@
 """A fitted face, with what several exports need of it worked out only once."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from symgui.analysis.assessment import Assessment, assess
-from symgui.appearance.texture import recover_texture
+from symgui.analysis.assessment import Assessment
+from symgui.analysis.head import FittedView, Head
 from symgui.arrays import Array
 from symgui.fitting.result import FitResult
 from symgui.io.export.picture_file import png_bytes
@@ -16,6 +16,11 @@ from symgui.photo.photo import Photo
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
+
+
+def shown_name(path: Path) -> str:
+    """Without its folder, and with any bytes that are not text replaced."""
+    return path.name.encode(errors="replace").decode()
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +33,10 @@ class ExportedFace:
     """In place of the fitted light: for the relit photo, the frontal one and the turntable."""
     stamp: str = field(default="", kw_only=True)
     """Which photo it is. Taken at once, since the file may be replaced before the face is saved."""
+    joint: Head | None = field(default=None, kw_only=True)
+    """All the views that it was fitted with, if there were others."""
+    neutral: bool = field(default=False, kw_only=True)
+    """Export the head with every expression at zero."""
 
     def __post_init__(self) -> None:
         stamp = self.stamp or (self.photo_path and stamp_of(self.photo_path))
@@ -35,8 +44,7 @@ class ExportedFace:
 
     @property
     def name(self) -> str:
-        """The photo's name, without its folder, and with any bytes that are not text replaced."""
-        return self.photo_path.name.encode(errors="replace").decode() if self.photo_path else "face"
+        return shown_name(self.photo_path) if self.photo_path else "face"
 
     @property
     def parameters(self) -> Parameters:
@@ -47,14 +55,25 @@ class ExportedFace:
         return Scene(self.model, self.parameters)
 
     @cached_property
-    def assessment(self) -> Assessment:
-        """The reconstruction, its error, the landmarks, the identity vectors and any doubts."""
-        return assess(self.model, self.photo, self.result)
+    def bust(self) -> Scene:
+        """The head to export away from its photo."""
+        at_rest = replace(self.parameters, expression=0 * self.parameters.expression)
+        return Scene(self.model, at_rest) if self.neutral else self.scene
 
     @cached_property
+    def head(self) -> Head:
+        source = (self.name, self.stamp) if self.photo_path else ("", "")
+        return self.joint or Head(self.model, [FittedView(self.photo, self.result, *source)])
+
+    @property
+    def assessment(self) -> Assessment:
+        """The reconstruction, its error, the landmarks, the identity vectors and any doubts."""
+        return self.head.assessment(self.result)
+
+    @property
     def texture(self) -> Array:
-        """The photo's own albedo over `model.uvs`, as uint8 RGB."""
-        return recover_texture(self.model, self.photo, self.parameters, excluded=self.result.inputs.excluded)
+        """The photos' own albedo over `model.uvs`, as uint8 RGB."""
+        return self.head.texture
 
     @cached_property
     def texture_png(self) -> bytes:

@@ -46,8 +46,8 @@ def portrait(face: ExportedFace, side: int, yaw: float = 0.0, light: Light | Non
         or face.light
         or even_light(face.parameters.light).towards(direction_from_angles(_STUDIO_ANGLES))
     )
-    _ = face.scene.normals, face.scene.albedo
-    scene = Scene(face.model, replace(face.parameters, light=light), like=face.scene)
+    _ = face.bust.normals, face.bust.albedo
+    scene = Scene(face.model, replace(face.bust.parameters, light=light), like=face.bust)
     camera = Orbit(yaw=yaw, frontal=1.0).camera(face.model, face.parameters.camera, (side, side))
     return draw(scene, Bust(InTheRoom(face.texture)), camera)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from symgui.appearance.albedo import recover_albedo
+from symgui.appearance.view_merge import recover_albedo
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.io.export.glb import glb_bytes
@@ -65,7 +65,7 @@ _PICTURES: dict[str, Callable[[ExportedFace], Array]] = {
 
 def _contents(face: ExportedFace, key: str, path: Path, report: FractionDone) -> list[bytes | str]:
     """For each of `files_of(path)`."""
-    model, scene, suffix = face.model, face.scene, path.suffix.lower()
+    model, scene, suffix = face.model, face.bust, path.suffix.lower()
     match key:
         case "obj":
             _, material, texture = files_of(path)
@@ -73,7 +73,7 @@ def _contents(face: ExportedFace, key: str, path: Path, report: FractionDone) ->
         case "glb":
             return [glb_bytes(model, scene.vertices, scene.normals, face.texture_png)]
         case "ply":
-            colours = recover_albedo(model, face.photo, face.parameters, face.result.inputs.excluded)
+            colours = recover_albedo(model, face.head.views)
             return [ply_bytes(scene.vertices, model.triangles, colours)]
         case "stl":
             return [stl_bytes(closed_solid(scene.vertices, model.triangles))]

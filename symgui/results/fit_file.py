@@ -1,34 +1,25 @@
 """`fit.json`: a fit's figures, and all that reproduces it. `docs/command-line.md` lists the keys."""
 
-from contextlib import suppress
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from symgui.analysis.assessment import Assessment
+from symgui.analysis.head import FittedView, Head
 from symgui.arrays import Array
 from symgui.errors import InputError
-from symgui.fitting.inputs import Disc, FitInputs
+from symgui.fitting.inputs import Disc
 from symgui.fitting.recipe import Recipe, upgraded_recipe
-from symgui.fitting.request import FitRequest
 from symgui.fitting.result import FitResult
 from symgui.landmarks.anchors import Anchor
-from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs
-from symgui.model_store.library import find_model
-from symgui.model_store.places import remembered_place, shareable_reference
-from symgui.photo.photo import Photo
+from symgui.model_store.places import shareable_reference
 from symgui.render.parameters import BLOCKS, Parameters
-from symgui.terms.catalogue import TERMS
 
 FIT_FILE = "fit.json"
 FORMAT = 1
 _LARGEST_FILE = 20_000_000
-
-_Restart = tuple[int, Parameters] | None
 
 
 class PhotoRecord(msgspec.Struct, frozen=True):
@@ -50,48 +41,57 @@ class _Header(msgspec.Struct):
     photo: PhotoRecord | None = None
 
 
-class _Record(msgspec.Struct):
+class ViewRecord(msgspec.Struct, kw_only=True):
+    """What belongs to one photo or frame."""
+
+    photo: PhotoRecord | None = None
+    frame: int | None = None
+    photo_size: tuple[int, int] | None = None
+    anchors: dict[str, Anchor] = {}
+    excluded: tuple[Disc, ...] = ()
+    locked: list[tuple[str, int, float]] = []
+    restart: tuple[int, Any] | None = None
+
+    def __post_init__(self) -> None:
+        self.restart = self.restart and (self.restart[0], Parameters.from_plain(self.restart[1]))
+
+
+class FitRecord(ViewRecord, kw_only=True):
     model: _ModelRecord
     anchors: dict[str, Anchor]
     recipe: Recipe
     pairs: Pairs
     own_points: dict[str, int]
-    excluded: tuple[Disc, ...]
-    locked: list[tuple[str, int, float]]
     stages: list[Any]
-    restart: tuple[int, dict[str, Any]] | None = None
-    parameters: dict[str, Any] | None = None
-    photo_size: tuple[int, int] | None = None
-    """In place of `parameters`, in a file of settings alone."""
+    views: list[ViewRecord] = []
+    parameters: Any = None
+    """None in a file of settings alone, which has `photo_size`."""
 
-    @property
-    def inputs(self) -> FitInputs:
-        values = {item.name: getattr(self, item.name) for item in fields(FitInputs)}
-        values["locked"] = {(block, index): value for block, index, value in self.locked}
-        return FitInputs(**values)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.parameters = None if self.parameters is None else Parameters.from_plain(self.parameters)
 
 
-def fit_text(
-    result: FitResult,
-    assessment: Assessment,
-    photo: PhotoRecord | None = None,
-    model_reference: str | None = None,
-) -> str:
-    """`model_reference` is the name or path that loads the model again; by default its name."""
-    parameters = result.parameters.to_plain()
-    camera = result.parameters.camera
+def fit_text(head: Head, result: FitResult, model_reference: str | None = None) -> str:
+    """For one of the head's results. `model_reference` is the name or path that loads the model again."""
+    parameters, assessment = result.parameters.to_plain(), head.assessment(result)
     stage_keys = ("name", "iterations", "cost", "seconds", "stop", "albedo_asymmetry")
+
+    def figures(of: FitResult) -> dict[str, Any]:
+        camera, found = of.parameters.camera, head.assessment(of)
+        pose = dict(zip(BLOCKS["rotation"].labels, camera.angles.tolist(), strict=True))
+        return {"l1": found.l1, "doubts": found.doubts, "pose": pose, "camera": camera.matrix.tolist()}
+
     entries = {
         "format": FORMAT,
-        "photo": photo,
-        "l1": assessment.l1,
+        "photo": _source(head.fits[head.results.index(result)])["photo"],
+        **figures(result),
         "region_l1": assessment.region_l1,
-        "doubts": assessment.doubts,
         "seconds": result.seconds,
-        "pose": dict(zip(BLOCKS["rotation"].labels, camera.angles.tolist(), strict=True)),
+        "expression": dict(zip(head.model.expressions.names, parameters["expression"], strict=True)),
         "light": {"direction": result.parameters.light.direction.tolist(), **parameters["light"]},
-        "camera": camera.matrix.tolist(),
         "albedo_asymmetry": assessment.albedo_asymmetry,
+        "views": [_view(head, fit) | figures(fit.result) for fit in head.fits],
         "stages": [{key: getattr(stage, key) for key in stage_keys} for stage in result.stages],
         "landmarks": _rounded(assessment.landmarks, 4),
         "landmarks_3d": _rounded(assessment.landmarks_3d, 5),
@@ -103,21 +103,37 @@ def fit_text(
     return _text(entries)
 
 
-def settings_text(result: FitResult, model_reference: str | None = None) -> str:
-    """Only what `read_request` needs, and none of what the fit found."""
+def settings_text(head: Head, result: FitResult, model_reference: str | None = None) -> str:
+    """Only what makes the fit again, and none of what it found."""
     stages = [{"name": stage.name} for stage in result.stages]
     entries = {"format": FORMAT, "photo_size": result.parameters.camera.size, "stages": stages}
-    return _text(entries | _settings(result, model_reference))
+    views = {"views": [_view(head, fit) for fit in head.fits]} if head.fits[1:] else {}
+    return _text(entries | views | _settings(result, model_reference))
 
 
 def _settings(result: FitResult, model_reference: str | None) -> dict[str, Any]:
     reference = shareable_reference(model_reference or result.model_name, result.model_digest)
+    model = _ModelRecord(result.model_name, result.model_digest, reference, result.model_corrections)
+    return {"model": model, **vars(result.inputs), **_own_settings(result)}
+
+
+def _own_settings(result: FitResult) -> dict[str, Any]:
     return {
-        "model": _ModelRecord(result.model_name, result.model_digest, reference, result.model_corrections),
-        **vars(result.inputs),
+        "anchors": result.anchors,
+        "excluded": result.inputs.excluded,
         "locked": [(block, index, value) for (block, index), value in result.inputs.locked.items()],
         "restart": result.restart and (result.restart[0], result.restart[1].to_plain()),
     }
+
+
+def _source(fit: FittedView) -> dict[str, Any]:
+    return {"photo": PhotoRecord(fit.name, fit.stamp) if fit.stamp else None, "frame": fit.frame}
+
+
+def _view(head: Head, fit: FittedView) -> dict[str, Any]:
+    """A lone photo's settings are not repeated here, so that there is one place to edit them."""
+    own = _own_settings(fit.result) if head.fits[1:] or fit.frame is not None else {}
+    return _source(fit) | {"photo_size": fit.result.parameters.camera.size} | own
 
 
 def _text(entries: dict[str, Any]) -> str:
@@ -135,56 +151,7 @@ def is_as_written(path: Path) -> bool:
         return False
 
 
-def read_fit(path: Path, model: str | Path | None = None) -> tuple[MorphableModel, Parameters]:
-    """What draws the fit. `model` says where its model is now, if it has moved."""
-    record, parameters, restart = _read_record(path)
-    if parameters is None:
-        raise InputError(f"{path}: has settings but no parameters, so there is nothing to draw")
-    found = _model_of(path, record, model)
-    _check(path, record, found, parameters, restart)
-    return found, parameters
-
-
-def read_request(
-    path: Path, photo: Photo, model: MorphableModel | None = None
-) -> tuple[FitRequest, str, list[str]]:
-    """The request that makes the fit again, the name or path of its model, and notes for the user.
-
-    If `model` is not that one, whatever counts the other's vertices or components is left out.
-    """
-    record, parameters, restart = _read_record(path)
-    if (size := parameters.camera.size if parameters else record.photo_size) is None:
-        raise InputError(f"{path}: is not a symgui fit: it has no parameters")
-    if size != photo.size:
-        raise InputError(
-            "{}: is a fit of a photo of another size, {} x {}, and not {} x {}".format(
-                path, *size, *photo.size
-            )
-        )
-    if (
-        unknown := {
-            *record.recipe.losses,
-            *(term for stage in record.recipe.stages for term in stage.weights),
-        }
-        - TERMS.keys()
-    ):
-        raise InputError(f"{path}: its recipe has the term {min(unknown)}, which this symgui lacks")
-    found, notes = model or _model_of(path, record), []
-    request = FitRequest.of(found, photo, record.anchors, record.recipe, excluded=record.excluded)
-    if found.digest == record.model.hash:
-        if found.corrections != record.model.corrections:
-            fault = f"the corrections to the model {found.name} are not those that it was made with"
-            if model is None:
-                raise InputError(
-                    f"{path}: {fault}; to fit with the present ones, give the model with --model"
-                )
-            notes.append(f"{path.name}: {fault}. The present ones were used.")
-        _check(path, record, found, parameters, restart)
-        request = FitRequest(found, photo, record.inputs, restart=restart, last_stage=len(record.stages) - 1)
-    return request, record.model.reference, notes
-
-
-def _read_record(path: Path) -> tuple[_Record, Parameters | None, _Restart]:
+def read_record(path: Path) -> FitRecord:
     try:
         text = _read(path)
         if (version := msgspec.json.decode(text, type=_Header).format) != FORMAT:
@@ -192,36 +159,11 @@ def _read_record(path: Path) -> tuple[_Record, Parameters | None, _Restart]:
         plain = msgspec.json.decode(text)
         if isinstance(plain.get("recipe"), dict):
             plain["recipe"] = upgraded_recipe(plain["recipe"])
-        record = msgspec.convert(plain, _Record)
-        restart = record.restart and (record.restart[0], Parameters.from_plain(record.restart[1]))
-        return (
-            record,
-            None if record.parameters is None else Parameters.from_plain(record.parameters),
-            restart,
-        )
+        return msgspec.convert(plain, FitRecord)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
     except (msgspec.DecodeError, TypeError, ValueError, RecursionError) as error:
         raise InputError(f"{path}: is not a symgui fit: {error}") from error
-
-
-def _model_of(path: Path, record: _Record, place: str | Path | None = None) -> MorphableModel:
-    if place is None and (remembered := remembered_place(record.model.hash)):
-        with suppress(InputError):
-            return find_model(remembered, record.model.hash)
-    try:
-        return find_model(place or record.model.reference, record.model.hash)
-    except InputError as error:
-        raise InputError(f"{path}: {error}. If its model has moved, give --model") from error
-
-
-def _check(
-    path: Path, record: _Record, model: MorphableModel, parameters: Parameters | None, restart: _Restart
-) -> None:
-    faults = [parameters and parameters.fault(model), restart and restart[1].fault(model)]
-    faults += [f"no block is called {block}" for block, _, _ in record.locked if block not in BLOCKS]
-    if fault := next(filter(None, faults), None):
-        raise InputError(f"{path}: is damaged: {fault}")
 
 
 def read_photo_stamp(path: Path) -> str | None:

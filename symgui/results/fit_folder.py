@@ -13,7 +13,7 @@ from symgui.io.overwrite import InTheWayError, existing, inputs_among
 from symgui.io.stamp import file_state, stamp_of
 from symgui.presentation.face import ExportedFace
 from symgui.results.exporting import make_exports
-from symgui.results.fit_file import FIT_FILE, PhotoRecord, fit_text, read_photo_stamp
+from symgui.results.fit_file import FIT_FILE, fit_text, read_photo_stamp
 from symgui.results.photo_output import photo_output
 
 FIT_NAMES = ("mesh.obj", "mesh.mtl", "texture.png", "mesh.glb", "reconstruction.png", FIT_FILE)
@@ -24,10 +24,9 @@ Files = Mapping[Path, bytes | str]
 
 def fit_files(folder: Path, face: ExportedFace, model_reference: str | None = None) -> Files:
     """`fit.json` comes last: if it is there, all is."""
-    photo = PhotoRecord(face.name, face.stamp) if face.photo_path else None
     files = make_exports(face, {folder / "mesh.obj": "obj", folder / "mesh.glb": "glb"})
     files[folder / "reconstruction.png"] = png_bytes(face.assessment.reconstruction)
-    files[folder / FIT_FILE] = fit_text(face.result, face.assessment, photo, model_reference)
+    files[folder / FIT_FILE] = fit_text(face.head, face.result, model_reference)
     return files
 
 

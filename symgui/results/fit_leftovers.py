@@ -10,7 +10,8 @@ from symgui.io.export.picture_file import png_bytes
 from symgui.io.stamp import stamp_of
 from symgui.render.picture import render
 from symgui.render.scene import Scene
-from symgui.results.fit_file import FIT_FILE, is_as_written, read_fit, read_photo_stamp
+from symgui.results.earlier_fit import read_fit
+from symgui.results.fit_file import FIT_FILE, is_as_written, read_photo_stamp
 from symgui.runtime.one_core import one_core
 
 

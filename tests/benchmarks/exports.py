@@ -11,7 +11,7 @@ import cv2
 from rich.console import Console
 from rich.table import Table
 
-from symgui.api import fit_photo
+from symgui.api.fitter import fit_photo
 from symgui.io.export.kinds import KINDS
 from symgui.io.photo.file import read_photo
 from symgui.io.samples import sample_portrait

@@ -22,7 +22,7 @@ from rich.console import Console
 from rich.table import Table
 from trimesh.remesh import subdivide
 
-from symgui.api import fit_photo
+from symgui.api.fitter import fit_photo
 from symgui.fitting.recipes import RECIPES
 from symgui.io.models.formats import read_raw
 from symgui.io.models.raw import RawModel

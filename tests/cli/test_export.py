@@ -3,7 +3,7 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
-from symgui.api import fit_photo
+from symgui.api.fitter import fit_photo
 from symgui.cli.main import app
 from symgui.errors import InputError
 from symgui.io.samples import sample_portrait

@@ -19,7 +19,7 @@ from symgui.io.project.file import ProjectFile
 from symgui.io.samples import sample_portrait
 from symgui.model_store.library import find_model
 from symgui.render.scene import Scene
-from symgui.results.fit_file import read_fit
+from symgui.results.earlier_fit import read_fit
 
 RELEASED = Path(__file__).with_name("released")
 MODEL = RELEASED / "small.symmodel"

@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from symgui.api import fit_photo
+from symgui.api.fitter import fit_photo
 from symgui.io.samples import sample_portrait
 from symgui.presentation.story import Story, blend
 from symgui.render.scene import Scene

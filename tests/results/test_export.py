@@ -15,7 +15,7 @@ import trimesh
 from PIL import Image, ImageSequence
 from PIL.ExifTags import IFD, Base
 
-from symgui.api import contact_sheet, fit_photo
+from symgui import contact_sheet, fit_photo
 from symgui.errors import Cancelled, InputError
 from symgui.io.export.glb import glb_bytes
 from symgui.io.export.kinds import KINDS, export_targets

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from symgui.analysis.head import FittedView, Head
 from symgui.errors import InputError
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
@@ -30,7 +31,8 @@ def command_for(
     """
     if not (stamp := stamp_of(photo_path)):
         raise InputError(f"{photo_path}: cannot be read, so no command could fit it")
-    text = settings_text(_without_needless_restart(result, model, photo), model_source)
+    result = _without_needless_restart(result, model, photo)
+    text = settings_text(Head(model, [FittedView(photo, result)]), result, model_source)
     name = hashlib.sha256(text.encode()).hexdigest()[:10]
     settings = folder / stamp / f"{name}.json"
     write_atomically(settings, text)

@@ -1,0 +1,55 @@
+"""Whether the views of a joint fit show one person.
+
+What the fit leaves unexplained, such as moles, pores and the hairs of the brows, is the person's own, and so
+recurs from view to view. Between two people it does not, and the fit lies half way, so their residuals
+correlate at about zero or less.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+
+from symgui.analysis.identity import FrontalMap, band_pass
+from symgui.appearance.view_merge import View
+from symgui.arrays import Array, smoothstep
+from symgui.model.morphable import MorphableModel
+from symgui.render.colour import LUMINANCE
+from symgui.render.scene import Scene
+
+_BANDS = ((0.7, 2.0), (1.2, 4.0))
+"""Millimetres: the sigmas of each difference of Gaussians."""
+_LEAST_CORRELATION = 0.035
+_LEAST_OVERLAP = 2500
+"""Square millimetres that two views must both show, for their correlation to say anything."""
+
+
+def residual_correlations(model: MorphableModel, views: Sequence[View]) -> Array:
+    """(n, n) from -1 to 1, or NaN where two views show too little in common."""
+    seen, details = map(np.array, zip(*(_residual(model, view) for view in views), strict=True))
+    energies = np.einsum("ibp,jp->ij", details**2, seen)
+    correlations = np.einsum("ibp,jbp->ij", details * seen[:, None] ** 0.5, details * seen[:, None] ** 0.5)
+    correlations /= np.sqrt(energies * energies.T) + 1e-9
+    return np.where(seen @ seen.T > _LEAST_OVERLAP, correlations, np.nan)
+
+
+def same_person(correlations: Array, view: int) -> Array:
+    """(n,) bool. A view is ruled out if it can be compared with those linked to `view`, and matches none."""
+    groups = connected_components(correlations > _LEAST_CORRELATION, directed=False)[1]
+    compared = np.isfinite(correlations[groups == groups[view]]).any(axis=0)
+    return (groups == groups[view]) | ~np.isin(groups, groups[compared])
+
+
+def _residual(model: MorphableModel, view: View) -> tuple[Array, Array]:
+    """Flat frontal maps: how well each pixel is seen, and the residual's detail in each band."""
+    # The regions' own coefficients are left out, since they would absorb what the views have in common.
+    identity = view.parameters.identity
+    whole = replace(
+        identity, region_shape=0 * identity.region_shape, region_albedo=0 * identity.region_albedo
+    )
+    scene = Scene(model, replace(view.parameters, identity=whole))
+    front = FrontalMap(scene, view.photo, view.excluded)
+    seen = (front.seen * smoothstep(front.raster.interpolate(scene.facing), 0.2, 0.5)).clip(0)
+    residual = front.log_grey - front.log(front.raster.interpolate(scene.colours @ LUMINANCE))
+    return seen.ravel(), np.array([band_pass(residual, seen, *band).ravel() for band in _BANDS])

@@ -1,0 +1,190 @@
+"""Many photos at once: into folders, or onto a contact sheet."""
+
+import dataclasses
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from symgui.api.face import FittedFace, PathLike
+from symgui.api.fitter import Fitter, SubjectError, loaded_recipe
+from symgui.appearance.texture import prepare_texture
+from symgui.errors import InputError
+from symgui.fitting.pipeline import check_view_count
+from symgui.fitting.recipe import Recipe
+from symgui.fitting.result import Progress
+from symgui.io.atomic import check_writable
+from symgui.io.export.kinds import folder_targets, sheet_files
+from symgui.io.landmarks.files import files_beside
+from symgui.io.photo.file import find_photos
+from symgui.model_store.library import load_model
+from symgui.results.contact_sheet import (
+    SheetEntry,
+    failed_entry,
+    sheet_entry,
+    sheet_output,
+    write_contact_sheet,
+)
+from symgui.results.exporting import make_exports
+from symgui.results.fit_folder import FIT_NAMES, PhotoFolder, fit_files, photo_folders
+from symgui.runtime.progress import Report, unreported
+from symgui.runtime.workers import Outcome, run_each
+
+
+@dataclass(frozen=True)
+class FitReport:
+    """How one photo of a batch went."""
+
+    photo: Path
+    folder: Path
+    error: str | None = None
+    """One line naming the file and the cause, if it was not fitted."""
+    l1: float | None = None
+    seconds: float | None = None
+    doubts: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def _fit_and_save(fitter: Fitter, place: PhotoFolder) -> FitReport:
+    place.check()
+    return _saved(fitter.fit_one(place.photo), place)
+
+
+def _saved(face: FittedFace, place: PhotoFolder) -> FitReport:
+    folder = place.write(fit_files(place.folder, face, face.model_reference), face.stamp)[0].parent
+    assessment = face.assessment
+    return FitReport(
+        place.photo, folder, None, assessment.l1, face.result.seconds, assessment.doubts, face.notes
+    )
+
+
+def fit_places(
+    fitter: Fitter, places: Sequence[PhotoFolder]
+) -> Iterator[tuple[PhotoFolder, FittedFace | str]]:
+    """Each place with its face from one joint fit, or why it has none. One that fails is left out of it."""
+    check_view_count(len(places))
+    ready = {}
+    for place in places:
+        try:
+            place.check()
+            ready[fitter.prepare(place.photo)] = place
+        except InputError as error:
+            yield place, str(error)
+    while ready:
+        try:
+            yield from zip(ready.values(), fitter.fit(list(ready)), strict=True)
+            return
+        except SubjectError as error:
+            yield ready.pop(error.subject), str(error)
+
+
+def _save_together(fitter: Fitter, places: Sequence[PhotoFolder]) -> Iterator[FitReport]:
+    for place, face in fit_places(fitter, places):
+        try:
+            yield FitReport(place.photo, place.folder, face) if isinstance(face, str) else _saved(face, place)
+        except InputError as error:
+            yield FitReport(place.photo, place.folder, str(error))
+
+
+def fit_many(
+    paths: PathLike | Iterable[PathLike],
+    out: PathLike,
+    landmarks: PathLike | None = None,
+    recipe: PathLike | Recipe | None = None,
+    model: PathLike | None = None,
+    *,
+    jobs: int = 1,
+    together: bool = False,
+    like: PathLike | None = None,
+    replace: bool = False,
+    on_progress: Callable[[Progress], None] | None = None,
+    on_video: Report = unreported,
+    should_stop: Callable[[], bool] = lambda: False,
+) -> Iterator[FitReport]:
+    """Fit photos and folders of photos into `out`, `jobs` at a time, and yield a report as each one ends.
+
+    With `together` they show one person, and get one head. A photo that fails does not stop the rest.
+    `on_progress`, and `on_video` for the search through a video, are used only when there is one job.
+    """
+    photos, out = find_photos(paths), Path(out)
+    if like is not None and landmarks is None and len(photos) > 1 and not together:
+        raise InputError(
+            f"{like}: has the anchors of one photo, so give just that photo, or a landmark file too"
+        )
+    chosen = _checked_settings(recipe, model, out)
+    jobs = 1 if together else min(jobs, len(photos))
+    if jobs == 1 and like is None:
+        threading.Thread(target=prepare_texture, args=(load_model(model),)).start()
+    fitter = Fitter(landmarks, recipe, model, like)
+    places = photo_folders(photos, out, FIT_NAMES, fitter.input_files, replace)
+    fitter.recipe = chosen
+    if jobs == 1:
+        fitter.on_progress, fitter.on_video = on_progress, on_video
+    if together:
+        return _save_together(fitter, places)
+    return (
+        _report(outcome) for outcome in run_each(partial(_fit_and_save, fitter), places, jobs, should_stop)
+    )
+
+
+def _report(outcome: Outcome[PhotoFolder, FitReport]) -> FitReport:
+    photo, folder = outcome.item.photo, outcome.item.folder
+    error = outcome.error or ""
+    return outcome.value or FitReport(photo, folder, error if photo.name in error else f"{photo}: {error}")
+
+
+def export_into(
+    place: PhotoFolder, face: FittedFace, kinds: Sequence[str], on_progress: Report
+) -> list[Path]:
+    """Like `FittedFace.export`, for one photo of a batch."""
+    return place.write(make_exports(face, folder_targets(place.folder, kinds), on_progress), face.stamp)
+
+
+def contact_sheet(
+    paths: PathLike | Iterable[PathLike],
+    out: PathLike,
+    landmarks: PathLike | None = None,
+    recipe: PathLike | Recipe | None = None,
+    model: PathLike | None = None,
+    *,
+    jobs: int = 1,
+    replace: bool = False,
+    on_progress: Report | None = None,
+) -> list[SheetEntry]:
+    """Fit photos and folders of photos, and write one page of them all, with a CSV table beside it.
+
+    A photo that fails is listed with the cause. Raise `Cancelled` in `on_progress` to stop.
+    """
+    photos, (page, table) = find_photos(paths), sheet_files(Path(out))
+    given = Fitter(landmarks, recipe, model).input_files
+    namesakes = (photo for photo in photos if table.name.casefold().startswith(photo.stem.casefold()))
+    output = sheet_output(
+        page, [*given, *(file for photo in namesakes for file in files_beside(photo))], replace
+    )
+    output.check()
+    work = partial(_fit_for_sheet, landmarks, _checked_settings(recipe, model, page.parent), model)
+    entries: dict[Path, SheetEntry] = {}
+    for outcome in run_each(work, photos, min(jobs, len(photos))):
+        entries[outcome.item] = outcome.value or failed_entry(outcome.item, outcome.error or "", inputs=given)
+        if on_progress:
+            on_progress("Photos", len(entries) / len(photos))
+    ordered = [entries[photo] for photo in photos]
+    write_contact_sheet(page, ordered, output)
+    return ordered
+
+
+def _fit_for_sheet(
+    landmarks: PathLike | None, recipe: Recipe | None, model: PathLike | None, photo: Path
+) -> SheetEntry:
+    face = Fitter(landmarks, recipe, model).fit_one(photo)
+    return dataclasses.replace(sheet_entry(face), notes=face.notes)
+
+
+def _checked_settings(recipe: PathLike | Recipe | None, model: PathLike | None, out: Path) -> Recipe | None:
+    """Refuse once, before a batch starts, what would fail for every photo. Returns the loaded recipe."""
+    chosen = None if recipe is None else loaded_recipe(recipe)
+    if model is not None:
+        load_model(model)
+    check_writable(out)
+    return chosen
