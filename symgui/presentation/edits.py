@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.morphable import MorphableModel
+from symgui.model.morphable import REGIONS, MorphableModel, once_per_model
 from symgui.render.lamps import even_light, lamp
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
@@ -30,7 +30,16 @@ def gesture_amount(model: MorphableModel, parameters: Parameters, gesture: str) 
     """From 0 to 1: how far the face makes `gesture` already."""
     indices = gesture_expressions(model, gesture)
     amount = parameters.expression[indices].mean() / _FULL_GESTURE[gesture] if indices else 0
+    if gesture == "smile" and "grin" in model.expressions.names:
+        amount += parameters.expression[model.expressions.names.index("grin")]
     return float(np.clip(amount, 0, 1))
+
+
+@once_per_model
+def _mouth_expressions(model: MorphableModel) -> Array:
+    """(E,) bool: those that move the mouth more than the eyes."""
+    movement = np.linalg.norm(model.expressions.basis, axis=1).T @ model.regions / model.regions.sum(axis=0)
+    return movement[:, REGIONS.index("mouth")] > movement[:, REGIONS.index("eyes")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +97,16 @@ class Play:
             identity = replace(identity, albedo=albedo, region_albedo=identity.region_albedo * skin)
         if self.gestures or self.likeness < 1:
             expression = expression * min(self.likeness, 1)
-            for gesture, amount in self.gestures.items():
-                expression[gesture_expressions(model, gesture)] = amount * _FULL_GESTURE[gesture]
+            # A real smile is fitted as many movements of the mouth, and all of them fade with it.
+            fitted = gesture_amount(model, replace(person, expression=expression), "smile")
+            if (smile := self.gestures.get("smile", fitted)) < fitted:
+                expression[_mouth_expressions(model)] *= smile / fitted
+            else:
+                expression[gesture_expressions(model, "smile")] += smile - fitted
+            for gesture in self.gestures.keys() - {"smile"}:
+                expression[gesture_expressions(model, gesture)] = (
+                    self.gestures[gesture] * _FULL_GESTURE[gesture]
+                )
         return replace(person, identity=identity, expression=expression, light=self.lit(person.light))
 
 

@@ -211,7 +211,9 @@ def _crop_features(path):
     grey = symgui.read_photo(path).pixels @ LUMINANCE / 255
     grey = cv2.resize(grey, (identity._WIDTH, identity._HEIGHT), interpolation=cv2.INTER_AREA)
     seen = np.ones_like(grey)
-    return identity._gabor_cells(identity.band_pass(identity.FrontalMap.log(grey), seen, 0.6, 1.6), seen).ravel()
+    return identity._gabor_cells(
+        identity.band_pass(identity.FrontalMap.log(grey), seen, 0.6, 1.6), seen
+    ).ravel()
 
 
 def control(options):

@@ -11,22 +11,10 @@ import trimesh
 from PIL import Image
 
 import symgui
-from symgui.cli.main import main
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.samples import sample_portrait
 from symgui.linking.writing import write_landmarks
 from symgui.results.fit_folder import photo_folders
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["symgui", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, capsys.readouterr().err
-
-    return run
 
 
 @pytest.fixture(scope="module")

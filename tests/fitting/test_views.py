@@ -67,3 +67,8 @@ def test_a_lock_on_the_person_holds_in_all_views_and_one_on_a_pose_in_its_own(re
     first, second = (each.parameters for each in fit_views([replace(requests[0], last_stage=1), locked]))
     assert first.identity.shape[0] == second.identity.shape[0] == 2
     assert second.camera.angles[2] == 1 != first.camera.angles[2]
+
+
+def test_the_same_view_again_adds_little(requests):
+    costs = [fit_views([replace(requests[0], last_stage=0)] * n)[0].history[0].total for n in (1, 4)]
+    assert 1 < costs[1] / costs[0] < 1.5

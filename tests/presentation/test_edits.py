@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import symgui
 from symgui.landmarks.schemes import IBUG68
 from symgui.model.morphable import Part
 from symgui.presentation.edits import Play, gesture_amount, gesture_expressions
@@ -66,3 +67,15 @@ def test_the_lamp_moves_the_bright_side_and_even_light_has_none(model, people):
     assert balance(Play()) > 1.2
     assert balance(Play(light=np.array([-0.8, 0, 0.6]))) < 0.85
     assert balance(Play(shadowless=True)) == pytest.approx(1, abs=0.03)
+
+
+def test_a_real_smile_can_be_taken_away(model, data):
+    face = symgui.fit_photo(data / "london" / "smiling" / "031_08.jpg")
+    mouth = model.anchor_points(IBUG68[48:])
+
+    def moved(smile):
+        scene = Scene(model, Play(gestures={"smile": smile}).apply(model, face.parameters))
+        return np.linalg.norm(mouth.of(scene.vertices - scene.neutral), axis=1).max()
+
+    fitted = gesture_amount(model, face.parameters, "smile")
+    assert fitted > 0.3 and moved(fitted) > 4 and moved(0) < 0.5 < moved(fitted / 2) < moved(fitted)

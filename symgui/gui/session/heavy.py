@@ -6,6 +6,7 @@ from PIL import Image
 from symgui.analysis.assessment import assess
 from symgui.analysis.identity import identity_vector, similarity
 from symgui.appearance.texture import recover_texture
+from symgui.appearance.view_merge import View
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest, Resume
 from symgui.gui.session.batch_work import PhotoWork, Task, find_faces

@@ -1,0 +1,79 @@
+"""`--together` and `--neutral`, on real photos."""
+
+import json
+
+import numpy as np
+import pytest
+import trimesh
+from PIL import Image
+
+import symgui
+from symgui.analysis.coverage import missing_angle
+from symgui.analysis.head import SOMEBODY_ELSE
+
+
+@pytest.fixture(scope="module")
+def photos(data):
+    return [data / "london" / name for name in ("neutral/005_03.jpg", "views/005_02.jpg", "views/005_04.jpg")]
+
+
+def read(folder):
+    return json.loads((folder / "fit.json").read_text())
+
+
+def test_each_photo_gets_its_folder_and_all_share_one_head(run, photos, tmp_path):
+    Image.new("RGB", (64, 64)).save(blank := tmp_path / "blank.png")
+    status, errors = run("fit", photos[0], blank, *photos[1:], "--together", "--out", tmp_path)
+    assert status == 1 and "blank.png: no face" in errors and not (tmp_path / "blank").exists()
+    folders = [tmp_path / photo.stem for photo in photos]
+    front, left, right = fits = [read(folder) for folder in folders]
+    assert left["pose"]["yaw"] < -25 < front["pose"]["yaw"] < 25 < right["pose"]["yaw"]
+    assert all(fit["coefficients"] == front["coefficients"] and not fit["doubts"] for fit in fits)
+    assert len({(folder / "texture.png").read_bytes() for folder in folders}) == 1
+    assert [(view["photo"]["name"], view["pose"]) for view in left["views"]] == [
+        (photo.name, fit["pose"]) for photo, fit in zip(photos, fits, strict=True)
+    ]
+
+    like = folders[1] / "fit.json"
+    again = symgui.fit_together(photos[::-1], like=like)[2]
+    assert again.parameters.identity.shape == pytest.approx(
+        front["parameters"]["identity"]["shape"], abs=0.05
+    )
+    status, errors = run("export", photos[1], "--like", like, "--out", tmp_path / "alone.obj")
+    assert status and "005_03.jpg, 005_02.jpg, 005_04.jpg" in errors and "--together" in errors
+
+
+def test_a_photo_of_somebody_else_is_doubted_and_so_is_the_head(photos):
+    faces = symgui.fit_together([photos[0], photos[1].with_name("045_02.jpg"), photos[2]])
+    assert [face.assessment.doubts[0] == SOMEBODY_ELSE for face in faces] == [False, True, False]
+
+
+def test_a_neutral_export_has_no_smile_and_the_fit_names_it(run, data, tmp_path):
+    photos = [data / "london" / name for name in ("smiling/031_08.jpg", "neutral/031_03.jpg")]
+    assert run("export", *photos, "--together", "--neutral", "--out", tmp_path / "a.ply") == (0, "")
+    smiling, calm = symgui.fit_together(photos)
+    exported = trimesh.load_mesh(tmp_path / "a.ply", process=False).vertices
+    assert exported == pytest.approx(calm.neutral_vertices, abs=1e-3)
+    assert np.abs(exported - smiling.vertices).max() > 4
+    smiling.save(tmp_path)
+    expression = read(tmp_path)["expression"]
+    assert expression["smile"] + expression["grin"] > 0.3 and not read(tmp_path)["doubts"]
+
+
+def test_too_many_photos_are_refused_before_any_is_read(run, tmp_path):
+    status, errors = run("fit", *(f"{i}.jpg" for i in range(33)), "--together", "--out", tmp_path)
+    assert status and errors.count("\n") == 1 and "32" in errors
+
+
+@pytest.mark.parametrize(
+    ("yaws", "wanted"),
+    [
+        ([40], "front"),
+        ([3], "right"),
+        ([3, 40], "left"),
+        ([3, 40, -35], "profile"),
+        ([3, 40, -35, -85], None),
+    ],
+)
+def test_the_advice_names_the_angle_that_is_missing(yaws, wanted):
+    assert wanted in missing_angle(yaws) if wanted else missing_angle(yaws) is None
