@@ -16,8 +16,8 @@ from symgui.fitting.recipe import Recipe
 from symgui.fitting.result import Progress
 from symgui.io.atomic import check_writable
 from symgui.io.export.kinds import folder_targets, sheet_files
-from symgui.io.landmarks.files import files_beside
 from symgui.io.photo.file import find_photos
+from symgui.linking.reading import files_beside
 from symgui.model_store.library import load_model
 from symgui.results.contact_sheet import (
     SheetEntry,

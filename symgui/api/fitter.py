@@ -12,7 +12,6 @@ from symgui.fitting.pipeline import ViewError, check_view_count, fit_views
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest
 from symgui.fitting.result import FitResult, Progress
-from symgui.io.landmarks.files import largest_face, read_beside, read_sheet
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.photo.file import find_photos, read_photo
 from symgui.io.recipe_file import load_recipe
@@ -20,6 +19,7 @@ from symgui.io.stamp import stamp_of
 from symgui.io.video_file import is_video
 from symgui.landmarks.anchors import Anchors
 from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.linking.reading import largest_face, read_beside, read_sheet
 from symgui.model.morphable import MorphableModel
 from symgui.model_store.library import load_model, reference_to
 from symgui.model_store.places import model_inputs
