@@ -12,8 +12,8 @@ from symgui.model.morphable import MorphableModel
 THREE_CLICKS = ("right_pupil", "left_pupil", "upper_lip_bottom")
 PROFILE_CLICKS = ("right_pupil", "nose_tip", "upper_lip_bottom")
 _DEPTH_CUES = ("nose_tip", "nose_bridge_1", "right_eye_outer", "left_eye_outer")
-_FACES_DIFFER = 2.0
-"""Millimetres by which a person's eyes and mouth lie off the mean face's."""
+_FACES_DIFFER = {THREE_CLICKS: 2.0, PROFILE_CLICKS: 4.0}
+"""Millimetres by which those points of a person lie off the mean face's."""
 _YAWS = {THREE_CLICKS: (0.0, 30.0), PROFILE_CLICKS: (80.0, 12.0)}
 _USUAL_PITCH = 10.0
 """Degrees: the mean and deviation of yaw when people choose those clicks, and the deviation of pitch."""
@@ -53,7 +53,7 @@ def _read(model: MorphableModel, clicks: Array, names: tuple[str, str, str], mir
     views -= views[:, :3].mean(axis=1, keepdims=True)
     seen = (clicks - clicks.mean(axis=0)) @ (1, 1j)
     to_photo = (views[:, :3].conj() @ seen / (np.abs(views[:, :3]) ** 2).sum(axis=1))[:, None]
-    misses = (np.abs(seen / to_photo - views[:, :3]) ** 2).sum(axis=1) / _FACES_DIFFER**2
+    misses = (np.abs(seen / to_photo - views[:, :3]) ** 2).sum(axis=1) / _FACES_DIFFER[names] ** 2
     turns = np.degrees(np.hstack([-yaw if mirrored else yaw, pitch])) - (usual_yaw, 0)
     costs = misses + ((turns / (yaw_spread, _USUAL_PITCH)) ** 2).sum(axis=1)
     cues = np.average((to_photo * views)[:, 3:], axis=0, weights=np.exp((costs.min() - costs) / 2))

@@ -3,13 +3,13 @@ import pytest
 
 from symgui.annotation.anchor_moves import AnchorFitter
 from symgui.annotation.landmark_fit import locate_anchors
-from symgui.annotation.three_clicks import THREE_CLICKS
+from symgui.annotation.three_clicks import PROFILE_CLICKS, THREE_CLICKS
 from symgui.io.photo.file import read_photo
-from symgui.landmarks.anchors import anchor_points
-from symgui.landmarks.schemes import IBUG68
+from symgui.landmarks.anchors import anchor_points, anchors_from_points
+from symgui.landmarks.schemes import IBUG68, mirror_name
 from symgui.linking.reading import read_faces
 from symgui.photo.photo import Photo
-from tests.rendered import locate_anchors, rendered_face
+from tests.rendered import pose_error, rendered_face
 
 
 def nose_miss(model, photo, clicks, nose):
@@ -56,3 +56,33 @@ def test_a_place_that_shows_no_face_leaves_it_to_the_clicks(model, shift):
     fitter, clicks = AnchorFitter(model, photo.size, {}), np.array([[120.0, 120], [180, 120], [150, 185]])
     clicks += shift
     assert fitter.from_three_clicks(clicks, IBUG68, photo) == fitter.from_three_clicks(clicks, IBUG68)
+
+
+def seen_from(model, yaw, names):
+    face = rendered_face(model, angles=(yaw, 0, 8), light=(yaw / 3, 15))
+    names = [name if yaw > 0 else mirror_name(name) for name in names]
+    return face, anchors_from_points(names, locate_anchors(model, face.truth, names))
+
+
+def assert_side_on(fitter, face, anchors):
+    assert pose_error(fitter.fit(anchors).parameters.camera, face.truth.camera) < 15
+    far, near = ("left", "right") if face.truth.camera.angles[0] > 0 else ("right", "left")
+    assert anchors[f"{far}_eye_outer"].hidden and not anchors[f"{near}_eye_outer"].hidden
+
+
+@pytest.mark.parametrize("yaw", [88, -80])
+@pytest.mark.parametrize("with_photo", [True, False])
+def test_a_profile_takes_an_eye_the_nose_and_the_mouth(model, yaw, with_photo):
+    face, clicked = seen_from(model, yaw, PROFILE_CLICKS)
+    fitter = AnchorFitter(model, face.photo.size, {})
+    anchors = fitter.from_three_clicks(anchor_points(clicked), IBUG68, face.photo if with_photo else None)
+    assert anchors["nose_tip"] == clicked["nose_tip"]
+    assert_side_on(fitter, face, anchors)
+
+
+@pytest.mark.parametrize("yaw", [88, -80])
+def test_the_points_that_a_profile_shows_place_the_rest(model, yaw):
+    names = ("right_eye_outer", "right_nose_wing", "nose_tip", "right_mouth_corner", "upper_lip_top", "chin")
+    face, clicked = seen_from(model, yaw, names)
+    fitter = AnchorFitter(model, face.photo.size, {})
+    assert_side_on(fitter, face, fitter.complete(clicked, IBUG68))

@@ -210,9 +210,13 @@ class PointByPointTool(AimingTool):
         if name is None:
             return
         again = name in annotation.anchors
-        set_anchors(annotation, "Place anchor", place(annotation.anchors, name, position, names))
+        anchors, review = place(annotation.anchors, name, position, names), annotation.review()
+        to_ask = [other for other in names if other == name or not (review and other in review.unseen)]
+        if set(to_ask) <= anchors.keys() < set(names):  # Nobody can click the rest, which are out of sight.
+            anchors = annotation.fitter.complete(anchors, names)
+        set_anchors(annotation, "Place anchor", anchors)
         following = names[names.index(name) + 1 :] if again else ()
-        annotation.wanted = following[0] if following else next_missing(annotation.anchors, names, name)
+        annotation.wanted = following[0] if following else next_missing(annotation.anchors, to_ask, name)
         annotation.aiming_by_keys = annotation.aiming_by_keys and self.suggestion() is None
         if annotation.wanted is None:
             annotation.set_mode("adjust")

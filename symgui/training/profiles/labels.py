@@ -14,6 +14,8 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
+from symgui.annotation.landmark_fit import locate_anchors
+from symgui.render.parameters import Parameters
 from symgui.arrays import Array, smoothstep
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
@@ -32,6 +34,7 @@ FAIRFACE_STEP = 5
 """These London people and every fifth FairFace photo are kept for choosing between designs."""
 
 _LEAST_CONFIDENCE = 0.9
+_LEAST_INSIDE = 0.88
 _FRONTAL_YAW = 45.0
 _LONDON_YAWS = {"_01": -86.0, "_05": 86.0}
 _REACH = 200.0
@@ -56,7 +59,7 @@ def _label(folder: Path, largest_yaw: float, path: Path) -> tuple[str, dict] | N
         return None
     parameters = fit(_request(path, photo, face)).parameters
     camera = parameters.camera
-    if abs(camera.angles[0]) > largest_yaw:
+    if abs(camera.angles[0]) > (largest_yaw if is_whole(parameters) else _FRONTAL_YAW):
         return None
     left, top = np.clip(camera.position - _REACH * camera.scale, 0, photo.size).astype(int)
     right, bottom = np.clip(camera.position + _REACH * camera.scale, 0, photo.size).astype(int)
@@ -69,6 +72,12 @@ def _label(folder: Path, largest_yaw: float, path: Path) -> tuple[str, dict] | N
     cv2.imwrite(str(folder / name), cut_out, (cv2.IMWRITE_WEBP_QUALITY, 92))
     camera = camera.zoomed(zoom, (left, top), (pixels.shape[1], pixels.shape[0]))
     return name, replace(parameters, camera=camera).to_plain()
+
+
+def is_whole(parameters: Parameters) -> bool:
+    """Whether the photo holds nearly all of the face. The fit of a turned face that is cut off is a guess."""
+    points = locate_anchors(load_model(), parameters, IBUG68)
+    return bool(((points > 0) & (points < parameters.camera.size)).all(axis=1).mean() > _LEAST_INSIDE)
 
 
 def _request(path: Path, photo: Photo, face: DetectedFace) -> FitRequest:
