@@ -10,7 +10,6 @@ import cv2
 import numpy as np
 from rich import print
 from rich.table import Table
-from symgui.io.landmarks.files import read_faces
 
 import symgui
 from symgui.annotation.landmark_fit import fit_anchors

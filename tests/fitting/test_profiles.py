@@ -1,10 +1,13 @@
+import cv2
 import numpy as np
 import pytest
 
+from symgui import fit_photo
 from symgui.annotation.landmark_fit import anchors_on_mesh, fit_anchors, locate_anchors, out_of_sight
 from symgui.fitting.pipeline import fit
 from symgui.fitting.recipes import RECIPES
 from symgui.fitting.request import FitRequest
+from symgui.io.photo.file import read_photo
 from symgui.landmarks.anchors import anchors_at, anchors_from_points
 from symgui.landmarks.schemes import IBUG68
 from symgui.photo.boundary import OFFSETS, find_boundary
@@ -13,7 +16,7 @@ from symgui.photo.pyramid import Level
 from symgui.render.camera import Camera
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
-from tests.profile_score import mesh_profile, profile_error
+from tests.profile_score import PROFILE_SIDES, mesh_profile, profile_error, read_profile
 from tests.rendered import pose_error, rendered_face
 
 
@@ -76,3 +79,15 @@ def test_the_outline_mends_a_profile_whose_anchors_are_rough(model):
         )
 
     assert error(RECIPES["default"]) < min(0.35, 0.8 * error(RECIPES["default"].without_term("outline")))
+
+
+@pytest.mark.parametrize(("name", "grey_and_small"), [("017_05", False), ("066_01", False), ("104_01", True)])
+def test_a_real_profile_is_fitted_side_on_with_no_click(data, name, grey_and_small):
+    path = data / "london" / "views" / f"{name}.jpg"
+    pixels = read_photo(path).pixels
+    if grey_and_small:
+        pixels = cv2.resize(pixels[..., [1, 1, 1]], (270, 270), interpolation=cv2.INTER_AREA)
+    face = fit_photo(Photo(pixels))
+    assert face.parameters.camera.angles[0] * PROFILE_SIDES[name[-2:]] > 72
+    assert profile_error(read_profile(path), face.model, face.scene.neutral) < 0.55
+    assert not face.assessment.doubts

@@ -6,6 +6,7 @@ from PIL import Image
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from symgui.annotation.landmark_fit import locate_anchors
 from symgui.gui.anchors import loading, saving
 from symgui.gui.anchors.state import annotation_of
 from symgui.io.samples import sample_portrait
@@ -13,6 +14,7 @@ from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.schemes import FIVE_POINT, IBUG68, SHORT
 from symgui.linking.reading import read_faces
 from tests.gui.work import answer
+from tests.rendered import rendered_face
 
 Key, Held, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
 
@@ -203,6 +205,28 @@ def test_a_rotated_photo_with_no_proposal_is_marked_by_three_clicks_or_point_by_
     assert anchor_points(user.anchors, FIVE_POINT[:4]) == pytest.approx(np.array(clicks[:4]), abs=0.5)
     assert user.at(FIVE_POINT[4]) == pytest.approx(clicks[4], abs=6)
     assert user.annotation.mode == "adjust"
+
+
+def test_a_profile_is_marked_point_by_point_without_its_far_side(user, tmp_path, model, qtbot):
+    face = rendered_face(model, angles=(88, 0, 0), light=(30, 15))
+    Image.fromarray(face.photo.pixels).save(tmp_path / "profile.png")
+    user.session.detection.set_automatic(False)
+    user.open(tmp_path / "profile.png")
+    user.use_scheme("short")
+    user.key(Key.Key_P)
+    assert user.prompt.endswith("Tab skips one that you cannot see")
+    for _ in SHORT:
+        if user.annotation.mode == "adjust":
+            break
+        if user.annotation.wanted.startswith("left_"):
+            user.key(Key.Key_Tab)
+        else:
+            user.click(locate_anchors(model, face.truth, [user.annotation.wanted])[0])
+            qtbot.waitUntil(lambda: len(user.anchors) < 5 or user.annotation.review() is not None)
+    assert user.annotation.mode == "adjust"
+    assert {name for name in SHORT if user.anchors[name].hidden} == {
+        n for n in SHORT if n.startswith("left_")
+    }
 
 
 def test_each_of_several_faces_is_picked_by_a_click(user, tmp_path):

@@ -9,11 +9,14 @@ from symgui.io.samples import sample_photos, sample_portrait
 from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.detector.calibration import shipped_calibration
 from symgui.landmarks.detector.crops import Cropper, RotatedBox
-from symgui.landmarks.detector.faces import detect_faces, detect_largest_face
-from symgui.landmarks.schemes import ALL_NAMES
+from symgui.landmarks.detector.faces import detect_faces, detect_largest_face, refind_face
+from symgui.landmarks.detector.search import ranked
+from symgui.landmarks.detector.verify import Detection
+from symgui.landmarks.schemes import ALL_NAMES, IBUG68
 from symgui.linking.reading import read_faces
 from symgui.photo.photo import Photo
 from symgui.training.london import landmark_error, read_people
+from tests.rendered import rendered_face
 
 
 def inner_points(pixels):
@@ -143,3 +146,33 @@ def test_shut_eyes_get_shut_lids(data):
 
     assert opening(min((data / "scan").glob("*.png"))) < 0.02
     assert opening(sample_portrait()) > 0.06
+
+
+def test_a_large_doubtful_face_comes_after_a_sure_one_and_an_upside_down_one_is_dropped(head):
+    def face(side, evidence, angle=0.0):
+        return Detection(RotatedBox(np.full(2, 128.0), side, angle), evidence, None, None)
+
+    faces = [face(200, 1.1, np.pi), face(180, 1.1), face(60, 4), face(90, 7), face(120, 7, np.pi)]
+    assert [each.window.side for each in ranked(faces, Cropper(head))] == [120, 90, 60, 180]
+
+
+@pytest.mark.parametrize("yaw", [-90, -70, -50, 0, 25, 60, 80])
+def test_a_head_is_found_at_every_yaw(model, yaw):
+    face = rendered_face(model, 2, angles=(yaw, 0, 10), light=(yaw / 3, 15))
+    found = detect_largest_face(face.photo)
+    assert found.angles[[0, 2]] == pytest.approx([yaw, 10], abs=13)
+    seen = [name for name in IBUG68[17:] if name not in found.hidden]
+    misses = anchor_points(found.anchors(seen)) - anchor_points(face.anchors, seen)
+    assert np.linalg.norm(misses, axis=1).mean() < 4.5 * face.truth.camera.scale
+    assert all(name.startswith("left_" if yaw > 0 else "right_") for name in found.hidden)
+    assert bool(found.hidden) == (abs(yaw) >= 60) or abs(yaw) == 50
+
+
+@pytest.mark.parametrize("rough", [True, False])
+def test_a_face_is_found_again_when_it_has_moved_but_not_when_it_has_gone(head, rough):
+    earlier = detect_largest_face(Photo(head))
+    moved = refind_face(Photo(np.roll(head, (8, -15), (0, 1))), earlier, rough)
+    assert np.subtract(moved.box, earlier.box) == pytest.approx([-15, 8, -15, 8], abs=8)
+    assert (
+        refind_face(Photo(read_photo(sample_portrait()).pixels[256:, 96:352].copy()), earlier, rough) is None
+    )

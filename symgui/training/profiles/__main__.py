@@ -31,7 +31,9 @@ _TURNS, _TURNS_IF_TURNED, _BACKDROPS = 5, 16, 2
 """For each photo."""
 _MIXTURE = (0.25, 0.15, 0.6)
 """How much of a batch is real and turned, real and not, and rendered."""
-_BATCH, _RATE = 36, 2.5e-3
+_BATCH, _RATE = 36, 2e-3
+_WARM_UP, _DECAY = 100, 0.7
+"""The steps over which the rate rises, and the last fraction of all steps over which it falls."""
 
 
 @cache
@@ -99,7 +101,9 @@ def train(made: list[tuple[list[Sample], list[Array]]], checkpoint: Path, out: P
     if checkpoint.exists():
         network.load_state_dict(torch.load(checkpoint))
     optimiser = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=steps, pct_start=0.04)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / _WARM_UP, 1, (1 - step / steps) / _DECAY)
+    )
     for step in range(steps):
         chosen, behind = torch.multinomial(odds, _BATCH, True), torch.randint(len(backdrops), (_BATCH,))
         batch = augment(pixels[chosen], points[chosen], hidden[chosen], angles[chosen], backdrops[behind])

@@ -15,7 +15,6 @@ import numpy as np
 from scipy import ndimage
 
 from symgui.annotation.landmark_fit import locate_anchors
-from symgui.render.parameters import Parameters
 from symgui.arrays import Array, smoothstep
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
@@ -26,6 +25,7 @@ from symgui.landmarks.detector.verify import MESH_YAWS
 from symgui.landmarks.schemes import IBUG68
 from symgui.model_store.library import load_model
 from symgui.photo.photo import Photo
+from symgui.render.parameters import Parameters
 from symgui.runtime.workers import core_count, run_each
 from symgui.training.london import TEST_PEOPLE
 

@@ -9,7 +9,11 @@ from symgui.gui.widgets.controls import in_a_row
 from symgui.gui.widgets.remark import Remark
 from symgui.landmarks.schemes import describe
 
-_THREE_CLICKS = ("the centre of one eye", "the other eye, or on a profile the tip of the nose", "the middle of the mouth")
+_THREE_CLICKS = (
+    "the centre of one eye",
+    "the other eye, or on a profile the tip of the nose",
+    "the middle of the mouth",
+)
 _MOST_BUTTONS = 2
 
 
@@ -26,7 +30,8 @@ def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
         return f"{start}Click {_THREE_CLICKS[done]} ({done + 1} of 3).", "accent", ("Point by Point",)
     if mode == "point by point" and (name := annotation.wanted) in names:
         words = f"{describe(name)} ({len(anchors)} of {len(names)} placed)"
-        return f"{words}. Tab skips one that you cannot see.", "accent", ("Place the Rest",)
+        hint = "" if annotation.review() else ". Tab skips one that you cannot see"
+        return words + hint, "accent", ("Place the Rest",)
     if mode == "brush":
         words = "Paint what the fit should leave out. Shift rubs out; [ and ] set the size."
         return words, "accent", ("Clear Excluded Regions",)
