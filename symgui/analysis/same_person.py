@@ -20,7 +20,9 @@ from symgui.render.scene import Scene
 
 _BANDS = ((0.7, 2.0), (1.2, 4.0))
 """Millimetres: the sigmas of each difference of Gaussians."""
-_LEAST_CORRELATION = 0.035
+_LEAST_CORRELATION = 0.06
+_FURTHEST_APART = np.cos(np.radians(62))
+"""Views further apart than this, such as the front and a profile, correlate alike for one person and two."""
 _LEAST_OVERLAP = 2500
 """Square millimetres that two views must both show, for their correlation to say anything."""
 
@@ -31,7 +33,9 @@ def residual_correlations(model: MorphableModel, views: Sequence[View]) -> Array
     energies = np.einsum("ibp,jp->ij", details**2, seen)
     correlations = np.einsum("ibp,jbp->ij", details * seen[:, None] ** 0.5, details * seen[:, None] ** 0.5)
     correlations /= np.sqrt(energies * energies.T) + 1e-9
-    return np.where(seen @ seen.T > _LEAST_OVERLAP, correlations, np.nan)
+    towards = np.array([view.parameters.camera.rotation[2] for view in views])
+    comparable = (seen @ seen.T > _LEAST_OVERLAP) & (towards @ towards.T > _FURTHEST_APART)
+    return np.where(comparable, correlations, np.nan)
 
 
 def same_person(correlations: Array, view: int) -> Array:

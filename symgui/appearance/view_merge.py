@@ -18,7 +18,7 @@ from symgui.mesh.vectors import lengths
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.model.smoothing import blur, vertex_areas
 from symgui.photo.photo import Photo
-from symgui.render.colour import TOE
+from symgui.render.colour import LUMINANCE, TOE
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 
@@ -26,6 +26,8 @@ _FEATURE_RADIUS, _CHOICE_SIGMA, _FEATHER_SIGMA, _BAND_SIGMA = 11.0, 8.0, 2.5, 7.
 """Millimetres: around a feature's anchors; of the confidence that chooses; of a seam; between the bands."""
 _MOVED = 4.0
 """Millimetres. Skin that an expression has moved this far is creased or stretched, and counts half."""
+_MISFIT = 0.12
+"""Of log albedo. Skin that differs this much from the fitted albedo counts half."""
 _SHARP = 3.0
 """Pixels per millimetre, past which a photo adds no detail to the texture."""
 
@@ -46,8 +48,12 @@ def delight_views(
         for scene, view in zip(scenes, views, strict=True)
     ]
     if parts[1:]:
-        confidence = np.column_stack(list(map(_confidence, scenes, parts)))
         logs = np.log(np.stack([part.lifted(model) for part in parts], axis=1).clip(TOE))
+        confidence = np.column_stack(list(map(_confidence, scenes, parts)))
+        # Fingers or glare in one view are far from the albedo that all the views were fitted with.
+        misfit = (logs - np.log(scenes[0].albedo.clip(0) + TOE)[:, None]) @ LUMINANCE
+        misfit -= (confidence * misfit).sum(axis=0) / confidence.sum(axis=0)
+        confidence /= 1 + (blur(model, np.abs(misfit), _CHOICE_SIGMA) / _MISFIT) ** 2
         consensus = np.einsum("vn,vnc->vc", confidence, logs) / confidence.sum(axis=1, keepdims=True)
         shifts = blur(model, (consensus[:, None] - logs).reshape(len(logs), -1), _BAND_SIGMA)
         factors = np.exp(shifts.reshape(logs.shape)) * _seam_weights(model, confidence)[..., None]

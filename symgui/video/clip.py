@@ -21,7 +21,7 @@ from symgui.video.tracking import Tracker
 
 _LOOKS, _LOOK_SECONDS = 100, (0.1, 0.3)
 """About how many frames are looked at, and the limits of the time between two."""
-_SEARCHES, _SEARCH_SECONDS = 20, 0.5
+_SEARCHES, _SEARCH_SECONDS = 12, 0.5
 """Likewise for searches of the whole frame, while no face is followed."""
 _WORST_L1 = 1.5
 """Times the frames' median. Past it, something covers the face."""

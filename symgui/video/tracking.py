@@ -9,17 +9,24 @@ from symgui.arrays import Array
 from symgui.io.video_file import Frame
 from symgui.landmarks.detector.crops import Cropper
 from symgui.landmarks.detector.faces import DetectedFace, detect_faces, refind_face
+from symgui.landmarks.detector.mesh import mesh_in, window_around
 from symgui.landmarks.schemes import IBUG68
+from symgui.photo.photo import Photo
 from symgui.render.colour import LUMINANCE
 
+_LARGE = 0.2
+"""Of the frame. A face of this size that was lost is looked for in large tiles only."""
 _CROP = 128
-_PROBES = [
-    *((point, point) for point in range(17, 68)),
-    *((jaw, hub) for jaw in range(2, 15) for hub in (30, 57)),
+_CHEEKS = [
+    (jaw, hub)
+    for jaws, hubs in ((range(1, 5), (31, 48)), (range(12, 16), (35, 54)), (range(5, 12), (57,)))
+    for jaw in jaws
+    for hub in hubs
 ]
-"""Pairs of iBUG points, half way between which the face's colour is read: the features, cheeks and chin."""
-_CUT = 0.035
-"""The median change of those colours past which a frame is taken to follow a cut."""
+"""Pairs of iBUG points, half way between which lies the smooth skin of the cheeks and chin."""
+_EYES = [*range(17, 27), *range(36, 48)]
+_CUT = 0.03
+"""The median change of the face's colours past which a frame is taken to follow a cut."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,29 +37,54 @@ class Sighting:
     colours: Array
     """(n, 3) at fixed places on the face."""
     sharpness: float
-    """The strength of the finest detail, over that of the coarser."""
+    """Around the eyes, the strength of the finest detail over that of the coarser."""
+    clutter: float
+    """The edges on the cheeks and chin, over those around the eyes. Fingers and grins raise it."""
     eyes: float
     mouth: float
-    """How far the lids and the lips are apart, in lengths of the nose."""
+    """How far the lids and the lips are apart, in lengths of the nose. NaN for a face that is turned far."""
 
     @classmethod
     def of(cls, frame: Frame, face: DetectedFace) -> "Sighting":
-        crop = Cropper(frame.photo.pixels).cut(face.window, _CROP)
         points = np.array([face.landmarks[name] for name in IBUG68])
-        x, y = (
-            (face.window.from_photo(points[np.array(_PROBES)].mean(axis=1)) * _CROP)
-            .clip(0, _CROP - 1)
-            .astype(int)
-            .T
-        )
+        crop, zoom, corner = _crop(frame.photo, points)
         fine, middle, coarse = (cv2.GaussianBlur(crop, (0, 0), sigma) for sigma in (0.5, 1.2, 3.0))
-        box = slice(y.min(), y.max() + 1), slice(x.min(), x.max() + 1)
-        detail, contrast = (np.std(band[box] @ LUMINANCE) for band in (fine - middle, middle - coarse))
-        gaps = np.linalg.norm(points[[27, 37, 44, 62]] - points[[33, 41, 46, 66]], axis=1)
-        eyes, mouth = gaps[1:3].max() / gaps[0], gaps[3] / gaps[0]
-        return cls(
-            frame.number, frame.seconds, face, coarse[y, x], detail / (contrast + 1e-6) + 1e-6, eyes, mouth
+
+        def at(picture: Array, places: Array) -> Array:
+            x, y = ((places - corner) * zoom).clip(0, np.array(crop.shape[1::-1]) - 1).astype(int).T
+            return picture[y, x]
+
+        detail, edges = (
+            cv2.blur(np.abs(band @ LUMINANCE), (13, 13)) + 1e-4 for band in (fine - middle, middle - coarse)
         )
+        cheeks, contrast = points[np.array(_CHEEKS)].mean(axis=1), at(edges, points[_EYES]).mean()
+        return cls(
+            frame.number, frame.seconds, face, at(coarse, np.vstack([points[17:], cheeks])),
+            at(detail, points[_EYES]).mean() / contrast, at(edges, cheeks).mean() / contrast,
+            *_openings(frame.photo, face),
+        )  # fmt: skip
+
+
+def _openings(photo: Photo, face: DetectedFace) -> tuple[float, float]:
+    """Of the eyes and the mouth, by the mesh network, since the following one hardly sees a blink."""
+    cropper = Cropper(photo.pixels)
+    mesh, logit = mesh_in(cropper, window_around(mesh_in(cropper, face.window)[0]))
+    nose, right, left, mouth = np.linalg.norm(mesh[[168, 159, 386, 13]] - mesh[[2, 145, 374, 14]], axis=1)
+    return (max(right, left) / nose, mouth / nose) if logit > 0 else (np.nan, np.nan)
+
+
+def _crop(photo: Photo, points: Array) -> tuple[Array, float, Array]:
+    """The photo around `points`, from 0 to 1, with its zoom and its corner."""
+    span = float(np.ptp(points, axis=0).max())
+    low = np.clip(points.min(axis=0) - 0.1 * span, 0, np.array(photo.size) - 1).astype(int)
+    high = np.clip(points.max(axis=0) + 0.1 * span, low + 1, photo.size).astype(int)
+    size = np.ceil((high - low) * (zoom := _CROP / span)).astype(int)
+    crop = cv2.resize(
+        photo.pixels[low[1] : high[1], low[0] : high[0]],
+        size,
+        interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC,
+    )
+    return crop.astype(np.float32) / 255, zoom, low
 
 
 class Tracker:
@@ -72,7 +104,8 @@ class Tracker:
         # Searching a whole frame is slow, most of all one with no face in it.
         if face is None and frame.seconds >= self._next_search:
             self._next_search = frame.seconds + self._search_seconds
-            faces = detect_faces(frame.photo)
+            large = self.tracks and self.tracks[-1][-1].face.window.side > _LARGE * max(frame.photo.size)
+            faces = detect_faces(frame.photo, levels=2 if large else 3)
             self.saw_others |= len(faces) > 1
             face = refind_face(frame.photo, faces[0], rough=True) or faces[0] if faces else None
         if face is None:

@@ -77,3 +77,8 @@ def test_too_many_photos_are_refused_before_any_is_read(run, tmp_path):
 )
 def test_the_advice_names_the_angle_that_is_missing(yaws, wanted):
     assert wanted in missing_angle(yaws) if wanted else missing_angle(yaws) is None
+
+
+def test_a_front_and_a_profile_of_one_person_raise_no_doubt(photos):
+    faces = symgui.fit_together([photos[0], photos[0].parents[1] / "views" / "005_05.jpg"])
+    assert faces[1].parameters.camera.angles[0] > 70 and not any(face.assessment.doubts for face in faces)

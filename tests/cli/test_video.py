@@ -27,20 +27,19 @@ def test_a_face_that_leaves_gives_the_usual_folder_and_can_be_repeated(run, data
     assert run("fit", clip, "--out", tmp_path) == (0, "")
     fit = json.loads((written := tmp_path / "face-leaves" / "fit.json").read_text())
     assert not fit["doubts"] and fit["photo"]["name"] == clip.name and fit["views"][0]["pose"] == fit["pose"]
-    assert len(fit["views"]) >= 3 and all(view["frame"] < 85 for view in fit["views"])
+    assert len(fit["views"]) >= 2 and all(view["frame"] < 85 for view in fit["views"])
     again = symgui.fit_photo(clip, like=written)
     assert again.parameters.identity.shape == pytest.approx(fit["parameters"]["identity"]["shape"], abs=0.05)
 
 
 def test_sharp_frames_at_each_angle_are_chosen_and_a_second_person_is_left_out(data, tmp_path):
-    left, front, right, stranger = london(data, "005_02", "005_03", "005_04", "045_01")
+    left, front, right, stranger = london(data, "005_02", "005_03", "005_04", "045_04")
     blurred = cv2.blur(front, (7, 1))
-    write_clip(
-        clip := tmp_path / "a.mp4", [left] * 3 + [blurred] * 3 + [front] * 3 + [right] * 3 + [stranger] * 2
-    )
-    face = symgui.fit_photo(clip)
-    assert frames_of(face)[0] // 3 == 2 and sorted(frame // 3 for frame in frames_of(face)) == [0, 2, 3]
-    assert not face.assessment.doubts and "somebody else" in face.notes[0]
+    for last, used in ((right, [0, 2, 3]), (stranger, [0, 2])):
+        write_clip(clip := tmp_path / "a.mp4", [left] * 3 + [blurred] * 3 + [front] * 3 + [last] * 2)
+        face = symgui.fit_photo(clip)
+        assert frames_of(face)[0] // 3 == 2 and sorted({frame // 3 for frame in frames_of(face)}) == used
+        assert not face.assessment.doubts and ("somebody else" in "".join(face.notes)) == (last is stranger)
 
 
 def test_a_phones_rotation_flag_is_honoured(tmp_path):

@@ -55,10 +55,13 @@ class DetectedFace:
         return anchors_at({name: self.landmarks[name] for name in names}, "detected", self.hidden)
 
 
-def detect_faces(photo: Photo) -> list[DetectedFace]:
-    """Every face, largest first, except that doubtful ones come after sure ones."""
+def detect_faces(photo: Photo, levels: int | None = None) -> list[DetectedFace]:
+    """Every face, largest first, except that doubtful ones come after sure ones.
+
+    Fewer `levels` of tiles are quicker. Three find faces down to a twentieth of the photo.
+    """
     cropper = Cropper(photo.pixels)
-    return [measure(cropper, detection) for detection in search(cropper, largest_only=False)]
+    return [measure(cropper, detection) for detection in search(cropper, False, levels)]
 
 
 def detect_largest_face(photo: Photo) -> DetectedFace | None:

@@ -40,10 +40,10 @@ class _Proposal:
     """Upright from the mouth to the eyes, which holds even where one eye is behind the other."""
 
 
-def search(cropper: Cropper, largest_only: bool) -> list[Detection]:
+def search(cropper: Cropper, largest_only: bool, levels: int | None = None) -> list[Detection]:
     """Faces as `ranked`. With `largest_only`, stop once smaller tiles could add only smaller faces."""
     found: list[Detection] = []
-    for level in range(_MOST_LEVELS):
+    for level in range(levels or _MOST_LEVELS):
         side = cropper.size.max() / 2**level
         if level and side < _SMALLEST_TILE:
             break
