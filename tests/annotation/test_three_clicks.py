@@ -2,14 +2,13 @@ import numpy as np
 import pytest
 
 from symgui.annotation.anchor_moves import AnchorFitter
-from symgui.annotation.landmark_fit import locate_anchors
 from symgui.annotation.three_clicks import PROFILE_CLICKS, THREE_CLICKS
 from symgui.io.photo.file import read_photo
 from symgui.landmarks.anchors import anchor_points, anchors_from_points
 from symgui.landmarks.schemes import IBUG68, mirror_name
 from symgui.linking.reading import read_faces
 from symgui.photo.photo import Photo
-from tests.rendered import pose_error, rendered_face
+from tests.rendered import locate_anchors, pose_error, rendered_face
 
 
 def nose_miss(model, photo, clicks, nose):

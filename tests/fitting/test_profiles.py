@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from symgui import fit_photo
-from symgui.annotation.landmark_fit import anchors_on_mesh, fit_anchors, locate_anchors, out_of_sight
+from symgui.annotation.landmark_fit import anchors_on_mesh, fit_anchors, out_of_sight
 from symgui.fitting.pipeline import fit
 from symgui.fitting.recipes import RECIPES
 from symgui.fitting.request import FitRequest
@@ -17,7 +17,7 @@ from symgui.render.camera import Camera
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from tests.profile_score import PROFILE_SIDES, mesh_profile, profile_error, read_profile
-from tests.rendered import pose_error, rendered_face
+from tests.rendered import locate_anchors, pose_error, rendered_face
 
 
 def mean_face(model, *angles):

@@ -6,7 +6,6 @@ from PIL import Image
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from symgui.annotation.landmark_fit import locate_anchors
 from symgui.gui.anchors import loading, saving
 from symgui.gui.anchors.state import annotation_of
 from symgui.io.samples import sample_portrait
@@ -14,7 +13,7 @@ from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.schemes import FIVE_POINT, IBUG68, SHORT
 from symgui.linking.reading import read_faces
 from tests.gui.work import answer
-from tests.rendered import rendered_face
+from tests.rendered import locate_anchors, rendered_face
 
 Key, Held, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
 

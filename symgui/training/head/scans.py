@@ -18,7 +18,8 @@ from symgui.io.models.ict import read_ict
 from symgui.io.models.raw import BadModel, RawModel
 from symgui.landmarks.schemes import IBUG68
 from symgui.mesh.surface import SurfacePoints
-from symgui.mesh.triangle_mesh import TriangleMesh, border_loops
+from symgui.mesh.topology import border_loops
+from symgui.mesh.triangle_mesh import TriangleMesh
 from symgui.mesh.vectors import dot, lengths, unit
 from symgui.model.morphable import MorphableModel, Part
 from symgui.model_import.placing import place
@@ -77,7 +78,7 @@ def carry_over(mesh: HeadMesh, template: MorphableModel, scans: RawModel) -> tup
         offsets = follower.follow(wanted[..., None], to_pins[..., None], weights, stiffness)
         vertices = mesh.refine(mesh.controls + offsets[..., 0])
 
-    modes = (onto.scale * onto.turn).astype(np.float32) @ scans.shape.basis
+    modes = (onto.scale * onto.rotation).astype(np.float32) @ scans.shape.basis
     beneath = target.nearest(vertices, seen & on_skin)
     modes = follower.follow(beneath.of(modes), modes[pinned], weights, _STIFFNESSES[-1])
     offsets = seated(mesh, (offsets + mesh.mirrored(offsets)) / 2)

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
-from symgui.annotation.landmark_fit import locate_anchors
+from symgui.annotation.landmark_fit import anchors_on_mesh
 from symgui.arrays import Array, smoothstep
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
@@ -26,6 +26,7 @@ from symgui.landmarks.schemes import IBUG68
 from symgui.model_store.library import load_model
 from symgui.photo.photo import Photo
 from symgui.render.parameters import Parameters
+from symgui.render.scene import Scene
 from symgui.runtime.workers import core_count, run_each
 from symgui.training.london import TEST_PEOPLE
 
@@ -76,7 +77,7 @@ def _label(folder: Path, largest_yaw: float, path: Path) -> tuple[str, dict] | N
 
 def is_whole(parameters: Parameters) -> bool:
     """Whether the photo holds nearly all of the face. The fit of a turned face that is cut off is a guess."""
-    points = locate_anchors(load_model(), parameters, IBUG68)
+    points = parameters.camera.project(anchors_on_mesh(Scene(load_model(), parameters), IBUG68))
     return bool(((points > 0) & (points < parameters.camera.size)).all(axis=1).mean() > _LEAST_INSIDE)
 
 
