@@ -54,15 +54,26 @@ class Sighting:
             x, y = ((places - corner) * zoom).clip(0, np.array(crop.shape[1::-1]) - 1).astype(int).T
             return picture[y, x]
 
-        detail, edges = (
-            cv2.blur(np.abs(band @ LUMINANCE), (13, 13)) + 1e-4 for band in (fine - middle, middle - coarse)
+        edges = cv2.blur(np.abs((middle - coarse) @ LUMINANCE), (13, 13)) + 1e-4
+        # Motion blurs along one direction only, so the worst of four counts.
+        finest, coarser = (
+            at(_curvatures(each @ LUMINANCE), points[_EYES]).mean(axis=0) for each in (fine, middle)
         )
         cheeks, contrast = points[np.array(_CHEEKS)].mean(axis=1), at(edges, points[_EYES]).mean()
         return cls(
             frame.number, frame.seconds, face, at(coarse, np.vstack([points[17:], cheeks])),
-            at(detail, points[_EYES]).mean() / contrast, at(edges, cheeks).mean() / contrast,
+            np.sqrt(finest / coarser).min(), at(edges, cheeks).mean() / contrast,
             *_openings(frame.photo, face),
         )  # fmt: skip
+
+
+def _curvatures(grey: Array) -> Array:
+    """(h, w, 4) the local mean of the squared second derivative, in four directions."""
+    steps = ((0, 1), (1, 0), (1, 1), (1, -1))
+    bends = [
+        np.roll(grey, step, (0, 1)) + np.roll(grey, np.negative(step), (0, 1)) - 2 * grey for step in steps
+    ]
+    return cv2.blur(np.dstack(bends) ** 2, (13, 13)) + 1e-9
 
 
 def _openings(photo: Photo, face: DetectedFace) -> tuple[float, float]:
