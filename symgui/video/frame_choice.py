@@ -44,7 +44,8 @@ def choose_frames(tracks: Sequence[Sequence[Sighting]]) -> list[Sighting]:
     in_main = track_of == np.bincount(track_of, np.where(cost < cost.min() + _WORST, 1, 0.01)).argmax()
     angles = np.array([each.face.angles[:2] for each in sightings])
     times = np.array([each.seconds for each in sightings])
-    chosen = [int((cost + np.hypot(*(angles * (1, 0.5)).T) / _DEGREES_PER_FLAW)[in_main].argmin())]
+    turned = np.hypot(*(angles * (1, 0.5)).T)
+    chosen = [int(np.where(in_main, cost + turned / _DEGREES_PER_FLAW, np.inf).argmin())]
     while len(chosen) < _MOST_FRAMES:
         apart = np.linalg.norm(angles[:, None] - angles[chosen], axis=2).min(axis=1)
         usable = cost < cost.min() + _WORST
