@@ -41,6 +41,7 @@ def _circumstances(run: FitResult) -> dict[str, str]:
     return {
         "Model": f"{run.model_name} ({run.model_digest[:8]})",
         "Corrections to the model": run.model_corrections or "none",
+        "Photos fitted together": str(run.view_count),
         "Stages run": f"{len(run.stages)}{', stopped' if run.stopped else ''}",
         "Started from edited values": _edited_start(run),
     }

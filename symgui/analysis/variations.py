@@ -1,14 +1,15 @@
-"""One photo under several recipes, and the figures by which the fits are compared."""
+"""One person's photos under several recipes, and the figures by which the fits are compared."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import numpy as np
 
 from symgui.analysis.metrics import compare
 from symgui.annotation.landmark_fit import anchor_misses
 from symgui.errors import Cancelled
-from symgui.fitting.pipeline import fit
+from symgui.fitting.pipeline import fit_views
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest, Resume
 from symgui.fitting.result import FitResult
@@ -28,6 +29,7 @@ class Figures:
     albedo_asymmetry: float
     shape_spread: float
     """The root mean square of the shape coefficients, in standard deviations."""
+    view_count: int
 
 
 @one_core()
@@ -41,20 +43,25 @@ def measure(model: MorphableModel, photo: Photo, result: FitResult) -> Figures:
         float(np.mean(list(anchor_misses(scene, result.inputs).values()))),
         albedo_asymmetry(scene.albedo, result.inputs.pairs),
         float(np.sqrt(np.mean(parameters.identity.shape**2))),
+        result.view_count,
     )
 
 
 def fit_each(
-    request: FitRequest, recipes: Iterable[Recipe], should_stop: Callable[[], bool] | None = None
-) -> Iterator[FitResult]:
-    """A fit for each recipe. The first stages that one shares with the one before are not run again."""
-    earlier: FitResult | None = None
+    requests: Sequence[FitRequest], recipes: Iterable[Recipe], should_stop: Callable[[], bool] | None = None
+) -> Iterator[list[FitResult]]:
+    """A joint fit for each recipe. The first stages that one shares with the one before are not run again."""
+    results: list[FitResult] = []
     for recipe in recipes:
-        resume = Resume(earlier, _shared_stages(earlier.recipe, recipe)) if earlier else None
-        earlier = fit(replace(request.with_inputs(recipe=recipe), resume=resume), should_stop=should_stop)
-        if earlier.stopped:
+        resumes = [Resume(earlier, _shared_stages(earlier.recipe, recipe)) for earlier in results]
+        varied = [
+            replace(request.with_inputs(recipe=recipe), resume=resume)
+            for request, resume in zip_longest(requests, resumes)
+        ]
+        results = fit_views(varied, should_stop=should_stop)
+        if results[0].stopped:
             raise Cancelled
-        yield earlier
+        yield results
 
 
 def _shared_stages(first: Recipe, second: Recipe) -> int:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from symgui.arrays import Array
 
 MAX_PIXELS = 200_000_000
@@ -19,3 +21,7 @@ class Photo:
     def size(self) -> tuple[int, int]:
         """Width and height."""
         return self.pixels.shape[1], self.pixels.shape[0]
+
+
+NO_PIXELS = Photo(np.empty((0, 0, 3), np.uint8))
+"""Stands in for a photo where only a fit's inputs are wanted."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import secrets
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -64,6 +65,10 @@ class Face:
     """The photo was replaced after these anchors were made. They are neither fitted nor exported."""
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     """Unique among the photo's faces, and never changed."""
+    person: str = ""
+    """Faces that share this show one person, and are fitted together."""
+    left_out: bool = False
+    """It stays with its person, but takes no part in their head."""
 
     @property
     def fits(self) -> list[StoredFit]:
@@ -77,7 +82,9 @@ class Face:
     @property
     def holds_work(self) -> bool:
         """It has something that detecting and fitting again would not bring back."""
-        return bool(self.checked or self.excluded or self.locked or self.runs or self.own_anchors)
+        return bool(
+            self.checked or self.excluded or self.locked or self.runs or self.person or self.own_anchors
+        )
 
     @property
     def result(self) -> FitResult | None:
@@ -168,6 +175,16 @@ class Document:
     @property
     def scheme_names(self) -> tuple[str, ...]:
         return self.own_schemes[self.scheme] if self.scheme in self.own_schemes else SCHEMES[self.scheme]
+
+    @cached_property
+    def people(self) -> Mapping[str, tuple[FaceRef, ...]]:
+        """Each person's faces, in the photos' order."""
+        found: dict[str, tuple[FaceRef, ...]] = {}
+        for path, entry in self.photos.items():
+            for face in entry.faces:
+                if face.person:
+                    found[face.person] = (*found.get(face.person, ()), FaceRef(path, face.id))
+        return found
 
     def with_photos(self, paths: Iterable[Path]) -> Document:
         """The same, with those of `paths` that are new at the end."""

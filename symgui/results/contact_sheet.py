@@ -1,13 +1,15 @@
 """Many fits at a glance: a page of thumbnails, and beside it a CSV table of their figures."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from symgui.analysis.head import Head
 from symgui.errors import InputError
+from symgui.fitting.result import FitResult
 from symgui.io.export.kinds import sheet_files
 from symgui.io.export.page import Html, page, tag, without_folders
 from symgui.io.export.picture_file import jpeg_address
@@ -19,7 +21,7 @@ from symgui.model.morphable import MorphableModel
 from symgui.presentation.face import ExportedFace
 from symgui.presentation.report import plain_look
 from symgui.presentation.views import CloseUp, portrait
-from symgui.project.document import Entry
+from symgui.project.document import Entry, FaceRef
 from symgui.runtime.one_core import one_core
 
 _SIDE = 176
@@ -74,8 +76,10 @@ def failed_entry(photo: Path, error: str, face_number: int = 1, inputs: Iterable
     return SheetEntry(photo.name, "failed", remark.removeprefix(f"{photo.name}: "), face_number=face_number)
 
 
-def project_entries(model: MorphableModel, path: Path, entry: Entry) -> Iterator[SheetEntry]:
-    """One for each face of a project's photo, from the fit that it has."""
+def project_entries(
+    model: MorphableModel, path: Path, entry: Entry, head_with: Callable[[FaceRef, FitResult], Head]
+) -> Iterator[SheetEntry]:
+    """One for each face of a project's photo, from the fit that it has. `head_with` is for joint fits."""
     read = cache(read_photo)
     for number, face in enumerate(entry.faces, 1):
         try:
@@ -92,7 +96,8 @@ def project_entries(model: MorphableModel, path: Path, entry: Entry) -> Iterator
             ):
                 raise InputError("The photo has changed since it was fitted.")
             else:
-                yield sheet_entry(ExportedFace(model, read(path), result, path), number)
+                joint = head_with(FaceRef(path, face.id), result) if result.view_count > 1 else None
+                yield sheet_entry(ExportedFace(model, read(path), result, path, joint=joint), number)
         except InputError as error:
             yield failed_entry(path, str(error), number)
 

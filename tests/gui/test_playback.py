@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from symgui.fitting.pipeline import fit
+from symgui.fitting.pipeline import fit_views
 from symgui.gui.session import playback
 from symgui.gui.session.session import Session
 from tests.gui.drawn import painted_parameters, steps_among
@@ -86,10 +86,10 @@ def test_step_by_step_waits_for_the_user_and_is_remembered(qtbot, window, opened
 def test_a_slow_fit_is_shown_as_it_runs(qtbot, window, opened, settle, monkeypatch):
     go_on = threading.Event()
 
-    def slow(request, report, should_stop):
-        return fit(request, lambda step: (report(step), step.stage == 0 or go_on.wait(60)), should_stop)
+    def slow(requests, report, should_stop):
+        return fit_views(requests, lambda steps: (report(steps), steps[0].stage == 0 or go_on.wait(60)), should_stop)
 
-    monkeypatch.setattr("symgui.gui.session.heavy.fit", slow)
+    monkeypatch.setattr("symgui.gui.session.heavy.fit_views", slow)
     hurry(opened)
     opened.playback.set_pace("Fast")
     opened.fitting.start()

@@ -116,7 +116,7 @@ def test_an_exception_in_the_worker_is_reported_and_the_next_fit_works(
     two, make_session, settle, monkeypatch
 ):
     with monkeypatch.context() as patch:
-        patch.setattr("symgui.gui.session.heavy.fit", lambda *_: 1 / 0)
+        patch.setattr("symgui.gui.session.heavy.fit_views", lambda *_: 1 / 0)
         two.fitting.start()
         settle(two)
     assert isinstance(make_session.crashes.pop(), ZeroDivisionError) and two.fitting.state == "idle"

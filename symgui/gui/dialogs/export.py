@@ -6,18 +6,23 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from symgui.analysis.head import Head
 from symgui.errors import InputError
+from symgui.fitting.result import FitResult
 from symgui.gui.dialogs.export_choices import ask_several
 from symgui.gui.dialogs.files import ask_save_path, may_replace
+from symgui.results.project_head import read_head
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.io.export.kinds import KINDS, export_targets, files_of, sheet_files
 from symgui.presentation.face import ExportedFace
+from symgui.project.document import FaceRef
 from symgui.render.lighting import Light
 from symgui.results.contact_sheet import SheetEntry, project_entries, write_contact_sheet
 from symgui.results.exporting import export
 
 _MENU = "File/Export"
+_NEUTRAL = "neutral"
 
 
 def install(session: Session, window: QWidget) -> None:
@@ -33,6 +38,12 @@ def install(session: Session, window: QWidget) -> None:
         *(
             add(f"{kind.title}…", kind.tip, partial(export_dialog, session, window, key), group=kind.group)
             for key, kind in KINDS.items()
+        ),
+        add(
+            "&Neutral Head…",
+            "The 3D head with every expression at zero: glTF, OBJ, PLY or STL, by the name's ending",
+            partial(export_dialog, session, window, _NEUTRAL),
+            group=KINDS["glb"].group,
         ),
     ]
     sheet = add(
@@ -67,8 +78,15 @@ def _export_shown(session: Session, parent: QWidget, key: str | None, light: Lig
     model, photo, path, result = session.model, session.photo, session.path, session.display.result
     if not (model and photo and path and result):
         return
+    if (head := session.display.head) is None:
+        raise InputError("This person's other photos are still being read: try again in a moment.")
+    neutral = key == _NEUTRAL
     if key is None:
-        targets = ask_several(session, parent, path.stem)
+        targets, neutral = ask_several(session, parent, path.stem)
+    elif neutral:
+        patterns = "3D models (*.glb *.obj *.ply *.stl)"
+        chosen = ask_save_path(session, parent, "Export Neutral Head", f"{path.stem}-neutral.glb", patterns)
+        targets = export_targets(chosen) if chosen else {}
     else:
         kind = KINDS[key]
         name = path.stem + ("" if kind.stem == "mesh" else f"-{kind.stem}") + kind.suffixes[0]
@@ -81,7 +99,7 @@ def _export_shown(session: Session, parent: QWidget, key: str | None, light: Lig
         return
 
     def work(job: Job) -> list[Path]:
-        face = ExportedFace(model, photo, result, path, light=light)
+        face = ExportedFace(model, photo, result, path, light=light, joint=head, neutral=neutral)
         return export(face, targets, lambda title, share: job.progress(share, 1, title))
 
     _run(session, work)
@@ -92,7 +110,7 @@ def contact_sheet_dialog(session: Session, parent: QWidget) -> None:
 
 
 def _export_contact_sheet(session: Session, parent: QWidget) -> None:
-    model, photos = session.model, session.document.photos
+    model, document, photos = session.model, session.document, session.document.photos
     if model is None or not any(face.fit for entry in photos.values() for face in entry.faces):
         raise InputError(
             "No photo has been fitted yet, so a contact sheet would be empty. Use Fit All first."
@@ -103,8 +121,16 @@ def _export_contact_sheet(session: Session, parent: QWidget) -> None:
 
     def work(job: Job) -> Iterable[Path]:
         entries: list[SheetEntry] = []
+        latest = Head(model, [])
+
+        def head_with(ref: FaceRef, result: FitResult) -> Head:
+            nonlocal latest
+            if result not in latest.results:
+                latest = read_head(model, document, session.photos.pixels_of, ref, result)
+            return latest
+
         for photo, entry in job.each(photos.items()):
-            entries += project_entries(model, photo, entry)
+            entries += project_entries(model, photo, entry, head_with)
         job.check()
         return write_contact_sheet(path, entries)
 

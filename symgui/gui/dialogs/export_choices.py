@@ -23,19 +23,22 @@ _CHOICES = "export_kinds"
 _AT_FIRST = "glb frontal turntable"
 
 
-def ask_several(session: Session, parent: QWidget, name: str) -> dict[Path, str]:
-    """Each chosen export's file and key; empty if the user cancels. It suggests a folder called `name`."""
+def ask_several(session: Session, parent: QWidget, name: str) -> tuple[dict[Path, str], bool]:
+    """Each chosen export's file and key, none if the user cancels, and whether the head is to be neutral.
+
+    It suggests a folder called `name`.
+    """
     dialog = SeveralDialog(
         parent, last_folder(session) / name, session.preferences.recall(_CHOICES, _AT_FIRST).split()
     )
     accepted = dialog.exec()
     dialog.deleteLater()
     if not accepted:
-        return {}
+        return {}, False
     session.preferences.remember(_CHOICES, " ".join(dialog.keys))
     remember_folder(session, dialog.folder.parent)
     check_not_photos(session, targets := folder_targets(dialog.folder, dialog.keys))
-    return targets
+    return targets, dialog.neutral.isChecked()
 
 
 class SeveralDialog(QDialog):
@@ -44,6 +47,10 @@ class SeveralDialog(QDialog):
         self.setWindowTitle("Export")
         self._suggested = folder
         self.boxes = {key: QCheckBox(kind.title) for key, kind in KINDS.items()}
+        self.neutral = QCheckBox("&Neutral expression")
+        self.neutral.setToolTip(
+            "Set every expression to zero in the 3D models, the frontal picture and the turntable"
+        )
         self.place = QLineEdit(str(folder))
         self.place.setMinimumWidth(360)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -53,7 +60,7 @@ class SeveralDialog(QDialog):
 
         (label := QLabel("&Folder:")).setBuddy(self.place)
         folder_row = in_a_row(label, with_browser(self.place, "Export to"))
-        in_a_column(self, self._groups(), folder_row, self.buttons, spacing=6, margins=(10, 10))
+        in_a_column(self, self._groups(), self.neutral, folder_row, self.buttons, spacing=6, margins=(10, 10))
         self.go.setDefault(True)
         for key, box in self.boxes.items():
             box.setChecked(key in chosen)

@@ -35,13 +35,16 @@ class AutoFit(QObject):
     def _look(self) -> None:
         session, display = self._session, self._session.display
         texture = None if session.fitting.running else display.texture
-        if self.subject and self.subject.texture is not texture:
+        if self.subject and (
+            self.subject.texture is not texture or self.subject.result is not display.result
+        ):
             self.subject = None
             self.recast.emit()
         if self.subject or not self._stage.isVisible():
             return
-        if session.model and session.photo and display.result and texture is not None:
-            self.subject = Subject(session.model, session.photo, display.result, texture)
+        if session.model and session.photo and display.result and display.head and texture is not None:
+            views = display.head.fits if display.head.fits[1:] else ()
+            self.subject = Subject(session.model, session.photo, display.result, texture, views)
             self.recast.emit()
         else:
             self._fit_if_needed()

@@ -5,16 +5,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from symgui.appearance.texture import recover_texture
-from symgui.appearance.view_merge import View
+from symgui.analysis.head import FittedView, Head
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
+from symgui.results.project_head import read_head
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.io.samples import sample_photos
 from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.project.document import FaceRef
 from symgui.render.parameters import Parameters
 
 Place = tuple[Path, int]
@@ -38,13 +39,13 @@ class Partner(QObject):
         self.person: Person | None = None
 
     def candidates(self) -> list[Place]:
-        """The project's other fitted faces, the latest first."""
+        """The project's fitted faces of other people, the latest first."""
         session = self._session
         places = [
             (path, index)
             for path, entry in session.document.photos.items()
             for index, face in enumerate(entry.faces)
-            if face.fit and (path, index) != (session.path, session.face_index)
+            if face.fit and FaceRef(path, face.id) not in (session.face_ref, *session.people.members)
         ]
         return places[::-1][:_MOST_OFFERED]
 
@@ -69,7 +70,11 @@ class Partner(QObject):
         if place is None or model is None:
             return
         entry = session.document.photos.get(place[0])
-        stored = entry.current_fit(entry.faces[place[1]]) if entry and place[1] < len(entry.faces) else None
+        document, face = (
+            session.document,
+            entry.faces[place[1]] if entry and place[1] < len(entry.faces) else None,
+        )
+        stored = entry.current_fit(face) if entry and face else None
 
         def work(job: Job) -> Person:
             result, photo = stored.result if stored else None, session.photos.read(place[0]).photo
@@ -78,8 +83,11 @@ class Partner(QObject):
                 job.check()
             if result is None or not result.suits(model, photo):
                 raise InputError(f"{place[0].name}: has no fit with this model: show that photo first")
-            texture = recover_texture(model, [View(photo, result.parameters, result.inputs.excluded)])
-            return Person(place, result.parameters, texture)
+            if face and result.view_count > 1:
+                head = read_head(model, document, session.photos.pixels_of, FaceRef(place[0], face.id), result)
+            else:
+                head = Head(model, [FittedView(photo, result)])
+            return Person(place, result.parameters, head.texture)
 
         def failed(error: Exception) -> None:
             if not (quietly and isinstance(error, InputError)):

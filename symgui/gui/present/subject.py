@@ -1,8 +1,10 @@
 """The person on show."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from symgui.analysis.head import FittedView
 from symgui.arrays import Array
 from symgui.fitting.result import FitResult
 from symgui.gui.present.stage import Portrait
@@ -19,6 +21,8 @@ class Subject:
     photo: Photo
     result: FitResult
     texture: Array
+    views: Sequence[FittedView] = ()
+    """All that were fitted together, if there were several."""
 
     @property
     def parameters(self) -> Parameters:

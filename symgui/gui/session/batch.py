@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
+from itertools import chain, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -17,16 +18,16 @@ from symgui.gui.session import lazy
 from symgui.gui.session.jobs import Job, Jobs
 from symgui.gui.session.models import Models
 from symgui.gui.session.notices import Notices
-from symgui.gui.session.photo_cache import NO_PIXELS, PhotoCache
+from symgui.gui.session.photo_cache import PhotoCache
 from symgui.gui.session.photo_check import PhotoCheck
 from symgui.gui.session.queue import Queue
 from symgui.gui.session.selection import Selection
 from symgui.gui.session.store import Store
 from symgui.gui.wording import listed
-from symgui.project.document import Document, Entry, Face, FaceRef, Verdict
+from symgui.project.document import Document, Face, FaceRef, Verdict
+from symgui.project.people import joint_results, joint_staleness, views_of
 from symgui.project.proposals import needs_search, with_found
 from symgui.project.relinking import Survey
-from symgui.project.staleness import find_staleness, request_for
 from symgui.project.stored_fit import StoredFit
 
 if TYPE_CHECKING:
@@ -61,7 +62,25 @@ class Batch:
     def fit_all(self) -> None:
         """Faces whose fit is up to date are left alone, so a cancelled batch carries on where it stopped."""
         self._models.required()
-        self._check.run(lambda: self._run("Fitting", self._queue.paths, fit=True))
+        self._check.run(lambda: self._fit_listed(self._queue.paths))
+
+    def _fit_listed(self, paths: Sequence[Path]) -> None:
+        """A person's head needs the faces in all their photos, so those are found first."""
+        document = self._store.document
+        unseen = [
+            ref.photo
+            for refs in document.people.values()
+            for ref in refs
+            if needs_search(document, ref.photo)
+        ]
+
+        def fit() -> None:
+            self._run("Fitting", [path for path in paths if path in self._store.document.photos], fit=True)
+
+        if unseen:
+            job: Job = self.search(list(dict.fromkeys(unseen)), lambda: None if job.should_stop() else fit())
+        else:
+            fit()
 
     def rank_by_similarity(self) -> None:
         """Sort the fitted photos by how like the current face their most similar face is."""
@@ -113,22 +132,27 @@ class Batch:
         notes: list[str] = []
 
         def work(job: Job) -> tuple[int, int]:
-            tasks = list(_tasks(document, paths, model, fit, job))
+            tasks, people = _tasks(document, paths, model, fit, job)
+            people = [each for each in people if not any(task.path in self._photos.unsaved for task in each)]
+            total, settings = len(tasks) + sum(map(len, people)), replace(document, photos={})
             processes = (
                 min(max(lazy.core_count() - 1, 2), _MOST_PROCESSES)
-                if len(tasks) >= _FEWEST_FOR_PROCESSES
+                if len(tasks) + len(people) >= _FEWEST_FOR_PROCESSES
                 else 1
             )
-            outcomes = lazy.run_each(
-                lazy.PhotoWork(replace(document, photos={}), fit), tasks, processes, job.should_stop
+            alone = lazy.run_each(
+                lazy.PhotoWork(settings, fit), tasks, processes if tasks else 1, job.should_stop
             )
-            failed = 0
-            job.progress(0, len(tasks), f"0 of {len(tasks)}")
-            for done, outcome in enumerate(outcomes, 1):
-                job.send(outcome)
-                failed += _has_failed(outcome)
-                job.progress(done, len(tasks), f"{done} of {len(tasks)}")
-            return len(tasks), failed
+            jointly = lazy.run_each(
+                lazy.PersonWork(settings), people, min(processes, len(people)), job.should_stop
+            )
+            done = failed = 0
+            job.progress(0, total, f"0 of {total}")
+            for outcomes in chain(zip(alone), map(_by_photo, jointly)):
+                job.send(outcomes)
+                done, failed = done + len(outcomes), failed + sum(map(_has_failed, outcomes))
+                job.progress(done, total, f"{done} of {total}")
+            return total, failed
 
         def ended(counts: tuple[int, int]) -> None:
             total, failed = counts
@@ -141,11 +165,12 @@ class Batch:
             )
             self._notices.warn(listed(notes, " "))
 
-        def land(outcome: Outcome[Task, Done]) -> None:
-            if done := outcome.value:
-                self._check.take(Survey({outcome.item.path: done.seen}))
-                notes.extend(done.found.notes if done.found else ())
-            self._store.record(lambda now: _landed(now, document, outcome))
+        def land(outcomes: Sequence[Outcome[Task, Done]]) -> None:
+            for outcome in outcomes:
+                if done := outcome.value:
+                    self._check.take(Survey({outcome.item.path: done.seen}))
+                    notes.extend(done.found.notes if done.found else ())
+            self._store.record(lambda now: reduce(partial(_landed, document), outcomes, now))
 
         self._store.worked.emit()
         return self._jobs.run(title, work, ended, on_item=land, on_end=on_end, key="batch", of_project=True)
@@ -153,22 +178,35 @@ class Batch:
 
 def _tasks(
     document: Document, paths: Sequence[Path], model: MorphableModel, fit: bool, job: Job
-) -> Iterator[Task]:
-    def is_due(entry: Entry, face: Face) -> bool:
-        if face.outdated or (stored := entry.current_fit(face)) is None:
-            return bool(face.anchors) and not face.outdated
-        result = stored.result
-        stale = find_staleness(result, request_for(document, face, model, NO_PIXELS))
-        return bool(stale) or result.finished_stages < len(document.recipe.stages)
+) -> tuple[list[Task], list[list[Task]]]:
+    """Those of single photos, and those of people: a task for each view."""
 
+    def is_due(views: Sequence[FaceRef]) -> bool:
+        results = joint_results(document, views)
+        finished = results and results[0].finished_stages >= len(document.recipe.stages)
+        return not finished or joint_staleness(document, views, model) is not None
+
+    def task(refs: Sequence[FaceRef]) -> Task:
+        faces = [replace(document.face(ref) or Face(), fit=None, runs=()) for ref in refs]
+        return lazy.Task(refs[0].photo, document.photos[refs[0].photo].stamp, faces)
+
+    tasks, people = [], dict[tuple[FaceRef, ...], None]()
     for path in job.each(paths, "seeing what is left to do"):
         entry = document.photos[path]
         if needs_search(document, path):
-            yield lazy.Task(path, entry.stamp, None)
-        elif fit and (
-            due := [replace(face, fit=None, runs=()) for face in entry.faces if is_due(entry, face)]
-        ):
-            yield lazy.Task(path, entry.stamp, due)
+            tasks.append(lazy.Task(path, entry.stamp, None))
+        elif fit:
+            marked = [FaceRef(path, face.id) for face in entry.faces if face.anchors and not face.outdated]
+            groups = [views_of(document, ref) for ref in marked]
+            people |= {views: None for views in groups if views[1:]}
+            if due := [views[0] for views in groups if not views[1:] and is_due(views)]:
+                tasks.append(task(due))
+    return tasks, [[task([ref]) for ref in views] for views in people if is_due(views)]
+
+
+def _by_photo(person: Outcome[list[Task], list[Done]]) -> list[Outcome[Task, Done]]:
+    values = person.value or repeat(None)
+    return [lazy.Outcome(task, done, person.error) for task, done in zip(person.item, values, strict=False)]
 
 
 def _has_failed(outcome: Outcome[Task, Done]) -> bool:
@@ -181,9 +219,9 @@ def _has_failed(outcome: Outcome[Task, Done]) -> bool:
     )
 
 
-def _landed(document: Document, at_start: Document, outcome: Outcome[Task, Done]) -> Document:
+def _landed(at_start: Document, document: Document, outcome: Outcome[Task, Done]) -> Document:
     path, done = outcome.item.path, outcome.value
-    first = FaceRef(path, at_start.photos[path].faces[0].id)
+    first = FaceRef(path, (outcome.item.faces or at_start.photos[path].faces)[0].id)
     if done is None:
         return document.with_face(first, lambda face: replace(face, failure=outcome.error or ""))
     ids = {face_id: face_id for face_id in done.fits}

@@ -1,11 +1,12 @@
-"""What a batch does to one photo. It runs in worker processes, so it imports no Qt."""
+"""What a batch does to one photo, or one person. It runs in worker processes, so it imports no Qt."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from symgui.analysis.assessment import assess
+from symgui.analysis.head import FittedView, Head
 from symgui.errors import InputError
-from symgui.fitting.pipeline import fit
+from symgui.fitting.pipeline import ViewError, fit_views
 from symgui.fitting.result import FitResult
 from symgui.io.photo.file import read_photo
 from symgui.io.stamp import file_state, stamp_of, stamps_of
@@ -51,25 +52,56 @@ class PhotoWork:
     fit: bool
 
     def __call__(self, task: Task) -> Done:
-        state, stamp = file_state(task.path), stamp_of(task.path)
-        photo, settings = read_photo(task.path), self.settings
-        seen = Observation(stamp, state, task.stamp, same=task.stamp in ("", stamp))
+        seen, photo, settings = _observe(task), read_photo(task.path), self.settings
         if not seen.same:
             return Done(seen, None, {})
-        model = self._model() if self.fit or settings.own_points else None
+        model = _model_of(settings) if self.fit or settings.own_points else None
         found = find_faces(task.path, photo, settings, model, True) if task.faces is None else None
         faces = [face for face in found.faces if face.anchors] if found else task.faces or []
         return Done(
             seen, found, {face.id: self._fit(face, model, photo) for face in faces if self.fit and model}
         )
 
-    def _model(self) -> MorphableModel:
-        return find_model(self.settings.model.source, self.settings.model.digest)
-
     def _fit(self, face: Face, model: MorphableModel, photo: Photo) -> tuple[FitResult, Verdict] | str:
         try:
-            result = fit(request_for(self.settings, face, model, photo))
+            return _fit_together(self.settings, model, [face], [photo])[0]
         except InputError as error:
             return str(error)
-        assessment = assess(model, photo, result)
-        return result, Verdict(float(assessment.l1), assessment.doubts)
+
+
+@dataclass(frozen=True)
+class PersonWork:
+    """One joint fit, of a task for each view with its one face. If any cannot be used, all say why."""
+
+    settings: Document
+
+    def __call__(self, tasks: Sequence[Task]) -> list[Done]:
+        model, seen = _model_of(self.settings), [_observe(task) for task in tasks]
+        faces = [face for task in tasks for face in task.faces or ()]
+        photos = [read_photo(task.path) for task in tasks]
+        if not all(each.same for each in seen):
+            return [Done(each, None, {}) for each in seen]
+        try:
+            fits = _fit_together(self.settings, model, faces, photos)
+        except ViewError as error:
+            raise InputError(f"{tasks[error.view].path.name}: {error}") from error
+        return [Done(each, None, {face.id: fit}) for each, face, fit in zip(seen, faces, fits, strict=True)]
+
+
+def _observe(task: Task) -> Observation:
+    state, stamp = file_state(task.path), stamp_of(task.path)
+    return Observation(stamp, state, task.stamp, same=task.stamp in ("", stamp))
+
+
+def _model_of(settings: Document) -> MorphableModel:
+    return find_model(settings.model.source, settings.model.digest)
+
+
+def _fit_together(
+    settings: Document, model: MorphableModel, faces: Sequence[Face], photos: Sequence[Photo]
+) -> list[tuple[FitResult, Verdict]]:
+    results = fit_views(
+        [request_for(settings, face, model, at) for face, at in zip(faces, photos, strict=True)]
+    )
+    assessments = map(Head(model, list(map(FittedView, photos, results))).assessment, results)
+    return list(zip(results, (Verdict(float(each.l1), each.doubts) for each in assessments), strict=True))

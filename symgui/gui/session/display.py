@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -13,11 +14,14 @@ from symgui.gui.session import lazy
 from symgui.gui.session.fitting import Fitting
 from symgui.gui.session.jobs import Job, Jobs
 from symgui.gui.session.models import Models
+from symgui.gui.session.people import People
 from symgui.gui.session.selection import Selection
-from symgui.project.document import Face, Verdict
+from symgui.gui.session.store import Store
+from symgui.project.document import Face, FaceRef, Verdict
 
 if TYPE_CHECKING:
     from symgui.analysis.assessment import Assessment
+    from symgui.analysis.head import Head
     from symgui.fitting.recipe import Recipe
     from symgui.fitting.result import FitResult, Progress
     from symgui.render.parameters import Parameters
@@ -38,24 +42,30 @@ class Display(QObject):
     jumped = Signal()
     """Something other than the playback has chosen what is shown."""
 
-    def __init__(self, selection: Selection, models: Models, fitting: Fitting, jobs: Jobs) -> None:
+    def __init__(
+        self, store: Store, selection: Selection, people: People, models: Models, fitting: Fitting, jobs: Jobs
+    ) -> None:
         super().__init__()
         self._selection, self._models, self._fitting, self._jobs = selection, models, fitting, jobs
+        self._store, self._people = store, people
         self.result: FitResult | None = None
         """The current face's, or the one given to `show_result`. None if it was made with another model."""
         self.position: int | None = None
         """The index into `history` that is shown. None follows its end."""
+        self.head: Head | None = None
+        """`result` among the views that it was fitted with. None until their photos have been read."""
         self.assessment: Assessment | None = None
         self.texture: Array | None = None
-        """The photo's own albedo over the model's UVs, recovered from `result`."""
+        """The photos' own albedo over the model's UVs, recovered from `head`."""
         self._live: list[Progress] | None = None
         self._preview: Parameters | None = None
         self._guest: FitResult | None = None
         self._own: FitResult | None = None
         self._place: object = None
         self._scene: Scene | None = None
-        self._examined: FitResult | None = None
+        self._examined = False
         selection.face_changed.connect(self._refresh)
+        people.changed.connect(self._refresh)
         models.changed.connect(self._refresh)
         fitting.started.connect(self._begin_fit)
         fitting.changed.connect(lambda: self.follow_fit() if fitting.state == "paused" else None)
@@ -143,7 +153,7 @@ class Display(QObject):
 
     def _begin_fit(self) -> None:
         self._jobs.cancel("examine")
-        self._examined = None
+        self._examined = False
         self._jump(None)
         self.show_result(None)
         self.follow_fit()
@@ -160,10 +170,17 @@ class Display(QObject):
         result = self._guest or own
         if result and model and photo and not result.suits(model, photo):
             result = None
-        if result is self.result and not moved:
+        head, is_same = self._head_with(result), result is self.result and not moved
+        if is_same and head is self.head:
             return
-        self.result, self.assessment, self.texture, self._examined = result, None, None, None
+        self.result, self.head = result, head
+        self.assessment, self.texture, self._examined = None, None, False
         self._jobs.cancel("examine")
+        if is_same:
+            self.assessed.emit()
+            self.textured.emit()
+            self._examine()
+            return
         if moved:
             self._live = self._fitting.history
         if moved or self._live is None:  # The result of the fit on show does not interrupt its playback.
@@ -172,38 +189,56 @@ class Display(QObject):
             signal.emit()
         self._examine()
 
+    def _head_with(self, result: FitResult | None) -> Head | None:
+        """The one in hand if it has the same views, since it holds their texture."""
+        model, people, last = self._models.model, self._people, self.head
+        if result is None or model is None:
+            return None
+        results = people.fitted_with(result)
+        if people.loading and not all(people.photo(ref.photo) for ref in results):
+            return None
+        head = lazy.head_of(model, self._store.document, results, people.photo)
+        if last and last.model is model and [fit[:2] for fit in last.fits] == [fit[:2] for fit in head.fits]:
+            return last
+        return head if result in head.results else None
+
     def _examine(self) -> None:
-        """Work out whatever is missing of `assessment` and `texture`, once no fit needs the processor."""
-        result, model, photo = self.result, self._models.model, self._selection.photo
-        done = self.texture is not None or self._examined is result
-        if not (result and model and photo) or self._fitting.running or done:
+        """Work out `assessment`, `texture` and the other views' verdicts, once no fit needs the processor."""
+        result, head = self.result, self.head
+        if not (result and head) or self._fitting.running or self._examined:
             return
-        self._examined, assessed = result, self.assessment is not None
+        self._examined, views = True, self._people.fitted_with(result)
 
-        def work(job: Job) -> Array:
-            if not assessed:
-                job.send(lazy.assess(model, photo, result))
+        def work(job: Job) -> None:
+            job.send(partial(self._take_assessment, head.assessment(result)))
             job.check()
-            return lazy.recover_texture(model, [lazy.View(photo, result.parameters, result.inputs.excluded)])
+            job.send(partial(self._take_texture, head.texture))
+            for ref, other in job.each(views.items()):
+                if other is not result and other in head.results:
+                    job.send(partial(self._judge, ref, other, head.assessment(other)))
 
-        self._jobs.run("", work, self._take_texture, on_item=self._take_assessment, key="examine")
+        self._jobs.run("", work, on_item=lambda take: take(), key="examine")
 
-    def record_verdict(self) -> None:
-        """Put what is known of `result` on the face, if it is the face's own or has just become so."""
-        if (assessment := self.assessment) is None:
-            return
+    def judge_again(self) -> None:
+        """For when the results on show have become their faces' own."""
+        self._examined = False
+        self._examine()
+
+    def _judge(self, ref: FaceRef, result: FitResult, assessment: Assessment) -> None:
         verdict = Verdict(float(assessment.l1), tuple(assessment.doubts))
 
         def judged(face: Face) -> Face:
-            return replace(face, verdict=verdict) if face.result is self.result else face
+            return replace(face, verdict=verdict) if face.result is result else face
 
-        self._selection.record_face(judged)
-        self.assessed.emit()
+        self._store.record(lambda document: document.with_face(ref, judged))
 
     def _take_assessment(self, assessment: Assessment) -> None:
         self.assessment = assessment
-        self.record_verdict()
+        if self.result and self._selection.face_ref:
+            self._judge(self._selection.face_ref, self.result, assessment)
+        self.assessed.emit()
 
     def _take_texture(self, texture: Array) -> None:
-        self.texture = texture
-        self.textured.emit()
+        if texture is not self.texture:
+            self.texture = texture
+            self.textured.emit()

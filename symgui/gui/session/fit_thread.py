@@ -1,9 +1,9 @@
-"""One fit on a thread of its own, which can be stopped, held and let go a step at a time."""
+"""One fit of a person's views on a thread of its own, which can be stopped, held and let go a step at a time."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QThread, Signal
@@ -22,16 +22,15 @@ class FitThread(QThread):
 
     paused = Signal()
 
-    def __init__(self, request: FitRequest, face: FaceRef, stamp: str) -> None:
+    def __init__(self, requests: Mapping[FaceRef, FitRequest], stamps: Mapping[FaceRef, str]) -> None:
         super().__init__()
         self.setStackSize(STACK_BYTES)
-        self.request, self.face, self.stamp = request, face, stamp
-        resume = request.resume
-        self.history: list[Progress] = (
-            [step for step in resume.earlier.history if step.stage < resume.stage] if resume else []
-        )
-        """Grows as the fit runs."""
-        self.result: FitResult | None = None
+        self.requests, self.stamps = requests, stamps
+        first = next(iter(requests.values()))
+        self.model, resume = first.model, first.resume
+        self.histories = {face: _kept_steps(request) for face, request in requests.items()}
+        """They grow as the fit runs."""
+        self.results: dict[FaceRef, FitResult] = {}
         self.error: Exception | None = None
         self.superseded = False
         self.held = False
@@ -40,9 +39,15 @@ class FitThread(QThread):
         self._hold_at: Callable[[Progress], bool] | None = None
         self._stopping = False
 
+    @property
+    def history(self) -> list[Progress]:
+        """The first view's. All have the same rows."""
+        return next(iter(self.histories.values()))
+
     def run(self) -> None:
         try:
-            self.result = lazy.fit(self.request, self._report, lambda: self._stopping)
+            results = lazy.fit_views(list(self.requests.values()), self._report, lambda: self._stopping)
+            self.results = dict(zip(self.requests, results, strict=True))
         except Exception as error:
             self.error = error
 
@@ -56,12 +61,18 @@ class FitThread(QThread):
         self._stopping = True
         self.go_until(None)
 
-    def _report(self, step: Progress) -> None:
-        if step.stage < self._first_stage:
+    def _report(self, steps: Sequence[Progress]) -> None:
+        if (step := steps[0]).stage < self._first_stage:
             return
-        self.history.append(step)
+        for history, own in zip(self.histories.values(), steps, strict=True):
+            history.append(own)
         with self._gate:
             self.held = not self._stopping and self._hold_at is not None and self._hold_at(step)
             if self.held:
                 self.paused.emit()
             self._gate.wait_for(lambda: not self.held)
+
+
+def _kept_steps(request: FitRequest) -> list[Progress]:
+    resume = request.resume
+    return [step for step in resume.earlier.history if step.stage < resume.stage] if resume else []

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -14,18 +16,21 @@ from symgui.gui.session.detection import Detection
 from symgui.gui.session.fit_thread import FitThread
 from symgui.gui.session.models import Models
 from symgui.gui.session.notices import Notices
+from symgui.gui.session.people import People
 from symgui.gui.session.preferences import Preferences
 from symgui.gui.session.selection import Selection
 from symgui.gui.session.store import Store
 from symgui.gui.timers import Later
-from symgui.project.document import Face, FaceRef
-from symgui.project.staleness import Staleness, find_staleness, request_for
+from symgui.gui.wording import listed
+from symgui.project.document import Document, Face, FaceRef
+from symgui.project.people import joint_results, joint_staleness
+from symgui.project.staleness import Staleness, request_for
 from symgui.project.stored_fit import StoredFit
 from symgui.project.triage import OUTDATED, can_be_fitted
 
 if TYPE_CHECKING:
     from symgui.fitting.request import FitRequest
-    from symgui.fitting.result import Progress
+    from symgui.fitting.result import FitResult, Progress
     from symgui.render.parameters import Parameters
 
 _REFIT_DELAY_MS = 200
@@ -42,12 +47,12 @@ class Fitting(QObject):
     """A fit has ended, well or not, and whatever it reached is in the document."""
 
     def __init__(
-        self, store: Store, selection: Selection, models: Models, detection: Detection, notices: Notices,
-        preferences: Preferences,
+        self, store: Store, selection: Selection, people: People, models: Models, detection: Detection,
+        notices: Notices, preferences: Preferences,
     ) -> None:  # fmt: skip
         super().__init__()
         self._store, self._selection, self._models, self._detection = store, selection, models, detection
-        self._notices, self._preferences = notices, preferences
+        self._people, self._notices, self._preferences = people, notices, preferences
         self.state: Literal["idle", "waiting", "running", "paused"] = "idle"
         """A fit is waiting while its photo, model or anchors are on their way."""
         self.live: bool = preferences.recall("live_refit", True)
@@ -58,21 +63,30 @@ class Fitting(QObject):
         self.recipe = store.document.recipe
         """Of the latest fit."""
         self._awaited: FaceRef | None = None
+        self._last_views: tuple[FaceRef, ...] = ()
         self._refit_timer = Later(self, self._refit, _REFIT_DELAY_MS)
         store.edited.connect(self._refit_soon)
         selection.moved.connect(self._leave_face)
-        for signal in (store.changed, selection.face_changed, models.changed, detection.changed):
+        for signal in (
+            store.changed,
+            selection.face_changed,
+            people.changed,
+            models.changed,
+            detection.changed,
+        ):
             signal.connect(self._catch_up)
 
     @property
     def loading(self) -> bool:
-        """The current photo, its anchors or the model are on their way."""
-        return self._selection.decoding or self._models.loading or self._detection.searching
+        """The person's photos, their anchors or the model are on their way."""
+        reading = self._selection.decoding or self._people.loading
+        return reading or self._models.loading or self._detection.searching
 
     @property
     def history(self) -> list[Progress] | None:
         """So far, with the stages that it kept. None unless the current face is being fitted."""
-        return list(self._run.history) if self._run and self._is_shown(self._run) else None
+        run, face = self._run, self._selection.face_ref
+        return list(run.histories[face]) if run and face and self._is_shown(run) else None
 
     @property
     def running(self) -> bool:
@@ -93,15 +107,32 @@ class Fitting(QObject):
             self._store.document, self._selection.face, self._models.model, self._selection.photo
         )
 
+    def requests(self) -> dict[FaceRef, FitRequest]:
+        """A full fit of the current face, with the others of its person. Raises if a photo is missing."""
+        document, model, people = self._store.document, self._models.model, self._people
+        if model is None or self._selection.photo is None:
+            return {}
+        requests = {}
+        for ref in people.views:
+            if (photo := people.photo(ref.photo)) is None:
+                problem = people.problems.get(ref.photo)
+                raise InputError(
+                    f"{problem}. Leave it out, or use File > Locate Moved Photos."
+                    if problem
+                    else "This person's photos are still being read: try again in a moment."
+                )
+            requests[ref] = request_for(document, document.face(ref) or Face(), model, photo)
+        return requests
+
     @property
     def stale(self) -> Staleness | None:
         """Why the current face's result no longer matches its inputs."""
-        fit = self._selection.face.fit
-        if fit is None or self._selection.entry is None or (request := self.request()) is None:
+        selection, model = self._selection, self._models.model
+        if not (selection.face.fit and selection.entry and selection.photo and model):
             return None
-        if self._selection.entry.current_fit(self._selection.face) is None:
+        if selection.entry.current_fit(selection.face) is None:
             return Staleness(0, "the photo has changed")
-        return find_staleness(fit.result, request)
+        return joint_staleness(self._store.document, self._people.views, model)
 
     @property
     def next_stage(self) -> int:
@@ -118,19 +149,21 @@ class Fitting(QObject):
         start: Parameters | None = None,
         watched: bool = True,
     ) -> None:
-        """Fit the current face, in place of any fit of it that is running. Stages count from 0.
+        """Fit the current face's person, in place of any fit of them that is running. Stages count from 0.
 
         The stages before `from_stage` are reused as far as they are still good. `start` gives edited values
         to begin from. A plain start waits for the photo, the model and the detector if they are still busy.
         """
         if self._selection.path is None:
             return
-        self._selection.recheck_photo()
+        self._recheck()
         if self.loading:
             self._awaited = self._selection.face_ref
             self._set_state("waiting")
+        elif self._turn_to_usable_view():
+            self.start()
         else:
-            self._launch(self._prepare(from_stage, last_stage, start), watched)
+            self._launch(from_stage, last_stage, start, watched)
 
     def update(self) -> None:
         """Run the stages that are stale or missing, or all of them if none is."""
@@ -160,8 +193,8 @@ class Fitting(QObject):
             self._run.go_until(lambda _: True)
             self._set_state("running")
         else:
-            self._selection.recheck_photo()
-            self._launch(self._prepare(self._pending_stage(), None, None), watched=False, paused=True)
+            self._recheck()
+            self._launch(self._pending_stage(), watched=False, paused=True)
 
     def step_stage(self) -> None:
         """Run to the end of the stage in hand, or run the next one."""
@@ -199,34 +232,56 @@ class Fitting(QObject):
     def _pending_stage(self) -> int:
         return self.next_stage % len(self._store.document.recipe.stages)
 
+    def _recheck(self) -> None:
+        self._selection.recheck_photo()
+        self._people.recheck()
+
+    def _turn_to_usable_view(self) -> bool:
+        """One photo with no face in it does not keep the person's others from being fitted."""
+        face = self._selection.face
+        return not (face.left_out or can_be_fitted(face)) and self._people.turn_to_another_view()
+
     def _prepare(
         self, from_stage: int, last_stage: int | None, start: Parameters | None
-    ) -> FitRequest | None:
-        request, earlier = self.request(), self._selection.face.result
-        if request is None:
-            return None
-        stage = min(
-            from_stage, self.next_stage if start is None else earlier.finished_stages if earlier else 0
-        )
-        reusable = earlier and earlier.model_digest == request.model.digest and (stage or start)
-        resume = lazy.Resume(earlier, stage, start) if earlier and reusable else None
-        return replace(request, resume=resume, last_stage=last_stage)
+    ) -> dict[FaceRef, FitRequest]:
+        requests, shown = self.requests(), self._selection.face_ref
+        if shown and self._selection.face.outdated:
+            raise InputError(f"{shown.photo.name}: {OUTDATED}")
+        earlier = dict(zip(requests, joint_results(self._store.document, list(requests)), strict=False))
+        if start and requests and not earlier:
+            raise InputError("The result is of other photos than are fitted now. Press Fit first.")
+        for ref, request in requests.items():
+            resume = None
+            if (result := earlier.get(ref)) and result.model_digest == request.model.digest:
+                stage = min(from_stage, result.finished_stages if start else self.next_stage)
+                own = start if start is None or ref == shown else _start_like(result, stage, start)
+                resume = lazy.Resume(result, stage, own) if stage or start else None
+            requests[ref] = replace(request, resume=resume, last_stage=last_stage)
+        return requests
 
-    def _launch(self, request: FitRequest | None, watched: bool = True, paused: bool = False) -> None:
-        if request is None or self._selection.face_ref is None or self._selection.entry is None:
+    def _launch(
+        self, from_stage: int = 0, last_stage: int | None = None, start: Parameters | None = None,
+        watched: bool = True, paused: bool = False,
+    ) -> None:  # fmt: skip
+        try:
+            requests = self._prepare(from_stage, last_stage, start)
+        except InputError as error:
+            requests = {}
+            self._notices.report(error)
+        if not requests:
             self._set_state("running" if self._run else "idle")
-            return
-        if self._selection.face.outdated:
-            self._set_state("running" if self._run else "idle")
-            self._notices.warn(f"{self._selection.face_ref.photo.name}: {OUTDATED}")
             return
         self._refit_timer.stop()
-        for other in filter(self._is_shown, self._threads):
-            other.superseded = True
-            other.stop()
-        self._run = run = FitThread(request, self._selection.face_ref, self._selection.entry.stamp)
+        for other in self._threads:
+            if not requests.keys().isdisjoint(other.requests):
+                other.superseded = True
+                other.stop()
+        document = self._store.document
+        if watched and not self._selection.face.left_out:
+            self._mention_unusable(document, requests)
+        self._run = run = FitThread(requests, {ref: document.photos[ref.photo].stamp for ref in requests})
         self._threads.append(run)
-        self.recipe = request.inputs.recipe
+        self.recipe = document.recipe
         run.go_until((lambda _: True) if paused else None)
         run.finished.connect(self._collect, Qt.ConnectionType.QueuedConnection)
         run.paused.connect(self._note_pause, Qt.ConnectionType.QueuedConnection)
@@ -234,26 +289,38 @@ class Fitting(QObject):
         self.started.emit(len(run.history), watched)
         run.start()
 
+    def _mention_unusable(self, document: Document, fitted: Container[FaceRef]) -> None:
+        faces = {ref: document.face(ref) or Face() for ref in self._people.members if ref not in fitted}
+        if names := [ref.photo.name for ref, face in faces.items() if not face.left_out]:
+            self._notices.warn(
+                f"The head is fitted without {listed(names)}, for lack of usable anchors. "
+                "Mark or check them in Annotate, or leave the photo out."
+            )
+
     def _is_shown(self, run: FitThread) -> bool:
-        entry = self._selection.entry
-        is_current = (
-            entry is not None and run.face == self._selection.face_ref and run.stamp in ("", entry.stamp)
-        )
-        return is_current and not run.superseded
+        face, entry = self._selection.face_ref, self._selection.entry
+        return bool(face and entry and run.stamps.get(face) in ("", entry.stamp) and not run.superseded)
 
     def _note_pause(self) -> None:
         if self._run and self._run.held and self.state == "running":
             self._set_state("paused")
 
     def _catch_up(self) -> None:
-        if any(run.request.model is not self._models.model for run in self._threads if not run.superseded):
+        if any(run.model is not self._models.model for run in self._threads if not run.superseded):
             self.discard()
         if self.state == "waiting" and not self.loading:
-            self._launch(self._prepare(0, None, None) if self._selection.face.anchors else None)
+            self._set_state("running" if self._run else "idle")
+            if self._turn_to_usable_view():
+                self.start()
+            elif self._selection.face.anchors:
+                self._launch()
+        self._last_views = self._people.views
         self.changed.emit()
 
     def _leave_face(self) -> None:
-        """A running fit goes on, and lands on the face that it is for."""
+        """A running fit goes on, and lands on the faces that it is for. Another view of the head is no move."""
+        if self._last_views[1:] and self._selection.face_ref in self._last_views:
+            return
         self._refit_timer.stop()
         if self.state == "paused" or (self.state == "waiting" and self._awaited != self._selection.face_ref):
             self.stop()
@@ -261,17 +328,17 @@ class Fitting(QObject):
             self._run.go_until(None)  # Nobody would be there to resume a pause that has been asked for.
 
     def _refit_soon(self) -> None:
-        if self.live and (self._selection.face.fit or self._run):
+        if self.live and (self._selection.face.fit or self._run or any(self._people.results.values())):
             self._refit_timer.debounce()
 
     def _collect(self) -> None:
-        for run in [thread for thread in self._threads if thread.result or thread.error]:
+        for run in [thread for thread in self._threads if thread.results or thread.error]:
             run.wait()
             self._threads.remove(run)
-            self.warm = self.warm or run.result is not None
+            self.warm = self.warm or bool(run.results)
             if run is self._run:
                 self._run = None
-                if run.superseded or run.result is None or run.result.stopped:
+                if run.superseded or run.error or any(result.stopped for result in run.results.values()):
                     self.cut_short.emit()
             if not run.superseded:
                 self._land(run)
@@ -280,14 +347,22 @@ class Fitting(QObject):
                 self.finished.emit()
 
     def _land(self, run: FitThread) -> None:
-        def landed(face: Face) -> Face:
-            if run.result and run.result.stages:
-                return replace(face, fit=StoredFit.of(run.result, run.stamp), verdict=None, failure="")
-            return replace(face, failure=str(run.error)) if isinstance(run.error, InputError) else face
+        def fitted(ref: FaceRef, face: Face) -> Face:
+            return replace(
+                face, fit=StoredFit.of(run.results[ref], run.stamps[ref]), verdict=None, failure=""
+            )
 
-        self._store.record(lambda document: document.with_face(run.face, landed))
-        if isinstance(run.error, InputError):
-            self._notices.report(InputError(f"{run.face.photo.name}: {run.error}"))
+        def landed(document: Document) -> Document:
+            for ref in (ref for ref, result in run.results.items() if result.stages):
+                document = document.with_face(ref, partial(fitted, ref))
+            return document
+
+        self._store.record(landed)
+        if isinstance(run.error, lazy.ViewError):
+            ref, failure = list(run.requests)[run.error.view], str(run.error)
+            self._store.record(lambda now: now.with_face(ref, lambda face: replace(face, failure=failure)))
+            advice = ". Correct its anchors, or leave it out." * (len(run.requests) > 1)
+            self._notices.warn(f"{ref.photo.name}: {failure.rstrip('.') if advice else failure}{advice}")
         elif run.error and not isinstance(run.error, Cancelled):
             self._notices.report(run.error)
 
@@ -299,12 +374,24 @@ class Fitting(QObject):
 
     def _overtaken(self) -> bool:
         """The result, or the run that will replace it, is of inputs that have changed since."""
-        run, request = self._run, self.request()
-        if run is None or request is None or not self._is_shown(run):
-            return self.stale is not None
-        return replace(run.request, resume=None, last_stage=None) != request
+        run = self._run
+        if run is None or not self._is_shown(run):
+            has_just_joined = self._selection.face.fit is None and len(self._people.views) > 1
+            return has_just_joined or self.stale is not None
+        try:
+            wanted = self.requests()
+        except InputError:
+            return True
+        begun = {ref: replace(request, resume=None, last_stage=None) for ref, request in run.requests.items()}
+        return bool(wanted) and begun != wanted
 
     def _set_state(self, state: Literal["idle", "waiting", "running", "paused"]) -> None:
         if state != self.state:
             self.state = state
             self.changed.emit()
+
+
+def _start_like(result: FitResult, stage: int, edited: Parameters) -> Parameters:
+    """Where another view began that stage, but with the shape and albedo that were edited."""
+    began = next((step.parameters for step in result.history if step.stage == stage), result.parameters)
+    return replace(began, identity=edited.identity)

@@ -1,4 +1,4 @@
-"""`lazy.fit` is `heavy.fit`, imported at first use, so that the window opens without waiting for it."""
+"""`lazy.Scene` is `heavy.Scene`, imported at first use, so that the window opens without waiting for it."""
 
 from typing import TYPE_CHECKING
 

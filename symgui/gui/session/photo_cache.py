@@ -1,4 +1,4 @@
-"""Decoded photos: the one on show, and its neighbours in the queue."""
+"""Decoded photos: the one on show, the same person's others, and its neighbours in the queue."""
 
 import threading
 from collections.abc import Collection
@@ -6,16 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from symgui.errors import InputError
 from symgui.gui.session import lazy
 from symgui.io.stamp import file_state, stamp_of
 from symgui.photo.photo import Photo
 
 _MOST_PREFETCHED_PIXELS = 25_000_000
-NO_PIXELS = Photo(np.empty((0, 0, 3), np.uint8))
-"""Stands in for a photo where only a fit's inputs are wanted."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +27,8 @@ class PhotoCache:
     def __init__(self) -> None:
         self.unsaved: dict[Path, Photo] = {}
         """Photos that exist only in memory, under made-up paths."""
+        self.pinned: Collection[Path] = ()
+        """Those of the person on show, which are kept too."""
         self._loaded: dict[Path, LoadedPhoto] = {}
         self._decoding: dict[Path, threading.Lock] = {}
 
@@ -45,6 +43,9 @@ class PhotoCache:
         """Decode it if need be, without keeping it."""
         state = file_state(path)
         return self.ready(path) or LoadedPhoto(lazy.read_photo(path), stamp_of(path), state)
+
+    def pixels_of(self, path: Path) -> Photo:
+        return self.read(path).photo
 
     def fetch(self, path: Path) -> LoadedPhoto:
         """Decode and keep it, or wait for the thread that is doing so."""
@@ -61,7 +62,7 @@ class PhotoCache:
 
     def keep_only(self, paths: Collection[Path]) -> None:
         for path in list(self._loaded):
-            if path not in paths:
+            if path not in paths and path not in self.pinned:
                 del self._loaded[path]
         for path, decoding in self._decoding.copy().items():
             if path not in paths and not decoding.locked():

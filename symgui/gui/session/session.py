@@ -18,7 +18,8 @@ from symgui.gui.session.jobs import Jobs
 from symgui.gui.session.kept_runs import KeptRuns
 from symgui.gui.session.models import Models
 from symgui.gui.session.notices import Notices
-from symgui.gui.session.photo_cache import NO_PIXELS, PhotoCache
+from symgui.gui.session.people import People
+from symgui.gui.session.photo_cache import PhotoCache
 from symgui.gui.session.photo_check import PhotoCheck
 from symgui.gui.session.photo_importer import PhotoImporter
 from symgui.gui.session.playback import Playback
@@ -28,7 +29,7 @@ from symgui.gui.session.queue import Queue
 from symgui.gui.session.selection import Selection
 from symgui.gui.session.store import Store
 from symgui.gui.session.ui_state import ViewState
-from symgui.photo.photo import Photo
+from symgui.photo.photo import NO_PIXELS, Photo
 from symgui.project.document import Document, Entry, Face, FaceRef
 from symgui.project.staleness import request_for
 
@@ -58,10 +59,11 @@ class Session(QObject):
         self.models = models = Models(store, jobs, notices)
         self.selection = selection = Selection(store, queue, photos, check, jobs, notices)
         self.detection = detection = Detection(store, selection, models, photos, jobs, notices, preferences)
-        self.fitting = fitting = Fitting(store, selection, models, detection, notices, preferences)
-        self.display = display = Display(selection, models, fitting, jobs)
+        self.people = people = People(store, selection, models, detection, photos, check, jobs, notices)
+        self.fitting = fitting = Fitting(store, selection, people, models, detection, notices, preferences)
+        self.display = display = Display(store, selection, people, models, fitting, jobs)
         self.playback = Playback(display, fitting, self.view, preferences)
-        self.kept_runs = KeptRuns(store, selection, models, fitting, display)
+        self.kept_runs = KeptRuns(store, selection, people, models, fitting, display)
         self.batch = Batch(store, selection, queue, models, photos, check, jobs, notices)
         new_storage = partial(Autosave, home) if home else Storage
         self.project = project = Project(new_storage, store, photos, jobs, notices, preferences)

@@ -50,6 +50,8 @@ class _Face(msgspec.Struct, omit_defaults=True):
     outdated: bool = False
     id: str = ""
     """Format 1 has none. Its faces get their numbers as ids, which are the same at every opening."""
+    person: str = ""
+    left_out: bool = False
 
 
 class _Entry(msgspec.Struct):
@@ -106,7 +108,7 @@ def pack_entry(entry: Entry) -> bytes:
         failure = as_bytes(face.failure).decode()
         return _Face(
             dict(face.anchors), face.checked, face.confidence, face.excluded, dict(face.locked), runs, fit,
-            face.verdict, failure, face.outdated, face.id,
+            face.verdict, failure, face.outdated, face.id, face.person, face.left_out,
         )  # fmt: skip
 
     files = {path.encode(errors="surrogateescape"): stamp for path, stamp in entry.landmark_files.items()}
@@ -133,7 +135,7 @@ def unpack_entry(packed: bytes, stamp: str, find_fit: Callable[[str, str], Store
         return Face(
             face.anchors, face.checked, face.confidence, face.excluded, face.locked, runs,
             stored(face.fit) if face.fit else None, face.verdict, face.failure, face.outdated,
-            face.id or str(number),
+            face.id or str(number), face.person, face.left_out,
         )  # fmt: skip
 
     entry, known = unpack(packed, _Entry), unpack_stamp(stamp)

@@ -10,42 +10,46 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from symgui.analysis.head import FittedView, Head
+from symgui.analysis.head import Head
 from symgui.errors import InputError
-from symgui.fitting.pipeline import fit
+from symgui.fitting.pipeline import fit_views
 from symgui.fitting.request import FitRequest
 from symgui.fitting.result import FitResult
 from symgui.io.atomic import write_atomically
 from symgui.io.stamp import stamp_of
-from symgui.model.morphable import MorphableModel
-from symgui.photo.photo import Photo
 from symgui.results.fit_file import settings_text
 
 
-def command_for(
-    result: FitResult, model: MorphableModel, model_source: str, photo: Photo, photo_path: Path, folder: Path
-) -> str:
-    """Anchors, pairs and weights are too many for a command line.
+def command_for(head: Head, result: FitResult, paths: Sequence[Path], model_source: str, folder: Path) -> str:
+    """For one of the head's results. Anchors, pairs and weights are too many for a command line.
 
-    They go to a file in the photo's own part of `folder`, which is deleted when the photo is removed.
+    They go to a file in that photo's own part of `folder`, which is deleted when the photo is removed.
     """
-    if not (stamp := stamp_of(photo_path)):
-        raise InputError(f"{photo_path}: cannot be read, so no command could fit it")
-    result = _without_needless_restart(result, model, photo)
-    text = settings_text(Head(model, [FittedView(photo, result)]), result, model_source)
+    for path, fit in zip(paths, head.fits, strict=True):
+        if not fit.stamp or stamp_of(path) != fit.stamp:
+            raise InputError(f"{path}: cannot be read as it was fitted, so no command could fit it")
+    view, head = head.results.index(result), _without_needless_restart(head)
+    text = settings_text(head, head.results[view], model_source)
     name = hashlib.sha256(text.encode()).hexdigest()[:10]
-    settings = folder / stamp / f"{name}.json"
+    settings = folder / head.fits[view].stamp / f"{name}.json"
     write_atomically(settings, text)
-    return shell_line([_program(), "fit", str(photo_path), "--like", str(settings), "--out", f"fit-{name}"])
+    photos = [*map(str, paths), *["--together"] * (len(paths) > 1)]
+    return shell_line([_program(), "fit", *photos, "--like", str(settings), "--out", f"fit-{name}"])
 
 
-def _without_needless_restart(result: FitResult, model: MorphableModel, photo: Photo) -> FitResult:
+def _without_needless_restart(head: Head) -> Head:
     """A rerun's starting point describes the face. Unless it was edited, a whole fit ends the same."""
-    if result.restart is None:
-        return result
-    request = FitRequest(model, photo, result.inputs, last_stage=len(result.stages) - 1)
-    same = fit(request).parameters.to_plain() == result.parameters.to_plain()
-    return replace(result, restart=None) if same else result
+    if not any(result.restart for result in head.results):
+        return head
+    last = len(head.results[0].stages) - 1
+    again = fit_views(
+        [FitRequest(head.model, fit.photo, fit.result.inputs, last_stage=last) for fit in head.fits]
+    )
+    if any(
+        a.parameters.to_plain() != b.parameters.to_plain() for a, b in zip(again, head.results, strict=True)
+    ):
+        return head
+    return Head(head.model, [fit._replace(result=replace(fit.result, restart=None)) for fit in head.fits])
 
 
 def shell_line(words: Sequence[str], windows: bool = os.name == "nt") -> str:

@@ -19,11 +19,11 @@ from symgui.gui.panels.runs.compare_dialog import CompareDialog
 from symgui.gui.panels.runs.sweep_dialog import SweepDialog
 from symgui.gui.panels.runs.table import RunTable
 from symgui.gui.session.jobs import Job
+from symgui.gui.session.kept_runs import with_run
 from symgui.gui.session.leftovers import commands_folder
 from symgui.gui.session.session import Session
 from symgui.gui.widgets.controls import in_a_column, in_a_row
-from symgui.project.document import Face, KeptRun
-from symgui.project.stored_fit import StoredFit
+from symgui.project.document import Face, FaceRef, KeptRun
 
 _SYMMETRY_NAMES = ("With symmetry", "Without symmetry")
 
@@ -167,38 +167,39 @@ class RunsPanel(QWidget):
 
     def _try_symmetry(self) -> None:
         session = self._session
-        request, ref, entry = session.fitting.request(), session.face_ref, session.entry
-        if request is None or ref is None or entry is None:
+        requests, ref = session.fitting.requests(), session.face_ref
+        if ref is None or (request := requests.get(ref)) is None:
             return
+        stamps = {view: session.document.photos[view.photo].stamp for view in requests}
         recipes = symmetry_pair(request.inputs.recipe)
         if not request.inputs.pairs or recipes[0] == recipes[1]:
             raise InputError(
                 "Symmetry has nothing to act on: it needs pairs, and a stage that fits the albedo."
             )
 
-        def work(job: Job) -> list[FitResult]:
+        def work(job: Job) -> list[dict[FaceRef, FitResult]]:
             job.progress(0, 2)
             results = []
-            for result in fit_each(request, recipes, job.should_stop):
-                results.append(result)
+            for fitted in fit_each(list(requests.values()), recipes, job.should_stop):
+                results.append(dict(zip(requests, fitted, strict=True)))
                 job.progress(len(results), 2)
             return results
 
-        def show(results: list[FitResult]) -> None:
-            if session.document.face(ref) is None:
+        def show(results: list[dict[FaceRef, FitResult]]) -> None:
+            document, face = session.document, session.document.face(ref)
+            if face is None:
                 return
             named = list(zip(_SYMMETRY_NAMES, results, strict=True))
-
-            def with_runs(face: Face) -> Face:
-                new = (
-                    KeptRun(self._free_name(name, face), StoredFit.of(result, entry.stamp))
-                    for name, result in named
+            unchanged = [
+                at for at in stamps if document.face(at) and document.photos[at.photo].stamp == stamps[at]
+            ]
+            for name, fitted in named:
+                document = with_run(
+                    document, self._free_name(name, face), {at: fitted[at] for at in unchanged}
                 )
-                return replace(face, runs=(*face.runs, *new))
-
-            session.edit("Keep runs", lambda document: document.with_face(ref, with_runs))
+            session.edit("Keep runs", lambda _: document)
             if session.photo is request.photo:
-                self._open_comparison(named)
+                self._open_comparison([(name, fitted[ref]) for name, fitted in named])
 
         session.jobs.run(
             "Fitting with and without symmetry", work, show, key="symmetry pair", of_project=True
@@ -216,9 +217,12 @@ class RunsPanel(QWidget):
 
     def _copy_command(self) -> None:
         session = self._session
-        result, model, photo, path = session.display.result, session.model, session.photo, session.path
-        if not (result and model and photo and path and session.project.home):
+        result, head, path = session.display.result, session.display.head, session.path
+        if not (result and head and path and session.project.home):
             return
+        if len(head.fits) < result.view_count:
+            raise InputError("This fit was made with photos that are not part of it now. Press Fit first.")
+        paths = [ref.photo for ref in session.people.fitted_with(result)]
         source, folder = session.document.model.source, commands_folder(session.project.home)
         stamp = session.document.photos[path].stamp
         session.store.worked.emit()  # The command's file lasts as long as the project has the photo.
@@ -229,7 +233,7 @@ class RunsPanel(QWidget):
             session.say(f"Copied: {command}")
 
         session.jobs.run(
-            "Preparing the command", lambda _: command_for(result, model, source, photo, path, folder), copy
+            "Preparing the command", lambda _: command_for(head, result, paths, source, folder), copy
         )
 
 

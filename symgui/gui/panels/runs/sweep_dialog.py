@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from symgui.analysis.variations import Figures, fit_each, measure
+from symgui.errors import InputError
 from symgui.fitting.recipe_edits import usual_weight, with_weight
 from symgui.fitting.result import FitResult
 from symgui.gui.dialogs.view_files import save_as, save_picture
@@ -28,6 +29,7 @@ from symgui.gui.widgets.term_styles import term_title
 from symgui.io.atomic import write_atomically
 from symgui.io.recipe_file import MAX_WEIGHT
 from symgui.io.spreadsheet import csv_text
+from symgui.project.document import FaceRef
 
 _REACH = 100
 """How many times smaller and larger than the present weight a sweep goes, unless told."""
@@ -97,6 +99,7 @@ class SweepDialog(QDialog):
         session.display.result_changed.connect(self._show)
         session.face_changed.connect(self._close_if_left)
         session.model_changed.connect(self._close_if_left)
+        session.people.changed.connect(self._close_if_left)
         self._offer_stages()
         self.resize(QSize(600, 340).expandedTo(self.minimumSizeHint()))
 
@@ -114,7 +117,7 @@ class SweepDialog(QDialog):
         super().done(outcome)
 
     def _face_in_hand(self) -> tuple[object, ...]:
-        return self._session.photo, self._session.face_ref, self._session.model
+        return self._session.photo, self._session.face_ref, self._session.model, self._session.people.views
 
     def _close_if_left(self) -> None:
         if self._face != self._face_in_hand():
@@ -165,20 +168,30 @@ class SweepDialog(QDialog):
             return
         self.lowest.commit()
         self.highest.commit()
-        request, sweep = self._session.fitting.request(), self._planned()
-        if request is None or not sweep.term or sweep.stage >= len(request.inputs.recipe.stages):
+        try:
+            requests, sweep, ref = self._session.fitting.requests(), self._planned(), self._session.face_ref
+        except InputError as error:
+            self._session.report(error)
+            return
+        if (
+            ref is None
+            or (request := requests.get(ref)) is None
+            or not sweep.term
+            or sweep.stage >= len(request.inputs.recipe.stages)
+        ):
             return
         recipes = [
             with_weight(request.inputs.recipe, sweep.stage, sweep.term, weight) for weight in sweep.weights
         ]
 
         def work(job: Job) -> None:
-            for done, result in enumerate(fit_each(request, recipes, job.should_stop), 1):
-                job.send((result, measure(request.model, request.photo, result)))
+            for done, fitted in enumerate(fit_each(list(requests.values()), recipes, job.should_stop), 1):
+                results = dict(zip(requests, fitted, strict=True))
+                job.send((results, measure(request.model, request.photo, results[ref])))
                 job.progress(done, len(recipes))
 
-        def add(point: tuple[FitResult, Figures]) -> None:
-            sweep.points.append(point)
+        def add(point: tuple[dict[FaceRef, FitResult], Figures]) -> None:
+            sweep.points.append((self._session.people.note_fit(point[0]), point[1]))
             self._show()
 
         self.sweep = sweep

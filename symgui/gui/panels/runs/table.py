@@ -28,7 +28,7 @@ class RunTable(QTreeWidget):
         self.runs: list[KeptRun] = []
         """A row each. The face's own result, if it has one, comes first."""
         self._figures: WeakKeyDictionary[StoredFit, Figures | None] = WeakKeyDictionary()
-        self.setHeaderLabels(["Run", "L1", "Asymmetry"])
+        self.setHeaderLabels(["Run", "L1", "Asymmetry", "Photos"])
         self.headerItem().setToolTip(
             0, "Click a run to see it. Ctrl-click a second to compare them. F2 renames."
         )
@@ -36,6 +36,7 @@ class RunTable(QTreeWidget):
         self.headerItem().setToolTip(
             2, "The albedo's mean difference over the symmetric pairs, as a share of its mean"
         )
+        self.headerItem().setToolTip(3, "How many photos were fitted together")
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -49,6 +50,7 @@ class RunTable(QTreeWidget):
         session.model_changed.connect(self._forget_figures)
         session.photo_changed.connect(self._measure)
         session.display.result_changed.connect(self._follow_display)
+        self.setColumnHidden(3, True)
         self._list()
 
     @property
@@ -74,7 +76,7 @@ class RunTable(QTreeWidget):
                 item = QTreeWidgetItem(self, [run.name])
                 item.setToolTip(0, theme.as_tooltip(run.name))
                 item.setSelected(run in selected)
-                for column in (1, 2):
+                for column in (1, 2, 3):
                     item.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 if row == 0 and face.fit:
                     item.setIcon(0, theme.icon("circle-medium", "accent"))
@@ -140,3 +142,6 @@ class RunTable(QTreeWidget):
                 if (figures := self._figures.get(run.fit)) and (item := self.topLevelItem(row)):
                     item.setText(1, f"{figures.l1:.2f}")
                     item.setText(2, f"{figures.albedo_asymmetry:.1%}")
+                    item.setText(3, str(figures.view_count))
+        measured = filter(None, (self._figures.get(run.fit) for run in self.runs))
+        self.setColumnHidden(3, all(figures.view_count == 1 for figures in measured))

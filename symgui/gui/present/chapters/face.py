@@ -44,7 +44,10 @@ class FaceChapter(Chapter):
         self.head.sway()
         assessment = self.session.display.assessment
         if assessment and assessment.doubts:
-            self.tell("This photo was a hard one", f"The head may not be a good likeness. {_ADVICE}")
+            headline = "These photos were hard ones" if subject.views else "This photo was a hard one"
+            self.tell(headline, f"The head may not be a good likeness. {_ADVICE}")
+        elif subject.views:
+            self.tell(f"{len(subject.views)} photos, one head", "Drag the head to turn it.")
         else:
             self.tell("One photo, a whole head", "Drag the head to turn it.")
 

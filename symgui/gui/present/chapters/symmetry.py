@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from symgui.analysis.head import FittedView, Head
 from symgui.analysis.variations import fit_each
 from symgui.appearance.texture import recover_texture
-from symgui.appearance.view_merge import View
 from symgui.arrays import Array
 from symgui.fitting.recipe_edits import symmetry_pair
 from symgui.fitting.request import FitRequest
@@ -101,7 +101,9 @@ class SymmetryChapter(Chapter):
         self.wipe.name_sides(*("Without", "With")[:: self._order])
         for head in self.heads:
             head.show_look(subject.model, subject.parameters, Bust(ClayToSkin(0.0)))
-        self.tell(_HEADLINE, "Fitting the photo again, this time without symmetry…")
+        self.tell(
+            _HEADLINE, f"Fitting the photo{'s' * bool(subject.views)} again, this time without symmetry…"
+        )
         self.session.jobs.run("", lambda job: _three_skins(subject, job), self._show, key="why symmetry")
 
     def forget(self) -> None:
@@ -133,18 +135,23 @@ class SymmetryChapter(Chapter):
 
 def _three_skins(subject: Subject, job: Job) -> tuple[Skin, Skin, Skin]:
     """With no symmetry at all, with its term in the fit, and with the mirror side in the texture too."""
-    model, photo, result = subject.model, subject.photo, subject.result
-    request = FitRequest(model, photo, result.inputs)
-    recipes = symmetry_pair(result.recipe)
+    model, result = subject.model, subject.result
+    views = subject.views or [FittedView(subject.photo, result)]
+    results, requests = (
+        [view.result for view in views],
+        [FitRequest(model, view.photo, view.result.inputs) for view in views],
+    )
+    # With some of a joint fit's photos missing, both sides are fitted afresh, so that they compare like with like.
+    known = result.recipe if result.view_count == len(views) else None
     with_it, without = (
-        result if recipe == result.recipe else next(fit_each(request, [recipe], job.should_stop))
-        for recipe in recipes
+        results if recipe == known else next(fit_each(requests, [recipe], job.should_stop))
+        for recipe in symmetry_pair(result.recipe)
     )
 
-    def skin(fitted: FitResult, mirror: bool) -> Skin:
-        texture = recover_texture(
-            model, [View(photo, fitted.parameters, result.inputs.excluded)], mirror=mirror
+    def skin(fitted: list[FitResult], mirror: bool) -> Skin:
+        head = Head(model, list(map(FittedView, (view.photo for view in views), fitted)))
+        return Skin.of(
+            model, fitted[results.index(result)], recover_texture(model, head.views, mirror=mirror)
         )
-        return Skin.of(model, fitted, texture)
 
     return skin(without, False), skin(with_it, False), skin(with_it, True)
