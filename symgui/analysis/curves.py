@@ -1,7 +1,7 @@
 """A fit's history, arranged for plots and tables."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
@@ -37,6 +37,11 @@ def stage_rows(history: Sequence[Progress], stage: int | None) -> range:
 def terms_in(history: Sequence[Progress]) -> list[str]:
     """In the order in which they first appear."""
     return list({term: None for step in history for term in step.costs})
+
+
+def by_view(step: Progress) -> Progress:
+    """With its cost split into "View 1", "View 2" and so on, in place of the terms."""
+    return replace(step, costs={f"View {number}": cost for number, cost in enumerate(step.view_costs, 1)})
 
 
 def cost_curve(history: Sequence[Progress], term: str | None = None) -> tuple[Array, Array, Array]:

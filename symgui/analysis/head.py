@@ -18,7 +18,7 @@ from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
 
 SOMEBODY_ELSE = "This photo seems to show somebody else than the others. If it does, leave it out."
-_ANOTHER_IS = "Another of the photos seems to show somebody else, so this head may be a blend of two people."
+ANOTHER_IS = "Another of the photos seems to show somebody else, so this head may be a blend of two people."
 
 
 class FittedView(NamedTuple):
@@ -65,7 +65,7 @@ class Head:
         own = self._assessments[result]
         if alone or not self.strangers.any():
             return own
-        return replace(own, doubts=(SOMEBODY_ELSE if self.strangers[view] else _ANOTHER_IS, *own.doubts))
+        return replace(own, doubts=(SOMEBODY_ELSE if self.strangers[view] else ANOTHER_IS, *own.doubts))
 
     @cached_property
     def _correlations(self) -> Array:

@@ -11,7 +11,7 @@ from symgui.errors import InputError
 
 
 def open_window(
-    paths: Annotated[list[Path] | None, typer.Argument(metavar="[PHOTO|FOLDER|PROJECT]...")] = None,
+    paths: Annotated[list[Path] | None, typer.Argument(metavar="[PHOTO|VIDEO|FOLDER|PROJECT]...")] = None,
 ) -> None:
     """Open the window. The word "open" may be left out."""
     from symgui.gui.display_check import has_display

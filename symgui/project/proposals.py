@@ -14,6 +14,7 @@ from symgui.project.document import Document, Face, FaceRef
 from symgui.project.face_matching import match_faces, separation
 
 if TYPE_CHECKING:
+    from symgui.landmarks.detector.faces import DetectedFace
     from symgui.model.morphable import MorphableModel
 
 NO_FACE = "no face was found. In Annotate, three clicks on the eyes and the mouth place the anchors."
@@ -31,19 +32,23 @@ class Found:
 
 
 def propose_faces(photo: Photo, document: Document, model: MorphableModel | None) -> list[Face]:
-    """Largest first, in the project's scheme. The user's own points are placed through the 3D face."""
+    """Largest first."""
     from symgui.landmarks.detector.faces import detect_faces
 
-    names, own_points = document.scheme_names, dict(document.own_points)
-    faces = []
-    for found in detect_faces(photo):
-        anchors = found.anchors([name for name in names if name in ALL_NAMES])
-        if model and (own := [name for name in names if name in own_points and name not in anchors]):
-            from symgui.annotation.anchor_moves import AnchorFitter
+    return [proposed_face(found, photo, document, model) for found in detect_faces(photo)]
 
-            anchors |= AnchorFitter(model, photo.size, own_points).complete(found.anchors(), own)
-        faces.append(Face(in_order(anchors, names), confidence=float(found.confidence)))
-    return faces
+
+def proposed_face(
+    found: DetectedFace, photo: Photo, document: Document, model: MorphableModel | None
+) -> Face:
+    """In the project's scheme. The user's own points are placed through the 3D face."""
+    names, own_points = document.scheme_names, dict(document.own_points)
+    anchors = found.anchors([name for name in names if name in ALL_NAMES])
+    if model and (own := [name for name in names if name in own_points and name not in anchors]):
+        from symgui.annotation.anchor_moves import AnchorFitter
+
+        anchors |= AnchorFitter(model, photo.size, own_points).complete(found.anchors(), own)
+    return Face(in_order(anchors, names), confidence=float(found.confidence))
 
 
 def needs_search(document: Document, path: Path) -> bool:

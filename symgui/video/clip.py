@@ -1,6 +1,7 @@
 """From a video file to the frames that make one head, and their joint fit."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
@@ -74,8 +75,15 @@ def fit_clip(
     order = sorted(
         range(len(frames)), key=lambda view: np.hypot(*head.results[view].parameters.camera.angles[:2])
     )
-    results = [head.results[view] for view in order]
+    results = [_with_costs_in(order, head.results[view]) for view in order]
     return Clip([frames[view] for view in order], [requests[view] for view in order], results, notes)
+
+
+def _with_costs_in(order: Sequence[int], result: FitResult) -> FitResult:
+    steps = (
+        replace(step, view_costs=tuple(step.view_costs[view] for view in order)) for step in result.history
+    )
+    return replace(result, history=tuple(steps))
 
 
 def read_frames(path: Path, numbers: Collection[int], report: Report = unreported) -> list[Frame]:

@@ -87,7 +87,9 @@ def test_a_slow_fit_is_shown_as_it_runs(qtbot, window, opened, settle, monkeypat
     go_on = threading.Event()
 
     def slow(requests, report, should_stop):
-        return fit_views(requests, lambda steps: (report(steps), steps[0].stage == 0 or go_on.wait(60)), should_stop)
+        return fit_views(
+            requests, lambda steps: (report(steps), steps[0].stage == 0 or go_on.wait(60)), should_stop
+        )
 
     monkeypatch.setattr("symgui.gui.session.heavy.fit_views", slow)
     hurry(opened)

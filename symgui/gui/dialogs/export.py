@@ -11,7 +11,6 @@ from symgui.errors import InputError
 from symgui.fitting.result import FitResult
 from symgui.gui.dialogs.export_choices import ask_several
 from symgui.gui.dialogs.files import ask_save_path, may_replace
-from symgui.results.project_head import read_head
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.io.export.kinds import KINDS, export_targets, files_of, sheet_files
@@ -20,6 +19,7 @@ from symgui.project.document import FaceRef
 from symgui.render.lighting import Light
 from symgui.results.contact_sheet import SheetEntry, project_entries, write_contact_sheet
 from symgui.results.exporting import export
+from symgui.results.project_head import read_head
 
 _MENU = "File/Export"
 _NEUTRAL = "neutral"

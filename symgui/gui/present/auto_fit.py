@@ -28,6 +28,7 @@ class AutoFit(QObject):
             display.textured,
             session.face_changed,
             session.model_changed,
+            session.footage.changed,
             session.fitting.changed,
         ):
             signal.connect(self.look_soon.throttle)

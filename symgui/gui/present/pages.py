@@ -71,7 +71,7 @@ class Pages(QWidget):
         self._camera = session.actions.add(
             "Present",
             "Take a Photo…",
-            "Take a photo with the webcam",
+            "Take photos with the webcam: it guides a turn of the head",
             self.use_webcam,
             icon="webcam",
             group="modes",

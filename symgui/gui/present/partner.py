@@ -10,13 +10,13 @@ from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
-from symgui.results.project_head import read_head
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.io.samples import sample_photos
 from symgui.landmarks.detector.faces import detect_largest_face
 from symgui.project.document import FaceRef
 from symgui.render.parameters import Parameters
+from symgui.results.project_head import read_head
 
 Place = tuple[Path, int]
 """A photo, and which of its faces."""
@@ -84,7 +84,9 @@ class Partner(QObject):
             if result is None or not result.suits(model, photo):
                 raise InputError(f"{place[0].name}: has no fit with this model: show that photo first")
             if face and result.view_count > 1:
-                head = read_head(model, document, session.photos.pixels_of, FaceRef(place[0], face.id), result)
+                head = read_head(
+                    model, document, session.photos.pixels_of, FaceRef(place[0], face.id), result
+                )
             else:
                 head = Head(model, [FittedView(photo, result)])
             return Person(place, result.parameters, head.texture)

@@ -26,6 +26,7 @@ def style_sheet(size: int) -> str:
         QLabel, QPushButton, QComboBox, QMenu {{ font-size: {size}px; }}
         QLabel {{ color: {text}; background: transparent; }}
         QLabel[role="headline"] {{ font-size: {round(1.75 * size)}px; font-weight: 600; }}
+        QLabel[role="order"] {{ font-size: {round(3 * size)}px; font-weight: 600; }}
         QLabel[role="caption"] {{ font-size: {round(1.2 * size)}px; color: {muted}; }}
         QLabel[role="title"] {{ font-size: {round(1.2 * size)}px; font-weight: 600; }}
         QLabel[role="aside"] {{ font-size: {round(0.88 * size)}px; color: {muted}; }}

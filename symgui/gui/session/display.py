@@ -65,7 +65,7 @@ class Display(QObject):
         self._scene: Scene | None = None
         self._examined = False
         selection.face_changed.connect(self._refresh)
-        people.changed.connect(self._refresh)
+        people.changed.connect(lambda: self._refresh() if selection.photo else None)
         models.changed.connect(self._refresh)
         fitting.started.connect(self._begin_fit)
         fitting.changed.connect(lambda: self.follow_fit() if fitting.state == "paused" else None)
@@ -221,6 +221,8 @@ class Display(QObject):
 
     def judge_again(self) -> None:
         """For when the results on show have become their faces' own."""
+        if self.assessment:
+            self._take_assessment(self.assessment)
         self._examined = False
         self._examine()
 

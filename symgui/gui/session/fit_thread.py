@@ -1,4 +1,4 @@
-"""One fit of a person's views on a thread of its own, which can be stopped, held and let go a step at a time."""
+"""One fit of a person's views, on a thread that can be stopped, held and let go a step at a time."""
 
 from __future__ import annotations
 

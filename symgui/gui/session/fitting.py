@@ -318,7 +318,7 @@ class Fitting(QObject):
         self.changed.emit()
 
     def _leave_face(self) -> None:
-        """A running fit goes on, and lands on the faces that it is for. Another view of the head is no move."""
+        """A running fit goes on, and lands on its faces. Another view of the same head changes nothing."""
         if self._last_views[1:] and self._selection.face_ref in self._last_views:
             return
         self._refit_timer.stop()

@@ -6,16 +6,16 @@ from PIL import Image
 from symgui.analysis.identity import identity_vector, similarity
 from symgui.fitting.pipeline import MOST_VIEWS, ViewError, fit_views
 from symgui.fitting.request import FitRequest, Resume
-from symgui.gui.session.batch_work import PhotoWork, Task, find_faces
 from symgui.gui.session.batch_work import PersonWork, PhotoWork, Task, find_faces
-from symgui.results.project_head import head_of
-from symgui.io.landmarks.files import files_beside, read_beside, read_sheet
 from symgui.io.landmarks.formats import LANDMARK_SUFFIXES
 from symgui.io.photo.file import PHOTO_SUFFIXES, list_photos, read_photo, read_photo_size
 from symgui.io.project.file import ProjectFile
+from symgui.io.video_file import VIDEO_SUFFIXES, is_video
 from symgui.linking.reading import files_beside, gather_faces, read_beside, read_sheet
 from symgui.linking.survey import observe, survey
 from symgui.model.pairs import default_pairs
 from symgui.model_store.library import find_model, load_model, reference_to
 from symgui.render.scene import Scene
+from symgui.results.project_head import head_of
 from symgui.runtime.workers import Outcome, core_count, run_each
+from symgui.video.clip import fit_clip

@@ -35,7 +35,7 @@ class KeptRuns:
         self._people, self._fitting, self._display = people, fitting, display
 
     def keep(self, name: str, result: FitResult | None = None) -> None:
-        """Add `result`, or the face's own, to the face's kept runs. Each view of a joint fit keeps its own."""
+        """Add `result`, or the face's own, to the face's kept runs. Each view of a joint fit gets one."""
         if result := result or self._selection.face.result:
             results = self._people.fitted_with(result)
             self._store.edit("Keep run", lambda document: with_run(document, name, results))

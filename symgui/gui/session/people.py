@@ -1,4 +1,4 @@
-"""The person whose face is on show: their other photos, decoded and searched, and the edits that group them."""
+"""The person on show: their other photos, decoded and searched, and the edits that group them."""
 
 from __future__ import annotations
 
@@ -139,8 +139,8 @@ class People(QObject):
     def _mention_groups(self, paths: Sequence[Path]) -> None:
         if crowded := [path.name for path in paths if self._store.document.photos[path].faces[1:]]:
             self._notices.warn(
-                f"There are several faces in {listed(crowded)}. The strip shows which was taken. For another, "
-                "select only that photo, go to the face, and choose Photos > Same Person."
+                f"There are several faces in {listed(crowded)}. The strip shows which was taken. To change "
+                "it, select only that photo, go to the face, and choose Photos > Same Person."
             )
 
     def _follow(self, change: Change | None = None) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from symgui.errors import InputError
 from symgui.gui.session import lazy
+from symgui.gui.session.clip_frames import ClipFile
 from symgui.gui.session.earlier_work import SUFFIX, EarlierWork, find_earlier_work, newest_first, projects_in
 from symgui.gui.session.fitting import Fitting
 from symgui.gui.session.jobs import Job, Jobs
@@ -20,17 +21,20 @@ from symgui.gui.session.project import Project
 from symgui.gui.session.selection import Selection
 from symgui.gui.session.store import Store
 from symgui.io.atomic import atomic_path
+from symgui.io.stamp import stamp_of
 from symgui.photo.photo import Photo
 from symgui.project.document import Document, Entry
 from symgui.project.relinking import Survey
 
-_Found = tuple[list[Path], Survey, list[EarlierWork]]
-"""The photos; what has become of the project's own; other projects with work on them."""
+_Found = tuple[list[Path], list[ClipFile], Survey, list[EarlierWork]]
+"""The photos; the videos; what has become of the project's own photos; other projects with work on them."""
 
 
 class PhotoImporter(QObject):
     found_earlier_work = Signal(list)
     """With the `EarlierWork` on what was just opened that is in other projects, the newest first."""
+    found_clips = Signal(object)
+    """With the `ClipFile`s among what was just opened."""
 
     def __init__(
         self, project: Project, store: Store, selection: Selection, fitting: Fitting, photos: PhotoCache,
@@ -42,7 +46,7 @@ class PhotoImporter(QObject):
         self._pictures = 0
 
     def open(self, paths: Iterable[Path], fit: bool = False) -> None:
-        """Open photos, folders and at most one project, show the first photo, and `fit` it if it has no fit.
+        """Open photos, videos, folders and at most one project, show the first, and `fit` it if need be.
 
         In a window with no work in it, a project of just these photos is taken up where it was left. Any
         other work on them is offered.
@@ -76,29 +80,39 @@ class PhotoImporter(QObject):
 
     def open_pixels(self, photo: Photo, name: str = "Pasted", fit: bool = False, keep: bool = True) -> None:
         """Add a photo that has no file. To `keep` it, it gets one in the app's folder."""
-        self._pictures += 1
-        stem = f"{name} {time.strftime('%Y-%m-%d %H.%M.%S')} ({self._pictures})"
-        home = self._project.home
-        path = (pictures_folder(home) if home else Path()) / f"{stem}.png"
-        if not (home and keep):
+        path = self.new_picture(name)
+        if not (self._project.home and keep):
             self._photos.unsaved[path] = photo
             self._add([path], fit)
             return
-        self._store.worked.emit()  # Nothing else leads back to the picture.
-        self._store.record(lambda document: replace(document, pictures=(*document.pictures, path.name)))
+        self.note_pictures([path])
         self._jobs.run(
             "Keeping the picture",
-            lambda _: _write_png(photo, path),
+            lambda _: write_png(photo, path),
             lambda _: self._add([path], fit),
             writes=True,
         )
+
+    @property
+    def pictures_folder(self) -> Path:
+        return pictures_folder(self._project.home) if self._project.home else Path()
+
+    def new_picture(self, name: str) -> Path:
+        self._pictures += 1
+        return self.pictures_folder / f"{name} {time.strftime('%Y-%m-%d %H.%M.%S')} ({self._pictures}).png"
+
+    def note_pictures(self, paths: Iterable[Path]) -> None:
+        """Before they are written, so that they are deleted once no project has them."""
+        self._store.worked.emit()  # Nothing else leads back to them.
+        names = tuple(dict.fromkeys((*self._store.document.pictures, *(path.name for path in paths))))
+        self._store.record(lambda document: replace(document, pictures=names))
 
     def save_unsaved(self, old: Path, new: Path) -> None:
         """Give a photo that is only in memory a file, and with that a place in the saved project."""
         photo = self._photos.unsaved[old]
 
         def work(_: Job) -> Survey:
-            _write_png(photo, new)
+            write_png(photo, new)
             seen = lazy.observe(new, Entry())
             return Survey({old: seen} if seen else {}, {old: new})
 
@@ -146,22 +160,28 @@ class PhotoImporter(QObject):
         remembered, own = self._project.remembered(), self._project.file_path
 
         def work(job: Job) -> _Found:
-            photos, earlier = self._list(paths, job), []
-            if photos:
+            clips = [
+                ClipFile(path, stamp_of(path)) for path in paths if lazy.is_video(path) and not path.is_dir()
+            ]
+            photos = self._list([path for path in paths if path not in dict(clips)], job)
+            kept = [frame for clip in clips for frame in clip.frames_among(self._kept_pictures())]
+            earlier = []
+            if photos or kept:
                 near = [
                     *projects_in(path.resolve() for path in paths if path.is_dir()),
                     *self._project.untitled(),
                 ]
                 far = [*remembered, *projects_in({photo.parent for photo in photos})]
-                earlier = find_earlier_work(photos, (at for at in newest_first([*near, *far]) if at != own))
+                others = (at for at in newest_first([*near, *far]) if at != own)
+                earlier = find_earlier_work([*photos, *kept], others)
                 fitting = (work for work in earlier if work.project in near and 2 * work.shared > work.size)
                 best = max(fitting, key=lambda work: (work.marked > 0, work.shared), default=None)
                 if may_resume and best:
                     resumed.resume(best.project)
-            return photos, _survey(resumed.latest if resumed.file else document, photos, job), earlier
+            return photos, clips, _survey(resumed.latest if resumed.file else document, photos, job), earlier
 
         def arrived(outcome: _Found) -> None:
-            photos, found, earlier = outcome
+            photos, clips, found, earlier = outcome
             if resuming := resumed.file is not None and self._project.is_blank:
                 self._project.switch_to(resumed)
             if resuming or resumed.file is None:
@@ -172,10 +192,14 @@ class PhotoImporter(QObject):
                 )
             self._add(photos, fit, stay=resuming and self._selection.path in photos)
             self._offer(earlier)
+            self.found_clips.emit(clips)
 
         self._jobs.run(
             "Opening photos", work, arrived, on_end=lambda: self._project.drop_unless_used(resumed)
         )
+
+    def _kept_pictures(self) -> Iterable[Path]:
+        return self.pictures_folder.glob("*.png") if self._project.home else ()
 
     def _offer(self, earlier: list[EarlierWork]) -> None:
         own = self._project.file_path
@@ -213,6 +237,6 @@ def _survey(document: Document, photos: list[Path], job: Job) -> Survey:
     return lazy.survey(document.photos, elsewhere=photos, on_progress=job.progress)
 
 
-def _write_png(photo: Photo, path: Path) -> None:
+def write_png(photo: Photo, path: Path) -> None:
     with atomic_path(path) as scratch:
         lazy.Image.fromarray(photo.pixels).save(scratch, "PNG", compress_level=1)

@@ -14,6 +14,7 @@ from symgui.gui.session.batch import Batch
 from symgui.gui.session.detection import Detection
 from symgui.gui.session.display import Display
 from symgui.gui.session.fitting import Fitting
+from symgui.gui.session.footage import Footage
 from symgui.gui.session.jobs import Jobs
 from symgui.gui.session.kept_runs import KeptRuns
 from symgui.gui.session.models import Models
@@ -68,6 +69,9 @@ class Session(QObject):
         new_storage = partial(Autosave, home) if home else Storage
         self.project = project = Project(new_storage, store, photos, jobs, notices, preferences)
         self.importer = PhotoImporter(project, store, selection, fitting, photos, check, jobs, notices)
+        self.footage = Footage(
+            project, store, selection, models, fitting, self.importer, photos, jobs, notices
+        )
         project.leaving.connect(fitting.close)
         selection.moved.connect(self.view.deselect_anchors)
 

@@ -27,7 +27,7 @@ _WORKSPACE_LOOKS = {
 def add_file_menu(session: Session, window: QWidget, files: Files, menus: Menus) -> None:
     add = partial(session.actions.add, "File")
     add("&New Project", "Put this project away, and start an empty one", session.project.new, key="Ctrl+N")
-    add("&Open…", "Open photos or a project", files.choose_files, key="Ctrl+O", icon="image-plus")
+    add("&Open…", "Open photos, a video or a project", files.choose_files, key="Ctrl+O", icon="image-plus")
     add(
         "Open &Folder…",
         "Open every photo in a folder",

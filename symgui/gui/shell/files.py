@@ -74,11 +74,12 @@ class Files:
 
     def choose_files(self) -> None:
         patterns = " ".join(
-            f"*{suffix} *{suffix.upper()}" for suffix in (*sorted(lazy.PHOTO_SUFFIXES), SUFFIX)
+            f"*{suffix} *{suffix.upper()}"
+            for suffix in (*sorted(lazy.PHOTO_SUFFIXES), *lazy.VIDEO_SUFFIXES, SUFFIX)
         )
         names, _ = QFileDialog.getOpenFileNames(
-            self._window, "Open photos or a project", self._folder(),
-            f"Photos and projects ({patterns});;{_PROJECTS};;All files (*)",
+            self._window, "Open photos, a video or a project", self._folder(),
+            f"Photos, videos and projects ({patterns});;{_PROJECTS};;All files (*)",
             options=QFileDialog.Option.HideNameFilterDetails,
         )  # fmt: skip
         if names:

@@ -25,6 +25,8 @@ def next_step(session: Session) -> Step:
     workspace = session.view.workspace
     if session.models.problem:
         return Step(session.models.problem, "warning")
+    if (clip := session.footage.reading) and workspace != "Present":
+        return Step(f"Choosing the best frames of {clip.name}, and fitting one head to them…")
     if session.path is None:
         return Step("" if workspace == "Present" else "Open a photo or a folder, or try a sample.")
     if session.selection.photo_problem:
@@ -57,7 +59,7 @@ def _while_busy(session: Session) -> Step | None:
     if session.detection.searching:
         return Step("Looking for faces…")
     if fitting.state == "waiting":
-        return Step("Loading the face model…")
+        return Step("Reading this person's photos…" if session.people.loading else "Loading the face model…")
     if fitting.state == "running" and not (step or fitting.warm):
         return Step(
             "Fitting… The first fit after installing also compiles its code, which takes some seconds."
@@ -100,4 +102,7 @@ def _for_researcher(session: Session) -> Step:
         return Step(f"This fit has probably failed. {doubts[0]}", "warning", "\n".join(doubts))
     error = f", L1 {face.verdict.l1:.1f}" if face.verdict else ""
     advice = "Scrub the timeline, change a weight, or go to Present."
-    return Step(f"Fitted in {face.fit.result.seconds:.1f} s{error}. {advice}", "good")
+    count = face.fit.result.view_count
+    alone = " by itself" if session.people.members else ""
+    how = f" {count} photos together" if count > 1 else alone
+    return Step(f"Fitted{how} in {face.fit.result.seconds:.1f} s{error}. {advice}", "good")

@@ -91,7 +91,8 @@ class Kiosk(DropWindow):
     def _advance(self, seconds: float) -> None:
         page, fitting = self.pages.page, self.session.fitting
         showing = page, page.subject, self.session.path
-        self._untouched += seconds
+        has_visitor = self.pages.webcam.has_visitor or self.session.footage.reading
+        self._untouched = 0.0 if has_visitor else self._untouched + seconds
         self._on_show += seconds
         if showing != self._showing or self._untouched < _PATIENCE_SECONDS:
             self._showing, self._on_show = showing, 0.0

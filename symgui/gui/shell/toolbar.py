@@ -47,7 +47,7 @@ class Toolbar(QToolBar):
         for signal in (
             session.fitting.changed, session.face_changed, session.view.changed, session.display.assessed,
             session.display.changed, session.playback.changed,
-            session.detection.changed, session.jobs.changed,
+            session.detection.changed, session.jobs.changed, session.footage.changed,
         ):  # fmt: skip
             signal.connect(self._follow)
         self._follow()

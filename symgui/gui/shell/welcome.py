@@ -112,7 +112,7 @@ class Welcome(QWidget):
         column = QVBoxLayout(target)
         column.setContentsMargins(20, 22, 20, 24)
         column.addWidget(picture)
-        column.addWidget(_label("Drop a photo, a folder or a project here", 1.45), 0, _CENTRE)
+        column.addWidget(_label("Drop a photo, a video, a folder or a project here", 1.45), 0, _CENTRE)
         column.addWidget(_label("or paste a picture. Nothing leaves this computer.", muted=True), 0, _CENTRE)
         column.addSpacing(8)
         column.addLayout(buttons)

@@ -14,6 +14,6 @@ def term_title(term: str) -> str:
 
 
 def term_look(term: str) -> tuple[QColor, Qt.PenStyle]:
-    """When the colours run out they come round again, dashed."""
-    index = [*TERMS, term].index(term)
+    """When the colours run out they come round again, dashed. A view goes by its number."""
+    index = int(term.split()[1]) - 1 if term.startswith("View ") else [*TERMS, term].index(term)
     return theme.series_colour(index), Qt.PenStyle.SolidLine if index < _COLOURS else Qt.PenStyle.DashLine

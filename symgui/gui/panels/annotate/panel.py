@@ -13,6 +13,7 @@ from symgui.gui.anchors.on_view import AnchorsOnView
 from symgui.gui.anchors.state import annotation_of
 from symgui.gui.panels.annotate.prompt import Prompt
 from symgui.gui.panels.annotate.tone import TonePopup
+from symgui.gui.people.strip import ViewStrip
 from symgui.gui.session.session import Session
 from symgui.gui.widgets.controls import choice_box, in_a_column
 from symgui.gui.widgets.photo_view import PhotoView
@@ -56,7 +57,8 @@ class AnnotatePanel(QWidget):
         self.schemes = self._choice("Scheme", _SCHEME_TIP)
         self.faces = self._choice("Face", "Which of the photo's faces is being marked")
         self._bar = self._make_bar()
-        in_a_column(self, self._bar, self.prompt, self.view, grow=self.view)
+        self.strip = ViewStrip(session)
+        in_a_column(self, self.strip, self._bar, self.prompt, self.view, grow=self.view)
         self.setFocusProxy(self.view)
 
         self.schemes.activated.connect(self._scheme_chosen)

@@ -14,6 +14,7 @@ from symgui.gui.pairs.on_view import attach_to_photo
 from symgui.gui.panels.comparison.layers import LAYERS
 from symgui.gui.panels.comparison.render_controller import RenderController
 from symgui.gui.panels.comparison.views import MODES, ComparisonViews
+from symgui.gui.people.strip import ViewStrip
 from symgui.gui.session.session import Session
 from symgui.gui.widgets.controls import in_a_column, in_a_row, menu_button
 from symgui.gui.widgets.remark import Remark
@@ -122,7 +123,8 @@ class ComparisonPanel(QWidget):
         # At the right end, the open menu leaves the face in sight.
         items = *mode_buttons, self.figures, action_button(frame), button
         bar = in_a_row(*items, spacing=1, margins=(4, 2), grow=self.figures)
-        in_a_column(self, bar, self.views, self.doubts, grow=self.views)
+        self.strip = ViewStrip(self._session)
+        in_a_column(self, self.strip, bar, self.views, self.doubts, grow=self.views)
 
     def _choose_mode(self, mode: str, _checked: bool) -> None:
         self.views.set_mode(mode)

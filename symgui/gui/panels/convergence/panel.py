@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
 
-from symgui.analysis.curves import stage_rows, terms_in
+from symgui.analysis.curves import by_view, stage_rows, terms_in
 from symgui.fitting.result import Progress
 from symgui.gui import theme
 from symgui.gui.actions import action_button
@@ -56,6 +56,11 @@ class ConvergencePanel(QWidget):
             icon="file-delimited-outline",
             group="last",
         )
+        self.by_view = session.actions.add(
+            "View", "Cost by View", "Plot each photo's share of a joint fit's cost, in place of each term's",
+            lambda _: self._redraw(), checked=False, icon="account-multiple-outline", group="plots",
+        )  # fmt: skip
+        self._by_view_button = action_button(self.by_view)
         self._pages = QStackedWidget()
         empty = QLabel(
             "Each term's cost appears here as the fit runs.", alignment=Qt.AlignmentFlag.AlignCenter
@@ -86,7 +91,9 @@ class ConvergencePanel(QWidget):
         curves.setMinimumHeight(_LEAST_LINES * self.fontMetrics().height())
         curves.setProperty(PICTURABLE, True)
         curves.setLayout(in_a_row(self._pages, self.legend, spacing=0, grow=self._pages))
-        top = in_a_row(self.tabs, None, self.controls, action_button(self.export), spacing=0)
+        top = in_a_row(
+            self.tabs, None, self._by_view_button, self.controls, action_button(self.export), spacing=0
+        )
         words = in_a_row(self.status, self.stale, self.back, margins=(4, 0), grow=self.status)
         in_a_column(self, top, curves, self.timeline, words, margins=(4, 1), grow=curves)
         self.status.setMinimumHeight(self.stale.sizeHint().height())
@@ -108,6 +115,10 @@ class ConvergencePanel(QWidget):
         history, names = self._display.history, [stage.name for stage in self._display.recipe.stages]
         self.tabs.show_stages(names, self._session.view.stage)
         rows = stage_rows(history, self.tabs.stage)
+        is_joint = bool(history) and len(history[0].view_costs) > 1
+        self.by_view.setEnabled(is_joint)
+        self._by_view_button.setVisible(is_joint)
+        history = list(map(self._as_plotted, history))
         if rows and self.isVisible():
             self.plot.show_history(history, rows, names)
         self._pages.setCurrentIndex(int(bool(rows)))
@@ -116,6 +127,9 @@ class ConvergencePanel(QWidget):
         self.export.setEnabled(bool(history))
         self._show_step()
 
+    def _as_plotted(self, step: Progress) -> Progress:
+        return by_view(step) if self.by_view.isChecked() and step.view_costs[1:] else step
+
     def _show_step(self) -> None:
         display, stage = self._display, self.tabs.stage
         step, row = display.step, self.timeline.row
@@ -123,7 +137,7 @@ class ConvergencePanel(QWidget):
             # The plotted stage is not the shown iteration's, so the key gives that stage's last values.
             rows = stage_rows(display.history, stage)
             step = display.history[rows[-1]] if rows else None
-        self.legend.show_step(step)
+        self.legend.show_step(step and self._as_plotted(step))
         shown = step.stage if step else stage
         self.status.say("  |  ".join(filter(None, (_place(step) if step else "", self._outcome(shown)))))
         self.plot.show_row(

@@ -1,6 +1,7 @@
 """The Images panel: the queue of photos, with its filter and its order."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from symgui.gui.actions import action_button
 from symgui.gui.panels.images.commands import QueueCommands
+from symgui.gui.panels.images.people import PeopleCommands
 from symgui.gui.panels.images.rows import ROW_HEIGHT, QueueModel, RowPainter
 from symgui.gui.panels.images.thumbnails import Thumbnails
 from symgui.gui.session.session import Session
@@ -58,6 +60,10 @@ class ImagesPanel(QWidget):
         self.list = self._make_list(thumbnails)
         self.count = Remark()
         self._commands = QueueCommands(session, self)
+        self._people = PeopleCommands(session, self._selected)
+        self.group = action_button(self._people.join, with_text=True)
+        self.group.setAutoRaise(False)
+        self.group.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._add_actions()
         self._lay_out()
         self.setFocusProxy(self.list)
@@ -68,8 +74,10 @@ class ImagesPanel(QWidget):
         self.status.activated.connect(lambda: self._arrange(status=self.status.currentData()))
         self.order.activated.connect(self._sort)
         self.list.selectionModel().currentRowChanged.connect(self._select)
+        self.list.selectionModel().selectionChanged.connect(self._offer_grouping)
         thumbnails.arrived.connect(self.list.viewport().update)
         session.queue.changed.connect(self._reload)
+        session.people.changed.connect(self._offer_grouping)
         session.photo_changed.connect(self._show_current)
         session.document_changed.connect(self._follow_document)
         self._reload()
@@ -121,7 +129,17 @@ class ImagesPanel(QWidget):
         choosers.addWidget(self.order, 3)
         buttons = map(action_button, (commands.check, commands.detect_all, commands.fit_all))
         footer = in_a_row(self.count, *buttons, spacing=0, grow=self.count)
-        in_a_column(self, self.search, choosers, self.list, footer, spacing=4, margins=(6, 2), grow=self.list)
+        in_a_column(
+            self,
+            self.search,
+            choosers,
+            self.list,
+            self.group,
+            footer,
+            spacing=4,
+            margins=(6, 2),
+            grow=self.list,
+        )
 
     def _arrange(self, status: str | None = None, order: str | None = None) -> None:
         self._session.queue.arrange(status=status, order=order)
@@ -140,11 +158,21 @@ class ImagesPanel(QWidget):
         if self._session.queue.paths:
             self._session.select(self._session.queue.paths[0])
 
-    def _remove(self) -> None:
+    def _selected(self) -> list[Path]:
         spans = self.list.selectionModel().selection().toList()
-        self._session.importer.remove(
-            [path for span in spans for path in self.model.paths[span.top() : span.bottom() + 1]]
-        )
+        return [path for span in spans for path in self.model.paths[span.top() : span.bottom() + 1]]
+
+    def _offer_grouping(self) -> None:
+        """The button comes up for several photos, and separates them if they are one person's."""
+        paths, members = self._selected(), {ref.photo for ref in self._session.people.members}
+        is_one_person = self._people.separate.isEnabled() and members.issuperset(paths)
+        self.group.removeAction(self.group.defaultAction())
+        self.group.setDefaultAction(self._people.separate if is_one_person else self._people.join)
+        self.group.setAccessibleName(self.group.text())
+        self.group.setVisible(len(paths) > 1)
+
+    def _remove(self) -> None:
+        self._session.importer.remove(self._selected())
 
     def _select(self, current: QModelIndex) -> None:
         if current.isValid() and not self._following:
@@ -158,6 +186,7 @@ class ImagesPanel(QWidget):
         self.status.setCurrentIndex(self.status.findData(queue.status))
         self.order.setCurrentIndex(self.order.findData(queue.order))
         self._show_current()
+        self._offer_grouping()
 
     def _show_current(self) -> None:
         row = self._session.queue.row_of(self._session.path)

@@ -57,6 +57,14 @@ class QueueModel(QAbstractListModel):
         similarity = queue.similarities.get(path) if queue.order == "similarity" else None
         return describe(self._session.document.photos[path], similarity)
 
+    def person(self, row: int) -> int | None:
+        """The number, from 1, of the photo's person among those with several photos."""
+        document = self._session.document
+        if not (own := {face.person for face in document.photos[self.paths[row]].faces if face.person}):
+            return None
+        people = (person for person, faces in document.people.items() if faces[1:])
+        return next((number for number, person in enumerate(people, 1) if person in own), None)
+
     def rowCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else len(self.paths)
 
@@ -65,7 +73,8 @@ class QueueModel(QAbstractListModel):
         if role == _Role.DisplayRole:
             return path.name
         if role == _Role.AccessibleTextRole:
-            return f"{path.name}, {self.status(index.row())[1]}"
+            person = self.person(index.row())
+            return f"{path.name}, {self.status(index.row())[1]}{f', person {person}' if person else ''}"
         if role == _Role.ToolTipRole:
             faces = self._session.document.photos[path].faces
             notes = [OUTDATED if face.outdated else face.failure for face in faces if face.status == "failed"]
@@ -97,6 +106,8 @@ class RowPainter(QStyledItemDelegate):
             painter, QRectF(row.left() + 8, row.top() + _GAP, side, side), self._thumbnails.get(path)
         )
 
+        if person := self._model.person(index.row()):
+            _paint_person(painter, row.left() + 8, row.top() + _GAP + side, person)
         look, words = self._model.status(index.row())
         name_box = QRect(row.left() + side + 16, row.top() + _GAP + 2, row.width() - side - 20, side // 2 - 2)
         status_box = name_box.translated(0, side // 2 - 2)
@@ -112,6 +123,14 @@ class RowPainter(QStyledItemDelegate):
                 box, Qt.AlignmentFlag.AlignVCenter, option.fontMetrics.elidedText(text, cut, box.width())
             )
         painter.restore()
+
+
+def _paint_person(painter: QPainter, left: int, bottom: int, number: int) -> None:
+    badge = QRect(left, bottom - 15, 17 + painter.fontMetrics().horizontalAdvance(str(number)), 15)
+    painter.fillRect(badge, theme.colour("accent"))
+    theme.icon("account", "on_accent").paint(painter, QRect(left, badge.top(), 15, 15))
+    painter.setPen(theme.colour("on_accent"))
+    painter.drawText(badge.adjusted(13, 0, 0, 0), Qt.AlignmentFlag.AlignCenter, str(number))
 
 
 def _paint_square(painter: QPainter, box: QRectF, picture: QPixmap | None) -> None:

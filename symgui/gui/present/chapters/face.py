@@ -77,6 +77,8 @@ class FaceChapter(Chapter):
 
         if session.models.problem:
             self.tell("The face model is missing", session.models.problem)
+        elif session.footage.reading:
+            self.tell("Watching the video…", "Its best frames will make one head.")
         elif session.path is None:
             self.tell("Drop a photo here", "It never leaves this computer. Or try a sample:")
         elif session.selection.photo_problem:

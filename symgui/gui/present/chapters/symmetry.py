@@ -141,7 +141,7 @@ def _three_skins(subject: Subject, job: Job) -> tuple[Skin, Skin, Skin]:
         [view.result for view in views],
         [FitRequest(model, view.photo, view.result.inputs) for view in views],
     )
-    # With some of a joint fit's photos missing, both sides are fitted afresh, so that they compare like with like.
+    # With some of a joint fit's photos missing, both are fitted afresh, to compare like with like.
     known = result.recipe if result.view_count == len(views) else None
     with_it, without = (
         results if recipe == known else next(fit_each(requests, [recipe], job.should_stop))
