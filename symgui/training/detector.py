@@ -16,11 +16,11 @@ from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.io.atomic import atomic_path
 from symgui.io.photo.file import read_photo
-from symgui.landmarks.detector.calibration import CALIBRATION_FILE, Calibration, head_axes
+from symgui.landmarks.detector.calibration import CALIBRATION_FILE, RIM, Calibration, head_axes
 from symgui.landmarks.detector.crops import Cropper
 from symgui.landmarks.detector.mesh import MESH_POINTS, mesh_in, steady_mesh, window_around, with_eyes
 from symgui.landmarks.detector.search import search
-from symgui.landmarks.schemes import ALL_NAMES, IBUG68, OFF_SURFACE, WEBMORPH189, mirror_name
+from symgui.landmarks.schemes import ALL_NAMES, IBUG68, OFF_SURFACE, OUTLINE, WEBMORPH189, mirror_name
 from symgui.resources import resource_path
 from symgui.training.london import Person, ibug_from_template, read_people
 
@@ -96,9 +96,13 @@ def learn_calibration(examples: Sequence[Example], mirror: Array) -> Calibration
 
 
 def _in_head_frame(example: Example) -> tuple[Array, Array]:
-    """Dense points and landmarks in face widths. A landmark takes its depth from the mesh around it."""
+    """Dense points and landmarks in face widths. A landmark takes its depth from the mesh around it.
+
+    One on the outline takes the rim's. The cheek just inside is far nearer, which shows once the head turns.
+    """
     mesh = example.dense[:MESH_POINTS]
     nearness = 1 / (cdist(example.landmarks, mesh[:, :2], "sqeuclidean") + 1) ** 3
+    nearness[np.ix_([name in OUTLINE for name in ALL_NAMES], ~np.isin(range(MESH_POINTS), RIM))] = 0
     landmarks = np.column_stack([example.landmarks, nearness @ mesh[:, 2] / nearness.sum(axis=1)])
     origin, to_head = mesh.mean(axis=0), np.linalg.inv(head_axes(mesh))
     return (example.dense - origin) @ to_head, (landmarks - origin) @ to_head

@@ -12,8 +12,8 @@ from symgui.resources import resource_path
 CALIBRATION_FILE = "detector.npz"
 
 _BELOW_NOSE = 2
-_RIM = [127, 234, 93, 132, 58, 172, 136, 150, 149, 176, 148, 152]
-_RIM += [377, 400, 378, 379, 365, 397, 288, 361, 323, 454, 356]
+RIM = [127, 234, 93, 132, 58, 172, 136, 150, 149, 176, 148, 152]
+RIM += [377, 400, 378, 379, 365, 397, 288, 361, 323, 454, 356]
 _MIDDLE_OF_LIDS = {"right": (472, 480), "left": (493, 501)}
 _LIDS = (
     ("eye_top_outer", "eye_top_inner", "upper_lid_1", "upper_lid_2", "upper_lid_3"),
@@ -64,7 +64,7 @@ def _slides_to_silhouette(points: Array, mesh: Array, axes: Array) -> Array:
     x, y, _ = ((points - mesh[_BELOW_NOSE]) @ to_head).T
     outward = np.column_stack([x, 0.8 * np.maximum(y, 0)]) @ _unit(axes[:2, :2])
     outward = _unit(outward)
-    bulge = (cheeks @ outward.T).max(axis=0) - (mesh[_RIM, :2] @ outward.T).max(axis=0)
+    bulge = (cheeks @ outward.T).max(axis=0) - (mesh[RIM, :2] @ outward.T).max(axis=0)
     # The network's cheeks are a little full, so a slight bulge is not believed.
     return outward * np.maximum(0.9 * bulge - 0.02 * np.linalg.norm(axes[0]), 0)[:, None]
 
