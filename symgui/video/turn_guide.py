@@ -89,13 +89,14 @@ class TurnGuide:
         now, asked, pose = look.seen.seconds, self._wanted[0], _pose_at(look.yaw)
         if self._nearest is None or abs(look.yaw - _AIMS[asked]) <= abs(self._nearest.yaw - _AIMS[asked]):
             self._nearest = look
-        if pose is None or pose not in (self._wanted if self._shots else [asked]):
-            self._held = []
+        is_wanted = pose in (self._wanted if self._shots else [asked])
+        if not (is_wanted and self._held and _pose_at(self._held[0].yaw) == pose):
+            self._held, self._struck_at = [], now
             if now - self._asked_at > PATIENCE_SECONDS:
                 self._settle(asked, self._nearest if self._adds_an_angle(self._nearest) else None, now)
+                return
+        if pose is None or not is_wanted:
             return
-        if not self._held or _pose_at(self._held[0].yaw) != pose:
-            self._held, self._struck_at = [], now
         self._held = [*self._held[-_MOST_HELD:], look]
         if now - self._struck_at >= _HOLD_SECONDS[pose]:
             misses = np.abs(np.array([each.yaw for each in self._held]) - _AIMS[pose])

@@ -41,9 +41,13 @@ def soak(folder, actions, seed):
     window.resize(1366, 768)
     window.show()
     hurry(session, 2)
-    session.importer.open(portraits(folder / "photos", 3))
+    session.importer.open(photos := portraits(folder / "photos", 4))
     wait_until(lambda: window.workspaces.built)
-    for work in (session.batch.fit_all, session.store.undo_stack.clear):
+    for work in (
+        lambda: session.people.join(photos[:3]),
+        session.batch.fit_all,
+        session.store.undo_stack.clear,
+    ):
         wait_for_quiet(session)
         work()
     start = users_work(session.document)

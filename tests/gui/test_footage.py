@@ -4,10 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from symgui.gui.present import webcam
+from symgui.photo.photo import Photo
 from symgui.project.people import joint_results
+from symgui.project.proposals import propose_faces
 from tests.clips import write_clip
 from tests.gui.visitors import SHOTS, Camera, sitter
-from tests.gui.work import hurry, jobs_held_part_way, place
+from tests.gui.work import answer, hurry, jobs_held_part_way, place
 
 
 @pytest.fixture
@@ -87,3 +89,15 @@ def test_the_kiosk_guides_a_visitor_and_holds_shots_and_frames_in_memory(
     settle(session)
     assert "frame" in session.path.name and pages.subject.views and not pictures(home)
     assert len(session.photos.unsaved) == 3 + len(pages.subject.views)
+
+
+def test_guided_shots_are_not_saved_and_do_not_hold_up_quitting(
+    window, session, settle, data, home, monkeypatch
+):
+    hurry(session)
+    photos = [Photo(sitter(data, "005", pose)[..., ::-1].copy()) for pose in ("ahead", "left")]
+    session.footage.add_shots([(photo, propose_faces(photo, session.document, None)[0]) for photo in photos])
+    settle(session)
+    asked = answer(monkeypatch, "Cancel")
+    assert session.face.result.view_count == 2 and window.close() and not asked
+    assert not pictures(home) and not session.project.untitled()

@@ -18,6 +18,7 @@ from symgui.gui.panels.runs.sweep_dialog import SweepDialog
 from symgui.gui.people.strip import ViewStrip
 from symgui.landmarks.anchors import Anchor
 from symgui.project.people import joint_results
+from symgui.results import contact_sheet
 from tests.gui.visitors import sitter, write_views
 from tests.gui.work import hurry, weigh
 
@@ -85,9 +86,11 @@ def test_selected_photos_become_one_head_that_is_saved_and_can_be_undone(
     assert all(card.lines[1].startswith("L1 ") for card in strip.cards)
 
     texture = session.display.texture
+    session.display.seek(2)
     QTest.mouseClick(strip.cards[1], _LEFT)
     settle(session)
     assert session.path == photos[1] and session.display.texture is texture
+    assert session.display.step is session.face.result.history[2]
     convergence = window.workspaces.panel("Convergence")
     convergence.by_view.trigger()
     assert list(convergence.legend.step.costs) == ["View 1", "View 2", "View 3"]
@@ -151,6 +154,16 @@ def test_a_joint_fit_pauses_in_every_view_and_reruns_from_edited_values(qtbot, p
     person.fitting.start(1, 1, edited)
     settle(person)
     assert all((each.parameters.identity.albedo == 1).all() for each in results(person)) and results(person)
+
+
+def test_going_to_another_person_ends_a_paused_fit(qtbot, person, settle, photos):
+    settle(person)
+    person.people.separate(photos[:1])
+    person.fitting.step_iteration()
+    qtbot.waitUntil(lambda: person.fitting.state == "paused")
+    person.select(photos[1])
+    qtbot.waitUntil(lambda: person.fitting.state == "idle")
+    assert person.document.photos[photos[0]].faces[0].result.stopped and person.face.fit is None
 
 
 def test_photos_that_change_on_disk(head, settle, photos, strip, data):
@@ -281,3 +294,14 @@ def test_exports_have_the_shared_texture_and_can_be_neutral(head, settle, monkey
     assert np.abs(vertices - scene.neutral).max() < 0.01 < np.abs(vertices - scene.vertices).max()
     assert len(head.display.head.fits) == 3
     assert np.array_equal(cv2.imread(str(next(tmp_path.glob("head*.png"))))[..., ::-1], head.display.texture)
+
+    textures = []
+    monkeypatch.setattr(
+        contact_sheet,
+        "portrait",
+        lambda face, side, yaw: textures.append(face.texture) or face.texture[:side, :side],
+    )
+    monkeypatch.setattr(export, "ask_save_path", lambda *_: tmp_path / "sheet.html")
+    export.contact_sheet_dialog(head, None)
+    settle(head)
+    assert [np.array_equal(texture, head.display.texture) for texture in textures] == [True] * 3

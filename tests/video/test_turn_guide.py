@@ -38,3 +38,8 @@ def test_a_visitor_who_cannot_turn_gets_one_photo(visit):
 def test_a_visitor_who_leaves_is_not_blended_with_the_next(visit):
     asked, shots = visit(("005", "ahead", 3), (None, "", GONE_SECONDS + 1), ("045", "ahead", 3))
     assert asked == ["left", None, "left"] and shots == [("045", "ahead")]
+
+
+def test_a_face_that_keeps_being_lost_is_still_taken(visit):
+    asked, shots = visit(*[("017", "ahead", 1), (None, "", 1)] * 6)
+    assert asked[-1] == "left" and shots == [("017", "ahead")]

@@ -97,6 +97,11 @@ def _export_shown(session: Session, parent: QWidget, key: str | None, light: Lig
     unasked = [file for target in targets for file in files_of(target)[key is not None :]]
     if not targets or not may_replace(unasked):
         return
+    if len(head.fits) < result.view_count:
+        session.warn(
+            f"This head was fitted to {result.view_count} photos, but its skin comes from only "
+            f"{len(head.fits)}: the others are missing, or no longer part of it."
+        )
 
     def work(job: Job) -> list[Path]:
         face = ExportedFace(model, photo, result, path, light=light, joint=head, neutral=neutral)

@@ -99,7 +99,8 @@ class ViewerPanel(QWidget):
         if not self._fitted:
             paint_caption(painter, "Average face, not fitted yet")
         elif look.texture is not None and look.layer in ("lit", "albedo"):
-            paint_caption(painter, "Skin from the photo")
+            count = len(head.fits) if (head := self._session.display.head) else 1
+            paint_caption(painter, f"Skin from {count} photos" if count > 1 else "Skin from the photo")
         if self._fitted and self.arrow.isChecked() and not frame.shot.scene.parameters.light.is_untouched:
             paint_light_arrow(painter, frame)
         paint_key(painter, self.view.rect(), LAYERS[look.layer].key)

@@ -29,7 +29,7 @@ class ViewCard(QAbstractButton):
         self._picture: Picture | None = None
         self._side = card_height(self) - 2 * _GAP
         words = self.fontMetrics().horizontalAdvance("L1 88.8")
-        self.setFixedSize(self._side + words + 3 * _GAP + 1, card_height(self))
+        self.setFixedSize(self._side + words + 4 * _GAP, card_height(self))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.used = QCheckBox(self)
         self.used.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -124,9 +124,8 @@ class Autosave(Storage):
                 return ""
             if self.file is None:
                 first = next(iter(self.latest.photos))
-                self.save_as(
-                    self._new_untitled(first.stem if len(self.latest.photos) == 1 else first.parent.name)
-                )
+                by_folder = len(self.latest.photos) > 1 and first.name not in self.latest.pictures
+                self.save_as(self._new_untitled(first.parent.name if by_folder else first.stem))
                 return ""
             try:
                 self._write(self.file)

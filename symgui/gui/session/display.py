@@ -173,6 +173,7 @@ class Display(QObject):
         head, is_same = self._head_with(result), result is self.result and not moved
         if is_same and head is self.head:
             return
+        another_view = moved and head is not None and head is self.head and self._live is None
         self.result, self.head = result, head
         self.assessment, self.texture, self._examined = None, None, False
         self._jobs.cancel("examine")
@@ -183,7 +184,9 @@ class Display(QObject):
             return
         if moved:
             self._live = self._fitting.history
-        if moved or self._live is None:  # The result of the fit on show does not interrupt its playback.
+        if another_view:  # It has the same rows, so the timeline and the playback keep their place.
+            self._preview = None
+        elif moved or self._live is None:  # The result of the fit on show does not interrupt its playback.
             self._jump(None)
         for signal in (self.result_changed, self.history_changed, self.changed, self.assessed, self.textured):
             signal.emit()

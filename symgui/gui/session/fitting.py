@@ -63,7 +63,7 @@ class Fitting(QObject):
         self.recipe = store.document.recipe
         """Of the latest fit."""
         self._awaited: FaceRef | None = None
-        self._last_views: tuple[FaceRef, ...] = ()
+        self._last_face: FaceRef | None = None
         self._refit_timer = Later(self, self._refit, _REFIT_DELAY_MS)
         store.edited.connect(self._refit_soon)
         selection.moved.connect(self._leave_face)
@@ -308,18 +308,19 @@ class Fitting(QObject):
     def _catch_up(self) -> None:
         if any(run.model is not self._models.model for run in self._threads if not run.superseded):
             self.discard()
-        if self.state == "waiting" and not self.loading:
+        is_awaited = self._awaited in (self._selection.face_ref, *self._people.views)
+        if self.state == "waiting" and is_awaited and not self.loading:
             self._set_state("running" if self._run else "idle")
             if self._turn_to_usable_view():
                 self.start()
             elif self._selection.face.anchors:
                 self._launch()
-        self._last_views = self._people.views
         self.changed.emit()
 
     def _leave_face(self) -> None:
         """A running fit goes on, and lands on its faces. Another view of the same head changes nothing."""
-        if self._last_views[1:] and self._selection.face_ref in self._last_views:
+        left, self._last_face, views = self._last_face, self._selection.face_ref, self._people.views
+        if views[1:] and left in views:
             return
         self._refit_timer.stop()
         if self.state == "paused" or (self.state == "waiting" and self._awaited != self._selection.face_ref):

@@ -108,7 +108,7 @@ class People(QObject):
         self._store.edit("Same person", lambda _: joined)
         if shown not in members:
             self._selection.show_face(chosen[0])
-        self._notices.say(f"These {len(members)} photos now show one person, and are fitted together.")
+        self._notices.say(f"These {len(members)} photos now show one person, and will be fitted together.")
         self._mention_groups([ref.photo for ref in chosen if ref != shown])
 
     def separate(self, paths: Sequence[Path]) -> None:
@@ -130,10 +130,14 @@ class People(QObject):
         )
 
     def turn_to_another_view(self) -> bool:
+        """The most frontal of those that are fitted together. False if there is none."""
         shown = self._selection.face_ref
         others = [ref for ref in people.joint_views(self._store.document, shown) if ref != shown]
         if others:
-            self._selection.show_face(others[0])
+            yaws = {
+                ref: abs(result.parameters.camera.angles[0]) for ref, result in self.results.items() if result
+            }
+            self._selection.show_face(min(others, key=lambda ref: yaws.get(ref, 180)))
         return bool(others)
 
     def _mention_groups(self, paths: Sequence[Path]) -> None:

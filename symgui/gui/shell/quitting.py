@@ -1,5 +1,7 @@
 """Sees that closing the window loses nothing."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
@@ -46,7 +48,11 @@ class Quitting(QObject):
     def _shots_may_go(self) -> bool:
         session = self._session
         photos = session.document.photos
-        shots = [path.stem for path in session.photos.unsaved if path in photos and photos[path].holds_work]
+        faces = [
+            (path, face) for path in session.photos.unsaved if path in photos for face in photos[path].faces
+        ]
+        # The webcam groups its shots by itself, so that is no work of the user's.
+        shots = [path.stem for path, face in faces if replace(face, person="").holds_work]
         text = f"You have worked on {listed(shots)}, which is kept only by File > Save Webcam Photo."
         return not shots or ask("Quit?", text, ["Forget and Quit"]) is not None
 
