@@ -54,7 +54,7 @@ def users_work(document):
         (path, [replace(face, fit=None, verdict=None, failure="") for face in entry.faces])
         for path, entry in document.photos.items()
     ]
-    return photos, replace(document, photos={})
+    return photos, replace(document, photos={}, commands=())
 
 
 class RandomUser:
@@ -114,7 +114,7 @@ class RandomUser:
 
     def _spot(self):
         """A widget and a point on it: half the time by area, so that canvases are hit as well as buttons."""
-        window = self.window
+        window = self.window.kiosk if self.window.isHidden() else self.window
         widget = window.childAt(self.rng.randrange(window.width()), self.rng.randrange(window.height()))
         if widget is None or self.rng.random() < 0.5:
             shown = [
@@ -126,8 +126,8 @@ class RandomUser:
         if isinstance(widget, QMenuBar) or widget.parentWidget() is window:
             widget = window.centralWidget()
         self.last = f"{type(widget).__name__} {widget.accessibleName()}"
-        for title in window.workspaces.titles:
-            panel = window.workspaces.panel(title)
+        for title in self.window.workspaces.titles:
+            panel = self.window.workspaces.panel(title)
             self.visited[title] += panel is widget or panel.isAncestorOf(widget)
         return widget, self._point(widget)
 

@@ -75,6 +75,9 @@ def test_selected_photos_become_one_head_that_is_saved_and_can_be_undone(
     settle(session)
     images, strip = window.workspaces.panel("Images"), window.workspaces.panel("Comparison").strip
     assert not (strip.isVisible() or images.group.isVisible())
+    images.list.clearSelection()
+    session.actions.named("Same Person").trigger()
+    assert "two or more" in session.messages.pop()
     images.list.selectAll()
     QTest.mouseClick(images.group, _LEFT)
     session.actions.named("Fit").trigger()

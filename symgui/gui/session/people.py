@@ -98,7 +98,7 @@ class People(QObject):
         document, shown = self._store.document, self._selection.face_ref
         chosen = [people.face_to_group(document, path, shown) for path in paths]
         joined = people.with_person(document, chosen)
-        members = people.members_of(joined, chosen[0])
+        members = people.members_of(joined, next(iter(chosen), None))
         if not members:
             raise InputError("Select two or more photos in Images first, with Ctrl or Shift.")
         if len(members) > lazy.MOST_VIEWS:
