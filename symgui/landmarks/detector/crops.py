@@ -88,7 +88,9 @@ class Cropper:
 def _brighten(crop: Array) -> Array:
     """Lift the shadows of a crop whose middle is dark. The networks saw few faces like that."""
     edge = round(0.3 * len(crop))
-    dark, bright = np.percentile(crop[edge:-edge:2, edge:-edge:2].mean(axis=2), [40, 98])
+    # Percentiles by sorting, since numpy's own take several times as long on so few values.
+    middle = np.sort(crop[edge:-edge:2, edge:-edge:2] @ np.full(3, 1 / 3, np.float32), axis=None)
+    dark, bright = np.interp([0.4, 0.98], np.linspace(0, 1, len(middle)), middle)
     gain = max(1.0, 0.85 / max(bright, 0.04))
     gamma = np.clip(np.log(0.45) / np.log(np.clip(dark * gain, 0.01, 0.9)), 0.3, 1)
     return cv2.pow(np.minimum(crop * np.float32(gain), 1), float(gamma))

@@ -19,9 +19,8 @@ from symgui.photo.photo import Photo
 
 _LEAST_LOGIT = -2.0
 """Of the mesh, where the user has said that there is a face."""
-_OUTLINE_YAWS = (30.0, 50.0)
-"""Like `MESH_YAWS`, for the jaw, where the mesh gives out sooner."""
-_ON_OUTLINE = np.array([name in OUTLINE for name in ALL_NAMES])
+_FAR_JAW_YAWS = (15.0, 45.0)
+"""Like `MESH_YAWS`, for the far side's silhouette, which the mesh only hints at."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,16 +101,16 @@ def measure(cropper: Cropper, detection: Detection) -> DetectedFace:
     alignment, mesh = detection.alignment, detection.mesh
     if alignment is None:
         alignment, yaw = align_in(cropper, detection.window), 0.0
-    elif (yaw := abs(alignment.angles[0])) > _OUTLINE_YAWS[0]:
+    elif (yaw := abs(alignment.angles[0])) > _FAR_JAW_YAWS[0]:
         alignment = steady_alignment(cropper, alignment)
         yaw = abs(alignment.angles[0])
     points = alignment.points
     if mesh is not None and yaw < MESH_YAWS[1]:
         calibration = shipped_calibration()
         by_mesh = calibration.locate(with_eyes(cropper, steady_mesh(cropper, mesh, calibration.mirror)))
-        weights = np.where(
-            _ON_OUTLINE, np.interp(yaw, _OUTLINE_YAWS, (1, 0)), np.interp(yaw, MESH_YAWS, (1, 0))
-        )
+        far = "left_" if alignment.angles[0] > 0 else "right_"
+        far_jaw = [name in OUTLINE and name.startswith(far) for name in ALL_NAMES]
+        weights = np.where(far_jaw, np.interp(yaw, _FAR_JAW_YAWS, (1, 0)), np.interp(yaw, MESH_YAWS, (1, 0)))
         points = points + weights[:, None] * (by_mesh - points)
     hidden = (alignment.hidden > 0) & (yaw > MESH_YAWS[0])
     return _named(points, detection.confidence, alignment.angles, hidden)
