@@ -285,6 +285,9 @@ def test_runs_sweeps_and_commands_are_of_the_joint_fit(window, head, settle, pho
         each.parameters.to_plain() for each in results(head)
     ]
     assert "parameters" not in json.loads(Path(words[7]).read_text())
+    head.importer.remove(photos[2:])
+    head.project.new()
+    assert not Path(words[7]).exists()
 
 
 def test_exports_have_the_shared_texture_and_can_be_neutral(head, settle, monkeypatch, tmp_path):

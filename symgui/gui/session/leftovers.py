@@ -33,6 +33,11 @@ def delete_leftovers(home: Path, closed: Document, projects: Iterable[Path]) -> 
         needed = _names_and_stamps(projects) if own else set()
         for path in (path for path in own if path.name not in needed):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
+        # The command of a joint fit lies in one photo's folder, but holds the anchors of all.
+        gone = [f'"content":"{stamp}"'.encode() for stamp in closed.commands if stamp not in needed]
+        for path in commands_folder(home).glob("*/*.json") if gone and own else ():
+            if any(map(path.read_bytes().__contains__, gone)):
+                path.unlink()
 
 
 def _names_and_stamps(projects: Iterable[Path]) -> set[str]:

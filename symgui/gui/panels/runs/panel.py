@@ -224,9 +224,9 @@ class RunsPanel(QWidget):
             raise InputError("This fit was made with photos that are not part of it now. Press Fit first.")
         paths = [ref.photo for ref in session.people.fitted_with(result)]
         source, folder = session.document.model.source, commands_folder(session.project.home)
-        stamp = session.document.photos[path].stamp
+        stamps = [view.stamp for view in head.fits]
         session.store.worked.emit()  # The command's file lasts as long as the project has the photo.
-        session.record(lambda now: replace(now, commands=tuple(dict.fromkeys((*now.commands, stamp)))))
+        session.record(lambda now: replace(now, commands=tuple(dict.fromkeys((*now.commands, *stamps)))))
 
         def copy(command: str) -> None:
             QGuiApplication.clipboard().setText(command)
