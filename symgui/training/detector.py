@@ -102,7 +102,7 @@ def _in_head_frame(example: Example) -> tuple[Array, Array]:
     """
     mesh = example.dense[:MESH_POINTS]
     nearness = 1 / (cdist(example.landmarks, mesh[:, :2], "sqeuclidean") + 1) ** 3
-    nearness[np.ix_([name in OUTLINE for name in ALL_NAMES], ~np.isin(range(MESH_POINTS), RIM))] = 0
+    nearness[np.ix_(np.isin(ALL_NAMES, list(OUTLINE)), ~np.isin(range(MESH_POINTS), RIM))] = 0
     landmarks = np.column_stack([example.landmarks, nearness @ mesh[:, 2] / nearness.sum(axis=1)])
     origin, to_head = mesh.mean(axis=0), np.linalg.inv(head_axes(mesh))
     return (example.dense - origin) @ to_head, (landmarks - origin) @ to_head

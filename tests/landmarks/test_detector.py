@@ -126,6 +126,7 @@ def test_hard_side_light_keeps_the_points(data, light):
         read_photo(data / f"yale-b/yaleB01/yaleB01_P00{name}.pgm") for name in ("A+000E+00", light)
     )
     assert error(inner_points(side.pixels), inner_points(front.pixels)) < 0.05
+    assert abs(detect_largest_face(side).angles[0]) < 30
 
 
 @pytest.mark.parametrize(("name", "count"), [("2007_007763.jpg", 7), ("2008_002079.jpg", 6)])

@@ -98,12 +98,12 @@ def read_face(photo: Photo, window: RotatedBox) -> DetectedFace | None:
 
 def measure(cropper: Cropper, detection: Detection) -> DetectedFace:
     """The landmarks pass from the mesh's to the profile network's as the head turns."""
-    alignment, mesh = detection.alignment, detection.mesh
-    if alignment is None:
-        alignment, yaw = align_in(cropper, detection.window), 0.0
-    elif (yaw := abs(alignment.angles[0])) > _FAR_JAW_YAWS[0]:
+    alignment, mesh = detection.alignment or align_in(cropper, detection.window), detection.mesh
+    largest_yaw = detection.largest_yaw
+    if detection.alignment and min(abs(alignment.angles[0]), largest_yaw) > _FAR_JAW_YAWS[0]:
         alignment = steady_alignment(cropper, alignment)
-        yaw = abs(alignment.angles[0])
+    angles = np.clip(alignment.angles, (-largest_yaw, -np.inf, -np.inf), (largest_yaw, np.inf, np.inf))
+    yaw = abs(angles[0]) if detection.alignment else 0.0
     points = alignment.points
     if mesh is not None and yaw < MESH_YAWS[1]:
         calibration = shipped_calibration()
@@ -113,7 +113,7 @@ def measure(cropper: Cropper, detection: Detection) -> DetectedFace:
         weights = np.where(far_jaw, np.interp(yaw, _FAR_JAW_YAWS, (1, 0)), np.interp(yaw, MESH_YAWS, (1, 0)))
         points = points + weights[:, None] * (by_mesh - points)
     hidden = (alignment.hidden > 0) & (yaw > MESH_YAWS[0])
-    return _named(points, detection.confidence, alignment.angles, hidden)
+    return _named(points, detection.confidence, angles, hidden)
 
 
 def _named(points: Array, confidence: float, angles: Array, hidden: Array) -> DetectedFace:

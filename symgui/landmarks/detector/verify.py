@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.landmarks.detector.calibration import head_axes
 from symgui.landmarks.detector.crops import Cropper, RotatedBox
 from symgui.landmarks.detector.mesh import mesh_in, window_around
 from symgui.landmarks.detector.networks import FINDER_SIZE, find_boxes
@@ -32,6 +33,17 @@ class Detection:
         return float(1 / (1 + np.exp(-self.evidence)))
 
     @property
+    def largest_yaw(self) -> float:
+        """Degrees: twice the mesh's, since it reads about 45 on a profile.
+
+        This keeps the profile network from taking a face that is half in shadow for a turned one.
+        """
+        if self.mesh is None:
+            return np.inf
+        x, y, z = head_axes(self.mesh)[0]
+        return 2 * abs(float(np.degrees(np.arctan2(z, np.hypot(x, y)))))
+
+    @property
     def area(self) -> RotatedBox:
         return replace(self.window, side=self.span)
 
@@ -50,9 +62,11 @@ def verify(cropper: Cropper, window: RotatedBox, side_on: RotatedBox | None = No
     if alignment is None or abs(alignment.angles[0]) < MESH_YAWS[0]:
         return by_mesh
     turned = verify_alignment(cropper, alignment)
-    if turned and by_mesh and turned.evidence > 0:
-        return replace(turned, mesh=by_mesh.mesh, evidence=max(turned.evidence, by_mesh.evidence))
-    return by_mesh or turned
+    if turned is None or by_mesh is None or turned.evidence < 0:
+        return by_mesh or turned
+    if by_mesh.largest_yaw < MESH_YAWS[0]:  # They contradict each other.
+        return max(by_mesh, turned, key=lambda face: face.evidence)
+    return replace(turned, mesh=by_mesh.mesh, evidence=max(turned.evidence, by_mesh.evidence))
 
 
 def verify_alignment(cropper: Cropper, alignment: Alignment) -> Detection | None:
