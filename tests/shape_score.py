@@ -82,3 +82,9 @@ def shape_distance(model: MorphableModel, first: Array, second: Array) -> float:
     """The mean distance between two shapes' vertices over the face's skin, after a similarity alignment."""
     face = model.face_mask & (model.parts == Part.SKIN)
     return float(lengths(align(first[face], second[face]).apply(first[face]) - second[face]).mean())
+
+
+def lid_gaps(model: MorphableModel, vertices: Array) -> Array:
+    """(2,) millimetres between the lids of the right and the left eye."""
+    heights = model.anchor_points(IBUG68).of(vertices)[:, 1]
+    return (heights[[[37, 38], [43, 44]]] - heights[[[41, 40], [47, 46]]]).mean(axis=1)

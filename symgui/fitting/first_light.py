@@ -23,7 +23,8 @@ _FEWEST_SAMPLES = 30
 def first_light(scene: Scene, observed: Observations, search: bool) -> Light:
     """The light that best explains the photo's brightness, given the scene's shape and albedo."""
     light, colour = scene.parameters.light, scene.parameters.colour
-    chosen = sample_vertices(scene.model, None)[::2]
+    chosen = sample_vertices(scene.model, None)
+    chosen = chosen[np.arange(len(chosen)) % 4 < 2]  # Every other pair.
     chosen = chosen[scene.sees(chosen) & (scene.facing[chosen] > 0.3) & observed.usable(scene.pixels[chosen])]
     if len(chosen) < _FEWEST_SAMPLES:
         return light

@@ -37,6 +37,7 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     linear_light: bool = False
     clipping: bool = False
     light_search: bool = False
+    detector_noise: bool = False
 
 
 OPTION_DESCRIPTIONS = {
@@ -44,6 +45,7 @@ OPTION_DESCRIPTIONS = {
     "linear_light": "Add up light in physical units, then apply the camera's response curve.",
     "clipping": "Treat a saturated pixel as a bound, not as a value.",
     "light_search": "Try lights from all directions before refining the best.",
+    "detector_noise": "Beside the pixels, trust the detected anchors of a turned face less.",
 }
 
 

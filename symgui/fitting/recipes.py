@@ -49,22 +49,25 @@ _PAPER = Recipe(
 
 _CAMERA = (*POSE, "nearness")
 _REAL_LIGHT = (*_LIGHT, "gamma")
-_GEOMETRY_PRIORS = {"shape_prior": 1.0, "shape_symmetry": 80.0, "expression_prior": 1.0, "camera_prior": 1.0}
+_GEOMETRY_PRIORS = {"shape_prior": 2.0, "shape_symmetry": 80.0, "expression_prior": 1.0, "camera_prior": 5.0}
 
 _DEFAULT = Recipe(
     name="default",
-    options=Options(cast_shadows=True, linear_light=True, clipping=True, light_search=True),
+    options=Options(
+        cast_shadows=True, linear_light=True, clipping=True, light_search=True, detector_noise=True
+    ),
     losses={**ROBUST_LOSSES, "outline": "cauchy"},
     stages=(
         Stage(name="Pose", free=POSE, weights={"anchors": 40.0, "camera_prior": 1.0}, iterations=15),
         Stage(
             name="Shape",
-            free=(*_CAMERA, "expression", "shape"),
+            free=(*POSE, "expression", "shape"),
             weights={
-                "anchors": 40.0,
+                "anchors": 20.0,
                 "texture_edges": 10.0,
                 "contour_edges": 10.0,
                 "outline": 60.0,
+                "openings": 2.0,
                 **_GEOMETRY_PRIORS,
             },
             shape_fraction=0.5,
@@ -83,6 +86,7 @@ _DEFAULT = Recipe(
             weights={
                 "pixels": 1000.0,
                 "anchors": 40.0,
+                "openings": 2.0,
                 "contour_edges": 60.0,
                 "outline": 200.0,
                 "symmetry": 20.0,
@@ -98,13 +102,14 @@ _DEFAULT = Recipe(
             weights={
                 "pixels": 1200.0,
                 "anchors": 40.0,
+                "openings": 2.0,
                 "contour_edges": 30.0,
                 "outline": 200.0,
                 "symmetry": 20.0,
                 "highlights": 1.0,
                 "shape_symmetry": 80.0,
-                "region_shape_tie": 3.0,
-                "region_albedo_tie": 1.0,
+                "region_shape_tie": 6.0,
+                "region_albedo_tie": 0.4,
             },
             iterations=2,
             regions=True,

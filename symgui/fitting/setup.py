@@ -46,6 +46,7 @@ def observe(request: FitRequest) -> tuple[Observations, Parameters]:
         focal=photo.focal,
         losses={TERMS[name]: loss for name, loss in inputs.recipe.losses.items()},
         clipping=options.clipping,
+        detector_noise=options.detector_noise,
     )
     start = with_options(Parameters.mean(model, camera), options)
     return observed, start.with_blocks({"contrast": np.zeros(1)}) if observed.grey else start

@@ -14,7 +14,7 @@ from symgui.render.scene import Scene
 from symgui.terms.losses import cauchy_weights
 from symgui.terms.observations import Observations
 from symgui.terms.projection import offset_residuals
-from symgui.terms.space import ParameterLayout
+from symgui.terms.space import ALBEDO, ParameterLayout
 from symgui.terms.term import Residuals, Term
 
 _ORIGIN_NOISE = {"placed": 1.0, "detected": 1.3, "followed": 4.0}
@@ -27,6 +27,9 @@ _UNSEEN = 2.5
 """For a detected point outside the photo or on an excluded part of it, which can only be a guess."""
 _ACROSS_OUTLINE, _ALONG_OUTLINE = 2.0, 6.0
 """How many times noisier other points are."""
+_BIAS_YAWS, _INNER_BIAS, _OUTLINE_BIAS = (10.0, 30.0), (1.0, 3.0), (1.0, 1.5)
+"""Degrees, and factors on detected points' noise where the pixels are fitted too. The points were read from
+those pixels, and they err together: at a yaw of 40, whole features lie 1 to 5 mm off the same way."""
 _FEWEST_COUNTED = 30
 """The mean is taken over at least this many anchors, or five points would outweigh the prior."""
 _OUTLIER = 3.5
@@ -47,8 +50,14 @@ class AnchorTerm(Term):
         self._track = space.track(self._sites.points)
         noise = [_ORIGIN_NOISE[anchor.origin] * vagueness(name) for name, anchor in observed.anchors.items()]
         self._noise = np.array(noise) * observed.scale
+        detected = np.array([anchor.origin == "detected" for anchor in observed.anchors.values()])
+        if observed.detector_noise and space.frees(*ALBEDO):
+            yaw = abs(space.scene.parameters.camera.angles[0])
+            inner, outline = (np.interp(yaw, _BIAS_YAWS, factors) for factors in (_INNER_BIAS, _OUTLINE_BIAS))
+            self._noise[detected] *= np.where([name in OUTLINE for name in self.names], outline, inner)[
+                detected
+            ]
         if observed.pyramid:
-            detected = np.array([anchor.origin == "detected" for anchor in observed.anchors.values()])
             self._noise[detected & ~observed.usable(self.targets)] *= _UNSEEN
 
     def bind(self, scene: Scene) -> bool:

@@ -25,4 +25,5 @@ TERMS: dict[str, type[Term]] = {
     "shape_symmetry": _term("shape_symmetry:ShapeSymmetryTerm"),
     "region_shape_tie": _term("coefficient_priors:RegionShapeTie"),
     "region_albedo_tie": _term("coefficient_priors:RegionAlbedoTie"),
+    "openings": _term("openings:OpeningTerm"),
 }

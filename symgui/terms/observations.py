@@ -27,6 +27,7 @@ class Observations:
     losses: dict[type, str] = field(default_factory=dict)
     """The recipe's, by the class of each term."""
     clipping: bool = False
+    detector_noise: bool = False
 
     @property
     def colours(self) -> Level:

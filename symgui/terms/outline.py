@@ -11,7 +11,7 @@ from symgui.terms.contour_edges import occluding_contour
 from symgui.terms.edges import Correspondences, EdgeTerm
 
 _POINTS = 80
-_YAWS = (30.0, 65.0)
+_YAWS = (12.0, 32.0)
 """Degrees over which the term fades in. From the front, the outline is that of hair, ears and neck."""
 _ABOVE_BROWS, _BEHIND_CHIN = 12.0, 20.0
 """Millimetres, past which hair and collars are too common."""

@@ -31,8 +31,8 @@ _NOISE_PER_ERROR = 0.6
 
 _GREY = np.full(3, 3**-0.5)
 _COLOUR_AXES = np.array([[_GREY, (1, 0, -1)], [_GREY, np.array([1, -2, 1]) / 3**0.5]], np.float32)
-"""Each sample compares its brightness, and by turns one of two hues. On average that is the sum of squares
-over red, green and blue, with two thirds of the rows."""
+"""Each sample compares its brightness, and each pair by turns one of two hues. On average that is the sum of
+squares over red, green and blue, with two thirds of the rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +100,7 @@ class PixelTerm(Term):
         fade = np.interp(facing[self._rows], _GRAZING, (0, 1))
         scales = np.sqrt(fade / (3 * len(sample_vertices(scene.model, None)))) / self._noise
         # Hues count in a grey photo too, or a tint would pass every sample off as an outlier for free.
-        self._axes = np.asfortranarray(_COLOUR_AXES[self._rows % 2] * scales[:, None, None], np.float32)
+        self._axes = np.asfortranarray(_COLOUR_AXES[self._rows // 2 % 2] * scales[:, None, None], np.float32)
         return True
 
     def _forward(self, parameters: Parameters) -> _ForwardPass:

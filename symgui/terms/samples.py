@@ -19,7 +19,10 @@ _LEAST_SHARE = 0.25
 
 @once_per_model
 def sample_vertices(model: MorphableModel, region: int | None) -> Array:
-    """Spread over all of the face that some view shows, and denser on its features."""
+    """Spread over all of the face that some view shows, and denser on its features.
+
+    On a symmetric mesh each is followed by its partner, so that a photo and its mirror image are read alike.
+    """
     if region is not None:
         everywhere = sample_vertices(model, None)
         return everywhere[model.regions[everywhere, region] > _LEAST_SHARE]
@@ -27,13 +30,17 @@ def sample_vertices(model: MorphableModel, region: int | None) -> Array:
     for angles in ((0, 0, 0), (-35, -15, 0), (35, -15, 0)):
         scene = Scene(model, Parameters.mean(model, Camera.framing(model.shape.mean, (512, 512), angles)))
         seen |= scene.visible & (scene.facing > 0.3)
-    candidates = np.flatnonzero(
-        (seen | seen[model.mirror]) & model.face_mask & (model.parts != Part.MOUTH_INSIDE)
-    )
+    mean = model.shape.mean
+    shown = (seen | seen[model.mirror]) & model.face_mask & (model.parts != Part.MOUTH_INSIDE)
+    if not np.allclose(mean[model.mirror] * (-1, 1, 1), mean, atol=0.01):
+        return _spread(model, np.flatnonzero(shown), SAMPLE_COUNT)
+    left = _spread(model, np.flatnonzero(shown & (mean[:, 0] > mean[model.mirror, 0])), SAMPLE_COUNT // 2)
+    return np.column_stack([left, model.mirror[left]]).ravel()
+
+
+def _spread(model: MorphableModel, candidates: Array, count: int) -> Array:
     importance = 2 - model.regions[candidates, REGIONS.index("rest")]
-    return np.sort(
-        candidates[farthest_point_sampling(model.shape.mean[candidates], SAMPLE_COUNT, importance)]
-    )
+    return np.sort(candidates[farthest_point_sampling(model.shape.mean[candidates], count, importance)])
 
 
 @once_per_model

@@ -1,0 +1,54 @@
+"""The fitted head is the person's, whichever way the photo is turned and whatever the face does."""
+
+import cv2
+import numpy as np
+import pytest
+
+from symgui.fitting.pipeline import fit
+from symgui.fitting.recipes import RECIPES
+from symgui.fitting.request import FitRequest
+from symgui.io.photo.file import read_photo
+from symgui.landmarks.anchors import anchor_points
+from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.landmarks.schemes import IBUG68
+from symgui.photo.photo import Photo
+from symgui.render.scene import Scene
+from symgui.terms.samples import sample_vertices
+from tests.shape_score import lid_gaps, shape_distance
+
+
+def fitted(model, photo, recipe=RECIPES["default"]):
+    request = FitRequest.of(model, photo, detect_largest_face(photo).anchors(), recipe)
+    return Scene(model, fit(request).parameters)
+
+
+@pytest.fixture(scope="module")
+def sitter(data):
+    return read_photo(data / "london/neutral/004_03.jpg")
+
+
+@pytest.mark.parametrize("region", [None, 0, 3])
+def test_each_sample_is_followed_by_its_partner(model, region):
+    left, right = sample_vertices(model, region).reshape(-1, 2).T
+    assert np.array_equal(model.mirror[left], right)
+
+
+def test_a_mirror_image_gives_the_mirrored_head(model, sitter):
+    image = fitted(model, Photo(np.ascontiguousarray(sitter.pixels[:, ::-1]))).vertices
+    assert shape_distance(model, fitted(model, sitter).vertices, image[model.mirror] * (-1, 1, 1)) < 0.25
+
+
+def test_shut_eyes_are_a_blink_and_open_eyes_stay_open(model, data, sitter):
+    shut = fitted(model, read_photo(data / "scan/yaw+00_A+000E+15.png"))
+    assert lid_gaps(model, shut.vertices).max() < 1.5
+    assert lid_gaps(model, shut.neutral).min() > 6
+    assert lid_gaps(model, fitted(model, sitter).vertices).min() > 6
+
+
+def test_a_moustache_is_not_an_open_mouth(model, sitter):
+    points = anchor_points(detect_largest_face(sitter).anchors(), IBUG68)
+    corners = points[[48, 31, 33, 35, 54, 62]] + [(-12, 8), (-10, 18), (0, 12), (10, 18), (12, 8), (0, -8)]
+    painted = cv2.fillPoly(sitter.pixels.copy(), [np.int32(corners)], (35, 25, 22))
+    vertices = fitted(model, Photo(cv2.GaussianBlur(painted, (0, 0), 1.5))).vertices
+    upper, lower = model.anchor_points(["upper_lip_bottom", "lower_lip_top"]).of(vertices)[:, 1]
+    assert upper - lower < 1
