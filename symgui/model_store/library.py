@@ -81,6 +81,16 @@ def find_model(
     raise InputError(cause)
 
 
+def is_superseded(digest: str) -> bool:
+    """Whether it is that of an earlier built-in model."""
+    return store.released_file(digest).exists()
+
+
+def succeeds(model: MorphableModel, digest: str) -> bool:
+    """Whether `model` is the built-in one, and `digest` an earlier one's. They all have the same mesh."""
+    return is_superseded(digest) and model.digest == load_model().digest
+
+
 def import_template() -> MorphableModel:
     with _lock:
         return _shipped(store.released_file(store.TEMPLATE))

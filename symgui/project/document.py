@@ -211,6 +211,14 @@ class Document:
         picks = aside.pop(model.digest, VertexPicks(None, {}))
         return replace(self, model=model, pairs=picks.pairs, own_points=picks.own_points, set_aside=aside)
 
+    def on_same_mesh(self, model: ModelRecord) -> Document:
+        """Picks stay. Locks on the person's coefficients go, as the components are others."""
+        document = replace(self, model=model)
+        for path, entry in self.photos.items():
+            if any(face.locked for face in entry.faces):
+                document = document.with_faces(path, map(_without_person_locks, entry.faces))
+        return document
+
     def face(self, ref: FaceRef | None) -> Face | None:
         entry = self.photos.get(ref.photo) if ref else None
         return next((face for face in entry.faces if face.id == ref.id), None) if ref and entry else None
@@ -221,3 +229,8 @@ class Document:
             return self
         faces = self.photos[ref.photo].faces
         return self.with_faces(ref.photo, (change(face) if face.id == ref.id else face for face in faces))
+
+
+def _without_person_locks(face: Face) -> Face:
+    locked = {lock: value for lock, value in face.locked.items() if lock[0] not in ("shape", "albedo")}
+    return replace(face, locked=locked)

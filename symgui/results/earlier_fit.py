@@ -9,7 +9,7 @@ from symgui.errors import InputError
 from symgui.fitting.inputs import FitInputs
 from symgui.fitting.request import FitRequest
 from symgui.model.morphable import MorphableModel
-from symgui.model_store.library import find_model
+from symgui.model_store.library import find_model, succeeds
 from symgui.model_store.places import remembered_place
 from symgui.photo.photo import Photo
 from symgui.render.parameters import BLOCKS, Parameters
@@ -58,7 +58,10 @@ class EarlierFit:
             sizes = "{} x {}, and not {} x {}".format(*size or (0, 0), *photo.size)
             raise InputError(f"{self._path}: is a fit of a photo of another size, {sizes}")
         if not self._is_own_model:
-            return FitRequest.of(self._model, photo, view.anchors, record.recipe, excluded=view.excluded)
+            request = FitRequest.of(self._model, photo, view.anchors, record.recipe, excluded=view.excluded)
+            if succeeds(self._model, record.model.hash):
+                return request.with_inputs(pairs=record.pairs, own_points=record.own_points)
+            return request
         locked = {(block, index): value for block, index, value in view.locked}
         inputs = FitInputs(
             view.anchors, record.recipe, record.pairs, record.own_points, view.excluded, locked

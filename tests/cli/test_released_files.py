@@ -50,10 +50,29 @@ def test_a_fit_opens_whole_draws_and_repeats(tmp_path, name, model):
     run("fit", sample_portrait(), "--like", fit, "--out", tmp_path, *option)
     again = json.loads((tmp_path / "portrait/fit.json").read_text())
     assert again["model"]["hash"] == stored["model"]["hash"]
-    for key in ("anchors", "recipe", "pairs", "own_points", "excluded", "locked", "restart"):
-        assert again[key] == (upgraded_recipe(stored[key]) if key == "recipe" else stored[key])
+    for key in ("anchors", "pairs", "own_points", "excluded", "locked", "restart"):
+        assert again[key] == stored[key]
+    recipe = upgraded_recipe(stored["recipe"])
+    assert again["recipe"] == {**recipe, "options": {**recipe["options"], "detector_noise": False}}
     # Another processor rounds otherwise, and the fit then ends a little way off.
     assert again["l1"] == pytest.approx(stored["l1"], rel=0.05)
+
+
+def test_a_fit_moves_to_the_new_model_with_its_pairs(tmp_path):
+    stored = json.loads((RELEASED / "built-in.json").read_text())
+    run(
+        "fit",
+        sample_portrait(),
+        "--like",
+        RELEASED / "built-in.json",
+        "--model",
+        "built-in",
+        "--out",
+        tmp_path,
+    )
+    again = json.loads((tmp_path / "portrait/fit.json").read_text())
+    assert again["model"]["hash"] == symgui.load_model().digest != stored["model"]["hash"]
+    assert (again["pairs"], again["own_points"]) == (stored["pairs"], stored["own_points"])
 
 
 def test_a_project_opens_whole_on_its_own_model():

@@ -14,7 +14,7 @@ from symgui.io.video_file import VIDEO_SUFFIXES, is_video
 from symgui.linking.reading import files_beside, gather_faces, read_beside, read_sheet
 from symgui.linking.survey import observe, survey
 from symgui.model.pairs import default_pairs
-from symgui.model_store.library import find_model, load_model, reference_to
+from symgui.model_store.library import find_model, is_superseded, load_model, reference_to, succeeds
 from symgui.render.scene import Scene
 from symgui.results.project_head import head_of
 from symgui.runtime.workers import Outcome, core_count, run_each

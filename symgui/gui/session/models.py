@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from symgui.errors import InputError
+from symgui.fitting.recipe import Recipe
 from symgui.gui.session import lazy
 from symgui.gui.session.jobs import Job, Jobs
 from symgui.gui.session.notices import Notices
 from symgui.gui.session.store import Store
-from symgui.project.document import ModelRecord
+from symgui.project.document import Document, ModelRecord
 
 if TYPE_CHECKING:
     from symgui.model.morphable import MorphableModel
@@ -53,7 +56,13 @@ class Models(QObject):
             raise InputError(self.problem or "The face model is still loading: try again in a moment.")
         return self.model
 
-    def use(self, name_or_path: str | Path) -> None:
+    @property
+    def superseded(self) -> bool:
+        return self.model is not None and lazy.is_superseded(self.model.digest)
+
+    def use(
+        self, name_or_path: str | Path, recipe: Recipe | None = None, then: Callable[[], object] | None = None
+    ) -> None:
         """Load a model in the background, and switch the project to it as an undoable edit. Anchors stay."""
         source = lazy.reference_to(name_or_path)
 
@@ -61,10 +70,16 @@ class Models(QObject):
             earlier = self._store.document.model.digest
             self._jobs.cancel("model")
             self.model, self.problem, record = model, "", ModelRecord(source, model.digest)
-            self._store.edit(f"Use model {model.name}", lambda document: document.with_model(record))
+            move = Document.on_same_mesh if lazy.succeeds(model, earlier) else Document.with_model
+            self._store.edit(
+                f"Use model {model.name}",
+                lambda document: replace(move(document, record), recipe=recipe or document.recipe),
+            )
             self.changed.emit()
             aside = _SET_ASIDE if earlier in self._store.document.set_aside else ""
             self._notices.say(f"Now using the model {model.name}.{aside}")
+            if then:
+                then()
 
         title = f"Opening the model {Path(source).name}"
         self._jobs.run(

@@ -11,6 +11,7 @@ from symgui.gui.shell.dialogs import ErrorDialog
 from symgui.gui.shell.drop_window import DropWindow
 from symgui.gui.shell.earlier_work_bar import EarlierWorkBar
 from symgui.gui.shell.menus import Menus
+from symgui.gui.shell.newer_model_bar import NewerModelBar
 from symgui.gui.shell.quitting import Quitting
 from symgui.gui.shell.status_bar import StatusBar
 from symgui.gui.shell.style import Style
@@ -45,6 +46,10 @@ class MainWindow(DropWindow):
         self.earlier_work = EarlierWorkBar(session)
         self.addToolBar(self.earlier_work)
         self.earlier_work.hide()
+        self.addToolBarBreak()
+        self.newer_model = NewerModelBar(session)
+        self.addToolBar(self.newer_model)
+        self.newer_model.hide()
         self._quitting = Quitting(session, self, self.files)
         self.setStatusBar(StatusBar(session))
         self.error_dialog: ErrorDialog | None = None
