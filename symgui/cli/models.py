@@ -85,7 +85,7 @@ def build(
         str,
         typer.Option(
             metavar="IDS",
-            help="Built-in: London people to leave out, as 001,010, or held-out for every ninth.",
+            help="Built-in: London people to leave out, as 001,010, or held-out for the test people.",
         ),
     ] = "",
 ) -> None:
@@ -142,7 +142,7 @@ def _build_own(meshes: Path, out: Path | None, name: str | None, replacing: bool
 def _rebuild_built_in(data: Path, out: Path | None, leave_out: str, replacing: bool) -> None:
     from symgui.model_store.store import built_in_file
     from symgui.training.built_in import build_built_in_model
-    from symgui.training.london import read_people
+    from symgui.training.london import TEST_PEOPLE
 
     if leave_out and out is None:
         raise InputError("--leave-out needs --out, so that the shipped model is not replaced by a lesser one")
@@ -154,11 +154,7 @@ def _rebuild_built_in(data: Path, out: Path | None, leave_out: str, replacing: b
     london = data / "london"
     if not (london / "neutral").is_dir():
         raise InputError(f"{london}: the London set's neutral/ folder is not there; say where with --data")
-    ids = (
-        [person.name for person in read_people(london) if person.held_out]
-        if leave_out == "held-out"
-        else leave_out.replace(",", " ").split()
-    )
+    ids = list(TEST_PEOPLE) if leave_out == "held-out" else leave_out.replace(",", " ").split()
     out = out or built_in_file()
     with progress_bar() as report:
         model = build_built_in_model(data, out, ids, report, replace=replacing)

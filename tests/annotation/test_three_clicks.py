@@ -80,8 +80,8 @@ def test_a_profile_takes_an_eye_the_nose_and_the_mouth(model, yaw, with_photo):
 
 
 @pytest.mark.parametrize("yaw", [88, -80])
-def test_the_points_that_a_profile_shows_place_the_rest(model, yaw):
+def test_the_points_that_a_profile_shows_place_the_rest(fixed_model, yaw):
     names = ("right_eye_outer", "right_nose_wing", "nose_tip", "right_mouth_corner", "upper_lip_top", "chin")
-    face, clicked = seen_from(model, yaw, names)
-    fitter = AnchorFitter(model, face.photo.size, {})
+    face, clicked = seen_from(fixed_model, yaw, names)
+    fitter = AnchorFitter(fixed_model, face.photo.size, {})
     assert_side_on(fitter, face, fitter.complete(clicked, IBUG68))

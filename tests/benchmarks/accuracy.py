@@ -26,7 +26,7 @@ from symgui.render.colour import DISPLAY_GAMMA, LUMINANCE, decode, encode, to_by
 from symgui.render.picture import render
 from symgui.runtime.workers import core_count, run_each
 from symgui.training.built_in import build_built_in_model
-from symgui.training.london import landmark_error, read_people
+from symgui.training.london import TEST_PEOPLE, landmark_error, read_people
 from tests.benchmarks.kept import kept_file
 from tests.rendered import degrees_between, pose_error, rendered_face
 
@@ -60,6 +60,18 @@ def model_without(people):
     return path
 
 
+def held_out_model():
+    return model_without([person for person in read_people(DATA / "london") if person.name in TEST_PEOPLE])
+
+
+def with_fixed(recipe, block):
+    stages = [
+        msgspec.structs.replace(stage, free=tuple(name for name in stage.free if name != block))
+        for stage in recipe.stages
+    ]
+    return msgspec.structs.replace(recipe, stages=tuple(stages))
+
+
 def _london_fit(model, cast, from_template, person):
     pixels = symgui.read_photo(person.photo).pixels
     photo = symgui.Photo(to_bytes(encode(decode(pixels / 255, DISPLAY_GAMMA) * cast, DISPLAY_GAMMA)))
@@ -70,7 +82,7 @@ def _london_fit(model, cast, from_template, person):
 
 def london(options):
     people = [person for person in read_people(DATA / "london") if person.held_out]
-    model = model_without(people)
+    model = options.model or held_out_model()
     table = Table(
         "Anchors", "Photos", "Mean L1", "Landmark error", title="12 London people left out of the model"
     )
@@ -170,10 +182,7 @@ def ablations():
             yield f"no {option}", msgspec.structs.replace(default, options=options)
     yield "no robust loss", msgspec.structs.replace(default, losses=RECIPES["paper"].losses)
     for block in ("expression", "nearness", "gamma"):
-        stages = [
-            msgspec.structs.replace(s, free=tuple(b for b in s.free if b != block)) for s in default.stages
-        ]
-        yield f"{block} fixed", msgspec.structs.replace(default, stages=tuple(stages))
+        yield f"{block} fixed", with_fixed(default, block)
     for term in ("symmetry", "shape_symmetry", "light_prior"):
         yield f"no {term}", default.without_term(term)
     late = default.without_term("anchors").stages[3:]
@@ -237,6 +246,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", choices=sets)
     parser.add_argument("--sheet", type=Path, default=cache_folder() / "contact-sheet.png")
+    parser.add_argument("--model", help="for `london`: one that has not seen the test people")
     options = parser.parse_args()
     for name in options.sets:
         sets[name](options)

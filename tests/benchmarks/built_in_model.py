@@ -18,7 +18,7 @@ from symgui.io.photo.file import read_photo
 from symgui.model_store.store import built_in_file
 from symgui.training.built_in import build_built_in_model
 from symgui.training.london import pupil_distance, read_people
-from tests.benchmarks.shape_accuracy import DATA
+from tests.benchmarks.accuracy import DATA
 
 BROWS_TO_CHIN = [71, 73, 80, 82, 133, 131, 129, 127, 125]
 

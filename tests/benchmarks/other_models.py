@@ -23,23 +23,20 @@ from rich.table import Table
 from trimesh.remesh import subdivide
 
 from symgui.api.fitter import fit_photo
-from symgui.fitting.recipes import RECIPES
 from symgui.io.models.formats import read_raw
 from symgui.io.models.raw import RawModel
-from symgui.landmarks.anchors import anchor_points
-from symgui.landmarks.detector.faces import detect_largest_face
 from symgui.landmarks.schemes import IBUG68
 from symgui.model.pca import Pca
 from symgui.model_import.complete import complete
 from symgui.model_store.library import load_model
-from symgui.render.scene import Scene
 from symgui.training.built_in import build_built_in_model
 from symgui.training.london import read_people
-from tests.benchmarks.shape_accuracy import DATA, fitted, real_scan
+from tests.benchmarks.accuracy import DATA
+from tests.benchmarks.known_heads import SURREY, fitted_by_eos, real_scan
+from tests.benchmarks.shape_accuracy import fitted
 from tests.model_files import write_basel_mat
 from tests.shape_score import scan_error
 
-SURREY = DATA / "models" / "surrey" / "sfm_shape_3448.bin"
 BASEL_VERTICES, BASEL_COMPONENTS = 53_490, 199
 
 
@@ -100,37 +97,12 @@ def on_london():
 
 
 def on_the_scan():
-    surrey, (scan, photos), recipe = load_model(SURREY), real_scan(), RECIPES["default"]
-    errors = [
-        scan_error(scan, surrey, Scene(surrey, fitted(surrey, recipe, photo)).vertices) for photo in photos
-    ]
+    surrey, (scan, photos) = load_model(SURREY), real_scan()
+    errors = [scan_error(scan, surrey, fitted(surrey, photo).vertices) for photo in photos]
     yield "Surrey on the scan: mean; worst view", f"{np.mean(errors):.2f} mm; {max(errors):.2f} mm", "1.63 mm"
     yield "  its mean face, by the same scorer", f"{scan_error(scan, surrey, surrey.shape.mean):.2f} mm", ""
     errors = [scan_error(scan, surrey, fitted_by_eos(photo)) for photo in photos]
     yield "  eos, from the same anchors, by the same scorer", f"{np.mean(errors):.2f} mm", ""
-
-
-def fitted_by_eos(photo):
-    import eos
-
-    def beside(name):
-        return str(SURREY.with_name(name))
-
-    plain = eos.morphablemodel.load_model(str(SURREY))
-    expressions = eos.morphablemodel.load_blendshapes(beside("expression_blendshapes_3448.bin"))
-    points = anchor_points(detect_largest_face(photo).anchors(IBUG68))
-    mesh, *_ = eos.fitting.fit_shape_and_pose(
-        eos.morphablemodel.MorphableModel(
-            plain.get_shape_model(), expressions, eos.morphablemodel.PcaModel()
-        ),
-        [eos.core.Landmark(str(number), point) for number, point in enumerate(points.tolist(), start=1)],
-        eos.core.LandmarkMapper(beside("ibug_to_sfm.txt")),
-        *photo.size,
-        eos.morphablemodel.load_edge_topology(beside("sfm_3448_edge_topology.json")),
-        eos.fitting.ContourLandmarks.load(beside("ibug_to_sfm.txt")),
-        eos.fitting.ModelContour.load(beside("sfm_model_contours.json")),
-    )
-    return np.array(mesh.vertices)
 
 
 def write_basel_sized(path):

@@ -1,139 +1,219 @@
-"""How true the fitted 3D shape is: python -m tests.benchmarks.shape_accuracy scan ict poses
+"""How true the fitted 3D shape is: python -m tests.benchmarks.shape_accuracy SET...
 
-The stand-in heads are random ICT-FaceKit shapes in the skin of the held-out London people, rendered as the
-scan's views are. Seed 0 is for development and seed 1 for reporting.
+The model is one that has seen nothing of the test people. It is built first, unless `--model` names one.
+`heads` needs the `bench` extra, for eos.
 """
 
 import argparse
-import json
-import os
-import pickle
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import cv2
+import msgspec
 import numpy as np
 from rich import print
 from rich.table import Table
 
+import symgui
 from symgui.appearance.view_merge import View, recover_albedo
-from symgui.fitting.pipeline import fit
+from symgui.fitting.pipeline import fit_views
+from symgui.fitting.recipes import RECIPES
 from symgui.fitting.request import FitRequest
-from symgui.io.atomic import write_atomically
-from symgui.io.photo.file import read_photo
-from symgui.io.recipe_file import load_recipe
+from symgui.io.folders import cache_folder
 from symgui.landmarks.detector.faces import detect_largest_face
-from symgui.model_store.library import load_model
-from symgui.photo.photo import Photo
 from symgui.render.camera import Camera
 from symgui.render.colour import DISPLAY_GAMMA, ColourTransform
 from symgui.render.lighting import Light
-from symgui.render.parameters import Parameters
-from symgui.render.picture import paint
+from symgui.render.picture import LAYERS, paint
 from symgui.render.scene import Scene
-from symgui.training.london import read_people
-from tests.benchmarks.accuracy import model_without
-from tests.benchmarks.kept import kept_file
-from tests.shape_score import SCORED_ANCHORS, Scan, read_scan, scan_error, shape_distance
+from symgui.training.calibration.crowd import photos_of
+from symgui.training.london import TEST_PEOPLE, read_people
+from tests.benchmarks import known_heads
+from tests.benchmarks.accuracy import DATA, detected, held_out_model, with_fixed
+from tests.profile_score import PROFILE_SIDES, profile_error, read_profile
+from tests.shape_score import lid_gaps, scan_error, shape_distance
 
-DATA = Path(os.environ.get("SYMGUI_DATA", Path(__file__).parents[3] / "shared" / "data"))
-YAWS, LIGHTS = (-30, 0, 30), ((0, 15), (-50, 10), (65, 20))
-
-
-def fitted(model, recipe, photo):
-    return fit(FitRequest.of(model, photo, detect_largest_face(photo).anchors(), recipe)).parameters
-
-
-def real_scan():
-    """The scan, and its nine photos."""
-    truth = json.loads((DATA / "scan" / "truth.json").read_text())
-    scan = read_scan(DATA / "scan")
-    return scan, [read_photo(DATA / "scan" / view["image"]) for view in truth["views"]]
+TURNED = [name for name in TEST_PEOPLE if (DATA / f"london/views/{name}_01.jpg").exists()]
+SURREY_HEADS = 6
+anchors_of = cache(detected)
 
 
-def stand_ins(ict_path, seed, count=12):
-    """Heads like `real_scan`'s, with three of the nine views each. They are kept in the cache folder."""
-    ict, rng = load_model(ict_path), np.random.default_rng(seed)
-    kept = kept_file(".pickle", DATA / "london" / "neutral", ict.digest, ict.corrections, seed, count)
-    if not kept.exists():
-        donors = [read_photo(person.photo) for person in read_people(DATA / "london") if person.held_out]
-        heads = [_stand_in(ict, rng, donors[index], index) for index in range(count)]
-        write_atomically(kept, pickle.dumps(heads))
-    return pickle.loads(kept.read_bytes())
+def fitted(model, *photos, recipe=RECIPES["default"]):
+    """The first photo's scene, from one fit of them all."""
+    requests = [FitRequest.of(model, photo, anchors_of(photo), recipe) for photo in photos]
+    return Scene(model, fit_views(requests)[0].parameters)
 
 
-def _stand_in(ict, rng, donor, index):
-    skin = recover_albedo(ict, [View(donor, fitted(ict, load_recipe("default"), donor))])
-    shape = rng.normal(size=ict.shape.count)
-    vertices = ict.shape.sample(shape).astype(float)
-    landmarks = ict.anchor_points(SCORED_ANCHORS).of(vertices)
-    size, middle = 90 / np.linalg.norm(landmarks[3] - landmarks[0]), landmarks[:4].mean(axis=0) - (0, 30, 25)
-    photos = []
-    for turn, yaw in enumerate(YAWS):
-        centre = np.full(2, 512.0)
-        camera = Camera(np.array([yaw, 0.0, 0]), centre, 3.33 * size, 1 / 0.9, centre, (1024, 1024))
-        camera = replace(camera, position=2 * centre - camera.project(middle[None])[0])
-        light = Light(np.array(LIGHTS[(index + turn) % 3], float), np.full(3, 0.2), np.ones(3), shadows=True)
-        colour = ColourTransform(gamma=DISPLAY_GAMMA, albedo_gamma=DISPLAY_GAMMA)
-        truth = replace(Parameters.mean(ict, camera), light=light, colour=colour).with_blocks(
-            {"shape": shape}
-        )
-        scene = Scene(ict, truth)
-        picture = paint(scene, scene.shade(skin), whole_head=True)
-        pixels = np.where(picture[..., 3:] > 0, picture[..., :3], np.uint8(82))
-        photos.append(Photo(cv2.resize(pixels, (512, 512), interpolation=cv2.INTER_AREA)))
-    return Scan(vertices * size, ict.triangles, landmarks * size), photos
+@cache
+def london(name, view):
+    return symgui.read_photo(next((DATA / "london").glob(f"*/{name}_0{view}.jpg")))
 
 
-def score_heads(title, heads, model, recipe):
-    table = Table("Head", "Mean face (mm)", "Fitted (mm)", "Gain", "Each view", title=title)
-    rows = []
-    for number, (scan, photos) in enumerate(heads, 1):
-        shapes = [Scene(model, fitted(model, recipe, photo)).vertices for photo in photos]
-        unfitted, *errors = (scan_error(scan, model, shape) for shape in (model.shape.mean, *shapes))
-        rows.append((str(number), unfitted, np.mean(errors), " ".join(f"{error:.2f}" for error in errors)))
-    if len(rows) > 1:
-        rows.append(("all", *np.mean([row[1:3] for row in rows], axis=0), ""))
-    for name, unfitted, error, each in rows:
-        table.add_row(name, f"{unfitted:.2f}", f"{error:.2f}", f"{1 - error / unfitted:.0%}", each)
+@cache
+def _lines(name):
+    return [read_profile(DATA / f"london/views/{name}_{end}.jpg") for end in PROFILE_SIDES]
+
+
+def off_profile(name, model, vertices):
+    return np.mean([profile_error(line, model, vertices) for line in _lines(name)])
+
+
+def _views(index):
+    """The three-quarter photo is the left one and the right one by turns."""
+    return {"Front": [3], "Three-quarter": [2 + 2 * (index % 2)], "Front and both three-quarters": [3, 2, 4]}
+
+
+def profiles(model, options):
+    table = Table("Photos", "Mean (mm)", "Worst (mm)", title=f"From the profiles of {len(TURNED)} people")
+    errors = {"None: the mean face": [off_profile(name, model, model.shape.mean) for name in TURNED]}
+    for index, name in enumerate(TURNED):
+        for title, views in _views(index).items():
+            shape = fitted(model, *(london(name, view) for view in views)).vertices
+            errors.setdefault(title, []).append(off_profile(name, model, shape))
+    for title, values in errors.items():
+        table.add_row(title, f"{np.mean(values):.2f}", f"{max(values):.2f}")
     print(table)
 
 
-def score_poses(model, recipe):
-    def neutral(path):
-        parameters = fitted(model, recipe, read_photo(path))
-        return Scene(model, replace(parameters, expression=0 * parameters.expression)).vertices
-
-    own = {path.stem: neutral(path) for path in sorted((DATA / "poses").glob("*cm.jpg"))}
-    london = [neutral(person.photo) for person in read_people(DATA / "london")]
-    table = Table(
-        "Photo", "Farthest own shape (mm)", "Nearest London shape (mm)", title="One person, 15 to 60 cm"
+def _head_errors(model, scan, photos):
+    surrey = symgui.load_model(known_heads.SURREY)
+    sets = [photos[i : i + 3] for i in range(0, len(photos) - 2, 3)]
+    return (
+        scan_error(scan, model, model.shape.mean),
+        np.mean([scan_error(scan, surrey, known_heads.fitted_by_eos(photo)) for photo in photos]),
+        np.mean([scan_error(scan, model, fitted(model, photo).vertices) for photo in photos]),
+        np.mean([scan_error(scan, model, fitted(model, *views).vertices) for views in sets] or np.nan),
     )
-    for name, shape in own.items():
-        farthest = max(shape_distance(model, other, shape) for other in own.values())
-        nearest = min(shape_distance(model, other, shape) for other in london)
-        table.add_row(name, f"{farthest:.2f}", f"{nearest:.2f}")
+
+
+def heads(model, options):
+    table = Table("Head", "Mean face", "eos", "One photo", "Three views", title="Millimetres from the truth")
+    for make in (known_heads.real_scan, known_heads.older_man, known_heads.phone_portrait):
+        table.add_row(make.__name__, *(f"{error:.2f}" for error in _head_errors(model, *make())))
+    rows = [_head_errors(model, *known_heads.surrey_head(seed)) for seed in range(SURREY_HEADS)]
+    for title, row in [*enumerate(rows), ("all", np.mean(rows, axis=0))]:
+        table.add_row(f"Surrey {title}", *(f"{error:.2f}" for error in row))
+    print(table)
+
+
+def smiles(model, options):
+    """Each smiling photo's neutral shape, among those of everyone's neutral photos."""
+    people = read_people(DATA / "london")
+    gallery = {person.name: fitted(model, symgui.read_photo(person.photo)).neutral for person in people}
+    for title, paths in (("Frontal", "smiling/*.jpg"), ("Three-quarter", "views/*_0[79].jpg")):
+        ranks, own = [], []
+        for path in sorted((DATA / "london").glob(paths)):
+            shape = fitted(model, symgui.read_photo(path)).neutral
+            gaps = {name: shape_distance(model, shape, other) for name, other in gallery.items()}
+            own.append(gaps[path.name[:3]])
+            ranks.append([sum(gaps[name] < own[-1] for name in among) for among in (TEST_PEOPLE, gallery)])
+        few, everyone = (np.array(ranks) == 0).sum(axis=0)
+        print(
+            f"{title} smiles: {np.mean(own):.2f} mm from their own. Of {len(own)}, it is the nearest for",
+            end=" ",
+        )
+        print(f"{few} among {len(TEST_PEOPLE)} people, and for {everyone} among {len(gallery)}")
+
+
+def mirror(model, options):
+    photos = {
+        "London": [london(name, 3) for name in TEST_PEOPLE[:12]],
+        "portraits": [symgui.read_photo(path) for path in sorted((DATA / "portraits").glob("*.jpg"))[-12:]],
+    }
+    for title, group in photos.items():
+        gaps = []
+        for photo in group:
+            image = fitted(model, symgui.Photo(np.ascontiguousarray(photo.pixels[:, ::-1]))).vertices
+            gaps.append(
+                shape_distance(model, fitted(model, photo).vertices, image[model.mirror] * (-1, 1, 1))
+            )
+        print(
+            f"{len(group)} {title} and their mirror images: {np.mean(gaps):.2f} mm, at most {max(gaps):.2f}"
+        )
+
+
+def lids(model, options):
+    groups = {"Shut": known_heads.real_scan()[1], "Open": [london(name, 3) for name in TEST_PEOPLE]}
+    for title, photos in groups.items():
+        gaps = np.array([lid_gaps(model, fitted(model, photo).vertices) for photo in photos])
+        print(
+            f"{title} eyes, {len(photos)} photos: {gaps.mean():.1f} mm, {gaps.min():.1f} to {gaps.max():.1f}"
+        )
+
+
+def poses(model, options):
+    own = [
+        fitted(model, symgui.read_photo(path)).neutral for path in sorted((DATA / "poses").glob("*cm.jpg"))
+    ]
+    others = [fitted(model, london(name, 3)).neutral for name in TEST_PEOPLE]
+    within, between = ([shape_distance(model, a, b) for a in group for b in own] for group in (own, others))
+    print(
+        f"One person from 15 to 60 cm: at most {max(within):.2f} mm apart; others {min(between):.2f} or more"
+    )
+
+
+def _age_tiles(model, photo, side=224):
+    """The photo, and the head in its own skin from the front and the side, and bare from the side."""
+    parameters = fitted(model, photo).parameters
+    skin, tiles = recover_albedo(model, [View(photo, parameters)]), [cv2.resize(photo.pixels, (side, side))]
+    for yaw, bare in ((0, False), (80, False), (80, True)):
+        camera = Camera.framing(model.shape.mean, (side, side), (yaw, 0, 0), 1.0)
+        colour = ColourTransform(gamma=DISPLAY_GAMMA, albedo_gamma=DISPLAY_GAMMA)
+        scene = Scene(model, replace(parameters, camera=camera, light=Light(), colour=colour))
+        tiles.append(paint(scene, LAYERS["clay"](scene) if bare else scene.shade(skin), True)[..., :3])
+    return np.hstack(tiles)
+
+
+def ages(model, options):
+    """The first twenty of each age that were not learnt from, and in which a face is found."""
+    for age in ("baby", "child", "old"):
+        photos = map(symgui.read_photo, photos_of(DATA / "fairface", age, learnt_from=False)[:30])
+        rows = [_age_tiles(model, photo) for photo in list(filter(detect_largest_face, photos))[:20]]
+        path = options.sheets / f"{age}.png"
+        cv2.imwrite(str(path), np.hstack([np.vstack(rows[:10]), np.vstack(rows[10:])])[..., ::-1])
+        print(path)
+
+
+def ablations():
+    default = RECIPES["default"]
+    yield "(The whole recipe)", default
+    for term in ("contour_edges", "texture_edges", "outline", "shape_symmetry", "openings"):
+        yield term, default.without_term(term)
+    for block in ("expression", "nearness"):
+        yield block, with_fixed(default, block)
+    yield "stage 5", msgspec.structs.replace(default, stages=default.stages[:4])
+    yield "stages 3 to 5", msgspec.structs.replace(default, stages=default.stages[:2])
+
+
+def ablation(model, options):
+    table = Table("Without", "Front", "Three-quarter", "The scan", title="Millimetres from the truth")
+    scan, renders = known_heads.real_scan()
+    for title, recipe in ablations():
+        errors = [
+            [
+                off_profile(
+                    name, model, fitted(model, london(name, *_views(index)[kind]), recipe=recipe).vertices
+                )
+                for index, name in enumerate(TURNED)
+            ]
+            for kind in ("Front", "Three-quarter")
+        ]
+        errors.append([scan_error(scan, model, fitted(model, p, recipe=recipe).vertices) for p in renders])
+        table.add_row(title, *(f"{np.mean(values):.2f}" for values in errors))
     print(table)
 
 
 def main():
+    sets = {work.__name__: work for work in (profiles, heads, smiles, mirror, lids, poses, ages, ablation)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="+", choices=("scan", "ict", "poses"))
-    parser.add_argument("--model", default="built-in", help="held-out builds one without the skins' donors")
-    parser.add_argument("--recipe", default="default")
-    parser.add_argument("--ict", default="ict-facekit", help="ICT-FaceKit's folder, or its installed name")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--heads", type=int, default=12, help="how many of the twelve stand-ins to score")
+    parser.add_argument("sets", nargs="+", choices=sets)
+    parser.add_argument("--model", help="a name or a path")
+    parser.add_argument("--sheets", type=Path, default=cache_folder(), help="the folder for `ages`")
     options = parser.parse_args()
-    if options.model == "held-out":
-        options.model = model_without([person for person in read_people(DATA / "london") if person.held_out])
-    model, recipe = load_model(options.model), load_recipe(options.recipe)
-    if "scan" in options.sets:
-        score_heads("The scan's nine views", [real_scan()], model, recipe)
-    if "ict" in options.sets:
-        score_heads("Stand-in heads", stand_ins(options.ict, options.seed)[: options.heads], model, recipe)
-    if "poses" in options.sets:
-        score_poses(model, recipe)
+    model = symgui.load_model(options.model or held_out_model())
+    for name in options.sets:
+        sets[name](model, options)
 
 
 if __name__ == "__main__":

@@ -40,18 +40,17 @@ def adults(human: MakeHuman) -> tuple[Array, Array]:
     return human.vertices + average, np.stack(offsets, axis=-1)
 
 
-def ages(human: MakeHuman) -> Array:
-    """Independent offsets (n, 3, K) of one standard deviation, which span babies to old people.
+def ages(human: MakeHuman) -> dict[str, Array]:
+    """Offsets (n, 3, 6) from an adult to each age, for each ancestry and sex.
 
-    Each ancestry and sex grows in its own way, so each has offsets of its own besides the common ones.
+    The young are enlarged first, since all of our heads have one size.
     """
     targets = human.targets(*(f"macrodetails/*n-*-{age}" for age in _LIFE))
-    baby, child, young, old = np.array(
-        [[targets[f"{kind}-{sex}-{age}"] for kind in _ANCESTRIES for sex in _SEXES] for age in _LIFE], float
+    bodies = human.vertices + np.array(
+        [[targets[f"{kind}-{sex}-{age}"] for kind in _ANCESTRIES for sex in _SEXES] for age in _LIFE]
     )
-    offsets = []
-    for change, deviation in (((baby + child) / 2 - young, 0.4), (baby - child, 0.2), (old - young, 0.35)):
-        change -= change[:, _EYE_PROXIES].mean(axis=1, keepdims=True)
-        common = change.mean(axis=0)
-        offsets += [deviation * common, *(0.2 * deviation * (change - common))]
-    return np.stack(offsets, axis=-1)
+    eyes = bodies[..., _EYE_PROXIES, :]
+    widths = eyes[..., 0].std(axis=-1)[..., None, None]
+    bodies = (bodies - eyes.mean(axis=-2, keepdims=True)) * widths[_LIFE.index("young")] / widths
+    baby, child, _, old = np.moveaxis(bodies - bodies[_LIFE.index("young")], 1, -1)
+    return {"baby": baby, "child": (baby + child) / 2, "adult": 0 * old, "old": 0.8 * old}

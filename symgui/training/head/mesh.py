@@ -13,6 +13,7 @@ from scipy.spatial import KDTree
 
 from symgui.arrays import Array, smoothstep
 from symgui.mesh.surface import SurfacePoints
+from symgui.mesh.topology import border_loops
 from symgui.mesh.vectors import cross, lengths, unit
 from symgui.model.morphable import Part
 from symgui.model.normals import tangent_operators
@@ -79,6 +80,12 @@ class HeadMesh:
         """(V,) square millimetres of the average adult's surface that each vertex stands for."""
         a, b, c = self.vertices[self.triangles.T]
         return np.bincount(self.triangles.ravel(), np.repeat(lengths(cross(b - a, c - a)) / 6, 3))
+
+    @cached_property
+    def near_end(self) -> Array:
+        """For the skin's control points: 1 at the neck's cut end, falling to 0 below the jaw."""
+        neck = min(border_loops(self.triangles), key=lambda loop: self.vertices[loop, 1].mean())
+        return smoothstep(quads.steps_from(self.triangles, neck)[: len(self.kept)], 10, 0)
 
     def piece_controls(self, name: str) -> slice:
         start = len(self.kept) + 4 * PIECES.index(name)

@@ -18,7 +18,6 @@ from symgui.io.models.ict import read_ict
 from symgui.io.models.raw import BadModel, RawModel
 from symgui.landmarks.schemes import IBUG68
 from symgui.mesh.surface import SurfacePoints
-from symgui.mesh.topology import border_loops
 from symgui.mesh.triangle_mesh import TriangleMesh
 from symgui.mesh.vectors import dot, lengths, unit
 from symgui.model.morphable import MorphableModel, Part
@@ -27,7 +26,7 @@ from symgui.model_import.warp import Cloud
 from symgui.runtime.progress import unreported
 from symgui.training.head.loops import LID_RING, LIP_CONTACT_RING
 from symgui.training.head.mesh import NECK_TILT, HeadMesh
-from symgui.training.head.quads import neighbours, steps_from
+from symgui.training.head.quads import neighbours
 from symgui.training.head.seating import seated
 
 _PINNED = [IBUG68[index] for index in (*range(36, 48), 48, 54, 62, 66)]
@@ -104,8 +103,6 @@ class _Follower:
         laplacian = sparse.diags_array(links.sum(axis=1)) - links
         bending = laplacian @ self._refinement
         self._roughness = bending.T @ bending + 0.02 * self._refinement.T @ bending
-        neck = min(border_loops(mesh.triangles), key=lambda loop: mesh.vertices[loop, 1].mean())
-        self._at_end = smoothstep(steps_from(mesh.triangles, neck)[:count], 10, 0)[:, None]
 
     def follow(self, wanted: Array, at_pins: Array, weights: Array, stiffness: float) -> Array:
         """(C, 3, K), for offsets `wanted` (V, 3, K) with their `weights` (V,). The neck's end stays flat."""
@@ -115,5 +112,5 @@ class _Follower:
         sums = weighted @ wanted.reshape(len(wanted), -1) + pulls @ at_pins.reshape(len(at_pins), -1)
         skin = splu(system.tocsc(), "MMD_AT_PLUS_A", options={"SymmetricMode": True}).solve(sums)
         skin = skin.reshape(len(skin), 3, -1)
-        skin[:, 1] -= self._at_end * (skin[:, 1] + NECK_TILT * skin[:, 2])
+        skin[:, 1] -= self._mesh.near_end[:, None] * (skin[:, 1] + NECK_TILT * skin[:, 2])
         return np.pad(skin, ((0, len(self._mesh.controls) - len(skin)), (0, 0), (0, 0)))

@@ -51,6 +51,13 @@ def on_skin(mesh: HeadMesh, offsets: Array) -> Array:
     return controls
 
 
+def aged(mesh: HeadMesh, offsets: Array) -> Array:
+    """(V, 3, K) from offsets of the whole body. The neck's end moves as one, or it would be left ragged."""
+    skin = offsets[mesh.kept]
+    skin += mesh.near_end[:, None, None] * (skin[mesh.near_end == 1].mean(axis=0) - skin)
+    return mesh.refine(made_whole(mesh, on_skin(mesh, skin)))
+
+
 def build_factors(human: MakeHuman, mesh: HeadMesh, body_offsets: Array, scans: Array) -> dict[str, Array]:
     def sliders(*patterns: str) -> Array:
         merged: dict[str, Array] = {}
