@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from symgui.analysis.identity import FrontalMap, band_pass
 from symgui.appearance.view_merge import View
@@ -39,10 +38,25 @@ def residual_correlations(model: MorphableModel, views: Sequence[View]) -> Array
 
 
 def same_person(correlations: Array, view: int) -> Array:
-    """(n,) bool. A view is ruled out if it can be compared with those linked to `view`, and matches none."""
-    groups = connected_components(correlations > _LEAST_CORRELATION, directed=False)[1]
+    """(n,) bool. A view is ruled out if it can be compared with those grouped with `view`, and is not one."""
+    groups = _average_linkage(correlations)
     compared = np.isfinite(correlations[groups == groups[view]]).any(axis=0)
     return (groups == groups[view]) | ~np.isin(groups, groups[compared])
+
+
+def _average_linkage(correlations: Array) -> Array:
+    """A label for each view. One link is not enough, as strangers at one angle share the model's errors."""
+    groups = np.arange(len(correlations))
+    while True:
+        members = (groups[:, None] == np.arange(len(groups))).astype(float)
+        sums, counts = (
+            members.T @ each @ members for each in (np.nan_to_num(correlations), np.isfinite(correlations))
+        )
+        means = np.triu(sums / np.maximum(counts, 1), 1)
+        if means.max() <= _LEAST_CORRELATION:
+            return groups
+        kept, merged = np.unravel_index(means.argmax(), means.shape)
+        groups[groups == merged] = kept
 
 
 def _residual(model: MorphableModel, view: View) -> tuple[Array, Array]:

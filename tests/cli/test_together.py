@@ -82,3 +82,8 @@ def test_the_advice_names_the_angle_that_is_missing(yaws, wanted):
 def test_a_front_and_a_profile_of_one_person_raise_no_doubt(photos):
     faces = symgui.fit_together([photos[0], photos[0].parents[1] / "views" / "005_05.jpg"])
     assert faces[1].parameters.camera.angles[0] > 70 and not any(face.assessment.doubts for face in faces)
+
+
+def test_a_stranger_is_found_beside_a_photo_at_the_same_angle(photos):
+    faces = symgui.fit_together([*photos, photos[1].with_name("017_02.jpg")])
+    assert faces[0].head.strangers.tolist() == [False, False, False, True]
