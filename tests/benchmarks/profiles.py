@@ -26,7 +26,7 @@ from tests.profile_score import PROFILE_SIDES, profile_error, read_profile
 
 DEVELOPING = "--development" in sys.argv
 SIDE_ON = 72
-YAW_BANDS = ((0, 15), (15, 30), (30, 45), (45, 90))
+YAW_BANDS = ((0, 15), (15, 30), (30, 90))
 
 
 def before_clutter(pixels, seed):
