@@ -39,9 +39,11 @@ def fixed_model():
 
 
 @pytest.fixture(scope="session")
-def small_model(model):
+def small_model():
     """Another tool's model: a coarse face with no eyeballs and no expressions, its albedo borrowed."""
     from symgui.model_import.complete import complete
+    from symgui.model_store.library import load_model
     from tests.model_files import stranger
 
+    model = load_model()  # Not the fixture, which some modules override.
     return complete(stranger(model)[0], model, "small", digest="5" * 64)

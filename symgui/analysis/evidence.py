@@ -13,8 +13,10 @@ from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.terms.anchors import AnchorTerm
 from symgui.terms.contour_edges import ContourEdgeTerm
+from symgui.terms.edges import EdgeTerm
 from symgui.terms.highlights import HighlightTerm
 from symgui.terms.observations import Observations
+from symgui.terms.outline import OutlineTerm
 from symgui.terms.pixels import PixelTerm
 from symgui.terms.space import ParameterLayout
 from symgui.terms.term import Term
@@ -46,7 +48,7 @@ class Evidence:
         term.bind(self.scene)
         return term
 
-    def _matches(self, kind: type[AnchorTerm | TextureEdgeTerm | ContourEdgeTerm]) -> Matches:
+    def _matches(self, kind: type[AnchorTerm | EdgeTerm]) -> Matches:
         term = self._bound(kind)
         return Matches(term.landed, term.targets)
 
@@ -65,6 +67,10 @@ class Evidence:
     @cached_property
     def contour_edges(self) -> Matches:
         return self._matches(ContourEdgeTerm)
+
+    @cached_property
+    def outline(self) -> Matches:
+        return self._matches(OutlineTerm)
 
     @cached_property
     def image_edges(self) -> tuple[Array, ...]:

@@ -88,12 +88,16 @@ def _towards_jaw(model: MorphableModel, start: Array) -> SurfacePoints:
     half_width = temple[0] - chin[0]
     depth = chin[2] - _JAW_DEPTH * half_width * (abs(start[0] - chin[0]) / half_width) ** _JAW_CURVE
     way = np.linspace(start, (*start[:2], min(depth, start[2])), _JAW_STOPS + 1)[1:]
-    skin = _cheek_vertices(model)
     # The head narrows behind the cheek, so a gap across it counts for little.
-    gaps = lengths((model.shape.mean[skin] - way[:, None]) * (0.5, 1, 1))
-    nearest = np.argpartition(gaps, 3, axis=1)[:, :3]
-    weights = 1 / (np.take_along_axis(gaps, nearest, axis=1) + 0.1) ** 2
-    return SurfacePoints(skin[nearest], weights / weights.sum(axis=1, keepdims=True))
+    skin = _cheek_vertices(model)
+    nearest = skin[lengths((model.shape.mean[skin] - way[:, None]) * (0.5, 1, 1)).argmin(axis=1)]
+    # Each stop blends the corners of one triangle, so that it lies on the mesh.
+    around = model.triangles[np.isin(model.triangles, nearest).any(axis=1)]
+    gaps = lengths((model.shape.mean[around] - way[:, None, None]) * (0.5, 1, 1))
+    weights = 1 / (gaps + 0.1) ** 2
+    best = weights.sum(axis=2).argmax(axis=1)
+    weights = weights[np.arange(len(way)), best]
+    return SurfacePoints(around[best], weights / weights.sum(axis=1, keepdims=True))
 
 
 @once_per_model

@@ -10,7 +10,7 @@ from PIL import Image
 from typer.testing import CliRunner
 
 import symgui
-from symgui import api
+from symgui.api import fitter
 from symgui.cli.main import app
 from symgui.io.samples import sample_portrait
 from symgui.model_store.install import shelve
@@ -26,7 +26,9 @@ def face():
 def fits(face, monkeypatch, tmp_path):
     """The photos here all have the portrait's pixels, so one fit serves. Lists those asked for."""
     asked = []
-    monkeypatch.setattr(api, "fit", lambda *_: asked.append(1) or replace(face.result, seconds=len(asked)))
+    monkeypatch.setattr(
+        fitter, "fit_views", lambda *_: asked.append(1) or [replace(face.result, seconds=len(asked))]
+    )
     monkeypatch.chdir(tmp_path)
     shutil.copy(sample_portrait(), "a.png")
     return asked

@@ -87,3 +87,12 @@ def test_a_front_and_a_profile_of_one_person_raise_no_doubt(photos):
 def test_a_stranger_is_found_beside_a_photo_at_the_same_angle(photos):
     faces = symgui.fit_together([*photos, photos[1].with_name("017_02.jpg")])
     assert faces[0].head.strangers.tolist() == [False, False, False, True]
+
+
+def test_a_turned_faces_landmarks_lie_on_its_mesh(photos):
+    face = symgui.fit_photo(photos[1])
+    surface = trimesh.Trimesh(face.vertices, face.model.triangles, process=False).triangles
+    for point in face.assessment.landmarks_3d[:17]:
+        near = surface[np.linalg.norm(surface.mean(axis=1) - point, axis=1) < 10]
+        closest = trimesh.triangles.closest_point(near, np.tile(point, (len(near), 1)))
+        assert np.linalg.norm(closest - point, axis=1).min() < 1e-3

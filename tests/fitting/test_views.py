@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from symgui.analysis.evidence import gather_evidence
 from symgui.fitting.pipeline import fit, fit_views
 from symgui.fitting.request import FitRequest, Resume
 from symgui.render.scene import Scene
@@ -72,3 +73,9 @@ def test_a_lock_on_the_person_holds_in_all_views_and_one_on_a_pose_in_its_own(re
 def test_the_same_view_again_adds_little(requests):
     costs = [fit_views([replace(requests[0], last_stage=0)] * n)[0].history[0].total for n in (1, 4)]
     assert 1 < costs[1] / costs[0] < 1.5
+
+
+def test_a_turned_view_shows_its_outline_matches_and_a_frontal_one_has_none(requests, joint):
+    front, turned = (gather_evidence(requests[i], joint[i].parameters).outline for i in (0, 1))
+    assert not len(front.landed) and len(turned.landed) > 30
+    assert np.median(np.linalg.norm(turned.landed - turned.targets, axis=1)) < 1.5

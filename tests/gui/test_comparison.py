@@ -92,7 +92,8 @@ def test_every_layer_draws_and_a_misplaced_anchor_gets_the_longest_arrow(qtbot, 
         # The key, in the bottom left corner, does not count.
         changed[name] = (drawn(qtbot, panel) != bare).any(axis=2)[:, 200:]
         opened.actions.named("No Layers").trigger()
-    assert [name for name, pixels in changed.items() if not pixels.any()] == []
+    # The outline is matched only on a turned face.
+    assert [name for name, pixels in changed.items() if not pixels.any()] == ["outline_matches"]
     x, y = panel.views.photo.projection.to_widget((tip.x + 14, tip.y)).astype(int)
     assert changed["anchors"][y - 4 : y + 5, x - 200].any()
     assert np.array_equal(drawn(qtbot, panel), bare)

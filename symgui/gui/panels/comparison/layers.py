@@ -203,6 +203,12 @@ LAYERS = {
         {"contour edges": _GREEN},
         lambda moment: _matches(moment.evidence.contour_edges, _GREEN),
     ),
+    "outline_matches": Layer(
+        "Outline Matches",
+        "On a turned face, points on the model's outline, each joined to where the background begins",
+        {"outline": _GREEN},
+        lambda moment: _matches(moment.evidence.outline, _GREEN),
+    ),
     "anchors": Layer(
         "Anchor Residuals",
         "Arrows from the model's named points to their anchors. One that is far off is named",
