@@ -20,6 +20,8 @@ from symgui.render.scene import Scene
 _FLOOD_RINGS = 20
 _SLIT = (3.5, 5.0)
 """Millimetres between lids or lips, over which what lies behind them becomes readable."""
+_RIM = (1.5, 4.5)
+"""Millimetres inside the head's silhouette, over which the photo stops being likely to show background."""
 ViewBlur = Callable[[Array, float], Array]
 
 
@@ -74,14 +76,16 @@ def _readable(model: MorphableModel) -> Array:
 
 
 def visibility_weights(scene: Scene, usable: Array) -> Array:
-    """Falls to 0 at grazing angles, and before the edge of whatever hides the skin."""
+    """Falls to 0 at grazing angles, at the silhouette, and before the edge of whatever hides the skin."""
     model = scene.model
     in_sight = blur(model, scene.visible, 1.0)
     # A misplaced outline puts background on the outer cheek; inside the face it only shifts skin a little.
     least = 0.33 - 0.28 * face_core(model)
     facing = smoothstep(scene.facing, least, least + 0.2 + 0.2 * bare_skin(model))
     readable = smoothstep(blur(model, usable, 3), 0.55, 0.98) * _readable(model) * _how_open(scene)
-    return smoothstep(in_sight, 0.45, 0.95) * facing * readable
+    # In a profile, even the middle of the face borders on the background.
+    clear = smoothstep(blur(model, scene.visibility.clearance(scene.pixels), 1.0), *_RIM)
+    return smoothstep(in_sight, 0.45, 0.95) * facing * readable * clear
 
 
 @once_per_model

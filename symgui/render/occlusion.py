@@ -1,5 +1,6 @@
 """Self-occlusion: z-buffer visibility from the camera, and shadow maps from the light."""
 
+import cv2
 import numpy as np
 
 from symgui.arrays import Array
@@ -62,6 +63,11 @@ class Visibility:
 
     def depth_at(self, pixels: Array) -> Array:
         return self._map.depth_at(pixels / self._cell)
+
+    def clearance(self, pixels: Array) -> Array:
+        """Millimetres from each pixel to the background around the head."""
+        distances = cv2.distanceTransform(self._map.raster.mask.view(np.uint8), cv2.DIST_L2, 5)
+        return distances.take(self._map.cells(pixels / self._cell)) * _VIEW_CELL
 
     def sees(self, pixels: Array, depth: Array, parts: Array, slack: float = 1.0) -> Array:
         """Whether points lie no more than `slack` millimetres behind the nearest surface."""

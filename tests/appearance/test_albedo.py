@@ -345,3 +345,16 @@ def test_another_tools_model_gets_its_skin_too(small_model):
     assert np.median(np.abs(ratio - 1)) < 0.05
     assert recover_texture(small_model, [View(face.photo, face.truth)], 512).mean() > 40
     assert np.linalg.norm(identity_vector(small_model, face.photo, face.truth)) > 1
+
+
+@pytest.mark.parametrize("yaw", [60, -88])
+def test_the_background_beside_a_turned_face_stays_out_of_its_skin(model, yaw):
+    turned = rendered_face(model, 1, angles=(yaw, 0, 0), light=(0, 10), size=SIZE).truth
+    picture = render(model, turned, whole_head=True)
+    # The real head ends about a millimetre inside the fitted one.
+    inside = cv2.erode(picture[..., 3], np.ones((5, 5)))[..., None] > 0
+    dark, light = (
+        darkening(model, Photo(np.where(inside, picture[..., :3], np.uint8(wall))), turned)
+        for wall in (60, 220)
+    )
+    assert np.quantile(np.abs(light - dark)[face_skin(model)], 0.99) < 0.1
