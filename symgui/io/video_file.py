@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import cv2
 
@@ -18,8 +18,9 @@ MAX_FRAME_PIXELS = 36_000_000
 
 _EBML = b"\x1a\x45\xdf\xa3"
 _FIRST_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip")
+_MOST_PARTS = 1000
 _WHOLE = 0.9
-"""The fraction of its stated length that a sound file plays. WebM states only that of its longest stream."""
+"""The fraction of its stated length, below which a file that lacks its end is said to be cut off."""
 
 # A damaged video gets our one message. OpenCV reads this when it first opens one.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
@@ -39,8 +40,8 @@ def is_video(path: Path) -> bool:
 class VideoFile:
     """For one pass, inside `open_video`."""
 
-    def __init__(self, path: Path, capture: cv2.VideoCapture) -> None:
-        self.path, self._capture = path, capture
+    def __init__(self, path: Path, capture: cv2.VideoCapture, complete: bool) -> None:
+        self.path, self._capture, self._complete = path, capture, complete
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # OpenCV 4.11 has it off.
         count, rate = capture.get(cv2.CAP_PROP_FRAME_COUNT), capture.get(cv2.CAP_PROP_FPS)
         self.seconds = max(count / rate, 0) if rate > 0 else 0.0
@@ -70,8 +71,8 @@ class VideoFile:
 
     @property
     def ended_early(self) -> bool:
-        """Once `frames` has run out."""
-        return self.seconds_read < _WHOLE * self.seconds
+        """Once `frames` has run out. The stated length may be the sound's, or that before a trim."""
+        return not self._complete and self.seconds_read < _WHOLE * self.seconds
 
     def _check_length(self, frames: float, seconds: float) -> None:
         if frames > MAX_FRAMES or seconds > MAX_SECONDS:
@@ -81,12 +82,31 @@ class VideoFile:
             )
 
 
+def _is_complete(file: BinaryIO, is_webm: bool) -> bool:
+    """Whether the container's outermost parts, by the sizes that they state, end just where the file does."""
+    at, end = 0, file.seek(0, os.SEEK_END)
+    for _ in range(_MOST_PARTS):
+        file.seek(at)
+        head = file.read(16).ljust(16, b"\0")
+        if is_webm:  # A four-byte ID, then a size whose leading zeros give its width (RFC 8794).
+            width = 9 - head[4].bit_length()
+            at += 4 + width + int.from_bytes(head[4 : 4 + width]) % 2 ** (7 * width)
+        else:  # A size of 1 stands for a wider one after the box's type (ISO 14496-12).
+            size = int.from_bytes(head[:4])
+            at += int.from_bytes(head[8:]) if size == 1 else size
+        if at >= end:
+            break
+    return at == end
+
+
 @contextmanager
 def open_video(path: Path) -> Iterator[VideoFile]:
     with ExitStack() as stack:
         try:
             file = stack.enter_context(path.open("rb"))
-            start = file.peek(8)
+            start = file.read(8)
+            complete = _is_complete(file, start[:4] == _EBML)
+            file.seek(0)
         except OSError as error:
             raise InputError(f"{path}: cannot be read: {error.strerror}") from error
         # FFmpeg goes by the contents, and would follow a playlist to other files.
@@ -97,4 +117,4 @@ def open_video(path: Path) -> Iterator[VideoFile]:
         stack.callback(capture.release)
         if not capture.isOpened():
             raise InputError(f"{path}: is cut off or damaged, or has no video that we can decode")
-        yield VideoFile(path, capture)
+        yield VideoFile(path, capture, complete)

@@ -62,6 +62,17 @@ def test_what_plays_of_a_cut_off_webm_is_used(data, tmp_path):
     assert "cut off after" in symgui.fit_photo(clip).notes[0]
 
 
+@pytest.mark.parametrize(("name", "codec"), [("a.webm", "VP80"), ("a.mp4", "mp4v")])
+def test_a_whole_file_that_plays_less_than_it_states_is_not_called_cut_off(tmp_path, name, codec):
+    """As when the sound goes on after the picture, or a trim has only hidden some frames."""
+    write_clip(clip := tmp_path / name, [np.full((64, 64, 3), 90, np.uint8)] * 5, codec)
+    for lost, cut_off in ((0, False), (1, True)):
+        clip.write_bytes(clip.read_bytes()[: clip.stat().st_size - lost])
+        with video_file.open_video(clip) as video:
+            video.seconds *= 3
+            assert list(video.frames(lambda *_: True)) and video.ended_early == cut_off
+
+
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
