@@ -19,6 +19,10 @@ from symgui.io.text_file import ContentError, error_context
 from symgui.linking.neighbours import Folder, Folders, face_file, folded, photo_stem, stem_and_face
 
 _KEEP_TOGETHER = "Folder names are not written, so dlib and labelme need these files beside their photos."
+_HIDDEN_UNMARKED = (
+    "This format cannot mark points as hidden, as on a turned face's far side, so they are written like the "
+    "rest, and will be fitted if read back. CSV, COCO, labelme and .tlms keep the mark."
+)
 
 
 @dataclass(frozen=True)
@@ -92,7 +96,7 @@ def prepare_landmarks(target: Path, sheets: Sequence[Sheet], format_name: str | 
     lost: list[str] = []
     refused: list[str] = []
     stale: list[Path] = []
-    notes: tuple[str, ...] = ()
+    notes: set[str] = set()
     folders = cache(Folder)
     for path, given in _shared_out(target, sheets, kind):
         held = [kept for sheet in given if (kept := _writable(sheet, kind, lost, refused))]
@@ -102,10 +106,15 @@ def prepare_landmarks(target: Path, sheets: Sequence[Sheet], format_name: str | 
         for file, content in _files(path, held, kind):
             named = _with_short_names(content, file, kind)
             if kind.opens_photo and _out_of_reach(content, named, file):
-                notes = (_KEEP_TOGETHER,)
+                notes.add(_KEEP_TOGETHER)
+            points = (point for sheet in content for face in sheet.faces for point in face.values())
+            if not kind.marks_hidden and any(point.hidden for point in points):
+                notes.add(_HIDDEN_UNMARKED)
             with error_context(file):
                 texts[file] = kind.write(named)
-    return LandmarkFiles(texts, tuple(dict.fromkeys(lost)), tuple(refused), tuple(stale), notes)
+    return LandmarkFiles(
+        texts, tuple(dict.fromkeys(lost)), tuple(refused), tuple(stale), tuple(sorted(notes))
+    )
 
 
 def _shared_out(target: Path, sheets: list[Sheet], kind: Format) -> Iterator[tuple[Path, list[Sheet]]]:

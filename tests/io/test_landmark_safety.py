@@ -10,7 +10,7 @@ from symgui.cli.main import app
 from symgui.errors import InputError
 from symgui.io.landmarks.formats import FORMATS
 from symgui.io.landmarks.sheet import Sheet
-from symgui.landmarks.anchors import anchor_points
+from symgui.landmarks.anchors import Anchor, anchor_points
 from symgui.landmarks.schemes import IBUG68
 from symgui.linking.reading import files_beside, read_all, read_beside, read_faces, read_sheet
 from symgui.linking.writing import prepare_landmarks, write_landmarks
@@ -185,3 +185,10 @@ def test_a_refused_face_blocks_no_other_and_all_keep_their_numbers(photo):
     assert outcome.exit_code == 1
     assert "Face 1 of a.png is not written" in outcome.stderr
     assert [path.name for path in (photo.parent / "out").iterdir()] == ["a.face3.pts"]
+
+
+@pytest.mark.parametrize("key", FORMATS)
+def test_a_hidden_point_stays_hidden_or_the_user_is_told(photo, key):
+    face = {**scattered_face(), "chin": Anchor(20, 30, hidden=True)}
+    files = write_landmarks(target := photo.with_suffix(FORMATS[key].suffix), [Sheet(photo, [face])], key)
+    assert read_sheet(target, photo).faces[0]["chin"].hidden != ("hidden" in "".join(files.notes))

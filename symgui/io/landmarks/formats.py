@@ -31,6 +31,7 @@ class Format:
     """The names that it would write for a face. Raises `ContentError` if it cannot hold that face at all."""
     opens_photo: bool = False
     """Its own tool opens the photo by the path in the file, which must then lead there from the file."""
+    marks_hidden: bool = False
 
     def read(self, text: str) -> list[Sheet]:
         return import_module(f"{__package__}.{self.module}").read(text)
@@ -44,12 +45,14 @@ FORMATS = {
     "pts": Format("pts", "iBUG points", ".pts", holds=complete_layout),
     "tem": Format("tem", "WebMorph template", ".tem", holds=complete_layout),
     "ljson": Format("ljson", "landmarker.io and menpo", ".ljson"),
-    "tlms": Format("tlms", "Basel and scalismo", ".tlms"),
+    "tlms": Format("tlms", "Basel and scalismo", ".tlms", marks_hidden=True),
     "tps": Format("tps", "tpsDig", ".tps", many_photos=True, many_faces=True, holds=tps.held_names),
     "dlib": Format("dlib", "dlib XML", ".xml", many_photos=True, many_faces=True, opens_photo=True),
-    "labelme": Format("labelme", "labelme JSON", ".json", many_faces=True, opens_photo=True),
-    "coco": Format("coco", "COCO keypoints", ".json", many_photos=True, many_faces=True),
-    "csv": Format("table", "CSV table", ".csv", many_photos=True, many_faces=True),
+    "labelme": Format(
+        "labelme", "labelme JSON", ".json", many_faces=True, opens_photo=True, marks_hidden=True
+    ),
+    "coco": Format("coco", "COCO keypoints", ".json", many_photos=True, many_faces=True, marks_hidden=True),
+    "csv": Format("table", "CSV table", ".csv", many_photos=True, many_faces=True, marks_hidden=True),
 }
 
 
