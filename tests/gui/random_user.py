@@ -54,7 +54,7 @@ def users_work(document):
         (path, [replace(face, fit=None, verdict=None, failure="") for face in entry.faces])
         for path, entry in document.photos.items()
     ]
-    return photos, replace(document, photos={}, commands=())
+    return photos, replace(document, photos={}, commands=(), pictures=())
 
 
 class RandomUser:

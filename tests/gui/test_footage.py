@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -43,6 +45,30 @@ def test_a_clips_frames_are_one_person_and_keep_their_work(session, make_session
     later.importer.remove(frames)
     later.close()
     assert pictures(home) == []
+
+
+@pytest.mark.parametrize("moved", [False, True])
+def test_lost_frames_are_taken_from_the_clip_again_with_their_work(session, settle, clip, home, moved):
+    hurry(session, 1)
+    session.importer.open([clip])
+    settle(session)
+    frames = list(session.document.photos)
+    place(session, 177.0)
+    if moved:  # As in a project from another computer.
+        theirs = {home / "theirs" / path.name: entry for path, entry in session.document.photos.items()}
+        session.store.replace(replace(session.document, photos=theirs))
+    for path in frames:
+        path.unlink()
+    session.select(list(session.document.photos)[-1])
+    settle(session)
+    session.select(next(iter(session.document.photos)))
+    settle(session)
+    assert session.photo is None
+
+    session.importer.open([clip])
+    settle(session)
+    assert list(session.document.photos) == frames and pictures(home) == sorted(frames)
+    assert session.photo and session.face.anchors["nose_tip"].x == 177 and not session.face.outdated
 
 
 def test_bad_clips_are_refused_by_name_and_a_clip_can_be_cancelled(qtbot, session, settle, clip, home):

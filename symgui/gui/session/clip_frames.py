@@ -1,5 +1,6 @@
 """The names of a video's frames. They hold its stamp, so they are found again however it was renamed."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,10 @@ class ClipFile(NamedTuple):
 
     def frames_among(self, pictures: Iterable[Path]) -> list[Path]:
         return [path for path in pictures if self._mark in path.name]
+
+    def number_of(self, frame: Path) -> int | None:
+        found = re.search(rf"{self._mark}([0-9]{{1,9}})\.png$", frame.name)
+        return int(found[1]) if found else None
 
     @property
     def _mark(self) -> str:

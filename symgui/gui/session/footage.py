@@ -73,7 +73,11 @@ class Footage(QObject):
     def _read_next(self) -> None:
         while self._clips and not self._job and not self._models.loading:
             clip, model = self._clips[0], self._models.model
-            if known := clip.frames_among(self._store.document.photos):
+            known = clip.frames_among(self._store.document.photos)
+            if self._project.home and (lost := self._lost(clip, known)):
+                self._restore(clip, lost)
+                break
+            if known:
                 self._selection.select(known[0])
                 self._notices.say(f"The frames of {clip.path.name} are in the project already.")
             elif model:
@@ -83,6 +87,23 @@ class Footage(QObject):
                 self._notices.warn(f"{clip.path.name}: cannot be fitted. {self._models.problem}")
             del self._clips[0]
         self.changed.emit()
+
+    def _lost(self, clip: ClipFile, frames: Sequence[Path]) -> dict[Path, int]:
+        """The number of each frame whose picture is gone, by its place in this computer's folder."""
+        return {
+            self._importer.pictures_folder / path.name: number
+            for path in frames
+            if (number := clip.number_of(path)) is not None and not path.exists()
+        }
+
+    def _restore(self, clip: ClipFile, lost: Mapping[Path, int]) -> None:
+        def work(job: Job) -> None:
+            frames = lazy.read_frames(clip.path, list(lost.values()), job.report_step)
+            for path, frame in zip(lost, frames, strict=True):
+                write_png(frame.photo, path)
+
+        self._importer.note_pictures(lost)
+        self._run(clip.path.name, work, lambda _: self._importer.open(lost))
 
     def _read(self, clip: ClipFile, model: MorphableModel) -> None:
         document, folder, faces = self._store.document, self._importer.pictures_folder, dict[Photo, Face]()

@@ -18,4 +18,4 @@ from symgui.model_store.library import find_model, is_superseded, load_model, re
 from symgui.render.scene import Scene
 from symgui.results.project_head import head_of
 from symgui.runtime.workers import Outcome, core_count, run_each
-from symgui.video.clip import fit_clip
+from symgui.video.clip import fit_clip, read_frames
