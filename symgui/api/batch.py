@@ -79,8 +79,10 @@ def fit_places(
             yield ready.pop(error.subject), str(error)
 
 
-def _save_together(fitter: Fitter, places: Sequence[PhotoFolder]) -> Iterator[FitReport]:
-    for place, face in fit_places(fitter, places):
+def _save_together(
+    fitter: Fitter, places: Sequence[PhotoFolder], should_stop: Callable[[], bool]
+) -> Iterator[FitReport]:
+    for place, face in () if should_stop() else fit_places(fitter, places):
         try:
             yield FitReport(place.photo, place.folder, face) if isinstance(face, str) else _saved(face, place)
         except InputError as error:
@@ -122,7 +124,7 @@ def fit_many(
     if jobs == 1:
         fitter.on_progress, fitter.on_video = on_progress, on_video
     if together:
-        return _save_together(fitter, places)
+        return _save_together(fitter, places, should_stop)
     return (
         _report(outcome) for outcome in run_each(partial(_fit_and_save, fitter), places, jobs, should_stop)
     )

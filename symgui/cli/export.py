@@ -1,7 +1,7 @@
 """`symgui export`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,6 +17,9 @@ from symgui.cli.options import (
 from symgui.cli.progress import print_notes, progress_bar, warn
 from symgui.errors import InputError
 from symgui.io.export.kinds import KINDS, files_of, folder_targets, sheet_files
+
+if TYPE_CHECKING:
+    from symgui.api.face import FittedFace
 
 _SHEET = "contact-sheet"
 
@@ -106,7 +109,7 @@ def export(
                         try:
                             if isinstance(face, str):
                                 raise InputError(face)
-                            print_notes(place.photo, face.notes)
+                            _tell(face)
                             print(
                                 *export_into(place, face.posed(light, neutral, out), kinds, report), sep="\n"
                             )
@@ -119,10 +122,11 @@ def export(
                 )
                 output.check()
                 check_writable(output.paths[0].parent)
-                first = fitter.fit([fitter.prepare(photo) for photo in found])[0]
-                print_notes(found[0], first.notes)
+                faces = fitter.fit([fitter.prepare(photo) for photo in found])
+                for face in faces:
+                    _tell(face)
                 print(
-                    *first.export(
+                    *faces[0].export(
                         out, *kinds, light=light, neutral=neutral, replace=replace, on_progress=report
                     ),
                     sep="\n",
@@ -130,3 +134,9 @@ def export(
     warn(*errors)
     if errors:
         raise typer.Exit(1)
+
+
+def _tell(face: "FittedFace") -> None:
+    """A mesh or a picture cannot itself say that it is doubted."""
+    doubts = [f"Doubtful: {doubt}" for doubt in face.assessment.doubts[:1]]
+    print_notes(face.photo_path, [*face.notes, *doubts])

@@ -40,6 +40,7 @@ class EarlierFit:
         self._is_own_model = self._model.digest == record.model.hash
         self._views = [view for view in record.views if view.anchors]
         """Empty for the fit of one photo, whose settings are the record's own."""
+        self._given: Counter[tuple[str, int | None]] = Counter()
         self.notes = []
         if self._is_own_model and self._model.corrections != record.model.corrections:
             fault = f"the corrections to the model {self._model.name} are not those that it was made with"
@@ -89,7 +90,9 @@ class EarlierFit:
         matches = [view for view in self._views if (_stamp(view), view.frame) == source]
         if not matches or not source[0]:
             raise self._of_others()
-        return matches[0]
+        # Copies of one picture, or two faces of it, each have their own anchors, so they take turns.
+        self._given[source] += 1
+        return matches[(self._given[source] - 1) % len(matches)]
 
     def _of_others(self) -> InputError:
         names = ", ".join(

@@ -1,6 +1,7 @@
 """`--together` and `--neutral`, on real photos."""
 
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -48,9 +49,29 @@ def test_a_photo_of_somebody_else_is_doubted_and_so_is_the_head(photos):
     assert [face.assessment.doubts[0] == SOMEBODY_ELSE for face in faces] == [False, True, False]
 
 
+def test_an_export_says_which_photo_seems_to_be_of_somebody_else(run, photos, tmp_path):
+    mixed = photos[0], photos[1].with_name("045_02.jpg"), photos[2]
+    status, errors = run("export", *mixed, "--together", "--out", tmp_path / "a.stl")
+    assert status == 0 and f"045_02.jpg: Doubtful: {SOMEBODY_ELSE}" in errors
+
+
+def test_copies_of_a_photo_each_get_their_own_anchors_back(run, photos, tmp_path):
+    copies = [shutil.copy(photos[0], tmp_path / name) for name in ("a.jpg", "b.jpg")]
+    assert run("landmarks", "detect", copies[1], "--scheme", "short", "--out", tmp_path / "b.csv")[0] == 0
+    first = symgui.fit_together(copies)
+    first[0].save(tmp_path / "fit")
+    again = symgui.fit_together(copies, like=tmp_path / "fit" / "fit.json")
+    names = [list(face.result.inputs.anchors) for face in (*first, *again)]
+    assert names[0] != names[1] and names[:2] == names[2:]
+
+
+def test_a_joint_batch_that_was_stopped_is_not_begun(photos, tmp_path):
+    assert not list(symgui.fit_many(photos, tmp_path, together=True, should_stop=lambda: True))
+
+
 def test_a_neutral_export_has_no_smile_and_the_fit_names_it(run, data, tmp_path):
     photos = [data / "london" / name for name in ("smiling/031_08.jpg", "neutral/031_03.jpg")]
-    assert run("export", *photos, "--together", "--neutral", "--out", tmp_path / "a.ply") == (0, "")
+    assert run("export", *photos, "--together", "--neutral", "--out", tmp_path / "a.ply")[0] == 0
     smiling, calm = symgui.fit_together(photos)
     exported = trimesh.load_mesh(tmp_path / "a.ply", process=False).vertices
     assert exported == pytest.approx(calm.neutral_vertices, abs=1e-3)
