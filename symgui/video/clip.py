@@ -22,7 +22,7 @@ from symgui.video.tracking import Tracker
 
 _LOOKS, _LOOK_SECONDS = 100, (0.1, 0.3)
 """About how many frames are looked at, and the limits of the time between two."""
-_SEARCHES, _SEARCH_SECONDS = 12, 0.5
+_SEARCHES, _SEARCH_SECONDS = 12, (0.5, 2.0)
 """Likewise for searches of the whole frame, while no face is followed."""
 _WORST_L1 = 1.5
 """Times the frames' median. Past it, something covers the face."""
@@ -106,7 +106,7 @@ def _track(path: Path, report: Report) -> tuple[dict[int, DetectedFace], list[st
     """The face in each chosen frame, by its number, and what the user should know."""
     with open_video(path) as video:
         step, due = float(np.clip(video.seconds / _LOOKS, *_LOOK_SECONDS)), 0.0
-        tracker = Tracker(max(video.seconds / _SEARCHES, _SEARCH_SECONDS))
+        tracker = Tracker(float(np.clip(video.seconds / _SEARCHES, *_SEARCH_SECONDS)))
 
         def is_due(_: int, seconds: float) -> bool:
             report("Following the face", 0.5 * seconds / max(video.seconds, seconds + 1))

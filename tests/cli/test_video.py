@@ -42,6 +42,12 @@ def test_sharp_frames_at_each_angle_are_chosen_and_a_second_person_is_left_out(d
         assert not face.assessment.doubts and ("somebody else" in "".join(face.notes)) == (last is stranger)
 
 
+def test_a_face_that_shows_for_seconds_of_a_long_clip_is_found(data, tmp_path):
+    face, wall = london(data, "005_03", size=160), [np.full((160, 160, 3), 90, np.uint8)]
+    write_clip(clip := tmp_path / "a.mp4", wall * 31 + face * 3 + wall * 26, rate=1)
+    assert set(frames_of(symgui.fit_photo(clip))) <= {31, 32, 33}
+
+
 def test_a_phones_rotation_flag_is_honoured(tmp_path):
     upright = cv2.imread(str(sample_portrait()))[:304, :400]
     write_clip(clip := tmp_path / "PHONE.MOV", [np.rot90(upright)] * 2)
