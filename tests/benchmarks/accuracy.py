@@ -61,7 +61,9 @@ def model_without(people):
 
 
 def held_out_model():
-    return model_without([person for person in read_people(DATA / "london") if person.name in TEST_PEOPLE])
+    """The path of one that has seen nothing of the test people. `SYMGUI_HELD_OUT_MODEL` spares the build."""
+    people = [person for person in read_people(DATA / "london") if person.name in TEST_PEOPLE]
+    return os.environ.get("SYMGUI_HELD_OUT_MODEL") or model_without(people)
 
 
 def with_fixed(recipe, block):
@@ -82,7 +84,7 @@ def _london_fit(model, cast, from_template, person):
 
 def london(options):
     people = [person for person in read_people(DATA / "london") if person.held_out]
-    model = options.model or held_out_model()
+    model = held_out_model()
     table = Table(
         "Anchors", "Photos", "Mean L1", "Landmark error", title="12 London people left out of the model"
     )
@@ -246,7 +248,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", choices=sets)
     parser.add_argument("--sheet", type=Path, default=cache_folder() / "contact-sheet.png")
-    parser.add_argument("--model", help="for `london`: one that has not seen the test people")
     options = parser.parse_args()
     for name in options.sets:
         sets[name](options)

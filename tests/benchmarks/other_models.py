@@ -29,9 +29,8 @@ from symgui.landmarks.schemes import IBUG68
 from symgui.model.pca import Pca
 from symgui.model_import.complete import complete
 from symgui.model_store.library import load_model
-from symgui.training.built_in import build_built_in_model
 from symgui.training.london import read_people
-from tests.benchmarks.accuracy import DATA
+from tests.benchmarks.accuracy import DATA, held_out_model
 from tests.benchmarks.known_heads import SURREY, fitted_by_eos, real_scan
 from tests.benchmarks.shape_accuracy import fitted
 from tests.model_files import write_basel_mat
@@ -85,11 +84,7 @@ def against_tables():
 def on_london():
     """Albedo and anchors come from a built-in model that has not seen these people."""
     people = [person for person in read_people(DATA / "london") if person.held_out]
-    if path := os.environ.get("SYMGUI_HELD_OUT_MODEL"):
-        template = load_model(path)
-    else:
-        ids = [person.name for person in people]
-        template = build_built_in_model(DATA, scratch() / "held-out.symmodel", ids)
+    template = load_model(held_out_model())
     for name, raw in raw_models().items():
         model = complete(raw, template, name)
         errors = [fit_photo(person.photo, model=model).assessment.l1 for person in people]

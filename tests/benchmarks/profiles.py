@@ -21,7 +21,7 @@ from symgui.model_store.library import load_model
 from symgui.photo.photo import Photo
 from symgui.training.london import TEST_PEOPLE
 from symgui.training.profiles.labels import DEVELOPMENT_PEOPLE, FAIRFACE_STEP, off_the_wall
-from tests.benchmarks.accuracy import DATA, each
+from tests.benchmarks.accuracy import DATA, each, held_out_model
 from tests.profile_score import PROFILE_SIDES, profile_error, read_profile
 
 DEVELOPING = "--development" in sys.argv
@@ -57,31 +57,32 @@ def _profiles():
     return [path for path in sorted((DATA / "london/views").glob("*_0[15].jpg")) if path.name[:3] in people]
 
 
-def _fit_profile(spoiler, path):
+def _fit_profile(model, spoiler, path):
     """Whether it is side-on, the error, and whether there is a doubt. With no face, it scores the mean's."""
     pixels = SPOILERS[spoiler](symgui.read_photo(path).pixels, int(path.stem.replace("_", "")))
     try:
-        face = symgui.fit_photo(Photo(np.ascontiguousarray(pixels)))
+        face = symgui.fit_photo(Photo(np.ascontiguousarray(pixels)), model=model)
     except InputError:
-        return False, _mean_face_error(path), False
+        return False, _mean_face_error(model, path), False
     yaw = face.parameters.camera.angles[0] * PROFILE_SIDES[path.stem[-2:]]
     error = profile_error(read_profile(path), face.model, face.scene.neutral)
     return yaw >= SIDE_ON, error, bool(face.assessment.doubts)
 
 
-def _mean_face_error(path):
-    return profile_error(read_profile(path), load_model(), load_model().shape.mean)
+def _mean_face_error(model, path):
+    return profile_error(read_profile(path), load_model(model), load_model(model).shape.mean)
 
 
 def _row(spoiler, paths):
-    side_on, errors, doubted = np.array(each(partial(_fit_profile, spoiler), paths)).T
+    side_on, errors, doubted = np.array(each(partial(_fit_profile, held_out_model(), spoiler), paths)).T
     counts = f"{side_on.sum():.0f} of {len(paths)} side-on, {doubted.sum():.0f} doubted"
     return f"London profiles, {spoiler}", f"{counts}; {errors.mean():.2f} mm, worst {errors.max():.2f}"
 
 
 def london():
     yield _row("as taken", _profiles())
-    yield "The mean face", f"{np.mean(each(_mean_face_error, _profiles())):.2f} mm"
+    errors = each(partial(_mean_face_error, held_out_model()), _profiles())
+    yield "The mean face", f"{np.mean(errors):.2f} mm"
 
 
 def spoilt():
