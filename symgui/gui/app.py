@@ -23,6 +23,9 @@ def run_window(begin: Callable[[MainWindow], object]) -> int:
     app = QApplication(sys.argv[:1])
     app.setApplicationName("symgui")
     app.setDesktopFileName("symgui")
+    # Painting takes the interpreter's lock back after every call into Qt. At the default of 5 ms a wait, a
+    # fit's first frame stalls the window for about half as long again.
+    sys.setswitchinterval(0.001)
     collect_garbage_here(app)
     start_log()
     session = Session(data_folder())
