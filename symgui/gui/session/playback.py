@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Signal
 
 from symgui.gui.session.display import Display
 from symgui.gui.session.fitting import Fitting
@@ -99,6 +99,8 @@ class Playback(QObject):
             self._timer.start(_LIVE_MS)
 
     def _show(self, row: int, following: int | None = None) -> None:
+        # Qt paints last of all, so on a busy machine the next frame could replace one that was never painted.
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
         self._row = row
         self._display.show_row(row)
         history = self._fitting.history or self._display.history
