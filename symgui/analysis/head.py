@@ -46,16 +46,17 @@ class Head:
     def missing_angle(self) -> str | None:
         return missing_angle(view.parameters.camera.angles[0] for view in self.views)
 
-    def same_person_as(self, view: int) -> Array:
-        """(n,) bool. Until the light has been fitted nothing can be said, and all are."""
-        first = self.results[0]
-        judged = self.fits[1:] and first.finished_stages == len(first.recipe.stages)
-        return same_person(self._correlations, view) if judged else np.ones(len(self.fits), bool)
-
     @cached_property
+    def same_person(self) -> Array:
+        """(n, n) bool: the views that may show each view's person. All may, until the fit has ended."""
+        first, count = self.results[0], len(self.fits)
+        judged = count > 1 and first.finished_stages == len(first.recipe.stages)
+        return same_person(self._correlations) if judged else np.ones((count, count), bool)
+
+    @property
     def strangers(self) -> Array:
         """(n,) bool: the views outside the largest group of one person, or of equal ones the first."""
-        return ~max(map(self.same_person_as, range(len(self.fits))), key=np.count_nonzero)
+        return ~self.same_person[self.same_person.sum(axis=1).argmax()]
 
     def assessment(self, result: FitResult, alone: bool = False) -> Assessment:
         """Of one of `results`, with the doubts that the other views raise unless `alone`."""

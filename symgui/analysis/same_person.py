@@ -30,18 +30,20 @@ def residual_correlations(model: MorphableModel, views: Sequence[View]) -> Array
     """(n, n) from -1 to 1, or NaN where two views show too little in common."""
     seen, details = map(np.array, zip(*(_residual(model, view) for view in views), strict=True))
     energies = np.einsum("ibp,jp->ij", details**2, seen)
-    correlations = np.einsum("ibp,jbp->ij", details * seen[:, None] ** 0.5, details * seen[:, None] ** 0.5)
+    weighted = details * seen[:, None] ** 0.5
+    correlations = np.einsum("ibp,jbp->ij", weighted, weighted)
     correlations /= np.sqrt(energies * energies.T) + 1e-9
     towards = np.array([view.parameters.camera.rotation[2] for view in views])
     comparable = (seen @ seen.T > _LEAST_OVERLAP) & (towards @ towards.T > _FURTHEST_APART)
     return np.where(comparable, correlations, np.nan)
 
 
-def same_person(correlations: Array, view: int) -> Array:
-    """(n,) bool. A view is ruled out if it can be compared with those grouped with `view`, and is not one."""
+def same_person(correlations: Array) -> Array:
+    """(n, n) bool. Row i rules out the views that can be compared with view i's group, and are not in it."""
     groups = _average_linkage(correlations)
-    compared = np.isfinite(correlations[groups == groups[view]]).any(axis=0)
-    return (groups == groups[view]) | ~np.isin(groups, groups[compared])
+    together = groups[:, None] == groups
+    compared = together @ np.isfinite(correlations) @ together
+    return together | ~compared
 
 
 def _average_linkage(correlations: Array) -> Array:

@@ -26,6 +26,7 @@ from symgui.results.contact_sheet import (
     sheet_output,
     write_contact_sheet,
 )
+from symgui.results.earlier_fit import of_one_photo
 from symgui.results.exporting import make_exports
 from symgui.results.fit_folder import FIT_NAMES, PhotoFolder, fit_files, photo_folders
 from symgui.runtime.progress import Report, unreported
@@ -111,9 +112,7 @@ def fit_many(
     """
     photos, out = find_photos(paths), Path(out)
     if like is not None and landmarks is None and len(photos) > 1 and not together:
-        raise InputError(
-            f"{like}: has the anchors of one photo, so give just that photo, or a landmark file too"
-        )
+        raise of_one_photo(like)
     chosen = _checked_settings(recipe, model, out)
     jobs = 1 if together else min(jobs, len(photos))
     if jobs == 1 and like is None:
@@ -159,15 +158,16 @@ def contact_sheet(
     A photo that fails is listed with the cause. Raise `Cancelled` in `on_progress` to stop.
     """
     photos, (page, table) = find_photos(paths), sheet_files(Path(out))
-    given = Fitter(landmarks, recipe, model).input_files
+    fitter = Fitter(landmarks, recipe, model)
+    given = fitter.input_files
     namesakes = (photo for photo in photos if table.name.casefold().startswith(photo.stem.casefold()))
     output = sheet_output(
         page, [*given, *(file for photo in namesakes for file in files_beside(photo))], replace
     )
     output.check()
-    work = partial(_fit_for_sheet, landmarks, _checked_settings(recipe, model, page.parent), model)
+    fitter.recipe = _checked_settings(recipe, model, page.parent)
     entries: dict[Path, SheetEntry] = {}
-    for outcome in run_each(work, photos, min(jobs, len(photos))):
+    for outcome in run_each(partial(_fit_for_sheet, fitter), photos, min(jobs, len(photos))):
         entries[outcome.item] = outcome.value or failed_entry(outcome.item, outcome.error or "", inputs=given)
         if on_progress:
             on_progress("Photos", len(entries) / len(photos))
@@ -176,10 +176,8 @@ def contact_sheet(
     return ordered
 
 
-def _fit_for_sheet(
-    landmarks: PathLike | None, recipe: Recipe | None, model: PathLike | None, photo: Path
-) -> SheetEntry:
-    face = Fitter(landmarks, recipe, model).fit_one(photo)
+def _fit_for_sheet(fitter: Fitter, photo: Path) -> SheetEntry:
+    face = fitter.fit_one(photo)
     return dataclasses.replace(sheet_entry(face), notes=face.notes)
 
 

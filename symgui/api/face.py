@@ -70,6 +70,8 @@ class FittedFace(ExportedFace):
 
     def posed(self, light: tuple[float, float] | None, neutral: bool, out: PathLike) -> "FittedFace":
         """The same, to be exported to `out` under this lamp, and with or without its expression."""
+        if light is None and self.light is None and neutral == self.neutral:
+            return self  # A copy would work out the scene and encode the texture again.
         if light is not None and not np.isfinite(light).all():
             raise InputError(f"{out}: the light's azimuth and elevation must be numbers")
         chosen = (

@@ -78,9 +78,7 @@ class EarlierFit:
     def check_complete(self, stamps: Sequence[str]) -> None:
         """With other views it would be another head."""
         if not self._views and stamps[1:]:
-            raise InputError(
-                f"{self._path}: has the anchors of one photo, so give just that photo, or a landmark file too"
-            )
+            raise of_one_photo(self._path)
         if self._views and Counter(stamps) != Counter(map(_stamp, self._views)):
             raise self._of_others()
 
@@ -99,6 +97,10 @@ class EarlierFit:
             dict.fromkeys(view.photo.name if view.photo else "pixels with no file" for view in self._views)
         )
         return InputError(f"{self._path}: is a joint fit of {names}; give just those files, with --together")
+
+
+def of_one_photo(fit: object) -> InputError:
+    return InputError(f"{fit}: has the anchors of one photo, so give just that photo, or a landmark file too")
 
 
 def _stamp(view: ViewRecord) -> str:

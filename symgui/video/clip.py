@@ -63,7 +63,7 @@ def fit_clip(
         return Head(requests[0].model, list(map(FittedView, (each.photo for each in requests), results)))
 
     head = fitted(0.6)
-    same = head.same_person_as(0)
+    same = head.same_person[0]
     assessments = [head.assessment(result, alone=True) for result in head.results]
     usual = np.median([each.l1 for each in compress(assessments, same)])
     sound = same & [not each.doubts and each.l1 < _WORST_L1 * usual for each in assessments]

@@ -10,7 +10,7 @@ from symgui.video.tracking import Sighting
 _MOST_FRAMES, _FEWEST_FRAMES = 7, 3
 _NEW_ANGLE, _FAR_ANGLE, _SIMILAR_ANGLE = 12.0, 30.0, 25.0
 """Degrees: from which a view adds depth; past which further is no better; within which looks are compared."""
-_DEGREES_PER_FLAW = 10.0
+DEGREES_PER_FLAW = 10.0
 _ONE_FLAW = (0.15, 0.3, 0.3, 0.25)
 """Fractions of the best sharpness, clutter and opening of the eyes; and the mouth's opening itself."""
 _WORST = 2.0
@@ -45,7 +45,7 @@ def choose_frames(tracks: Sequence[Sequence[Sighting]]) -> list[Sighting]:
     angles = np.array([each.face.angles[:2] for each in sightings])
     times = np.array([each.seconds for each in sightings])
     turned = np.hypot(*(angles * (1, 0.5)).T)
-    chosen = [int(np.where(in_main, cost + turned / _DEGREES_PER_FLAW, np.inf).argmin())]
+    chosen = [int(np.where(in_main, cost + turned / DEGREES_PER_FLAW, np.inf).argmin())]
     while len(chosen) < _MOST_FRAMES:
         apart = np.linalg.norm(angles[:, None] - angles[chosen], axis=2).min(axis=1)
         usable = cost < cost.min() + _WORST
@@ -59,6 +59,6 @@ def choose_frames(tracks: Sequence[Sequence[Sighting]]) -> list[Sighting]:
         if pool is None:
             break
         chosen.append(
-            int(np.where(pool, np.minimum(apart, _FAR_ANGLE) / _DEGREES_PER_FLAW - cost, -np.inf).argmax())
+            int(np.where(pool, np.minimum(apart, _FAR_ANGLE) / DEGREES_PER_FLAW - cost, -np.inf).argmax())
         )
     return [sightings[index] for index in chosen]

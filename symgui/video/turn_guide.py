@@ -7,7 +7,7 @@ import numpy as np
 from symgui.io.video_file import Frame
 from symgui.landmarks.detector.faces import DetectedFace, refind_face
 from symgui.photo.photo import Photo
-from symgui.video.frame_choice import flaws
+from symgui.video.frame_choice import DEGREES_PER_FLAW, flaws
 from symgui.video.tracking import Sighting, Tracker
 
 Pose = Literal["ahead", "left", "right"]
@@ -16,7 +16,6 @@ _AIMS: dict[Pose, float] = {"ahead": 0.0, "left": 45.0, "right": -45.0}
 """Degrees of yaw."""
 _FRONTAL, _TURNED, _WORTH_HAVING = 14.0, 26.0, 15.0
 """Degrees: up to which a face looks ahead; from which it has turned; from which half a turn is kept."""
-_DEGREES_PER_FLAW = 10.0
 _HOLD_SECONDS: dict[Pose, float] = {"ahead": 2.0, "left": 0.7, "right": 0.7}
 """The first is longer, so that the visitor can settle."""
 PATIENCE_SECONDS = 8.0
@@ -100,7 +99,7 @@ class TurnGuide:
         self._held = [*self._held[-_MOST_HELD:], look]
         if now - self._struck_at >= _HOLD_SECONDS[pose]:
             misses = np.abs(np.array([each.yaw for each in self._held]) - _AIMS[pose])
-            costs = flaws([each.seen for each in self._held]) + misses / _DEGREES_PER_FLAW
+            costs = flaws([each.seen for each in self._held]) + misses / DEGREES_PER_FLAW
             self._settle(pose, self._held[costs.argmin()], now)
 
     def _adds_an_angle(self, look: _Look) -> bool:

@@ -1,14 +1,12 @@
 """python -m tests.benchmarks.several_photos [speed] [videos] [strangers] [--development]"""
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
 import time
 import tracemalloc
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
@@ -16,9 +14,9 @@ import symgui
 from symgui.analysis.head import FittedView, Head
 from symgui.fitting.pipeline import fit_views
 from symgui.fitting.request import FitRequest
+from tests.benchmarks.accuracy import DATA
 from tests.profile_score import TEST_PEOPLE
 
-DATA = Path(os.environ.get("SYMGUI_DATA", Path(__file__).parents[3] / "shared" / "data"))
 LONDON = DATA / "london"
 
 
