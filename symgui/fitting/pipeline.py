@@ -71,6 +71,18 @@ def fit_views(
         return _Run(requests, on_progress, should_stop or (lambda: False)).finish()
 
 
+def stage_problem(
+    requests: Sequence[FitRequest], parameters: Sequence[Parameters], stage: Stage, region: int | None = None
+) -> Problem:
+    """What `stage` minimises for these views, bound at their `parameters`."""
+    views = _views(requests, 0)
+    for view, at in zip(views, parameters, strict=True):
+        view.move_to(at)
+    problem = _problem(views, stage, region)
+    problem.update_correspondences(problem.start)
+    return problem
+
+
 class _View:
     """One photo's state as the stages pass."""
 
@@ -133,16 +145,7 @@ class _Run:
         last = requests[0].last_stage
         self._stages = requests[0].inputs.recipe.stages[: None if last is None else last + 1]
         self._kept = min(each.resume.kept_stages if each.resume else 0 for each in requests)
-        locks = (lock for each in requests for lock in each.inputs.locked.items())
-        of_person = {lock: value for lock, value in locks if BLOCKS[lock[0]].of_person}
-        self._views: list[_View] = []
-        for each in requests:
-            try:
-                self._views.append(_View(each, self._kept, {**each.inputs.locked, **of_person}))
-            except InputError as error:
-                blame = ViewError(str(error))
-                blame.view = len(self._views)
-                raise blame from error
+        self._views = _views(requests, self._kept)
         self._started -= sum(stage.seconds for stage in self._views[0].stages)
 
     def _clock(self) -> float:
@@ -179,10 +182,7 @@ class _Run:
 
     def _solve(self, index: int, region: int | None) -> Solution:
         stage, views = self._stages[index], self._views
-        worths = _worths(np.array([view.scene.parameters.camera.angles[:2] for view in views])).tolist()
-        problem = Problem(
-            [view.cost(stage, region, len(views), worth) for view, worth in zip(views, worths, strict=True)]
-        )
+        problem = _problem(views, stage, region)
         name = None if region is None else REGIONS[region]
 
         def report(step: Step) -> None:
@@ -213,6 +213,27 @@ class _Run:
         for view, cost, parameters in zip(views, problem.views, problem.parameters(solution.x), strict=True):
             view.move_to(parameters, like=cost.scene)
         return solution
+
+
+def _views(requests: Sequence[FitRequest], kept_stages: int) -> list[_View]:
+    locks = (lock for each in requests for lock in each.inputs.locked.items())
+    of_person = {lock: value for lock, value in locks if BLOCKS[lock[0]].of_person}
+    views: list[_View] = []
+    for each in requests:
+        try:
+            views.append(_View(each, kept_stages, {**each.inputs.locked, **of_person}))
+        except InputError as error:
+            blame = ViewError(str(error))
+            blame.view = len(views)
+            raise blame from error
+    return views
+
+
+def _problem(views: Sequence[_View], stage: Stage, region: int | None) -> Problem:
+    worths = _worths(np.array([view.scene.parameters.camera.angles[:2] for view in views])).tolist()
+    return Problem(
+        [view.cost(stage, region, len(views), worth) for view, worth in zip(views, worths, strict=True)]
+    )
 
 
 def _worths(angles: Array) -> Array:

@@ -1,6 +1,7 @@
 """One stage over all views of a person, as the solver's objective. One photo is a list of one view."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -50,9 +51,10 @@ class Problem:
     def costs(self, x: Array) -> Costs:
         return _by_view([view.costs(at) for view, at in zip(self.views, self.parameters(x), strict=True)])
 
-    def linearise(self, x: Array) -> NormalEquations:
+    def linearise(self, x: Array, whole: bool = False) -> NormalEquations:
+        """`whole` keeps the rows of J'J that the solver can do without."""
         groups = [Group(at, np.zeros((len(at), len(at))), np.zeros(len(at))) for at in self._of_view]
-        costs = list(map(ViewCost.linearise, self.views, self.parameters(x), groups))
+        costs = list(map(partial(ViewCost.linearise, whole=whole), self.views, self.parameters(x), groups))
         return NormalEquations(_by_view(costs), groups, self._shared)
 
 

@@ -1,6 +1,7 @@
 """One view's weighted terms in one stage, and their part of the normal equations."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -46,13 +47,13 @@ class ViewCost:
     def costs(self, parameters: Parameters) -> dict[str, float]:
         return {name: self._cost(name, term.evaluate(parameters, False)) for name, term in self.terms.items()}
 
-    def linearise(self, parameters: Parameters, equations: Group) -> dict[str, float]:
-        """Add to `equations`, and return the costs."""
+    def linearise(self, parameters: Parameters, equations: Group, whole: bool = False) -> dict[str, float]:
+        """Add to `equations`, and return the costs. `whole` passes over each term's `hessian_row_limit`."""
         costs = {}
         for name, term in self.terms.items():
             residuals = term.evaluate(parameters, True)
             costs[name] = self._cost(name, residuals)
-            self._add(equations, name, residuals)
+            self._add(equations, name, replace(residuals, hessian_row_limit={}) if whole else residuals)
         return costs
 
     def _cost(self, name: str, residuals: Residuals) -> float:
