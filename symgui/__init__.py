@@ -22,6 +22,9 @@ _HOMES = {
     "detect_faces": "landmarks.detector.faces",
     "load_model": "model_store.library",
     "load_recipe": "io.recipe_file",
+    "Truth": "analysis.truth",
+    "read_truth": "truth.table",
+    "true_errors": "truth.errors",
     "similarity": "analysis.identity",
 }
 __all__ = list(_HOMES)

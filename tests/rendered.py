@@ -8,7 +8,7 @@ from symgui.annotation.landmark_fit import anchors_on_mesh
 from symgui.landmarks.anchors import anchors_from_points
 from symgui.landmarks.schemes import IBUG68
 from symgui.photo.photo import Photo
-from symgui.render.camera import Camera
+from symgui.render.camera import Camera, degrees_turned
 from symgui.render.colour import DISPLAY_GAMMA, ColourTransform
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
@@ -46,13 +46,8 @@ def rendered_face(model, seed=0, angles=None, light=None, size=(400, 400), plain
     return Rendered(Photo(pixels), anchors_from_points(IBUG68, locate_anchors(model, truth, IBUG68)), truth)
 
 
-def degrees_between(a, b):
-    return float(np.degrees(np.arccos(np.clip(np.dot(a, b), -1, 1))))
-
-
 def pose_error(found, truth):
-    """The angle of the rotation between two cameras' poses."""
-    return float(np.degrees(np.arccos(np.clip((np.trace(found.rotation @ truth.rotation.T) - 1) / 2, -1, 1))))
+    return degrees_turned(found, truth.angles)
 
 
 def locate_anchors(model, parameters, names):

@@ -6,22 +6,19 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
-from trimesh.triangles import closest_point
 
 from symgui.arrays import Array
+from symgui.mesh.nearest import NearestSpots
 from symgui.mesh.raster import Raster, rasterise
 from symgui.mesh.surface import SurfacePoints
 from symgui.mesh.topology import half_edges, twin_edges
-from symgui.mesh.vectors import cross, dot, lengths, unit
+from symgui.mesh.vectors import cross, lengths, unit
 
 _VIEWS = ((0, 0), (45, 0), (-45, 0), (90, 0), (-90, 0), (0, 35), (0, -35))
 """Yaw and pitch of the directions from which photos see a head."""
 _HALF_WIDTH = 150
 """Millimetres around the built-in head's middle that a view covers."""
-_CANDIDATES = 12
-_BATCH = 20_000
 
 
 def islands(starts: Array, ends: Array, count: int) -> Array:
@@ -91,26 +88,5 @@ class TriangleMesh:
         return SurfacePoints.joined(samples), seen
 
     def nearest(self, points: Array, among: Array, normals: Array | None = None) -> SurfacePoints:
-        """The closest spot to each of `points` on the triangles `among` (T,) bool.
-
-        With `normals`, a spot that faces the same way beats a slightly closer one, which keeps lips apart.
-        """
-        chosen = np.flatnonzero(among & (self.areas > 1e-8))
-        corners = self.vertices[self.triangles[chosen]].astype(float)
-        tree = KDTree(corners.mean(axis=1))
-        best, spots = np.zeros(len(points), int), np.zeros((len(points), 3))
-        for start in range(0, len(points), _BATCH):
-            batch = slice(start, start + _BATCH)
-            count = min(_CANDIDATES * (1 if normals is None else 6), len(chosen))
-            near = tree.query(points[batch], count)[1].reshape(-1, count)
-            asked = np.repeat(points[batch], count, axis=0)
-            found = closest_point(corners[near.ravel()], asked)
-            costs = np.nan_to_num(lengths(found - asked), nan=np.inf).reshape(near.shape)
-            if normals is not None:
-                costs += 1.5 * (1 - dot(unit(self.facings[chosen[near]]), normals[batch, None]))
-            picked = np.arange(len(near)), costs.argmin(axis=1)
-            best[batch], spots[batch] = near[picked], found.reshape(*near.shape, 3)[picked]
-        arms = corners[best] - np.nan_to_num(spots)[:, None]
-        weights = lengths(cross(arms[:, [1, 2, 0]], arms[:, [2, 0, 1]]))
-        weights /= weights.sum(axis=1, keepdims=True)
-        return SurfacePoints(self.triangles[chosen[best]], weights.astype(np.float32))
+        """The closest spot to each of `points` on the triangles `among` (T,) bool. See `NearestSpots`."""
+        return NearestSpots(self.vertices, self.triangles[among]).to(points, normals)

@@ -46,3 +46,8 @@ def times(vectors: Array, matrix: Array) -> Array:
 def picked(vectors: Array, rows: Array) -> Array:
     """`vectors[rows]`."""
     return vectors.T.take(rows, axis=-1).T
+
+
+def degrees_between(first: Array, second: Array) -> float:
+    """The angle between two unit vectors."""
+    return float(np.degrees(np.arccos(np.clip(np.dot(first, second), -1, 1))))

@@ -69,6 +69,9 @@ def _core_middle(template: MorphableModel) -> Array:
 
 
 def _find_face(mesh: TriangleMesh, template: MorphableModel) -> Similarity:
+    if np.array_equal(mesh.triangles, template.triangles):  # Its vertices are the template's, one for one.
+        face = np.flatnonzero(template.face_mask)
+        return align(mesh.vertices[face], template.shape.mean[face])
     head, middle = TriangleMesh(template.shape.mean, template.triangles), _core_middle(template)
     raster = head.view(np.eye(3), middle, _CORE_RADIUS, _SIDE)
     pattern, core = _normal_map(head, raster, np.eye(3)), raster.surface.of(head.vertices)[::23]

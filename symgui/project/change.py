@@ -7,6 +7,7 @@ from operator import is_not
 from pathlib import Path
 from typing import Any
 
+from symgui.analysis.truth import Truth
 from symgui.project.document import Document, Entry, Face, FaceRef
 
 
@@ -56,20 +57,23 @@ class Reversal:
     entries: Mapping[Path, Entry]
     """Of photos that were removed, that gained or lost a face, or that took another's name."""
     faces: Mapping[FaceRef, Mapping[str, Any]]
+    truths: Mapping[Path, Truth]
 
     @classmethod
     def of(cls, before: Document, after: Document, change: Change) -> "Reversal":
-        entries, faces = {}, {}
+        entries, faces, truths = {}, {}, {}
         for path in change.photos:
             old, new = before.photos.get(path), after.photos.get(path)
             if old and new and old.stamp == new.stamp and _ids(old) == _ids(new):
                 for pair in zip(old.faces, new.faces, strict=True):
                     if values := _differing(*pair):
                         faces[FaceRef(path, pair[0].id)] = values
+                if old.truth != new.truth:
+                    truths[path] = old.truth
             elif old:
                 entries[path] = old
         settings = {name: getattr(before, name) for name in change.fields - {"photos"}}
-        return cls(settings, tuple(before.photos) if change.listing else None, entries, faces)
+        return cls(settings, tuple(before.photos) if change.listing else None, entries, faces, truths)
 
     def apply(self, document: Document) -> Document:
         restored = {
@@ -82,7 +86,7 @@ class Reversal:
             if entry := photos.get(path):
                 faces = (replace(face, **values) if face.id == face_id else face for face in entry.faces)
                 photos[path] = replace(entry, faces=tuple(faces))
-        return replace(document, photos=photos, **self.settings)
+        return replace(document, photos=photos, **self.settings).with_truths(self.truths)
 
     def then(self, later: "Reversal") -> "Reversal":
         """Takes back this edit and the `later` one at once."""
@@ -92,7 +96,11 @@ class Reversal:
             if place in self.faces or place.photo not in self.entries
         }
         order = later.order if self.order is None else self.order
-        return Reversal({**later.settings, **self.settings}, order, {**later.entries, **self.entries}, faces)
+        truths = {path: truth for path, truth in later.truths.items() if path not in self.entries}
+        return Reversal(
+            {**later.settings, **self.settings}, order, {**later.entries, **self.entries}, faces,
+            {**truths, **self.truths},
+        )  # fmt: skip
 
 
 def _ids(entry: Entry) -> list[str]:

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from symgui.analysis.truth import Truth
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.recipes import RECIPES
 from symgui.landmarks.anchors import Anchors
@@ -116,6 +117,7 @@ class Entry:
     """The file's size and times when it had `stamp`. While they hold, it need not be hashed again."""
     landmark_files: Mapping[str, str] = field(default_factory=dict)
     """By path, the stamp that each of this photo's landmark files had when we last read or wrote it."""
+    truth: Truth = field(default_factory=Truth)
 
     @property
     def is_marked(self) -> bool:
@@ -197,6 +199,11 @@ class Document:
 
     def with_entries(self, entries: Mapping[Path, Entry]) -> Document:
         return replace(self, photos={**self.photos, **entries})
+
+    def with_truths(self, truths: Mapping[Path, Truth]) -> Document:
+        """Photos that have gone meanwhile are passed over."""
+        present = [path for path in truths if path in self.photos]
+        return self.with_entries({path: replace(self.photos[path], truth=truths[path]) for path in present})
 
     def with_faces(self, path: Path, faces: Iterable[Face]) -> Document:
         return self.with_entries({path: replace(self.photos[path], faces=tuple(faces) or (Face(),))})

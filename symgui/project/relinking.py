@@ -53,7 +53,7 @@ def _observed(entry: Entry, seen: Observation) -> Entry:
                 fit.stamp = seen.stamp
         return replace(entry, stamp=seen.stamp, file_state=seen.file_state)
     if not entry.holds_work:  # Mere proposals are made again, for the new picture.
-        return Entry(stamp=seen.stamp, file_state=seen.file_state)
+        return Entry(stamp=seen.stamp, file_state=seen.file_state, truth=entry.truth)
     faces = (replace(face, checked=False, outdated=bool(face.anchors), failure="") for face in entry.faces)
     return replace(entry, faces=tuple(faces), stamp=seen.stamp, file_state=seen.file_state)
 

@@ -139,3 +139,9 @@ class Camera:
             scale=self.scale * factor,
             size=size,
         )
+
+
+def degrees_turned(camera: Camera, angles: Array) -> float:
+    """The angle of the one rotation that takes the camera's pose to this yaw, pitch and roll."""
+    cosine = (np.trace(camera.rotation @ replace(camera, angles=angles).rotation.T) - 1) / 2
+    return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))

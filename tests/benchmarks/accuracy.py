@@ -21,6 +21,7 @@ from symgui.evaluation.shots import find_shots
 from symgui.fitting.recipes import RECIPES
 from symgui.io.folders import cache_folder
 from symgui.io.photo.file import list_photos
+from symgui.mesh.vectors import degrees_between
 from symgui.render.camera import Camera
 from symgui.render.colour import DISPLAY_GAMMA, LUMINANCE, decode, encode, to_bytes
 from symgui.render.picture import render
@@ -28,7 +29,7 @@ from symgui.runtime.workers import core_count, run_each
 from symgui.training.built_in import build_built_in_model
 from symgui.training.london import TEST_PEOPLE, landmark_error, read_people
 from tests.benchmarks.kept import kept_file
-from tests.rendered import degrees_between, pose_error, rendered_face
+from tests.rendered import pose_error, rendered_face
 
 DATA = Path(os.environ.get("SYMGUI_DATA", Path(__file__).parents[3] / "shared" / "data"))
 CASTS = {"as taken": (1, 1, 1), "tungsten cast": (1.25, 0.8, 0.35), "blue cast": (0.5, 0.85, 1.5)}

@@ -13,6 +13,7 @@ import trimesh
 from trimesh.remesh import subdivide_loop
 
 import symgui
+from symgui.analysis.shape_score import SCORED_ANCHORS, Scan
 from symgui.appearance.view_merge import View, recover_albedo
 from symgui.io.models.formats import read_raw
 from symgui.io.models.raw import RawModel
@@ -29,7 +30,7 @@ from symgui.render.picture import render
 from symgui.training.head.quads import triangulate
 from symgui.training.london import TEST_PEOPLE
 from tests.benchmarks.accuracy import DATA, detected
-from tests.shape_score import SCORED_ANCHORS, Scan, read_scan
+from tests.shape_score import read_scan
 
 SURREY = DATA / "models" / "surrey" / "sfm_shape_3448.bin"
 YAWS, LIGHTS = (-30, 0, 30), ((0, 15), (-50, 10), (65, 20))

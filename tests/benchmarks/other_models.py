@@ -22,6 +22,7 @@ from rich.console import Console
 from rich.table import Table
 from trimesh.remesh import subdivide
 
+from symgui.analysis.shape_score import scan_error
 from symgui.api.fitter import fit_photo
 from symgui.io.models.formats import read_raw
 from symgui.io.models.raw import RawModel
@@ -34,7 +35,6 @@ from tests.benchmarks.accuracy import DATA, held_out_model
 from tests.benchmarks.known_heads import SURREY, fitted_by_eos, real_scan
 from tests.benchmarks.shape_accuracy import fitted
 from tests.model_files import write_basel_mat
-from tests.shape_score import scan_error
 
 BASEL_VERTICES, BASEL_COMPONENTS = 53_490, 199
 

@@ -16,6 +16,7 @@ from rich import print
 from rich.table import Table
 
 import symgui
+from symgui.analysis.shape_score import scan_error
 from symgui.appearance.view_merge import View, recover_albedo
 from symgui.fitting.pipeline import fit_views
 from symgui.fitting.recipes import RECIPES
@@ -32,7 +33,7 @@ from symgui.training.london import TEST_PEOPLE, read_people
 from tests.benchmarks import known_heads
 from tests.benchmarks.accuracy import DATA, detected, held_out_model, with_fixed
 from tests.profile_score import PROFILE_SIDES, profile_error, read_profile
-from tests.shape_score import lid_gaps, scan_error, shape_distance
+from tests.shape_score import lid_gaps, shape_distance
 
 TURNED = [name for name in TEST_PEOPLE if (DATA / f"london/views/{name}_01.jpg").exists()]
 SURREY_HEADS = 6

@@ -13,10 +13,11 @@ from symgui.fitting.recipes import RECIPES
 from symgui.fitting.request import FitRequest, Resume
 from symgui.landmarks.anchors import Anchor, anchor_points
 from symgui.landmarks.schemes import FIVE_POINT, IBUG68, mirror_name
+from symgui.mesh.vectors import degrees_between
 from symgui.model.pairs import Pairs
 from symgui.photo.photo import Photo
 from symgui.render.scene import Scene
-from tests.rendered import degrees_between, locate_anchors, pose_error, rendered_face
+from tests.rendered import locate_anchors, pose_error, rendered_face
 
 
 @pytest.fixture(scope="module")

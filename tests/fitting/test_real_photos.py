@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 import symgui
+from symgui.analysis.shape_score import scan_error
+from symgui.mesh.vectors import degrees_between
 from symgui.render.lighting import direction_from_angles
-from tests.rendered import degrees_between
-from tests.shape_score import read_scan, scan_error
+from tests.shape_score import read_scan
 
 
 @pytest.mark.parametrize(("person", "azimuth", "elevation"), [(1, 50, 0), (2, -70, 0), (3, -35, 15)])

@@ -8,8 +8,9 @@ import pytest
 from symgui.analysis.evidence import gather_evidence
 from symgui.fitting.pipeline import fit, fit_views
 from symgui.fitting.request import FitRequest, Resume
+from symgui.mesh.vectors import degrees_between
 from symgui.render.scene import Scene
-from tests.rendered import degrees_between, pose_error, rendered_face
+from tests.rendered import pose_error, rendered_face
 
 VIEWS = [((0, 3, 0), (30, 10)), ((45, -5, 4), (-20, 30)), ((-40, 8, -6), (0, 15))]
 

@@ -120,6 +120,8 @@ class ProjectFile:
             [source] = _follow([Path(document.model.source)], old_folder, folder)
             document = replace(document, model=replace(document.model, source=str(source)))
         document = replace(document, photos=photos)
+        if moved:
+            document = _with_scans_followed(document, old_folder, folder)
         self.saved, self._needed = None if moved else document, document
         return document
 
@@ -236,6 +238,14 @@ def _write(
         positions = enumerate(map(_to_bytes, new.photos))
         database.executemany("UPDATE photos SET position = ?1 WHERE path = ?2 AND position != ?1", positions)
     return list(added.values())
+
+
+def _with_scans_followed(document: Document, old_folder: Path, folder: Path) -> Document:
+    scans = {path: entry.truth.scan for path, entry in document.photos.items() if entry.truth.scan}
+    followed = zip(scans, _follow([*scans.values()], old_folder, folder), strict=True)
+    return document.with_truths(
+        {path: replace(document.photos[path].truth, scan=scan) for path, scan in followed}
+    )
 
 
 def _follow(paths: list[Path], old_folder: Path, folder: Path) -> list[Path]:

@@ -4,11 +4,13 @@ import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import starmap
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
 
+from symgui.analysis.truth import Truth
 from symgui.fitting.inputs import Disc, Lock
 from symgui.fitting.recipe import Recipe, upgraded_recipe
 from symgui.fitting.result import FitResult
@@ -54,11 +56,20 @@ class _Face(msgspec.Struct, omit_defaults=True):
     left_out: bool = False
 
 
+class _Truth(msgspec.Struct, omit_defaults=True):
+    person: str = ""
+    light: tuple[float, float] | None = None
+    pose: tuple[float, float, float] | None = None
+    landmarks: dict[str, Anchor] = {}
+    scan: bytes = b""
+
+
 class _Entry(msgspec.Struct):
     faces: tuple[_Face, ...]
     searched: bool
     file_state: tuple[int, ...] = ()
     landmark_files: dict[bytes, str] = {}
+    truth: _Truth = msgspec.field(default_factory=_Truth)
 
 
 def _encode_numpy(value: Any) -> Any:
@@ -112,7 +123,18 @@ def pack_entry(entry: Entry) -> bytes:
         )  # fmt: skip
 
     files = {path.encode(errors="surrogateescape"): stamp for path, stamp in entry.landmark_files.items()}
-    return pack(_Entry(tuple(map(packed, entry.faces)), entry.searched, entry.file_state, files))
+    faces = tuple(map(packed, entry.faces))
+    return pack(_Entry(faces, entry.searched, entry.file_state, files, _packed_truth(entry.truth)))
+
+
+def _packed_truth(truth: Truth) -> _Truth:
+    scan = truth.scan.as_posix().encode(errors="surrogateescape") if truth.scan else b""
+    return _Truth(truth.person, truth.light, truth.pose, dict(truth.landmarks), scan)
+
+
+def _unpacked_truth(truth: _Truth) -> Truth:
+    scan = Path(str(truth.scan, errors="surrogateescape")) if truth.scan else None
+    return Truth(truth.person, truth.light, truth.pose, truth.landmarks, scan)
 
 
 def pack_stamp(entry: Entry) -> str:
@@ -145,6 +167,7 @@ def unpack_entry(packed: bytes, stamp: str, find_fit: Callable[[str, str], Store
         entry.searched,
         entry.file_state or known.file_state,
         {str(path, errors="surrogateescape"): stamp for path, stamp in entry.landmark_files.items()},
+        _unpacked_truth(entry.truth),
     )
 
 

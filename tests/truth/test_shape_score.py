@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from tests.shape_score import SCORED_ANCHORS, Scan, scan_error, shape_distance
+from symgui.analysis.shape_score import SCORED_ANCHORS, Scan, scan_error
+from tests.shape_score import shape_distance
 
 
 def moved(vertices):
