@@ -8,16 +8,19 @@ from symgui.analysis.metrics import Comparison, compare
 from symgui.annotation.landmark_fit import anchors_on_mesh
 from symgui.arrays import Array
 from symgui.fitting.result import FitResult
+from symgui.fitting.setup import fitted_visibility
 from symgui.landmarks.schemes import IBUG68
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import albedo_asymmetry
 from symgui.photo.photo import Photo
 from symgui.render.scene import Scene
 from symgui.runtime.one_core import one_core
+from symgui.visibility.map import VisibilityMap
 
 
 @dataclass(frozen=True, eq=False)
 class Assessment(Comparison):
+    visibility: VisibilityMap
     landmarks: Array
     """(68, 2) the fitted model's iBUG points in the photo."""
     landmarks_3d: Array
@@ -35,14 +38,16 @@ class Assessment(Comparison):
 def assess(model: MorphableModel, photo: Photo, result: FitResult) -> Assessment:
     parameters = result.parameters
     scene = Scene(model, parameters)
-    comparison = compare(scene, photo.pixels)
+    visibility = fitted_visibility(scene, photo, result.inputs)
+    comparison = compare(scene, photo.pixels, visibility)
     landmarks_3d = anchors_on_mesh(scene, IBUG68)
     return Assessment(
         **vars(comparison),
+        visibility=visibility,
         landmarks=parameters.camera.project(landmarks_3d),
         landmarks_3d=landmarks_3d,
         albedo_asymmetry=albedo_asymmetry(scene.albedo, result.inputs.pairs),
         coefficients=parameters.identity.coefficients(),
-        identity=identity_vector(model, photo, parameters, result.inputs.excluded),
+        identity=identity_vector(model, photo, parameters, visibility),
         doubts=tuple(doubt.text for doubt in doubt_fit(scene, result, comparison)),
     )

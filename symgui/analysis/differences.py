@@ -18,6 +18,7 @@ def differing_settings(first: FitResult, second: FitResult) -> list[Difference]:
     for title, a, b in (
         ("Symmetric pairs", first.inputs.pairs, second.inputs.pairs),
         ("Excluded discs", first.inputs.excluded, second.inputs.excluded),
+        ("Included discs", first.inputs.included, second.inputs.included),
         ("Points moved on the 3D face", first.inputs.own_points, second.inputs.own_points),
     ):
         if a != b:

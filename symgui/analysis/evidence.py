@@ -8,7 +8,7 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.fitting.request import FitRequest
-from symgui.fitting.setup import observe
+from symgui.fitting.setup import fitted_visibility, observe
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.terms.anchors import AnchorTerm
@@ -21,6 +21,7 @@ from symgui.terms.pixels import PixelTerm
 from symgui.terms.space import ParameterLayout
 from symgui.terms.term import Term
 from symgui.terms.texture_edges import TextureEdgeTerm
+from symgui.visibility.map import VisibilityMap
 
 _Term = TypeVar("_Term", bound=Term)
 
@@ -36,12 +37,12 @@ class Matches:
 class Evidence:
     """Positions are (n, 2) in photo pixels. Each part is worked out when it is first asked for."""
 
-    def __init__(self, observed: Observations, scene: Scene) -> None:
-        self._observed, self.scene = observed, scene
+    def __init__(self, request: FitRequest, observed: Observations, scene: Scene) -> None:
+        self._request, self._observed, self.scene = request, observed, scene
 
     def at(self, scene: Scene) -> "Evidence":
         """The same photo at another moment, without preparing it again."""
-        return Evidence(self._observed, scene)
+        return Evidence(self._request, self._observed, scene)
 
     def _bound(self, kind: type[_Term]) -> _Term:
         term = kind(self._observed, ParameterLayout(self.scene, {}))
@@ -51,6 +52,10 @@ class Evidence:
     def _matches(self, kind: type[AnchorTerm | EdgeTerm]) -> Matches:
         term = self._bound(kind)
         return Matches(term.landed, term.targets)
+
+    @cached_property
+    def visibility(self) -> VisibilityMap:
+        return fitted_visibility(self.scene, self._request.photo, self._request.inputs)
 
     @property
     def anchor_names(self) -> tuple[str, ...]:
@@ -87,7 +92,7 @@ class Evidence:
 
     @property
     def robust_weights(self) -> Array:
-        """(n,) from 0 to 1: the IRLS weight of each of `samples`."""
+        """(n,) from 0 to 1: the visibility times the IRLS weight of each of `samples`."""
         return self._pixels.weights
 
     @property
@@ -108,4 +113,4 @@ class Evidence:
 
 
 def gather_evidence(request: FitRequest, parameters: Parameters) -> Evidence:
-    return Evidence(observe(request)[0], Scene(request.model, parameters))
+    return Evidence(request, observe(request)[0], Scene(request.model, parameters))

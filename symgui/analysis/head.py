@@ -34,8 +34,11 @@ class Head:
     def __init__(self, model: MorphableModel, fits: Sequence[FittedView]) -> None:
         self.model, self.fits = model, fits
         self.results = [fit.result for fit in fits]
-        self.views = [View(fit.photo, fit.result.parameters, fit.result.inputs.excluded) for fit in fits]
         self._assessments: dict[FitResult, Assessment] = {}
+
+    @cached_property
+    def views(self) -> list[View]:
+        return [View.of(self.model, fit.photo, fit.result) for fit in self.fits]
 
     @cached_property
     def texture(self) -> Array:
@@ -44,7 +47,7 @@ class Head:
 
     @property
     def missing_angle(self) -> str | None:
-        return missing_angle(view.parameters.camera.angles[0] for view in self.views)
+        return missing_angle(result.parameters.camera.angles[0] for result in self.results)
 
     @cached_property
     def same_person(self) -> Array:

@@ -5,7 +5,6 @@ Fine oriented detail is then measured by Gabor magnitudes: these ignore an edge'
 decides, and forgive the millimetre or two by which fits of one face differ. Eq. 18 adds the 3D shape.
 """
 
-from collections.abc import Sequence
 from functools import cache
 
 import cv2
@@ -13,7 +12,6 @@ import numpy as np
 
 from symgui.appearance.albedo import observe_face
 from symgui.arrays import Array, smoothstep
-from symgui.fitting.inputs import Disc
 from symgui.mesh.alignment import align
 from symgui.mesh.raster import Raster, rasterise
 from symgui.model.morphable import MorphableModel
@@ -22,6 +20,7 @@ from symgui.photo.photo import Photo
 from symgui.render.colour import LUMINANCE
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
+from symgui.visibility.map import EVERYTHING, VisibilityMap
 
 _WIDTH, _HEIGHT, _ABOVE_NOSE = 128, 144, 88
 """The frontal map has a pixel to the millimetre."""
@@ -38,10 +37,10 @@ _ALIGNED = (
 class FrontalMap:
     """The photo's face, from the front and at rest: how well each pixel is `seen`, and its `log_grey`."""
 
-    def __init__(self, scene: Scene, photo: Photo, excluded: Sequence[Disc]) -> None:
-        model, observed = scene.model, observe_face(scene, photo, excluded)
+    def __init__(self, scene: Scene, photo: Photo, visibility: VisibilityMap) -> None:
+        model, observed = scene.model, observe_face(scene, photo, visibility)
         self.raster = front = _frontal_raster(model, scene.neutral)
-        in_sight = blur(model, scene.visible & observed.usable(scene.pixels), 1)
+        in_sight = blur(model, scene.visible * observed.visible(scene.pixels), 1)
         self.seen = front.interpolate(in_sight * smoothstep(scene.facing, 0.1, 0.4) * model.face_mask)
         self.log_grey = self.log(
             front.spread(observed.pyramid[0].sample(front.surface.of(scene.pixels))[0] @ LUMINANCE)
@@ -53,10 +52,10 @@ class FrontalMap:
 
 
 def identity_vector(
-    model: MorphableModel, photo: Photo, parameters: Parameters, excluded: Sequence[Disc] = ()
+    model: MorphableModel, photo: Photo, parameters: Parameters, visibility: VisibilityMap = EVERYTHING
 ) -> Array:
     """4,608 numbers of texture, then Eq. 18's. What the photo does not show counts as zero."""
-    front = FrontalMap(Scene(model, parameters), photo, excluded)
+    front = FrontalMap(Scene(model, parameters), photo, visibility)
     detail = band_pass(front.log_grey, front.seen, 0.6, 1.6) * np.sqrt(np.maximum(front.seen, 0))
     texture = _gabor_cells(detail, front.seen)
     return np.concatenate(

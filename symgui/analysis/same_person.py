@@ -69,7 +69,7 @@ def _residual(model: MorphableModel, view: View) -> tuple[Array, Array]:
         identity, region_shape=0 * identity.region_shape, region_albedo=0 * identity.region_albedo
     )
     scene = Scene(model, replace(view.parameters, identity=whole))
-    front = FrontalMap(scene, view.photo, view.excluded)
+    front = FrontalMap(scene, view.photo, view.visibility)
     seen = (front.seen * smoothstep(front.raster.interpolate(scene.facing), 0.2, 0.5)).clip(0)
     residual = front.log_grey - front.log(front.raster.interpolate(scene.colours @ LUMINANCE))
     return seen.ravel(), np.array([band_pass(residual, seen, *band).ravel() for band in _BANDS])

@@ -4,7 +4,6 @@ Colours here are encoded as a photo is. Under a power-law response, shading is a
 so the albedo is the model's, times the photo over the reconstruction.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,7 +23,6 @@ from symgui.appearance.albedo_weights import (
 from symgui.appearance.mirror_merge import partners, side_weights
 from symgui.appearance.shadow_marks import could_be_shading, shading_uncertainty, shadow_marks
 from symgui.arrays import Array, smoothstep
-from symgui.fitting.inputs import Disc
 from symgui.model.morphable import REGIONS, MorphableModel, Part
 from symgui.model.smoothing import blur, broad_mean
 from symgui.photo.photo import Photo
@@ -33,15 +31,16 @@ from symgui.render.colour import LUMINANCE, TOE, ColourTransform
 from symgui.render.lamps import brightness
 from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
+from symgui.visibility.map import EVERYTHING, VisibilityMap
 
 _GREYING = (0.75 * np.eye(3) + 0.25 * LUMINANCE[:, None]).astype(np.float32)
 _WHITEST_TEETH = 0.92
 
 
-def observe_face(scene: Scene, photo: Photo, excluded: Sequence[Disc] = ()) -> Observations:
+def observe_face(scene: Scene, photo: Photo, visibility: VisibilityMap = EVERYTHING) -> Observations:
     """The photo around a fitted face."""
     middle, scale = scene.pixels[scene.model.face_mask].mean(axis=0), scene.parameters.camera.scale
-    return Observations({}, scale, pyramid=face_pyramid(photo, middle, scale), excluded=tuple(excluded))
+    return Observations({}, scale, pyramid=face_pyramid(photo, middle, scale), visibility=visibility)
 
 
 def exposure(colours: Array, colour: ColourTransform) -> Array:
@@ -80,7 +79,7 @@ def delight(scene: Scene, observed: Observations, mirror: bool = True) -> Deligh
     colours = observed.colours.sample(scene.pixels)[0]
     exposed = exposure(colours, colour)
     fitted = _fitted_albedo(scene)
-    seen = visibility_weights(scene, observed.usable(scene.pixels))
+    seen = visibility_weights(scene, observed.visible(scene.pixels) > 0.5)
     nearby = view_blur(scene, seen)
     shading = _softened_at_eyes(model, exposure(np.minimum(scene.colours, 1), colour) / fitted, nearby)
     unshaded = np.log(exposed / shading)

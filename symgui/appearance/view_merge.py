@@ -12,7 +12,8 @@ import numpy as np
 
 from symgui.appearance.albedo import Delighting, delight, observe_face
 from symgui.arrays import Array, smoothstep
-from symgui.fitting.inputs import Disc
+from symgui.fitting.result import FitResult
+from symgui.fitting.setup import fitted_visibility
 from symgui.landmarks.schemes import IBUG68
 from symgui.mesh.vectors import lengths
 from symgui.model.morphable import MorphableModel, Part, once_per_model
@@ -21,6 +22,7 @@ from symgui.photo.photo import Photo
 from symgui.render.colour import LUMINANCE, TOE
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
+from symgui.visibility.map import EVERYTHING, VisibilityMap
 
 _FEATURE_RADIUS, _CHOICE_SIGMA, _FEATHER_SIGMA, _BAND_SIGMA = 11.0, 8.0, 2.5, 7.0
 """Millimetres: around a feature's anchors; of the confidence that chooses; of a seam; between the bands."""
@@ -35,7 +37,12 @@ _SHARP = 3.0
 class View(NamedTuple):
     photo: Photo
     parameters: Parameters
-    excluded: Sequence[Disc] = ()
+    visibility: VisibilityMap = EVERYTHING
+
+    @classmethod
+    def of(cls, model: MorphableModel, photo: Photo, result: FitResult) -> "View":
+        scene = Scene(model, result.parameters)
+        return cls(photo, result.parameters, fitted_visibility(scene, photo, result.inputs))
 
 
 def delight_views(
@@ -44,7 +51,7 @@ def delight_views(
     """For each view, its part of the person's albedo. The parts add up to the whole."""
     scenes = [Scene(model, view.parameters) for view in views]
     parts = [
-        delight(scene, observe_face(scene, view.photo, view.excluded), mirror)
+        delight(scene, observe_face(scene, view.photo, view.visibility), mirror)
         for scene, view in zip(scenes, views, strict=True)
     ]
     if parts[1:]:

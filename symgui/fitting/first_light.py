@@ -25,7 +25,9 @@ def first_light(scene: Scene, observed: Observations, search: bool) -> Light:
     light, colour = scene.parameters.light, scene.parameters.colour
     chosen = sample_vertices(scene.model, None)
     chosen = chosen[np.arange(len(chosen)) % 4 < 2]  # Every other pair.
-    chosen = chosen[scene.sees(chosen) & (scene.facing[chosen] > 0.3) & observed.usable(scene.pixels[chosen])]
+    chosen = chosen[
+        scene.sees(chosen) & (scene.facing[chosen] > 0.3) & (observed.visible(scene.pixels[chosen]) > 0.5)
+    ]
     if len(chosen) < _FEWEST_SAMPLES:
         return light
     normals = scene.rotated_normals[chosen]

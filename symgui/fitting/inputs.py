@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from symgui.fitting.recipe import Recipe
 from symgui.landmarks.anchors import Anchors
 from symgui.model.pairs import Pairs
+from symgui.visibility.map import Disc
 
-Disc = tuple[float, float, float]
-"""x, y and radius in photo pixels."""
 Lock = tuple[str, int]
 """A block's name, and the index of one of its values."""
 
@@ -24,3 +23,5 @@ class FitInputs:
     """Parts of the photo that are not to be believed."""
     locked: Mapping[Lock, float] = field(default_factory=dict)
     """Values that are set at the start of every stage that runs, and held there."""
+    included: tuple[Disc, ...] = ()
+    """Parts of the photo that are the face, whatever the visibility map makes of them."""

@@ -38,6 +38,7 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     clipping: bool = False
     light_search: bool = False
     detector_noise: bool = False
+    visibility: bool = False
 
 
 OPTION_DESCRIPTIONS = {
@@ -46,6 +47,7 @@ OPTION_DESCRIPTIONS = {
     "clipping": "Treat a saturated pixel as a bound, not as a value.",
     "light_search": "Try lights from all directions before refining the best.",
     "detector_noise": "Beside the pixels, trust the detected anchors of a turned face less.",
+    "visibility": "Leave out hair, hats, hands, masks and the background, as the visibility map finds them.",
 }
 
 

@@ -54,7 +54,12 @@ _GEOMETRY_PRIORS = {"shape_prior": 2.0, "shape_symmetry": 80.0, "expression_prio
 _DEFAULT = Recipe(
     name="default",
     options=Options(
-        cast_shadows=True, linear_light=True, clipping=True, light_search=True, detector_noise=True
+        cast_shadows=True,
+        linear_light=True,
+        clipping=True,
+        light_search=True,
+        detector_noise=True,
+        visibility=True,
     ),
     losses={**ROBUST_LOSSES, "outline": "cauchy"},
     stages=(

@@ -6,10 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from symgui.errors import InputError
+from symgui.fitting.inputs import FitInputs
 from symgui.fitting.recipe import Options, Stage
 from symgui.fitting.request import FitRequest
 from symgui.fitting.start import first_camera, usable_anchors
 from symgui.landmarks.anchors import anchor_points
+from symgui.model.morphable import MorphableModel
+from symgui.photo.photo import Photo
 from symgui.photo.pyramid import face_pyramid
 from symgui.render.colour import DISPLAY_GAMMA
 from symgui.render.parameters import BLOCKS, Parameters
@@ -17,6 +20,8 @@ from symgui.render.scene import Scene
 from symgui.terms.catalogue import TERMS
 from symgui.terms.observations import Observations
 from symgui.terms.space import ParameterLayout
+from symgui.visibility.map import EVERYTHING, VisibilityMap
+from symgui.visibility.segmentation import head_box, segment
 
 
 def observe(request: FitRequest) -> tuple[Observations, Parameters]:
@@ -42,7 +47,7 @@ def observe(request: FitRequest) -> tuple[Observations, Parameters]:
         own_points=inputs.own_points,
         pyramid=face_pyramid(photo, middle, scale),
         pairs=pairs,
-        excluded=inputs.excluded,
+        visibility=first_visibility(model, photo, inputs, options.visibility),
         focal=photo.focal,
         losses={TERMS[name]: loss for name, loss in inputs.recipe.losses.items()},
         clipping=options.clipping,
@@ -50,6 +55,22 @@ def observe(request: FitRequest) -> tuple[Observations, Parameters]:
     )
     start = with_options(Parameters.mean(model, camera), options)
     return observed, start.with_blocks({"contrast": np.zeros(1)}) if observed.grey else start
+
+
+def fitted_visibility(scene: Scene, photo: Photo, inputs: FitInputs) -> VisibilityMap:
+    """The map that a fit with these inputs starts from, with the evidence of its `scene`."""
+    return first_visibility(scene.model, photo, inputs).given_fit(scene, photo)
+
+
+def first_visibility(
+    model: MorphableModel, photo: Photo, inputs: FitInputs, segmented: bool = True
+) -> VisibilityMap:
+    """What is known before any fit. Unless `segmented`, that is only the brush's strokes."""
+    anchors = usable_anchors(model, inputs.anchors, inputs.own_points)
+    camera = first_camera(model, anchors, inputs.own_points, photo.size, photo.focal)
+    box = head_box(model, camera)
+    log_odds = segment(photo, box) if segmented else EVERYTHING.log_odds
+    return VisibilityMap(box, log_odds, inputs.excluded, inputs.included)
 
 
 def with_options(parameters: Parameters, options: Options) -> Parameters:

@@ -38,6 +38,14 @@ def mask(face: ExportedFace) -> Array:
     return layer(face, "clay")[..., 3].copy()
 
 
+def visibility(face: ExportedFace) -> Array:
+    """(H, W) uint8: the visibility map over the face region."""
+    picture, window = mask(face), bounding_window(face.scene, face.model.face_mask)
+    if picture[window].size:
+        picture[window] = (picture[window] * face.assessment.visibility.over(window)).round()
+    return picture
+
+
 def depth(face: ExportedFace) -> Array:
     """(H, W) float32 millimetres from the camera along its axis, and 0 off the face."""
     inside = mask(face) > 0

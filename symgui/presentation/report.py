@@ -74,6 +74,8 @@ def _figures(face: ExportedFace) -> Iterator[tuple[str, str]]:
     assessment, result, parameters = face.assessment, face.result, face.parameters
     regions = ", ".join(f"{region} {l1:.1f}" for region, l1 in assessment.region_l1.items())
     yield "Mean difference from the photo (L1, 0 to 255)", f"{assessment.l1:.1f} ({regions})"
+    visible = f"{assessment.l1_visible:.1f}, over {assessment.visible_fraction:.0%} of the face"
+    yield "The same on visible skin", visible
     yield "Head turn", "yaw {:z.1f}°, pitch {:z.1f}°, roll {:z.1f}°".format(*parameters.camera.angles)
     yield "Light", "azimuth {:z.0f}°, elevation {:z.0f}°".format(*parameters.light.angles)
     yield "Albedo asymmetry", f"{assessment.albedo_asymmetry:.3f} over {len(result.inputs.pairs)} pairs"

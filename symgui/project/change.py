@@ -133,7 +133,7 @@ def with_consequences(before: Document, after: Document, change: Change) -> Docu
 
 
 def _after_edit(old: Face, new: Face) -> Face:
-    if (old.anchors, old.excluded) == (new.anchors, new.excluded):
+    if (old.anchors, old.brushed) == (new.anchors, new.brushed):
         return new
     old_points_remain = any(new.anchors.get(name) == anchor for name, anchor in old.anchors.items())
     return replace(

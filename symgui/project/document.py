@@ -17,9 +17,10 @@ from symgui.landmarks.schemes import SCHEMES
 from symgui.project.stored_fit import StoredFit
 
 if TYPE_CHECKING:
-    from symgui.fitting.inputs import Disc, Lock
+    from symgui.fitting.inputs import Lock
     from symgui.fitting.result import FitResult
     from symgui.model.pairs import Pairs
+    from symgui.visibility.map import Disc
 
 Status = Literal["new", "proposed", "checked", "fitted", "failed"]
 
@@ -36,6 +37,7 @@ class Verdict:
     """What the queue knows of a fit without loading it."""
 
     l1: float
+    """Over visible skin."""
     doubts: tuple[str, ...] = ()
 
 
@@ -70,6 +72,7 @@ class Face:
     """Faces that share this show one person, and are fitted together."""
     left_out: bool = False
     """It stays with its person, but takes no part in their head."""
+    included: tuple[Disc, ...] = ()
 
     @property
     def fits(self) -> list[StoredFit]:
@@ -84,8 +87,12 @@ class Face:
     def holds_work(self) -> bool:
         """It has something that detecting and fitting again would not bring back."""
         return bool(
-            self.checked or self.excluded or self.locked or self.runs or self.person or self.own_anchors
+            self.checked or any(self.brushed) or self.locked or self.runs or self.person or self.own_anchors
         )
+
+    @property
+    def brushed(self) -> tuple[tuple[Disc, ...], tuple[Disc, ...]]:
+        return self.excluded, self.included
 
     @property
     def result(self) -> FitResult | None:

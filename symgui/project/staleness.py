@@ -28,7 +28,7 @@ def request_for(document: Document, face: Face, model: MorphableModel, photo: Ph
 
     return FitRequest.of(
         model, photo, face.anchors, document.recipe, document.pairs, own_points=document.own_points,
-        excluded=face.excluded, locked=face.locked,
+        excluded=face.excluded, included=face.included, locked=face.locked,
     )  # fmt: skip
 
 
@@ -59,9 +59,9 @@ def find_staleness(result: FitResult, request: FitRequest) -> Staleness | None:
             "a term's loss has changed",
         ),
         (
-            old.excluded != new.excluded,
+            (old.excluded, old.included) != (new.excluded, new.included),
             first_stage_with(lambda term: term in TERMS and TERMS[term].reads_photo),
-            "the excluded regions have changed",
+            "the brushed regions have changed",
         ),
         (old.pairs != new.pairs, first_stage_with("symmetry".__eq__), "the pairs have changed"),
     ]

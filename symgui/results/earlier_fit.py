@@ -59,13 +59,20 @@ class EarlierFit:
             sizes = "{} x {}, and not {} x {}".format(*size or (0, 0), *photo.size)
             raise InputError(f"{self._path}: is a fit of a photo of another size, {sizes}")
         if not self._is_own_model:
-            request = FitRequest.of(self._model, photo, view.anchors, record.recipe, excluded=view.excluded)
+            request = FitRequest.of(
+                self._model,
+                photo,
+                view.anchors,
+                record.recipe,
+                excluded=view.excluded,
+                included=view.included,
+            )
             if succeeds(self._model, record.model.hash):
                 return request.with_inputs(pairs=record.pairs, own_points=record.own_points)
             return request
         locked = {(block, index): value for block, index, value in view.locked}
         inputs = FitInputs(
-            view.anchors, record.recipe, record.pairs, record.own_points, view.excluded, locked
+            view.anchors, record.recipe, record.pairs, record.own_points, view.excluded, locked, view.included
         )
         return FitRequest(self._model, photo, inputs, restart=view.restart, last_stage=len(record.stages) - 1)
 

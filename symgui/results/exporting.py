@@ -60,6 +60,7 @@ _PICTURES: dict[str, Callable[[ExportedFace], Array]] = {
     "shading": partial(layers.layer, name="shading"),
     "normal": partial(layers.layer, name="normals"),
     "mask": layers.mask,
+    "visibility": layers.visibility,
 }
 
 

@@ -9,13 +9,13 @@ import numpy as np
 from symgui.analysis.head import FittedView, Head
 from symgui.arrays import Array
 from symgui.errors import InputError
-from symgui.fitting.inputs import Disc
 from symgui.fitting.recipe import Recipe, upgraded_recipe
 from symgui.fitting.result import FitResult
 from symgui.landmarks.anchors import Anchor
 from symgui.model.pairs import Pairs
 from symgui.model_store.places import shareable_reference
 from symgui.render.parameters import BLOCKS, Parameters
+from symgui.visibility.map import Disc
 
 FIT_FILE = "fit.json"
 FORMAT = 1
@@ -49,6 +49,7 @@ class ViewRecord(msgspec.Struct, kw_only=True):
     photo_size: tuple[int, int] | None = None
     anchors: dict[str, Anchor] = {}
     excluded: tuple[Disc, ...] = ()
+    included: tuple[Disc, ...] = ()
     locked: list[tuple[str, int, float]] = []
     restart: tuple[int, Any] | None = None
 
@@ -80,7 +81,8 @@ def fit_text(head: Head, result: FitResult, model_reference: str | None = None) 
     def figures(of: FitResult) -> dict[str, Any]:
         camera, found = of.parameters.camera, head.assessment(of)
         pose = dict(zip(BLOCKS["rotation"].labels, camera.angles.tolist(), strict=True))
-        return {"l1": found.l1, "doubts": found.doubts, "pose": pose, "camera": camera.matrix.tolist()}
+        errors = {"l1": found.l1, "l1_visible": found.l1_visible, "visible_fraction": found.visible_fraction}
+        return errors | {"doubts": found.doubts, "pose": pose, "camera": camera.matrix.tolist()}
 
     entries = {
         "format": FORMAT,
@@ -121,6 +123,7 @@ def _own_settings(result: FitResult) -> dict[str, Any]:
     return {
         "anchors": result.anchors,
         "excluded": result.inputs.excluded,
+        "included": result.inputs.included,
         "locked": [(block, index, value) for (block, index), value in result.inputs.locked.items()],
         "restart": result.restart and (result.restart[0], result.restart[1].to_plain()),
     }

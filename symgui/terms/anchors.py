@@ -24,7 +24,7 @@ _VAGUE_FEATURES = {
     "nose_side": 2.0, "nose_bridge": 1.5, "nose_tip": 1.5, "philtrum": 1.5,
 }  # fmt: skip
 _UNSEEN = 2.5
-"""For a detected point outside the photo or on an excluded part of it, which can only be a guess."""
+"""For a detected point outside the photo or on a covered part of it, which can only be a guess."""
 _ACROSS_OUTLINE, _ALONG_OUTLINE = 2.0, 6.0
 """How many times noisier other points are."""
 _BIAS_YAWS, _INNER_BIAS, _OUTLINE_BIAS = (10.0, 30.0), (1.0, 3.0), (1.0, 1.5)

@@ -41,7 +41,7 @@ class HighlightTerm(Term):
             (dot(scene.rotated_normals[chosen], bisectors) > _WIDEST)
             & (scene.model.parts[chosen] == Part.SKIN)
             & scene.sees(chosen)
-            & self.observed.usable(scene.pixels[chosen])
+            & (self.observed.visible(scene.pixels[chosen]) > 0.5)
         )
         pixels, level = scene.pixels[chosen[rows]], self.observed.colours
         ring = 6 * self.observed.scale * np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])

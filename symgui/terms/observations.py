@@ -11,6 +11,7 @@ from symgui.landmarks.anchors import Anchors
 from symgui.model.pairs import Pairs
 from symgui.photo.edges import EdgeMap
 from symgui.photo.pyramid import Level
+from symgui.visibility.map import EVERYTHING, VisibilityMap
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,7 @@ class Observations:
     own_points: Mapping[str, int] = field(default_factory=dict)
     pyramid: tuple[Level, ...] = ()
     pairs: Pairs = field(default_factory=Pairs)
-    excluded: tuple[tuple[float, float, float], ...] = ()
+    visibility: VisibilityMap = EVERYTHING
     focal: float | None = None
     losses: dict[type, str] = field(default_factory=dict)
     """The recipe's, by the class of each term."""
@@ -53,22 +54,10 @@ class Observations:
     def grey(self) -> bool:
         return bool(np.ptp(self._middle, axis=1).mean() < 1 / 255)
 
-    def usable(self, points: Array) -> Array:
-        """Whether photo points (n, 2) lie in the photo and outside the excluded discs."""
-        usable = self.colours.holds(points)
-        if self.excluded:
-            cells = self.colours.from_photo(points[usable]).astype(int)
-            usable[usable] = ~self._excluded_cells[cells[:, 1], cells[:, 0]]
-        return usable
+    def visible(self, points: Array) -> Array:
+        """(n,) from 0 to 1: the visibility map at photo points (n, 2), and 0 outside the photo."""
+        return self.colours.holds(points) * self.visibility.at(points)
 
-    @cached_property
-    def _excluded_cells(self) -> Array:
-        level = self.colours
-        height, width = level.pixels.shape[:2]
-        xs = (np.arange(width) + 0.5) / level.zoom[0] + level.corner[0]
-        ys = (np.arange(height) + 0.5) / level.zoom[1] + level.corner[1]
-        cells = np.zeros((height, width), bool)
-        for x, y, radius in self.excluded:
-            rows = slice(*np.searchsorted(ys, (y - radius, y + radius)))
-            cells[rows] |= (xs - x) ** 2 + (ys[rows, None] - y) ** 2 <= radius**2
-        return cells
+    def usable(self, points: Array) -> Array:
+        """(n,) bool: whether they lie in the photo, on the visible face or beside it."""
+        return self.colours.holds(points) & self.visibility.beside(points)

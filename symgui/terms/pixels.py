@@ -22,6 +22,7 @@ from symgui.terms.term import Residuals, Term
 _POSE = ("rotation", "position", "scale", "nearness")
 _GRAZING = (0.15, 0.4)
 """Between these cosines of the viewing angle a sample fades in: further round it may show the background."""
+_COVERED = 0.1
 _WHITE, _BLACK = 0.97, 0.012
 _OUTLIER, _OUTLIER_NEAR_HAIR = 3.0, 1.0
 """Times the median error."""
@@ -72,9 +73,8 @@ class PixelTerm(Term):
     def bind(self, scene: Scene) -> bool:
         chosen, observed = self._vertices, self.observed
         facing = scene.facing[chosen]
-        self._rows = np.flatnonzero(
-            scene.sees(chosen) & (facing > _GRAZING[0]) & observed.usable(scene.pixels[chosen])
-        )
+        visible = observed.visible(scene.pixels[chosen])
+        self._rows = np.flatnonzero(scene.sees(chosen) & (facing > _GRAZING[0]) & (visible > _COVERED))
         self.vertices: Array = chosen[self._rows]
         self._views = picked(scene.views, self.vertices)
         self._shadows = BoundShadows(scene, self.vertices, self.space.frees("light_direction"))
@@ -92,12 +92,14 @@ class PixelTerm(Term):
             typical = float(np.median(squares[~self.clipped])) ** 0.5 + _LEAST_ERROR
             risk = hair_risk(scene.model, self.space.region)[self._rows]
             self._loss_scales = (typical * (_OUTLIER + (_OUTLIER_NEAR_HAIR - _OUTLIER) * risk)) ** 2
-        self.weights: Array = cauchy_weights(np.sqrt(squares / self._loss_scales), 1) ** 2
+        self.weights: Array = (
+            cauchy_weights(np.sqrt(squares / self._loss_scales), 1) ** 2 * visible[self._rows]
+        )
 
         # A photo that the model explains badly must not outweigh the priors. This is judged once a stage:
         # were it renewed at each rebind, the cost could never be seen to fall.
         self._noise = self._noise or max(self._usual_noise, _NOISE_PER_ERROR * typical)
-        fade = np.interp(facing[self._rows], _GRAZING, (0, 1))
+        fade = np.interp(facing[self._rows], _GRAZING, (0, 1)) * visible[self._rows]
         scales = np.sqrt(fade / (3 * len(sample_vertices(scene.model, None)))) / self._noise
         # Hues count in a grey photo too, or a tint would pass every sample off as an outlier for free.
         self._axes = np.asfortranarray(_COLOUR_AXES[self._rows // 2 % 2] * scales[:, None, None], np.float32)

@@ -42,7 +42,7 @@ class Term(ABC):
     of_person: ClassVar[bool] = False
     """It says the same in every view of a person, so it counts only once among them."""
     reads_photo: ClassVar[bool] = True
-    """False if the exclude brush cannot change it."""
+    """False if the brushes cannot change it."""
 
     def __init__(self, observed: Observations, space: ParameterLayout) -> None:
         self.observed, self.space = observed, space

@@ -65,8 +65,8 @@ def fit_clip(
     head = fitted(0.6)
     same = head.same_person[0]
     assessments = [head.assessment(result, alone=True) for result in head.results]
-    usual = np.median([each.l1 for each in compress(assessments, same)])
-    sound = same & [not each.doubts and each.l1 < _WORST_L1 * usual for each in assessments]
+    usual = np.median([each.l1_visible for each in compress(assessments, same)])
+    sound = same & [not each.doubts and each.l1_visible < _WORST_L1 * usual for each in assessments]
     if not (kept := sound if sound.any() else same).all():
         frames, requests = list(compress(frames, kept)), list(compress(requests, kept))
         head = fitted(0.8)

@@ -20,6 +20,8 @@ from symgui.photo.photo import Photo
 from symgui.render.lighting import Light
 from symgui.render.picture import paint, render
 from symgui.render.scene import Scene
+from symgui.visibility.map import EVERYTHING, VisibilityMap
+from symgui.visibility.segmentation import head_box
 from tests.rendered import rendered_face
 
 SIZE = (500, 500)
@@ -59,9 +61,9 @@ def with_spot(model, photo, parameters, vertex, millimetres, colour=(40, 25, 20)
 
 def darkening(model, photo, parameters, excluded=(), **options):
     """(V,) the recovered albedo over the true one."""
-    return recover_albedo(model, [View(photo, parameters, excluded)], **options).mean(axis=1) / Scene(
-        model, parameters
-    ).albedo.mean(axis=1)
+    visibility = VisibilityMap(head_box(model, parameters.camera), EVERYTHING.log_odds, excluded)
+    recovered = recover_albedo(model, [View(photo, parameters, visibility)], **options)
+    return recovered.mean(axis=1) / Scene(model, parameters).albedo.mean(axis=1)
 
 
 def face_skin(model):

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 import symgui
 from symgui.analysis.metrics import compare
 from symgui.cli.main import app
-from symgui.fitting.recipe import upgraded_recipe
+from symgui.fitting.recipe import OPTION_DESCRIPTIONS, upgraded_recipe
 from symgui.io.models.native import read_model, write_model
 from symgui.io.project.file import ProjectFile
 from symgui.io.samples import sample_portrait
@@ -53,7 +53,10 @@ def test_a_fit_opens_whole_draws_and_repeats(tmp_path, name, model):
     for key in ("anchors", "pairs", "own_points", "excluded", "locked", "restart"):
         assert again[key] == stored[key]
     recipe = upgraded_recipe(stored["recipe"])
-    assert again["recipe"] == {**recipe, "options": {**recipe["options"], "detector_noise": False}}
+    assert again["recipe"] == {
+        **recipe,
+        "options": dict.fromkeys(OPTION_DESCRIPTIONS, False) | recipe["options"],
+    }
     # Another processor rounds otherwise, and the fit then ends a little way off.
     assert again["l1"] == pytest.approx(stored["l1"], rel=0.05)
 

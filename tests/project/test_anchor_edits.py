@@ -4,7 +4,7 @@ import pytest
 from symgui.errors import InputError
 from symgui.landmarks.anchors import Anchor
 from symgui.landmarks.schemes import FIVE_POINT, IBUG68
-from symgui.project import exclusions
+from symgui.project import strokes
 from symgui.project.anchor_edits import carry_over, names_for, nearest, next_missing, place
 from symgui.project.document import Document
 from symgui.project.own_schemes import OwnPoint, with_own_scheme
@@ -45,11 +45,11 @@ def test_copied_anchors_are_scaled_and_are_only_a_proposal():
 
 def test_a_stroke_is_covered_once_and_can_be_rubbed_out():
     start, end = np.array([0.0, 0.0]), np.array([200.0, 0.0])
-    discs = exclusions.paint((), start, end, 10)
+    discs = strokes.paint((), start, end, 10)
     edge = np.column_stack([np.arange(200), np.full(200, 9.4)])
     assert np.linalg.norm(edge[:, None] - np.array(discs)[:, :2], axis=2).min(axis=1).max() < 10
-    assert exclusions.paint(discs, end, start, 10) == discs
-    rest = exclusions.erase(discs, np.array([100.0, -50.0]), np.array([100.0, 50.0]), 5)
+    assert strokes.paint(discs, end, start, 10) == discs
+    rest = strokes.erase(discs, np.array([100.0, -50.0]), np.array([100.0, 50.0]), 5)
     assert 15 <= min(abs(x - 100) for x, _, _ in rest) < 25
 
 

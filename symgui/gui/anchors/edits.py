@@ -82,8 +82,8 @@ def copy_from_previous(annotation: Annotation) -> None:
         annotation.select(*anchors)
 
 
-def clear_exclusions(annotation: Annotation) -> None:
-    annotation.session.edit_face("Clear excluded regions", lambda face: replace(face, excluded=()))
+def clear_strokes(annotation: Annotation) -> None:
+    annotation.session.edit_face("Clear brush strokes", lambda face: replace(face, excluded=(), included=()))
 
 
 def add_face(annotation: Annotation) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symgui.gui.anchors import edits, selection
 from symgui.gui.anchors.scheme_dialog import edit_own_scheme
-from symgui.gui.anchors.state import Annotation, Mode
+from symgui.gui.anchors.state import BRUSHES, Annotation, Mode
 
 
 class Command(NamedTuple):
@@ -33,7 +33,7 @@ def _selection(annotation: Annotation) -> object:
 
 
 def _brushing(annotation: Annotation) -> object:
-    return annotation.mode == "brush"
+    return annotation.mode in BRUSHES
 
 
 def _mode(text: str, key: str, icon: str, mode: Mode, tip: str) -> Command:
@@ -60,8 +60,10 @@ MENU: dict[tuple[str, str], tuple[Command, ...]] = {
               "Click the eyes and the mouth, and the 3D face places the rest"),
         _mode("Point by Point", "P", "format-list-numbered", "point by point",
               "Place each point in turn, as the guide face shows"),
-        _mode("Exclude Brush", "B", "brush", "brush",
-              "Paint over hair, hands or glasses for the fit to leave out. Shift rubs out"),
+        _mode("Exclude Brush", "B", "brush", "exclude",
+              "Paint over hair, hands or glasses that the fit has not left out. Shift rubs out"),
+        _mode("Include Brush", "Shift+B", "brush-variant", "include",
+              "Paint over skin that the fit has wrongly left out. Shift rubs out"),
     ),
     ("Anchors/Select", ""): (
         Command("Next Point", ".", "", partial(selection.step, direction=1), _photo,
@@ -94,9 +96,9 @@ MENU: dict[tuple[str, str], tuple[Command, ...]] = {
                 "Mend swapped sides; if none are found, swap the selected points, or all"),
         Command("Copy from Previous Photo", "Shift+C", "content-duplicate", edits.copy_from_previous, _photo,
                 "Start from the previous photo's anchors"),
-        Command("Clear Excluded Regions", "", "", edits.clear_exclusions,
-                lambda annotation: annotation.session.face.excluded,
-                "Let the fit use the whole face again"),
+        Command("Clear Brush Strokes", "", "", edits.clear_strokes,
+                lambda annotation: any(annotation.session.face.brushed),
+                "Leave it to the visibility map what is skin"),
     ),
     ("Anchors", "faces"): (
         Command("Add Face", "Shift+A", "account-plus-outline", edits.add_face, _anchors,
@@ -124,9 +126,9 @@ MENU: dict[tuple[str, str], tuple[Command, ...]] = {
     ),
     ("Anchors/Options", "brush"): (
         Command("Larger Brush", "]", "", partial(Annotation.resize_brush, factor=1.25), _brushing,
-                "Make the exclude brush larger"),
+                "Make the brush larger"),
         Command("Smaller Brush", "[", "", partial(Annotation.resize_brush, factor=0.8), _brushing,
-                "Make the exclude brush smaller"),
+                "Make the brush smaller"),
     ),
 }
 """By menu and group."""

@@ -93,7 +93,7 @@ class AnchorsOnView(QObject):
         if not self._active() or self._view.picture is None:
             return
         layers = (
-            overlay.paint_exclusions,
+            overlay.paint_strokes,
             overlay.paint_other_faces,
             overlay.paint_mesh,
             overlay.paint_anchors,

@@ -1,4 +1,4 @@
-"""Draws a face's anchors over the photo, with the 3D face's net, the excluded regions and the loupe."""
+"""Draws a face's anchors over the photo, with the 3D face's net, the brush strokes and the loupe."""
 
 from itertools import pairwise
 
@@ -9,7 +9,8 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
 from symgui.arrays import Array
 from symgui.gui import theme
 from symgui.gui.anchors import markers
-from symgui.gui.anchors.state import Annotation
+from symgui.gui.anchors.state import BRUSHES, Annotation
+from symgui.gui.widgets.cover import paint_cover
 from symgui.gui.widgets.photo_view import BACKDROP
 from symgui.gui.widgets.picture import Picture
 from symgui.gui.widgets.strokes import as_lines, draw_segments
@@ -21,17 +22,24 @@ from symgui.project.anchor_edits import remove
 _LOUPE_SIDE = 176
 _LOUPE_MARGIN = 10
 _LOUPE_POWER = 4
+_STROKE_STYLES = (
+    (QColor(20, 20, 40, 120), Qt.BrushStyle.BDiagPattern),
+    (QColor(240, 228, 66, 50), Qt.BrushStyle.Dense7Pattern),
+)
+"""Excluded, then included."""
 
 
-def paint_exclusions(annotation: Annotation, painter: QPainter, projection: Projection) -> None:
-    if discs := annotation.session.face.excluded:
+def paint_strokes(annotation: Annotation, painter: QPainter, projection: Projection) -> None:
+    if annotation.mode in BRUSHES and (visibility := annotation.visibility()):
+        paint_cover(visibility, painter, projection)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    for discs, (tint, pattern) in zip(annotation.session.face.brushed, _STROKE_STYLES, strict=True):
         path = QPainterPath()
         path.setFillRule(Qt.FillRule.WindingFill)
         for x, y, radius in discs:
             path.addEllipse(QPointF(*projection.to_widget((x, y))), *2 * [radius * projection.zoom])
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.fillPath(path, QColor(20, 20, 40, 120))
-        painter.fillPath(path, QBrush(QColor(255, 255, 255, 150), Qt.BrushStyle.BDiagPattern))
+        painter.fillPath(path, tint)
+        painter.fillPath(path, QBrush(QColor(255, 255, 255, 150), pattern))
 
 
 def paint_other_faces(annotation: Annotation, painter: QPainter, projection: Projection) -> None:
@@ -101,7 +109,7 @@ def paint_loupe(annotation: Annotation, picture: Picture, painter: QPainter, pro
     if annotation.mode == "adjust":
         spot = anchor_points(anchors, [name])[0] if name else None
     else:
-        spot = None if annotation.mode == "brush" else annotation.aim
+        spot = None if annotation.mode in BRUSHES else annotation.aim
     side = min(_LOUPE_SIDE, min(projection.size) // 3)
     if spot is None or not annotation.switches["loupe"]:
         return

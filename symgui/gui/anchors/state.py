@@ -1,5 +1,6 @@
 """What the annotating views share: the mode, the point in hand, and the 3D face's verdict."""
 
+from dataclasses import replace
 from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
@@ -8,12 +9,15 @@ from symgui.annotation.anchor_checks import Review, review_anchors
 from symgui.annotation.anchor_moves import AnchorFitter
 from symgui.arrays import Array
 from symgui.errors import InputError
+from symgui.fitting.setup import first_visibility
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.landmarks.anchors import Anchors
 from symgui.project.anchor_edits import names_for, next_missing
+from symgui.visibility.map import VisibilityMap
 
-Mode = Literal["adjust", "three clicks", "point by point", "brush"]
+Mode = Literal["adjust", "three clicks", "point by point", "exclude", "include"]
+BRUSHES: tuple[Mode, ...] = ("exclude", "include")
 SWITCHES = {"follow": True, "mesh": True, "lines": True, "labels": False, "loupe": True, "in_fit": False}
 """Remembered between starts, with their defaults."""
 _SMALLEST_BRUSH, _LARGEST_BRUSH = 4, 200
@@ -48,6 +52,8 @@ class Annotation(QObject):
         self._present = set(self.anchors)
         self._review: Review | None = None
         self._reviewed: object = None
+        self._visibility: VisibilityMap | None = None
+        self._segmented: object = None
         for signal in (session.face_changed, session.model_changed, session.detection.changed):
             signal.connect(self._catch_up)
         session.document_changed.connect(self._catch_up)
@@ -146,6 +152,26 @@ class Annotation(QObject):
         session.jobs.run("", work, self._take_review, key="review")
         return self._review
 
+    def visibility(self) -> VisibilityMap | None:
+        """What a fit of this face would start from, or None until that is known."""
+        session, face = self.session, self.session.face
+        if (subject := (face.anchors, session.model, session.photo)) != self._segmented:
+            self._segmented, self._visibility = subject, None
+            request = session.fitting.request()
+
+            def work(_: Job) -> VisibilityMap | None:
+                try:
+                    return first_visibility(request.model, request.photo, request.inputs) if request else None
+                except InputError:  # Too few anchors so far.
+                    return None
+
+            session.jobs.run("", work, self._take_visibility, key="visibility")
+        return self._visibility and replace(self._visibility, excluded=(), included=face.included)
+
+    def _take_visibility(self, visibility: VisibilityMap | None) -> None:
+        self._visibility = visibility
+        self.changed.emit()
+
     def show_review(self, review: Review) -> None:
         """For a drag, which has fitted the face already."""
         self.session.jobs.cancel("review")
@@ -163,7 +189,7 @@ class Annotation(QObject):
             self.session.jobs.cancel("review")
             self._review = self._reviewed = self.hovered = None
             self.dragging = False
-            keep = self._mode == "brush" or (
+            keep = self._mode in BRUSHES or (
                 self._mode == "point by point" and not self.session.detection.automatic
             )
             self.set_mode(self._mode if keep else "adjust")

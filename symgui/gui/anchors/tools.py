@@ -11,10 +11,10 @@ from symgui.errors import InputError
 from symgui.gui import theme
 from symgui.gui.anchors.markers import draw_crosshair, draw_ring, face_box
 from symgui.gui.anchors.move import Move, set_anchors
-from symgui.gui.anchors.state import Annotation, Mode
+from symgui.gui.anchors.state import BRUSHES, Annotation, Mode
 from symgui.gui.widgets.photo_view import Pointer, Tool
 from symgui.gui.widgets.viewport import Projection
-from symgui.project import exclusions
+from symgui.project import strokes
 from symgui.project.anchor_edits import nearest, next_missing, place, within
 
 _REACH = 10
@@ -225,7 +225,7 @@ class PointByPointTool(AimingTool):
 
 
 class BrushTool(AnchorTool):
-    """Paints what the fit should leave out. With Shift or Ctrl it rubs out."""
+    """Paints what the fit should leave out or take in, over the other kind. Shift or Ctrl rubs out."""
 
     cursor = Qt.CursorShape.CrossCursor
     _last = np.zeros(2)
@@ -240,13 +240,15 @@ class BrushTool(AnchorTool):
 
     def drag(self, pointer: Pointer) -> None:
         self.hover(pointer)
+        session, mode = self.annotation.session, self.annotation.mode
+        stroke = self._last, pointer.position, self.annotation.brush_size / pointer.zoom
         erasing = pointer.modifiers & _ADDING
-        title, stroke = (
-            ("Include region", exclusions.erase) if erasing else ("Exclude region", exclusions.paint)
+        excluded, included = (
+            (strokes.paint if brush == mode and not erasing else strokes.erase)(discs, *stroke)
+            for brush, discs in zip(BRUSHES, session.face.brushed, strict=True)
         )
-        session, radius = self.annotation.session, self.annotation.brush_size / pointer.zoom
-        discs = stroke(session.face.excluded, self._last, pointer.position, radius)
-        session.edit_face(title, lambda face: replace(face, excluded=discs), merge=self)
+        title = "Rub out" if erasing else f"{mode.title()} region"
+        session.edit_face(title, lambda face: replace(face, excluded=excluded, included=included), merge=self)
         self._last = pointer.position
 
     def release(self, pointer: Pointer) -> None:
@@ -261,5 +263,5 @@ TOOLS: dict[Mode, type[AnchorTool]] = {
     "adjust": AdjustTool,
     "three clicks": ThreeClickTool,
     "point by point": PointByPointTool,
-    "brush": BrushTool,
+    **dict.fromkeys(BRUSHES, BrushTool),
 }

@@ -31,7 +31,6 @@ from symgui.project.relinking import Survey
 from symgui.project.stored_fit import StoredFit
 
 if TYPE_CHECKING:
-    from symgui.fitting.inputs import Disc
     from symgui.fitting.result import FitResult
     from symgui.gui.session.batch_work import Done, Task
     from symgui.model.morphable import MorphableModel
@@ -48,7 +47,7 @@ class Batch:
     ) -> None:  # fmt: skip
         self._store, self._selection, self._queue, self._models = store, selection, queue, models
         self._photos, self._check, self._jobs, self._notices = photos, check, jobs, notices
-        self._identities: WeakKeyDictionary[StoredFit, tuple[tuple[Disc, ...], Array]] = WeakKeyDictionary()
+        self._identities: WeakKeyDictionary[StoredFit, Array] = WeakKeyDictionary()
 
     def detect_all(self) -> None:
         """Photos that have anchors are left alone."""
@@ -113,16 +112,17 @@ class Batch:
         """None if the photo cannot be read, or the fit is of another model or photo."""
         if (fit := face.fit) is None:
             return None
-        if fit not in self._identities or self._identities[fit][0] != face.excluded:
+        if fit not in self._identities:
             try:
                 loaded, result = self._photos.read(path), fit.result
             except InputError:
                 return None
             if not result.suits(model, loaded.photo) or fit.stamp not in ("", loaded.stamp):
                 return None
-            identity = lazy.identity_vector(model, loaded.photo, result.parameters, face.excluded)
-            self._identities[fit] = face.excluded, identity.astype(np.float32)
-        return self._identities[fit][1]
+            visibility = lazy.View.of(model, loaded.photo, result).visibility
+            identity = lazy.identity_vector(model, loaded.photo, result.parameters, visibility)
+            self._identities[fit] = identity.astype(np.float32)
+        return self._identities[fit]
 
     def _run(
         self, title: str, paths: Sequence[Path], fit: bool, on_end: Callable[[], object] | None = None

@@ -104,4 +104,6 @@ def _fit_together(
         [request_for(settings, face, model, at) for face, at in zip(faces, photos, strict=True)]
     )
     assessments = map(Head(model, list(map(FittedView, photos, results))).assessment, results)
-    return list(zip(results, (Verdict(float(each.l1), each.doubts) for each in assessments), strict=True))
+    return list(
+        zip(results, (Verdict(float(each.l1_visible), each.doubts) for each in assessments), strict=True)
+    )

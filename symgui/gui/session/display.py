@@ -230,7 +230,7 @@ class Display(QObject):
         self._examine()
 
     def _judge(self, ref: FaceRef, result: FitResult, assessment: Assessment) -> None:
-        verdict = Verdict(float(assessment.l1), tuple(assessment.doubts))
+        verdict = Verdict(float(assessment.l1_visible), tuple(assessment.doubts))
 
         def judged(face: Face) -> Face:
             return replace(face, verdict=verdict) if face.result is result else face

@@ -51,8 +51,8 @@ class KeptRuns:
 
         def adopted(fit: StoredFit, face: Face) -> Face:
             inputs = fit.result.inputs
-            marked = replace(face, anchors=inputs.anchors, excluded=inputs.excluded, locked=inputs.locked)
-            return replace(marked, fit=fit, verdict=None, failure="")
+            marked = replace(face, anchors=inputs.anchors, excluded=inputs.excluded, included=inputs.included)
+            return replace(marked, locked=inputs.locked, fit=fit, verdict=None, failure="")
 
         document = _with_each(self._store.document, self._people.fitted_with(result), adopted)
         own_points = {**document.own_points, **result.inputs.own_points}  # Schemes made since need theirs.

@@ -10,7 +10,8 @@ from symgui.project.triage import OUTDATED, can_be_fitted
 _WITH_A_TOOL = {
     "three clicks": "Click both eyes and the mouth to replace the anchors.",
     "point by point": "Click where the guide face shows, to place the anchors in turn.",
-    "brush": "Paint over what the fit should leave out. The anchors stay.",
+    "exclude": "Paint over what the fit should leave out. The anchors stay.",
+    "include": "Paint over what the fit should take for skin. The anchors stay.",
 }
 
 
@@ -100,7 +101,7 @@ def _for_researcher(session: Session) -> Step:
     if face.verdict and face.verdict.doubts:
         doubts = face.verdict.doubts
         return Step(f"This fit has probably failed. {doubts[0]}", "warning", "\n".join(doubts))
-    error = f", L1 {face.verdict.l1:.1f}" if face.verdict else ""
+    error = f", L1 on skin {face.verdict.l1:.1f}" if face.verdict else ""
     advice = "Scrub the timeline, change a weight, or go to Present."
     count = face.fit.result.view_count
     alone = " by itself" if session.people.members else ""

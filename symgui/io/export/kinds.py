@@ -57,6 +57,7 @@ KINDS = {
     "normal": _layer("normal", "Normals", "Which way the surface faces"),
     "depth": _layer("depth", "Depth", "The distance from the camera", ".tif", ".tiff"),
     "mask": _layer("mask", "Mask", "The face region in white"),
+    "visibility": _layer("visibility", "Visibility", "The face's visible skin, eyes and lips in white"),
     "report": Kind(
         "Reports",
         "report",

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from symgui.analysis.truth import Truth
-from symgui.fitting.inputs import Disc, Lock
+from symgui.fitting.inputs import Lock
 from symgui.fitting.recipe import Recipe, upgraded_recipe
 from symgui.fitting.result import FitResult
 from symgui.io.atomic import as_bytes
@@ -20,6 +20,7 @@ from symgui.landmarks.schemes import SCHEMES
 from symgui.model.pairs import Pairs
 from symgui.project.document import Document, Entry, Face, KeptRun, ModelRecord, Verdict, VertexPicks
 from symgui.project.stored_fit import StoredFit
+from symgui.visibility.map import Disc
 
 _LARGEST_VALUE_BYTES = 500_000_000
 _Value = TypeVar("_Value")
@@ -54,6 +55,7 @@ class _Face(msgspec.Struct, omit_defaults=True):
     """Format 1 has none. Its faces get their numbers as ids, which are the same at every opening."""
     person: str = ""
     left_out: bool = False
+    included: tuple[Disc, ...] = ()
 
 
 class _Truth(msgspec.Struct, omit_defaults=True):
@@ -119,7 +121,7 @@ def pack_entry(entry: Entry) -> bytes:
         failure = as_bytes(face.failure).decode()
         return _Face(
             dict(face.anchors), face.checked, face.confidence, face.excluded, dict(face.locked), runs, fit,
-            face.verdict, failure, face.outdated, face.id, face.person, face.left_out,
+            face.verdict, failure, face.outdated, face.id, face.person, face.left_out, face.included,
         )  # fmt: skip
 
     files = {path.encode(errors="surrogateescape"): stamp for path, stamp in entry.landmark_files.items()}
@@ -157,7 +159,7 @@ def unpack_entry(packed: bytes, stamp: str, find_fit: Callable[[str, str], Store
         return Face(
             face.anchors, face.checked, face.confidence, face.excluded, face.locked, runs,
             stored(face.fit) if face.fit else None, face.verdict, face.failure, face.outdated,
-            face.id or str(number), face.person, face.left_out,
+            face.id or str(number), face.person, face.left_out, face.included,
         )  # fmt: skip
 
     entry, known = unpack(packed, _Entry), unpack_stamp(stamp)

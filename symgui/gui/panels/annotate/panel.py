@@ -26,7 +26,14 @@ from symgui.project.own_schemes import mixed_photos
 
 _TOOLS = (
     ("Add Face", "Remove Face"),
-    ("Adjust", "Three Clicks", "Point by Point", "Exclude Brush", "Copy from Previous Photo"),
+    (
+        "Adjust",
+        "Three Clicks",
+        "Point by Point",
+        "Exclude Brush",
+        "Include Brush",
+        "Copy from Previous Photo",
+    ),
     ("Others Follow", "Show Mesh", "Show Numbers", "Brightness and Contrast"),
     ("Zoom to the Face", "Whole Photo"),
 )

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from symgui.gui.anchors.markers import readable
-from symgui.gui.anchors.state import Annotation
+from symgui.gui.anchors.state import BRUSHES, Annotation
 from symgui.gui.widgets.controls import in_a_row
 from symgui.gui.widgets.remark import Remark
 from symgui.landmarks.schemes import describe
@@ -32,9 +32,9 @@ def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
         words = f"{describe(name)} ({len(anchors)} of {len(names)} placed)"
         hint = "" if annotation.review() else ". Tab skips one that you cannot see"
         return words + hint, "accent", ("Place the Rest",)
-    if mode == "brush":
-        words = "Paint what the fit should leave out. Shift rubs out; [ and ] set the size."
-        return words, "accent", ("Clear Excluded Regions",)
+    if mode in BRUSHES:
+        words = f"Blue is left out. Paint what to {mode}. Shift rubs out; [ and ] set the size."
+        return words, "accent", ("Clear Brush Strokes",)
     if session.face.outdated:
         return "The photo has changed since this face was marked.", "error", ("Detect", "Checked, Next")
     review = annotation.review()

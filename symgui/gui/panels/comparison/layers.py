@@ -14,6 +14,7 @@ from symgui.arrays import Array
 from symgui.gui import theme
 from symgui.gui.view3d.layers import RESIDUAL_RANGE
 from symgui.gui.view3d.reconstruction import Frame
+from symgui.gui.widgets.cover import COVER_COLOUR, paint_cover
 from symgui.gui.widgets.photo_view import Overlay
 from symgui.gui.widgets.picture import Picture
 from symgui.gui.widgets.strokes import draw_dots, draw_segments
@@ -151,6 +152,12 @@ def _wireframe(moment: Moment) -> Overlay:
 
 LAYERS = {
     "heat": Layer("Residual Heat Map", "How far the reconstruction is from the photo", RESIDUAL_RANGE, _heat),
+    "visibility": Layer(
+        "Visibility Map",
+        "What is not this face's own skin, eyes or lips, and is left out. The brushes in Annotate correct it",
+        {"left out": COVER_COLOUR},
+        lambda moment: partial(paint_cover, moment.evidence.visibility),
+    ),
     "wireframe": Layer("Wireframe", "The visible edges of the fitted mesh", {}, _wireframe),
     "samples": Layer(
         "Pixel Samples",
@@ -160,7 +167,7 @@ LAYERS = {
     ),
     "robust": Layer(
         "Robust Weights",
-        "How far each pixel sample is believed. Hair, glasses and hands should count for little",
+        "How far each pixel sample is believed, by the visibility map and by its error",
         {name: colour for name, (_, _, colour) in _TRUST_BANDS.items()},
         _robust_weights,
     ),

@@ -206,9 +206,10 @@ class ComparisonPanel(QWidget):
         assessment = display.assessment if frame and display.is_final else None
         if frame and frame.lit and (measured := assessment or frame):
             regions = "  ".join(f"{region} {l1:.1f}" for region, l1 in measured.region_l1.items())
-            self.figures.say(f"L1 {measured.l1:.1f}  |  {regions}")
+            on_skin = f", on skin {assessment.l1_visible:.1f}" if assessment else ""
+            self.figures.say(f"L1 {measured.l1:.1f}{on_skin}  |  {regions}")
             self.figures.setToolTip(
-                "The mean difference from the photo (Eq. 17), 0 to 255: the face, then each region"
+                "The mean difference from the photo (Eq. 17), 0 to 255: the face, its skin, each region"
             )
         else:
             self.figures.say("")

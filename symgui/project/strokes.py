@@ -1,9 +1,9 @@
-"""Brush strokes over the parts of a photo that a fit should not believe."""
+"""Brush strokes over the parts of a photo that the user excludes from a fit, or includes."""
 
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.fitting.inputs import Disc
+from symgui.visibility.map import Disc
 
 _SPACING = 0.4
 """Between a stroke's discs, in radii: its edge then ripples by 2% of the radius."""
