@@ -25,6 +25,8 @@ _HOMES = {
     "Truth": "analysis.truth",
     "read_truth": "truth.table",
     "true_errors": "truth.errors",
+    "RenderedSet": "truth.rendered_set",
+    "render_test_photos": "truth.rendering",
     "similarity": "analysis.identity",
 }
 __all__ = list(_HOMES)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 from trimesh import Trimesh
 from trimesh.sample import sample_surface
 
@@ -10,8 +11,9 @@ from symgui.arrays import Array
 from symgui.landmarks.schemes import IBUG68
 from symgui.mesh.alignment import Similarity, align
 from symgui.mesh.nearest import NearestSpots
+from symgui.mesh.triangle_mesh import TriangleMesh
 from symgui.mesh.vectors import lengths
-from symgui.model.morphable import MorphableModel
+from symgui.model.morphable import MorphableModel, Part
 from symgui.render.occlusion import DepthMap
 
 SCORED_ANCHORS = tuple(IBUG68[index] for index in (36, 39, 42, 45, 33, 48, 54))
@@ -23,6 +25,8 @@ _EYE_HALF_AXES = (16.0, 8.0)
 _CELL = 0.5
 """Millimetres, these three."""
 _AREA_PER_POINT = 12.0
+_EDGE = 0.999
+"""A spot lies on the scan's edge if the border's vertices have all of its weight."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,6 +53,10 @@ class Scan:
         eyes = self.landmarks[:4, :2].reshape(2, 2, 2).mean(axis=1)
         on_eye = (lengths((points[:, None, :2] - eyes) / _EYE_HALF_AXES) < 1).any(axis=1)
         return points[seen & ~on_eye & (lengths(points - middle) < _REACH)]
+
+    @cached_property
+    def on_border(self) -> Array:
+        return TriangleMesh(self.vertices, self.triangles).on_border
 
     @cached_property
     def surface(self) -> NearestSpots:
@@ -78,6 +86,15 @@ def scan_error(scan: Scan, model: MorphableModel, vertices: Array) -> float:
 
 
 def scan_distances(scan: Scan, model: MorphableModel, vertices: Array) -> Array:
-    """(V,) millimetres from each vertex to the scan's surface, in the alignment that the score uses."""
-    laid = aligned_gaps(scan, model, vertices)[0].apply(vertices)
-    return lengths(scan.surface.to(laid).of(scan.vertices) - laid)
+    """(V,) millimetres from each vertex to the scan's surface, in the alignment that the score uses.
+
+    NaN outside the face, inside the mouth, and beyond the scan's edge.
+    """
+    face = model.face_mask & (model.parts != Part.MOUTH_INSIDE)
+    laid = aligned_gaps(scan, model, vertices)[0].apply(vertices[face])
+    spots = scan.surface.to(laid)
+    distances = np.full(len(vertices), np.nan)
+    distances[face] = np.where(
+        spots.of(scan.on_border) < _EDGE, lengths(spots.of(scan.vertices) - laid), np.nan
+    )
+    return distances

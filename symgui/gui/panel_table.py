@@ -38,6 +38,7 @@ PANELS: tuple[Panel, ...] = (
 
 EXTENSIONS: tuple[str, ...] = (
     "dialogs.tools_menu:install",
+    "dialogs.truth.menu:install",
     "dialogs.export:install",
     "dialogs.view_files:install",
 )

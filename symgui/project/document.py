@@ -212,6 +212,11 @@ class Document:
         present = [path for path in truths if path in self.photos]
         return self.with_entries({path: replace(self.photos[path], truth=truths[path]) for path in present})
 
+    def with_more_truth(self, truths: Mapping[Path, Truth]) -> Document:
+        """Each photo keeps the parts of its truth that the new one lacks."""
+        present = [path for path in truths if path in self.photos]
+        return self.with_truths({path: self.photos[path].truth.overlaid(truths[path]) for path in present})
+
     def with_faces(self, path: Path, faces: Iterable[Face]) -> Document:
         return self.with_entries({path: replace(self.photos[path], faces=tuple(faces) or (Face(),))})
 

@@ -135,7 +135,7 @@ def test_the_viewer_panel_follows_the_timeline_and_shows_every_layer(qtbot, fitt
     for layer in LAYERS.values():
         fitted.actions.named(layer.title).trigger()
         pictures.append(finished(qtbot, panel.view).tobytes())
-    assert len(set(pictures)) == len(LAYERS) == 9
+    assert len(set(pictures)) == len(LAYERS) >= 9
 
     panel.layers.setCurrentIndex(0)
     finished(qtbot, panel.view)

@@ -3,7 +3,7 @@ import pytest
 import trimesh
 from scipy.spatial.transform import Rotation
 
-from symgui import InputError, Truth, true_errors
+from symgui import InputError, RenderedSet, Truth, fit_photo, read_truth, render_test_photos, true_errors
 from symgui.analysis.shape_score import scan_distances, scan_error
 from symgui.io.project.file import ProjectFile
 from symgui.mesh.nearest import NearestSpots
@@ -41,7 +41,7 @@ def test_each_error_is_zero_at_the_truth_and_right_off_it(model, tmp_path):
     longer = vertices + np.outer(np.linalg.norm(vertices - vertices[tip], axis=1) < 6, (0, 0, 3))
     distances = scan_distances(read_scan(scan), model, longer)
     assert distances[tip] == pytest.approx(3, abs=0.5)
-    assert np.median(distances[model.face_mask]) < 0.2
+    assert np.nanmedian(distances) < 0.2
 
 
 def test_a_real_scan_scores_alike_in_any_frame_and_without_its_landmarks(model, data, tmp_path):
@@ -83,3 +83,18 @@ def test_the_truth_is_undone_and_saved_and_moves_with_its_project(model, tmp_pat
     file = ProjectFile(new / "set.symgui")
     assert file.read().photos[new / "a.png"].truth == truth.overlaid(Truth(scan=new / "head.ply"))
     file.close()
+
+
+def test_rendered_photos_come_with_a_truth_that_their_fits_are_near(model, tmp_path):
+    wanted = RenderedSet(people=1, photos_each=2, yaw=(20, 20), azimuth=(-50, -40))
+    photos = render_test_photos(tmp_path, wanted)
+    truth = read_truth(photos)[photos[1]]
+    errors = true_errors(model, fit_photo(photos[1]).parameters, truth)
+    assert errors["shape_mm"] < scan_error(read_scan(truth.scan), model, model.shape.mean)
+    assert max(errors["light_degrees"], errors["pose_degrees"]) < 6
+    assert errors["landmarks_percent"] < 1.5
+
+    before = photos[0].read_bytes()
+    assert render_test_photos(tmp_path, wanted)[0].read_bytes() == before
+    with pytest.raises(InputError, match="is there already"):
+        render_test_photos(tmp_path, RenderedSet(people=1, seed=1))

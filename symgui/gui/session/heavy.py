@@ -12,11 +12,21 @@ from symgui.io.landmarks.formats import LANDMARK_SUFFIXES
 from symgui.io.photo.file import PHOTO_SUFFIXES, list_photos, read_photo, read_photo_size
 from symgui.io.project.file import ProjectFile
 from symgui.io.video_file import VIDEO_SUFFIXES, is_video
-from symgui.linking.reading import files_beside, gather_faces, read_beside, read_sheet
+from symgui.linking.reading import files_beside, gather_faces, largest_face, read_beside, read_sheet
 from symgui.linking.survey import observe, survey
 from symgui.model.pairs import default_pairs
-from symgui.model_store.library import find_model, is_superseded, load_model, reference_to, succeeds
+from symgui.model_store.library import (
+    find_model,
+    is_superseded,
+    load_model,
+    reference_to,
+    succeeds,
+    typed_path,
+)
 from symgui.render.scene import Scene
 from symgui.results.project_head import head_of
 from symgui.runtime.workers import Outcome, core_count, run_each
+from symgui.truth.rendering import render_test_photos
+from symgui.truth.scans import read_scan
+from symgui.truth.table import read_truth
 from symgui.video.clip import fit_clip, read_frames

@@ -1,12 +1,14 @@
 """Photos coming into the project, from files, folders, the clipboard or a camera, and leaving it."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from symgui.analysis.truth import Truth
 from symgui.errors import InputError
 from symgui.gui.session import lazy
 from symgui.gui.session.clip_frames import ClipFile
@@ -26,8 +28,9 @@ from symgui.photo.photo import Photo
 from symgui.project.document import Document, Entry
 from symgui.project.relinking import Survey
 
-_Found = tuple[list[Path], list[ClipFile], Survey, list[EarlierWork]]
-"""The photos; the videos; what has become of the project's own photos; other projects with work on them."""
+_Found = tuple[list[Path], list[ClipFile], Survey, list[EarlierWork], dict[Path, Truth]]
+"""The photos; the videos; what has become of the project's own photos; other projects with work on them; and
+what the tables beside the photos say of them."""
 
 
 class PhotoImporter(QObject):
@@ -178,10 +181,11 @@ class PhotoImporter(QObject):
                 best = max(fitting, key=lambda work: (work.marked > 0, work.shared), default=None)
                 if may_resume and best:
                     resumed.resume(best.project)
-            return photos, clips, _survey(resumed.latest if resumed.file else document, photos, job), earlier
+            found = _survey(resumed.latest if resumed.file else document, photos, job)
+            return photos, clips, found, earlier, self._truth_beside(photos, job)
 
         def arrived(outcome: _Found) -> None:
-            photos, clips, found, earlier = outcome
+            photos, clips, found, earlier, truths = outcome
             if resuming := resumed.file is not None and self._project.is_blank:
                 self._project.switch_to(resumed)
             if resuming or resumed.file is None:
@@ -190,7 +194,7 @@ class PhotoImporter(QObject):
                 self._notices.say(
                     "Carrying on with your earlier work on these photos. File > New Project starts afresh."
                 )
-            self._add(photos, fit, stay=resuming and self._selection.path in photos)
+            self._add(photos, fit, stay=resuming and self._selection.path in photos, truths=truths)
             self._offer(earlier)
             self.found_clips.emit(clips)
 
@@ -225,8 +229,18 @@ class PhotoImporter(QObject):
             job.post(lambda: self._notices.report(InputError(f"{problems[0]}{more}")))
         return photos
 
-    def _add(self, photos: list[Path], fit: bool, stay: bool = False) -> None:
-        self._store.edit("Open photos", lambda document: document.with_photos(photos))
+    def _truth_beside(self, photos: list[Path], job: Job) -> dict[Path, Truth]:
+        """A table with a fault does not keep the photos out."""
+        try:
+            return lazy.read_truth(photos)
+        except InputError as error:
+            job.post(partial(self._notices.warn, f"{error}. The photos were opened without their truth."))
+            return {}
+
+    def _add(
+        self, photos: list[Path], fit: bool, stay: bool = False, truths: Mapping[Path, Truth] | None = None
+    ) -> None:
+        self._store.edit("Open photos", lambda now: now.with_photos(photos).with_more_truth(truths or {}))
         if photos and not stay:
             self._selection.select(photos[0])
         if fit and photos and self._selection.face.fit is None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
+from symgui.analysis.truth import Truth
 from symgui.gui.actions import Actions
 from symgui.gui.session.autosave import Autosave, Storage
 from symgui.gui.session.batch import Batch
@@ -101,6 +102,11 @@ class Session(QObject):
     @property
     def face(self) -> Face:
         return self.selection.face
+
+    @property
+    def truth(self) -> Truth:
+        """What is known of the face on show."""
+        return self.entry.truth if self.entry and self.face_index == 0 else Truth()
 
     @property
     def face_ref(self) -> FaceRef | None:

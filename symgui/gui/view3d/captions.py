@@ -12,12 +12,13 @@ _INK = QColor(215, 215, 215)
 _MARGIN = 7
 _SCALE_WIDTH = 90
 
-Key = dict[str, str] | int | None
+Key = dict[str, str] | int | str | None
 
 
-def paint_caption(painter: QPainter, text: str) -> None:
-    painter.setPen(_INK)
-    painter.drawText(_MARGIN, _MARGIN // 2 + painter.fontMetrics().ascent(), text)
+def paint_caption(painter: QPainter, text: str, line: int = 0, ink: QColor = _INK) -> None:
+    metrics = painter.fontMetrics()
+    painter.setPen(ink)
+    painter.drawText(_MARGIN, _MARGIN // 2 + line * metrics.height() + metrics.ascent(), text)
 
 
 def paint_key(painter: QPainter, view: QRect, key: Key) -> None:
@@ -26,11 +27,13 @@ def paint_key(painter: QPainter, view: QRect, key: Key) -> None:
     line = metrics.height()
     row = QRect(_MARGIN, view.bottom() - _MARGIN - line, view.width(), line)
     painter.setPen(_INK)
-    if isinstance(key, int):
+    if isinstance(key, int | str):
         scale = QRect(row.left() + metrics.horizontalAdvance("0 "), row.top() + 3, _SCALE_WIDTH, line - 6)
         painter.drawText(row, "0")
         painter.drawImage(scale, QImage(HEAT.tobytes(), len(HEAT), 1, QImage.Format.Format_RGB888))
-        painter.drawText(row.adjusted(scale.right(), 0, 0, 0), f"{key} of 255")
+        painter.drawText(
+            row.adjusted(scale.right(), 0, 0, 0), key if isinstance(key, str) else f"{key} of 255"
+        )
     elif key:
         for name, colour in reversed(key.items()):
             painter.fillRect(row.left(), row.top() + 3, line - 6, line - 6, QColor(colour))

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
+from symgui.analysis.shape_score import Scan, scan_distances
 from symgui.arrays import Array
 from symgui.model.morphable import REGIONS
 from symgui.photo.photo import Photo
@@ -18,6 +20,7 @@ _SIGHT_COLOURS = {"seen and lit": "#f0e442", "seen, in shadow": "#0072b2", "hidd
 _UNMEASURED = 0.42
 RESIDUAL_RANGE = 60
 _ASYMMETRY_RANGE = 30
+_SCAN_RANGE_MM = 3
 HEAT = cv2.applyColorMap(np.arange(256, dtype=np.uint8), cv2.COLORMAP_VIRIDIS).reshape(256, 3)[:, ::-1]
 """(256, 3) uint8, from no difference to the largest shown."""
 
@@ -29,6 +32,7 @@ class Layered:
     layer: str = "lit"
     texture: Array | None = None
     photo: Photo | None = None
+    scan: Scan | None = None
 
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
         return LAYERS[self.layer].surface(self, scene, seen)
@@ -39,8 +43,8 @@ class Layer:
     title: str
     description: str
     surface: Callable[[Layered, Scene, Scene], Surface]
-    key: dict[str, str] | int | None = None
-    """What each colour means, or the value at the top of `HEAT`, in levels of 255."""
+    key: dict[str, str] | int | str | None = None
+    """What each colour means, or the value at the top of `HEAT`, in levels of 255 or with its unit."""
 
 
 def clay(seen: Scene) -> Array:
@@ -85,6 +89,17 @@ def _asymmetry(look: Layered, scene: Scene, seen: Scene) -> Surface:
     return _heat(differences / _ASYMMETRY_RANGE, scene.model.face_mask, seen)
 
 
+def _from_scan(look: Layered, scene: Scene, seen: Scene) -> Surface:
+    distances = _distances(look.scan, scene) if look.scan else np.full(scene.model.vertex_count, np.nan)
+    return _heat(np.nan_to_num(distances) / _SCAN_RANGE_MM, ~np.isnan(distances), seen)
+
+
+@lru_cache(maxsize=1)
+def _distances(scan: Scan, scene: Scene) -> Array:
+    """Kept while the head is only turned."""
+    return scan_distances(scan, scene.model, scene.vertices)
+
+
 def _in_photo(scene: Scene) -> Array:
     (x, y), (width, height) = scene.pixels.T, scene.parameters.camera.size
     return scene.visible & (x >= 0) & (x < width) & (y >= 0) & (y < height)
@@ -125,5 +140,11 @@ LAYERS = {
         "How far the fitted albedo is from its mirror image",
         _asymmetry,
         _ASYMMETRY_RANGE,
+    ),
+    "scan": Layer(
+        "Distance to the scan",
+        "How far the shape is from the photo's true scan",
+        _from_scan,
+        f"{_SCAN_RANGE_MM} mm",
     ),
 }

@@ -6,25 +6,39 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from symgui.arrays import Array
 from symgui.gui import theme
+from symgui.gui.view3d.captions import paint_caption
 from symgui.gui.view3d.frame import Frame
+from symgui.mesh.vectors import degrees_between
+from symgui.render.lighting import Light
 from symgui.render.orbit import head_bounds
 
 _TIP, _TAIL, _RAISE = 0.4, 0.62, 0.2
 """In head heights from its middle."""
 _SUN = QColor("#f0e442")
+_TRUE_SUN = QColor("#56b4e9")
 
 
-def light_in_view(frame: Frame) -> Array:
+def light_in_view(frame: Frame, light: Light | None = None) -> Array:
     """The unit vector towards the light in the viewer's frame. The light stays with the head as it turns."""
     parameters = frame.shot.scene.parameters
-    return frame.seen.parameters.camera.rotation @ parameters.camera.rotation.T @ parameters.light.direction
+    direction = (light or parameters.light).direction
+    return frame.seen.parameters.camera.rotation @ parameters.camera.rotation.T @ direction
 
 
-def paint_light_arrow(painter: QPainter, frame: Frame) -> None:
-    camera, direction = frame.seen.parameters.camera, light_in_view(frame)
+def paint_true_light(painter: QPainter, frame: Frame, light: Light) -> None:
+    """Farther out than the fitted light's arrow, so that both show where they agree."""
+    paint_light_arrow(painter, frame, light, _TRUE_SUN, beyond=0.12)
+    apart = degrees_between(light.direction, frame.shot.scene.parameters.light.direction)
+    paint_caption(painter, f"True light, {apart:.1f}° away", line=1, ink=_TRUE_SUN)
+
+
+def paint_light_arrow(
+    painter: QPainter, frame: Frame, light: Light | None = None, ink: QColor = _SUN, beyond: float = 0
+) -> None:
+    camera, direction = frame.seen.parameters.camera, light_in_view(frame, light)
     middle, height = head_bounds(frame.seen.model)
     target = camera.rotate((middle + np.array([0, _RAISE * height, 0]))[None])
-    tip, tail = camera.to_pixels(target + np.outer([_TIP, _TAIL], direction) * height)
+    tip, tail = camera.to_pixels(target + np.outer([_TIP, _TAIL + beyond], direction) * height)
     # A narrow view would cut the arrow off, so it slides in whole.
     shift = np.clip(tail, 12, np.subtract(camera.size, 12)) - tail
     tip, tail = tip + shift, tail + shift
@@ -44,6 +58,6 @@ def paint_light_arrow(painter: QPainter, frame: Frame) -> None:
         shaft.addPolygon(QPolygonF([QPointF(*point.tolist()) for point in outline]))
         arrow = arrow.united(shaft)
     behind = direction[2] < -0.3
-    painter.setPen(QPen(_SUN, 1.2, Qt.PenStyle.DotLine) if behind else QPen(theme.RIM, 1))
-    painter.setBrush(Qt.BrushStyle.NoBrush if behind else _SUN)
+    painter.setPen(QPen(ink, 1.2, Qt.PenStyle.DotLine) if behind else QPen(theme.RIM, 1))
+    painter.setBrush(Qt.BrushStyle.NoBrush if behind else ink)
     painter.drawPath(arrow)

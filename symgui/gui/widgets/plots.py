@@ -19,7 +19,12 @@ _AXIS_WIDTH = 44
 class DecadeAxis(pg.AxisItem):
     """For coordinates that are base-10 logarithms: round values, and never more than there is room for."""
 
+    plain = False
+    """For a time, the coordinates are the values themselves."""
+
     def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
+        if self.plain:
+            return super().tickValues(minVal, maxVal, size)[:1]
         low, high = sorted((minVal, maxVal))
         room = max(size / (18 if self.orientation == "left" else 45), 2)
         decades = range(math.floor(low), math.ceil(high) + 1)
@@ -32,6 +37,8 @@ class DecadeAxis(pg.AxisItem):
         return [(1.0, ticks[:: math.ceil(len(ticks) / room) or 1])]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self.plain:
+            return [f"{value:.4g}" for value in values]
         return [
             f"{10**value:.4g}"
             if -3 <= value < 5

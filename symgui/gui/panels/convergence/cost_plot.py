@@ -1,4 +1,4 @@
-"""Every term's cost above the damping, over the rows of a history."""
+"""Every term's cost above the damping or a true error, over the rows of a history."""
 
 from collections.abc import Sequence
 
@@ -17,12 +17,13 @@ from symgui.gui.widgets.term_styles import term_look
 
 _DECADES_BELOW_THE_TOTAL = 3
 """A term smaller than this has no say in the fit, and would only squash the others."""
-_DAMPING_SHARE = 0.25
-_FAR = 50
+_DAMPING_SHARE, _ERROR_SHARE = 0.25, 0.5
+"""Of the height."""
+_FAR = 500
 
 
 class CostPlot(Plots):
-    """Both plots are logarithmic. A press or a drag chooses a row."""
+    """Costs and damping are logarithmic. A press or a drag chooses a row."""
 
     chosen = Signal(int)
 
@@ -34,6 +35,7 @@ class CostPlot(Plots):
         self.curves: dict[str, Curve] = {}
         self._borders = [Curve(self.costs), Curve(self.damping)]
         self.total, self._damping_curve = Curve(self.costs), Curve(self.damping)
+        self.error = Curve(self.damping)
         self.rebinds, self.rejections = add_marks(self.costs, "o", 6), add_marks(self.costs, "x", 8)
         # The total is broad and lies under the terms, so that one which is nearly all of it still shows.
         for height, item in ((-1, self.total), (1, self.rebinds), (2, self.rejections)):
@@ -52,8 +54,14 @@ class CostPlot(Plots):
         self.setAccessibleName("Cost curves")
         self.recolour()
 
-    def show_history(self, history: Sequence[Progress], rows: range, stage_names: Sequence[str]) -> None:
-        """Plot the given `rows`, which are whole stages."""
+    def show_history(
+        self,
+        history: Sequence[Progress],
+        rows: range,
+        stage_names: Sequence[str],
+        errors: Array | None = None,
+    ) -> None:
+        """Plot the given `rows`, which are whole stages. `errors`, one to a row, take the damping's place."""
         self._rows, steps, first = rows, history[rows.start : rows.stop], rows.start
         for term in terms_in(steps):
             if term not in self.curves:
@@ -77,7 +85,13 @@ class CostPlot(Plots):
         self.rebinds.setData(at[rebound], totals[rebound])
         self.rejections.setData(at[rejected], totals[rejected])
         self.costs.setYRange(low, high, padding=0.03)
-        self._show_damping(steps, at)
+        self.damping.getAxis("left").plain = errors is not None
+        self._damping_label.setVisible(errors is None)
+        self._share_height()
+        if errors is None:
+            self._show_damping(steps, at)
+        else:
+            self._show_errors(errors[rows.start : rows.stop], at)
         self._show_spans(steps, first, stage_names)
         # Left until the paint, the new ranges would change the scene again and have it drawn twice.
         self.scene().prepareForPaint()
@@ -99,6 +113,7 @@ class CostPlot(Plots):
             border.setPen(line_pen(theme.colour("line")))
         self.total.setPen(line_pen(theme.colour("text"), 3.2))
         self._damping_curve.setPen(line_pen(theme.colour("muted"), 1.4))
+        self.error.setPen(line_pen(theme.colour("accent"), 2.2))
         self._damping_label.setColor(theme.colour("muted"))
         self.rebinds.setPen(theme.colour("text"))
         self.rebinds.setBrush(theme.colour("base"))
@@ -126,7 +141,7 @@ class CostPlot(Plots):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         if hasattr(self, "damping"):  # The base class resizes before there are plots.
-            self.damping.setFixedHeight(max(self.height() * _DAMPING_SHARE, 46))
+            self._share_height()
         super().resizeEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -140,6 +155,10 @@ class CostPlot(Plots):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         event.accept()
 
+    def _share_height(self) -> None:
+        share = _ERROR_SHARE if self.damping.getAxis("left").plain else _DAMPING_SHARE
+        self.damping.setFixedHeight(max(self.height() * share, 46))
+
     def _forget_picture(self) -> None:
         self._picture = None
         self.viewport().update()
@@ -148,9 +167,16 @@ class CostPlot(Plots):
         levels = np.log10([step.damping for step in steps])
         joined = np.array([step.iteration > 0 for step in (*steps[1:], *steps[:1])], dtype=bool)
         self._damping_curve.show_points(at, levels, joined)
+        self.error.show_points(at[:0], at[:0])
         floor = levels.min(initial=-6) - 0.4
         self.damping.setYRange(floor, levels.max(initial=-3) + 0.6, padding=0)
         self._damping_label.setPos(self._rows.start - 0.5, floor)
+
+    def _show_errors(self, errors: Array, at: Array) -> None:
+        self._damping_curve.show_points(at[:0], at[:0])
+        self.error.show_points(at, errors)
+        margin = 0.15 * np.ptp(errors) + 0.01
+        self.damping.setYRange(errors.min() - margin, errors.max() + margin, padding=0)
 
     def _show_spans(self, steps: Sequence[Progress], first: int, stage_names: Sequence[str]) -> None:
         spans = find_spans(steps)

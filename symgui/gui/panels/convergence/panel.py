@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QLabel, QStackedWidget, QWidget
 
 from symgui.analysis.curves import by_view, stage_rows, terms_in
+from symgui.analysis.truth import TRUE_ERRORS
 from symgui.fitting.result import Progress
 from symgui.gui import theme
 from symgui.gui.actions import action_button
@@ -15,9 +16,11 @@ from symgui.gui.panels.convergence.controls import RunControls
 from symgui.gui.panels.convergence.cost_plot import CostPlot
 from symgui.gui.panels.convergence.legend import Legend
 from symgui.gui.panels.convergence.timeline import Timeline
+from symgui.gui.panels.convergence.true_errors import TrueErrors
 from symgui.gui.session.session import Session
 from symgui.gui.timers import Later
 from symgui.gui.widgets.controls import (
+    choice_box,
     described,
     in_a_column,
     in_a_row,
@@ -61,6 +64,12 @@ class ConvergencePanel(QWidget):
             lambda _: self._redraw(), checked=False, icon="account-multiple-outline", group="plots",
         )  # fmt: skip
         self._by_view_button = action_button(self.by_view)
+        self.true_errors = TrueErrors(session, self)
+        self.measure = choice_box("Lower plot", "What the lower plot shows: a true error, or the damping")
+        self.measure.activated.connect(self._choose_measure)
+        self.measure.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.measure.hide()
+        self._wanted_measure = ""
         self._pages = QStackedWidget()
         empty = QLabel(
             "Each term's cost appears here as the fit runs.", alignment=Qt.AlignmentFlag.AlignCenter
@@ -72,6 +81,11 @@ class ConvergencePanel(QWidget):
 
         self._redraw_soon = Later(self, self._redraw).throttle
         self._display.history_changed.connect(self._redraw_soon)
+        self.true_errors.changed.connect(self._redraw_soon)
+        self._truth = session.truth
+        session.document_changed.connect(
+            lambda _: self._redraw_soon() if session.truth != self._truth else None
+        )
         self._display.changed.connect(self._show_step)
         self.timeline.moved.connect(self._keep_step_in_view)
         session.fitting.changed.connect(self._show_state)
@@ -94,7 +108,7 @@ class ConvergencePanel(QWidget):
         top = in_a_row(
             self.tabs, None, self._by_view_button, self.controls, action_button(self.export), spacing=0
         )
-        words = in_a_row(self.status, self.stale, self.back, margins=(4, 0), grow=self.status)
+        words = in_a_row(self.status, self.measure, self.stale, self.back, margins=(4, 0), grow=self.status)
         in_a_column(self, top, curves, self.timeline, words, margins=(4, 1), grow=curves)
         self.status.setMinimumHeight(self.stale.sizeHint().height())
 
@@ -119,13 +133,32 @@ class ConvergencePanel(QWidget):
         self.by_view.setEnabled(is_joint)
         self._by_view_button.setVisible(is_joint)
         history = list(map(self._as_plotted, history))
-        if rows and self.isVisible():
-            self.plot.show_history(history, rows, names)
+        if self.isVisible():
+            self._list_measures()
+            if rows:
+                self.plot.show_history(
+                    history, rows, names, self.true_errors.curves.get(self.measure.currentData())
+                )
         self._pages.setCurrentIndex(int(bool(rows)))
         self.legend.setVisible(bool(rows))
         self.legend.show_plotted(terms_in(history[rows.start : rows.stop]))
         self.export.setEnabled(bool(history))
         self._show_step()
+
+    def _list_measures(self) -> None:
+        self._truth = self._session.truth
+        self.true_errors.follow()
+        names = [*self.true_errors.curves, "damping"]
+        if names != [self.measure.itemData(index) for index in range(self.measure.count())]:
+            self.measure.clear()
+            for name in names:
+                self.measure.addItem(TRUE_ERRORS.get(name, "Damping"), name)
+            self.measure.setCurrentIndex(max(self.measure.findData(self._wanted_measure), 0))
+        self.measure.setVisible(len(names) > 1)
+
+    def _choose_measure(self) -> None:
+        self._wanted_measure = self.measure.currentData()
+        self._redraw()
 
     def _as_plotted(self, step: Progress) -> Progress:
         return by_view(step) if self.by_view.isChecked() and step.view_costs[1:] else step
@@ -140,9 +173,18 @@ class ConvergencePanel(QWidget):
         self.legend.show_step(step and self._as_plotted(step))
         shown = step.stage if step else stage
         self.status.say("  |  ".join(filter(None, (_place(step) if step else "", self._outcome(shown)))))
+        self._show_errors(display.history.index(step) if step else None)
         self.plot.show_row(
             row if step is display.step and display.history else None, self._session.playback.state != "off"
         )
+
+    def _show_errors(self, row: int | None) -> None:
+        """Each entry of the list gives its error at the shown iteration."""
+        for name, curve in self.true_errors.curves.items():
+            if row is not None and self.true_errors.history is self._display.history:
+                self.measure.setItemText(
+                    self.measure.findData(name), f"{TRUE_ERRORS[name]}: {curve[row]:.2f}"
+                )
 
     def _outcome(self, stage: int | None) -> str:
         result, history = self._display.result, self._display.history

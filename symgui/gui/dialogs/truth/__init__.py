@@ -1,0 +1,1 @@
+"""Attaching the truth to photos, and rendering photos whose truth is known."""
