@@ -10,6 +10,7 @@ _HOMES = {
     "fit_together": "api.fitter",
     "fit_many": "api.batch",
     "contact_sheet": "api.batch",
+    "compare": "evaluation.comparison",
     "FittedFace": "api.face",
     "Cancelled": "errors",
     "InputError": "errors",

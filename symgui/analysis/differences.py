@@ -49,11 +49,7 @@ def _circumstances(run: FitResult) -> dict[str, str]:
 
 
 def _edited_start(run: FitResult) -> str:
-    if run.restart is None:
-        return "no"
-    stage, start = run.restart
-    unedited = stage > 0 and start.to_plain() == run.stages[stage - 1].parameters.to_plain()
-    return "no" if unedited else f"at stage {stage + 1}"
+    return f"at stage {run.restart[0] + 1}" if run.restart and run.has_edited_start else "no"
 
 
 def _recipes(first: Recipe, second: Recipe) -> list[Difference]:

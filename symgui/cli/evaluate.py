@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from symgui.cli.options import JobsOption, ModelOption, ReplaceOption
-from symgui.cli.progress import print_notes, progress_bar, warn
+from symgui.cli.progress import print_notes, print_table, progress_bar, warn
 
 _MOST_NAMED = 10
 
@@ -40,10 +40,6 @@ def evaluate(
     replace: ReplaceOption = False,
 ) -> None:
     """Run the paper's experiments on a folder of people under several lights."""
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
     from symgui.evaluation import experiments
 
     with progress_bar() as report:
@@ -57,7 +53,7 @@ def evaluate(
             model=model,
             jobs=jobs,
             replace=replace,
-            on_progress=lambda done, total, step: report(f"{done} of {total} photos", done / total),
+            on_progress=lambda done, total, step: report(f"{done} of {total} fits", done / total),
         )
     for path in evaluation.passed_over[:_MOST_NAMED]:
         print_notes(path, ["was not used, since its name does not follow the naming"])
@@ -66,15 +62,9 @@ def evaluate(
     for path, note in evaluation.notes:
         print_notes(path, [note])
     for score in evaluation.failures:
-        warn(f"{score.shot.path}: {score.recipe}: {score.failure}")
-    heading, *rows = evaluation.summary.table()
-    table = Table()
-    for title in heading:
-        table.add_column(Text(title), overflow="fold")
-    for row in rows:
-        table.add_row(*map(Text, row))
+        warn(f"{score.shot.path}: {score.variant.name}: {score.failure}")
     print(evaluation.description)
-    Console().print(table)
+    print_table(evaluation.summary.table("Probes"))
     print(f"The report is {evaluation.page}")
     if evaluation.failures:
         raise typer.Exit(1)

@@ -6,6 +6,7 @@ import sys
 
 import typer
 
+from symgui.cli.compare import compare
 from symgui.cli.evaluate import evaluate
 from symgui.cli.export import export
 from symgui.cli.fit import fit
@@ -29,6 +30,7 @@ app.command()(demo)
 app.command()(fit)
 app.command()(export)
 app.command()(render)
+app.command()(compare)
 app.command()(evaluate)
 app.add_typer(landmarks, name="landmarks")
 app.add_typer(models, name="models")

@@ -1,7 +1,7 @@
-"""What a command says on standard error: its progress bar, notes and errors."""
+"""What a command says: its progress bar, notes and errors on standard error, and its tables."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from symgui.runtime.progress import Report
@@ -33,3 +33,17 @@ def warn(*messages: object) -> None:
 
 def print_notes(about: object, notes: Iterable[str]) -> None:
     warn(*(f"{about}: {note}" for note in notes))
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """The first row holds the headings. Nothing is read as markup."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table()
+    for title in rows[0]:
+        table.add_column(Text(title), overflow="fold")
+    for row in rows[1:]:
+        table.add_row(*map(Text, row))
+    Console().print(table)

@@ -1,1 +1,1 @@
-"""The paper's experiments, and the other measurements of accuracy."""
+"""Fits under several settings, compared: of one face, of a set of photos, and in the paper's experiments."""

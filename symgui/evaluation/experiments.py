@@ -3,24 +3,20 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from symgui.errors import Cancelled, InputError
+from symgui.analysis.truth import Truth
+from symgui.errors import InputError
+from symgui.evaluation.bench import Report, Row
+from symgui.evaluation.cases import Case
 from symgui.evaluation.examples import example_fits
-from symgui.evaluation.records import Store, Task
 from symgui.evaluation.report import Evaluation, report_output, write_report
-from symgui.evaluation.scores import Failures, score_recipe
+from symgui.evaluation.scores import METRICS, GalleryBench, score_variant
 from symgui.evaluation.shots import choose_people, find_shots, passed_over
-from symgui.evaluation.summary import summarise
+from symgui.evaluation.summary import Summary
+from symgui.evaluation.variants import plan_variants
 from symgui.fitting.recipe import Recipe
-from symgui.io.atomic import check_writable
-from symgui.io.export.page import without_folders
 from symgui.io.recipe_file import load_recipe
-from symgui.model_store.library import load_model
-from symgui.runtime.workers import core_count, run_each
 
 STANDARD_RECIPES = ("paper-no-symmetry", "paper", "default")
-
-Report = Callable[[int, int, str], None]
-"""Photos done, photos in all, and what is under way."""
 
 
 def evaluate(
@@ -44,45 +40,49 @@ def evaluate(
     """
     naming, shots = find_shots(folder, pattern, gallery)
     scored = choose_people(shots, people)
-    fronts = {shot.person: shot for shot in shots if shot.in_gallery}
-    enrolments = [Task(shot, None) for shot in fronts.values()]
-    probes = [
-        Task(shot, fronts.get(shot.person)) for shot in shots if shot.person in scored and not shot.in_gallery
-    ]
+    cases = {
+        Case(
+            shot.path, shot.path.relative_to(folder).as_posix(), shot.person, Truth(shot.person, shot.angles)
+        ): shot
+        for shot in shots
+    }
+    fronts = [case for case, shot in cases.items() if shot.in_gallery]
+    probes = [case for case, shot in cases.items() if shot.person in scored and not shot.in_gallery]
     if not probes:
         raise InputError(f"{folder}: has only gallery photos of the people to be scored")
-    chosen, loaded = _distinct_recipes(recipes), load_model(model)
-    store = Store(out / "fits", model, loaded.digest + loaded.corrections, chosen)
+    variants = plan_variants(_distinct_recipes(recipes), [model])
     unused = passed_over(folder, shots)
     files = [Path(recipe) for recipe in recipes if not isinstance(recipe, Recipe)]
     output = report_output(out, [*files, *(shot.path for shot in shots)], replace)
     output.check()
-    check_writable(store.folder)
 
-    tasks = enrolments + probes
+    rows: list[Row] = []
 
-    def report(done: int, step: str) -> None:
-        if should_stop():
-            raise Cancelled
-        on_progress(done, len(tasks), step)
+    def report(done: int, _: int, step: str) -> None:
+        on_progress(len(rows) + done, (len(fronts) + len(probes)) * len(variants), step)
 
     # The gallery comes first, since a probe's record needs its gallery photo's fit.
-    failures = _complete(store, [enrolments, probes], jobs or core_count(), report, should_stop)
-    report(len(tasks), "Writing the report")
-    scores = [score for recipe in chosen for score in score_recipe(store, tasks, recipe, failures)]
+    for part in (fronts, probes):
+        enrolled = {(row.case.person, row.variant.name): row for row in rows if not row.failure}
+        rows += GalleryBench(out / "fits", variants, enrolled).run(part, jobs, report, should_stop)
+    scores = [
+        score
+        for number in range(len(variants))
+        for score in score_variant(rows[number :: len(variants)], cases)
+    ]
     evaluation = Evaluation(
-        folder=folder,
         out=out,
-        description=f"{naming}: {len(probes)} probes of {len(scored)} people, "
-        f"against a gallery of {len(fronts)} under light {enrolments[0].shot.light}. Model: {loaded.name}."
+        description=f"{naming}: {len(probes)} probes of {len(scored)} people, against a gallery of "
+        f"{len(fronts)} under light {cases[fronts[0]].light}. Model: {variants[0].model_name}."
         + (f" Photos with other names, not used: {len(unused)}." if unused else ""),
+        folder=folder,
         scores=tuple(scores),
-        summary=summarise([score for score in scores if not score.shot.in_gallery]),
-        without_gallery=tuple(sorted(scored - set(fronts))),
+        summary=Summary([score for score in scores if not score.shot.in_gallery], METRICS),
+        without_gallery=tuple(sorted(scored - {case.person for case in fronts})),
         passed_over=tuple(unused),
-        notes=tuple((task.shot.path, note) for task in tasks for note in store.notes(task)),
+        notes=tuple(dict.fromkeys((row.case.path, note) for row in rows for note in row.notes)),
     )
-    write_report(evaluation, example_fits(loaded, store, probes), output)
+    write_report(evaluation, example_fits(evaluation.summary), output)
     return evaluation
 
 
@@ -96,34 +96,3 @@ def _distinct_recipes(recipes: Sequence[str | Path | Recipe]) -> tuple[Recipe, .
     if not named:
         raise InputError("choose at least one recipe")
     return tuple(named.values())
-
-
-def _complete(
-    store: Store,
-    rounds: list[list[Task]],
-    jobs: int,
-    report: Callable[[int, str], None],
-    should_stop: Callable[[], bool],
-) -> Failures:
-    """Failures are not kept on disk, so a resumed run tries them again."""
-    failures: dict[tuple[Path, str], str] = {}
-    done = 0
-    for tasks in rounds:
-        pending = []
-        for task in tasks:
-            report(done, "Looking for earlier fits")
-            if store.is_complete(task):
-                done += 1
-            else:
-                pending.append(task)
-        report(done, "Fitting")
-        for outcome in run_each(store.complete, pending, min(jobs, len(pending)), should_stop):
-            path, done = outcome.item.shot.path, done + 1
-            causes = outcome.value or {
-                recipe.name: outcome.error for recipe in store.recipes if outcome.error
-            }
-            photos = [shot.path for shot in (outcome.item.shot, outcome.item.gallery) if shot]
-            for name, cause in causes.items():
-                failures[path, name] = without_folders(cause, photos).removeprefix(f"{path.name}: ")
-            report(done, path.name)
-    return failures

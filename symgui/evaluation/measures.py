@@ -1,65 +1,79 @@
-"""How true the recovered albedo and a relit photo are, judged by photos of one person under other lights."""
+"""The figures by which fits are compared, and how each is named, shown and judged."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import nan
 
 import numpy as np
 
-from symgui.appearance.albedo import delight, observe_face
-from symgui.appearance.relight import relight_photo
-from symgui.arrays import Array
-from symgui.mesh.sampling import farthest_point_sampling
-from symgui.model.morphable import MorphableModel, Part, once_per_model
-from symgui.photo.photo import Photo
-from symgui.render.colour import LUMINANCE, TOE
-from symgui.render.parameters import Parameters
-from symgui.render.picture import render
+from symgui.analysis.assessment import Assessment
+from symgui.analysis.truth import TRUE_ERRORS, Truth
+from symgui.annotation.landmark_fit import anchor_misses
+from symgui.fitting.result import FitResult
+from symgui.model.morphable import REGIONS, MorphableModel
 from symgui.render.scene import Scene
 from symgui.runtime.one_core import one_core
+from symgui.truth.errors import true_errors
+
+Figures = Mapping[str, float]
+"""By the keys of `MEASURES`. What could not be measured is left out."""
+L1_WARNING = (
+    "L1 often rewards the wrong fit: a bent head can match the photo's pixels better than the true one."
+)
 
 
-@once_per_model
-def _even_vertices(model: MorphableModel) -> Array:
-    face = np.flatnonzero(model.face_mask & (model.parts != Part.MOUTH_INSIDE))
-    return face[farthest_point_sampling(model.shape.mean[face], 3000)]
+@dataclass(frozen=True)
+class Measure:
+    title: str
+    figure: str
+    scale: float = 1
+    """From the figure to the unit in the title."""
+    decimals: int = 2
+    words: tuple[str, str] = ("lower", "higher")
+    """What a fall and a rise are called. Only a measure that cannot mislead says better or worse."""
+    median: bool = False
+    over: str | None = None
+    """A set's value is the figure's sum over the sum of this one, in place of its mean."""
+
+    def of(self, figures: Figures) -> float:
+        return self.scale * figures.get(self.figure, nan)
+
+    def text(self, value: float, sign: str = "") -> str:
+        return "" if np.isnan(value) else f"{value:{sign}z.{self.decimals}f}"
+
+
+LESS_IS_BETTER = ("better", "worse")
+MEASURES = {
+    measure.figure: measure
+    for measure in (
+        *(Measure(title, key, decimals=3, words=LESS_IS_BETTER) for key, title in TRUE_ERRORS.items()),
+        Measure("L1", "l1"),
+        Measure("L1, visible skin", "l1_visible"),
+        Measure("Doubtful fits (%)", "doubtful", 100, 1),
+        Measure("Failed fits (%)", "failed", 100, 1, LESS_IS_BETTER),
+        Measure("Albedo asymmetry (%)", "albedo_asymmetry", 100),
+        Measure("Shape, rms (sd)", "shape_rms"),
+        Measure("Anchor distance (mm)", "anchor_mm"),
+        Measure("Seconds", "seconds", median=True),
+        *(Measure(f"L1, {region}", f"l1_{region}") for region in REGIONS),
+    )
+}
+"""The true errors come first, so that whatever shows the first measure that it has leads with one."""
 
 
 @one_core()
-def skin_samples(model: MorphableModel, photo: Photo, parameters: Parameters) -> Array:
-    """(2, n) brightness of the recovered albedo and of the photo, evenly over the face. NaN where unseen."""
-    scene, chosen = Scene(model, parameters), _even_vertices(model)
-    observed = observe_face(scene, photo)
-    albedo = np.clip(delight(scene, observed).lifted(model)[chosen] - TOE, 0, 1)
-    values = np.array([albedo, observed.colours.sample(scene.pixels[chosen])[0]]) @ LUMINANCE
-    seen = scene.visible[chosen] & observed.usable(scene.pixels[chosen])
-    return np.where(seen, values, np.nan).astype(np.float32)
-
-
-def drifts(probe: Array, gallery: Array) -> tuple[float, float]:
-    """From two `skin_samples`: how far the albedos differ, and how far the photos do.
-
-    Each is the mean absolute difference after the one gain that makes it least, over the gallery's mean.
-    """
-    both = ~np.isnan(probe[0] + gallery[0])
-    if not both.any():
-        return np.nan, np.nan
-    return _drift(probe[0, both], gallery[0, both]), _drift(probe[1, both], gallery[1, both])
-
-
-def _drift(probe: Array, gallery: Array) -> float:
-    probe = np.maximum(probe, 1e-4)
-    gain = np.quantile(gallery / probe, 0.5, weights=probe, method="inverted_cdf")
-    return float(np.abs(gain * probe - gallery).mean() / max(gallery.mean(), 1e-4))
-
-
-def relighting_errors(
-    model: MorphableModel, front: Photo, parameters: Parameters, real: Photo, direction: Array
-) -> Array:
-    """L1 over the face from the `real` photo under `direction`: of `front` relit, and of `front` unchanged.
-
-    Only the fitted light's direction changes. The photos must be aligned, so other sizes give NaN.
-    """
-    face = render(model, parameters)[..., 3] > 0
-    if front.size != real.size or not face.any():
-        return np.full(2, np.nan)
-    relit = relight_photo(model, front, parameters, parameters.light.towards(direction))
-    return np.array(
-        [np.abs(pixels[face] - real.pixels[face].astype(float)).mean() for pixels in (relit, front.pixels)]
-    )
+def figures_of(model: MorphableModel, result: FitResult, assessment: Assessment, truth: Truth) -> Figures:
+    parameters = result.parameters
+    misses = anchor_misses(Scene(model, parameters), result.inputs)
+    figures = {
+        **true_errors(model, parameters, truth),
+        "l1": assessment.l1,
+        "l1_visible": assessment.l1_visible,
+        "doubtful": bool(assessment.doubts),
+        "albedo_asymmetry": assessment.albedo_asymmetry,
+        "shape_rms": np.sqrt(np.mean(parameters.identity.shape**2)),
+        "anchor_mm": np.mean(list(misses.values())),
+        "seconds": result.seconds,
+        **{f"l1_{region}": l1 for region, l1 in assessment.region_l1.items()},
+    }
+    return {key: float(value) for key, value in figures.items() if np.isfinite(value)}

@@ -1,12 +1,14 @@
-"""A figure for each light and recipe, with its interval, as SVG."""
+"""The reports' plots, as SVG."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.evaluation.summary import Estimate
-from symgui.io.export.page import tag
+from symgui.evaluation.intervals import Estimate
+from symgui.evaluation.measures import Measure
+from symgui.evaluation.summary import Difference
+from symgui.io.export.page import Html, tag
 
 _COLOURS = ("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 """Okabe and Ito's, which survive colour blindness. Lines also differ in their dashes."""
@@ -25,7 +27,7 @@ def plot_by_light(title: str, lights: Sequence[str], series: Mapping[str, Sequen
     points = {
         name: np.array([(e.value, *e.interval) for e in estimates]) for name, estimates in series.items()
     }
-    ticks = _ticks(np.concatenate(list(points.values())))
+    ticks = _ticks(np.append(np.concatenate(list(points.values())), 0))
     pitch = (_RIGHT - _LEFT) / len(lights)
     columns = _LEFT + pitch * (np.arange(len(lights)) + 0.5)
 
@@ -54,13 +56,58 @@ def plot_by_light(title: str, lights: Sequence[str], series: Mapping[str, Sequen
         x, y = _LEFT + 270 * (index % 3), 42 + _LEGEND_ROW * (index // 3)
         marks.append(tag("line", x1=x, x2=x + 30, y1=y, y2=y, stroke_width=2, stroke_dasharray=dashes))
         svg += [tag("g", *marks, stroke=colour, fill=colour), tag("text", name[:36], x=x + 36, y=y + 4)]
-    box, font = f"0 0 {_WIDTH} {bottom + _LABEL_HEIGHT}", {"font_family": "sans-serif", "font_size": 12}
-    return tag("svg", *svg, xmlns="http://www.w3.org/2000/svg", role="img", viewBox=box, **font)
+    return _svg(svg, _WIDTH, bottom + _LABEL_HEIGHT)
+
+
+def paired_plot(measure: Measure, difference: Difference) -> Html:
+    """Each photo's difference against the baseline's value, in the page's own colours."""
+    left, right, top, bottom = 56, 384, 44, 230
+    before, rises = difference.points(measure).T
+    across, up = _ticks(before), _ticks(np.concatenate([rises, difference.interval, [0]]))
+
+    def x_of(values: Array) -> Array:
+        return np.interp(values, across[[0, -1]], (left, right)).round(1)
+
+    def y_of(values: Array) -> Array:
+        return np.interp(values, up[[0, -1]], (bottom, top)).round(1)
+
+    svg = [
+        tag("text", measure.title, x=4, y=16, font_weight="bold"),
+        tag("text", f"{difference.text(measure.decimals, '+')}: {difference.verdict}", x=4, y=32),
+        tag("text", "Baseline", x=(left + right) / 2, y=bottom + 34, text_anchor="middle"),
+        tag(
+            "text",
+            "Difference",
+            text_anchor="middle",
+            transform=f"translate(11 {(top + bottom) / 2}) rotate(-90)",
+        ),
+    ]
+    for tick, y in zip(up, y_of(up), strict=True):
+        svg.append(tag("line", x1=left, x2=right, y1=y, y2=y, stroke="#888", opacity=0.25 if tick else 1))
+        svg.append(tag("text", f"{tick:zg}", x=left - 6, y=y + 4, text_anchor="end"))
+    for tick, x in zip(across, x_of(across), strict=True):
+        svg.append(tag("text", f"{tick:zg}", x=x, y=bottom + 18, text_anchor="middle"))
+    if np.isfinite(difference.interval).all():
+        low, high = y_of(np.array(difference.interval))
+        band = {"y": high, "height": round(low - high, 1), "fill": _COLOURS[5], "opacity": 0.3}
+        svg.append(tag("rect", x=left, width=right - left, **band))
+    marks = (
+        tag("circle", tag("title", f"{row.case.name}: {measure.text(rise, '+')}"), cx=x, cy=y, r=3)
+        for (row, _), rise, x, y in zip(difference.pairs, rises, x_of(before), y_of(rises), strict=True)
+    )
+    return _svg(
+        [tag("g", *svg, fill="currentColor"), tag("g", *marks, fill=_COLOURS[0], opacity=0.8)], 400, 272
+    )
+
+
+def _svg(parts: Sequence[Html], width: int, height: int) -> Html:
+    box, font = f"0 0 {width} {height}", {"font_family": "sans-serif", "font_size": 12}
+    return tag("svg", *parts, xmlns="http://www.w3.org/2000/svg", role="img", viewBox=box, **font)
 
 
 def _ticks(values: Array) -> Array:
-    """Round numbers that take in zero and all the values."""
-    known = np.append(values[np.isfinite(values)], 0)
+    """Round numbers that take in all the values."""
+    known = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
     low, high = known.min(), max(known.max(), known.min() + 1e-3)
     steps = 10 ** np.floor(np.log10((high - low) / 5)) * np.array([1, 2, 5, 10])
     step = steps[np.argmax(steps >= (high - low) / 6)]

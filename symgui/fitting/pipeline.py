@@ -96,7 +96,10 @@ class _View:
             self.stages += resume.earlier.stages[:kept_stages]
             self.history += [row for row in resume.earlier.history if row.stage < kept_stages]
             parameters = resume.start or (self.stages[-1].parameters if self.stages else parameters)
-            if self.stages or resume.start:
+            earlier = resume.earlier
+            if earlier.has_edited_start and earlier.restart and earlier.restart[0] < kept_stages:
+                self.restart = self.restart or earlier.restart  # The kept stages came from that edit.
+            if resume.start or (self.stages and not self.restart):
                 self.restart = kept_stages, parameters
         self.scene = Scene(workable.model, parameters)
 

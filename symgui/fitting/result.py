@@ -78,6 +78,17 @@ class FitResult:
         """How many stages ran to their end."""
         return max(len(self.stages) - self.stopped, 0)
 
+    @property
+    def has_edited_start(self) -> bool:
+        """Whether `restart` holds other values than the stage before it had found."""
+        if self.restart is None:
+            return False
+        stage, start = self.restart
+        return (
+            not 0 < stage <= len(self.stages)
+            or start.to_plain() != self.stages[stage - 1].parameters.to_plain()
+        )
+
     def suits(self, model: MorphableModel, photo: Photo) -> bool:
         """Whether it can be drawn with this model, over this photo."""
         return self.model_digest == model.digest and self.parameters.camera.size == photo.size

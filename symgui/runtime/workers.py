@@ -96,10 +96,14 @@ def run_each(
 def _attempt(work: Callable[[_Item], _Value], item: _Item) -> Outcome[_Item, _Value]:
     try:
         return Outcome(item, work(item))
-    except InputError as error:
-        return Outcome(item, error=str(error))
     except Exception as error:
-        return Outcome(item, error=" ".join(f"unexpected {type(error).__name__}: {error}".split()))
+        return Outcome(item, error=one_line(error))
+
+
+def one_line(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    return " ".join(f"unexpected {type(error).__name__}: {error}".split())
 
 
 @contextmanager

@@ -1,5 +1,4 @@
 import csv
-import os
 import re
 import shutil
 from xml.etree import ElementTree
@@ -11,9 +10,8 @@ from typer.testing import CliRunner
 
 from symgui.cli.main import app
 from symgui.errors import Cancelled, InputError
-from symgui.evaluation import code_mark, records
+from symgui.evaluation import trials
 from symgui.evaluation.experiments import evaluate
-from symgui.evaluation.shots import Shot
 from symgui.fitting.recipes import RECIPES
 from symgui.io.recipe_file import write_recipe
 from symgui.model_import.corrections import Corrections
@@ -38,8 +36,8 @@ def folder(model, tmp_path_factory):
 
 
 def test_a_stopped_run_resumes_and_reports_true_figures(folder, tmp_path, monkeypatch):
-    fits, real_fit = [], records.fit
-    monkeypatch.setattr(records, "fit", lambda request: fits.append(1) or real_fit(request))
+    fits, real_fit = [], trials.fit_views
+    monkeypatch.setattr(trials, "fit_views", lambda requests, **_: fits.append(1) or real_fit(requests))
     options = {"recipes": [QUICK], "pattern": PATTERN, "jobs": 1}
     with pytest.raises(Cancelled):
         evaluate(folder, tmp_path, **options, should_stop=lambda: len(fits) == 3)
@@ -52,6 +50,7 @@ def test_a_stopped_run_resumes_and_reports_true_figures(folder, tmp_path, monkey
     assert figures["light_error"] < 12
     assert figures["albedo_drift"] < 0.5
     assert figures["relighting"] > 30
+    assert figures["failed"] == pytest.approx(100 / 3) and figures["rank1_identity_hard"] == 100
     assert [score.shot.path.name for score in evaluation.failures] == ["ann_-30.png"]
 
     page = evaluation.page.read_text(encoding="utf-8")
@@ -91,36 +90,15 @@ def test_the_command_names_what_it_left_out_and_spares_the_users_table(folder, t
     assert "ann-left.png: was not used" in result.stderr and "ann_-30.png" in result.stderr
 
 
-def test_a_record_is_known_by_the_contents_of_its_inputs_and_of_the_code(folder, tmp_path, monkeypatch):
-    def key(photo):
-        return records.Store(tmp_path, None, "", (QUICK,)).path(
-            records.Task(Shot(photo, "a", "0"), None), QUICK
-        )
-
-    def change_a_byte(path):
-        before, content = path.stat(), path.read_bytes()
-        path.unlink()
-        path.write_bytes(content[:-2] + b"7" + content[-1:])
-        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-
-    photo = shutil.copy(folder / "ann_0.png", tmp_path / "moved.png")
-    keys = [key(photo)]
-    assert keys == [key(folder / "ann_0.png")]
-    (points := tmp_path / "moved.pts").write_text("version: 1\nn_points: 1\n{\n1 2\n}\n")
-    keys.append(key(photo))
-    for path in (points, photo):
-        change_a_byte(path)
-        keys.append(key(photo))
-
-    (source := tmp_path / "package/__init__.py").parent.mkdir()
-    (resource := tmp_path / "shipped/weights").parent.mkdir()
-    monkeypatch.setattr("symgui.__file__", str(source))
-    monkeypatch.setattr(code_mark, "resource_path", lambda: resource.parent)
-    for path, text in ((source, "a = 1"), (source, "a = 2"), (resource, "1"), (resource, "2")):
-        path.write_text(text)
-        monkeypatch.setattr(records, "_CODE", code_mark.code_mark())
-        keys.append(key(photo))
-    assert len(set(keys)) == 8
+def test_a_few_probes_get_no_verdict(folder, tmp_path):
+    recipes = [
+        msgspec.structs.replace(QUICK, name=name, stages=QUICK.stages[:count])
+        for name, count in (("default", 1), ("lit", 3))
+    ]
+    evaluation = evaluate(folder, tmp_path, recipes=recipes, pattern=PATTERN, jobs=1)
+    assert evaluation.summary.difference("light_error", "lit", "default").interval[1] < 0
+    page = evaluation.page.read_text(encoding="utf-8")
+    assert "too few people to say" in page and not re.search("better|worse|no clear", page)
 
 
 def test_two_recipes_of_one_name_are_refused(folder, tmp_path):

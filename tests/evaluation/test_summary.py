@@ -3,47 +3,75 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from symgui.evaluation.measures import drifts
-from symgui.evaluation.scores import Score
-from symgui.evaluation.shots import Shot
-from symgui.evaluation.summary import summarise
+from symgui.evaluation.across_lights import drifts
+from symgui.evaluation.bench import Row
+from symgui.evaluation.cases import Case
+from symgui.evaluation.intervals import estimate
+from symgui.evaluation.measures import MEASURES
+from symgui.evaluation.summary import Summary
+from symgui.evaluation.variants import Variant
 
 
-def score(person, recipe="default", azimuth=0, **values):
-    return Score(Shot(Path(), str(person), str(azimuth), (azimuth, 0)), recipe, **values)
+def difference(before, after, people=None, key="shape_mm"):
+    rows = [
+        Row(Case(Path(), "", str(person)), Variant(name, "", "", "", None), {key: value})
+        for name, values in (("a", before), ("b", after))
+        for person, value in zip(people or range(len(values)), values, strict=True)
+    ]
+    return Summary(rows, MEASURES).difference(key, "b", "a")
 
 
-def test_a_failed_fit_is_a_miss_and_spoils_no_other_figure():
-    summary = summarise(
-        [
-            score(1, l1=8, light_error=2, match_by_identity="1"),
-            score(1, azimuth=70, l1=12, light_error=9, match_by_identity="1"),
-            score(2, azimuth=70, failure="no face was found"),
-            score(2, l1=13, light_error=3, match_by_identity="1"),
-        ]
-    )
-    figures = {key: estimates["default"].value for key, estimates in summary.overall.items()}
-    assert [
-        figures[key] for key in ("l1", "light_error", "rank1_identity", "rank1_identity_hard", "failed")
-    ] == (pytest.approx([11, 3, 50, 50, 25]))
-    assert "relighting" not in figures
+def plain(values):
+    return np.column_stack([values, np.ones(len(values))])
 
 
 def test_intervals_count_people_not_photos():
     values = np.random.default_rng(0).normal(10, 2, 40)
-    low, high = (
-        summarise([score(i, l1=v) for i, v in enumerate(values)] * 9).overall["l1"]["default"].interval
-    )
-    assert high - low == pytest.approx(2 * 1.96 * values.std() / 40**0.5, rel=0.1)
+    low, high = estimate(list(map(str, range(40))) * 9, plain(np.tile(values, 9))).interval
+    assert high - low == pytest.approx(2 * 2.02 * values.std(ddof=1) / 40**0.5, rel=0.1)
 
 
-@pytest.mark.parametrize(("gains", "verdict"), [((0.1, 0.2), "better"), ((0.1, -0.1), "no clear difference")])
-def test_a_small_gain_shows_only_if_it_is_steady(gains, verdict):
-    scores = [score(i, "paper-no-symmetry", l1=5 + i) for i in range(12)]
-    scores += [score(i, "paper", l1=5 + i - gains[i % 2]) for i in range(12)]
-    summary = summarise(scores)
-    assert summary.comparisons == [("paper", "paper-no-symmetry")]
-    assert summary.verdict("l1", "paper", "paper-no-symmetry") == verdict
+@pytest.mark.parametrize("count", [8, 40])
+def test_an_interval_misses_the_truth_about_one_time_in_twenty(count):
+    samples, people = np.random.default_rng(1).normal(size=(1000, count)), list(map(str, range(count)))
+    low, high = np.array([estimate(people, plain(sample)).interval for sample in samples]).T
+    assert 0.03 < np.mean((low > 0) | (high < 0)) < 0.075
+
+
+@pytest.mark.parametrize("count", [1, 4, 7])
+def test_a_median_is_the_usual_one(count):
+    values = np.random.default_rng(count).normal(size=count)
+    assert estimate(list("aabbccd"[:count]), plain(values), median=True).value == np.median(values)
+
+
+@pytest.mark.parametrize(
+    ("changes", "verdict"),
+    [
+        ((-0.1, -0.2) * 6, "better"),
+        ((0.1, 0.2) * 4, "worse"),
+        ((0.1, -0.1) * 6, "no clear difference"),
+        ((0,) * 8, "the same"),
+        ((1,) * 7, "too few people to say"),
+        ((1,) * 5 + (0,) * 35, "too few people to say"),
+        ((1,) * 7 + (np.nan,) * 30, "too few people to say"),
+    ],
+)
+def test_a_verdict_needs_a_steady_change_in_enough_people(changes, verdict):
+    before = 5.0 + np.arange(len(changes))
+    assert difference(before, before + changes).verdict == verdict
+
+
+def test_many_photos_of_a_few_people_get_no_verdict():
+    assert difference(np.ones(60), np.zeros(60), "abc" * 20).verdict == "too few people to say"
+
+
+def test_a_lower_l1_is_never_called_better():
+    assert difference(np.ones(9), np.zeros(9), key="l1").verdict == "lower"
+
+
+def test_failing_on_the_hard_photo_is_no_gain():
+    found = difference([1] * 8 + [50], [2] * 8 + [np.nan])
+    assert (found.value, found.people, found.verdict) == (1, 8, "worse")
 
 
 def test_drift_forgives_one_gain_and_skips_what_is_unseen():

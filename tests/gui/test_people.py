@@ -13,7 +13,7 @@ from PySide6.QtTest import QTest
 from symgui.api.fitter import fit_together
 from symgui.fitting.pipeline import fit_views
 from symgui.gui.dialogs import export
-from symgui.gui.panels.runs.compare_dialog import CompareDialog
+from symgui.gui.dialogs.evaluation.side_by_side import SideBySide
 from symgui.gui.panels.runs.sweep_dialog import SweepDialog
 from symgui.gui.people.strip import ViewStrip
 from symgui.landmarks.anchors import Anchor
@@ -259,7 +259,7 @@ def test_runs_sweeps_and_commands_are_of_the_joint_fit(window, head, settle, pho
     runs = window.workspaces.panel("Runs")
     runs.symmetry.trigger()
     settle(head)
-    window.findChild(CompareDialog).close()
+    window.findChild(SideBySide).close()
     assert [run.result.view_count for run in head.face.runs] == [3, 3]
     head.kept_runs.adopt(head.face.runs[1].result)
     settle(head)

@@ -14,12 +14,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit
 
+from symgui.analysis.truth import Truth
 from symgui.fitting.pipeline import fit
 from symgui.fitting.recipe_edits import symmetry_pair, with_weight
 from symgui.fitting.recipes import RECIPES
+from symgui.gui.dialogs.evaluation.side_by_side import SideBySide
 from symgui.gui.panels.runs import command
 from symgui.gui.panels.runs.command import shell_line
-from symgui.gui.panels.runs.compare_dialog import CompareDialog
 from symgui.gui.panels.runs.panel import RunsPanel
 from symgui.gui.panels.runs.sweep_dialog import SweepDialog
 from symgui.io.samples import sample_portrait
@@ -59,7 +60,7 @@ def test_runs_are_kept_shown_compared_used_and_removed(qtbot, panel, fitted, set
     assert fitted.display.result is first
     panel.compare.trigger()
     settle(fitted)
-    dialog = panel.findChild(CompareDialog)
+    dialog = panel.findChild(SideBySide)
     usual = first.recipe.stages[4].weights["pixels"]
     assert rows_of(dialog.settings) == {"Stage 5: pixel colour": (f"{usual:g}", "3")}
     assert rows_of(dialog.figures)["L1"] == (f"{l1:.2f}", f"{fitted.face.verdict.l1:.2f}")
@@ -87,12 +88,50 @@ def test_one_button_fits_with_and_without_symmetry(opened, panel, settle):
     assert with_it.recipe.stages == RECIPES["paper"].stages
     assert without.recipe.stages == RECIPES["paper-no-symmetry"].stages
     assert with_it.stages[2].albedo_asymmetry < without.stages[2].albedo_asymmetry
-    dialog = panel.findChild(CompareDialog)
+    dialog = panel.findChild(SideBySide)
     assert list(rows_of(dialog.settings)) == ["Stage 3: symmetry"]
     dialog.stages.setCurrentIndex(2)
     settle(opened)
     asymmetries = tuple(f"{100 * result.stages[2].albedo_asymmetry:.2f}" for result in (with_it, without))
     assert rows_of(dialog.figures)["Albedo asymmetry (%)"] == asymmetries
+
+
+def test_sweeps_and_symmetry_keep_a_start_that_was_edited(qtbot, panel, fitted, settle):
+    edited = fitted.display.parameters.with_blocks({"light_direction": np.array([-70.0, 10])})
+    fitted.fitting.start(2, start=edited)
+    settle(fitted)
+    fitted.fitting.start(4)  # A rerun of a later stage must not forget it either.
+    settle(fitted)
+    present = fitted.face.result.parameters.to_plain()
+    assert present != fit(fitted.fitting.request()).parameters.to_plain()
+
+    panel.symmetry.trigger()
+    settle(fitted)
+    with_it, without = (run.result for run in fitted.face.runs)
+    assert with_it.parameters.to_plain() == present and without.restart[1] is edited
+
+    panel.sweep.trigger()
+    dialog = panel.findChild(SweepDialog)
+    dialog.count.setValue(3)
+    for stage, term in ((2, "symmetry"), (3, "pixels"), (1, "anchors")):
+        dialog.stages.setCurrentIndex(stage)
+        dialog.terms.setCurrentIndex(dialog.terms.findData(term))
+        click(qtbot, dialog.go)
+        settle(fitted)
+        assert dialog.sweep.points[1][0].parameters.to_plain() == present
+        assert ("changes nothing" in dialog.remark.text()) == (stage == 1)
+
+
+def test_a_sweep_leads_with_the_true_error(qtbot, panel, opened, settle):
+    opened.edit("", lambda document: document.with_truths({opened.path: Truth(light=(0, 90))}))
+    panel.sweep.trigger()
+    dialog = panel.findChild(SweepDialog)
+    dialog.count.setValue(2)
+    click(qtbot, dialog.go)
+    settle(opened)
+    assert dialog.figure.currentText() == "Light error (degrees)"
+    elevations = [result.parameters.light.angles[1] for result, _ in dialog.sweep.points]
+    assert dialog.plot.points.getData()[1] == pytest.approx(90 - np.array(elevations))
 
 
 def test_no_stage_of_the_baseline_uses_symmetry():

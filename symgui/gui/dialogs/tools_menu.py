@@ -1,4 +1,4 @@
-"""The menu entries for face models and for evaluation."""
+"""The menu entries for face models, comparisons and evaluation."""
 
 from functools import partial
 
@@ -30,6 +30,11 @@ def install(session: Session, window: QWidget) -> None:
     )  # fmt: skip
     models = partial(open_dialog, "dialogs.models.dialog:ModelsDialog")
     add("Mode&ls…", "Look at, install, build and correct face models", models)
+    comparison = partial(open_dialog, "dialogs.evaluation.comparison:ComparisonDialog")
+    session.actions.add(
+        "Fit", "Compare &on a Set…", "See which recipe, model or set of pairs does better on many photos",
+        comparison, icon="scale-balance", group="last",
+    )  # fmt: skip
     evaluation = partial(open_dialog, "dialogs.evaluation.dialog:EvaluationDialog")
     session.actions.add(
         "Fit", "&Evaluate a Data Set…", "Run the paper's experiments on photos of people under many lights",

@@ -124,6 +124,21 @@ class Fitting(QObject):
             requests[ref] = request_for(document, document.face(ref) or Face(), model, photo)
         return requests
 
+    def requests_to_vary(self) -> dict[FaceRef, FitRequest]:
+        """`requests`, with the edited start of the present result, unless a stage before it is stale."""
+        requests = self.requests()
+        results = joint_results(self._store.document, list(requests))
+        edited = next((each.restart for each in results if each.has_edited_start), None)
+        model = self._models.model
+        if not (
+            edited and model and results[0].model_digest == model.digest and edited[0] <= self.next_stage
+        ):
+            return requests
+        return {
+            ref: replace(requests[ref], restart=each.restart)
+            for ref, each in zip(requests, results, strict=True)
+        }
+
     @property
     def stale(self) -> Staleness | None:
         """Why the current face's result no longer matches its inputs."""

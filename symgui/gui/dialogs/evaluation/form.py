@@ -1,10 +1,8 @@
 """What to evaluate: the options of `symgui evaluate`."""
 
-import os
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -14,10 +12,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from symgui.evaluation.variants import named_recipe
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.recipes import RECIPES
 from symgui.gui.session.session import Session
 from symgui.gui.widgets.controls import described, in_a_row, with_browser
+from symgui.model_store.library import typed_path
 
 _OWN = "current"
 _TEXTS = {
@@ -82,13 +82,10 @@ class EvaluationForm(QWidget):
         return self.entries[name].text().strip()
 
     def _folder(self, name: str) -> Path:
-        """`Path.expanduser` raises for a name, such as "~photos", that is nobody's home."""
-        return Path(os.path.expanduser(self._text(name))).absolute()  # noqa: PTH111
+        return typed_path(self._text(name)).absolute()
 
     def _chosen_recipes(self) -> list[Recipe]:
-        own = self._session.document.recipe
-        if RECIPES.get(own.name, own) != own:
-            own = msgspec.structs.replace(own, name=f"{own.name}-edited")
+        own = named_recipe(self._session.document.recipe)
         return [RECIPES.get(name, own) for name, box in self.recipes.items() if box.isChecked()]
 
     def _entry(self, name: str, label: str, placeholder: str, tip: str) -> QLineEdit:

@@ -9,13 +9,13 @@ from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from symgui.analysis.differences import differing_settings
-from symgui.analysis.variations import fit_each
 from symgui.errors import InputError
+from symgui.evaluation.trials import fit_each
 from symgui.fitting.recipe_edits import symmetry_pair
 from symgui.fitting.result import FitResult
 from symgui.gui.actions import action_button
+from symgui.gui.dialogs.evaluation.side_by_side import Run, SideBySide
 from symgui.gui.panels.runs.command import command_for
-from symgui.gui.panels.runs.compare_dialog import CompareDialog
 from symgui.gui.panels.runs.sweep_dialog import SweepDialog
 from symgui.gui.panels.runs.table import RunTable
 from symgui.gui.session.jobs import Job
@@ -163,11 +163,12 @@ class RunsPanel(QWidget):
     def _open_comparison(self, runs: list[tuple[str, FitResult]]) -> None:
         session = self._session
         if session.model and session.photo:
-            CompareDialog(session, session.model, session.photo, runs, self.window()).show()
+            pair = [Run(name, result, session.model) for name, result in runs]
+            SideBySide(session, session.photo, session.truth, pair, session.view.stage, self.window()).show()
 
     def _try_symmetry(self) -> None:
         session = self._session
-        requests, ref = session.fitting.requests(), session.face_ref
+        requests, ref = session.fitting.requests_to_vary(), session.face_ref
         if ref is None or (request := requests.get(ref)) is None:
             return
         stamps = {view: session.document.photos[view.photo].stamp for view in requests}
@@ -175,6 +176,14 @@ class RunsPanel(QWidget):
         if not request.inputs.pairs or recipes[0] == recipes[1]:
             raise InputError(
                 "Symmetry has nothing to act on: it needs pairs, and a stage that fits the albedo."
+            )
+
+        if (
+            request.restart
+            and recipes[0].stages[(first := request.restart[0]) :] == recipes[1].stages[first:]
+        ):
+            session.warn(
+                f"Both will end alike: symmetry acts only before stage {first + 1}, whose start you edited."
             )
 
         def work(job: Job) -> list[dict[FaceRef, FitResult]]:

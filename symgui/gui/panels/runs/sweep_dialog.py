@@ -1,5 +1,6 @@
 """Sweeping one weight over a range. The chosen point's fit shows in the main window."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,12 +14,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from symgui.analysis.variations import Figures, fit_each, measure
+from symgui.analysis.truth import TRUE_ERRORS
 from symgui.errors import InputError
+from symgui.evaluation.measures import L1_WARNING, MEASURES, Figures
+from symgui.evaluation.trials import Trial, try_each
 from symgui.fitting.recipe_edits import usual_weight, with_weight
 from symgui.fitting.result import FitResult
 from symgui.gui.dialogs.view_files import save_as, save_picture
-from symgui.gui.panels.runs.figures import FIGURES
 from symgui.gui.panels.runs.sweep_plot import SweepPlot
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
@@ -29,7 +31,6 @@ from symgui.gui.widgets.term_styles import term_title
 from symgui.io.atomic import write_atomically
 from symgui.io.recipe_file import MAX_WEIGHT
 from symgui.io.spreadsheet import csv_text
-from symgui.project.document import FaceRef
 
 _REACH = 100
 """How many times smaller and larger than the present weight a sweep goes, unless told."""
@@ -41,6 +42,8 @@ class Sweep:
     stage: int
     term: str
     weights: list[float]
+    edited_stage: int = -1
+    """The stage that starts from edited values, if one does."""
     points: list[tuple[FitResult, Figures]] = field(default_factory=list)
 
     def name(self, index: int) -> str:
@@ -74,7 +77,8 @@ class SweepDialog(QDialog):
             lambda index: self.sweep and session.display.show_result(self.sweep.points[index][0])
         )
         self.figure = choice_box("Figure to plot", "The figure to plot")
-        self.figure.addItems(list(FIGURES))
+        self.figure.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._offer_figures(MEASURES.keys() - TRUE_ERRORS.keys() - {"failed"})
         self.remark = Remark()
         self.use = push_button(
             "&Use", "Make the chosen fit the result, and its weight the recipe's", self._use
@@ -152,6 +156,16 @@ class SweepDialog(QDialog):
         self.highest.show_number(min(highest, MAX_WEIGHT))
         self._show()
 
+    def _offer_figures(self, keys: Collection[str]) -> None:
+        """The first is a true error if there is one. What the user has chosen stays."""
+        offered = [key for key in MEASURES if key in keys]
+        chosen = self.figure.currentData() if self.figure.currentIndex() > 0 else None
+        with QSignalBlocker(self.figure):
+            self.figure.clear()
+            for key in offered:
+                self.figure.addItem(MEASURES[key].title, key)
+            self.figure.setCurrentIndex(max(self.figure.findData(chosen), 0))
+
     def _present_weight(self, stage: int, term: str) -> float:
         stages = self._session.document.recipe.stages
         return usual_weight(stages[min(stage, len(stages) - 1)], term)
@@ -169,7 +183,11 @@ class SweepDialog(QDialog):
         self.lowest.commit()
         self.highest.commit()
         try:
-            requests, sweep, ref = self._session.fitting.requests(), self._planned(), self._session.face_ref
+            requests, sweep, ref = (
+                self._session.fitting.requests_to_vary(),
+                self._planned(),
+                self._session.face_ref,
+            )
         except InputError as error:
             self._session.report(error)
             return
@@ -184,14 +202,21 @@ class SweepDialog(QDialog):
             with_weight(request.inputs.recipe, sweep.stage, sweep.term, weight) for weight in sweep.weights
         ]
 
+        truth, view = self._session.truth, list(requests).index(ref)
+        sweep.edited_stage = request.restart[0] if request.restart else -1
+
         def work(job: Job) -> None:
-            for done, fitted in enumerate(fit_each(list(requests.values()), recipes, job.should_stop), 1):
-                results = dict(zip(requests, fitted, strict=True))
-                job.send((results, measure(request.model, request.photo, results[ref])))
+            for done, trial in enumerate(
+                try_each(list(requests.values()), recipes, truth, view, job.should_stop), 1
+            ):
+                job.send(trial)
                 job.progress(done, len(recipes))
 
-        def add(point: tuple[dict[FaceRef, FitResult], Figures]) -> None:
-            sweep.points.append((self._session.people.note_fit(point[0]), point[1]))
+        def add(trial: Trial) -> None:
+            if not sweep.points:
+                self._offer_figures(trial.figures)
+            result = self._session.people.note_fit(dict(zip(requests, trial.results, strict=True)))
+            sweep.points.append((result, trial.figures))
             self._show()
 
         self.sweep = sweep
@@ -203,9 +228,13 @@ class SweepDialog(QDialog):
         self._show()
 
     def _show(self) -> None:
-        sweep, chosen, figure = self.sweep or self._planned(), self.chosen, self.figure.currentText()
-        values = [FIGURES[figure](figures) for _, figures in sweep.points]
-        titles = (f"Weight of {term_title(sweep.term).lower()} in stage {sweep.stage + 1}", figure)
+        sweep, chosen, measure = (
+            self.sweep or self._planned(),
+            self.chosen,
+            MEASURES[self.figure.currentData()],
+        )
+        values = [measure.of(figures) for _, figures in sweep.points]
+        titles = (f"Weight of {term_title(sweep.term).lower()} in stage {sweep.stage + 1}", measure.title)
         self.plot.show_sweep(
             sweep.weights, values, titles, self._present_weight(sweep.stage, sweep.term), chosen
         )
@@ -215,13 +244,17 @@ class SweepDialog(QDialog):
         for button in self._saves:
             button.setEnabled(bool(values))
         if chosen is not None:
-            self.remark.say(
-                f"{sweep.name(chosen)}. {figure}: {values[chosen]:.2f}. The main window shows this fit."
-            )
+            figure = f"{measure.title}: {measure.text(values[chosen])}"
+            self.remark.say(f"{sweep.name(chosen)}. {figure}. The main window shows this fit.")
         elif self._job:
             self.remark.say(f"Fitting {min(len(values) + 1, len(sweep.weights))} of {len(sweep.weights)}…")
+        elif sweep.stage < sweep.edited_stage:
+            self.remark.say(
+                f"You edited the start of stage {sweep.edited_stage + 1}, so this weight changes nothing."
+            )
         else:
-            self.remark.say("Click a point to see that fit in the main window." if values else "")
+            caution = f" {L1_WARNING}" * measure.figure.startswith("l1")
+            self.remark.say(f"Click a point to see that fit.{caution}" if values else "")
 
     def _use(self) -> None:
         if self.sweep and (chosen := self.chosen) is not None:
@@ -234,11 +267,10 @@ class SweepDialog(QDialog):
 
     def _save_table(self) -> None:
         if sweep := self.sweep:
-            rows: list[list[object]] = [["stage", "term", "weight", *FIGURES]]
+            measures = [MEASURES[self.figure.itemData(index)] for index in range(self.figure.count())]
+            rows: list[list[object]] = [["stage", "term", "weight", *(each.title for each in measures)]]
             for weight, (_, figures) in zip(sweep.weights, sweep.points, strict=False):
-                rows.append(
-                    [sweep.stage + 1, sweep.term, weight, *(read(figures) for read in FIGURES.values())]
-                )
+                rows.append([sweep.stage + 1, sweep.term, weight, *(each.of(figures) for each in measures)])
             text = csv_text(rows)
             save_as(
                 self._session,

@@ -7,7 +7,9 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from symgui.analysis.variations import Figures, measure
+from symgui.analysis.truth import Truth
+from symgui.evaluation.measures import Figures
+from symgui.evaluation.trials import measured
 from symgui.gui import theme
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
@@ -128,7 +130,14 @@ class RunTable(QTreeWidget):
                 job.check()
                 result = fit.result
                 drawable = result.suits(model, photo)
-                job.send((fit, measure(model, photo, result) if drawable else None))
+                job.send(
+                    (
+                        fit,
+                        {**measured(model, photo, result, Truth()), "views": result.view_count}
+                        if drawable
+                        else None,
+                    )
+                )
 
         def take(item: tuple[StoredFit, Figures | None]) -> None:
             self._figures.update([item])
@@ -140,8 +149,8 @@ class RunTable(QTreeWidget):
         with QSignalBlocker(self):
             for row, run in enumerate(self.runs):
                 if (figures := self._figures.get(run.fit)) and (item := self.topLevelItem(row)):
-                    item.setText(1, f"{figures.l1:.2f}")
-                    item.setText(2, f"{figures.albedo_asymmetry:.1%}")
-                    item.setText(3, str(figures.view_count))
-        measured = filter(None, (self._figures.get(run.fit) for run in self.runs))
-        self.setColumnHidden(3, all(figures.view_count == 1 for figures in measured))
+                    item.setText(1, f"{figures['l1']:.2f}")
+                    item.setText(2, f"{figures['albedo_asymmetry']:.1%}")
+                    item.setText(3, str(figures["views"]))
+        known = filter(None, (self._figures.get(run.fit) for run in self.runs))
+        self.setColumnHidden(3, all(figures["views"] == 1 for figures in known))

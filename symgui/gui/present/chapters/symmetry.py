@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from symgui.analysis.head import FittedView, Head
-from symgui.analysis.variations import fit_each
 from symgui.appearance.texture import recover_texture
 from symgui.arrays import Array
+from symgui.evaluation.trials import fit_each
 from symgui.fitting.recipe_edits import symmetry_pair
 from symgui.fitting.request import FitRequest
 from symgui.fitting.result import FitResult
@@ -137,10 +137,12 @@ def _three_skins(subject: Subject, job: Job) -> tuple[Skin, Skin, Skin]:
     """With no symmetry at all, with its term in the fit, and with the mirror side in the texture too."""
     model, result = subject.model, subject.result
     views = subject.views or [FittedView(subject.photo, result)]
-    results, requests = (
-        [view.result for view in views],
-        [FitRequest(model, view.photo, view.result.inputs) for view in views],
-    )
+    results = [view.result for view in views]
+    edited = any(each.has_edited_start for each in results)
+    requests = [
+        FitRequest(model, view.photo, view.result.inputs, restart=view.result.restart if edited else None)
+        for view in views
+    ]
     # With some of a joint fit's photos missing, both are fitted afresh, to compare like with like.
     known = result.recipe if result.view_count == len(views) else None
     with_it, without = (

@@ -11,7 +11,7 @@ from symgui.gui import theme
 from symgui.gui.widgets.plots import Curve, Plots, line_pen
 
 
-class PairPlot(Plots):
+class CostCurves(Plots):
     """Each stage gets the same width, so that its curves start together whatever came before."""
 
     def __init__(self, results: Sequence[FitResult]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -19,12 +20,13 @@ from PySide6.QtWidgets import (
 
 from symgui.analysis.curves import terms_in
 from symgui.analysis.differences import differing_settings
-from symgui.analysis.variations import Figures, measure
+from symgui.analysis.truth import Truth
+from symgui.evaluation.measures import MEASURES, Figures
+from symgui.evaluation.trials import measured
 from symgui.fitting.result import FitResult
 from symgui.gui import theme
+from symgui.gui.dialogs.evaluation.cost_curves import CostCurves
 from symgui.gui.dialogs.view_files import save_curves, save_picture
-from symgui.gui.panels.runs.figures import FIGURES
-from symgui.gui.panels.runs.pair_plot import PairPlot
 from symgui.gui.session.session import Session
 from symgui.gui.view3d.captions import paint_keys
 from symgui.gui.view3d.layers import LAYERS, RESIDUAL_RANGE, Layered
@@ -42,8 +44,13 @@ from symgui.render.scene import Scene
 
 COLUMNS = ("Input", "Reconstruction", "Albedo", "Albedo, left-right", "Shading", "Difference")
 _LONGEST = 900
-Run = tuple[str, FitResult]
 _Examined = tuple[list[Picture], Figures] | None
+
+
+class Run(NamedTuple):
+    name: str
+    result: FitResult
+    model: MorphableModel
 
 
 def _until(result: FitResult, stage: int) -> FitResult:
@@ -53,7 +60,7 @@ def _until(result: FitResult, stage: int) -> FitResult:
     return replace(result, parameters=stages[-1].parameters, stages=stages, seconds=seconds)
 
 
-def _examine(model: MorphableModel, photo: Photo, result: FitResult) -> _Examined:
+def _examine(model: MorphableModel, photo: Photo, result: FitResult, truth: Truth) -> _Examined:
     """The pictures of all `COLUMNS` but the first. None for a run of another model or photo."""
     if not result.suits(model, photo):
         return None
@@ -63,16 +70,23 @@ def _examine(model: MorphableModel, photo: Photo, result: FitResult) -> _Examine
     parts = [
         Picture(paint(scene, np.asarray(colours)), box) for colours in (scene.albedo, lopsided, whole.shading)
     ]
-    return [frame.reconstruction, *parts, frame.difference], measure(model, photo, result)
+    return [frame.reconstruction, *parts, frame.difference], measured(model, photo, result, truth)
 
 
-class CompareDialog(QDialog):
+class SideBySide(QDialog):
     def __init__(
-        self, session: Session, model: MorphableModel, photo: Photo, runs: Sequence[Run], parent: QWidget
+        self,
+        session: Session,
+        photo: Photo,
+        truth: Truth,
+        runs: Sequence[Run],
+        stage: int | None,
+        parent: QWidget,
     ) -> None:
+        """It opens at the end of `stage`, or of the last."""
         super().__init__(parent)
-        self._session, self._model, self._photo, self._runs = session, model, photo, runs
-        results = [result for _, result in runs]
+        self._session, self._photo, self._truth, self._runs = session, photo, truth, runs
+        results = [run.result for run in runs]
         self.setWindowTitle("Compare Runs")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._viewport = Viewport(self)
@@ -84,9 +98,8 @@ class CompareDialog(QDialog):
         self.stages.addItems(
             [f"After stage {number}, {stage.name}" for number, stage in enumerate(stages, 1)]
         )
-        plotted = session.view.stage
-        self.stages.setCurrentIndex(min(len(stages) if plotted is None else plotted, len(stages) - 1))
-        self.plot = PairPlot(results)
+        self.stages.setCurrentIndex(min(len(stages) if stage is None else stage, len(stages) - 1))
+        self.plot = CostCurves(results)
         self.terms = choice_box("Cost to plot", "The cost to plot")
         self.terms.addItem("Total cost")
         for term in terms_in([step for result in results for step in result.history]):
@@ -108,7 +121,7 @@ class CompareDialog(QDialog):
             (
                 "Save &Curves…",
                 "Save both runs' costs as a CSV table",
-                lambda: save_curves(session, self, [(name, result.history) for name, result in runs]),
+                lambda: save_curves(session, self, [(run.name, run.result.history) for run in runs]),
             ),
         ):
             buttons.addButton(push_button(text, tip, slot), QDialogButtonBox.ButtonRole.ActionRole)
@@ -119,20 +132,20 @@ class CompareDialog(QDialog):
         self._examine()
 
     def _examine(self) -> None:
-        stage, model, photo = self.stages.currentIndex(), self._model, self._photo
-        results = [_until(result, stage) for _, result in self._runs]
+        stage, runs, photo, truth = self.stages.currentIndex(), self._runs, self._photo, self._truth
+        results = [_until(run.result, stage) for run in runs]
         self._session.jobs.run(
             "",
-            lambda _: [_examine(model, photo, result) for result in results],
+            lambda _: [_examine(run.model, photo, at, truth) for run, at in zip(runs, results, strict=True)],
             partial(self._show, results),
             key=self._viewport,
         )
 
     def _lay_out(self) -> QWidget:
         sheet, pictures = QWidget(), grid(2, 2)
-        for index, ((name, _), row) in enumerate(zip(self._runs, self.views, strict=True)):
+        for index, (run, row) in enumerate(zip(self._runs, self.views, strict=True)):
             title = bold(Remark("text"))
-            title.say(f"{'AB'[index]}: {name}")
+            title.say(f"{'AB'[index]}: {run.name}")
             pictures.addWidget(title, 2 * index, 0, 1, len(COLUMNS))
             pictures.setRowStretch(2 * index + 1, 1)
             for place, (view, caption) in enumerate(zip(row, COLUMNS, strict=True)):
@@ -158,8 +171,9 @@ class CompareDialog(QDialog):
             if found and not self.figures.topLevelItemCount():
                 self._viewport.frame(np.reshape(found[0][0].box, (2, 2)), 0.03)
         rows = [
-            (name, *(f"{read(found[1]):.2f}" if found else "" for found in examined))
-            for name, read in FIGURES.items()
+            (measure.title, *(measure.text(measure.of(found[1])) if found else "" for found in examined))
+            for key, measure in MEASURES.items()
+            if key != "doubtful" and any(found and key in found[1] for found in examined)
         ]
         angles = [
             ", ".join(f"{angle:.0f}°" for angle in result.parameters.light.angles) for result in results
@@ -168,7 +182,12 @@ class CompareDialog(QDialog):
         rows.append(
             ("Iterations", *(str(sum(stage.iterations for stage in result.stages)) for result in results))
         )
-        rows.append(("Seconds", *(f"{result.seconds:.2f}" for result in results)))
+        rows.append(
+            (
+                "Doubtful",
+                *("" if not found else "yes" if found[1]["doubtful"] else "no" for found in examined),
+            )
+        )
         self.figures.clear()
         _fill(self.figures, rows)
 

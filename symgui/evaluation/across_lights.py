@@ -1,0 +1,65 @@
+"""How true the recovered albedo and a relit photo are, judged by photos of one person under other lights."""
+
+import numpy as np
+
+from symgui.appearance.albedo import delight, observe_face
+from symgui.appearance.relight import relight_photo
+from symgui.arrays import Array
+from symgui.mesh.sampling import farthest_point_sampling
+from symgui.model.morphable import MorphableModel, Part, once_per_model
+from symgui.photo.photo import Photo
+from symgui.render.colour import LUMINANCE, TOE
+from symgui.render.parameters import Parameters
+from symgui.render.picture import render
+from symgui.render.scene import Scene
+from symgui.runtime.one_core import one_core
+
+
+@once_per_model
+def _even_vertices(model: MorphableModel) -> Array:
+    face = np.flatnonzero(model.face_mask & (model.parts != Part.MOUTH_INSIDE))
+    return face[farthest_point_sampling(model.shape.mean[face], 3000)]
+
+
+@one_core()
+def skin_samples(model: MorphableModel, photo: Photo, parameters: Parameters) -> Array:
+    """(2, n) brightness of the recovered albedo and of the photo, evenly over the face. NaN where unseen."""
+    scene, chosen = Scene(model, parameters), _even_vertices(model)
+    observed = observe_face(scene, photo)
+    albedo = np.clip(delight(scene, observed).lifted(model)[chosen] - TOE, 0, 1)
+    values = np.array([albedo, observed.colours.sample(scene.pixels[chosen])[0]]) @ LUMINANCE
+    seen = scene.visible[chosen] & observed.usable(scene.pixels[chosen])
+    return np.where(seen, values, np.nan).astype(np.float32)
+
+
+def drifts(probe: Array, gallery: Array) -> tuple[float, float]:
+    """From two `skin_samples`: how far the albedos differ, and how far the photos do.
+
+    Each is the mean absolute difference after the one gain that makes it least, over the gallery's mean.
+    """
+    both = ~np.isnan(probe[0] + gallery[0])
+    if not both.any():
+        return np.nan, np.nan
+    return _drift(probe[0, both], gallery[0, both]), _drift(probe[1, both], gallery[1, both])
+
+
+def _drift(probe: Array, gallery: Array) -> float:
+    probe = np.maximum(probe, 1e-4)
+    gain = np.quantile(gallery / probe, 0.5, weights=probe, method="inverted_cdf")
+    return float(np.abs(gain * probe - gallery).mean() / max(gallery.mean(), 1e-4))
+
+
+def relighting_errors(
+    model: MorphableModel, front: Photo, parameters: Parameters, real: Photo, direction: Array
+) -> Array:
+    """L1 over the face from the `real` photo under `direction`: of `front` relit, and of `front` unchanged.
+
+    Only the fitted light's direction changes. The photos must be aligned, so other sizes give NaN.
+    """
+    face = render(model, parameters)[..., 3] > 0
+    if front.size != real.size or not face.any():
+        return np.full(2, np.nan)
+    relit = relight_photo(model, front, parameters, parameters.light.towards(direction))
+    return np.array(
+        [np.abs(pixels[face] - real.pixels[face].astype(float)).mean() for pixels in (relit, front.pixels)]
+    )
