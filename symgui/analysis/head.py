@@ -10,8 +10,9 @@ import numpy as np
 from symgui.analysis.assessment import Assessment, assess
 from symgui.analysis.coverage import missing_angle
 from symgui.analysis.same_person import residual_correlations, same_person
+from symgui.appearance.albedo import recover_albedo
 from symgui.appearance.texture import recover_texture
-from symgui.appearance.view_merge import View
+from symgui.appearance.view import View
 from symgui.arrays import Array
 from symgui.fitting.result import FitResult
 from symgui.model.morphable import MorphableModel
@@ -39,6 +40,11 @@ class Head:
     @cached_property
     def views(self) -> list[View]:
         return [View.of(self.model, fit.photo, fit.result) for fit in self.fits]
+
+    @cached_property
+    def albedo(self) -> Array:
+        """(V, 3) the photos' own albedo at the vertices, from 0 to 1."""
+        return recover_albedo(self.model, self.views)
 
     @cached_property
     def texture(self) -> Array:

@@ -10,7 +10,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from symgui.appearance.albedo import observe_face
+from symgui.appearance.view import observe_face
 from symgui.arrays import Array, smoothstep
 from symgui.mesh.alignment import align
 from symgui.mesh.raster import Raster, rasterise

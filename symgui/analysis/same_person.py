@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from symgui.analysis.identity import FrontalMap, band_pass
-from symgui.appearance.view_merge import View
+from symgui.appearance.view import View
 from symgui.arrays import Array, smoothstep
 from symgui.model.morphable import MorphableModel
 from symgui.render.colour import LUMINANCE

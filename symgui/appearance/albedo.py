@@ -1,168 +1,126 @@
-"""The photo's own albedo: its colours with the fitted shading divided out, completed by symmetry.
+"""The photos' own albedo, by one weighted least-squares solve for its logarithm over all views.
 
-Colours here are encoded as a photo is. Under a power-law response, shading is a factor on encoded values too,
-so the albedo is the model's, times the photo over the reconstruction.
+Each view gives a data term, and a mirror term from its other side. The model gives a prior. Each term weighs
+the differences along the mesh's edges, which carry the detail and leave no seam, and weakly the values
+themselves, which carry the tone. The prior's differences are the smoothness. The grain between the vertices
+has no neighbours to agree with, so its solution is a weighted mean at each texel.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
-from symgui.appearance.albedo_weights import (
-    ViewBlur,
-    bare_skin,
-    beard_mask,
-    face_core,
-    glare,
-    lighting_weights,
-    occlusion_mask,
-    thin_lines,
-    view_blur,
-    visibility_weights,
-)
-from symgui.appearance.mirror_merge import partners, side_weights
-from symgui.appearance.shadow_marks import could_be_shading, shading_uncertainty, shadow_marks
+from symgui.appearance.mirror import borrowed_share, pair_weights, partners
+from symgui.appearance.prior import prior_for
+from symgui.appearance.reading import read_view
+from symgui.appearance.view import View
 from symgui.arrays import Array, smoothstep
-from symgui.model.morphable import REGIONS, MorphableModel, Part
-from symgui.model.smoothing import blur, broad_mean
-from symgui.photo.photo import Photo
-from symgui.photo.pyramid import face_pyramid
-from symgui.render.colour import LUMINANCE, TOE, ColourTransform
-from symgui.render.lamps import brightness
+from symgui.mesh.poisson import Guide, solve_poisson
+from symgui.mesh.surface import SurfacePoints
+from symgui.model.morphable import REGIONS, MorphableModel
+from symgui.model.smoothing import blur, neighbours, vertex_areas
+from symgui.render.colour import TOE
 from symgui.render.scene import Scene
-from symgui.terms.observations import Observations
-from symgui.visibility.map import EVERYTHING, VisibilityMap
+from symgui.runtime.kernels import kernel
 
-_GREYING = (0.75 * np.eye(3) + 0.25 * LUMINANCE[:, None]).astype(np.float32)
-_WHITEST_TEETH = 0.92
-
-
-def observe_face(scene: Scene, photo: Photo, visibility: VisibilityMap = EVERYTHING) -> Observations:
-    """The photo around a fitted face."""
-    middle, scale = scene.pixels[scene.model.face_mask].mean(axis=0), scene.parameters.camera.scale
-    return Observations({}, scale, pyramid=face_pyramid(photo, middle, scale), visibility=visibility)
-
-
-def exposure(colours: Array, colour: ColourTransform) -> Array:
-    """Pixel values (..., 3) on the scale of `albedo + TOE`, so that light acts on them as a plain factor.
-
-    Each channel is mixed with some grey. Otherwise division would amplify the noise of a channel that
-    coloured light left dark.
-    """
-    lifted = np.maximum(colours - colour.offset.astype(np.float32), 0) + np.float32(TOE)
-    return (lifted @ _GREYING) ** np.float32(colour.gamma / colour.albedo_gamma)
+_BROAD, _TONE_ERROR = 20.0, 0.05
+"""Millimetres over which errors go together, and how far even a good reading's tone is off on that scale."""
+_TONE_WEIGHT = 0.3
+"""The pair weight at which the other side's tone counts half as much as a vertex's own."""
+_CHOICE, _FEATHER = 8.0, 2.5
+"""Millimetres: the sigmas of the choice of a view, and of its seam."""
+_NEGLIGIBLE = 0.03
+"""A share of the grain that is not worth reading."""
 
 
 @dataclass(frozen=True, eq=False)
-class Delighting:
-    """For each vertex, what turns the photo's `exposure` there and at its partner into its albedo.
+class Albedo:
+    smooth: Array
+    """(V, 3) the log albedo, less what the `grains` add."""
+    grains: list[tuple[Array, Array]]
+    """Each is a log picture, and (V, 3) each vertex's column and row in it, and its share."""
 
-    `albedo + TOE` is `own * exposure + mirrored * exposure[partners] + rest`. All three are (V, 3), and
-    smooth enough to be interpolated for a texture.
-    """
-
-    own: Array
-    mirrored: Array
-    rest: Array
-    exposure: Array
-    confidence: Array
-    """(V,) from 0 to 1: how squarely, and in how good a light, the photo shows it."""
-
-    def lifted(self, model: MorphableModel) -> Array:
-        """(V, 3) `albedo + TOE`."""
-        return self.own * self.exposure + self.mirrored * self.exposure[partners(model)] + self.rest
+    def at(self, points: SurfacePoints) -> Array:
+        """(n, 3) sRGB, from 0 to about 1."""
+        logs = points.of(self.smooth)
+        for picture, places in self.grains:
+            _add_grain(logs, points.corners, points.weights, places, picture)
+        return np.maximum(cv2.exp(logs.reshape(1, -1)).reshape(-1, 3) - np.float32(TOE), 0)
 
 
-def delight(scene: Scene, observed: Observations, mirror: bool = True) -> Delighting:
-    """Intrinsic decomposition with known shading. `residual` (V, 3) is log(photo / expected) throughout."""
-    model, colour = scene.model, scene.parameters.colour
-    colours = observed.colours.sample(scene.pixels)[0]
-    exposed = exposure(colours, colour)
-    fitted = _fitted_albedo(scene)
-    seen = visibility_weights(scene, observed.visible(scene.pixels) > 0.5)
-    nearby = view_blur(scene, seen)
-    shading = _softened_at_eyes(model, exposure(np.minimum(scene.colours, 1), colour) / fitted, nearby)
-    unshaded = np.log(exposed / shading)
+def recover_albedo(model: MorphableModel, views: Sequence[View]) -> Array:
+    """(V, 3) sRGB, 0 to 1. What the photos hide comes from the paired side, or else from the model."""
+    vertices = SurfacePoints.at_vertices(np.arange(model.vertex_count))
+    return np.minimum(solve_albedo(model, views, 1.0).at(vertices), 1)
 
-    lit = lighting_weights(scene, colours, seen)
-    is_skin, core = model.parts == Part.SKIN, face_core(model)
-    reliable = seen * lit * is_skin * core + 1e-6
 
-    # The fitted albedo bends towards hair, so off the core we expect the mean albedo in this complexion.
-    plain = np.log(np.clip(model.albedo.mean, 0, 1) + np.float32(TOE))
-    plain += np.average(np.log(fitted) - plain, 0, reliable)
-    expected = plain + (np.log(fitted) - plain) * core[:, None]
-    residual = unshaded - expected
-    residual -= np.average(residual, 0, reliable)
-    occluded = occlusion_mask(model, residual, seen, thin_lines(observed.colours, scene.pixels))
-    expected += (plain - expected) * occluded[:, None]
-    seen *= 1 - occluded
-    lit *= 1 - 0.9 * is_skin * glare(model, residual, seen)
-
-    # A beard is blotchy under any light, and no model can stand in for it.
-    beard = beard_mask(model, unshaded - plain, seen * lit * is_skin)
-    uncertainty = shading_uncertainty(scene, nearby) * (1 - 0.7 * beard)
-    residual = unshaded - expected
-    own_tone, tone = _tones(model, residual, seen * lit * is_skin * smoothstep(uncertainty, 0.5, 0.2), mirror)
-    own_tone = own_tone + _rim_step(model, residual - own_tone, seen)
-    detail = could_be_shading((residual - own_tone) @ LUMINANCE, uncertainty)
-    # Where the light only grazes, blotches are the shape's errors. The pores and stubble on them are real.
-    blotches = nearby(detail, 2.5) * smoothstep(uncertainty, 0.12, 0.35) * is_skin
-    seen *= 1 - is_skin * shadow_marks(scene, nearby, uncertainty, detail)
-
-    gain = np.exp(tone - own_tone - blotches[:, None]) / shading
-    own_weight, mirror_weight, confidence = side_weights(scene, seen, lit, mirror)
-    return Delighting(
-        own=gain * own_weight[:, None],
-        mirrored=gain[partners(model)] * mirror_weight[:, None],
-        rest=_teeth_below_white(scene, np.exp(expected + tone)) * (1 - own_weight - mirror_weight)[:, None],
-        exposure=exposed,
-        confidence=confidence,
+def solve_albedo(model: MorphableModel, views: Sequence[View], density: float) -> Albedo:
+    """With a grain of up to `density` pixels to the millimetre."""
+    scenes = [Scene(model, view.parameters) for view in views]
+    readings = [read_view(scene, view, density) for scene, view in zip(scenes, views, strict=True)]
+    albedos, precisions, merits, marks = (
+        np.array([getattr(reading, name) for reading in readings])
+        for name in ("albedo", "precision", "merit", "marks")
     )
+    shares, partner = _view_shares(model, merits), partners(model)
+    paired = pair_weights(model, views[0].pairs) * (1 - (shares * marks).sum(axis=0))[partner] ** 2
+    borrowed = borrowed_share(model, (shares * merits).sum(axis=0), paired)
+    own_side = (np.arange(model.vertex_count), 1 - borrowed, np.ones_like(paired))
+    other_side = (partner, borrowed * np.minimum(paired, 1), paired / (paired + _TONE_WEIGHT))
+
+    prior, deviation = prior_for(scenes[0], albedos, precisions)
+    stiffness, patches = deviation**-2, vertex_areas(model) / _BROAD**2
+    guides, sources = [Guide(prior, stiffness, stiffness * patches)], []
+    for scene, reading, share in zip(scenes, readings, shares, strict=True):
+        tone = patches / (1 / reading.precision + _TONE_ERROR**2)
+        for side, on_detail, on_tone in (own_side, other_side):
+            on_slopes = on_detail * (share * reading.precision)[side]
+            guides.append(Guide(reading.albedo[side], on_slopes, on_tone * tone[side]))
+            sources.append((scene, reading, side, on_detail * (share * reading.grain_precision)[side]))
+    smooth = solve_poisson(neighbours(model), guides, prior)
+
+    total, grains = stiffness + sum(weight for *_, weight in sources), []
+    for scene, reading, side, weight in sources:
+        # Rounded towards all or nothing, since a faint copy of a sharp edge still shows.
+        part = smoothstep(weight / total, _NEGLIGIBLE, 1 - _NEGLIGIBLE)
+        smooth -= part[:, None] * reading.level[side]
+        places = np.column_stack([reading.picture.from_photo(scene.pixels[side]) - 0.5, part])
+        grains.append((reading.picture.pixels, places.astype(np.float32)))
+    return Albedo(smooth, grains)
 
 
-def _softened_at_eyes(model: MorphableModel, shading: Array, nearby: ViewBlur) -> Array:
-    """The lids' rims are finer than a fit can place, so dividing by their shading would outline each eye."""
-    level = np.log(shading @ LUMINANCE)
-    change = nearby(level, 1) - level * nearby(np.ones_like(level), 1)
-    return shading * np.exp(change * smoothstep(model.regions[:, REGIONS.index("eyes")], 0.5, 0.9))[:, None]
+def _view_shares(model: MorphableModel, merits: Array) -> Array:
+    """(n, V), summing to one: whose detail each vertex takes.
 
-
-def _teeth_below_white(scene: Scene, lifted: Array) -> Array:
-    """`lifted` is `albedo + TOE`. A fit may pair dark skin with a light that burns the model's teeth out."""
-    colour, inside = scene.parameters.colour, scene.model.parts == Part.MOUTH_INSIDE
-    shown = colour.apply(colour.reflectance(lifted[inside] - TOE) * brightness(scene.parameters.light))
-    excess = (shown.max(initial=_WHITEST_TEETH) + TOE) / (_WHITEST_TEETH + TOE)
-    lifted[inside] /= excess ** (colour.gamma / colour.albedo_gamma)
-    return lifted
-
-
-def _fitted_albedo(scene: Scene) -> Array:
-    """`albedo + TOE`. A grey photo says nothing of hue, so the skin then has the mean face's, tinted."""
-    model = scene.model
-    fitted, mean = (np.clip(albedo, 0, 1) + np.float32(TOE) for albedo in (scene.albedo, model.albedo.mean))
-    if scene.parameters.colour.contrast:
-        return fitted
-    tinted = mean * (fitted / mean)[model.face_mask].mean(axis=0)
-    tinted *= ((fitted @ LUMINANCE) / (tinted @ LUMINANCE))[:, None]
-    return np.where((model.parts == Part.SKIN)[:, None], tinted, fitted)
-
-
-def _tones(model: MorphableModel, residual: Array, weights: Array, mirror: bool) -> tuple[Array, Array]:
-    """The broad part of `residual` on each side by itself, and as it is to be kept.
-
-    Broad differences between the sides are errors of the light, so both get one tone. The unseen parts are
-    inpainted with that tone too, which hides the seams.
+    Views miss each other by a millimetre, so an average would show each line twice. The best view leads, and
+    the others fill its gaps. One view leads for both eyes, which must look one way, and one for the mouth.
     """
-    own = broad_mean(model, residual, weights)
-    if not mirror:
-        return own, own
-    both, weighted = weights + weights[model.mirror], residual * weights[:, None]
-    return own, broad_mean(model, (weighted + weighted[model.mirror]) / (both[:, None] + 1e-6), both)
+    if len(merits) == 1:
+        return np.ones_like(merits)
+    best = blur(model, merits.T, _CHOICE).argmax(axis=1)
+    for region in ("eyes", "mouth"):
+        feature = model.regions[:, REGIONS.index(region)] > 0.5
+        best[feature] = (merits[:, feature] @ vertex_areas(model)[feature]).argmax()
+    odds = ((blur(model, np.eye(len(merits))[best], _FEATHER).T + _NEGLIGIBLE) * merits) ** 2
+    return odds / odds.sum(axis=0)
 
 
-def _rim_step(model: MorphableModel, detail: Array, seen: Array) -> Array:
-    """The local mean of `detail` (V, 3) along the rim of what is seen, where it would show as a step."""
-    sums = blur(model, np.column_stack([detail, np.ones_like(seen)]) * seen[:, None], 4)
-    on_rim = smoothstep(sums[:, 3], 0.95, 0.6) * bare_skin(model)
-    return sums[:, :3] / (sums[:, 3:] + 0.01) * on_rim[:, None]
+@kernel(fastmath=True)
+def _add_grain(logs: Array, corners: Array, weights: Array, places: Array, picture: Array) -> None:
+    """Adds each point's share of the `picture`, read bilinearly, to `logs`."""
+    zero, last_y, last_x = np.float32(0), np.float32(len(picture) - 1), np.float32(picture.shape[1] - 1)
+    for i in range(len(logs)):
+        a, b, c = np.uint32(corners[i, 0]), np.uint32(corners[i, 1]), np.uint32(corners[i, 2])
+        wa, wb, wc = weights[i, 0], weights[i, 1], weights[i, 2]
+        share = wa * places[a, 2] + wb * places[b, 2] + wc * places[c, 2]
+        if share > 0:
+            x = min(max(wa * places[a, 0] + wb * places[b, 0] + wc * places[c, 0], zero), last_x)
+            y = min(max(wa * places[a, 1] + wb * places[b, 1] + wc * places[c, 1], zero), last_y)
+            x0, y0, x1, y1 = np.uint32(x), np.uint32(y), np.uint32(np.ceil(x)), np.uint32(np.ceil(y))
+            across, down = x - np.float32(x0), y - np.float32(y0)
+            for k in range(3):
+                above = picture[y0, x0, k] + across * (picture[y0, x1, k] - picture[y0, x0, k])
+                below = picture[y1, x0, k] + across * (picture[y1, x1, k] - picture[y1, x0, k])
+                logs[i, k] += share * (above + down * (below - above))

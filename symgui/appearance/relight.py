@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from symgui.appearance.albedo import delight, exposure, observe_face
-from symgui.appearance.albedo_weights import relative_light
 from symgui.appearance.change_map import ChangeMap
+from symgui.appearance.reading import log_exposure
+from symgui.appearance.view import observe_face
 from symgui.arrays import Array, smoothstep
 from symgui.model.morphable import MorphableModel
 from symgui.model.smoothing import blur
@@ -22,15 +22,16 @@ class Relighting:
     """Prepares once, so that `under` is quick enough to follow a dragged light."""
 
     @one_core()
-    def __init__(self, model: MorphableModel, photo: Photo, parameters: Parameters) -> None:
-        self._photo = photo
+    def __init__(self, model: MorphableModel, photo: Photo, parameters: Parameters, albedo: Array) -> None:
+        """`albedo` (V, 3) is the person's own, from `recover_albedo`."""
+        self._photo, self._albedo = photo, albedo
         self._scene = scene = Scene(model, parameters)
-        delighting = delight(scene, observe_face(scene, photo))
-        self._albedo = np.clip(delighting.lifted(model) - TOE, 0, 1)
         self._before = np.maximum(scene.shade(self._albedo), 0)
-        is_skin = _is_skin(scene, delighting.exposure / exposure(self._before, parameters.colour))
+        colours = observe_face(scene, photo).colours.sample(scene.pixels)[0]
+        real, expected = log_exposure(np.array([colours, self._before]), parameters.colour)
+        is_skin = _is_skin(scene, real - expected)
         self._most_gain = 1.25 + 1.75 * is_skin[:, None]
-        self._shade = smoothstep(relative_light(scene), 0.55, 0.15)
+        self._shade = smoothstep(_relative_light(scene), 0.55, 0.15)
         self._map = ChangeMap.over(scene, photo, is_skin)
 
     @one_core()
@@ -49,20 +50,22 @@ class Relighting:
         return pixels
 
 
-def relight_photo(model: MorphableModel, photo: Photo, parameters: Parameters, light: Light) -> Array:
-    return Relighting(model, photo, parameters).under(light)
+def _relative_light(scene: Scene) -> Array:
+    """(V,) the light that falls on each vertex, with the face's well-lit parts at 1."""
+    light = scene.illumination.irradiance @ LUMINANCE
+    return light / (np.percentile(light[scene.model.face_mask], 85) + 1e-6)
 
 
-def _is_skin(scene: Scene, ratio: Array) -> Array:
-    """(V,) 1 on the face and other bare skin. `ratio` (V, 3) is the photo's colour over the lit skin's.
+def _is_skin(scene: Scene, residual: Array) -> Array:
+    """(V,) 1 on the face and other bare skin. `residual` (V, 3) is the log of photo over lit skin.
 
     Hair cannot be told from skin in the dark, so off the face the better-lit side in view decides for both.
     Where that too is black, skin is taken to fade out around the face, as a light would.
     """
-    model, light = scene.model, relative_light(scene) * scene.visible
+    model, light = scene.model, _relative_light(scene) * scene.visible
     better_lit = scene.visible * (light >= light[model.mirror])
     legible = np.maximum(smoothstep(light, 0.15, 0.4), smoothstep(scene.colours @ LUMINANCE, 0.03, 0.07))
-    like_skin = legible * smoothstep(np.abs(np.log(ratio)).max(axis=1), 0.5, 0.25)
+    like_skin = legible * smoothstep(np.abs(residual).max(axis=1), 0.5, 0.25)
     votes = np.column_stack([like_skin, 1 - legible, np.ones_like(light)]) * better_lit[:, None]
     counts = blur(model, votes + votes[model.mirror], 5).T
     skin, black = counts[:2] / (counts[2] + 0.02)

@@ -1,22 +1,19 @@
 """The photos' own albedo as a texture over the model's UVs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from symgui.appearance.albedo import exposure
-from symgui.appearance.mirror_merge import partners
-from symgui.appearance.view_merge import View, delight_views
+from symgui.appearance.albedo import solve_albedo
+from symgui.appearance.mirror import partners
+from symgui.appearance.prior import spread
+from symgui.appearance.view import View
 from symgui.arrays import Array
 from symgui.mesh.raster import rasterise
 from symgui.mesh.surface import SurfacePoints
 from symgui.model.morphable import MorphableModel, once_per_model
-from symgui.photo.photo import Photo
-from symgui.render.colour import TOE
-from symgui.render.picture import bounding_window
-from symgui.render.scene import Scene
+from symgui.model.smoothing import neighbours
 from symgui.runtime.kernels import kernel
 from symgui.runtime.one_core import one_core
 
@@ -27,62 +24,17 @@ _TEXELS_PER_MILLIMETRE = 4 / 1024
 
 
 @one_core()
-def recover_texture(
-    model: MorphableModel, views: Sequence[View], size: int = _USUAL_SIZE, mirror: bool = True
-) -> Array:
-    """(size, size, 3) uint8 sRGB albedo of the whole head, with row 0 at v = 1. See `recover_albedo`."""
-    parts, sides = delight_views(model, views, mirror), []
-    for view, (scene, part) in zip(views, parts, strict=True):
-        read = part.own[:, 0] > 0
-        read[partners(model)[part.mirrored[:, 0] > 0]] = True
-        if read.any():
-            patch = _Patch.around(scene, view.photo, read, size * _TEXELS_PER_MILLIMETRE)
-            sides += [
-                (part.own, patch),
-                (part.mirrored, replace(patch, places=patch.places[partners(model)])),
-            ]
-    rest, bands = np.sum([part.rest for _, part in parts], axis=0) - TOE, []
-    for texels in _texel_bands(model, size):
-        band = texels.of(rest).reshape(-1, size, 3)
-        for gains, side in sides:
-            gain = texels.of(gains).reshape(band.shape)
-            if gain.max() > 0:
-                cv2.accumulateProduct(side.at(texels, size), gain, band)
-        bands.append(cv2.convertScaleAbs(np.maximum(band, 0, out=band), alpha=255))
-    return np.vstack(bands)
+def recover_texture(model: MorphableModel, views: Sequence[View], size: int = _USUAL_SIZE) -> Array:
+    """(size, size, 3) uint8 sRGB albedo of the whole head, with row 0 at v = 1."""
+    albedo = solve_albedo(model, views, size * _TEXELS_PER_MILLIMETRE)
+    bands = (albedo.at(texels).reshape(-1, size, 3) for texels in _texel_bands(model, size))
+    return np.vstack([cv2.convertScaleAbs(band, alpha=255) for band in bands])
 
 
 def prepare_texture(model: MorphableModel) -> None:
     """Do now the part of `recover_texture` that needs no fit, so that it can run beside one."""
     _texel_triangles(model, _USUAL_SIZE)
-
-
-@dataclass(frozen=True, eq=False)
-class _Patch:
-    """The part of the photo that is read, no finer than the texture, and each vertex's index into it."""
-
-    exposure: Array
-    places: Array
-
-    @classmethod
-    def around(cls, scene: Scene, photo: Photo, vertices: Array, density: float) -> "_Patch":
-        rows, columns = bounding_window(scene, vertices)
-        pixels = photo.pixels[rows, columns]
-        extent = np.array(pixels.shape[1::-1])
-        # A tiny face is enlarged smoothly, or its pixels would show as diamonds.
-        zoom = np.clip(scene.parameters.camera.scale, density / 2, density) / scene.parameters.camera.scale
-        width, height = np.maximum(np.round(extent * zoom), 1).astype(int)
-        pixels = cv2.resize(
-            pixels, (width, height), interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
-        )
-        places = (scene.pixels - (columns.start, rows.start)) * (width, height) / extent - 0.5
-        return cls(
-            exposure(pixels.astype(np.float32) / 255, scene.parameters.colour), places.astype(np.float32)
-        )
-
-    def at(self, texels: SurfacePoints, width: int) -> Array:
-        places = texels.of(self.places).reshape(-1, width, 2)
-        return cv2.remap(self.exposure, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    spread(model), partners(model), neighbours(model)
 
 
 def _texel_bands(model: MorphableModel, size: int) -> Iterator[SurfacePoints]:

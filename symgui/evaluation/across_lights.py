@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from symgui.appearance.albedo import delight, observe_face
-from symgui.appearance.relight import relight_photo
+from symgui.appearance.albedo import recover_albedo
+from symgui.appearance.relight import Relighting
+from symgui.appearance.view import View, observe_face
 from symgui.arrays import Array
+from symgui.fitting.result import FitResult
 from symgui.mesh.sampling import farthest_point_sampling
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.photo.photo import Photo
-from symgui.render.colour import LUMINANCE, TOE
-from symgui.render.parameters import Parameters
+from symgui.render.colour import LUMINANCE
 from symgui.render.picture import render
 from symgui.render.scene import Scene
 from symgui.runtime.one_core import one_core
@@ -22,11 +23,11 @@ def _even_vertices(model: MorphableModel) -> Array:
 
 
 @one_core()
-def skin_samples(model: MorphableModel, photo: Photo, parameters: Parameters) -> Array:
+def skin_samples(model: MorphableModel, photo: Photo, result: FitResult) -> Array:
     """(2, n) brightness of the recovered albedo and of the photo, evenly over the face. NaN where unseen."""
-    scene, chosen = Scene(model, parameters), _even_vertices(model)
+    scene, chosen = Scene(model, result.parameters), _even_vertices(model)
     observed = observe_face(scene, photo)
-    albedo = np.clip(delight(scene, observed).lifted(model)[chosen] - TOE, 0, 1)
+    albedo = recover_albedo(model, [View.of(model, photo, result)])[chosen]
     values = np.array([albedo, observed.colours.sample(scene.pixels[chosen])[0]]) @ LUMINANCE
     seen = scene.visible[chosen] & observed.usable(scene.pixels[chosen])
     return np.where(seen, values, np.nan).astype(np.float32)
@@ -50,16 +51,18 @@ def _drift(probe: Array, gallery: Array) -> float:
 
 
 def relighting_errors(
-    model: MorphableModel, front: Photo, parameters: Parameters, real: Photo, direction: Array
+    model: MorphableModel, front: Photo, result: FitResult, real: Photo, direction: Array
 ) -> Array:
     """L1 over the face from the `real` photo under `direction`: of `front` relit, and of `front` unchanged.
 
     Only the fitted light's direction changes. The photos must be aligned, so other sizes give NaN.
     """
+    parameters = result.parameters
     face = render(model, parameters)[..., 3] > 0
     if front.size != real.size or not face.any():
         return np.full(2, np.nan)
-    relit = relight_photo(model, front, parameters, parameters.light.towards(direction))
+    albedo = recover_albedo(model, [View.of(model, front, result)])
+    relit = Relighting(model, front, parameters, albedo).under(parameters.light.towards(direction))
     return np.array(
         [np.abs(pixels[face] - real.pixels[face].astype(float)).mean() for pixels in (relit, front.pixels)]
     )

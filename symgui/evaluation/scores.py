@@ -75,14 +75,14 @@ class GalleryBench(Bench):
         details = {
             "coefficients": trial.assessment.coefficients,
             "identity": trial.assessment.identity.astype(np.float32),
-            "skin": skin_samples(model, photo, record.result.parameters),
+            "skin": skin_samples(model, photo, record.result),
         }
         if front := self.fronts.get((case.person, variant.name)):
             known = front.record()
             figures["albedo_drift"], figures["photo_drift"] = drifts(details["skin"], known.details["skin"])
             if (direction := _relit_direction(case)) is not None:
                 figures["relit_l1"], figures["unchanged_l1"] = relighting_errors(
-                    model, read_photo(front.case.path), known.result.parameters, photo, direction
+                    model, read_photo(front.case.path), known.result, photo, direction
                 ).tolist()
         # Nothing here shows a fit's steps, which would be most of the folder.
         return replace(record, result=replace(record.result, history=()), figures=figures, details=details)

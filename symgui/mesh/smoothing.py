@@ -35,7 +35,7 @@ class PictureBlur:
         self._bilinear = sparse.csr_array((weights.ravel(), corners.ravel(), starts), (len(x), cells**2))
         self._cell, self._cells = cell, cells
 
-    def mean(self, values: Array, weights: Array, sigma: float, prior: float = 1e-3) -> Array:
+    def mean(self, values: Array, weights: Array, sigma: float, prior: float = 1e-6) -> Array:
         """Normalised convolution: the mean of `values` (V,) or (V, n) under `weights` (V,) around each place.
 
         It fades to 0 where a cell holds less weight than `prior`.
@@ -44,3 +44,8 @@ class PictureBlur:
         blurred = cv2.GaussianBlur(grid.reshape(self._cells, self._cells, -1), (0, 0), sigma / self._cell)
         sums = self._bilinear @ blurred.reshape(grid.shape)
         return (sums[:, :-1] / (sums[:, -1:] + prior)).reshape(values.shape)
+
+    def contrast(self, values: Array, weights: Array, sigma: float) -> Array:
+        """About the height of any step in `values` (V,) within `sigma`, and 0 on an even slope."""
+        detail = values - self.mean(values, weights, sigma)
+        return 4 * np.sqrt(self.mean(detail**2, weights, sigma))

@@ -9,7 +9,7 @@ from symgui.mesh.topology import half_edges
 from symgui.mesh.vectors import cross, lengths
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 
-_HEAD_RADIUS, _BROAD_SIGMA = 70, 15
+_HEAD_RADIUS, _CELL = 70, 3
 """Millimetres."""
 
 
@@ -40,20 +40,24 @@ def blur(model: MorphableModel, values: Array, sigma: float) -> Array:
     return values
 
 
-def dilate(model: MorphableModel, mask: Array) -> Array:
-    """`mask` (V,) bool, grown by a ring of vertices, or by 2 mm on a finer mesh."""
-    return blur(model, mask, 2) > 0
+@once_per_model
+def neighbours(model: MorphableModel) -> sparse.csr_array:
+    """(V, V) symmetric, with an entry for each edge that lies within one `Part`."""
+    start, end = half_edges(model.triangles)
+    edges = sparse.csr_array(
+        (model.parts[start] == model.parts[end], (start, end)), (model.vertex_count,) * 2
+    )
+    edges.eliminate_zeros()
+    return sparse.csr_array(edges + edges.T)
 
 
 @once_per_model
-def _unrolled(model: MorphableModel) -> PictureBlur:
-    """The mean head in cylindrical projection, which is symmetric and gives the cheeks their true width."""
-    x, y, z = (model.shape.mean - model.shape.mean[model.face_mask].mean(axis=0)).T
-    return PictureBlur(np.column_stack([_HEAD_RADIUS * np.arctan2(x, z + _HEAD_RADIUS), y]), 6, 64)
+def unrolled(model: MorphableModel) -> PictureBlur:
+    """The mean face in cylindrical projection, which is symmetric and gives the cheeks their true width.
 
-
-def broad_mean(model: MorphableModel, values: Array, weights: Array) -> Array:
-    """The mean of `values` under `weights` (V,) within some 15 mm, and their overall mean far from any."""
-    weights = weights * vertex_areas(model)
-    overall = weights @ values / (weights.sum() + 1e-6)
-    return overall + _unrolled(model).mean(values - overall, weights, _BROAD_SIGMA, prior=1.0)
+    What lies above the face is put on its upper edge.
+    """
+    points = model.shape.mean - model.shape.mean[model.face_mask].mean(axis=0)
+    x, y, z = points.T
+    height = np.minimum(y, y[model.face_mask].max() - _CELL)
+    return PictureBlur(np.column_stack([_HEAD_RADIUS * np.arctan2(x, z + _HEAD_RADIUS), height]), _CELL, 96)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from symgui.appearance.relight import relight_photo
+from symgui.appearance.relight import Relighting
 from symgui.arrays import Array
 from symgui.photo.photo import Photo
 from symgui.presentation.face import ExportedFace
@@ -60,7 +60,8 @@ def relit(face: ExportedFace) -> Array:
     """The whole photo. With no light chosen, a lamp shines from the side that the photo's light is not on."""
     fitted = face.parameters.light
     opposite = direction_from_angles(np.array([45.0 if fitted.direction[0] < 0 else -45.0, 20.0]))
-    return relight_photo(face.model, face.photo, face.parameters, face.light or lamp(fitted, opposite))
+    relighting = Relighting(face.model, face.photo, face.parameters, face.head.albedo)
+    return relighting.under(face.light or lamp(fitted, opposite))
 
 
 class CloseUp:

@@ -63,7 +63,12 @@ def find_staleness(result: FitResult, request: FitRequest) -> Staleness | None:
             first_stage_with(lambda term: term in TERMS and TERMS[term].reads_photo),
             "the brushed regions have changed",
         ),
-        (old.pairs != new.pairs, first_stage_with("symmetry".__eq__), "the pairs have changed"),
+        # The photo's own albedo follows the pairs under any recipe.
+        (
+            old.pairs != new.pairs,
+            min(first_stage_with("symmetry".__eq__), len(stages) - 1),
+            "the pairs have changed",
+        ),
     ]
     for i, stage in enumerate(result.recipe.stages):
         causes.append(((stage,) != stages[i : i + 1], i, f"stage {i + 1}'s settings have changed"))

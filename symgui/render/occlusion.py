@@ -64,10 +64,17 @@ class Visibility:
     def depth_at(self, pixels: Array) -> Array:
         return self._map.depth_at(pixels / self._cell)
 
-    def clearance(self, pixels: Array) -> Array:
-        """Millimetres from each pixel to the background around the head."""
-        distances = cv2.distanceTransform(self._map.raster.mask.view(np.uint8), cv2.DIST_L2, 5)
-        return distances.take(self._map.cells(pixels / self._cell)) * _VIEW_CELL
+    def relief(self, pixels: Array, depth: Array, sigma: float) -> Array:
+        """The root mean square by which the depth around each pixel, within `sigma`, differs from its own.
+
+        All in millimetres. It grows with the slope, and leaps beside the silhouette and any other step in
+        depth. The two moments are those of variance shadow maps (Donnelly and Lauritzen 2006).
+        """
+        nearest = depth.min()
+        surface = np.minimum(self._map.raster.depth, depth.max()) - nearest
+        moments = cv2.GaussianBlur(np.dstack([surface, surface**2]), (0, 0), sigma / _VIEW_CELL)
+        mean, square = moments.reshape(-1, 2)[self._map.cells(pixels / self._cell)].T
+        return np.sqrt(np.maximum(square - mean**2, 0) + (mean + nearest - depth) ** 2)
 
     def sees(self, pixels: Array, depth: Array, parts: Array, slack: float = 1.0) -> Array:
         """Whether points lie no more than `slack` millimetres behind the nearest surface."""

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from symgui.appearance.view_merge import recover_albedo
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.io.export.glb import glb_bytes
@@ -74,8 +73,7 @@ def _contents(face: ExportedFace, key: str, path: Path, report: FractionDone) ->
         case "glb":
             return [glb_bytes(model, scene.vertices, scene.normals, face.texture_png)]
         case "ply":
-            colours = recover_albedo(model, face.head.views)
-            return [ply_bytes(scene.vertices, model.triangles, colours)]
+            return [ply_bytes(scene.vertices, model.triangles, face.head.albedo)]
         case "stl":
             return [stl_bytes(closed_solid(scene.vertices, model.triangles))]
         case "turntable" | "story":

@@ -14,7 +14,6 @@ from trimesh.remesh import subdivide_loop
 
 import symgui
 from symgui.analysis.shape_score import SCORED_ANCHORS, Scan
-from symgui.appearance.view_merge import View, recover_albedo
 from symgui.io.models.formats import read_raw
 from symgui.io.models.raw import RawModel
 from symgui.landmarks.anchors import anchor_points
@@ -64,7 +63,7 @@ def surrey_head(seed):
 
 def _photographed(vertices, triangles, person, first_lights):
     template, donor = import_template(), symgui.read_photo(DATA / f"london/neutral/{person}_03.jpg")
-    skin = recover_albedo(template, [View(donor, symgui.fit_photo(donor, model=template).parameters)])
+    skin = symgui.fit_photo(donor, model=template).head.albedo
     painted = replace(template, albedo=Pca(skin.astype(np.float32), template.albedo.basis[..., :1].copy()))
     shape = Pca(vertices.astype(np.float32), np.zeros((len(vertices), 3, 1), np.float32))
     head = complete(RawModel("", "", shape, triangles.astype(np.int32)), painted, "head")

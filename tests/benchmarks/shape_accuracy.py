@@ -17,7 +17,6 @@ from rich.table import Table
 
 import symgui
 from symgui.analysis.shape_score import scan_error
-from symgui.appearance.view_merge import View, recover_albedo
 from symgui.fitting.pipeline import fit_views
 from symgui.fitting.recipes import RECIPES
 from symgui.fitting.request import FitRequest
@@ -156,8 +155,8 @@ def poses(model, options):
 
 def _age_tiles(model, photo, side=224):
     """The photo, and the head in its own skin from the front and the side, and bare from the side."""
-    parameters = fitted(model, photo).parameters
-    skin, tiles = recover_albedo(model, [View(photo, parameters)]), [cv2.resize(photo.pixels, (side, side))]
+    face = symgui.fit_photo(photo, anchors_of(photo), model=model)
+    parameters, skin, tiles = face.parameters, face.head.albedo, [cv2.resize(photo.pixels, (side, side))]
     for yaw, bare in ((0, False), (80, False), (80, True)):
         camera = Camera.framing(model.shape.mean, (side, side), (yaw, 0, 0), 1.0)
         colour = ColourTransform(gamma=DISPLAY_GAMMA, albedo_gamma=DISPLAY_GAMMA)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QOpenGLContext
 
 from symgui.appearance.texture import recover_texture
-from symgui.appearance.view_merge import View
+from symgui.appearance.view import View
 from symgui.gui.view3d.head_view import HeadView
 from symgui.gui.view3d.layers import LAYERS
 from symgui.gui.view3d.marks import Marks

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from symgui.analysis.head import FittedView
+from symgui.analysis.head import FittedView, Head
 from symgui.arrays import Array
 from symgui.fitting.result import FitResult
 from symgui.gui.present.stage import Portrait
@@ -27,6 +27,11 @@ class Subject:
     @property
     def parameters(self) -> Parameters:
         return self.result.parameters
+
+    @cached_property
+    def albedo(self) -> Array:
+        """(V, 3) what `texture` holds, at the vertices."""
+        return Head(self.model, self.views or [FittedView(self.photo, self.result)]).albedo
 
     @cached_property
     def staged(self) -> Parameters:

@@ -47,7 +47,7 @@ class _Crop:
         )
         photo = Photo(pixels)
         camera = subject.parameters.camera.zoomed(zoom, (left, top), photo.size)
-        return Relighting(subject.model, photo, replace(subject.parameters, camera=camera))
+        return Relighting(subject.model, photo, replace(subject.parameters, camera=camera), subject.albedo)
 
     def under(self, light: Light) -> Portrait:
         box = self._subject.portrait.box

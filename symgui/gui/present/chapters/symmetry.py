@@ -18,7 +18,7 @@ from symgui.gui.present.wipe import Wipe
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.model.morphable import MorphableModel
-from symgui.model.pairs import albedo_asymmetry, default_pairs
+from symgui.model.pairs import Pairs, albedo_asymmetry, default_pairs
 from symgui.presentation.looks import BareSkin, Bust, ClayToSkin
 from symgui.render.orbit import Orbit
 
@@ -150,10 +150,9 @@ def _three_skins(subject: Subject, job: Job) -> tuple[Skin, Skin, Skin]:
         for recipe in symmetry_pair(result.recipe)
     )
 
-    def skin(fitted: list[FitResult], mirror: bool) -> Skin:
+    def skin(fitted: list[FitResult], pairs: Pairs) -> Skin:
         head = Head(model, list(map(FittedView, (view.photo for view in views), fitted)))
-        return Skin.of(
-            model, fitted[results.index(result)], recover_texture(model, head.views, mirror=mirror)
-        )
+        texture = recover_texture(model, [view._replace(pairs=pairs) for view in head.views])
+        return Skin.of(model, fitted[results.index(result)], texture)
 
-    return skin(without, False), skin(with_it, False), skin(with_it, True)
+    return skin(without, Pairs()), skin(with_it, Pairs()), skin(with_it, result.inputs.pairs)

@@ -1,0 +1,33 @@
+"""A photo, with all that its fit knows of it."""
+
+from typing import NamedTuple
+
+from symgui.fitting.result import FitResult
+from symgui.fitting.setup import fitted_visibility
+from symgui.model.morphable import MorphableModel
+from symgui.model.pairs import Pairs
+from symgui.photo.photo import Photo
+from symgui.photo.pyramid import face_pyramid
+from symgui.render.parameters import Parameters
+from symgui.render.scene import Scene
+from symgui.terms.observations import Observations
+from symgui.visibility.map import EVERYTHING, VisibilityMap
+
+
+class View(NamedTuple):
+    photo: Photo
+    parameters: Parameters
+    visibility: VisibilityMap = EVERYTHING
+    pairs: Pairs = Pairs()
+    """Of several views, the first one's count."""
+
+    @classmethod
+    def of(cls, model: MorphableModel, photo: Photo, result: FitResult) -> "View":
+        visibility = fitted_visibility(Scene(model, result.parameters), photo, result.inputs)
+        return cls(photo, result.parameters, visibility, result.inputs.pairs)
+
+
+def observe_face(scene: Scene, photo: Photo, visibility: VisibilityMap = EVERYTHING) -> Observations:
+    """The photo around a fitted face."""
+    middle, scale = scene.pixels[scene.model.face_mask].mean(axis=0), scene.parameters.camera.scale
+    return Observations({}, scale, pyramid=face_pyramid(photo, middle, scale), visibility=visibility)
