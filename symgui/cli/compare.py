@@ -59,8 +59,8 @@ def compare(
     for row in found.failures:
         warn(f"{row.case.path}: {row.variant.name}: {row.failure}")
     baseline, *others = found.variants
-    print_table(found.summary.table())
     for variant in others:
+        print(f"A: {baseline}\nB: {variant}")
         print_table(found.summary.verdicts(variant, baseline))
     print(found.description, READING, found.caution, sep="\n")
     for variant in others:

@@ -37,11 +37,12 @@ def print_notes(about: object, notes: Iterable[str]) -> None:
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
     """The first row holds the headings. Nothing is read as markup."""
+    from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    table = Table()
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for title in rows[0]:
         table.add_column(Text(title), overflow="fold")
     for row in rows[1:]:

@@ -85,7 +85,6 @@ def failures_table(rows: Sequence[Row]) -> list[Html]:
 
 def _page(comparison: Comparison) -> str:
     summary, lead, (baseline, *others) = comparison.summary, comparison.lead, comparison.variants
-    headings, *rows = summary.table()
     parts = [
         tag("p", comparison.description),
         *(
@@ -93,7 +92,6 @@ def _page(comparison: Comparison) -> str:
             for variant in others
         ),
         tag("p", comparison.caution, class_="warning"),
-        table(rows, headings),
         tag("p", READING, class_="muted"),
     ]
     plotted = summary.measures if len(comparison.rows) * len(summary.measures) <= _MOST_PLOTTED else [lead]
@@ -101,7 +99,8 @@ def _page(comparison: Comparison) -> str:
         headings, *rows = summary.verdicts(variant, baseline)
         plots = [paired_plot(MEASURES[key], comparison.difference(key, variant)) for key in plotted]
         parts += [
-            tag("h2", f"{variant} beside {baseline}"),
+            tag("h2", variant),
+            tag("p", f"This is B, and A is {baseline}."),
             table(rows, headings),
             tag(
                 "p",
@@ -110,6 +109,8 @@ def _page(comparison: Comparison) -> str:
             ),
             tag("div", *plots, class_="pictures", style="--width: 22rem"),
         ]
+    headings, *rows = summary.table()
+    parts += [tag("h2", "Each variant by itself"), table(rows, headings)]
     parts += [*failures_table(comparison.rows), *_by_photo(comparison)]
     return page("Comparison", *parts)
 

@@ -74,10 +74,10 @@ def paired_plot(measure: Measure, difference: Difference) -> Html:
     svg = [
         tag("text", measure.title, x=4, y=16, font_weight="bold"),
         tag("text", f"{difference.text(measure.decimals, '+')}: {difference.verdict}", x=4, y=32),
-        tag("text", "Baseline", x=(left + right) / 2, y=bottom + 34, text_anchor="middle"),
+        tag("text", "A", x=(left + right) / 2, y=bottom + 34, text_anchor="middle"),
         tag(
             "text",
-            "Difference",
+            "B minus A",
             text_anchor="middle",
             transform=f"translate(11 {(top + bottom) / 2}) rotate(-90)",
         ),

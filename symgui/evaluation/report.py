@@ -146,7 +146,7 @@ def _page(evaluation: Evaluation, figures: dict[str, str], has_examples: bool) -
     for recipe, baseline in evaluation.comparisons:
         headings, *rows = summary.verdicts(recipe, baseline)
         title = "Did symmetry help?" if recipe == "paper" else f"{recipe} beside {baseline}"
-        parts += [tag("h2", title), table(rows, headings)]
+        parts += [tag("h2", title), tag("p", f"A is {baseline}, and B is {recipe}."), table(rows, headings)]
     if has_examples:
         # The page is what gets passed on, so it holds none of the data set's photos.
         apart = f"It shows people of the data set, so it is kept apart, in {_EXAMPLES}."

@@ -16,6 +16,7 @@ FEWEST_PEOPLE = 8
 _FEWEST_WHO_DIFFER = 6
 """Five people all go the same way by chance more than one time in twenty (the sign test)."""
 TOO_FEW, UNCLEAR, SAME = "too few people to say", "no clear difference", "the same"
+VERDICT_HEADINGS = ("Measure", "A", "B", "B minus A", "People", "Verdict")
 READING = (
     f"Brackets are 95% intervals from resampling people. With fewer than {FEWEST_PEOPLE} people they are too "
     "narrow, and no verdict is given. A difference is over the photos that both sides fitted."
@@ -25,6 +26,8 @@ READING = (
 @dataclass(frozen=True)
 class Difference(Estimate):
     verdict: str = TOO_FEW
+    sides: tuple[float, float] = (nan, nan)
+    """The baseline's own value and the variant's, over the photos that count."""
     pairs: tuple[tuple[Row, Row], ...] = field(default=(), repr=False)
     """The baseline's row and the variant's, for each photo that counts."""
 
@@ -59,7 +62,7 @@ class Summary:
         before, after = (_values(measure, side)[both] for side in sides)
         people = [sides[0][index].case.person for index in both]
         found = estimate(people, after, before, measure.median)
-        differing = {person for person, a, b in zip(people, before, after, strict=True) if (a != b).any()}
+        differing = {person for person, differs in zip(people, (before != after).any(axis=1), strict=True) if differs}
         low, high = found.interval
         if found.people < FEWEST_PEOPLE:
             verdict = TOO_FEW
@@ -67,8 +70,9 @@ class Summary:
             verdict = UNCLEAR if differing else SAME
         else:
             verdict = measure.words[low > 0] if len(differing) >= _FEWEST_WHO_DIFFER else TOO_FEW
+        a, b = (estimate(people, side, median=measure.median) for side in (before, after))
         pairs = tuple((sides[0][index], sides[1][index]) for index in both)
-        return Difference(found.value, found.interval, found.people, verdict, pairs)
+        return Difference(found.value, found.interval, found.people, verdict, (a.value, b.value), pairs)
 
     def table(self, counted: str = "Photos") -> list[list[str]]:
         """A heading row, the counts, then a row for each measure, as text."""
@@ -80,11 +84,12 @@ class Summary:
         return [["", *self.rows], [f"{counted} fitted", *counts], *rows]
 
     def verdicts(self, variant: str, baseline: str) -> list[list[str]]:
-        """A heading row, then a row for each measure, as text."""
-        rows = [["", f"{variant} minus {baseline}", "People", "Verdict"]]
+        """A heading row, then a row for each measure, as text. A is the baseline, and B the variant."""
+        rows = [list(VERDICT_HEADINGS)]
         for key, measure in self.measures.items():
             found = self.difference(key, variant, baseline)
-            rows.append([measure.title, found.text(measure.decimals, "+"), str(found.people), found.verdict])
+            values = *map(measure.text, found.sides), found.text(measure.decimals, "+")
+            rows.append([measure.title, *values, str(found.people), found.verdict])
         return rows
 
     def csv_rows(self, compared: Sequence[tuple[str, str]]) -> Iterator[list[object]]:

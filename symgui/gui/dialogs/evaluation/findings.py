@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from symgui.evaluation.bench import Row
 from symgui.evaluation.comparison_report import Comparison
 from symgui.evaluation.measures import Measure
-from symgui.evaluation.summary import READING
+from symgui.evaluation.summary import READING, VERDICT_HEADINGS
 from symgui.gui import theme
 from symgui.gui.dialogs.evaluation.paired_plot import PairedPlot
 from symgui.gui.widgets.controls import bold, choice_box, described, in_a_column, in_a_row, plain_label
@@ -25,7 +25,7 @@ from symgui.gui.widgets.remark import Remark
 
 _INTRODUCTION = (
     "Fits every photo under each variant, on all cores, and shows what differs.\n\n"
-    "To learn which fit is right, attach the truth to the photos, or render test photos that have it."
+    "To learn which fit is right, first attach a truth or render test photos, in Photos > Truth."
 )
 _ICONS = {"better": ("check-bold", "good"), "worse": ("close-thick", "error")}
 _RISE, _NOTE = 3, 4
@@ -76,9 +76,7 @@ class Findings(QStackedWidget):
         self._plotted: list[_PhotoItem] = []
         self.sides = [choice_box(f"Variant {side}", "The variant to show") for side in "AB"]
         self.headline, self._caution = bold(Remark("text")), plain_label()
-        self.measures = _table(
-            "Measures", ["Measure", "A", "B", "B minus A (95% interval)", "People", "Verdict"]
-        )
+        self.measures = _table("Measures", VERDICT_HEADINGS)
         self.measures.headerItem().setToolTip(3, READING)
         self.photos = _table("Photos", ["Photo", "A", "B", "B minus A", "Note"])
         self.photos.setToolTip(
@@ -130,25 +128,12 @@ class Findings(QStackedWidget):
         (a, b), shown = self._names(comparison), max(self.measures.currentIndex().row(), 0)
         with QSignalBlocker(self.measures):
             self.measures.clear()
-            for key, measure in comparison.summary.measures.items():
-                overall, found = (
-                    [comparison.summary.overall[key][name] for name in (a, b)],
-                    comparison.difference(key, b, a),
-                )
-                cells = (
-                    *(measure.text(each.value) for each in overall),
-                    found.text(measure.decimals, "+"),
-                    str(found.people),
-                )
-                item = QTreeWidgetItem(self.measures, [measure.title, *cells, found.verdict])
-                for column in range(1, len(cells) + 1):
+            for row in comparison.summary.verdicts(b, a)[1:]:
+                item = QTreeWidgetItem(self.measures, row)
+                for column in range(1, len(row) - 1):
                     item.setTextAlignment(column, _RIGHT)
-                for column, each in enumerate(overall, 1):
-                    item.setToolTip(
-                        column, f"{'Median' if measure.median else 'Mean'}: {each.text(measure.decimals)}"
-                    )
-                if found.verdict in _ICONS:
-                    item.setIcon(len(cells) + 1, theme.icon(*_ICONS[found.verdict]))
+                if row[-1] in _ICONS:
+                    item.setIcon(len(row) - 1, theme.icon(*_ICONS[row[-1]]))
         self.measures.setCurrentIndex(self.measures.model().index(shown, 0))
 
     def _show_measure(self) -> None:

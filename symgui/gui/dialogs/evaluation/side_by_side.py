@@ -41,8 +41,11 @@ from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
 from symgui.render.picture import paint
 from symgui.render.scene import Scene
+from symgui.truth.scans import read_scan
 
 COLUMNS = ("Input", "Reconstruction", "Albedo", "Albedo, left-right", "Shading", "Difference")
+_FROM_SCAN = "Distance to the scan"
+_KEYS = {COLUMNS[3]: LAYERS["asymmetry"].key, COLUMNS[5]: RESIDUAL_RANGE, _FROM_SCAN: LAYERS["scan"].key}
 _LONGEST = 900
 _Examined = tuple[list[Picture], Figures] | None
 
@@ -61,7 +64,7 @@ def _until(result: FitResult, stage: int) -> FitResult:
 
 
 def _examine(model: MorphableModel, photo: Photo, result: FitResult, truth: Truth) -> _Examined:
-    """The pictures of all `COLUMNS` but the first. None for a run of another model or photo."""
+    """The pictures of all `COLUMNS` but the first, and of a scan. None for another model or photo."""
     if not result.suits(model, photo):
         return None
     whole = Scene(model, result.parameters)
@@ -70,7 +73,11 @@ def _examine(model: MorphableModel, photo: Photo, result: FitResult, truth: Trut
     parts = [
         Picture(paint(scene, np.asarray(colours)), box) for colours in (scene.albedo, lopsided, whole.shading)
     ]
-    return [frame.reconstruction, *parts, frame.difference], measured(model, photo, result, truth)
+    pictures = [frame.reconstruction, *parts, frame.difference]
+    if truth.scan:
+        distances = Layered("scan", scan=read_scan(truth.scan))(whole, scene).paint
+        pictures.append(Picture(paint(scene, np.asarray(distances)), box))
+    return pictures, measured(model, photo, result, truth)
 
 
 class SideBySide(QDialog):
@@ -90,7 +97,8 @@ class SideBySide(QDialog):
         self.setWindowTitle("Compare Runs")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._viewport = Viewport(self)
-        self.views = [[PhotoView(self._viewport) for _ in COLUMNS] for _ in runs]
+        self._columns = (*COLUMNS, _FROM_SCAN) if truth.scan else COLUMNS
+        self.views = [[PhotoView(self._viewport) for _ in self._columns] for _ in runs]
         for row in self.views:
             row[0].set_photo(photo.pixels)
         self.stages = choice_box("Stage to compare", "The moment that the pictures and figures show")
@@ -146,14 +154,14 @@ class SideBySide(QDialog):
         for index, (run, row) in enumerate(zip(self._runs, self.views, strict=True)):
             title = bold(Remark("text"))
             title.say(f"{'AB'[index]}: {run.name}")
-            pictures.addWidget(title, 2 * index, 0, 1, len(COLUMNS))
+            pictures.addWidget(title, 2 * index, 0, 1, len(self._columns))
             pictures.setRowStretch(2 * index + 1, 1)
-            for place, (view, caption) in enumerate(zip(row, COLUMNS, strict=True)):
+            for place, (view, caption) in enumerate(zip(row, self._columns, strict=True)):
                 view.caption = caption
                 view.setAccessibleName(f"{caption} of run {'AB'[index]}")
                 pictures.addWidget(view, 2 * index + 1, place)
-            for view, key in ((row[3], LAYERS["asymmetry"].key), (row[5], RESIDUAL_RANGE)):
-                view.overlays.append(partial(paint_keys, keys=[key]))
+                if caption in _KEYS:
+                    view.overlays.append(partial(paint_keys, keys=[_KEYS[caption]]))
         curves = in_a_column(None, in_a_row(self.terms, None, self.stages), self.plot, grow=self.plot)
         lower = in_a_row()
         lower.addLayout(curves, 5)
