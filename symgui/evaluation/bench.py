@@ -20,7 +20,7 @@ from symgui.evaluation.trials import Trial, try_each
 from symgui.evaluation.variants import Variant
 from symgui.fitting.request import FitRequest
 from symgui.fitting.result import FitResult
-from symgui.io.atomic import check_writable, write_atomically
+from symgui.io.atomic import as_bytes, check_writable, write_atomically
 from symgui.io.export.page import without_folders
 from symgui.io.photo.file import read_photo
 from symgui.io.project.records import pack, unpack
@@ -161,7 +161,10 @@ class Bench:
             sheet = (
                 read_sheet(case.landmarks, case.path) if case.landmarks else find_landmarks(photo, case.path)
             )
-            face, notes = replace(face, anchors=largest_face(sheet)), tuple(sheet.notes)
+            face, notes = (
+                replace(face, anchors=largest_face(sheet)),
+                tuple(as_bytes(note).decode() for note in sheet.notes),
+            )
         failures = {}
         for number, file in task.files.items():
             variant = self.variants[number]

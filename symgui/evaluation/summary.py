@@ -62,7 +62,9 @@ class Summary:
         before, after = (_values(measure, side)[both] for side in sides)
         people = [sides[0][index].case.person for index in both]
         found = estimate(people, after, before, measure.median)
-        differing = {person for person, differs in zip(people, (before != after).any(axis=1), strict=True) if differs}
+        differing = {
+            person for person, differs in zip(people, (before != after).any(axis=1), strict=True) if differs
+        }
         low, high = found.interval
         if found.people < FEWEST_PEOPLE:
             verdict = TOO_FEW

@@ -51,11 +51,11 @@ def test_a_variant_is_compared_by_true_error_and_a_click_opens_both_fits(
     assert "Failed fits: 2 of 6" in runner.status.text()
     assert findings.sides[1].currentText() == "default-edited, shape_prior x 0.5"
     assert "Light error (degrees): too few people" in findings.headline.text()
-    assert column(findings.photos, 0)[0] == paths[2].name and "A failed" in column(findings.photos, 4)[0]
+    assert column(findings.photos, 0)[0].startswith(f"{paths[2].name}: A failed: is not a readable")
     rises = list(map(float, column(findings.photos, 3)[1:]))
     assert rises == sorted(rises, reverse=True)
     findings.photos.sortByColumn(0, Qt.SortOrder.AscendingOrder)
-    assert column(findings.photos, 0) == [path.name for path in paths]
+    assert column(findings.photos, 0)[:2] == [path.name for path in paths[:2]]
     as_in_window = fit(session.fitting.request()).parameters.to_plain()
     assert runner.outcome.rows[0].record().result.parameters.to_plain() == as_in_window
 

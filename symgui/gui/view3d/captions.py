@@ -28,12 +28,11 @@ def paint_key(painter: QPainter, view: QRect, key: Key) -> None:
     row = QRect(_MARGIN, view.bottom() - _MARGIN - line, view.width(), line)
     painter.setPen(_INK)
     if isinstance(key, int | str):
-        scale = QRect(row.left() + metrics.horizontalAdvance("0 "), row.top() + 3, _SCALE_WIDTH, line - 6)
+        width = min(_SCALE_WIDTH, view.width() - metrics.horizontalAdvance(f"0 {_top(key)}") - 3 * _MARGIN)
+        scale = QRect(row.left() + metrics.horizontalAdvance("0 "), row.top() + 3, max(width, 0), line - 6)
         painter.drawText(row, "0")
         painter.drawImage(scale, QImage(HEAT.tobytes(), len(HEAT), 1, QImage.Format.Format_RGB888))
-        painter.drawText(
-            row.adjusted(scale.right(), 0, 0, 0), key if isinstance(key, str) else f"{key} of 255"
-        )
+        painter.drawText(row.adjusted(scale.right(), 0, 0, 0), _top(key))
     elif key:
         for name, colour in reversed(key.items()):
             painter.fillRect(row.left(), row.top() + 3, line - 6, line - 6, QColor(colour))
@@ -44,12 +43,16 @@ def paint_key(painter: QPainter, view: QRect, key: Key) -> None:
 def paint_keys(painter: QPainter, projection: Projection, keys: Sequence[Key]) -> None:
     """On a dark plate in the bottom left corner: the heat scale, if any, with the colours' names above it."""
     colours = {name: colour for key in keys if isinstance(key, dict) for name, colour in key.items()}
-    scale = next((key for key in keys if isinstance(key, int)), None)
+    scale = next((key for key in keys if isinstance(key, int | str)), None)
     metrics, view = painter.fontMetrics(), QRect(0, 0, *projection.size)
     widths = [metrics.horizontalAdvance(name) + metrics.height() for name in colours]
-    widths += [metrics.horizontalAdvance(f"0 {scale} of 255") + 98] if scale else []
+    widths += [metrics.horizontalAdvance(f"0 {_top(scale)}") + 98] if scale else []
     if widths:
         height = len(widths) * metrics.height() + 12
         painter.fillRect(0, view.height() - height, max(widths) + 14, height, QColor(0, 0, 0, 150))
         paint_key(painter, view, scale)
         paint_key(painter, view.adjusted(0, 0, 0, -metrics.height() if scale else 0), colours)
+
+
+def _top(key: int | str) -> str:
+    return key if isinstance(key, str) else f"{key} of 255"

@@ -61,6 +61,7 @@ class ComparisonDialog(QDialog):
         def show(loaded: tuple[Photo, list[Run]]) -> None:
             dialog = SideBySide(session, loaded[0], case.truth, loaded[1], None, self)
             dialog.setWindowTitle(f"Compare Runs: {case.name}")
+            dialog.resize(self.size())
             dialog.show()
 
         session.jobs.run(

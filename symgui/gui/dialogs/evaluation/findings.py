@@ -48,16 +48,18 @@ class _PhotoItem(QTreeWidgetItem):
             [name, measure.text(a), measure.text(b), measure.text(b - a, "+"), note.replace("\n", " ")]
         )
         failed = any(row.failure for row in rows)
-        self.rows = rows
+        self.rows, self.failed = rows, failed
+        if failed:
+            self.setText(0, f"{name}: {troubles[0]}")
         self._keys = (
             name.casefold(),
             *((failed, not isnan(x), 0 if isnan(x) else x) for x in (a, b, b - a)),
             note,
         )
-        self.setToolTip(0, theme.as_tooltip(f"{name}\nPerson: {rows[0].case.person}"))
+        self.setToolTip(0, theme.as_tooltip(f"{name}\nPerson: {rows[0].case.person}\n{note}".strip()))
         self.setToolTip(_NOTE, theme.as_tooltip(note) if note else "")
         if troubles:
-            self.setIcon(_NOTE, theme.icon("alert", "error" if failed else "warning"))
+            self.setIcon(0 if failed else _NOTE, theme.icon("alert", "error" if failed else "warning"))
         for column in range(1, _NOTE):
             self.setTextAlignment(column, _RIGHT)
 
@@ -148,6 +150,8 @@ class Findings(QStackedWidget):
         with QSignalBlocker(self.photos):
             self.photos.clear()
             self.photos.addTopLevelItems(list(items.values()))
+            for item in items.values():
+                item.setFirstColumnSpanned(item.failed)
         self.photos.setColumnWidth(0, min(self.photos.sizeHintForColumn(0) + 8, self.photos.width() // 3))
         names = [first.case.name for first, _ in found.pairs]
         self.plot.show_points(found.points(measure), names, found, (f"A: {measure.title}", "B minus A"))
