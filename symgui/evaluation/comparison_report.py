@@ -37,10 +37,13 @@ class Comparison:
     @property
     def description(self) -> str:
         cases = [row.case for row in self.summary.rows[self.variants[0]]]
-        unnamed = " A photo whose person is not named counts as a person of its own."
+        unnamed = " A photo of nobody named counts as a person of its own."
+        models = dict.fromkeys(row.variant.model_name for row in self.rows)
+        pairs = dict.fromkeys(row.variant.pairs_name for row in self.rows)
         return (
-            f"Photos: {len(cases)}. People: {len({case.person for case in cases})}. "
-            f"Failed fits: {len(self.failures)} of {len(self.rows)}."
+            f"Model: {', '.join(models)}. Pairs: {', '.join(pairs)}. "
+            f"Failed fits: {len(self.failures)} of {len(self.rows)}. "
+            f"Photos: {len(cases)}. People: {len({case.person for case in cases})}."
         ) + unnamed * any(case.person == case.name for case in cases)
 
     @property

@@ -108,7 +108,7 @@ def _svg(parts: Sequence[Html], width: int, height: int) -> Html:
 def _ticks(values: Array) -> Array:
     """Round numbers that take in all the values."""
     known = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
-    low, high = known.min(), max(known.max(), known.min() + 1e-3)
+    low, high = known.min(), known.max() + (np.ptp(known) < 1e-9)
     steps = 10 ** np.floor(np.log10((high - low) / 5)) * np.array([1, 2, 5, 10])
     step = steps[np.argmax(steps >= (high - low) / 6)]
     return np.arange(np.floor(low / step), np.ceil(high / step - 1e-9) + 1) * step

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 
+import symgui
 from symgui.analysis.truth import Truth
 from symgui.fitting.pipeline import fit
 from symgui.gui.dialogs.evaluation.comparison import ComparisonDialog
@@ -48,7 +49,7 @@ def test_a_variant_is_compared_by_true_error_and_a_click_opens_both_fits(
     click(qtbot, runner.go)
     settle(session)
 
-    assert "Failed fits: 2 of 6" in runner.status.text()
+    assert "2 fits failed" in runner.status.text()
     assert findings.sides[1].currentText() == "default-edited, shape_prior x 0.5"
     assert "Light error (degrees): too few people" in findings.headline.text()
     assert column(findings.photos, 0)[0].startswith(f"{paths[2].name}: A failed: is not a readable")
@@ -88,3 +89,17 @@ def test_a_folder_with_no_photos_gets_a_message(qtbot, session, dialog, settle, 
     click(qtbot, dialog.runner.go)
     settle(session)
     assert "holds no photos" in dialog.runner.status.text()
+
+
+def test_the_window_shows_a_commands_results_without_fitting_again(qtbot, session, dialog, settle, tmp_path):
+    portraits(tmp_path / "photos", 1)
+    found = symgui.compare(
+        tmp_path / "photos", tmp_path / "report", session.document.recipe, pairs=["default", "none"]
+    )
+    dialog.form.photos.setText(str(tmp_path / "photos"))
+    dialog.form.pairs.tick("none", "none")
+    click(qtbot, dialog.runner.go)
+    settle(session)
+    assert [row.figures["seconds"] for row in dialog.runner.outcome.rows] == [
+        row.figures["seconds"] for row in found.rows
+    ]

@@ -13,6 +13,7 @@ from symgui.gui.dialogs.evaluation.side_by_side import Run, SideBySide
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.gui.widgets.controls import in_a_column, in_a_row
+from symgui.gui.wording import counted
 from symgui.photo.photo import Photo
 
 _SIZE = QSize(1240, 670)
@@ -22,7 +23,7 @@ _FORM_WIDTH_IN_LETTERS = 50
 class ComparisonDialog(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
-        self._session = session
+        self._session, self._plan = session, ""
         self.setWindowTitle("Compare on a Set")
         self.form, self.findings, left = ComparisonForm(session), Findings(), QWidget()
         self.runner = Runner(session, self, self.form, "Co&mpare", self.form.work)
@@ -39,12 +40,16 @@ class ComparisonDialog(QDialog):
 
     def _describe_plan(self) -> None:
         self.runner.allow(not self.form.lack)
-        if self.form.isEnabled():
-            self.runner.say(self.form.lack or self.form.plan_in_words)
+        before, self._plan = self._plan, self.form.lack or self.form.plan_in_words
+        if self.form.isEnabled() and self._plan != before:
+            self.runner.say(self._plan)
 
     def _show(self, comparison: Comparison) -> None:
         self.findings.show_comparison(comparison)
-        self.runner.say(comparison.description, "warning" if comparison.failures else "text")
+        if comparison.failures:
+            self.runner.say(f"Done, but {counted(len(comparison.failures), 'fit')} failed.", "warning")
+        else:
+            self.runner.say("Done. Click a point to see both fits.")
 
     def _open(self, first: Row, second: Row) -> None:
         session, case = self._session, first.case
@@ -61,7 +66,7 @@ class ComparisonDialog(QDialog):
         def show(loaded: tuple[Photo, list[Run]]) -> None:
             dialog = SideBySide(session, loaded[0], case.truth, loaded[1], None, self)
             dialog.setWindowTitle(f"Compare Runs: {case.name}")
-            dialog.resize(self.size())
+            dialog.resize(self.size() * 0.97)
             dialog.show()
 
         session.jobs.run(

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from symgui.evaluation.bench import Row
 from symgui.evaluation.comparison_report import Comparison
-from symgui.evaluation.measures import Measure
+from symgui.evaluation.measures import LESS_IS_BETTER, Measure
 from symgui.evaluation.summary import READING, VERDICT_HEADINGS
 from symgui.gui import theme
 from symgui.gui.dialogs.evaluation.paired_plot import PairedPlot
@@ -27,7 +27,6 @@ _INTRODUCTION = (
     "Fits every photo under each variant, on all cores, and shows what differs.\n\n"
     "To learn which fit is right, first attach a truth or render test photos, in Photos > Truth."
 )
-_ICONS = {"better": ("check-bold", "good"), "worse": ("close-thick", "error")}
 _RISE, _NOTE = 3, 4
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -116,7 +115,7 @@ class Findings(QStackedWidget):
                     box.clear()
                     box.addItems(comparison.variants)
                     box.setCurrentIndex(number)
-            self._caution.setText(comparison.caution)
+            self._caution.setText(f"{comparison.description}\n{comparison.caution}")
             with QSignalBlocker(self.measures):
                 self.measures.clear()
             self._show_pair()
@@ -134,8 +133,8 @@ class Findings(QStackedWidget):
                 item = QTreeWidgetItem(self.measures, row)
                 for column in range(1, len(row) - 1):
                     item.setTextAlignment(column, _RIGHT)
-                if row[-1] in _ICONS:
-                    item.setIcon(len(row) - 1, theme.icon(*_ICONS[row[-1]]))
+                if row[-1] in LESS_IS_BETTER:
+                    item.setFont(len(row) - 1, self.headline.font())
         self.measures.setCurrentIndex(self.measures.model().index(shown, 0))
 
     def _show_measure(self) -> None:
