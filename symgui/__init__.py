@@ -28,6 +28,18 @@ _HOMES = {
     "true_errors": "truth.errors",
     "RenderedSet": "truth.rendered_set",
     "render_test_photos": "truth.rendering",
+    "Recipe": "fitting.recipe",
+    "Stage": "fitting.recipe",
+    "edit_recipe": "api.recipes",
+    "save_recipe": "api.recipes",
+    "Pairs": "model.pairs",
+    "mirror_pairs": "model.pairs",
+    "Term": "terms.term",
+    "Residuals": "terms.term",
+    "register_term": "terms.own_terms",
+    "load_terms": "terms.own_terms",
+    "check_jacobian": "api.checks",
+    "shape_score": "api.checks",
     "similarity": "analysis.identity",
 }
 __all__ = list(_HOMES)

@@ -47,3 +47,14 @@ def small_model():
 
     model = load_model()  # Not the fixture, which some modules override.
     return complete(stranger(model)[0], model, "small", digest="5" * 64)
+
+
+@pytest.fixture
+def own_terms(monkeypatch):
+    """Terms that the test registers are gone after it."""
+    from symgui.terms.catalogue import SHIPPED_TERMS, TERMS
+
+    monkeypatch.setattr("symgui.runtime.workers._preparations", {})
+    yield
+    for name in TERMS.keys() - SHIPPED_TERMS:
+        del TERMS[name]

@@ -1,5 +1,6 @@
 """The manual's examples run, its commands parse, and its links lead somewhere."""
 
+import csv
 import re
 import shlex
 import shutil
@@ -11,6 +12,7 @@ import pytest
 import typer
 from PIL import Image
 
+import symgui
 from symgui.cli.main import app, main, with_command
 from symgui.io.samples import sample_portrait
 from symgui.terms.catalogue import TERMS
@@ -44,6 +46,8 @@ def test_the_api_examples_run(with_photos):
     names = {"__name__": "__main__"}
     exec("\n".join(blocks(ROOT / "docs" / "api.md", "python")), names)
     assert names["report"].error is None
+    assert names["face"].parameters.identity.region_shape.any()
+    assert names["rebuilt"] == pytest.approx(names["face"].vertices, abs=1e-3)
     assert all(
         (with_photos / name).is_file() for name in ("face.ply", "fits/photo/fit.json", "fits/one/mesh.glb")
     )
@@ -60,19 +64,27 @@ def test_the_command_line_examples_run(with_photos, monkeypatch):
     ).read_bytes()
 
 
-def test_the_example_term_works_in_a_recipe(with_photos, monkeypatch):
-    import msgspec
+def test_the_example_goes_from_an_own_term_to_a_verdict(tmp_path):
+    script = blocks(ROOT / "docs" / "method-api.md", "python")[0]
+    (tmp_path / "above.py").write_text(script, encoding="utf-8")
+    printed = subprocess.check_output([sys.executable, "above.py"], cwd=tmp_path, text=True)
+    change, low, high = map(float, re.findall(r"[-+]?\d+\.\d+", printed))
+    assert low < change < high
+    rows = list(
+        csv.DictReader((tmp_path / "report/compare.csv").read_text(encoding="utf-8-sig").splitlines())
+    )
+    assert len(rows) == 16 and not any(row["failure"] for row in rows)
 
-    import symgui
 
-    names = {}
-    exec(blocks(ROOT / "docs" / "architecture.md", "python")[0], names)
-    monkeypatch.setitem(TERMS, "level_light", names["LevelLight"])
-    recipe = symgui.load_recipe("default")
-    light = msgspec.structs.replace(recipe.stages[2], weights=recipe.stages[2].weights | {"level_light": 1e6})
-    recipe = msgspec.structs.replace(recipe, stages=(*recipe.stages[:2], light))
-    assert symgui.fit_photo("photo.jpg", recipe=recipe).parameters.light.angles[1] == pytest.approx(
-        0, abs=0.1
+def test_the_other_method_examples_run_on_public_names_alone(with_photos, own_terms):
+    names, page = {"__name__": "__main__"}, blocks(ROOT / "docs" / "method-api.md", "python")
+    exec("\n".join(page[1:]), names)
+    assert list(names["held"].parameters.light.angles) == [30, 10]
+    assert names["other"].parameters.identity.shape[0] == 1.5
+    text = "\n".join(page)
+    assert set(re.findall(r"^(?:import|from) (\S+)", text, re.MULTILINE)) == {"numpy", "symgui"}
+    assert set(re.findall(r"symgui\.(\w+)", text)) <= set(symgui.__all__) and "._" not in text.replace(
+        ".__init__", ""
     )
 
 
@@ -103,7 +115,7 @@ def test_a_term_and_a_landmark_format_each_take_one_file_and_one_line(tmp_path):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_python_files_that_a_page_names_exist(page):
     text = page.read_text(encoding="utf-8")
-    named = set(re.findall(r"`([\w/]+\.py)\b", text)) - set(EXAMPLES)
+    named = set(re.findall(r"`([\w/]+\.py)\b", text)) - {*EXAMPLES, "above.py"}
     named |= {f"{name.replace('.', '/')}.py" for name in re.findall(r"python -m (tests[\w.]+\w)", text)}
     roots = [ROOT, ROOT / "symgui", ROOT / "symgui" / "training", ROOT / "packaging"]
     assert [name for name in named if not any((root / name).is_file() for root in roots)] == []

@@ -33,6 +33,9 @@ class Assessment(Comparison):
     doubts: tuple[str, ...]
     """Why the fit has probably failed; empty if it looks sound."""
 
+    def __repr__(self) -> str:
+        return f"<Assessment: L1 {self.l1:.2f}, {len(self.doubts)} doubts>"
+
 
 @one_core()
 def assess(model: MorphableModel, photo: Photo, result: FitResult) -> Assessment:
@@ -46,7 +49,7 @@ def assess(model: MorphableModel, photo: Photo, result: FitResult) -> Assessment
         visibility=visibility,
         landmarks=parameters.camera.project(landmarks_3d),
         landmarks_3d=landmarks_3d,
-        albedo_asymmetry=albedo_asymmetry(scene.albedo, result.inputs.pairs),
+        albedo_asymmetry=albedo_asymmetry(model, scene.albedo),
         coefficients=parameters.identity.coefficients(),
         identity=identity_vector(model, photo, parameters, visibility),
         doubts=tuple(doubt.text for doubt in doubt_fit(scene, result, comparison)),

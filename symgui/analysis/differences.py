@@ -6,7 +6,7 @@ from symgui.fitting.recipe import Recipe, Stage
 from symgui.fitting.result import FitResult
 from symgui.landmarks.anchors import Anchor
 from symgui.render.parameters import BLOCKS
-from symgui.terms.catalogue import TERMS
+from symgui.terms.catalogue import term_title
 
 Difference = tuple[str, str, str]
 """A setting's name, and its value in each fit, in words."""
@@ -60,27 +60,25 @@ def _recipes(first: Recipe, second: Recipe) -> list[Difference]:
     for term in {**first.losses, **second.losses}:
         found.append(
             (
-                f"Loss of {TERMS[term].title.lower()}",
+                f"Loss of {term_title(term).lower()}",
                 first.losses.get(term, "squared"),
                 second.losses.get(term, "squared"),
             )
         )
     for number, (one, other) in enumerate(zip_longest(first.stages, second.stages), 1):
         if one and other:
-            ours, theirs = _stage_settings(one), _stage_settings(other)
+            terms = [*{**one.weights, **other.weights}]
+            ours, theirs = _stage_settings(one, terms), _stage_settings(other, terms)
             found += [(f"Stage {number}: {title}", ours[title], theirs[title]) for title in ours]
         else:
             found.append((f"Stage {number}", one.name if one else "none", other.name if other else "none"))
     return found
 
 
-def _stage_settings(stage: Stage) -> dict[str, str]:
+def _stage_settings(stage: Stage, terms: list[str]) -> dict[str, str]:
     plain = ("shape_fraction", "albedo_fraction", "iterations", "tolerance", "regions")
     return {
-        **{
-            term.title.lower(): _in_words(stage.active_weights.get(name, False))
-            for name, term in TERMS.items()
-        },
+        **{term_title(name).lower(): _in_words(stage.active_weights.get(name, False)) for name in terms},
         **{f"{block.title.lower()} free": _in_words(name in stage.free) for name, block in BLOCKS.items()},
         **{name.replace("_", " "): _in_words(getattr(stage, name)) for name in plain},
     }

@@ -8,7 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from symgui.api.face import FittedFace, PathLike
-from symgui.api.fitter import Fitter, SubjectError, loaded_recipe
+from symgui.api.fitter import Fitter, SubjectError
+from symgui.api.recipes import loaded_recipe
+from symgui.api.settings import Locks, Settings
 from symgui.appearance.texture import prepare_texture
 from symgui.errors import InputError
 from symgui.fitting.pipeline import check_view_count
@@ -18,6 +20,7 @@ from symgui.io.atomic import check_writable
 from symgui.io.export.kinds import folder_targets, sheet_files
 from symgui.io.photo.file import find_photos
 from symgui.linking.reading import files_beside
+from symgui.model.pairs import Pairs
 from symgui.model_store.library import load_model
 from symgui.results.contact_sheet import (
     SheetEntry,
@@ -100,6 +103,8 @@ def fit_many(
     jobs: int = 1,
     together: bool = False,
     like: PathLike | None = None,
+    pairs: PathLike | Pairs | None = None,
+    locks: Locks | None = None,
     replace: bool = False,
     on_progress: Callable[[Progress], None] | None = None,
     on_video: Report = unreported,
@@ -117,7 +122,7 @@ def fit_many(
     jobs = 1 if together else min(jobs, len(photos))
     if jobs == 1 and like is None:
         threading.Thread(target=prepare_texture, args=(load_model(model),)).start()
-    fitter = Fitter(landmarks, recipe, model, like)
+    fitter = Fitter(landmarks, recipe, model, like, settings=Settings(pairs, locks))
     places = photo_folders(photos, out, FIT_NAMES, fitter.input_files, replace)
     fitter.recipe = chosen
     if jobs == 1:

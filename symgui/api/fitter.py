@@ -7,6 +7,8 @@ from pathlib import Path
 
 from symgui.analysis.head import FittedView, Head
 from symgui.api.face import FittedFace, PathLike
+from symgui.api.recipes import StageName, loaded_recipe
+from symgui.api.settings import Locks, Mask, Settings
 from symgui.errors import Cancelled, InputError
 from symgui.fitting.pipeline import ViewError, check_view_count, fit_views
 from symgui.fitting.recipe import Recipe
@@ -14,17 +16,18 @@ from symgui.fitting.request import FitRequest
 from symgui.fitting.result import FitResult, Progress
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.photo.file import find_photos, read_photo
-from symgui.io.recipe_file import load_recipe
 from symgui.io.stamp import stamp_of
 from symgui.io.video_file import is_video
 from symgui.landmarks.anchors import Anchors
-from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.landmarks.detector.faces import DetectedFace, detect_largest_face
 from symgui.linking.reading import largest_face, read_beside, read_sheet
 from symgui.model.morphable import MorphableModel
+from symgui.model.pairs import Pairs
 from symgui.model_store.library import load_model, reference_to
 from symgui.model_store.places import model_inputs
 from symgui.photo.photo import Photo
 from symgui.presentation.face import shown_name
+from symgui.render.parameters import Parameters
 from symgui.results.earlier_fit import EarlierFit
 from symgui.runtime.progress import Report, unreported
 from symgui.video.clip import fit_clip, read_frames
@@ -37,6 +40,12 @@ def fit_photo(
     model: PathLike | MorphableModel | None = None,
     *,
     like: PathLike | None = None,
+    pairs: PathLike | Pairs | None = None,
+    locks: Locks | None = None,
+    exclude: Mask | None = None,
+    include: Mask | None = None,
+    start: Parameters | None = None,
+    last_stage: StageName | None = None,
     on_progress: Callable[[Progress], None] | None = None,
     should_stop: Callable[[], bool] | None = None,
 ) -> FittedFace:
@@ -45,7 +54,8 @@ def fit_photo(
     Anchors come from `landmarks`, else from a landmark file with the photo's stem beside it, else from the
     detector's largest face. `like` is a `fit.json` whose anchors and settings stand in for those not given.
     """
-    return Fitter(landmarks, recipe, model, like, on_progress, should_stop).fit_one(photo)
+    settings = Settings(pairs, locks, exclude, include, start, last_stage)
+    return Fitter(landmarks, recipe, model, like, on_progress, should_stop, settings=settings).fit_one(photo)
 
 
 def fit_together(
@@ -55,6 +65,8 @@ def fit_together(
     model: PathLike | MorphableModel | None = None,
     *,
     like: PathLike | None = None,
+    pairs: PathLike | Pairs | None = None,
+    locks: Locks | None = None,
     on_progress: Callable[[Progress], None] | None = None,
     should_stop: Callable[[], bool] | None = None,
 ) -> list[FittedFace]:
@@ -62,7 +74,7 @@ def fit_together(
     given = [photos] if isinstance(photos, str | Path) else photos
     found = [one for each in given for one in ([each] if isinstance(each, Photo) else find_photos(each))]
     check_view_count(len(found))
-    fitter = Fitter(landmarks, recipe, model, like, on_progress, should_stop)
+    fitter = Fitter(landmarks, recipe, model, like, on_progress, should_stop, settings=Settings(pairs, locks))
     return fitter.fit([fitter.prepare(photo) for photo in found])
 
 
@@ -95,11 +107,12 @@ class Fitter:
     on_progress: Callable[[Progress], None] | None = None
     should_stop: Callable[[], bool] | None = None
     on_video: Report = unreported
+    settings: Settings = field(default_factory=Settings)
     _earlier: EarlierFit | None = None
 
     @property
     def input_files(self) -> list[Path]:
-        named = (self.landmarks, self.recipe, self.like)
+        named = (self.landmarks, self.recipe, self.like, self.settings.pairs)
         files = [Path(given) for given in named if isinstance(given, str | Path)]
         return files + model_inputs(self.model if isinstance(self.model, str | Path) else None)
 
@@ -123,7 +136,7 @@ class Fitter:
             request = request.with_inputs(anchors=largest_face(sheet))
             subject.blamed, subject.sources = (*sheet.sources, subject.blamed)[0], sheet.sources
             subject.notes += sheet.notes
-        subject.requests = [request]
+        subject.requests = [self.settings.applied(request)]
         return subject
 
     def fit(self, subjects: Sequence[Subject]) -> list[FittedFace]:
@@ -175,16 +188,18 @@ class Fitter:
             if self.should_stop and self.should_stop():
                 raise Cancelled
 
+        def request_for(photo: Photo, face: DetectedFace) -> FitRequest:
+            return self.settings.applied(self._request(photo, subject).with_inputs(anchors=face.anchors()))
+
         if self.landmarks is not None:
             raise InputError(f"{path}: a video takes no landmark file; correct its frames in the window")
         if earlier := self._earlier_fit():
             frames = read_frames(path, earlier.frames_of(subject.stamp, path), report)
-            subject.requests = [self._request(frame.photo, subject, frame.number) for frame in frames]
+            subject.requests = [
+                self.settings.applied(self._request(frame.photo, subject, frame.number)) for frame in frames
+            ]
         else:
-            clip = fit_clip(
-                path, lambda photo, face: self._request(photo, subject).with_inputs(anchors=face.anchors()),
-                report, self._first_view,
-            )  # fmt: skip
+            clip = fit_clip(path, request_for, report, self._first_view)
             frames, subject.requests, subject.results, subject.notes = clip
         subject.frames = [frame.number for frame in frames]
         return subject
@@ -200,10 +215,6 @@ class Fitter:
         if self.like is not None and self._earlier is None:
             self._earlier = EarlierFit(Path(self.like), self._model())
         return self._earlier
-
-
-def loaded_recipe(recipe: PathLike | Recipe) -> Recipe:
-    return recipe if isinstance(recipe, Recipe) else load_recipe(recipe)
 
 
 def find_landmarks(photo: Photo, path: Path | None) -> Sheet:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from symgui.cli.options import JobsOption, LandmarksOption, ReplaceOption
+from symgui.cli.options import JobsOption, LandmarksOption, ReplaceOption, TermsOption, use_terms
 from symgui.cli.progress import print_notes, print_table, progress_bar, warn
 from symgui.errors import InputError
 
@@ -40,6 +40,7 @@ def compare(
         typer.Option(metavar="FILE", help="A truth table. By default truth.csv beside the photos."),
     ] = None,
     landmarks: LandmarksOption = None,
+    terms: TermsOption = None,
     jobs: JobsOption = None,
     replace: ReplaceOption = False,
 ) -> None:
@@ -47,6 +48,7 @@ def compare(
     from symgui.evaluation import comparison
     from symgui.evaluation.summary import READING
 
+    use_terms(terms)
     factors = _factors(scale or [])
     with progress_bar() as report:
         found = comparison.compare(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from symgui.cli.options import JobsOption, ModelOption, ReplaceOption
+from symgui.cli.options import JobsOption, ModelOption, ReplaceOption, TermsOption, use_terms
 from symgui.cli.progress import print_notes, print_table, progress_bar, warn
 
 _MOST_NAMED = 10
@@ -36,12 +36,14 @@ def evaluate(
         typer.Option(metavar="FILE", help="Use this recipe as well as the others. Repeatable."),
     ] = None,
     model: ModelOption = None,
+    terms: TermsOption = None,
     jobs: JobsOption = None,
     replace: ReplaceOption = False,
 ) -> None:
     """Run the paper's experiments on a folder of people under several lights."""
     from symgui.evaluation import experiments
 
+    use_terms(terms)
     with progress_bar() as report:
         evaluation = experiments.evaluate(
             folder,

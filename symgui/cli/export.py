@@ -12,7 +12,9 @@ from symgui.cli.options import (
     PhotosArgument,
     RecipeOption,
     ReplaceOption,
+    TermsOption,
     TogetherOption,
+    use_terms,
 )
 from symgui.cli.progress import print_notes, progress_bar, warn
 from symgui.errors import InputError
@@ -50,6 +52,7 @@ def export(
     landmarks: LandmarksOption = None,
     recipe: RecipeOption = None,
     model: ModelOption = None,
+    terms: TermsOption = None,
     jobs: JobsOption = None,
     replace: ReplaceOption = False,
 ) -> None:
@@ -64,6 +67,7 @@ def export(
     from symgui.results.photo_output import export_output
     from symgui.runtime.workers import usual_jobs
 
+    use_terms(terms)
     found = find_photos(photos)
     kinds, many = kinds or [], len(found) > 1 or photos[0].is_dir()
     if many and like and not together:

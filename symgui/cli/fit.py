@@ -13,7 +13,9 @@ from symgui.cli.options import (
     PhotosArgument,
     RecipeOption,
     ReplaceOption,
+    TermsOption,
     TogetherOption,
+    use_terms,
 )
 from symgui.cli.progress import print_notes, progress_bar, warn
 
@@ -24,6 +26,7 @@ def fit(
     landmarks: LandmarksOption = None,
     recipe: RecipeOption = None,
     model: ModelOption = None,
+    terms: TermsOption = None,
     jobs: JobsOption = None,
     together: TogetherOption = False,
     like: Annotated[
@@ -43,6 +46,7 @@ def fit(
 
     gc.freeze()
     gc.enable()
+    use_terms(terms)
     found, done, failed = find_photos(photos), 0, False
     jobs = jobs or usual_jobs(len(found))
 

@@ -37,9 +37,9 @@ app.add_typer(models, name="models")
 
 
 def with_command(arguments: list[str]) -> list[str]:
-    """Anything that starts with neither a command nor an option is for `open`."""
+    """Anything that starts with neither a command nor the request for help is for `open`."""
     commands = typer.main.get_group(app).commands
-    named = arguments and (arguments[0] in commands or arguments[0].startswith("-"))
+    named = arguments and (arguments[0] in commands or arguments[0] == "--help")
     return arguments if named else ["open", *arguments]
 
 

@@ -5,7 +5,14 @@ from typing import Annotated
 
 import typer
 
-ModelOption = Annotated[str | None, typer.Option(metavar="NAME|PATH", help="By default the built-in model.")]
+import symgui
+
+ModelOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME|PATH", help="built-in, which is the default; built-in-shaded; or another model."
+    ),
+]
 
 JobsOption = Annotated[
     int | None,
@@ -27,3 +34,14 @@ LandmarksOption = Annotated[
 RecipeOption = Annotated[
     str | None, typer.Option(metavar="NAME|FILE", help="default, paper, paper-no-symmetry, or a recipe file.")
 ]
+TermsOption = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE.py", help="Run this Python file, which registers terms of your own. Repeatable."
+    ),
+]
+
+
+def use_terms(files: list[Path] | None) -> None:
+    for file in files or ():
+        symgui.load_terms(file)

@@ -6,12 +6,13 @@ from typing import Annotated
 
 import typer
 
-from symgui.cli.options import ReplaceOption
+from symgui.cli.options import ReplaceOption, TermsOption, use_terms
 from symgui.errors import InputError
 
 
 def open_window(
     paths: Annotated[list[Path] | None, typer.Argument(metavar="[PHOTO|VIDEO|FOLDER|PROJECT]...")] = None,
+    terms: TermsOption = None,
 ) -> None:
     """Open the window. The word "open" may be left out."""
     from symgui.gui.display_check import has_display
@@ -21,6 +22,7 @@ def open_window(
             raise InputError(f"{path}: there is no such file, folder or command (see: symgui --help)")
     if not has_display():
         raise InputError("there is no display for the window. To fit without one: symgui fit PHOTO --out DIR")
+    use_terms(terms)
     from symgui.gui.app import run_window
 
     raise typer.Exit(run_window(lambda window: window.files.open(paths) if paths else None))

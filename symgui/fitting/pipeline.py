@@ -23,7 +23,7 @@ from symgui.render.parameters import BLOCKS, Parameters
 from symgui.render.scene import Scene
 from symgui.runtime.one_core import one_core
 from symgui.solver.levenberg_marquardt import Solution, Step, Stop, minimise
-from symgui.terms.catalogue import TERMS
+from symgui.terms.catalogue import TERMS, check_known
 
 _REBIND_EVERY = 4
 """Accepted steps. Visibility takes the whole mesh, and changes little from one step to the next."""
@@ -170,11 +170,12 @@ class _Run:
             solution = solutions["" if region is None else REGIONS[region]] = self._solve(index, region)
             if solution.stop is Stop.REQUESTED:
                 break
+        model = view.request.model
         summary = StageSummary(
             name=stage.name,
             iterations=sum(solution.iterations for solution in solutions.values()),
             cost=sum(solution.cost for solution in solutions.values()),
-            albedo_asymmetry=albedo_asymmetry(view.scene.albedo, view.observed.pairs),
+            albedo_asymmetry=albedo_asymmetry(model, Scene(model, view.scene.parameters, view.scene).albedo),
             seconds=self._clock() - started,
             stop=_in_words(solutions),
             parameters=view.scene.parameters,
@@ -219,6 +220,7 @@ class _Run:
 
 
 def _views(requests: Sequence[FitRequest], kept_stages: int) -> list[_View]:
+    check_known(term for stage in requests[0].inputs.recipe.stages for term in stage.active_weights)
     locks = (lock for each in requests for lock in each.inputs.locked.items())
     of_person = {lock: value for lock, value in locks if BLOCKS[lock[0]].of_person}
     views: list[_View] = []

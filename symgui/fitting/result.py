@@ -1,6 +1,6 @@
 """What a fit reports as it runs, and what it leaves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symgui.fitting.inputs import FitInputs
 from symgui.fitting.recipe import Recipe
@@ -65,6 +65,10 @@ class FitResult:
     view_count: int = 1
     """How many views were fitted together. Each has a result of its own, with the same `identity`."""
 
+    def __repr__(self) -> str:
+        stages = f"{len(self.stages)} stages of {self.recipe.name}{', stopped' * self.stopped}"
+        return f"<FitResult: {stages}, on {self.model_name}, in {self.seconds:.2f} s>"
+
     @property
     def anchors(self) -> Anchors:
         return self.inputs.anchors
@@ -87,6 +91,19 @@ class FitResult:
         return (
             not 0 < stage <= len(self.stages)
             or start.to_plain() != self.stages[stage - 1].parameters.to_plain()
+        )
+
+    def until(self, stage: int) -> "FitResult":
+        """As if the fit had ended after that stage, counted from 0, or after its last."""
+        stages = self.stages[: stage + 1]
+        return replace(
+            self,
+            parameters=stages[-1].parameters,
+            stages=stages,
+            history=tuple(step for step in self.history if step.stage <= stage),
+            seconds=self.seconds - sum(later.seconds for later in self.stages[stage + 1 :]),
+            stopped=self.stopped and len(stages) == len(self.stages),
+            restart=self.restart if self.restart and self.restart[0] <= stage else None,
         )
 
     def suits(self, model: MorphableModel, photo: Photo) -> bool:

@@ -49,7 +49,7 @@ def observe(request: FitRequest) -> tuple[Observations, Parameters]:
         pairs=pairs,
         visibility=first_visibility(model, photo, inputs, options.visibility),
         focal=photo.focal,
-        losses={TERMS[name]: loss for name, loss in inputs.recipe.losses.items()},
+        losses={TERMS[name]: loss for name, loss in inputs.recipe.losses.items() if name in TERMS},
         clipping=options.clipping,
         detector_noise=options.detector_noise,
     )

@@ -17,7 +17,7 @@ from symgui.fitting.recipes import RECIPES
 from symgui.io.atomic import write_atomically
 from symgui.io.text_file import ContentError, error_context, read_text
 from symgui.render.parameters import BLOCKS
-from symgui.terms.catalogue import TERMS
+from symgui.terms.catalogue import HOW_TO_LOAD, TERMS
 
 SUFFIX = ".toml"
 
@@ -41,7 +41,7 @@ def load_recipe(name_or_path: str | Path | None = None) -> Recipe:
     with error_context(path):
         if not path.exists():
             raise InputError(f"{path}: is neither a recipe file nor one of {', '.join(RECIPES)}")
-        return _recipe(_parsed(read_text(path, _MAX_BYTES)), path.stem)
+        return recipe_from_plain(_parsed(read_text(path, _MAX_BYTES)), path.stem)
 
 
 def write_recipe(path: Path, recipe: Recipe) -> None:
@@ -59,7 +59,7 @@ def _parsed(text: str) -> dict[str, Any]:
         raise ContentError(f"is not valid TOML: {error}{f': {line!r}' if line else ''}{hint}") from error
 
 
-def _recipe(plain: dict[str, Any], name: str) -> Recipe:
+def recipe_from_plain(plain: dict[str, Any], name: str) -> Recipe:
     plain = {"name": name, **_table(plain, Recipe.__struct_fields__, "")}
     if "options" in plain:
         plain["options"] = _table(plain["options"], (*Options.__struct_fields__, "robust"), "options: ")
@@ -105,7 +105,8 @@ def _known(name: object, choices: Collection[str], where: str) -> str:
         return plain
     close = difflib.get_close_matches(plain, choices, n=1)
     advice = f"did you mean {close[0]}?" if close else f"the choices are {', '.join(choices)}"
-    raise ContentError(f"{where}{str(name)[:40]!r} is unknown; {advice}")
+    hint = f"{'' if close else '.'} {HOW_TO_LOAD}" if choices is TERMS else ""
+    raise ContentError(f"{where}{str(name)[:40]!r} is unknown; {advice}{hint}")
 
 
 def _check_range(value: object, lowest: float, highest: float, key: str) -> None:

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from symgui.resources import resource_path
 
+SIDE_LIGHT = (-62.0, 14.0)
+"""The azimuth and elevation that the side-lit sample was rendered with."""
+
 
 @dataclass(frozen=True)
 class Sample:

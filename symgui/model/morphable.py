@@ -66,6 +66,9 @@ class MorphableModel:
     derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
     """What `once_per_model` functions have worked out. Pickles leave it out."""
 
+    def __repr__(self) -> str:
+        return f"<MorphableModel {self.name}: {self.vertex_count:,} vertices>"
+
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "derived": {}}
 

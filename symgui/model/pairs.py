@@ -17,6 +17,9 @@ class Pairs(msgspec.Struct, frozen=True):
     right: tuple[int, ...] = ()
     weights: tuple[float, ...] = ()
 
+    def __repr__(self) -> str:
+        return f"<{len(self)} Pairs>"
+
     def __len__(self) -> int:
         return len(self.left)
 
@@ -48,9 +51,11 @@ def default_pairs(model: MorphableModel) -> Pairs:
     return spread_pairs(model, DEFAULT_PAIR_COUNT)
 
 
-def albedo_asymmetry(albedo: Array, pairs: Pairs) -> float:
-    """The mean absolute difference of per-vertex `albedo` (V, 3) over the pairs, divided by its mean."""
-    if not pairs:
-        return 0.0
+def albedo_asymmetry(model: MorphableModel, albedo: Array) -> float:
+    """The mean absolute left-right difference of per-vertex `albedo` (V, 3), divided by its mean.
+
+    It is always over the default pairs, so that fits with other pairs, or none, can be compared.
+    """
+    pairs = default_pairs(model)
     left, right = albedo[list(pairs.left)], albedo[list(pairs.right)]
     return float(np.abs(left - right).mean() / max(np.abs(left + right).mean() / 2, 1e-6))

@@ -52,9 +52,9 @@ def name_from(path: Path) -> str:
 
 
 def checked_name(name: str) -> str:
-    if not re.fullmatch(r"\w[\w.-]{0,79}", name) or name.casefold() == store.BUILT_IN:
+    if not re.fullmatch(r"\w[\w.-]{0,79}", name) or name.casefold() in store.BUILT_IN_NAMES:
         raise InputError(
-            f"{name!r} cannot name a model: use letters, digits, '-', '_' and '.', and not {store.BUILT_IN}"
+            f"{name!r} cannot name a model: use letters, digits, '-', '_' and '.', and no built-in name"
         )
     return name
 

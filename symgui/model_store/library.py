@@ -12,6 +12,7 @@ from symgui.io.models.native import SUFFIX, read_model
 from symgui.io.text_file import error_context
 from symgui.landmarks.schemes import ALL_NAMES
 from symgui.model.morphable import MorphableModel
+from symgui.model.shaded import MARK, shaded
 from symgui.model_import.corrections import Corrections, corrected
 from symgui.model_store import store
 from symgui.model_store.catalogue import how_to_get, known_name
@@ -39,7 +40,7 @@ def load_model(name_or_path: str | Path | None = None, on_progress: Report | Non
 def load_uncorrected(name_or_path: str | Path | None, on_progress: Report | None = None) -> MorphableModel:
     if name_or_path is None or is_built_in(name_or_path):
         with _lock:
-            return _shipped(built_in_file())
+            return _of_kind(_shipped(built_in_file()), str(name_or_path).casefold())
     with error_context(Path(name_or_path)):
         path, files = locate(_existing_path(name_or_path))
         key = store.file_states(files)
@@ -71,7 +72,7 @@ def find_model(
     except InputError as error:
         cause = str(error)
     with suppress(InputError), _lock:
-        if (model := _shipped(store.released_file(digest))).digest == digest:
+        if (model := _of_kind(_shipped(store.released_file(digest)), digest)).digest == digest:
             return model
     for name in (summary.name for summary in available_models() if summary.digest == digest):
         with suppress(InputError):
@@ -86,9 +87,13 @@ def is_superseded(digest: str) -> bool:
     return store.released_file(digest).exists()
 
 
-def succeeds(model: MorphableModel, digest: str) -> bool:
-    """Whether `model` is the built-in one, and `digest` an earlier one's. They all have the same mesh."""
-    return is_superseded(digest) and model.digest == load_model().digest
+def shares_mesh(model: MorphableModel, digest: str) -> bool:
+    """Whether `model` and `digest` are two of the built-in models, of any age, which all have one mesh."""
+
+    def is_ours(digest: str) -> bool:
+        return is_superseded(digest) or digest.removesuffix(MARK) == load_model().digest
+
+    return model.digest != digest and is_ours(digest) and is_ours(model.digest)
 
 
 def import_template() -> MorphableModel:
@@ -104,7 +109,7 @@ def reference_to(name_or_path: str | Path) -> str:
 
 
 def is_built_in(name_or_path: str | Path | None) -> bool:
-    return name_or_path is None or str(name_or_path).casefold() == BUILT_IN
+    return name_or_path is None or str(name_or_path).casefold() in store.BUILT_IN_NAMES
 
 
 def typed_path(text: str | Path) -> Path:
@@ -115,6 +120,10 @@ def typed_path(text: str | Path) -> Path:
 def installed_file(name: str) -> Path | None:
     files = {other.casefold(): file for other, file in store.installed_files().items()}
     return files.get(name.casefold())
+
+
+def _of_kind(built_in: MorphableModel, name_or_digest: str) -> MorphableModel:
+    return shaded(built_in) if name_or_digest.endswith(MARK) else built_in
 
 
 @cache

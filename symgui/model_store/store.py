@@ -10,10 +10,13 @@ from symgui.errors import InputError
 from symgui.io import folders
 from symgui.io.atomic import write_atomically
 from symgui.io.models.native import SUFFIX
+from symgui.model.shaded import MARK
 from symgui.model_import.corrections import Corrections
 from symgui.resources import resource_path
 
 BUILT_IN = "built-in"
+SHADED = BUILT_IN + MARK
+BUILT_IN_NAMES = (BUILT_IN, SHADED)
 SOURCE_DIGITS = 32
 """How much of a derived model's digest comes from its own files alone, and so outlives our updates."""
 TEMPLATE = "0bc4c39577bd"
@@ -25,7 +28,7 @@ def built_in_file() -> Path:
 
 
 def released_file(digest: str) -> Path:
-    """An earlier built-in model, which the fits and projects of its day need."""
+    """An earlier built-in model, which the fits and projects of its day need, shaded or not."""
     return resource_path("released", f"{_plain(digest)[: len(TEMPLATE)]}{SUFFIX}")
 
 

@@ -9,6 +9,7 @@ import msgspec
 
 from symgui.io.models.npz import array_header, read_arrays
 from symgui.io.models.raw import BadModel
+from symgui.model import shaded
 from symgui.model.morphable import MorphableModel
 from symgui.model_store import store
 
@@ -29,8 +30,12 @@ class ModelSummary:
 
 
 def available_models() -> list[ModelSummary]:
-    """The built-in model, then the installed ones."""
-    return [summarise(path) for path in (store.built_in_file(), *store.installed_files().values())]
+    """The two built-in models, then the installed ones."""
+    ours = summarise(store.built_in_file())
+    contents = f"As {ours.name}, with {len(shaded.DEVIATIONS)} more albedo components"
+    source = f"{shaded.NOTE}. {ours.source}"
+    derived = ModelSummary(store.SHADED, contents, ours.digest + shaded.MARK, source, ours.licence)
+    return [ours, derived, *map(summarise, store.installed_files().values())]
 
 
 def contents_of(model: MorphableModel) -> str:

@@ -17,6 +17,9 @@ class Photo:
     focal: float | None = None
     """The focal length in pixels, where the camera recorded it."""
 
+    def __repr__(self) -> str:
+        return "<Photo {} x {}>".format(*self.size)
+
     @property
     def size(self) -> tuple[int, int]:
         """Width and height."""

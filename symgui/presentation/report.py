@@ -16,7 +16,7 @@ from symgui.presentation.views import CloseUp, draw, portrait
 from symgui.render.picture import LAYERS
 from symgui.render.surface import Look, Surface
 from symgui.runtime.progress import FractionDone
-from symgui.terms.catalogue import TERMS
+from symgui.terms.catalogue import term_title
 
 _SIDE = 480
 _PICTURE_COUNT = 8
@@ -87,9 +87,7 @@ def _figures(face: ExportedFace) -> Iterator[tuple[str, str]]:
 
 def _stages(result: FitResult) -> Iterator[tuple[object, ...]]:
     for summary, stage in zip(result.stages, result.recipe.stages, strict=False):
-        weights = ", ".join(
-            f"{TERMS[term].title} {weight:g}" for term, weight in stage.active_weights.items()
-        )
+        weights = ", ".join(f"{term_title(term)} {weight:g}" for term, weight in stage.active_weights.items())
         figures = f"{summary.cost:.4g}", f"{summary.seconds:.2f}", f"{summary.albedo_asymmetry:.3f}"
         yield summary.name, summary.iterations, *figures, summary.stop, weights
 

@@ -91,6 +91,10 @@ class Parameters:
     light: Light = field(default_factory=Light)
     colour: ColourTransform = field(default_factory=ColourTransform)
 
+    def __repr__(self) -> str:
+        angles = (*self.camera.angles, *self.light.angles)
+        return "<Parameters: pose ({:.1f}, {:.1f}, {:.1f}), light ({:.1f}, {:.1f})>".format(*angles)
+
     @classmethod
     def mean(cls, model: MorphableModel, camera: Camera) -> "Parameters":
         """The average face, neutral, under plain frontal light."""

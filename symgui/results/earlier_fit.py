@@ -9,12 +9,12 @@ from symgui.errors import InputError
 from symgui.fitting.inputs import FitInputs
 from symgui.fitting.request import FitRequest
 from symgui.model.morphable import MorphableModel
-from symgui.model_store.library import find_model, succeeds
+from symgui.model_store.library import find_model, shares_mesh
 from symgui.model_store.places import remembered_place
 from symgui.photo.photo import Photo
 from symgui.render.parameters import BLOCKS, Parameters
 from symgui.results.fit_file import FitRecord, ViewRecord, read_record
-from symgui.terms.catalogue import TERMS
+from symgui.terms.catalogue import HOW_TO_LOAD, TERMS
 
 
 def read_fit(path: Path, model: str | Path | None = None) -> tuple[MorphableModel, Parameters]:
@@ -35,7 +35,9 @@ class EarlierFit:
             raise InputError(f"{path}: is not a symgui fit: it has no parameters")
         terms = {*record.recipe.losses, *(term for stage in record.recipe.stages for term in stage.weights)}
         if unknown := terms - TERMS.keys():
-            raise InputError(f"{path}: its recipe has the term {min(unknown)}, which this symgui lacks")
+            raise InputError(
+                f"{path}: its recipe has the term {min(unknown)}, which this symgui lacks. {HOW_TO_LOAD}"
+            )
         self._model, self.model_reference = model or _model_of(path, record), record.model.reference
         self._is_own_model = self._model.digest == record.model.hash
         self._views = [view for view in record.views if view.anchors]
@@ -67,7 +69,7 @@ class EarlierFit:
                 excluded=view.excluded,
                 included=view.included,
             )
-            if succeeds(self._model, record.model.hash):
+            if shares_mesh(self._model, record.model.hash):
                 return request.with_inputs(pairs=record.pairs, own_points=record.own_points)
             return request
         locked = {(block, index): value for block, index, value in view.locked}

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -9,7 +10,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Generic, TypeVar
@@ -23,6 +24,7 @@ _Value = TypeVar("_Value")
 _POLL_SECONDS = 0.1
 _SPAWN = multiprocessing.get_context("spawn")
 """Forking would copy the window's threads and locks in whatever state they are in."""
+_preparations: dict[str, bytes | None] = {}
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,15 @@ def usual_jobs(photo_count: int) -> int:
     return min(core_count(), max(1, photo_count // 2))
 
 
+def prepare_workers(key: str, call: bytes | None) -> None:
+    """Every later worker first makes `call`: a pickle of a function and its arguments.
+
+    None says that this process has something that no worker can be given, so that all work stays here.
+    """
+    _preparations.pop(key, None)
+    _preparations[key] = call
+
+
 def run_each(
     work: Callable[[_Item], _Value],
     items: Iterable[_Item],
@@ -53,7 +64,7 @@ def run_each(
     With one job the work runs in this thread. With more, `work`, the items and the values must be picklable.
     After `should_stop` returns True, or Ctrl-C, no item is begun and those under way are finished.
     """
-    if jobs <= 1:
+    if jobs <= 1 or None in _preparations.values():
         for item in items:
             if should_stop():
                 return
@@ -120,13 +131,19 @@ def isolated_process() -> Iterator[ProcessPoolExecutor]:
 
 
 def _new_pool() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, _SPAWN, _prepare_worker)
+    return ProcessPoolExecutor(
+        1, _SPAWN, _prepare_worker, ([*dict.fromkeys(filter(None, _preparations.values()))],)
+    )
 
 
-def _prepare_worker() -> None:
+def _prepare_worker(calls: list[bytes]) -> None:
     cv2.setNumThreads(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    for call in calls:
+        with suppress(Exception):  # Only the items that need it should fail, and they say what they lack.
+            function, *arguments = pickle.loads(call)
+            function(*arguments)
 
 
 def _exit_with_parent() -> None:

@@ -20,7 +20,7 @@ class _Block(NamedTuple):
 
 
 class BlockJacobian:
-    """`columns` says, in order, where each of `blocks` lies. Those that it does not name are left out.
+    """`columns` says, in order, where each of `blocks` lies. Blocks and columns beyond it are left out.
 
     A block's rows from `hessian_row_limit` on count in the gradient only.
     """
@@ -35,7 +35,11 @@ class BlockJacobian:
         self._weight = weight
         self._blocks = _joined(
             [
-                _Block(span, blocks[name], hessian_row_limit.get(name, len(blocks[name])))
+                _Block(
+                    span,
+                    blocks[name][:, : span.stop - span.start],
+                    hessian_row_limit.get(name, len(blocks[name])),
+                )
                 for name, span in columns.items()
                 if name in blocks
             ]

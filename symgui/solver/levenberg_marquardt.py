@@ -29,7 +29,9 @@ class Objective(Protocol):
 class Stop(StrEnum):
     CONVERGED = "converged: a step gained less than the tolerance"
     ITERATIONS = "reached the iteration limit"
-    STUCK = "no step lowers the cost any further"
+    STUCK = "stalled: the cost does not fall as far as the Jacobians promise"
+    AT_MINIMUM = "accepted no step: it began within the tolerance of its minimum"
+    NO_STEP = "accepted no step: the cost rose where it should have fallen, so a Jacobian may be wrong"
     REQUESTED = "stopped on request"
     NOTHING_TO_DO = "nothing to fit: no active term depends on a free parameter"
     NOT_FINITE = "cannot go on: the cost is not a finite number"
@@ -72,6 +74,7 @@ def minimise(
     """Lower the cost from `x`, updating the correspondences (a rebind) every `rebind_every` accepted steps.
 
     It has converged when a step taken straight after a rebind gains less than `tolerance` of the cost.
+    It has not if that step was small only because larger ones, which promised more, were rejected.
     """
     rebinds = objective.update_correspondences(x)
     equations: NormalEquations | None = objective.linearise(x)
@@ -80,13 +83,14 @@ def minimise(
     if not equations.is_finite:
         return Solution(x, 0.0, 0, Stop.NOT_FINITE)
     on_step(Step(0, x, equations.costs, damping, accepted=True, rebound=False))
-    steps_since_rebind, stalled = 0, False
+    steps_since_rebind, stalled, moved, refuted = 0, False, False, False
 
     for done in range(iterations):
         if should_stop():
             return Solution(x, cost, done, Stop.REQUESTED)
         rebound = False
         if equations is None:
+            refuted = False
             if stalled or steps_since_rebind >= rebind_every:
                 rebound, steps_since_rebind = objective.update_correspondences(x), 0
             equations = objective.linearise(x)
@@ -107,15 +111,24 @@ def minimise(
         if gain > 0:
             stalled = gain < tolerance * cost
             x, cost, equations = trial, cost - gain, None
-            steps_since_rebind += 1
+            steps_since_rebind, moved = steps_since_rebind + 1, True
             damping = max(damping * _damping_factor(gain / max(expected, gain)), _DAMPING_RANGE[0])
             if stalled and fresh:
-                return Solution(x, cost, done + 1, Stop.CONVERGED)
+                return Solution(x, cost, done + 1, _why_at_rest(moved, refuted))
         elif 0 <= expected <= tolerance * cost:
-            return Solution(x, cost, done + 1, Stop.CONVERGED)
-        elif (damping := damping * 10) > _DAMPING_RANGE[1]:
-            return Solution(x, cost, done + 1, Stop.STUCK)
-    return Solution(x, cost, iterations, Stop.ITERATIONS)
+            return Solution(x, cost, done + 1, _why_at_rest(moved, refuted))
+        else:
+            damping, refuted = damping * 10, True
+            if damping > _DAMPING_RANGE[1]:
+                return Solution(x, cost, done + 1, _why_at_rest(moved, refuted))
+    return Solution(x, cost, iterations, Stop.NO_STEP if refuted and not moved else Stop.ITERATIONS)
+
+
+def _why_at_rest(moved: bool, refuted: bool) -> Stop:
+    """`refuted`: from the last point, a step that promised more than the tolerance was rejected."""
+    if moved:
+        return Stop.STUCK if refuted else Stop.CONVERGED
+    return Stop.NO_STEP if refuted else Stop.AT_MINIMUM
 
 
 def _damping_factor(gain_ratio: float) -> float:

@@ -1,7 +1,10 @@
 """Every term, by the name that recipes use. The first eight are the paper's."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
 from pkgutil import resolve_name
 
+from symgui.errors import InputError
 from symgui.terms.term import Term
 
 
@@ -27,3 +30,21 @@ TERMS: dict[str, type[Term]] = {
     "region_albedo_tie": _term("coefficient_priors:RegionAlbedoTie"),
     "openings": _term("openings:OpeningTerm"),
 }
+SHIPPED_TERMS = frozenset(TERMS)
+"""`own_terms` adds the user's to `TERMS`."""
+HOW_TO_LOAD = (
+    "If it is your own, give its file with --terms or Fit > Recipe > Load Terms, "
+    "or register it at your script's top level"
+)
+
+
+def term_title(name: str) -> str:
+    """A stored fit may name a term that is not loaded."""
+    return TERMS[name].title if name in TERMS else name
+
+
+def check_known(names: Iterable[str]) -> None:
+    for name in names:
+        if name not in TERMS:
+            close = "".join(f"; did you mean {other}?" for other in get_close_matches(name, TERMS, n=1))
+            raise InputError(f"the term {name[:40]!r} is unknown{close or '.'} {HOW_TO_LOAD}")

@@ -5,14 +5,14 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.io.atomic import write_atomically
 from symgui.io.export.picture_file import picture_bytes
-from symgui.io.samples import rendered_sample
+from symgui.io.samples import SIDE_LIGHT, rendered_sample
 from symgui.model.morphable import MorphableModel
 from symgui.model_store.library import load_model
 from symgui.truth.rendering import in_studio, photograph
 
 _SIDE = 640
 _SAMPLES = {
-    "side-lit": (0, (0, 2, 0), (-62, 14), 0.04),
+    "side-lit": (0, (0, 2, 0), SIDE_LIGHT, 0.04),
     "turned": (7, (30, 4, -3), (12, 22), 0.2),
 }
 """The arguments of `render_sample`."""

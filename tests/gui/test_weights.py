@@ -1,14 +1,18 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
+from symgui.fitting.recipe_edits import with_weight
 from symgui.fitting.recipes import RECIPES
 from symgui.gui.panels.weights.panel import WeightsPanel
 from symgui.gui.widgets.number_entry import parse_number
 from symgui.io.recipe_file import load_recipe
 from symgui.terms.catalogue import TERMS
 from tests.gui.panels import click, show, type_in
+from tests.level_term import write_level_term
 
 DEFAULT = RECIPES["default"]
 
@@ -137,3 +141,20 @@ def test_numbers_as_people_type_them(text, number):
 def test_what_is_not_one_clear_number_is_refused(text):
     with pytest.raises(ValueError, match=r"[Tt]ype"):
         parse_number(text, 0, 1e6)
+
+
+def test_an_own_term_is_shown_unloaded_and_fitted_once_its_file_is_named(
+    qtbot, opened, settle, tmp_path, own_terms
+):
+    opened.edit("Weigh", lambda now: replace(now, recipe=with_weight(now.recipe, 3, "level", 1e6)))
+    panel = show(qtbot, WeightsPanel(opened))
+    assert panel.form.rows["level"].switch.text() == "level (not loaded)"
+    opened.fitting.start()
+    settle(opened)
+    assert "Load Terms" in opened.messages[0]
+
+    panel.load_terms(write_level_term(tmp_path))
+    assert panel.form.rows["level"].switch.text() == "Level"
+    opened.fitting.start()
+    settle(opened)
+    assert opened.display.parameters.light.angles[1] == pytest.approx(0, abs=0.1)

@@ -107,7 +107,8 @@ def test_install_list_and_remove(file):
     file.unlink()
     assert load_afresh("MY-FACE").digest == find_model(file, digest).digest == digest
     (store.installed_folder() / "broken.symmodel").write_text("no")
-    built_in, broken, mine = available_models()
+    built_in, shaded, broken, mine = available_models()
+    assert shaded.digest == load_model(shaded.name).digest
     assert (built_in.name, mine.name) == ("built-in", "my-face")
     assert "12 shape" in mine.contents and "eos" in mine.source and "Damaged" in broken.contents
     assert install_model(str(store.installed_files()["my-face"]), "broken").digest == digest

@@ -95,3 +95,16 @@ def test_eliminating_each_group_gives_the_dense_step(own, shared):
     damped = (hessian + 0.1 * np.diag(np.diag(hessian)))[np.ix_(free, free)]
     assert step[free] == pytest.approx(-np.linalg.solve(damped, gradient[free])) and not step[~free].any()
     assert equations.expected_gain(step) == pytest.approx(-2 * gradient @ step - step @ hessian @ step)
+
+
+class Uphill(Rosenbrock):
+    def linearise(self, x):
+        (right,) = super().linearise(x).groups
+        return NormalEquations(self.costs(x), [Group(right.columns, right.hessian, -right.gradient)])
+
+
+@pytest.mark.parametrize(("iterations", "tolerance"), [(2, 1e-3), (50, 1e-2), (50, 0)])
+def test_a_wrong_jacobian_is_never_taken_for_convergence(iterations, tolerance):
+    solution = minimise(Uphill(), START, iterations=iterations, tolerance=tolerance)
+    assert (solution.stop, solution.x is START) == (Stop.NO_STEP, True)
+    assert minimise(Rosenbrock(), np.ones(2), iterations=5, tolerance=tolerance).stop is Stop.AT_MINIMUM

@@ -15,19 +15,10 @@ from symgui.photo.photo import Photo
 from symgui.render.parameters import BLOCKS
 from symgui.render.scene import Scene
 from symgui.terms.catalogue import TERMS
+from symgui.terms.jacobian_check import TOLERANCE, jacobian_errors
 from tests.rendered import rendered_face
 
 EVERYTHING = Stage(name="all", free=tuple(BLOCKS), weights=dict.fromkeys(TERMS, 1.0))
-STEPS = {
-    "rotation": 0.02,
-    "position": 0.03,
-    "scale": 5e-4,
-    "nearness": 0.01,
-    "light_direction": 0.01,
-    "shininess": 0.1,
-    "shape": 0.02,
-    "albedo": 0.02,
-}
 
 
 @pytest.fixture(
@@ -70,29 +61,15 @@ def setting(request, model):
 def test_jacobian_matches_finite_differences(setting, name):
     observed, space = setting
     term = TERMS[name](observed, space)
-    term.bind(space.scene)
-    x = space.pack(space.scene.parameters)
-    residuals = term.evaluate(space.unpack(x), True)
+    errors = jacobian_errors(term)
+    residuals = term.evaluate(space.scene.parameters, False)
     if name == "pixels" and observed.colours.pixels.min() == 0:
         assert observed.clipping and term.clipped.mean() > 0.05
     frontal = space.scene.parameters.camera.angles[0] < 30
     idle = (name.startswith("region") and space.region is None) or (name == "outline" and frontal)
     assert len(residuals.values) or idle
 
-    rng = np.random.default_rng(1)
-    for block, columns in space.columns.items():
-        direction = rng.choice([-1, 1], space.free[block]) * rng.uniform(0.5, 1, space.free[block])
-        step = np.zeros_like(x)
-        step[columns] = direction / np.linalg.norm(direction) * STEPS.get(block, 2e-3)
-        ahead, behind = (term.evaluate(space.unpack(x + sign * step), False).values for sign in (1, -1))
-        numeric = (ahead - behind) / 2
-        if block in residuals.jacobians:
-            analytic = residuals.jacobians[block] @ step[columns]
-        elif block in residuals.diagonals:
-            analytic = residuals.diagonals[block] * step[columns]
-        else:
-            analytic = np.zeros_like(numeric)
-        assert np.linalg.norm(analytic - numeric) <= 0.02 * np.linalg.norm(numeric) + 2e-6, block
+    assert {block: error for block, error in errors.items() if not error <= TOLERANCE} == {}
 
 
 def test_normal_equations_are_those_of_the_weighted_residuals(setting):

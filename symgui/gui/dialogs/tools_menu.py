@@ -1,4 +1,4 @@
-"""The menu entries for face models, comparisons and evaluation."""
+"""The menu entries for face models, comparisons, evaluation and the paper's Figure 1."""
 
 from functools import partial
 
@@ -23,6 +23,19 @@ def install(session: Session, window: QWidget) -> None:
         dialog.show()
         dialog.raise_()
 
+    def show_figure(on_sample: bool) -> None:
+        name = "dialogs.symmetry_figure:show_figure"
+        session.jobs.run("", lambda _: load(name), lambda show: show(session, window, on_sample))
+
+    session.actions.add(
+        "Symmetry", "The Paper's &Figure 1…",
+        "See a shadow go into the skin without symmetry, and into the light with it, on a side-lit sample",
+        partial(show_figure, True), icon="compare", group="last",
+    )  # fmt: skip
+    session.actions.add(
+        "Symmetry", "Figure 1 on This P&hoto…", "The same for the face on show, if there is one",
+        partial(show_figure, False), group="last",
+    )  # fmt: skip
     add = partial(session.actions.add, "File", group="models")
     add(
         "Open &Model…", "Fit with a Basel, Surrey, FLAME, ICT-FaceKit or GNM model. Anchors are kept",

@@ -20,7 +20,7 @@ from symgui.model_store.library import (
     is_superseded,
     load_model,
     reference_to,
-    succeeds,
+    shares_mesh,
     typed_path,
 )
 from symgui.render.scene import Scene

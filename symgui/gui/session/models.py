@@ -70,7 +70,7 @@ class Models(QObject):
             earlier = self._store.document.model.digest
             self._jobs.cancel("model")
             self.model, self.problem, record = model, "", ModelRecord(source, model.digest)
-            move = Document.on_same_mesh if lazy.succeeds(model, earlier) else Document.with_model
+            move = Document.on_same_mesh if lazy.shares_mesh(model, earlier) else Document.with_model
             self._store.edit(
                 f"Use model {model.name}",
                 lambda document: replace(move(document, record), recipe=recipe or document.recipe),

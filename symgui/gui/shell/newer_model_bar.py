@@ -38,4 +38,5 @@ class NewerModelBar(QToolBar):
 
     def _refit(self) -> None:
         recipe = RECIPES["default"] if self.new_recipe.isChecked() else None
-        self._session.models.use("built-in", recipe, then=self._session.batch.fit_all)
+        model = self._session.models.required().name
+        self._session.models.use(model, recipe, then=self._session.batch.fit_all)

@@ -9,10 +9,6 @@ from symgui.terms.catalogue import TERMS
 _COLOURS = 8
 
 
-def term_title(term: str) -> str:
-    return TERMS[term].title if term in TERMS else term
-
-
 def term_look(term: str) -> tuple[QColor, Qt.PenStyle]:
     """When the colours run out they come round again, dashed. A view goes by its number."""
     index = int(term.split()[1]) - 1 if term.startswith("View ") else [*TERMS, term].index(term)

@@ -31,12 +31,11 @@ from symgui.gui.widgets.controls import (
     with_browser,
 )
 from symgui.gui.widgets.number_entry import NumberEntry
-from symgui.gui.widgets.term_styles import term_title
 from symgui.gui.wording import counted
 from symgui.io.recipe_file import MAX_WEIGHT
 from symgui.model_store.library import typed_path
 from symgui.model_store.summary import available_models
-from symgui.terms.catalogue import TERMS
+from symgui.terms.catalogue import TERMS, term_title
 
 _OWN = "The project's"
 _OUT = "comparison/out"

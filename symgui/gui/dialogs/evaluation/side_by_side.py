@@ -1,7 +1,6 @@
 """Two runs of one photo: their pictures, curves and figures, and the settings in which they differ."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -35,12 +34,12 @@ from symgui.gui.widgets.controls import bold, choice_box, described, grid, in_a_
 from symgui.gui.widgets.photo_view import PhotoView
 from symgui.gui.widgets.picture import Picture
 from symgui.gui.widgets.remark import Remark
-from symgui.gui.widgets.term_styles import term_title
 from symgui.gui.widgets.viewport import Viewport
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
 from symgui.render.picture import paint
 from symgui.render.scene import Scene
+from symgui.terms.catalogue import term_title
 from symgui.truth.scans import read_scan
 
 COLUMNS = ("Input", "Reconstruction", "Albedo", "Albedo, left-right", "Shading", "Difference")
@@ -54,13 +53,6 @@ class Run(NamedTuple):
     name: str
     result: FitResult
     model: MorphableModel
-
-
-def _until(result: FitResult, stage: int) -> FitResult:
-    """As it stood at the end of a stage, or of its last."""
-    stages = result.stages[: stage + 1]
-    seconds = result.seconds - sum(later.seconds for later in result.stages[stage + 1 :])
-    return replace(result, parameters=stages[-1].parameters, stages=stages, seconds=seconds)
 
 
 def _examine(model: MorphableModel, photo: Photo, result: FitResult, truth: Truth) -> _Examined:
@@ -141,7 +133,7 @@ class SideBySide(QDialog):
 
     def _examine(self) -> None:
         stage, runs, photo, truth = self.stages.currentIndex(), self._runs, self._photo, self._truth
-        results = [_until(run.result, stage) for run in runs]
+        results = [run.result.until(stage) for run in runs]
         self._session.jobs.run(
             "",
             lambda _: [_examine(run.model, photo, at, truth) for run, at in zip(runs, results, strict=True)],

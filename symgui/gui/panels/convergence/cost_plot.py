@@ -86,7 +86,7 @@ class CostPlot(Plots):
         self.rejections.setData(at[rejected], totals[rejected])
         self.costs.setYRange(low, high, padding=0.03)
         self.damping.getAxis("left").plain = errors is not None
-        self._damping_label.setVisible(errors is None)
+        self._damping_label.setText("damping" if errors is None else "true error")
         self._share_height()
         if errors is None:
             self._show_damping(steps, at)
@@ -177,6 +177,7 @@ class CostPlot(Plots):
         self.error.show_points(at, errors)
         margin = 0.15 * np.ptp(errors) + 0.01
         self.damping.setYRange(errors.min() - margin, errors.max() + margin, padding=0)
+        self._damping_label.setPos(self._rows.start - 0.5, errors.min() - margin)
 
     def _show_spans(self, steps: Sequence[Progress], first: int, stage_names: Sequence[str]) -> None:
         spans = find_spans(steps)

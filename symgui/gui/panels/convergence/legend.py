@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from symgui.fitting.result import Progress
 from symgui.gui import theme
-from symgui.gui.widgets.term_styles import term_look, term_title
+from symgui.gui.widgets.term_styles import term_look
+from symgui.terms.catalogue import term_title
 
 _SWATCH, _MARGIN = 14, 6
 _WHOLE, _DASHES = ((0, _SWATCH),), ((0, 5), (9, 5))

@@ -18,6 +18,7 @@ from symgui.fitting.result import FitResult
 from symgui.io.atomic import write_atomically
 from symgui.io.stamp import stamp_of
 from symgui.results.fit_file import settings_text
+from symgui.terms.own_terms import files_of_terms
 
 
 def command_for(head: Head, result: FitResult, paths: Sequence[Path], model_source: str, folder: Path) -> str:
@@ -34,7 +35,9 @@ def command_for(head: Head, result: FitResult, paths: Sequence[Path], model_sour
     settings = folder / head.fits[view].stamp / f"{name}.json"
     write_atomically(settings, text)
     photos = [*map(str, paths), *["--together"] * (len(paths) > 1)]
-    return shell_line([_program(), "fit", *photos, "--like", str(settings), "--out", f"fit-{name}"])
+    used = {term for stage in result.recipe.stages for term in stage.weights}
+    terms = [word for file in files_of_terms(used) for word in ("--terms", str(file))]
+    return shell_line([_program(), "fit", *photos, *terms, "--like", str(settings), "--out", f"fit-{name}"])
 
 
 def _without_needless_restart(head: Head) -> Head:

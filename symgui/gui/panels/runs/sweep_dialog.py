@@ -27,10 +27,10 @@ from symgui.gui.session.session import Session
 from symgui.gui.widgets.controls import choice_box, described, in_a_column, in_a_row, push_button
 from symgui.gui.widgets.number_entry import NumberEntry
 from symgui.gui.widgets.remark import Remark
-from symgui.gui.widgets.term_styles import term_title
 from symgui.io.atomic import write_atomically
 from symgui.io.recipe_file import MAX_WEIGHT
 from symgui.io.spreadsheet import csv_text
+from symgui.terms.catalogue import term_title
 
 _REACH = 100
 """How many times smaller and larger than the present weight a sweep goes, unless told."""

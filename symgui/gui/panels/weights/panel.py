@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import msgspec
 from PySide6.QtCore import QSignalBlocker
@@ -20,6 +21,7 @@ from symgui.gui.widgets.number_entry import ignore_wheel
 from symgui.gui.widgets.stage_tabs import StageTabs
 from symgui.io.recipe_file import load_recipe, write_recipe
 from symgui.project.change import Change
+from symgui.terms.own_terms import load_terms
 
 _FIRST_SHOWN = 3
 """The stage that frees everything, where most tuning is done."""
@@ -67,6 +69,12 @@ class WeightsPanel(QWidget):
                 icon="content-save-outline",
             ),
         )
+        add(
+            "Load &Terms…",
+            "Run a Python file that registers terms of your own. Load only a file that you trust",
+            self._choose_terms,
+            icon="language-python",
+        )
         buttons = map(action_button, (self.reset_stage, self.reset_all, *files))
         bar = in_a_row(self.recipes, *buttons, spacing=1, margins=(4, 2), grow=self.recipes)
         scroller = QScrollArea(widgetResizable=True)
@@ -110,6 +118,17 @@ class WeightsPanel(QWidget):
     def _open(self) -> None:
         if path := ask_open_path(self._session, self, "Open Recipe", _FILES):
             self._adopt(load_recipe(path), path.stem)
+
+    def _choose_terms(self) -> None:
+        if path := ask_open_path(self._session, self, "Load Terms, and Run Their Code", "Python (*.py)"):
+            self.load_terms(path)
+
+    def load_terms(self, path: Path) -> None:
+        names = load_terms(path)
+        self._show_recipe()
+        for name in names:
+            self.form.rows[name].describe()
+        self._session.say(f"Loaded {', '.join(names)}. They are in Stage weights. Press Fit to use new code.")
 
     def _save(self) -> None:
         if path := ask_save_path(self._session, self, "Save Recipe", "my-recipe.toml", _FILES):

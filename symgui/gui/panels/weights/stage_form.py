@@ -17,7 +17,7 @@ from symgui.gui.widgets.controls import bold, described, grid, in_a_column
 from symgui.gui.widgets.number_entry import NumberEntry
 from symgui.io.recipe_file import RANGES
 from symgui.render.parameters import BLOCKS
-from symgui.terms.catalogue import TERMS
+from symgui.terms.catalogue import TERMS, term_title
 
 _NUMBERS = {
     "shape_fraction": (
@@ -104,8 +104,10 @@ class StageForm(QWidget):
     def show_stage(self, recipe: Recipe, index: int, rearrange: bool) -> None:
         """`rearrange` puts the stage's own terms first. Otherwise rows stay under the mouse."""
         stage = recipe.stages[index]
-        if rearrange:
-            self._arrange([term for term in TERMS if term in stage.weights])
+        new = {term: self._term_row(term) for term in {**TERMS, **stage.weights} if term not in self.rows}
+        self.rows |= new
+        if rearrange or new:
+            self._arrange([term for term in self.rows if term in stage.weights])
         for term, row in self.rows.items():
             row.show_weight(recipe_edits.usual_weight(stage, term), term in stage.active_weights)
         for name, switch in self.blocks.items():
@@ -126,9 +128,9 @@ class StageForm(QWidget):
         while self._terms.count():
             self._terms.takeAt(0)
         self._terms.addWidget(self._others, len(own), 0, 1, 4)
-        self._others.setVisible(len(own) < len(TERMS))
+        self._others.setVisible(len(own) < len(self.rows))
         tab_order: list[QWidget] = []
-        for line, term in enumerate([*own, *(term for term in TERMS if term not in own)]):
+        for line, term in enumerate([*own, *(term for term in self.rows if term not in own)]):
             for place, widget in enumerate(self.rows[term].widgets):
                 self._terms.addWidget(widget, line + (line >= len(own)), place)
             tab_order += self.rows[term].widgets[:3]
@@ -138,7 +140,7 @@ class StageForm(QWidget):
             self.setTabOrder(first, second)
 
     def _term_row(self, term: str) -> TermRow:
-        row, title = TermRow(term, self), TERMS[term].title.lower()
+        row, title = TermRow(term, self), term_title(term).lower()
         row.switched.connect(
             lambda on: self.edited.emit(
                 f"Switch {title}", partial(recipe_edits.with_term_on, term=term, on=on), None

@@ -10,7 +10,7 @@ from symgui.gui import theme
 from symgui.gui.widgets.number_entry import NumberEntry, ignore_wheel
 from symgui.gui.widgets.term_styles import term_look
 from symgui.io.recipe_file import MAX_WEIGHT
-from symgui.terms.catalogue import TERMS
+from symgui.terms.catalogue import HOW_TO_LOAD, TERMS, term_title
 
 _DECADES = (-3, 4)
 _STEPS_A_DECADE = 20
@@ -57,8 +57,8 @@ class TermRow(QObject):
 
     def __init__(self, term: str, parent: QWidget) -> None:
         super().__init__(parent)
-        title, description = TERMS[term].title, TERMS[term].description
-        self.switch = QCheckBox(title)
+        self._term = term
+        self.switch = QCheckBox()
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setSingleStep(2)
         self.slider.setPageStep(_STEPS_A_DECADE)
@@ -68,15 +68,21 @@ class TermRow(QObject):
         self.entry = NumberEntry(0, MAX_WEIGHT)
         self.bar = ShareBar(term)
         self.widgets = (self.switch, self.slider, self.entry, self.bar)
-        self.slider.setAccessibleName(f"{title} weight")
-        self.entry.setAccessibleName(f"{title} weight, exactly")
-        for widget in (self.switch, self.slider, self.entry):
-            widget.setToolTip(theme.as_tooltip(description))
+        self.describe()
         self.switch.clicked.connect(self.switched)
         self.slider.valueChanged.connect(
             lambda step: self.weighed.emit(float(f"{10 ** (step / _STEPS_A_DECADE):.2g}"))
         )
         self.entry.entered.connect(self.weighed)
+
+    def describe(self) -> None:
+        """Again whenever terms are loaded. A project may name one that is not."""
+        title, term = term_title(self._term), TERMS.get(self._term)
+        self.switch.setText(title.replace("&", "&&") if term else f"{title} (not loaded)")
+        self.slider.setAccessibleName(f"{title} weight")
+        self.entry.setAccessibleName(f"{title} weight, exactly")
+        for widget in (self.switch, self.slider, self.entry):
+            widget.setToolTip(theme.as_tooltip(term.description if term else f"{HOW_TO_LOAD}."))
 
     def show_weight(self, weight: float, on: bool) -> None:
         self.switch.setChecked(on)

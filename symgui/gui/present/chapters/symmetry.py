@@ -18,7 +18,7 @@ from symgui.gui.present.wipe import Wipe
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.model.morphable import MorphableModel
-from symgui.model.pairs import Pairs, albedo_asymmetry, default_pairs
+from symgui.model.pairs import Pairs, albedo_asymmetry
 from symgui.presentation.looks import BareSkin, Bust, ClayToSkin
 from symgui.render.orbit import Orbit
 
@@ -40,7 +40,7 @@ class Skin:
         places = np.zeros((model.vertex_count, 2), np.float32)
         places[model.triangles] = model.uvs
         x, y = (np.abs(places - (0, 1)) * (np.array(texture.shape[1::-1]) - 1)).round().astype(int).T
-        return cls(result, texture, albedo_asymmetry(texture[y, x] / 255, default_pairs(model)))
+        return cls(result, texture, albedo_asymmetry(model, texture[y, x] / 255))
 
 
 @dataclass(frozen=True)
