@@ -30,7 +30,7 @@ from symgui.photo.photo import NO_PIXELS
 from symgui.project.staleness import request_for
 from symgui.project.triage import OUTDATED
 from symgui.runtime.workers import one_line, run_each, usual_jobs
-from symgui.terms.catalogue import TERMS
+from symgui.terms.catalogue import SHIPPED_TERMS
 
 Report = Callable[[int, int, str], None]
 """Fits done, fits in all, and what is under way."""
@@ -200,5 +200,4 @@ def _case_mark(case: Case) -> list[object]:
 
 def _has_own_terms(variant: Variant) -> bool:
     """No hash could tell that such a term, or anything that it calls, is as it was. So it is never reused."""
-    used = (TERMS.get(name) for stage in variant.settings.recipe.stages for name in stage.active_weights)
-    return not all(term and term.__module__.startswith("symgui.") for term in used)
+    return any(stage.active_weights.keys() - SHIPPED_TERMS for stage in variant.settings.recipe.stages)

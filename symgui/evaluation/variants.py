@@ -17,9 +17,10 @@ from symgui.io.pairs_file import read_pairs
 from symgui.io.recipe_file import MAX_WEIGHT, load_recipe
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs, spread_pairs
-from symgui.model_store.library import find_model, load_model, reference_to
+from symgui.model_store.library import find_model, load_model, reference_to, shares_mesh
 from symgui.project.document import Document, ModelRecord
 from symgui.project.pair_edits import PRESETS
+from symgui.terms.catalogue import check_known
 
 _Value = TypeVar("_Value")
 MOST_VARIANTS = 64
@@ -52,6 +53,7 @@ def plan_variants(
     """The first of each makes the first variant. Whatever is not chosen is as in `project`."""
     if (total := len(recipes) * len(models) * len(pairs)) > MOST_VARIANTS:
         raise InputError(f"these make {total} variants, and at most {MOST_VARIANTS} are compared at once")
+    check_known(term for recipe in recipes for stage in recipe.stages for term in stage.active_weights)
     base, variants = replace(project or Document(), photos={}), []
     by_model = _unique(_with_model(base, choice) for choice in models)
     by_recipe = _unique((recipe.name, recipe) for recipe in recipes)
@@ -106,7 +108,8 @@ def with_scaled(recipes: Iterable[Recipe], scale: Mapping[str, float | Iterable[
 def _with_model(project: Document, choice: Choice) -> tuple[str, tuple[Document, MorphableModel]]:
     source, digest = (project.model.source, project.model.digest) if choice is None else (choice, "")
     model = find_model(source, digest) if digest else load_model(reference_to(source))
-    return model.name, (project.with_model(ModelRecord(reference_to(source), model.digest)), model)
+    move = project.on_same_mesh if shares_mesh(model, project.model.digest) else project.with_model
+    return model.name, (move(ModelRecord(reference_to(source), model.digest)), model)
 
 
 def _pair_set(choice: Choice | int, settings: Document, model: MorphableModel) -> tuple[str, Pairs | None]:

@@ -207,10 +207,16 @@ def test_a_photo_that_is_swapped_during_the_run_leaves_no_record(folder, tmp_pat
 
 
 def test_a_fit_with_an_own_term_is_never_reused(folder, tmp_path, fits, monkeypatch):
-    monkeypatch.setitem(TERMS, "mine", type("Mine", (TERMS["shape_prior"],), {"__module__": "mine"}))
+    monkeypatch.setitem(TERMS, "mine", TERMS["shape_prior"])
     for _ in range(2):
         symgui.compare(folder / "b.png", tmp_path, [QUICK, with_weight(QUICK, 1, "mine", 1)], jobs=1)
     assert len(fits) == 3
+
+
+def test_an_unknown_term_is_refused_before_any_fit(folder, tmp_path):
+    with pytest.raises(symgui.InputError, match="'mine' is unknown"):
+        symgui.compare(folder, tmp_path / "out", [QUICK, with_weight(QUICK, 1, "mine", 1)])
+    assert not (tmp_path / "out").exists()
 
 
 def test_a_weight_is_scaled_in_all_stages_or_in_one():

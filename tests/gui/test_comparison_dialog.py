@@ -9,6 +9,7 @@ from symgui.analysis.truth import Truth
 from symgui.fitting.pipeline import fit
 from symgui.gui.dialogs.evaluation.comparison import ComparisonDialog
 from symgui.gui.dialogs.evaluation.side_by_side import SideBySide
+from symgui.model.pairs import spread_pairs
 from tests.gui.panels import click, show
 from tests.gui.work import hurry, jobs_held_part_way, portraits
 
@@ -103,3 +104,20 @@ def test_the_window_shows_a_commands_results_without_fitting_again(qtbot, sessio
     assert [row.figures["seconds"] for row in dialog.runner.outcome.rows] == [
         row.figures["seconds"] for row in found.rows
     ]
+
+
+def test_two_models_on_one_mesh_keep_the_projects_pairs_and_are_both_drawn(qtbot, opened, dialog, settle):
+    pairs = spread_pairs(opened.model, 30)
+    opened.edit("", lambda document: replace(document, pairs=pairs))
+    dialog.form.models.tick("built-in-shaded", "built-in-shaded")
+    click(qtbot, dialog.runner.go)
+    settle(opened)
+    assert [row.record().result.inputs.pairs for row in dialog.runner.outcome.rows] == [pairs, pairs]
+    dialog.findings.photos.setCurrentItem(dialog.findings.photos.topLevelItem(0))
+    qtbot.keyClick(dialog.findings.photos, Qt.Key.Key_Return)
+    assert not dialog.runner.progress.isVisible()
+    settle(opened)
+    both = dialog.findChild(SideBySide)
+    both.stages.setCurrentIndex(0)
+    settle(opened)
+    assert column(both.settings, 0) == ["Model"] and all(view.picture for row in both.views for view in row)

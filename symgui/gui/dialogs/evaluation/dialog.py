@@ -35,6 +35,7 @@ class EvaluationDialog(QDialog):
         self.runner = Runner(
             session, self, self.form, "&Evaluate", lambda: partial(evaluate, **self.form.arguments())
         )
+        self.runner.go.setDefault(True)
         self.runner.say(_INTRODUCTION)
         self.runner.started.connect(self.table.hide)
         self.runner.finished.connect(self._show_summary)

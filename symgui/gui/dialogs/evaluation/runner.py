@@ -49,7 +49,6 @@ class Runner(QWidget):
         in_a_column(
             self, self.progress, self.status, in_a_row(None, self.open_report, self.go, close), spacing=6
         )
-        self.go.setDefault(True)
         self._enable()
 
     def allow(self, allowed: bool) -> None:
