@@ -53,7 +53,7 @@ class Albedo:
 def recover_albedo(model: MorphableModel, views: Sequence[View]) -> Array:
     """(V, 3) sRGB, 0 to 1. What the photos hide comes from the paired side, or else from the model."""
     vertices = SurfacePoints.at_vertices(np.arange(model.vertex_count))
-    return np.minimum(solve_albedo(model, views, 1.0).at(vertices), 1)
+    return np.minimum(solve_albedo(model, views, 2.0).at(vertices), 1)
 
 
 def solve_albedo(model: MorphableModel, views: Sequence[View], density: float) -> Albedo:

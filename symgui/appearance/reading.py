@@ -44,8 +44,8 @@ _MARGIN = np.ones((5, 5), np.uint8)
 """Millimetres, around a pixel, that are tainted by cover on it."""
 _SLIT = (3.5, 5.0)
 """Millimetres between lids or lips, over which what lies behind them becomes readable."""
-_LONE = (5.0, 10.0)
-"""A spot's energy over that of its surroundings. A line, such as a brow or a wrinkle, reaches the first."""
+_LONE = (3.5, 7.0)
+"""A spot's strength over that of its surroundings. Stubble and freckles stay below the first."""
 _SURE = (0.3, 0.8)
 """Values of the visibility map, over which a pixel goes from unread to fully believed."""
 
@@ -96,7 +96,7 @@ def read_view(scene: Scene, view: View, density: float) -> Reading:
     brightness, usual = nearby.mean(np.column_stack([expected @ LUMINANCE, residual]), shown, _AROUND).T
     noise = _SENSOR_NOISE * power / np.exp(brightness / power)
     # A misplaced edge gives heavy-tailed errors: near one, a residual that stands out probably is one.
-    tail = 1 + nearby.mean(((residual - usual) / PLAIN_SPREAD) ** 2, shown, _SHADOW_MISS).clip(0, _TAIL)
+    tail = 1 + (nearby.mean((residual - usual) ** 2, shown, _SHADOW_MISS) / spread(model) ** 2).clip(0, _TAIL)
     variance = _LEAST_ERROR**2 + noise**2 + tail * (_placing_error(scene) ** 2 + shadow_edges**2)
     # What is half seen counts as much as the prior.
     seen = own * smoothstep(blur(model, scene.visible, 1), 0.5, 1) * _readable(model) * _how_open(scene)
@@ -138,7 +138,7 @@ def _without_grain(scene: Scene, view: View, sharp: Level) -> tuple[Array, Array
     logs, shape = log_exposure(small.pixels, scene.parameters.colour), small.pixels.shape[:2]
     centres = small.to_photo(np.indices(shape)[::-1].reshape(2, -1).T + 0.5)
     own = smoothstep(cv2.erode(view.visibility.at(centres).reshape(shape), _MARGIN), *_SURE)
-    maps = np.dstack([own, small.pixels[..., 1] > _WHITE, _lone_spots(logs @ LUMINANCE)])
+    maps = np.dstack([own, small.pixels[..., 1] > _WHITE, _lone_spots(sharp.pixels, shape[::-1])])
     level, samples = (
         replace(small, pixels=cv2.GaussianBlur(each, (0, 0), _GRAIN)).sample(scene.pixels)[0]
         for each in (logs, maps)
@@ -147,11 +147,12 @@ def _without_grain(scene: Scene, view: View, sharp: Level) -> tuple[Array, Array
     return level, own * (1 - burnt * (scene.model.parts == Part.SKIN)) * small.holds(scene.pixels), marks
 
 
-def _lone_spots(grey: Array) -> Array:
-    """1 on and around them, in a log picture with a pixel to the millimetre."""
-    energy = cv2.GaussianBlur((grey - cv2.GaussianBlur(grey, (0, 0), 3)) ** 2, (0, 0), 1)
-    around = cv2.GaussianBlur(energy, (0, 0), 7) + _LEAST_ERROR**2
-    return cv2.dilate(smoothstep(energy / around, *_LONE), _MARGIN, iterations=2)
+def _lone_spots(pixels: Array, size: tuple[int, ...]) -> Array:
+    """1 on and around them, over a `size` in millimetres. A line has no corner (Shi and Tomasi 1994)."""
+    green = cv2.resize(pixels[..., 1], (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
+    corners = cv2.resize(cv2.cornerMinEigenVal(cv2.log(np.maximum(green, TOE)), 5), size)
+    around = cv2.GaussianBlur(corners, (0, 0), _AROUND) + _SENSOR_NOISE**2
+    return cv2.dilate(smoothstep(corners / around, *_LONE), _MARGIN, iterations=2)
 
 
 def _sharpness(scene: Scene) -> Array:
