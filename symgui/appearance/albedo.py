@@ -17,7 +17,7 @@ from symgui.appearance.prior import prior_for
 from symgui.appearance.reading import read_view
 from symgui.appearance.view import View
 from symgui.arrays import Array, smoothstep
-from symgui.mesh.poisson import Guide, solve_poisson
+from symgui.mesh.poisson import solve_poisson
 from symgui.mesh.surface import SurfacePoints
 from symgui.model.morphable import REGIONS, MorphableModel
 from symgui.model.smoothing import blur, neighbours, vertex_areas
@@ -38,14 +38,15 @@ _NEGLIGIBLE = 0.03
 @dataclass(frozen=True, eq=False)
 class Albedo:
     smooth: Array
-    """(V, 3) the log albedo, less what the `grains` add."""
-    grains: list[tuple[Array, Array]]
-    """Each is a log picture, and (V, 3) each vertex's column and row in it, and its share."""
+    """(V, 3) the log albedo, less what the `pictures` add."""
+    pictures: Sequence[Array]
+    places: Array
+    """(n, V, 3) each vertex's column and row in each log picture, and the picture's share of its grain."""
 
     def at(self, points: SurfacePoints) -> Array:
         """(n, 3) sRGB, from 0 to about 1."""
         logs = points.of(self.smooth)
-        for picture, places in self.grains:
+        for picture, places in zip(self.pictures, self.places, strict=True):
             _add_grain(logs, points.corners, points.weights, places, picture)
         return np.maximum(cv2.exp(logs.reshape(1, -1)).reshape(-1, 3) - np.float32(TOE), 0)
 
@@ -59,36 +60,30 @@ def recover_albedo(model: MorphableModel, views: Sequence[View]) -> Array:
 def solve_albedo(model: MorphableModel, views: Sequence[View], density: float) -> Albedo:
     """With a grain of up to `density` pixels to the millimetre."""
     scenes = [Scene(model, view.parameters) for view in views]
-    readings = [read_view(scene, view, density) for scene, view in zip(scenes, views, strict=True)]
-    albedos, precisions, merits, marks = (
-        np.array([getattr(reading, name) for reading in readings])
-        for name in ("albedo", "precision", "merit", "marks")
-    )
+    pictures, *readings = zip(*map(read_view, scenes, views, [density] * len(views)), strict=True)
+    places, levels, albedos, precisions, grain_precisions, merits, marks = map(np.array, readings)
     shares, partner = _view_shares(model, merits), partners(model)
     paired = pair_weights(model, views[0].pairs) * (1 - (shares * marks).sum(axis=0))[partner] ** 2
     borrowed = borrowed_share(model, (shares * merits).sum(axis=0), paired)
-    own_side = (np.arange(model.vertex_count), 1 - borrowed, np.ones_like(paired))
-    other_side = (partner, borrowed * np.minimum(paired, 1), paired / (paired + _TONE_WEIGHT))
+
+    def both(own: Array, factor: Array | float = 1, mirrored: Array | float = 1) -> Array:
+        """From the views' values (n, V, ...) to those of their data terms and then their mirror terms."""
+        return np.vstack([own * factor, own[:, partner] * mirrored])
 
     prior, deviation = prior_for(scenes[0], albedos, precisions)
-    stiffness, patches = deviation**-2, vertex_areas(model) / _BROAD**2
-    guides, sources = [Guide(prior, stiffness, stiffness * patches)], []
-    for scene, reading, share in zip(scenes, readings, shares, strict=True):
-        tone = patches / (1 / reading.precision + _TONE_ERROR**2)
-        for side, on_detail, on_tone in (own_side, other_side):
-            on_slopes = on_detail * (share * reading.precision)[side]
-            guides.append(Guide(reading.albedo[side], on_slopes, on_tone * tone[side]))
-            sources.append((scene, reading, side, on_detail * (share * reading.grain_precision)[side]))
-    smooth = solve_poisson(neighbours(model), guides, prior)
-
-    total, grains = stiffness + sum(weight for *_, weight in sources), []
-    for scene, reading, side, weight in sources:
-        # Rounded towards all or nothing, since a faint copy of a sharp edge still shows.
-        part = smoothstep(weight / total, _NEGLIGIBLE, 1 - _NEGLIGIBLE)
-        smooth -= part[:, None] * reading.level[side]
-        places = np.column_stack([reading.picture.from_photo(scene.pixels[side]) - 0.5, part])
-        grains.append((reading.picture.pixels, places.astype(np.float32)))
-    return Albedo(smooth, grains)
+    stiffness, lent = deviation**-2, borrowed * np.minimum(paired, 1)
+    on_slopes, on_grain = (both(shares * each, 1 - borrowed, lent) for each in (precisions, grain_precisions))
+    on_tone = both(1 / (1 / precisions + _TONE_ERROR**2), mirrored=paired / (paired + _TONE_WEIGHT))
+    smooth = solve_poisson(
+        neighbours(model),
+        np.vstack([prior[None], both(albedos)]),
+        np.vstack([stiffness, on_slopes]),
+        np.vstack([stiffness, on_tone]) * vertex_areas(model) / _BROAD**2,
+    )
+    # Rounded towards all or nothing, since a faint copy of a sharp edge still shows.
+    parts = smoothstep(on_grain / (stiffness + on_grain.sum(axis=0)), _NEGLIGIBLE, 1 - _NEGLIGIBLE)
+    smooth -= np.einsum("nv,nvc->vc", parts, both(levels))
+    return Albedo(smooth, 2 * pictures, np.dstack([both(places), parts]).astype(np.float32))
 
 
 def _view_shares(model: MorphableModel, merits: Array) -> Array:

@@ -15,6 +15,7 @@ _SPARSE = 0.02
 _EVEN_WEIGHT = 1.6
 """The pair weight at which the other side counts half as much as a vertex's own."""
 _SHARPNESS, _DECIDED = 5, 1e3
+"""The power of the two sides' ratio that gives the odds of borrowing, and the odds once an eye is chosen."""
 
 
 def eyeballs(model: MorphableModel) -> tuple[Array, Array]:

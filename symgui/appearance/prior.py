@@ -37,7 +37,7 @@ def fitted_albedo(scene: Scene) -> Array:
 def spread(model: MorphableModel) -> Array:
     """(V,) the prior's deviation. It grows with the mean face's own contrast: at eyes, brows and lips."""
     shown = Scene(model, mean_parameters(model)).visible * vertex_areas(model)
-    contrast = unrolled(model).contrast(_log(model.albedo.mean) @ LUMINANCE, shown, 3) / 2
+    contrast = unrolled(model).contrast(_log(model.albedo.mean) @ LUMINANCE, shown, 3)
     return PLAIN_SPREAD + np.where(model.parts == Part.SKIN, contrast, contrast.max())
 
 

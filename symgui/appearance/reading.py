@@ -5,7 +5,8 @@ one, times the photo over the reconstruction, which also takes out the fitted hi
 standard deviation of log albedo.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -50,10 +51,10 @@ _SURE = (0.3, 0.8)
 """Values of the visibility map, over which a pixel goes from unread to fully believed."""
 
 
-@dataclass(frozen=True, eq=False)
-class Reading:
-    picture: Level
-    """The photo's `log_exposure`, as fine as the texture."""
+class Reading(NamedTuple):
+    picture: Array
+    places: Array
+    """The photo's `log_exposure`, as fine as the texture, and (V, 2) each vertex's column and row in it."""
     level: Array
     """(V, 3) the picture without its grain: the pores, hairs and edges that are finer than the mesh."""
     albedo: Array
@@ -79,7 +80,7 @@ def log_exposure(colours: Array, colour: ColourTransform) -> Array:
 def read_view(scene: Scene, view: View, density: float) -> Reading:
     """`density` is the most pixels to the millimetre that are wanted."""
     model, colour, scale = scene.model, scene.parameters.colour, scene.parameters.camera.scale
-    sharp = _patch(scene, view, density)
+    sharp, is_skin = _patch(scene, view, density), model.parts == Part.SKIN
     level, own, marks = _without_grain(scene, view, sharp)
     marks *= smoothstep(spread(model) / PLAIN_SPREAD, 3, 2)  # A nostril or a pupil is no mark.
 
@@ -88,29 +89,21 @@ def read_view(scene: Scene, view: View, density: float) -> Reading:
     shown = scene.visible * scene.facing * vertex_areas(model) * _readable(model)
     fitted, expected = fitted_albedo(scene), log_exposure(np.minimum(scene.colours, 1)[None], colour)[0]
     albedo = level - nearby.mean(expected - fitted, shown, _GRAIN)
-    shadow_edges = (
-        nearby.contrast((expected - fitted) @ LUMINANCE, shown, _SHADOW_MISS) / 2 * (model.parts == Part.SKIN)
-    )
+    shadows = nearby.contrast((expected - fitted) @ LUMINANCE, shown, _SHADOW_MISS) * is_skin
 
     residual, power = (albedo - fitted) @ LUMINANCE, colour.gamma / colour.albedo_gamma
     brightness, usual = nearby.mean(np.column_stack([expected @ LUMINANCE, residual]), shown, _AROUND).T
     noise = _SENSOR_NOISE * power / np.exp(brightness / power)
     # A misplaced edge gives heavy-tailed errors: near one, a residual that stands out probably is one.
     tail = 1 + (nearby.mean((residual - usual) ** 2, shown, _SHADOW_MISS) / spread(model) ** 2).clip(0, _TAIL)
-    variance = _LEAST_ERROR**2 + noise**2 + tail * (_placing_error(scene) ** 2 + shadow_edges**2)
+    variance = _LEAST_ERROR**2 + noise**2 + tail * (_placing_error(scene) ** 2 + shadows**2)
     # What is half seen counts as much as the prior.
     seen = own * smoothstep(blur(model, scene.visible, 1), 0.5, 1) * _readable(model) * _how_open(scene)
     variance += (spread(model) * (1 - seen) / (seen + 1e-4)) ** 2
-    smooth = _light_error(scene) ** 2
-    return Reading(
-        replace(sharp, pixels=log_exposure(sharp.pixels, colour)),
-        level,
-        albedo,
-        precision=1 / (variance + smooth),
-        grain_precision=1 / (variance + _IN_GRAIN * smooth),
-        merit=_sharpness(scene) / (variance + _IN_GRAIN * smooth + _GOOD_ENOUGH**2),
-        marks=marks,
-    )
+    coarse, fine = variance + np.outer((1, _IN_GRAIN), _light_error(scene) ** 2)
+    picture, places = log_exposure(sharp.pixels, colour), sharp.from_photo(scene.pixels) - 0.5
+    merit = _sharpness(scene) / (fine + _GOOD_ENOUGH**2)
+    return Reading(picture, places, level, albedo, 1 / coarse, 1 / fine, merit, marks)
 
 
 def _patch(scene: Scene, view: View, density: float) -> Level:
@@ -127,9 +120,8 @@ def _resized(level: Level, zoom: float) -> Level:
     extent = level.pixels.shape[1::-1] / level.zoom
     size = np.maximum(np.round(extent * zoom), 1).astype(int)
     smoothing = cv2.INTER_AREA if zoom < level.zoom[0] else cv2.INTER_CUBIC
-    return Level(
-        cv2.resize(level.pixels, size.tolist(), interpolation=smoothing), level.corner, size / extent
-    )
+    pixels = cv2.resize(level.pixels, size.tolist(), interpolation=smoothing)
+    return Level(pixels, level.corner, size / extent)
 
 
 def _without_grain(scene: Scene, view: View, sharp: Level) -> tuple[Array, Array, Array]:
@@ -149,7 +141,7 @@ def _without_grain(scene: Scene, view: View, sharp: Level) -> tuple[Array, Array
 
 def _lone_spots(pixels: Array, size: tuple[int, ...]) -> Array:
     """1 on and around them, over a `size` in millimetres. A line has no corner (Shi and Tomasi 1994)."""
-    green = cv2.resize(pixels[..., 1], (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
+    green = cv2.resize(pixels[..., 1], (2 * size[0], 2 * size[1]))
     corners = cv2.resize(cv2.cornerMinEigenVal(cv2.log(np.maximum(green, TOE)), 5), size)
     around = cv2.GaussianBlur(corners, (0, 0), _AROUND) + _SENSOR_NOISE**2
     return cv2.dilate(smoothstep(corners / around, *_LONE), _MARGIN, iterations=2)

@@ -46,6 +46,6 @@ class PictureBlur:
         return (sums[:, :-1] / (sums[:, -1:] + prior)).reshape(values.shape)
 
     def contrast(self, values: Array, weights: Array, sigma: float) -> Array:
-        """About the height of any step in `values` (V,) within `sigma`, and 0 on an even slope."""
+        """About half the height of any step in `values` (V,) within `sigma`, and 0 on an even slope."""
         detail = values - self.mean(values, weights, sigma)
-        return 4 * np.sqrt(self.mean(detail**2, weights, sigma))
+        return 2 * np.sqrt(self.mean(detail**2, weights, sigma))

@@ -45,8 +45,8 @@ def test_photos_of_another_tint_leave_no_seam(model, views):
 def test_each_feature_comes_from_one_view_even_of_two_that_are_as_good(model, views):
     camera = views[0].parameters.camera
     missed = replace(views[0].parameters, camera=replace(camera, position=camera.position + 2))
-    grains = solve_albedo(model, [views[0], views[0]._replace(parameters=missed)], 1).grains
-    shares = np.array([places[:, 2] for _, places in grains]).reshape(2, 2, -1).sum(axis=1)
+    albedo = solve_albedo(model, [views[0], views[0]._replace(parameters=missed)], 2)
+    shares = albedo.places[..., 2].reshape(2, 2, -1).sum(axis=0)
     for feature in (IBUG68[17:27] + IBUG68[36:48], IBUG68[48:60]):
         at = shares[:, model.anchor_points(feature).nearest_vertices()]
         assert at.sum() > 0.5 * len(feature)

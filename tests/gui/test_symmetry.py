@@ -1,13 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from symgui.fitting.recipes import RECIPES
 from symgui.gui.pairs.on_view import attach_to_photo
 from symgui.gui.panels.symmetry import pair_sets
 from symgui.gui.panels.symmetry.panel import SymmetryPanel
 from symgui.gui.panels.view3d import ViewerPanel
+from symgui.gui.present.chapters.symmetry import Skin
 from symgui.gui.widgets.photo_view import PhotoView
+from symgui.io.samples import sample_photos
 from symgui.model.pairs import default_pairs
 from symgui.project.pair_edits import cheeks, pair_differences
 from symgui.render.scene import Scene
@@ -140,3 +145,18 @@ def test_sets_are_saved_loaded_and_refused_for_another_mesh(
     session.actions.named("Load Pairs").trigger()
     assert "pairs.csv" in session.messages[0]
     assert session.pairs == cheeks(session.model)
+
+
+@pytest.mark.parametrize("recipe", ["default", "paper-no-symmetry"])
+def test_taking_the_pairs_away_changes_the_skin_on_show(session, panel, settle, recipe):
+    session.edit("Recipe", lambda document: replace(document, recipe=RECIPES[recipe]))
+    session.importer.open([next(each.path for each in sample_photos() if "side" in each.path.name)], True)
+    settle(session)
+    mirrored = Skin.of(session.model, session.face.result, session.display.texture)
+    session.actions.named("No Pairs").trigger()
+    session.fitting.update()
+    settle(session)
+    assert (
+        Skin.of(session.model, session.face.result, session.display.texture).asymmetry
+        > 2 * mirrored.asymmetry
+    )
