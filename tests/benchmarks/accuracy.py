@@ -122,24 +122,6 @@ def renders(options):
     print(f"light {light:.2f} (worst {worst_light:.1f})")
 
 
-def _asymmetries(recipe, path):
-    stages = symgui.fit_photo(path, recipe=recipe).result.stages
-    return stages[2].albedo_asymmetry, stages[4].albedo_asymmetry
-
-
-def symmetry(options):
-    side_lit = [path for path in list_photos(DATA / "scan") if "A+000" not in path.name]
-    table = Table(
-        "Recipe", "After stage 3", "After stage 5", title="Albedo asymmetry on the side-lit scan views"
-    )
-    for recipe in RECIPES:
-        table.add_row(
-            recipe,
-            *(f"{value:.2%}" for value in np.mean(each(partial(_asymmetries, recipe), side_lit), axis=0)),
-        )
-    print(table)
-
-
 def _wild_faces(path, side=200):
     photo, rows = symgui.read_photo(path), []
     for found in symgui.detect_faces(photo):
@@ -245,7 +227,7 @@ def control(options):
 
 
 def main():
-    sets = {work.__name__: work for work in (london, fairness, renders, symmetry, wild, ablation, control)}
+    sets = {work.__name__: work for work in (london, fairness, renders, wild, ablation, control)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", choices=sets)
     parser.add_argument("--sheet", type=Path, default=cache_folder() / "contact-sheet.png")
