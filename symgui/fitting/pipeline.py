@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 
 from symgui.arrays import Array
@@ -67,6 +68,7 @@ def fit_views(
     block to pause the fit. Once `should_stop` returns True, the state reached is returned. Raises
     `ViewError` for unusable anchors.
     """
+    check_known(term for stage in requests[0].inputs.recipe.stages for term in stage.active_weights)
     with one_core(), np.errstate(all="ignore"):
         return _Run(requests, on_progress, should_stop or (lambda: False)).finish()
 
@@ -74,7 +76,11 @@ def fit_views(
 def stage_problem(
     requests: Sequence[FitRequest], parameters: Sequence[Parameters], stage: Stage, region: int | None = None
 ) -> Problem:
-    """What `stage` minimises for these views, bound at their `parameters`."""
+    """What `stage` minimises for these views, bound at their `parameters`.
+
+    A term that is not loaded is left out, so that a stored fit can be examined without its owner's code.
+    """
+    stage = msgspec.structs.replace(stage, off=(*stage.off, *(stage.weights.keys() - TERMS.keys())))
     views = _views(requests, 0)
     for view, at in zip(views, parameters, strict=True):
         view.move_to(at)
@@ -220,7 +226,6 @@ class _Run:
 
 
 def _views(requests: Sequence[FitRequest], kept_stages: int) -> list[_View]:
-    check_known(term for stage in requests[0].inputs.recipe.stages for term in stage.active_weights)
     locks = (lock for each in requests for lock in each.inputs.locked.items())
     of_person = {lock: value for lock, value in locks if BLOCKS[lock[0]].of_person}
     views: list[_View] = []

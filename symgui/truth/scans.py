@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from symgui.analysis.shape_score import SCORED_ANCHORS, Scan
+from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.io.models.mesh_file import read_mesh
+from symgui.io.models.obj import Mesh
 from symgui.io.models.raw import BadModel, RawModel
 from symgui.io.stamp import file_state
 from symgui.io.text_file import error_context
@@ -33,14 +35,22 @@ def read_scan(path: str | Path) -> Scan:
 @one_core()
 def _placed(path: Path, _state: object) -> Scan:
     mesh, template = read_mesh(path), import_template()
-    shape = Pca(mesh.vertices, np.zeros((len(mesh.vertices), 3, 0), np.float32))
+    is_ours = np.array_equal(mesh.triangles, template.triangles)
+    vertices, triangles = (mesh.vertices, mesh.triangles) if is_ours else _welded(mesh)
+    shape = Pca(vertices, np.zeros((len(vertices), 3, 0), np.float32))
     with error_context(path):
         try:
-            raw, onto_template = place(RawModel("", "", shape, mesh.triangles), template)
+            raw, onto_template = place(RawModel("", "", shape, triangles), template)
         except BadModel as error:
             raise BadModel("does not look like a face from any side") from error
     vertices, sites = raw.shape.mean, template.anchor_points(SCORED_ANCHORS)
-    if not np.array_equal(mesh.triangles, template.triangles):
+    if not is_ours:
         laid = TriangleMesh(onto_template.apply(vertices), raw.triangles)
         sites = register(template, laid, None, {}).on_target(sites)
     return Scan(vertices, raw.triangles, sites.of(vertices))
+
+
+def _welded(mesh: Mesh) -> tuple[Array, Array]:
+    """Scanners split vertices at seams, or give each triangle its own. Those joins would pass for edges."""
+    vertices, merged = np.unique(mesh.vertices, axis=0, return_inverse=True)
+    return vertices, merged.reshape(-1).astype(np.int32)[mesh.triangles]

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import symgui
@@ -37,6 +38,17 @@ def test_a_stage_that_a_wrong_jacobian_stops_says_so(face, tmp_path):
     symgui.load_terms(write_level_term(tmp_path, -1.0))
     stop = face.resume("All", levelled(), last_stage="All").result.stages[-1].stop
     assert stop.startswith("accepted no step") and "Jacobian" in stop
+
+
+def test_a_fit_is_examined_and_reported_without_its_term(face, tmp_path):
+    symgui.load_terms(write_level_term(tmp_path))
+    stored = face.resume("All", levelled())
+    del TERMS["level"]
+    assert stored.assessment.l1 < face.assessment.l1
+    assert np.isfinite(stored.covariance("All").of("light_direction")).all()
+    assert "level 10000" in stored.export(tmp_path / "report.html", "report")[0].read_text(encoding="utf-8")
+    with pytest.raises(InputError, match="'level' is unknown"):
+        stored.resume("All")
 
 
 def test_workers_run_the_code_that_was_loaded_and_a_stored_fit_runs_none(tmp_path):

@@ -46,7 +46,8 @@ def test_each_error_is_zero_at_the_truth_and_right_off_it(model, tmp_path):
 
 def test_a_real_scan_scores_alike_in_any_frame_and_without_its_landmarks(model, data, tmp_path):
     marked = shape_score.read_scan(data / "scan")
-    found = read_scan(saved_askew(tmp_path / "head.obj", marked.vertices, marked.triangles))
+    loose = marked.vertices[marked.triangles].reshape(-1, 3)  # As from an STL file.
+    found = read_scan(saved_askew(tmp_path / "head.ply", loose, np.arange(len(loose)).reshape(-1, 3)))
     errors = [scan_error(scan, model, model.shape.mean) for scan in (marked, found)]
     assert errors[1] == pytest.approx(errors[0], rel=0.08)
 

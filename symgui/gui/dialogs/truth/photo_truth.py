@@ -62,7 +62,7 @@ class PhotoTruthDialog(QDialog):
         self._lay_out()
 
     def _lay_out(self) -> None:
-        form, anchors = QFormLayout(self), self._session.face.anchors
+        form, anchors = QFormLayout(self), self._session.document.photos[self._photo].faces[0].anchors
         form.addRow(plain_label("Fits are scored against what you give here, and never read it."))
         form.addRow("&Person", self.person)
         for angles in (self.light, self.pose):
