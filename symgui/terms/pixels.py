@@ -14,17 +14,18 @@ from symgui.render.scene import Scene
 from symgui.terms.losses import cauchy_factors, cauchy_weights
 from symgui.terms.observations import Observations
 from symgui.terms.projection import as_rows, by_rotation, to_mesh_frame
-from symgui.terms.samples import hair_risk, sample_frames, sample_values, sample_vertices
+from symgui.terms.samples import sample_frames, sample_values, sample_vertices
 from symgui.terms.shadows import BoundShadows
 from symgui.terms.space import ALBEDO, GEOMETRY, ParameterLayout
 from symgui.terms.term import Residuals, Term
+from symgui.visibility.map import VisibilityMap
 
 _POSE = ("rotation", "position", "scale", "nearness")
 _GRAZING = (0.15, 0.4)
 """Between these cosines of the viewing angle a sample fades in: further round it may show the background."""
 _COVERED = 0.1
 _WHITE, _BLACK = 0.97, 0.012
-_OUTLIER, _OUTLIER_NEAR_HAIR = 3.0, 1.0
+_OUTLIER = 3.0
 """Times the median error."""
 _LEAST_ERROR = 0.007
 _NOISE_PER_ERROR = 0.6
@@ -69,12 +70,13 @@ class PixelTerm(Term):
         # A small face is blurred, which the model is not.
         self._usual_noise /= min(1.0, observed.scale) ** 0.5
         self._noise: float | None = None
+        self._visibility: VisibilityMap | None = None
 
     def bind(self, scene: Scene) -> bool:
         chosen, observed = self._vertices, self.observed
         facing = scene.facing[chosen]
-        visible = observed.visible(scene.pixels[chosen])
-        self._rows = np.flatnonzero(scene.sees(chosen) & (facing > _GRAZING[0]) & (visible > _COVERED))
+        uncovered = observed.visible(scene.pixels[chosen]) > _COVERED
+        self._rows = np.flatnonzero(scene.sees(chosen) & (facing > _GRAZING[0]) & uncovered)
         self.vertices: Array = chosen[self._rows]
         self._views = picked(scene.views, self.vertices)
         self._shadows = BoundShadows(scene, self.vertices, self.space.frees("light_direction"))
@@ -86,20 +88,20 @@ class PixelTerm(Term):
         self._too_bright, self._too_dark = white & observed.clipping, black & observed.clipping
 
         errors = forward.errors * self._counted(forward.errors)
+        points = scene.pixels[self.vertices]
+        self._visibility = self._visibility or observed.visibility.given_errors(points, errors)
+        visible = self._visibility.at(points)
         squares, typical = dot(errors, errors), 0.0
         self._loss_scales = np.full(len(squares), np.inf, np.float32)
         if self.robust and not self.clipped.all():
             typical = float(np.median(squares[~self.clipped])) ** 0.5 + _LEAST_ERROR
-            risk = hair_risk(scene.model, self.space.region)[self._rows]
-            self._loss_scales = (typical * (_OUTLIER + (_OUTLIER_NEAR_HAIR - _OUTLIER) * risk)) ** 2
-        self.weights: Array = (
-            cauchy_weights(np.sqrt(squares / self._loss_scales), 1) ** 2 * visible[self._rows]
-        )
+            self._loss_scales[:] = (typical * _OUTLIER) ** 2
+        self.weights: Array = cauchy_weights(np.sqrt(squares / self._loss_scales), 1) ** 2 * visible
 
         # A photo that the model explains badly must not outweigh the priors. This is judged once a stage:
         # were it renewed at each rebind, the cost could never be seen to fall.
         self._noise = self._noise or max(self._usual_noise, _NOISE_PER_ERROR * typical)
-        fade = np.interp(facing[self._rows], _GRAZING, (0, 1)) * visible[self._rows]
+        fade = np.interp(facing[self._rows], _GRAZING, (0, 1)) * visible
         scales = np.sqrt(fade / (3 * len(sample_vertices(scene.model, None)))) / self._noise
         # Hues count in a grey photo too, or a tint would pass every sample off as an outlier for free.
         self._axes = np.asfortranarray(_COLOUR_AXES[self._rows // 2 % 2] * scales[:, None, None], np.float32)

@@ -56,13 +56,3 @@ def sample_frames(model: MorphableModel, region: int | None) -> sparse.csr_array
         [sample_values(model, region), *(rows[chosen] for rows in model_tangents(model))], "csr"
     )
     return stacked[np.arange(3 * len(chosen)).reshape(3, -1).T.ravel()]
-
-
-@once_per_model
-def hair_risk(model: MorphableModel, region: int | None) -> Array:
-    """For each sample, from 0 on the features to 1 on the forehead and at the sides, where hair hangs."""
-    brow, eye = model.anchor_points(("left_brow_3", "left_eye_outer")).of(model.shape.mean)
-    middle = model.anchor_points(("nose_tip",)).of(model.shape.mean)[0]
-    x, y, _ = model.shape.mean[sample_vertices(model, region)].T
-    beyond = np.maximum(y - brow[1], np.abs(x - middle[0]) - (eye[0] - middle[0]) - 5)
-    return np.interp(beyond, (2, 14), (0, 1)).astype(np.float32)

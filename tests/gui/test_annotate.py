@@ -280,6 +280,27 @@ def test_the_brush_excludes_a_region_and_brightness_changes_only_the_view(user):
     assert (user.session.photo.pixels == pixels).all()
 
 
+def test_the_include_brush_paints_over_the_exclude_brush_and_shows_what_is_left_out(user):
+    user.open(sample_portrait())
+    wall = QPoint(
+        *user.view.projection.to_widget(2 * user.at(IBUG68[0]) - user.at("right_eye_outer"))
+        .astype(int)
+        .tolist()
+    )
+    plain = user.view.grab().toImage().pixelColor(wall)
+    user.key(Key.Key_B)
+    user.qtbot.waitUntil(lambda: user.annotation.visibility() is not None)
+    tinted = user.view.grab().toImage().pixelColor(wall)
+    assert tinted.blue() - tinted.red() > plain.blue() - plain.red() + 50
+    stroke = user.at("right_brow_1"), user.at("left_brow_1")
+    user.drag(*stroke)
+    user.key(Key.Key_B, Held.ShiftModifier)
+    user.drag(*stroke)
+    inputs = user.session.fitting.request().inputs
+    assert inputs.included
+    assert not inputs.excluded
+
+
 def test_a_row_of_the_list_can_be_dragged_beside_the_fit(user):
     user.open(sample_portrait())
     user.session.view.workspace = "Fit"

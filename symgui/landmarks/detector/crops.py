@@ -7,6 +7,8 @@ import numpy as np
 
 from symgui.arrays import Array
 
+_CORNERS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
+
 
 @dataclass(frozen=True, eq=False)
 class RotatedBox:
@@ -42,11 +44,17 @@ class Cropper:
         self.size = np.array([pixels.shape[1], pixels.shape[0]])
 
     def cut(self, window: RotatedBox, size: int) -> Array:
-        """(size, size, 3) float32 from 0 to 1, made fit for the networks."""
+        """(size, size, 3) float32 from 0 to 1, made fit for the detector's networks."""
+        crop = _brighten(self.plain(window, size))
+        corners = window.to_photo(_CORNERS)
+        return crop if np.all((corners >= 0) & (corners <= self.size)) else self._fade_outside(crop, window)
+
+    def plain(self, window: RotatedBox, size: int) -> Array:
+        """(size, size, 3) float32 from 0 to 1. Past the photo, its edge is continued."""
         level = int(np.clip(np.log2(window.side / size) + 0.3, 0, np.log2(self.size.min())))
         pixels = self._halved(level)
         # OpenCV's warp takes no source wider than 32,767 pixels, so it gets only the part that it needs.
-        corners = window.to_photo(np.array([[0, 0], [0, 1], [1, 0], [1, 1]])) / 2**level
+        corners = window.to_photo(_CORNERS) / 2**level
         last = np.array(pixels.shape[1::-1]) - 1
         low = np.clip(corners.min(axis=0) - 2, 0, last).astype(int)
         high = np.clip(corners.max(axis=0) + 2, 0, last).astype(int) + 1
@@ -59,8 +67,7 @@ class Cropper:
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
-        crop = _brighten(crop.astype(np.float32) / 255)
-        return crop if np.all((corners >= 0) & (corners <= last + 1)) else self._fade_outside(crop, window)
+        return crop.astype(np.float32) / 255
 
     def _fade_outside(self, crop: Array, window: RotatedBox) -> Array:
         """Blur and fade what lies past the photo. Streaks hide a face, and an edge passes for its jaw."""

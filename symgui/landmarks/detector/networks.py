@@ -1,39 +1,14 @@
 """The four networks. Each takes a square RGB crop from 0 to 1, and answers in fractions of its side."""
 
-import threading
-from functools import cache
-
-import cv2
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.errors import InputError
-from symgui.resources import resource_path
+from symgui.runtime.networks import run_network
 
 FINDER_SIZE = 128
 MESH_SIZE = 192
 EYE_SIZE = 64
 PROFILE_SIZE = 96
-
-_turn = threading.Lock()
-"""A network keeps its input and outputs inside itself, so only one thread may use it at a time."""
-
-
-@cache
-def _network(name: str) -> cv2.dnn.Net:
-    path = resource_path(name)
-    if not path.is_file():
-        raise InputError(f"{path}: the detector's network is missing; install symgui again")
-    # OpenCV cannot open every path on Windows, so it is handed the bytes.
-    read = cv2.dnn.readNetFromONNX if path.suffix == ".onnx" else cv2.dnn.readNetFromTFLite
-    return read(np.fromfile(path, np.uint8))
-
-
-def _run(name: str, crop: Array, outputs: tuple[str, ...]) -> list[Array]:
-    with _turn:
-        network = _network(name)
-        network.setInput(np.ascontiguousarray(crop.transpose(2, 0, 1)[None], dtype=np.float32))
-        return [np.array(values, dtype=float) for values in network.forward(outputs)]
 
 
 def _cell_centres(cells: int, repeats: int) -> Array:
@@ -46,24 +21,28 @@ _FINDER_CELLS = np.vstack([_cell_centres(16, 2), _cell_centres(8, 6)])
 
 def find_boxes(crop: Array) -> tuple[Array, Array, Array, Array]:
     """896 boxes: each one's logit, centre (2,), side, and keypoints (4, 2): eyes, nose and mouth."""
-    guesses, logits = _run("fetched/face_detection.tflite", crop * 2 - 1, ("regressors", "classificators"))
+    guesses, logits = run_network(
+        "fetched/face_detection.tflite", crop * 2 - 1, ("regressors", "classificators")
+    )
     guesses = guesses.reshape(-1, 8, 2) / FINDER_SIZE
     return logits.ravel(), _FINDER_CELLS + guesses[:, 0], guesses[:, 1, 0], guesses[:, 2:6]
 
 
 def find_mesh(crop: Array) -> tuple[Array, float]:
     """(468, 3) points, z away from the camera, and the logit that the crop holds an upright face."""
-    points, logit = _run("fetched/face_landmark.tflite", crop, ("conv2d_21", "conv2d_31"))
+    points, logit = run_network("fetched/face_landmark.tflite", crop, ("conv2d_21", "conv2d_31"))
     return points.reshape(-1, 3) / MESH_SIZE, logit.item()
 
 
 def find_eye(crop: Array) -> Array:
     """(21, 2) for a right eye: lower lid and corners (9), upper lid (7), pupil, and the iris's rim (4)."""
-    lids, iris = _run("fetched/iris_landmark.tflite", crop, ("output_eyes_contours_and_brows", "output_iris"))
+    lids, iris = run_network(
+        "fetched/iris_landmark.tflite", crop, ("output_eyes_contours_and_brows", "output_iris")
+    )
     return np.vstack([lids.reshape(-1, 3)[:16, :2], iris.reshape(-1, 3)[:, :2]]) / EYE_SIZE
 
 
 def find_profile(crop: Array) -> tuple[Array, Array, Array]:
     """Our own network's points (n, 2), logits (n,) and summary (5,). `training.profiles` describes them."""
-    points, hidden, summary = _run("profile.onnx", crop, ("points", "hidden", "summary"))
+    points, hidden, summary = run_network("profile.onnx", crop, ("points", "hidden", "summary"))
     return points.reshape(-1, 2), hidden.ravel(), summary.ravel() - (0, 0, 0, 0, 4)

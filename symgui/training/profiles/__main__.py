@@ -21,6 +21,7 @@ from symgui.landmarks.detector.networks import PROFILE_SIZE
 from symgui.landmarks.schemes import ALL_NAMES, IBUG68, OFF_SURFACE, OUTLINE
 from symgui.model_store.library import load_model
 from symgui.render.parameters import Parameters
+from symgui.training.layers import optimiser_for
 from symgui.training.profiles.augment import Batch, augment
 from symgui.training.profiles.network import ProfileNetwork
 from symgui.training.profiles.samples import Sample, Source, backdrop, read_cut_out
@@ -32,8 +33,6 @@ _TURNS, _TURNS_IF_TURNED, _BACKDROPS = 5, 16, 2
 _MIXTURE = (0.25, 0.15, 0.6)
 """How much of a batch is real and turned, real and not, and rendered."""
 _BATCH, _RATE = 36, 2e-3
-_WARM_UP, _DECAY = 100, 0.7
-"""The steps over which the rate rises, and the last fraction of all steps over which it falls."""
 
 
 @cache
@@ -100,10 +99,7 @@ def train(made: list[tuple[list[Sample], list[Array]]], checkpoint: Path, out: P
     network = ProfileNetwork().to(memory_format=torch.channels_last)
     if checkpoint.exists():
         network.load_state_dict(torch.load(checkpoint))
-    optimiser = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / _WARM_UP, 1, (1 - step / steps) / _DECAY)
-    )
+    optimiser, schedule = optimiser_for(network, _RATE, steps)
     for step in range(steps):
         chosen, behind = torch.multinomial(odds, _BATCH, True), torch.randint(len(backdrops), (_BATCH,))
         batch = augment(pixels[chosen], points[chosen], hidden[chosen], angles[chosen], backdrops[behind])

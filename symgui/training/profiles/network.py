@@ -6,24 +6,10 @@ from torch.nn import functional
 
 from symgui.landmarks.detector.networks import PROFILE_SIZE
 from symgui.landmarks.schemes import ALL_NAMES
+from symgui.training.layers import Residual, layer
 
 _COUNT = len(ALL_NAMES)
 _CELLS = PROFILE_SIZE // 8
-
-
-def _layer(before: int, after: int, size: int = 3, stride: int = 1) -> nn.Sequential:
-    return nn.Sequential(
-        nn.Conv2d(before, after, size, stride, size // 2, bias=False), nn.BatchNorm2d(after), nn.ReLU()
-    )
-
-
-class _Residual(nn.Module):
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.branch = nn.Sequential(_layer(width, width), _layer(width, width)[:2])
-
-    def forward(self, values: Tensor) -> Tensor:
-        return functional.relu(values + self.branch(values))
 
 
 class ProfileNetwork(nn.Module):
@@ -35,15 +21,15 @@ class ProfileNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        stem = _layer(3, 16, stride=2), _layer(16, 32, stride=2), _layer(32, 32)
-        self.fine = nn.Sequential(*stem, _layer(32, 48, stride=2), _Residual(48))
-        self.middle = nn.Sequential(_layer(48, 80, stride=2), _Residual(80), _Residual(80))
-        self.coarse = nn.Sequential(_layer(80, 112, stride=2), _Residual(112))
+        stem = layer(3, 16, stride=2), layer(16, 32, stride=2), layer(32, 32)
+        self.fine = nn.Sequential(*stem, layer(32, 48, stride=2), Residual(48))
+        self.middle = nn.Sequential(layer(48, 80, stride=2), Residual(80), Residual(80))
+        self.coarse = nn.Sequential(layer(80, 112, stride=2), Residual(112))
         self.whole = nn.Sequential(
-            _layer(112, 32, 1), nn.Flatten(), nn.Linear(32 * (_CELLS // 4) ** 2, 128), nn.ReLU()
+            layer(112, 32, 1), nn.Flatten(), nn.Linear(32 * (_CELLS // 4) ** 2, 128), nn.ReLU()
         )
-        self.from_coarse, self.from_middle = _layer(112, 80, 1), _layer(80, 48)
-        self.heatmaps = nn.Sequential(_layer(48, 64), nn.Conv2d(64, _COUNT, 1))
+        self.from_coarse, self.from_middle = layer(112, 80, 1), layer(80, 48)
+        self.heatmaps = nn.Sequential(layer(48, 64), nn.Conv2d(64, _COUNT, 1))
         self.hidden, self.summary = nn.Linear(128, _COUNT), nn.Linear(128, 5)
         # The grid reaches past the crop, as the crown and the neck do.
         steps = torch.linspace(0, 1, _CELLS)

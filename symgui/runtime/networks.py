@@ -1,0 +1,32 @@
+"""Runs the shipped neural networks, through OpenCV."""
+
+import threading
+from functools import cache
+
+import cv2
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.errors import InputError
+from symgui.resources import resource_path
+
+_turn = threading.Lock()
+"""A network keeps its input and outputs inside itself, so only one thread may use it at a time."""
+
+
+@cache
+def _network(name: str) -> cv2.dnn.Net:
+    path = resource_path(name)
+    if not path.is_file():
+        raise InputError(f"{path}: this network is missing; install symgui again")
+    # OpenCV cannot open every path on Windows, so it is handed the bytes.
+    read = cv2.dnn.readNetFromONNX if path.suffix == ".onnx" else cv2.dnn.readNetFromTFLite
+    return read(np.fromfile(path, np.uint8))
+
+
+def run_network(name: str, crop: Array, outputs: tuple[str, ...]) -> list[Array]:
+    """`name` is a file among the resources, and `crop` is (height, width, 3)."""
+    with _turn:
+        network = _network(name)
+        network.setInput(np.ascontiguousarray(crop.transpose(2, 0, 1)[None], dtype=np.float32))
+        return [np.array(values, dtype=float) for values in network.forward(outputs)]

@@ -1,0 +1,1 @@
+"""Trains the network of `visibility.segmentation`. It needs the `train` extra."""
