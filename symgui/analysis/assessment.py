@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from symgui.analysis.doubts import doubt_fit
+from symgui.analysis.doubts.doubt import Doubt, Offer
+from symgui.analysis.doubts.judge import doubt_fit
+from symgui.analysis.doubts.patch import Patch
 from symgui.analysis.identity import identity_vector
 from symgui.analysis.metrics import Comparison, compare
 from symgui.annotation.landmark_fit import anchors_on_mesh
@@ -30,8 +32,18 @@ class Assessment(Comparison):
     """The vector of Eq. 18."""
     identity: Array
     """Our best identity vector."""
-    doubts: tuple[str, ...]
-    """Why the fit has probably failed; empty if it looks sound."""
+    reasons: tuple[Doubt, ...]
+    """Why the fit has probably failed, the likeliest first; empty if it looks sound."""
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        """`reasons` in words."""
+        return tuple(doubt.text for doubt in self.reasons)
+
+    @property
+    def offer(self) -> Offer | None:
+        """Where the detector sees the face, if the anchors are not on it."""
+        return next((doubt.offer for doubt in self.reasons if doubt.offer), None)
 
     def __repr__(self) -> str:
         return f"<Assessment: L1 {self.l1:.2f}, {len(self.doubts)} doubts>"
@@ -44,13 +56,15 @@ def assess(model: MorphableModel, photo: Photo, result: FitResult) -> Assessment
     visibility = fitted_visibility(scene, photo, result.inputs)
     comparison = compare(scene, photo.pixels, visibility)
     landmarks_3d = anchors_on_mesh(scene, IBUG68)
+    landmarks = parameters.camera.project(landmarks_3d)
+    patch = Patch(scene, photo.pixels, comparison.reconstruction, landmarks, visibility)
     return Assessment(
         **vars(comparison),
         visibility=visibility,
-        landmarks=parameters.camera.project(landmarks_3d),
+        landmarks=landmarks,
         landmarks_3d=landmarks_3d,
         albedo_asymmetry=albedo_asymmetry(model, scene.albedo),
         coefficients=parameters.identity.coefficients(),
         identity=identity_vector(model, photo, parameters, visibility),
-        doubts=tuple(doubt.text for doubt in doubt_fit(scene, result, comparison)),
+        reasons=tuple(doubt_fit(scene, photo, result, landmarks, patch)),
     )

@@ -30,6 +30,9 @@ class Covariance:
     """
     columns: Mapping[tuple[str, int], Array]
     """By block and view. A block of the person has the same columns in every view."""
+    misfits: Mapping[str, float]
+    """By term, its cost before any weight, as the mean of the views. For a data term that is the reduced
+    chi-squared."""
 
     def of(self, *blocks: str, view: int = 0) -> Array:
         """Of these blocks' free values in turn, marginalised over all other unknowns."""
@@ -53,9 +56,19 @@ def stage_covariance(
     with one_core(), np.errstate(all="ignore"):
         problem = stage_problem(requests, reached, results[0].recipe.stages[stage], region)
         hessian = np.zeros((len(problem.start),) * 2)
-        for group in problem.linearise(problem.start, whole=True).groups:
+        equations = problem.linearise(problem.start, whole=True)
+        for group in equations.groups:
             hessian[np.ix_(group.columns, group.columns)] += group.hessian
-        return Covariance(_inverse(hessian, problem.lower_bounds < problem.upper_bounds), problem.columns)
+        misfits = {
+            term: float(
+                np.mean(
+                    [equations.costs[term, at] / view.weights[term] for at, view in enumerate(problem.views)]
+                )
+            )
+            for term in problem.views[0].weights
+        }
+        matrix = _inverse(hessian, problem.lower_bounds < problem.upper_bounds)
+        return Covariance(matrix, problem.columns, misfits)
 
 
 def _inverse(hessian: Array, free: Array) -> Array:

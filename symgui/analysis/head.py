@@ -9,7 +9,9 @@ import numpy as np
 
 from symgui.analysis.assessment import Assessment, assess
 from symgui.analysis.coverage import missing_angle
+from symgui.analysis.doubts.doubt import Doubt
 from symgui.analysis.same_person import residual_correlations, same_person
+from symgui.analysis.uncertainty import Posterior, Uncertainty
 from symgui.appearance.albedo import recover_albedo
 from symgui.appearance.texture import recover_texture
 from symgui.appearance.view import View
@@ -75,7 +77,17 @@ class Head:
         own = self._assessments[result]
         if alone or not self.strangers.any():
             return own
-        return replace(own, doubts=(SOMEBODY_ELSE if self.strangers[view] else ANOTHER_IS, *own.doubts))
+        stranger = Doubt("somebody_else", SOMEBODY_ELSE if self.strangers[view] else ANOTHER_IS)
+        # A view whose anchors are off the face would pass for a stranger too.
+        return replace(own, reasons=(*own.reasons, stranger) if own.offer else (stranger, *own.reasons))
+
+    @cached_property
+    def posterior(self) -> Posterior:
+        return Posterior(self.model, [fit.photo for fit in self.fits], self.results)
+
+    def uncertainty(self, result: FitResult) -> Uncertainty:
+        """Of one of `results`, given all the views."""
+        return self.posterior.uncertainty(self.results.index(result))
 
     @cached_property
     def _correlations(self) -> Array:

@@ -31,8 +31,7 @@ class Comparison:
     visible_fraction: float
     """How much of the face region in the photo that is, from 0 to 1."""
     brightness: float
-    contrast: float
-    """The photo's mean and standard deviation over the face region, 0 to 255."""
+    """The photo's mean over the face region, 0 to 255."""
 
 
 def compare(scene: Scene, pixels: Array, visibility: VisibilityMap = EVERYTHING) -> Comparison:
@@ -41,7 +40,7 @@ def compare(scene: Scene, pixels: Array, visibility: VisibilityMap = EVERYTHING)
     window = bounding_window(scene, scene.model.face_mask)
     drawn, seen = reconstruction[window], pixels[window]
     if not drawn[..., 3].any():
-        return Comparison(reconstruction, 255.0, {}, 255.0, 0.0, 0.0, 0.0)
+        return Comparison(reconstruction, 255.0, {}, 255.0, 0.0, 0.0)
     face = cv2.extractChannel(drawn, 3)
     difference = cv2.absdiff(cv2.cvtColor(drawn, cv2.COLOR_RGBA2RGB), seen)
 
@@ -51,12 +50,12 @@ def compare(scene: Scene, pixels: Array, visibility: VisibilityMap = EVERYTHING)
     labels = _region_labels(scene, window)
     masks = {name: face & (labels == index) for index, name in enumerate(REGIONS)}
     region_l1 = {name: mean_over(mask) for name, mask in masks.items() if mask.any()}
-    brightness, contrast = (float(values.mean()) for values in cv2.meanStdDev(seen, mask=face))
+    brightness = sum(cv2.mean(seen, face)[:3]) / 3
     weights = visibility.over(window)
     fraction = cv2.mean(weights, face)[0]
     weighted = sum(cv2.mean(weights * channel, face)[0] for channel in cv2.split(difference)) / 3
     l1_visible = weighted / fraction if fraction else 255.0
-    return Comparison(reconstruction, mean_over(face), region_l1, l1_visible, fraction, brightness, contrast)
+    return Comparison(reconstruction, mean_over(face), region_l1, l1_visible, fraction, brightness)
 
 
 def _region_labels(scene: Scene, window: tuple[slice, slice]) -> Array:

@@ -48,6 +48,8 @@ class FitReport:
     seconds: float | None = None
     doubts: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    offered_face: int | None = None
+    """If the anchors are off the face: which of `detect_faces`, counted from 1, they were meant for."""
 
 
 def _fit_and_save(fitter: Fitter, place: PhotoFolder) -> FitReport:
@@ -58,8 +60,9 @@ def _fit_and_save(fitter: Fitter, place: PhotoFolder) -> FitReport:
 def _saved(face: FittedFace, place: PhotoFolder) -> FitReport:
     folder = place.write(fit_files(place.folder, face, face.model_reference), face.stamp)[0].parent
     assessment = face.assessment
+    offered = assessment.offer.number if assessment.offer and face.head.fits[0].frame is None else None
     return FitReport(
-        place.photo, folder, None, assessment.l1, face.result.seconds, assessment.doubts, face.notes
+        place.photo, folder, None, assessment.l1, face.result.seconds, assessment.doubts, face.notes, offered
     )
 
 

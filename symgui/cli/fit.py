@@ -18,6 +18,7 @@ from symgui.cli.options import (
     use_terms,
 )
 from symgui.cli.progress import print_notes, progress_bar, warn
+from symgui.io.shell import shell_line
 
 
 def fit(
@@ -74,5 +75,16 @@ def fit(
             else:
                 doubt = f". Doubtful: {report.doubts[0]}" if report.doubts else ""
                 print(f"{report.folder}: L1 {report.l1:.1f} in {report.seconds:.2f} s{doubt}")
+                for further in report.doubts[1:]:
+                    print(f"  {further}")
+                if report.offered_face:
+                    print(_how_to_detect(report.photo, report.folder, report.offered_face))
     if failed:
         raise typer.Exit(1)
+
+
+def _how_to_detect(photo: Path, folder: Path, face: int) -> str:
+    points = str(folder.with_name(f"{folder.name}-detected.csv"))
+    which = ["--face", str(face)] if face > 1 else []
+    command = shell_line(["symgui", "landmarks", "detect", str(photo), *which, "--out", points])
+    return f"  For the detector's points, run this, and give its file as --landmarks:\n    {command}"

@@ -39,6 +39,9 @@ def detect(
         ),
     ] = None,
     all_faces: Annotated[bool, typer.Option("--all-faces", help="Every face, not only the largest.")] = False,
+    face: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Only this face, in the order of --all-faces.")
+    ] = None,
     replace: ReplaceOption = False,
 ) -> None:
     """Write the 68 iBUG points of each photo's largest face."""
@@ -58,7 +61,7 @@ def detect(
         for done, photo in enumerate(found):
             bar("Photos", done / len(found))
             try:
-                sheets.append(_detected(photo, names, all_faces))
+                sheets.append(_detected(photo, names, all_faces, face))
             except InputError as error:
                 warn(error)
     if sheets:
@@ -101,14 +104,16 @@ def convert(
         raise typer.Exit(1)
 
 
-def _detected(path: Path, names: tuple[str, ...], all_faces: bool) -> "Sheet":
+def _detected(path: Path, names: tuple[str, ...], all_faces: bool, number: int | None) -> "Sheet":
     from symgui.io.landmarks.sheet import Sheet
     from symgui.io.photo.file import read_photo
     from symgui.landmarks.detector.faces import detect_faces, detect_largest_face
 
     photo = read_photo(path)
-    found = detect_faces(photo) if all_faces else filter(None, [detect_largest_face(photo)])
-    if not (faces := [face.anchors(names) for face in found]):
+    found = detect_faces(photo) if all_faces or number else [*filter(None, [detect_largest_face(photo)])]
+    if number and found and number > len(found):
+        raise InputError(f"{path}: has no face {number}; the last is {len(found)}")
+    if not (faces := [face.anchors(names) for face in (found[number - 1 : number] if number else found)]):
         raise InputError(f"{path}: no face was found")
     return Sheet(path, faces, photo.size)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from symgui.analysis.assessment import Assessment
 from symgui.analysis.head import FittedView, Head
+from symgui.analysis.uncertainty import Uncertainty
 from symgui.arrays import Array
 from symgui.fitting.result import FitResult
 from symgui.io.export.picture_file import png_bytes
@@ -69,6 +70,11 @@ class ExportedFace:
     def assessment(self) -> Assessment:
         """The reconstruction, its error, the landmarks, the identity vectors and any doubts."""
         return self.head.assessment(self.result)
+
+    @property
+    def uncertainty(self) -> Uncertainty:
+        """The radii within which the true light, pose and shape lie nine times in ten."""
+        return self.head.uncertainty(self.result)
 
     @property
     def texture(self) -> Array:

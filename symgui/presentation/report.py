@@ -78,6 +78,7 @@ def _figures(face: ExportedFace) -> Iterator[tuple[str, str]]:
     yield "The same on visible skin", visible
     yield "Head turn", "yaw {:z.1f}°, pitch {:z.1f}°, roll {:z.1f}°".format(*parameters.camera.angles)
     yield "Light", "azimuth {:z.0f}°, elevation {:z.0f}°".format(*parameters.light.angles)
+    yield "Uncertainty (90% radii)", str(face.uncertainty) or "not estimated"
     yield "Albedo asymmetry", f"{assessment.albedo_asymmetry:.3f} over {len(result.inputs.pairs)} pairs"
     yield "Photo", "{} x {} pixels, {} anchors".format(*face.photo.size, len(result.anchors))
     yield "Model", f"{result.model_name} ({result.model_digest[:12]})"

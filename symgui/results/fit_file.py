@@ -82,7 +82,12 @@ def fit_text(head: Head, result: FitResult, model_reference: str | None = None) 
         camera, found = of.parameters.camera, head.assessment(of)
         pose = dict(zip(BLOCKS["rotation"].labels, camera.angles.tolist(), strict=True))
         errors = {"l1": found.l1, "l1_visible": found.l1_visible, "visible_fraction": found.visible_fraction}
-        return errors | {"doubts": found.doubts, "pose": pose, "camera": camera.matrix.tolist()}
+        doubts = {"doubts": found.doubts, "doubt_causes": [doubt.cause for doubt in found.reasons]}
+        return (
+            errors
+            | doubts
+            | {"uncertainty": head.uncertainty(of), "pose": pose, "camera": camera.matrix.tolist()}
+        )
 
     entries = {
         "format": FORMAT,

@@ -18,6 +18,7 @@ from symgui.io.models.formats import read_raw
 from symgui.io.models.raw import RawModel
 from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.schemes import IBUG68
+from symgui.mesh.triangle_mesh import TriangleMesh
 from symgui.model.pca import Pca
 from symgui.model_import.complete import complete
 from symgui.model_store.library import import_template
@@ -27,7 +28,9 @@ from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
 from symgui.render.picture import render
 from symgui.training.head.quads import triangulate
+from symgui.training.head.scans import read_scans
 from symgui.training.london import TEST_PEOPLE
+from symgui.training.profiles.labels import DEVELOPMENT_PEOPLE
 from tests.benchmarks.accuracy import DATA, detected
 from tests.shape_score import read_scan
 
@@ -59,6 +62,16 @@ def surrey_head(seed):
     raw = read_raw(SURREY)
     vertices = raw.shape.sample(np.random.default_rng(seed).normal(size=raw.shape.count))
     return _photographed(*subdivide_loop(vertices, raw.triangles, 1), TEST_PEOPLE[seed], [seed])
+
+
+def ict_heads(count):
+    """For development only, since the built-in model has learnt from their statistics."""
+    raw, donors = read_scans(DATA / "models" / "ict-facekit.tar.xz"), sorted(DEVELOPMENT_PEOPLE)
+    pieces = TriangleMesh(raw.shape.mean, raw.triangles).pieces
+    kept, corners = np.unique(raw.triangles[pieces[raw.triangles[:, 0]] == pieces[0]], return_inverse=True)
+    for seed in range(count):
+        vertices = raw.shape.sample(np.random.default_rng(seed).normal(size=raw.shape.count))
+        yield _photographed(vertices[kept], corners.reshape(-1, 3), donors[seed], [seed])
 
 
 def _photographed(vertices, triangles, person, first_lights):

@@ -20,10 +20,10 @@ from symgui.fitting.recipe_edits import symmetry_pair, with_weight
 from symgui.fitting.recipes import RECIPES
 from symgui.gui.dialogs.evaluation.side_by_side import SideBySide
 from symgui.gui.panels.runs import command
-from symgui.gui.panels.runs.command import shell_line
 from symgui.gui.panels.runs.panel import RunsPanel
 from symgui.gui.panels.runs.sweep_dialog import SweepDialog
 from symgui.io.samples import sample_portrait
+from symgui.io.shell import shell_line
 from symgui.io.stamp import stamp_of
 from symgui.model.pairs import spread_pairs
 from tests.gui.panels import click, show, type_in

@@ -59,7 +59,7 @@ def test_a_newcomers_drop_is_fitted_and_presented_with_no_other_click(built, ses
     assert built.toolbar.hint.text().startswith("Stale from stage 1: the anchors")
     built.toolbar.buttons["Fit"].click()
     settle(session)
-    assert "probably failed" in built.toolbar.hint.text()
+    assert "Doubtful. One anchor" in built.toolbar.hint.text()
 
 
 @pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")

@@ -16,7 +16,7 @@ from symgui.gui.session.session import Session
 from symgui.gui.view3d.captions import paint_caption, paint_key
 from symgui.gui.view3d.head_view import HeadView
 from symgui.gui.view3d.layers import LAYERS, Layered
-from symgui.gui.view3d.light_arrow import paint_light_arrow, paint_true_light
+from symgui.gui.view3d.light_arrow import paint_light_arrow, paint_light_cone, paint_true_light
 from symgui.gui.widgets.controls import choice_box, in_a_column, in_a_row
 from symgui.gui.widgets.viewport import Projection
 from symgui.render.lighting import Light
@@ -54,7 +54,7 @@ class ViewerPanel(QWidget):
             lambda _: self._show(), icon="face-man-shimmer-outline", checked=True,
         )  # fmt: skip
         self.arrow = add(
-            "Light Arrow", "Show where the fitted light comes from",
+            "Light Arrow", "Show where the fitted light comes from, and its 90% cone",
             lambda _: self.view.update(), icon="white-balance-sunny", checked=True,
         )  # fmt: skip
         home = add(
@@ -67,7 +67,12 @@ class ViewerPanel(QWidget):
             self, in_a_row(self.layers, *buttons, margins=(4, 2), grow=self.layers), self.view, grow=self.view
         )
 
-        for signal in (session.display.changed, session.display.textured, session.model_changed):
+        for signal in (
+            session.display.changed,
+            session.display.textured,
+            session.display.estimated,
+            session.model_changed,
+        ):
             signal.connect(self._show)
         session.document_changed.connect(lambda _: self._show() if session.truth != self._truth else None)
         session.playback.drawing.append(lambda: self.view.drawing)
@@ -98,7 +103,8 @@ class ViewerPanel(QWidget):
         texture = display.texture if self.own_skin.isChecked() and display.is_final and lit else None
         layer, self._truth = self.layers.currentData(), session.truth
         scan = self._scan() if layer == "scan" else None
-        look = Layered(layer, texture, session.photo if self._fitted else None, scan)
+        known = display.shape_known if display.is_final else None
+        look = Layered(layer, texture, session.photo if self._fitted else None, scan, known)
         if scene := display.scene:
             self.view.show_scene(scene, look)
         else:
@@ -122,10 +128,18 @@ class ViewerPanel(QWidget):
             paint_caption(painter, "No scan: attach one in Photos > Truth")
         elif not self._fitted:
             paint_caption(painter, "Average face, not fitted yet")
+        elif look.layer == "known":
+            paint_caption(
+                painter,
+                "Shown when the fit has ended" if look.shape_known is None else "Purple is only the prior",
+            )
         elif look.texture is not None and look.layer in ("lit", "albedo"):
             count = len(head.fits) if (head := self._session.display.head) else 1
             paint_caption(painter, f"Skin from {count} photos" if count > 1 else "Skin from the photo")
         if self._fitted and self.arrow.isChecked() and not frame.shot.scene.parameters.light.is_untouched:
+            display = self._session.display
+            if display.is_final and display.uncertainty and display.uncertainty.light_degrees:
+                paint_light_cone(painter, frame, display.uncertainty.light_degrees)
             if self._truth.light:
                 paint_true_light(painter, frame, Light(np.array(self._truth.light)))
             paint_light_arrow(painter, frame)

@@ -22,6 +22,7 @@ from symgui.project.document import Face, FaceRef, Verdict
 if TYPE_CHECKING:
     from symgui.analysis.assessment import Assessment
     from symgui.analysis.head import Head
+    from symgui.analysis.uncertainty import Uncertainty
     from symgui.fitting.recipe import Recipe
     from symgui.fitting.result import FitResult, Progress
     from symgui.render.parameters import Parameters
@@ -38,6 +39,8 @@ class Display(QObject):
     """`assessment` has arrived, or has been withdrawn."""
     textured = Signal()
     """`texture` has arrived, or has been withdrawn."""
+    estimated = Signal()
+    """`uncertainty` and `shape_known` have arrived, or have been withdrawn."""
 
     jumped = Signal()
     """Something other than the playback has chosen what is shown."""
@@ -57,6 +60,9 @@ class Display(QObject):
         self.assessment: Assessment | None = None
         self.texture: Array | None = None
         """The photos' own albedo over the model's UVs, recovered from `head`."""
+        self.uncertainty: Uncertainty | None = None
+        self.shape_known: Array | None = None
+        """(V,) from 0 where the shape is only the prior's to 1."""
         self._live: list[Progress] | None = None
         self._preview: Parameters | None = None
         self._guest: FitResult | None = None
@@ -177,6 +183,7 @@ class Display(QObject):
         self.result, self.head = result, head
         self.assessment, self.texture, self._examined = None, None, False
         self._jobs.cancel("examine")
+        self._take_uncertainty(None, None)
         if is_same:
             self.assessed.emit()
             self.textured.emit()
@@ -206,7 +213,7 @@ class Display(QObject):
         return head if result in head.results else None
 
     def _examine(self) -> None:
-        """Work out `assessment`, `texture` and the other views' verdicts, once no fit needs the processor."""
+        """Work out all that describes `result`, and the other views' verdicts, once no fit is running."""
         result, head = self.result, self.head
         if not (result and head) or self._fitting.running or self._examined:
             return
@@ -216,6 +223,8 @@ class Display(QObject):
             job.send(partial(self._take_assessment, head.assessment(result)))
             job.check()
             job.send(partial(self._take_texture, head.texture))
+            job.check()
+            job.send(partial(self._take_uncertainty, head.uncertainty(result), head.posterior.shape_known))
             for ref, other in job.each(views.items()):
                 if other is not result and other in head.results:
                     job.send(partial(self._judge, ref, other, head.assessment(other)))
@@ -242,6 +251,11 @@ class Display(QObject):
         if self.result and self._selection.face_ref:
             self._judge(self._selection.face_ref, self.result, assessment)
         self.assessed.emit()
+
+    def _take_uncertainty(self, uncertainty: Uncertainty | None, shape_known: Array | None) -> None:
+        if (uncertainty or self.uncertainty) is not None:
+            self.uncertainty, self.shape_known = uncertainty, shape_known
+            self.estimated.emit()
 
     def _take_texture(self, texture: Array) -> None:
         if texture is not self.texture:

@@ -81,6 +81,8 @@ def _while_busy(session: Session) -> Step | None:
 def _for_annotator(session: Session) -> Step:
     if (mode := session.view.anchor_mode) in _WITH_A_TOOL:
         return Step(f"{_WITH_A_TOOL[mode]} Esc goes back to adjusting them.")
+    if doubted := _doubted(session):
+        return doubted
     if not session.face.checked:
         if session.view.group_on_show:
             return Step("There are several faces. Click one to enlarge it, or press Enter for the first.")
@@ -98,12 +100,23 @@ def _for_researcher(session: Session) -> Step:
         return Step(f"Stale from stage {stale.stage + 1}: {stale.reason}. Press Fit.", "warning")
     if fitting.next_stage < len(session.document.recipe.stages):
         return Step(f"The fit has not finished stage {fitting.next_stage + 1}. Press Fit to carry on.")
-    if face.verdict and face.verdict.doubts:
-        doubts = face.verdict.doubts
-        return Step(f"This fit has probably failed. {doubts[0]}", "warning", "\n".join(doubts))
-    error = f", L1 on skin {face.verdict.l1:.1f}" if face.verdict else ""
+    if face.verdict is None:
+        return Step("Checking the fit…")
+    if doubted := _doubted(session):
+        return doubted
+    error = f", L1 on skin {face.verdict.l1:.1f}"
     advice = "Scrub the timeline, change a weight, or go to Present."
     count = face.fit.result.view_count
     alone = " by itself" if session.people.members else ""
     how = f" {count} photos together" if count > 1 else alone
     return Step(f"Fitted{how} in {face.fit.result.seconds:.1f} s{error}. {advice}", "good")
+
+
+def _doubted(session: Session) -> Step | None:
+    verdict = session.face.verdict
+    if verdict is None or not verdict.doubts or session.fitting.stale:
+        return None
+    # Beside the offer's button there is room only for the first clause.
+    offered = (assessment := session.display.assessment) and assessment.offer
+    words = f"{verdict.doubts[0].partition(':')[0]}." if offered else verdict.doubts[0]
+    return Step(f"Doubtful. {words}", "warning", "\n".join(verdict.doubts))

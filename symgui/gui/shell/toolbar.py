@@ -9,6 +9,7 @@ from symgui.gui.actions import action_button
 from symgui.gui.panel_table import WORKSPACES
 from symgui.gui.session.session import Session
 from symgui.gui.shell.guidance import next_step
+from symgui.gui.shell.offer import DetectorsOffer
 from symgui.gui.widgets.controls import in_a_row, plain_label
 
 _ICONS = {"muted": "arrow-right-thin", "good": "check-circle-outline", "warning": "alert-outline"}
@@ -39,7 +40,11 @@ class Toolbar(QToolBar):
         self.hint.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         holder = QFrame()
         holder.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        holder.setLayout(in_a_row(self._for_experts, self._sign, self.hint, margins=(2, 0), grow=self.hint))
+        self._offer = DetectorsOffer(session)
+        self.offer = action_button(self._offer.action, with_text=True)
+        self.offer.setAutoRaise(False)
+        items = self._for_experts, self._sign, self.hint, self.offer
+        holder.setLayout(in_a_row(*items, margins=(2, 0), grow=self.hint))
         self.addWidget(holder)
         self.addWidget(self._make_switch())
 
@@ -68,6 +73,7 @@ class Toolbar(QToolBar):
 
     def _follow(self) -> None:
         step, presenting = next_step(self._session), self._session.view.workspace == "Present"
+        self.offer.setVisible(self._offer.action.isEnabled() and not presenting)
         if self._shown == (shown := (step, presenting, theme.is_dark())):
             return
         self._shown = shown

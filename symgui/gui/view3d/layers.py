@@ -21,6 +21,7 @@ _UNMEASURED = 0.42
 RESIDUAL_RANGE = 60
 _ASYMMETRY_RANGE = 30
 _SCAN_RANGE_MM = 3
+_KNOWN_RANGE = 0.8
 HEAT = cv2.applyColorMap(np.arange(256, dtype=np.uint8), cv2.COLORMAP_VIRIDIS).reshape(256, 3)[:, ::-1]
 """(256, 3) uint8, from no difference to the largest shown."""
 
@@ -33,6 +34,7 @@ class Layered:
     texture: Array | None = None
     photo: Photo | None = None
     scan: Scan | None = None
+    shape_known: Array | None = None
 
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
         return LAYERS[self.layer].surface(self, scene, seen)
@@ -89,6 +91,14 @@ def _asymmetry(look: Layered, scene: Scene, seen: Scene) -> Surface:
     return _heat(differences / _ASYMMETRY_RANGE, scene.model.face_mask, seen)
 
 
+def _known(look: Layered, scene: Scene, seen: Scene) -> Surface:
+    if look.shape_known is None:
+        return Surface(_UNMEASURED * clay(seen))
+    colours = HEAT[np.clip(look.shape_known / _KNOWN_RANGE * 255, 0, 255).astype(int)] / 255
+    # The whole head has a value, so without some shading it would have no form.
+    return Surface(colours * (0.6 + 0.4 * clay_light(seen)) + 0.12 * clay_light(seen))
+
+
 def _from_scan(look: Layered, scene: Scene, seen: Scene) -> Surface:
     distances = _distances(look.scan, scene) if look.scan else np.full(scene.model.vertex_count, np.nan)
     return _heat(np.nan_to_num(distances) / _SCAN_RANGE_MM, ~np.isnan(distances), seen)
@@ -140,6 +150,12 @@ LAYERS = {
         "How far the fitted albedo is from its mirror image",
         _asymmetry,
         _ASYMMETRY_RANGE,
+    ),
+    "known": Layer(
+        "Known shape",
+        "Where the photos fix the shape (yellow), and where it is only the model's prior (purple)",
+        _known,
+        f"{_KNOWN_RANGE:.0%} known",
     ),
     "scan": Layer(
         "Distance to the scan",

@@ -42,9 +42,9 @@ class ComparisonPanel(QWidget):
         attach_to_photo(session, self.views.photo)
         attach_to_comparison(session, self.views.photo)
         self.renders = RenderController(session, self)
-        self.figures, self.doubts = Remark("text"), Remark("warning")
+        self.figures, self.verdict = Remark("text"), Remark("text")
         self.figures.setAccessibleName("L1 error")
-        self.doubts.setAccessibleName("Doubts about the fit")
+        self.verdict.setAccessibleName("Doubts and uncertainty")
         self._lay_out()
 
         self.renders.drawn.connect(self._show_drawing)
@@ -55,6 +55,7 @@ class ComparisonPanel(QWidget):
         session.face_changed.connect(self._frame_new_face)
         session.display.changed.connect(self._order)
         session.display.assessed.connect(self._show_figures)
+        session.display.estimated.connect(self._show_figures)
         session.fitting.changed.connect(self._show_placeholders)
         session.view.changed.connect(self._view_changed)
 
@@ -119,12 +120,13 @@ class ComparisonPanel(QWidget):
         for mode_button in mode_buttons:
             mode_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         self.figures.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.doubts.setContentsMargins(8, 2, 8, 2)
+        self.verdict.setContentsMargins(8, 2, 8, 2)
+        self.verdict.setAlignment(Qt.AlignmentFlag.AlignCenter)
         # At the right end, the open menu leaves the face in sight.
         items = *mode_buttons, self.figures, action_button(frame), button
         bar = in_a_row(*items, spacing=1, margins=(4, 2), grow=self.figures)
         self.strip = ViewStrip(self._session)
-        in_a_column(self, self.strip, bar, self.views, self.doubts, grow=self.views)
+        in_a_column(self, self.strip, bar, self.views, self.verdict, grow=self.views)
 
     def _choose_mode(self, mode: str, _checked: bool) -> None:
         self.views.set_mode(mode)
@@ -213,11 +215,12 @@ class ComparisonPanel(QWidget):
             )
         else:
             self.figures.say("")
-        # The toolbar already speaks of the face's own result.
-        guest = display.result is not self._session.face.result
-        doubts = display.assessment.doubts if display.assessment and guest else ()
-        self.doubts.say(" ".join(doubts))
-        self.doubts.setVisible(bool(doubts))
+        # The radii do not hold for a doubtful fit.
+        if display.assessment and display.assessment.doubts:
+            self.verdict.say(" ".join(display.assessment.doubts), "warning")
+        else:
+            radii = str(display.uncertainty or "") if assessment else ""
+            self.verdict.say(radii and f"Right nine times in ten: {radii}", "text")
 
     def _paint_selected_anchors(self, painter: QPainter, projection: Projection) -> None:
         anchors = self._session.face.anchors

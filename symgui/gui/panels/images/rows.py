@@ -21,6 +21,7 @@ _LOOKS = {  # Each has a shape of its own, so that colour is not needed to tell 
     "proposed": ("circle-half-full", "accent"),
     "checked": ("check-circle", "good"),
     "fitted": ("cube-outline", "good"),
+    "unjudged": ("cube-outline", "muted"),
     "doubtful": ("alert-outline", "warning"),
     "failed": ("close-octagon", "error"),
 }
@@ -30,15 +31,18 @@ def describe(entry: Entry, similarity: float | None) -> tuple[str, str]:
     """A key of `_LOOKS`, and the status in words."""
     status = status_of(entry)
     verdicts = [face.verdict for face in entry.faces if face.verdict]
-    doubtful = status == "fitted" and any(verdict.doubts for verdict in verdicts)
+    doubtful = status != "failed" and any(verdict.doubts for verdict in verdicts)
     words: list[str] = ["photo changed" if any(face.outdated for face in entry.faces) else status]
     if similarity is not None:
         words = [f"similarity {similarity:.2f}"]
     elif status == "fitted":
         words += ["checked"] * is_checked(entry) + ["doubtful"] * doubtful
         words += [f"L1 {max(verdict.l1 for verdict in verdicts):.1f}"] if verdicts else []
+    elif doubtful:
+        words += ["doubtful"]
     words += [f"{len(entry.faces)} faces"] if entry.faces[1:] else []
-    return "doubtful" if doubtful else status, ", ".join(words)
+    unjudged = status == "fitted" and len(verdicts) < len(entry.faces)
+    return "doubtful" if doubtful else "unjudged" if unjudged else status, ", ".join(words)
 
 
 class QueueModel(QAbstractListModel):

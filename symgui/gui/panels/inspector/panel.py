@@ -6,7 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from symgui.analysis.doubts import Doubt, implausible_values
+from symgui.analysis.doubts.doubt import Doubt
+from symgui.analysis.doubts.values import implausible_values
 from symgui.fitting.inputs import Lock
 from symgui.gui import theme
 from symgui.gui.actions import action_button
@@ -73,7 +74,7 @@ class InspectorPanel(QWidget):
             self._draft, self._edited = None, set()
         if not self.isVisible():
             return
-        self._doubts = implausible_values(model, parameters) if model and parameters else []
+        self._doubts = implausible_values(parameters) if model and parameters else []
         if model and parameters:
             self.tree.show_values(model, parameters, locks, self._doubts, self._edited)
         self.tree.setVisible(parameters is not None)

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from symgui.analysis.doubts import Doubt
+from symgui.analysis.doubts.doubt import Doubt
 from symgui.fitting.inputs import Lock
 from symgui.gui import theme
 from symgui.gui.widgets.number_entry import parse_number

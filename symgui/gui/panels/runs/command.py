@@ -1,9 +1,6 @@
 """A shell command that runs a fit again, without the window."""
 
 import hashlib
-import os
-import re
-import shlex
 import shutil
 import sys
 from collections.abc import Sequence
@@ -16,6 +13,7 @@ from symgui.fitting.pipeline import fit_views
 from symgui.fitting.request import FitRequest
 from symgui.fitting.result import FitResult
 from symgui.io.atomic import write_atomically
+from symgui.io.shell import shell_line
 from symgui.io.stamp import stamp_of
 from symgui.results.fit_file import settings_text
 from symgui.terms.own_terms import files_of_terms
@@ -53,13 +51,6 @@ def _without_needless_restart(head: Head) -> Head:
     ):
         return head
     return Head(head.model, [fit._replace(result=replace(fit.result, restart=None)) for fit in head.fits])
-
-
-def shell_line(words: Sequence[str], windows: bool = os.name == "nt") -> str:
-    """For a POSIX shell, or on Windows for PowerShell: cmd has no quotes that switch off all expansion."""
-    if windows:
-        return "& " + " ".join("'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", word) + "'" for word in words)
-    return shlex.join(words)
 
 
 def _program() -> str:

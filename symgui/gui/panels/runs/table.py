@@ -152,5 +152,8 @@ class RunTable(QTreeWidget):
                     item.setText(1, f"{figures['l1']:.2f}")
                     item.setText(2, f"{figures['albedo_asymmetry']:.1%}")
                     item.setText(3, str(figures["views"]))
+                    if figures["doubtful"]:
+                        item.setIcon(1, theme.icon("alert-outline", "warning"))
+                        item.setToolTip(1, "This fit is doubtful. Click it to see why")
         known = filter(None, (self._figures.get(run.fit) for run in self.runs))
         self.setColumnHidden(3, all(figures["views"] == 1 for figures in known))
