@@ -47,8 +47,8 @@ _SLIT = (3.5, 5.0)
 """Millimetres between lids or lips, over which what lies behind them becomes readable."""
 _LONE = (3.5, 7.0)
 """A spot's strength over that of its surroundings. Stubble and freckles stay below the first."""
-_SURE = (0.3, 0.8)
-"""Values of the visibility map, over which a pixel goes from unread to fully believed."""
+_SURE, _FRINGE = (0.5, 0.95), 6.0
+"""The map's values over which a pixel comes to be believed; the error, in residuals, amid cover."""
 
 
 class Reading(NamedTuple):
@@ -92,12 +92,14 @@ def read_view(scene: Scene, view: View, density: float) -> Reading:
     shadows = nearby.contrast((expected - fitted) @ LUMINANCE, shown, _SHADOW_MISS) * is_skin
 
     residual, power = (albedo - fitted) @ LUMINANCE, colour.gamma / colour.albedo_gamma
-    brightness, usual = nearby.mean(np.column_stack([expected @ LUMINANCE, residual]), shown, _AROUND).T
+    around = np.column_stack([expected @ LUMINANCE, residual, 1 - own])
+    brightness, usual, cover = nearby.mean(around, shown, _AROUND).T
     noise = _SENSOR_NOISE * power / np.exp(brightness / power)
     # A misplaced edge gives heavy-tailed errors: near one, a residual that stands out probably is one.
     tail = 1 + (nearby.mean((residual - usual) ** 2, shown, _SHADOW_MISS) / spread(model) ** 2).clip(0, _TAIL)
     variance = _LEAST_ERROR**2 + noise**2 + tail * (_placing_error(scene) ** 2 + shadows**2)
-    # What is half seen counts as much as the prior.
+    # Cover has a ragged, shadowed rim, which would tint all that it hides. Half seen is as sure as the prior.
+    variance += (_FRINGE * cover * (PLAIN_SPREAD + np.abs(residual))) ** 2
     seen = own * smoothstep(blur(model, scene.visible, 1), 0.5, 1) * _readable(model) * _how_open(scene)
     variance += (spread(model) * (1 - seen) / (seen + 1e-4)) ** 2
     coarse, fine = variance + np.outer((1, _IN_GRAIN), _light_error(scene) ** 2)

@@ -206,6 +206,13 @@ def test_a_mask_that_the_map_knows_leaves_skin_of_the_persons_tone(model, front,
     assert np.percentile(np.abs(masked - Scene(model, front.truth).albedo)[bare_skin(model)], 95) < 0.06
 
 
+def test_the_shadow_of_cover_does_not_darken_what_it_hides(model, front):
+    hidden = nearest(model, "nose_bridge_1", (0, 40, 0))
+    shaded, _ = with_spot(model, front.photo, front.truth, hidden, 29, (90, 60, 50))
+    photo, disc = with_spot(model, shaded, front.truth, hidden, 22)
+    assert darkening(model, photo, front.truth, excluded=[disc])[hidden] > 0.9
+
+
 def test_fitted_highlights_stay_out_of_dark_skin(model, front):
     dark = replace(model, albedo=replace(model.albedo, mean=0.45 * model.albedo.mean))
     matt = front.truth.with_blocks({"albedo": np.zeros(model.albedo.count)})
