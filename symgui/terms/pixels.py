@@ -90,7 +90,7 @@ class PixelTerm(Term):
         errors = forward.errors * self._counted(forward.errors)
         points = scene.pixels[self.vertices]
         self._visibility = self._visibility or observed.visibility.given_errors(points, errors)
-        visible = self._visibility.at(points)
+        visible = self._visibility.clear(points)
         squares, typical = dot(errors, errors), 0.0
         self._loss_scales = np.full(len(squares), np.inf, np.float32)
         if self.robust and not self.clipped.all():

@@ -25,8 +25,8 @@ Disc = tuple[float, float, float]
 """x, y and radius in photo pixels."""
 
 _PER_MILLIMETRE = SIZE / SIDE
-_RESIDUAL_SIGMA, _REACH = 3.0, 6.0
-"""Millimetres: over which residuals are pooled, and within which a point lies beside the face."""
+_RESIDUAL_SIGMA, _REACH, _MARGIN = 3.0, 6.0, 4.5
+"""Millimetres: over which residuals are pooled; within which a point lies beside the face, or beside cover."""
 _LEAST_ERROR = 0.01
 _PERFECT_MATCH, _TAIL, _WORST_MATCH = 2.5, 3.5, -4.0
 """The log likelihood ratio of skin, whose errors follow Student's law, to cover of any colour."""
@@ -60,13 +60,19 @@ class VisibilityMap:
 
     @cached_property
     def _nearby(self) -> Array:
-        width = 2 * round(_REACH * _PER_MILLIMETRE) + 1
-        grown = cv2.dilate(self.values, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width)))
-        return grown * ~self._painted[0]
+        return cv2.dilate(self.values, _disc(_REACH)) * ~self._painted[0]
+
+    @cached_property
+    def _inner(self) -> Array:
+        return cv2.erode(self.values, _disc(_MARGIN))
 
     def at(self, points: Array) -> Array:
         """(n,) the map at photo points (n, 2). Past the box, its edge is continued."""
         return self._sample(self.values, points)
+
+    def clear(self, points: Array) -> Array:
+        """(n,) the least of the map around each point. To a moving sample, the edge of cover is a wall."""
+        return self._sample(self._inner, points)
 
     def beside(self, points: Array) -> Array:
         """(n,) bool: on the face or next to it, as its outline is, and not brushed out."""
@@ -111,6 +117,10 @@ class VisibilityMap:
         shown = scene.visible & inside & model.face_mask & (model.parts == Part.SKIN)
         x, y = points[shown].astype(int).T
         return self.given_errors(points[shown], scene.colours[shown].clip(0, 1) - photo.pixels[y, x] / 255)
+
+
+def _disc(millimetres: float) -> Array:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, 2 * (2 * round(millimetres * _PER_MILLIMETRE) + 1,))
 
 
 EVERYTHING = VisibilityMap(RotatedBox(np.zeros(2), 1.0), np.full((SIZE, SIZE), np.inf, np.float32))
