@@ -33,6 +33,11 @@ from symgui.runtime.progress import Report
 PathLike = str | Path
 
 
+def _given_start(result: FitResult, stage: int) -> Parameters | None:
+    """A start that was given for this stage holds when the stage is run again."""
+    return result.restart[1] if result.restart and result.restart[0] == stage else None
+
+
 def region_index(region: str) -> int:
     if region not in REGIONS:
         raise InputError(f"there is no region {region!r}; they are {', '.join(REGIONS)}")
@@ -95,12 +100,10 @@ class FittedFace(ExportedFace):
             request = settings.applied(
                 FitRequest(self.model, fit.photo, fit.result.inputs).with_inputs(recipe=recipe)
             )
-            begin = settings.start
-            if start and not begin:  # The other views keep their own pose and light, and take the person.
-                before = (
-                    fit.result.stages[index - 1].parameters if index else fit.result.history[0].parameters
-                )
-                begin = dataclasses.replace(before, identity=start.identity)
+            begin = settings.start or _given_start(fit.result, index)
+            if start:  # The other views keep their own pose and light, and take the person.
+                before = fit.result.stages[index - 1] if index else fit.result.history[0]
+                begin = dataclasses.replace(begin or before.parameters, identity=start.identity)
             requests.append(
                 dataclasses.replace(request, resume=Resume(fit.result, index, begin), restart=None)
             )

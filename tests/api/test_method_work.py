@@ -30,6 +30,7 @@ def test_all_that_steers_a_fit_is_saved_and_repeated(face, tmp_path):
     assert steered.result.history[0].parameters.identity.shape is face.parameters.identity.shape
     assert [*steered.parameters.light.angles, steered.parameters.identity.albedo[1]] == [20, 5, 2]
     assert steered.assessment.albedo_asymmetry == steered.result.stages[-1].albedo_asymmetry > 0
+    assert steered.resume(0, last_stage=2).parameters.to_plain() == steered.parameters.to_plain()
     steered.save(tmp_path)
     again = symgui.fit_photo(sample_portrait(), like=tmp_path / "fit.json")
     assert again.parameters.to_plain() == steered.parameters.to_plain()

@@ -14,6 +14,7 @@ from symgui.io.photo.file import read_photo
 from symgui.io.samples import SIDE_LIGHT, rendered_sample
 from symgui.model_store.store import SHADED
 from symgui.photo.photo import Photo
+from symgui.project.document import Face
 
 _RUNS = {
     "paper-no-symmetry": "Without Eq. 8, the albedo is free to take the shadow",
@@ -26,14 +27,13 @@ _LIGHT_STAGE = 2
 def show_figure(session: Session, window: QWidget, on_sample: bool) -> None:
     """The project is left as it is: its model, its recipe and its fits."""
     own = None if on_sample or not session.face.anchors else session.photo
-    anchors, face = session.face.anchors if own else None, session.face
-    truth = session.truth if own else Truth(light=SIDE_LIGHT)
-    fit = partial(fit_photo, exclude=face.excluded, include=face.included) if own else partial(fit_photo)
+    face, truth = (session.face, session.truth) if own else (Face(), Truth(light=SIDE_LIGHT))
+    fit = partial(fit_photo, exclude=face.excluded, include=face.included)
 
     def work(job: Job) -> tuple[Photo, list[Run]]:
         photo, runs = own or read_photo(rendered_sample("side-lit")), []
         for recipe in job.each(_RUNS):
-            fitted = fit(photo, anchors, recipe, SHADED, should_stop=job.should_stop)
+            fitted = fit(photo, face.anchors or None, recipe, SHADED, should_stop=job.should_stop)
             if fitted.result.stopped:
                 raise Cancelled
             runs.append(Run(f"{_RUNS[recipe]} ({recipe})", fitted.result, fitted.model))
