@@ -9,7 +9,7 @@ from symgui.arrays import Array, smoothstep
 from symgui.mesh.topology import half_edges, twin_edges
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.render.colour import DISPLAY_GAMMA
-from symgui.render.lamps import brightness
+from symgui.render.lamps import standard_camera
 from symgui.render.scene import Scene
 from symgui.render.surface import Look, Surface, clay_light, lit_texture
 
@@ -89,16 +89,14 @@ class InTheRoom:
 
 @dataclass(frozen=True, eq=False)
 class BareSkin:
-    """The texture with none of the photo's shading, at the photo's own brightness and colour."""
+    """The texture with none of the photo's shading, exposure or tint."""
 
     texture: Array
 
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
-        return lit_texture(
-            scene,
-            self.texture,
-            brightness(scene.parameters.light).astype(np.float32) * _roundness(seen) ** 0.6,
-        )
+        colour = scene.parameters.colour
+        form = _roundness(seen) ** (0.6 / colour.gamma)
+        return Surface(0.0, self.texture, form, standard_camera(colour).matrix)
 
 
 def light_on_grey(scene: Scene, seen: Scene) -> Surface:

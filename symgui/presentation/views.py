@@ -12,7 +12,7 @@ from symgui.presentation.face import ExportedFace
 from symgui.presentation.looks import Bust, InTheRoom, Mask
 from symgui.render.camera import Camera
 from symgui.render.cpu_painter import CpuPainter
-from symgui.render.lamps import even_light, lamp
+from symgui.render.lamps import even_light, in_white_light, lamp
 from symgui.render.lighting import Light, direction_from_angles
 from symgui.render.orbit import Orbit
 from symgui.render.picture import bounding_window
@@ -40,14 +40,14 @@ def draw(scene: Scene, look: Look, camera: Camera, behind: Array | None = None) 
 
 
 def portrait(face: ExportedFace, side: int, yaw: float = 0.0, light: Light | None = None) -> Array:
-    """The level head in its own skin, turned by `yaw` degrees under a soft light that stays put."""
+    """The level head in its own skin, turned by `yaw` degrees under a soft white light that stays put."""
     light = (
         light
         or face.light
         or even_light(face.parameters.light).towards(direction_from_angles(_STUDIO_ANGLES))
     )
     _ = face.bust.normals, face.bust.albedo
-    scene = Scene(face.model, replace(face.bust.parameters, light=light), like=face.bust)
+    scene = Scene(face.model, in_white_light(replace(face.bust.parameters, light=light)), like=face.bust)
     camera = Orbit(yaw=yaw, frontal=1.0).camera(face.model, face.parameters.camera, (side, side))
     return draw(scene, Bust(InTheRoom(face.texture)), camera)
 

@@ -11,7 +11,7 @@ from symgui.gui.present.stage import Portrait
 from symgui.landmarks.anchors import anchor_points
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
-from symgui.render.lamps import with_fill
+from symgui.render.lamps import in_white_light, with_fill
 from symgui.render.parameters import Parameters
 
 
@@ -36,7 +36,7 @@ class Subject:
     @cached_property
     def staged(self) -> Parameters:
         """For a head that turns."""
-        return replace(self.parameters, light=with_fill(self.parameters.light))
+        return in_white_light(replace(self.parameters, light=with_fill(self.parameters.light)))
 
     @cached_property
     def portrait(self) -> Portrait:

@@ -20,6 +20,7 @@ from symgui.gui.widgets.controls import in_a_row
 from symgui.presentation.edits import Play, gesture_amount, gesture_expressions
 from symgui.presentation.looks import Bust, InTheRoom
 from symgui.presentation.story import eased
+from symgui.render.lamps import in_white_light
 from symgui.render.scene import Scene
 
 _GESTURES = {"smile": "Smile", "blink": "Blink", "open": "Open mouth"}
@@ -201,7 +202,7 @@ class PlayChapter(Chapter):
             return
         subject, play, other = self.subject, self.play, self.partner.person
         self.shadowless.setChecked(play.shadowless)
-        person = play.person(subject.parameters, other.parameters if other else None)
+        person = play.person(subject.staged, other.parameters if other else None)
         self._person = Scene(subject.model, person, like=self._person)
         look = InTheRoom(
             subject.texture,
@@ -210,4 +211,4 @@ class PlayChapter(Chapter):
             blend=play.morph,
             fitted=self._person if play.alters_skin else None,
         )
-        self.head.show_look(subject.model, play.apply(subject.model, person), Bust(look))
+        self.head.show_look(subject.model, in_white_light(play.apply(subject.model, person)), Bust(look))
