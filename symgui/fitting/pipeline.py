@@ -25,6 +25,7 @@ from symgui.render.scene import Scene
 from symgui.runtime.one_core import one_core
 from symgui.solver.levenberg_marquardt import Solution, Step, Stop, minimise
 from symgui.terms.catalogue import TERMS, check_known
+from symgui.terms.skin_tone import first_albedo
 
 _REBIND_EVERY = 4
 """Accepted steps. Visibility takes the whole mesh, and changes little from one step to the next."""
@@ -112,10 +113,12 @@ class _View:
     def move_to(self, parameters: Parameters, like: Scene | None = None) -> None:
         self.scene = Scene(self.scene.model, parameters, like or self.scene)
 
+    def take_restart(self, index: int) -> None:
+        if self.restart and self.restart[0] == index:
+            self.move_to(with_options(self.restart[1], self.request.inputs.recipe.options))
+
     def begin_stage(self, index: int) -> None:
         recipe = self.request.inputs.recipe
-        if self.restart and self.restart[0] == index:
-            self.move_to(with_options(self.restart[1], recipe.options))
         stage, parameters = recipe.stages[index], self.scene.parameters
         if self.observed.focal is None and {"rotation", "position"} <= set(stage.free):
             parameters = replace(parameters, camera=parameters.camera.aimed_at_origin())
@@ -169,6 +172,9 @@ class _Run:
     def _run_stage(self, index: int) -> bool:
         """Returns whether it was stopped on request."""
         started, stage = self._clock(), self._stages[index]
+        for view in self._views:
+            view.take_restart(index)
+        _start_at_skin_tone(self._views, stage)
         for view in self._views:
             view.begin_stage(index)
         solutions: dict[str, Solution] = {}
@@ -237,6 +243,17 @@ def _views(requests: Sequence[FitRequest], kept_stages: int) -> list[_View]:
             blame.view = len(views)
             raise blame from error
     return views
+
+
+def _start_at_skin_tone(views: Sequence[_View], stage: Stage) -> None:
+    """Before any light is found: from the mean albedo, dark skin is a long way along a curved valley."""
+    if "skin_tone" in stage.active_weights and all(
+        view.scene.parameters.light.is_untouched for view in views
+    ):
+        count = stage_space(views[0].scene, stage).free.get("albedo", 0)
+        albedo = first_albedo([(view.scene, view.observed) for view in views], count)
+        for view in views:
+            view.move_to(view.scene.parameters.with_blocks({"albedo": albedo}))
 
 
 def _problem(views: Sequence[_View], stage: Stage, region: int | None) -> Problem:

@@ -81,7 +81,13 @@ _DEFAULT = Recipe(
         Stage(
             name="Light",
             free=(*_REAL_LIGHT, "albedo"),
-            weights={"pixels": 200.0, "symmetry": 50.0, "albedo_prior": 1.0, "light_prior": 1.0},
+            weights={
+                "pixels": 200.0,
+                "symmetry": 50.0,
+                "albedo_prior": 1.0,
+                "light_prior": 1.0,
+                "skin_tone": 1.0,
+            },
             albedo_fraction=0.2,
             iterations=6,
         ),
@@ -97,6 +103,7 @@ _DEFAULT = Recipe(
                 "symmetry": 20.0,
                 "albedo_prior": 1.0,
                 "light_prior": 1.0,
+                "skin_tone": 1.0,
                 **_GEOMETRY_PRIORS,
             },
             iterations=12,

@@ -29,6 +29,7 @@ TERMS: dict[str, type[Term]] = {
     "region_shape_tie": _term("coefficient_priors:RegionShapeTie"),
     "region_albedo_tie": _term("coefficient_priors:RegionAlbedoTie"),
     "openings": _term("openings:OpeningTerm"),
+    "skin_tone": _term("skin_tone:SkinToneTerm"),
 }
 SHIPPED_TERMS = frozenset(TERMS)
 """`own_terms` adds the user's to `TERMS`."""

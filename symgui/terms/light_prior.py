@@ -1,7 +1,7 @@
 """The prior on the light and the colour transform.
 
-Light strength, albedo, gain and offset trade off exactly (Eq. 4 to 7). Without this term dark skin is
-explained as dim light, and a colour cast as an odd complexion.
+Light strength, albedo, gain and offset trade off exactly (Eq. 4 to 7). This term picks the most
+ordinary of those explanations. `skin_tone` settles the albedo's share more firmly.
 """
 
 import numpy as np
