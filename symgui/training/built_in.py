@@ -20,7 +20,8 @@ from symgui.model_store.library import import_template
 from symgui.render.parameters import Parameters
 from symgui.runtime.one_core import one_core
 from symgui.runtime.progress import Report, unreported, within
-from symgui.training.calibration.albedo import albedo_components, whole_albedos
+from symgui.training.calibration.aged_skin import age_factors
+from symgui.training.calibration.albedo import albedo_components, whole_albedos, widened
 from symgui.training.calibration.crowd import AGES, SMILES, fit_age, learn_crowd, photos_of
 from symgui.training.calibration.depth import joint_shape, learn_depth, side_views
 from symgui.training.calibration.front_view import posed
@@ -46,6 +47,7 @@ _AGE_DEVIATION = 0.5
 """So a child, or an old person, lies two standard deviations from the mean."""
 _OWN_AGEING = 0.06
 """Of how each ancestry and sex ages otherwise than the rest."""
+_CrowdFit = tuple[Parameters, Array]
 SCANS = "models/ict-facekit.tar.xz"
 
 _SOURCE = (
@@ -156,11 +158,13 @@ def build_draft(data: Path, people: Sequence[Person], cache: Path, report: Repor
     return Draft(model, mesh, zones.importance, lives)
 
 
-def finish(draft: Draft, shapes: Sequence[Array], fits: dict[str, list[Parameters]]) -> MorphableModel:
+def finish(draft: Draft, shapes: Sequence[Array], fits: dict[str, list[_CrowdFit]]) -> MorphableModel:
     """The model that has learnt from the London people's `joint_shape`s and from `fit_age`."""
     model, mesh = draft.model, draft.mesh
     move, adult_factors = learn_depth(model.shape.basis, shapes)
-    crowd = learn_crowd(model, {age: draft.guess(age) for age in AGES}, fits)
+    found = {age: [parameters for parameters, _ in fits[age]] for age in AGES}
+    crowd = learn_crowd(model, {age: draft.guess(age) for age in AGES}, found)
+    skins = age_factors(model, {age: [pattern for _, pattern in fits[age]] for age in AGES})
     baby, child, old = (crowd.ages[age] for age in ("baby", "child", "old"))
     common = _AGE_DEVIATION * np.dstack([(baby + child) / 2, (baby - child) / 2, old])
     own = [_OWN_AGEING * (ways - draft.guess(age)[..., None]) for age, ways in draft.ages.items()]
@@ -175,6 +179,7 @@ def finish(draft: Draft, shapes: Sequence[Array], fits: dict[str, list[Parameter
             model.shape.mean + _symmetric(mesh, move[..., None])[..., 0],
             _components(mesh, factors, draft.importance, SHAPE_COMPONENTS),
         ),
+        albedo=widened(model.albedo, _AGE_DEVIATION * skins, draft.importance),
         expressions=dataclasses.replace(model.expressions, basis=expressions),
     )
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from symgui.arrays import Array, smoothstep
 from symgui.model.morphable import Part
-from symgui.model.pca import Pca
-from symgui.render.colour import DISPLAY_GAMMA, LUMINANCE, encode
+from symgui.model.pca import Pca, combine
+from symgui.render.colour import DISPLAY_GAMMA, LUMINANCE, TOE, encode
 from symgui.training.calibration.delighting import against_tone, reflectances, skin_tones
 from symgui.training.calibration.sampling import Sample
 from symgui.training.calibration.smoothing import Smoother
@@ -18,6 +18,9 @@ from symgui.training.head.pieces import IRIS_RADIUS, THROAT
 _TONGUE = np.array([0.4, 0.17, 0.17])
 _EYE_CORNER = np.array([0.85, 0.72, 0.7])
 """The white of the eye in its corners, against that beside the iris."""
+_TONE_DEVIATIONS = np.array([(0.08, 0.08, 0.08), (0.03, 0, -0.03), (-0.008, 0.016, -0.008)])
+"""Fractions by which a whole face may be lighter, warmer or greener with no other change. Without them, a
+tone that the studio did not see could be had only with somebody's beard or brows."""
 
 
 def whole_albedos(mesh: HeadMesh, zones: Zones, samples: Sequence[Sample]) -> Array:
@@ -85,6 +88,13 @@ def albedo_components(mesh: HeadMesh, zones: Zones, albedos: Array, count: int) 
     axes = say[:, None] * vectors[:, -count:] / np.sqrt(values[-count:])
     _, deviations, turn = np.linalg.svd(gram @ axes / np.sqrt(len(both)), full_matrices=False)
     basis = offsets.T @ (axes @ turn.T * deviations).astype(np.float32)
-    return Pca(
-        mean.astype(np.float32), np.ascontiguousarray(basis.reshape(len(mean), 3, -1), dtype=np.float32)
-    )
+    studio = Pca(mean.astype(np.float32), basis.reshape(len(mean), 3, -1))
+    return widened(studio, (mean + TOE)[..., None] * _TONE_DEVIATIONS.T, zones.importance)
+
+
+def widened(albedo: Pca, factors: Array, importance: Array) -> Pca:
+    """With `factors` (V, 3, n) added to the ways in which it varies, and as many components as before."""
+    joined = np.dstack([albedo.basis, factors]).astype(np.float32)
+    flat = (joined * np.sqrt(importance, dtype=np.float32)[:, None, None]).reshape(-1, joined.shape[2])
+    vectors = np.linalg.eigh((flat.T @ flat).astype(float))[1]
+    return Pca(albedo.mean, np.ascontiguousarray(combine(joined, vectors[:, ::-1][:, : albedo.count])))

@@ -22,6 +22,8 @@ from symgui.mesh.vectors import lengths
 from symgui.model.morphable import MorphableModel
 from symgui.model.pca import Pca, combine
 from symgui.render.parameters import Parameters
+from symgui.render.scene import Scene
+from symgui.training.calibration.aged_skin import skin_pattern
 from symgui.training.calibration.learning_recipe import LEARNING
 
 AGES = {
@@ -58,15 +60,21 @@ def photos_of(fairface: Path, age: str, learnt_from: bool = True) -> list[Path]:
     return [path for path in paths if (int(path.stem) % 2 == 0) == learnt_from]
 
 
-def fit_age(draft: MorphableModel, guess: Array, paths: list[Path]) -> list[Parameters]:
-    """Fits of `draft` with its mean moved by `guess` (V, 3)."""
+def fit_age(draft: MorphableModel, guess: Array, paths: list[Path]) -> list[tuple[Parameters, Array]]:
+    """Fits of `draft` with its mean moved by `guess` (V, 3), each with its photo's `skin_pattern`."""
     model = replace(draft, shape=Pca(draft.shape.mean + guess, draft.shape.basis))
-    fits = (
-        fit(FitRequest.of(model, photo, face.anchors(), LEARNING)).parameters
+    requests = (
+        FitRequest.of(model, photo, face.anchors(), LEARNING)
         for photo in map(read_photo, paths)
         if (face := detect_largest_face(photo))
     )
-    return list(islice((one for one in fits if abs(one.camera.angles[0]) < _WIDEST_YAW), _MOST_PHOTOS))
+    fits = ((request, fit(request).parameters) for request in requests)
+    kept = (
+        (found, skin_pattern(request, Scene(model, found)))
+        for request, found in fits
+        if abs(found.camera.angles[0]) < _WIDEST_YAW
+    )
+    return list(islice(kept, _MOST_PHOTOS))
 
 
 def learn_crowd(draft: MorphableModel, guesses: dict[str, Array], fits: dict[str, list[Parameters]]) -> Crowd:

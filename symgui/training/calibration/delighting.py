@@ -1,7 +1,8 @@
 """Taking the studio's highlights and shading out of the sampled colours.
 
 Everyone sat under the same lamps. A highlight adds the same light to any skin, while shading scales it, so
-across people from dark to light the two can be told apart at each vertex.
+across people from dark to light the two can be told apart at each vertex. What remains of a person's own
+highlights is told by its colour.
 """
 
 from collections.abc import Sequence
@@ -18,6 +19,8 @@ _EXPOSURE = 1.1
 """The reflectance of skin that faces the lamps, against its value in the photos."""
 _DARK_PATCH = 0.3
 """Skin that is darker than its owner's by this logarithm is probably under hair."""
+_PALE_PATCH = 0.25
+"""Skin may be whiter than its owner's by this share of the owner's blue. More than that is a highlight."""
 
 
 def skin_tones(light: Array, weights: Array) -> Array:
@@ -40,7 +43,7 @@ def reflectances(samples: Sequence[Sample], bare: Array, smoother: Smoother) -> 
             * bare
             / (1 + (np.minimum(against_tone(evened, plain * smoother.areas), 0) / _DARK_PATCH) ** 4)
         )
-    light = _without_highlights(light, plain, smoother)
+    light = _without_own_highlights(_without_shared_highlights(light, plain, smoother), plain, smoother)
     return _EXPOSURE * light / _shading(light, samples, plain, smoother)[..., None], plain
 
 
@@ -49,7 +52,7 @@ def against_tone(light: Array, weights: Array) -> Array:
     return np.log((light @ LUMINANCE + 1e-3) / (skin_tones(light, weights) @ LUMINANCE)[:, None])
 
 
-def _without_highlights(light: Array, weights: Array, smoother: Smoother) -> Array:
+def _without_shared_highlights(light: Array, weights: Array, smoother: Smoother) -> Array:
     # Blue has the least light from the skin itself, so it shows the highlight best.
     blue, tones = light[..., 2], skin_tones(light, weights * smoother.areas)[:, 2:]
     say = weights / tones + 1e-9
@@ -61,6 +64,18 @@ def _without_highlights(light: Array, weights: Array, smoother: Smoother) -> Arr
     added = smoother.average((mean_blue - slope * mean_tone)[:, None], weights.mean(axis=0), reach=3.0)[:, 0]
     highlight = np.maximum(added - np.quantile(added[weights.mean(axis=0) > 0], 0.25), 0)
     return light - np.minimum(highlight[:, None], 0.6 * light.min(axis=2, keepdims=True))
+
+
+def _without_own_highlights(light: Array, weights: Array, smoother: Smoother) -> Array:
+    """By Shafer's dichromatic model: skin is a multiple of its owner's colour, and a highlight adds white.
+
+    Stubble is whiter than skin too, so no channel is taken below the owner's tone.
+    """
+    tones = skin_tones(light, weights * smoother.areas)[:, None]
+    (red, _, blue), (usual_red, _, usual_blue) = np.moveaxis(light, 2, 0), np.moveaxis(tones, 2, 0)
+    white = (blue * usual_red - red * usual_blue) / (usual_red - usual_blue)
+    white = np.minimum(white, (light - tones).min(axis=2)) - _PALE_PATCH * usual_blue
+    return light - np.maximum(white, 0)[..., None]
 
 
 def _shading(light: Array, samples: Sequence[Sample], plain: Array, smoother: Smoother) -> Array:
