@@ -1,4 +1,4 @@
-"""Takes the detector's networks and the sample portrait from their makers' wheels when symgui is built.
+"""Takes MediaPipe's networks and the sample portrait from their makers' wheels when symgui is built.
 
 Other people's weights and photos stay out of the repository, yet an installed symgui never needs a network.
 """
@@ -46,6 +46,11 @@ WHEELS = {
             "iris_landmark.tflite",
             "mediapipe/modules/iris_landmark/iris_landmark.tflite",
             "d1744d2a09c25f501d39eba4faff47e53ecca8852c5ce19bce8eeac39357521f",
+        ),
+        Borrowed(
+            "selfie_segmentation.tflite",
+            "mediapipe/modules/selfie_segmentation/selfie_segmentation.tflite",
+            "9ee168ec7c8f2a16c56fe8e1cfbc514974cbbb7e434051b455635f1bd1462f5c",
         ),
         Borrowed(
             "LICENSE-mediapipe.txt",

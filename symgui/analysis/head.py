@@ -17,8 +17,10 @@ from symgui.appearance.texture import recover_texture
 from symgui.appearance.view import View
 from symgui.arrays import Array
 from symgui.fitting.result import FitResult
+from symgui.hair.growing import grow_hair
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
+from symgui.render.hair import Hair
 
 SOMEBODY_ELSE = "This photo seems to show somebody else than the others. If it does, leave it out."
 ANOTHER_IS = "Another of the photos seems to show somebody else, so this head may be a blend of two people."
@@ -52,6 +54,11 @@ class Head:
     def texture(self) -> Array:
         """The photos' own albedo over `model.uvs`, as uint8 RGB."""
         return recover_texture(self.model, self.views)
+
+    @cached_property
+    def hair(self) -> Hair | None:
+        """With any headwear. None if the model is a face without a scalp."""
+        return grow_hair(self.model, self.views)
 
     @property
     def missing_angle(self) -> str | None:

@@ -148,19 +148,20 @@ class FittedFace(ExportedFace):
         *kinds: str,
         light: tuple[float, float] | None = None,
         neutral: bool = False,
+        bare: bool = False,
         replace: bool = False,
         on_progress: Report | None = None,
     ) -> list[Path]:
         """Write one export to a file, or several to a folder, and return the files. See `docs/exports.md`.
 
-        `light` is a lamp's azimuth and elevation in degrees, and `neutral` takes the expression away. Raise
-        `Cancelled` in `on_progress` to stop.
+        `light` is a lamp's azimuth and elevation in degrees. `neutral` takes the expression away, and `bare`
+        the hair and headwear. Raise `Cancelled` in `on_progress` to stop.
         """
         output = export_output(Path(out), kinds, self.photo_path, self.stamp, self.inputs, replace)
         output.check()
         output.write(
             files := make_exports(
-                self.posed(light, neutral, out), export_targets(Path(out), kinds), on_progress
+                self.posed(light, neutral, bare, out), export_targets(Path(out), kinds), on_progress
             )
         )
         return list(files)
@@ -172,13 +173,15 @@ class FittedFace(ExportedFace):
         output.check()
         output.write(fit_files(Path(folder), self, self.model_reference))
 
-    def posed(self, light: tuple[float, float] | None, neutral: bool, out: PathLike) -> "FittedFace":
-        """The same, to be exported to `out` under this lamp, and with or without its expression."""
-        if light is None and self.light is None and neutral == self.neutral:
+    def posed(
+        self, light: tuple[float, float] | None, neutral: bool, bare: bool, out: PathLike
+    ) -> "FittedFace":
+        """The same, to be exported to `out` under this lamp, and with or without its expression and hair."""
+        if light is None and self.light is None and (neutral, bare) == (self.neutral, self.bare):
             return self  # A copy would work out the scene and encode the texture again.
         if light is not None and not np.isfinite(light).all():
             raise InputError(f"{out}: the light's azimuth and elevation must be numbers")
         chosen = (
             None if light is None else lamp(self.parameters.light, direction_from_angles(np.array(light)))
         )
-        return dataclasses.replace(self, light=chosen, neutral=neutral, joint=self.head)
+        return dataclasses.replace(self, light=chosen, neutral=neutral, bare=bare, joint=self.head)

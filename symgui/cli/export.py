@@ -45,6 +45,7 @@ def export(
         ),
     ] = None,
     neutral: Annotated[bool, typer.Option("--neutral", help="Set every expression to zero.")] = False,
+    bare: Annotated[bool, typer.Option("--bare", help="Leave out hair and headwear.")] = False,
     together: TogetherOption = False,
     like: Annotated[
         Path | None, typer.Option(metavar="FIT.json", help="Export this earlier fit of the photo.")
@@ -78,9 +79,9 @@ def export(
     errors = []
     to_file = not out.is_dir() and any(out.suffix.lower() in kind.suffixes for kind in KINDS.values())
     if _SHEET in kinds or (many and not together and not kinds and out.suffix.lower() == ".html"):
-        if len(kinds) > 1 or together or neutral:
+        if len(kinds) > 1 or together or neutral or bare:
             raise InputError(
-                f"{out}: a contact sheet is exported by itself, without other kinds, --together or --neutral"
+                f"{out}: a contact sheet is exported alone: no other kind, --together, --neutral or --bare"
             )
         with progress_bar() as report:
             entries = contact_sheet(
@@ -115,7 +116,8 @@ def export(
                                 raise InputError(face)
                             _tell(face)
                             print(
-                                *export_into(place, face.posed(light, neutral, out), kinds, report), sep="\n"
+                                *export_into(place, face.posed(light, neutral, bare, out), kinds, report),
+                                sep="\n",
                             )
                         except InputError as error:
                             errors.append(str(error))
@@ -131,7 +133,13 @@ def export(
                     _tell(face)
                 print(
                     *faces[0].export(
-                        out, *kinds, light=light, neutral=neutral, replace=replace, on_progress=report
+                        out,
+                        *kinds,
+                        light=light,
+                        neutral=neutral,
+                        bare=bare,
+                        replace=replace,
+                        on_progress=report,
                     ),
                     sep="\n",
                 )

@@ -1,6 +1,6 @@
 """A z-buffer rasteriser for the CPU."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -36,6 +36,10 @@ class Raster:
         """The surface point at each covered pixel, in row order."""
         corners = self._triangles.take(self.triangle.ravel()[self.covered], axis=0)
         return SurfacePoints(corners, self._weights.reshape(-1, 3).take(self.covered, axis=0))
+
+    def where(self, depth: Array) -> "Raster":
+        """Only what lies nearer than `depth` (H, W)."""
+        return replace(self, triangle=np.where(self.depth < depth, self.triangle, np.int32(-1)))
 
     def spread(self, per_pixel: Array) -> Array:
         """A picture (H, W, ...) of the covered pixels' values (n, ...), zero elsewhere."""

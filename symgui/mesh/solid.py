@@ -11,20 +11,33 @@ _BASE = 3.0
 _STANDING = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 
-def closed_solid(vertices: Array, triangles: Array) -> Array:
-    """(n, 3, 3) triangles. A head stands on its neck, and a face alone lies on its back, as a relief."""
-    loops = sorted(border_loops(triangles), key=lambda loop: lengths(_spanned(vertices[loop])))
-    facing = np.abs(_spanned(vertices[loops[-1]])) if loops else (0, 1, 0)
-    points = vertices @ _STANDING.T if facing[1] >= facing[2] else vertices
-    floor = points[np.unique(triangles), 2].min() - (_BASE if loops else 0)
-    points = points - (0, 0, floor)
+def closed_solid(vertices: Array, triangles: Array, hair: tuple[Array, Array] | None = None) -> Array:
+    """(n, 3, 3) triangles. A head stands on its neck, and a face alone lies on its back, as a relief.
 
+    The vertices and triangles of `hair` become a closed shell of their own, on the same base.
+    """
+    loops = _loops(vertices, triangles)
+    facing = np.abs(_spanned(vertices[loops[-1]])) if loops else (0, 1, 0)
+    turn = _STANDING.T if facing[1] >= facing[2] else np.eye(3, dtype=int)
+    floor = (vertices @ turn)[np.unique(triangles), 2].min() - (_BASE if loops else 0)
+    pieces = _closed(vertices @ turn - (0, 0, floor), triangles, loops)
+    if hair:
+        pieces += _closed(hair[0] @ turn - (0, 0, floor), hair[1], _loops(*hair))
+    return np.concatenate(pieces)
+
+
+def _loops(vertices: Array, triangles: Array) -> list[Array]:
+    return sorted(border_loops(triangles), key=lambda loop: lengths(_spanned(vertices[loop])))
+
+
+def _closed(points: Array, triangles: Array, loops: list[Array]) -> list[Array]:
+    """The last of the `loops` is led down to the floor, and the others are capped."""
     pieces = [points[triangles], *(_cap(points[loop]) for loop in loops[:-1])]
     if loops:
         rim = points[loops[-1]]
         foot = rim * (1, 1, 0)
         pieces += [_wall(rim, foot), _cap(foot)]
-    return np.concatenate(pieces)
+    return pieces
 
 
 def _spanned(loop: Array) -> Array:

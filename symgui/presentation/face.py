@@ -14,6 +14,7 @@ from symgui.io.export.picture_file import png_bytes
 from symgui.io.stamp import stamp_of
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
+from symgui.render.hair import Hair
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
@@ -38,6 +39,8 @@ class ExportedFace:
     """All the views that it was fitted with, if there were others."""
     neutral: bool = field(default=False, kw_only=True)
     """Export the head with every expression at zero."""
+    bare: bool = field(default=False, kw_only=True)
+    """Export the head without its hair and headwear."""
 
     def __post_init__(self) -> None:
         stamp = self.stamp or (self.photo_path and stamp_of(self.photo_path))
@@ -80,6 +83,10 @@ class ExportedFace:
     def texture(self) -> Array:
         """The photos' own albedo over `model.uvs`, as uint8 RGB."""
         return self.head.texture
+
+    @property
+    def hair(self) -> Hair | None:
+        return None if self.bare else self.head.hair
 
     @cached_property
     def texture_png(self) -> bytes:

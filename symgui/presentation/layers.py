@@ -28,8 +28,8 @@ def albedo(face: ExportedFace) -> Array:
     patch = picture[rows, columns]
     step = _BAND_PIXELS // max(patch.shape[1], 1) + 1
     for top in range(0, len(patch) if patch.size else 0, step):
-        band, places = patch[top : top + step], scene.pixels - (columns.start, rows.start + top)
-        drawn = CpuPainter().draw(face.model, places, scene.depth, skin, band.shape[1::-1])
+        band, corner = patch[top : top + step], np.array([columns.start, rows.start + top])
+        drawn = CpuPainter().draw(scene, skin, corner, np.ones(2), band.shape[1::-1])
         np.copyto(band[..., :3], drawn[..., :3], where=band[..., 3:] > 0)
     return picture
 

@@ -9,9 +9,10 @@ from symgui.arrays import Array, smoothstep
 from symgui.mesh.topology import half_edges, twin_edges
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.render.colour import DISPLAY_GAMMA
+from symgui.render.hair import WornHair
 from symgui.render.lamps import standard_camera
 from symgui.render.scene import Scene
-from symgui.render.surface import Look, Surface, clay_light, lit_texture
+from symgui.render.surface import Look, Surface, clay_light, lit_hair, lit_texture
 
 _NECK_FADE = 30.0
 _FACE_FADE = 10.0
@@ -84,7 +85,9 @@ class InTheRoom:
         added: Array | float = 0.0
         if self.fitted is not None:
             added = scene.albedo - self.own * self.fitted.albedo
-        return lit_texture(scene, texture, irradiance, light.highlight, self.own, added)
+        skin = lit_texture(scene, texture, irradiance, light.highlight, self.own, added)
+        worn = seen.worn
+        return replace(skin, hair=lit_hair(worn, worn.irradiance * _roundness(worn)) if worn else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +113,7 @@ def _shaded(scene: Scene, irradiance: Array, highlight: Array) -> Array:
     return colour.apply(colour.reflectance(scene.albedo) * irradiance + highlight)
 
 
-def _roundness(seen: Scene) -> Array:
+def _roundness(seen: Scene | WornHair) -> Array:
     """(V, 1) dims what turns away, or the side that has only ambient light would be a flat blot."""
     form = 0.6 + 0.4 * np.abs(seen.facing) ** 0.75 + 0.06 * seen.rotated_normals[:, 1]
     return form[:, None] ** (seen.parameters.colour.gamma / DISPLAY_GAMMA)

@@ -31,8 +31,8 @@ def draw(scene: Scene, look: Look, camera: Camera, behind: Array | None = None) 
     picture = np.full((*camera.size[::-1], 3), BACKDROP, np.uint8) if behind is None else behind.copy()
     seen = scene.seen_by(camera)
     surface = look(scene, seen)
-    corner, extent = covered_box(seen.pixels, surface, np.array(camera.size))
-    head = supersample(CpuPainter(), seen, surface, seen.pixels - corner, extent, _SAMPLES)
+    corner, extent = box = covered_box(seen, surface, np.array(camera.size))
+    head = supersample(CpuPainter(), seen, surface, box, _SAMPLES)
     patch = picture[corner[1] :, corner[0] :][: extent[1], : extent[0]]
     showing = cv2.cvtColor(255 - head[..., 3], cv2.COLOR_GRAY2RGB)
     patch[:] = cv2.add(cv2.cvtColor(head, cv2.COLOR_RGBA2RGB), cv2.multiply(patch, showing, scale=1 / 255))
@@ -47,8 +47,12 @@ def portrait(face: ExportedFace, side: int, yaw: float = 0.0, light: Light | Non
         or even_light(face.parameters.light).towards(direction_from_angles(_STUDIO_ANGLES))
     )
     _ = face.bust.normals, face.bust.albedo
-    scene = Scene(face.model, in_white_light(replace(face.bust.parameters, light=light)), like=face.bust)
-    camera = Orbit(yaw=yaw, frontal=1.0).camera(face.model, face.parameters.camera, (side, side))
+    scene = Scene(
+        face.model, in_white_light(replace(face.bust.parameters, light=light)), face.bust, face.hair
+    )
+    camera = (
+        Orbit(yaw=yaw, frontal=1.0).around(scene).camera(face.model, face.parameters.camera, (side, side))
+    )
     return draw(scene, Bust(InTheRoom(face.texture)), camera)
 
 

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.mesh.raster import rasterise
-from symgui.model.morphable import MorphableModel
+from symgui.mesh.raster import Raster, rasterise
 from symgui.render.colour import to_bytes
+from symgui.render.scene import Scene
 from symgui.render.surface import Surface
 
 
@@ -18,24 +18,50 @@ class CpuPainter:
 
     def draw(
         self,
-        model: MorphableModel,
-        pixels: Array,
-        depth: Array,
+        seen: Scene,
         surface: Surface,
+        corner: Array,
+        zoom: Array,
         size: tuple[int, int],
         backs: bool = True,
     ) -> Array:
-        raster = rasterise(pixels, depth + surface.recess, model.triangles, size, backs=backs)
-        blend, columns = raster.surface.as_matrix(model.vertex_count), surface.columns(model.vertex_count)
-        colours = blend @ np.ascontiguousarray(columns[:, :4])
-        if surface.texture is not None and len(colours):
-            height, width = surface.texture.shape[:2]
-            places = raster.interpolate_corners(model.uvs) * np.array([width, -height], np.float32)
-            places += np.array([-0.5, height - 0.5], np.float32)
-            skin = cv2.remap(surface.texture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-            lit = skin.reshape(-1, 3).take(raster.covered, axis=0) * (
-                blend @ np.ascontiguousarray(columns[:, 4:])
-            )
-            colours += lit @ np.pad(surface.mixing.T / 255, ((0, 0), (0, 1))).astype(np.float32)
-        straight = raster.spread(to_bytes(colours).view(np.uint32)).view(np.uint8)
-        return cv2.cvtColor(straight, cv2.COLOR_RGBA2mRGBA)
+        model = seen.model
+        head = rasterise(
+            (seen.pixels - corner) * zoom, seen.depth + surface.recess, model.triangles, size, backs=backs
+        )
+        places = (
+            None
+            if surface.texture is None
+            else head.interpolate_corners(model.uvs * np.array([1, -1], np.int8) + np.array([0, 1], np.int8))
+        )
+        picture = _coloured(head, surface, places, model.vertex_count)
+        if not (surface.hair and (worn := seen.worn)):
+            return picture
+        hair, pixels = worn.hair, (worn.pixels - corner) * zoom
+        outside = rasterise(pixels, worn.depth, hair.triangles, size, backs=False).where(head.depth)
+        picture = _over(_coloured(outside, surface.hair, outside.interpolate(hair.uvs), len(pixels)), picture)
+        inside = rasterise(pixels, worn.depth, hair.triangles[:, ::-1], size, backs=False)
+        inside = inside.where(np.where(picture[..., 3] < 255, np.inf, 0))
+        return _over(picture, _coloured(inside, surface.hair, inside.interpolate(hair.uvs), len(pixels)))
+
+
+def _coloured(raster: Raster, surface: Surface, places: Array | None, count: int) -> Array:
+    """Premultiplied RGBA uint8. `places` (H, W, 2) are the pixels' UVs, with v down."""
+    columns = surface.columns(count)
+    colours = raster.surface.of(columns[:, :4]) if len(raster.covered) else np.zeros((0, 4), np.float32)
+    if surface.texture is not None and places is not None and len(colours):
+        height, width, channels = surface.texture.shape
+        places = cv2.transform(places, np.array([[width, 0, -0.5], [0, height, -0.5]]))
+        texels = cv2.remap(surface.texture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        texels = texels.reshape(-1, channels).take(raster.covered, axis=0)
+        lit = texels[:, :3] * raster.surface.of(columns[:, 4:])
+        colours += lit @ np.pad(surface.mixing.T / 255, ((0, 0), (0, 1))).astype(np.float32)
+        if channels == 4:
+            colours[:, 3] *= texels[:, 3] / np.float32(255)
+    straight = raster.spread(to_bytes(colours).view(np.uint32)).view(np.uint8)
+    return cv2.cvtColor(straight, cv2.COLOR_RGBA2mRGBA)
+
+
+def _over(front: Array, behind: Array) -> Array:
+    showing = cv2.merge(4 * [255 - front[..., 3]])
+    return cv2.add(front, cv2.multiply(behind, showing, scale=1 / 255))

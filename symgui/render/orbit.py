@@ -7,6 +7,7 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.model.morphable import MorphableModel, once_per_model
 from symgui.render.camera import Camera
+from symgui.render.scene import Scene
 
 _HEAD_PER_FACE = 0.95
 """How far a head reaches from the middle of its face, in face heights. Shoulders are not framed."""
@@ -55,6 +56,16 @@ class Orbit:
         start, end = (np.array([o.yaw, o.pitch, o.zoom, *o.pan, o.frontal]) for o in (self, other))
         yaw, pitch, zoom, across, down, frontal = (start + fraction * (end - start)).tolist()
         return Orbit(yaw, pitch, zoom, (across, down), frontal)
+
+    def around(self, scene: Scene) -> "Orbit":
+        """Drawn back far enough to take in the scene's hair."""
+        if scene.hair is None:
+            return self
+        pivot, height = head_bounds(scene.model)
+        x, y, _ = (scene.hair.on(scene.model.shape.mean)[scene.hair.used] - pivot).T
+        above = max(float(y.max()) - height / 2, 0)
+        needed = max(height + above, 2 * _FILL * float(np.abs(x).max()) / 0.9)
+        return replace(self.panned(np.array([0, above / 2])), zoom=self.zoom * height / needed)
 
     def scale(self, model: MorphableModel, size: tuple[int, int]) -> float:
         """View pixels per millimetre. In profile a head is about 0.9 as wide as it is high."""

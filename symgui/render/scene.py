@@ -12,6 +12,7 @@ from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.model.normals import vertex_normals
 from symgui.model.pca import Pca, combine
 from symgui.render.camera import Camera
+from symgui.render.hair import Hair, WornHair
 from symgui.render.lighting import Illumination
 from symgui.render.occlusion import Visibility, shadow_factor
 from symgui.render.parameters import Parameters
@@ -23,8 +24,14 @@ _LIPS_APART = (1.0, 5.0)
 class Scene:
     """Arrays have a row for each vertex. A scene `like` an earlier one takes over what has not changed."""
 
-    def __init__(self, model: MorphableModel, parameters: Parameters, like: "Scene | None" = None) -> None:
-        self.model, self.parameters = model, parameters
+    def __init__(
+        self,
+        model: MorphableModel,
+        parameters: Parameters,
+        like: "Scene | None" = None,
+        hair: Hair | None = None,
+    ) -> None:
+        self.model, self.parameters, self.hair = model, parameters, hair
         if like is not None and like.model is model:
             known = vars(like)
             vars(self).update(
@@ -33,7 +40,15 @@ class Scene:
 
     def seen_by(self, camera: Camera) -> "Scene":
         _ = self.vertices, self.normals  # Worked out here, so that every viewpoint takes them over.
-        return Scene(self.model, replace(self.parameters, camera=camera), like=self)
+        return Scene(self.model, replace(self.parameters, camera=camera), self, self.hair)
+
+    def wearing(self, hair: Hair | None) -> "Scene":
+        return self if hair is self.hair else Scene(self.model, self.parameters, self, hair)
+
+    @cached_property
+    def worn(self) -> WornHair | None:
+        """The hair is only drawn. Nothing else here allows for it."""
+        return WornHair(self.hair, self.vertices, self.parameters) if self.hair else None
 
     @cached_property
     def neutral(self) -> Array:

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.model.morphable import MorphableModel
 from symgui.render.scene import Scene
 from symgui.render.surface import Surface
 
@@ -19,25 +18,21 @@ class Painter(Protocol):
     longest_side: int
 
     def draw(
-        self,
-        model: MorphableModel,
-        pixels: Array,
-        depth: Array,
-        surface: Surface,
-        size: tuple[int, int],
-        backs: bool,
+        self, seen: Scene, surface: Surface, corner: Array, zoom: Array, size: tuple[int, int], backs: bool
     ) -> Array:
-        """Premultiplied RGBA uint8 of `size`, for vertices at `pixels` (V, 2) and `depth` (V,).
+        """Premultiplied RGBA uint8 of `size`, in which a vertex lies at `(seen.pixels - corner) * zoom`.
 
-        Triangles that face away are drawn only with `backs`.
+        The head's triangles that face away are drawn only with `backs`.
         """
 
 
-def covered_box(places: Array, surface: Surface, size: Array) -> tuple[Array, Array]:
-    """The corner and extent, (2,) each, of what shows of vertices at `places` (V, 2) in a view of `size`."""
-    shown = places.T.compress(np.broadcast_to(surface.opacity, len(places)) > 0, axis=1)
-    corner = np.clip(np.floor(shown.min(axis=1)) - 2, 0, size - 1)
-    extent = np.maximum(np.minimum(np.ceil(shown.max(axis=1)) + 2, size) - corner, 1)
+def covered_box(seen: Scene, surface: Surface, size: Array, ratio: float = 1.0) -> tuple[Array, Array]:
+    """The corner and extent, (2,) each, of what shows in a view of `size`, `ratio` times the camera's."""
+    shown = seen.pixels.T.compress(np.broadcast_to(surface.opacity, len(seen.pixels)) > 0, axis=1)
+    if surface.hair and seen.worn:
+        shown = np.hstack([shown, seen.worn.pixels.T.take(seen.worn.hair.used, axis=1)])
+    corner = np.clip(np.floor(ratio * shown.min(axis=1)) - 2, 0, size - 1)
+    extent = np.maximum(np.minimum(np.ceil(ratio * shown.max(axis=1)) + 2, size) - corner, 1)
     return corner.astype(int), extent.astype(int)
 
 
@@ -45,16 +40,15 @@ def supersample(
     painter: Painter,
     seen: Scene,
     surface: Surface,
-    places: Array,
-    extent: Array,
+    box: tuple[Array, Array],
     density: float,
+    ratio: float = 1.0,
     backs: bool = True,
 ) -> Array:
-    """Premultiplied RGBA uint8 of `extent`, from `density` samples along each pixel."""
+    """Premultiplied RGBA uint8 over a `covered_box`, from `density` samples along each pixel."""
+    corner, extent = box
     size = np.maximum(np.round(extent * density), 1).astype(int)
-    picture = painter.draw(
-        seen.model, places * (size / extent), seen.depth, surface, tuple(size.tolist()), backs
-    )
+    picture = painter.draw(seen, surface, corner / ratio, ratio * size / extent, tuple(size.tolist()), backs)
     if density <= 1:
         _soften_outline(picture)
     return cv2.resize(

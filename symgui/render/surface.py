@@ -9,6 +9,7 @@ from symgui.arrays import Array
 from symgui.model.morphable import MorphableModel
 from symgui.render.camera import Camera
 from symgui.render.colour import encode
+from symgui.render.hair import WornHair, hair_gain
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
@@ -31,6 +32,8 @@ class Surface:
     opacity: Array | float = 1.0
     recess: Array | float = 0.0
     """(V,) millimetres by which vertices count as further away than they are."""
+    hair: "Surface | None" = None
+    """For the scene's hair, which is drawn only with this. Its texture is RGBA, over the hair's UVs."""
 
     def columns(self, vertex_count: int) -> Array:
         """(V, 7) float32: paint, opacity and gain."""
@@ -72,6 +75,11 @@ def lit_texture(
         np.float32
     ) + colour.offset.astype(np.float32)
     return Surface(paint, texture, fraction * gain, colour.matrix)
+
+
+def lit_hair(worn: WornHair, irradiance: Array) -> Surface:
+    colour = worn.parameters.colour
+    return Surface(0.0, worn.hair.texture, hair_gain(colour, irradiance), colour.matrix)
 
 
 def mean_parameters(model: MorphableModel) -> Parameters:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from symgui.arrays import Array
 from symgui.errors import InputError
+from symgui.hair.solid import printable_hair
 from symgui.io.export.glb import glb_bytes
 from symgui.io.export.kinds import KINDS, files_of
 from symgui.io.export.obj import mtl_text, obj_text
@@ -71,11 +72,12 @@ def _contents(face: ExportedFace, key: str, path: Path, report: FractionDone) ->
             _, material, texture = files_of(path)
             return [obj_text(model, scene.vertices, material.name), mtl_text(texture.name), face.texture_png]
         case "glb":
-            return [glb_bytes(model, scene.vertices, scene.normals, face.texture_png)]
+            return [glb_bytes(model, scene.vertices, scene.normals, face.texture_png, face.hair)]
         case "ply":
             return [ply_bytes(scene.vertices, model.triangles, face.head.albedo)]
         case "stl":
-            return [stl_bytes(closed_solid(scene.vertices, model.triangles))]
+            hair = printable_hair(model, face.hair, scene.vertices) if face.hair else None
+            return [stl_bytes(closed_solid(scene.vertices, model.triangles, hair))]
         case "turntable" | "story":
             return [film_bytes((films.story if key == "story" else films.turntable)(face), suffix, report)]
         case "depth":

@@ -77,7 +77,7 @@ def test_the_mesh_lands_on_the_original_photo(face, folder):
 def test_every_mesh_has_the_fits_shape_and_dark_pupils_where_they_belong(face, folder):
     sites = face.model.anchor_points(["left_pupil", "left_cheekbone_3"]).of(face.vertices)
     for suffix, unit in (("obj", 1), ("glb", 1000), ("ply", 1)):
-        mesh = trimesh.load_mesh(folder / f"mesh.{suffix}", process=False)
+        mesh = next(iter(trimesh.load_scene(folder / f"mesh.{suffix}", process=False).geometry.values()))
         np.testing.assert_allclose(unit * mesh.triangles, face.vertices[face.model.triangles], atol=1e-3)
         colours = (
             (mesh.visual if suffix == "ply" else mesh.visual.to_color()).vertex_colors[:, :3].astype(int)
@@ -120,9 +120,12 @@ def test_a_model_without_expressions_gets_no_empty_lists(face):
 def test_the_stl_is_closed_and_stands_on_the_ground(face, folder):
     head = trimesh.load_mesh(folder / "mesh.stl")
     assert head.is_watertight and head.is_winding_consistent
-    assert 2e6 < head.volume < 8e6
+    skull, hair = sorted(part.volume for part in head.split(repair=False))[-2:]
+    assert 2e6 < skull < hair < 10e6
     assert head.bounds[0, 2] == 0
-    assert head.extents[2] == pytest.approx(np.ptp(face.vertices[:, 1]) + 3, abs=0.01)
+    top = face.hair.on(face.vertices)[:, 1].max()
+    assert top > face.vertices[:, 1].max()
+    assert head.extents[2] == pytest.approx(top - face.vertices[:, 1].min() + 3, abs=0.01)
 
 
 def test_a_face_without_a_head_prints_as_a_relief():

@@ -80,7 +80,7 @@ def _export_shown(session: Session, parent: QWidget, key: str | None, light: Lig
         return
     if (head := session.display.head) is None:
         raise InputError("This person's other photos are still being read: try again in a moment.")
-    neutral = key == _NEUTRAL
+    neutral, bare = key == _NEUTRAL, session.display.bare
     if key is None:
         targets, neutral = ask_several(session, parent, path.stem)
     elif neutral:
@@ -104,7 +104,7 @@ def _export_shown(session: Session, parent: QWidget, key: str | None, light: Lig
         )
 
     def work(job: Job) -> list[Path]:
-        face = ExportedFace(model, photo, result, path, light=light, joint=head, neutral=neutral)
+        face = ExportedFace(model, photo, result, path, light=light, joint=head, neutral=neutral, bare=bare)
         return export(face, targets, lambda title, share: job.progress(share, 1, title))
 
     _run(session, work)

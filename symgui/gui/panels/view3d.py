@@ -53,6 +53,10 @@ class ViewerPanel(QWidget):
             "Photo's Own Skin", "On a finished fit, show the skin recovered from the photo, not the model's",
             lambda _: self._show(), icon="face-man-shimmer-outline", checked=True,
         )  # fmt: skip
+        self.hair = session.actions.add(
+            "View", "Hair and Headwear", "Switch off for the bare head: here, in Present and in exports",
+            session.display.show_hair, icon="face-woman-outline", checked=True,
+        )  # fmt: skip
         self.arrow = add(
             "Light Arrow", "Show where the fitted light comes from, and its 90% cone",
             lambda _: self.view.update(), icon="white-balance-sunny", checked=True,
@@ -62,7 +66,7 @@ class ViewerPanel(QWidget):
             self.view.reset_view, key="C", icon="camera-outline",
         )  # fmt: skip
 
-        buttons = map(action_button, (self.own_skin, self.arrow, home))
+        buttons = map(action_button, (self.own_skin, self.hair, self.arrow, home))
         in_a_column(
             self, in_a_row(self.layers, *buttons, margins=(4, 2), grow=self.layers), self.view, grow=self.view
         )
@@ -106,7 +110,8 @@ class ViewerPanel(QWidget):
         known = display.shape_known if display.is_final else None
         look = Layered(layer, texture, session.photo if self._fitted else None, scan, known)
         if scene := display.scene:
-            self.view.show_scene(scene, look)
+            dressed = texture is not None and layer in ("lit", "albedo")
+            self.view.show_scene(scene.wearing(display.hair if dressed else None), look)
         else:
             self.view.show_look(session.model, None, look)
 

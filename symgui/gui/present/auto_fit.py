@@ -37,7 +37,9 @@ class AutoFit(QObject):
         session, display = self._session, self._session.display
         texture = None if session.fitting.running else display.texture
         if self.subject and (
-            self.subject.texture is not texture or self.subject.result is not display.result
+            self.subject.texture is not texture
+            or self.subject.result is not display.result
+            or self.subject.hair is not display.hair
         ):
             self.subject = None
             self.recast.emit()
@@ -45,7 +47,7 @@ class AutoFit(QObject):
             return
         if session.model and session.photo and display.result and display.head and texture is not None:
             views = display.head.fits if display.head.fits[1:] else ()
-            self.subject = Subject(session.model, session.photo, display.result, texture, views)
+            self.subject = Subject(session.model, session.photo, display.result, texture, views, display.hair)
             self.recast.emit()
         else:
             self._fit_if_needed()

@@ -15,6 +15,7 @@ from symgui.gui.session.session import Session
 from symgui.io.samples import sample_photos
 from symgui.landmarks.detector.faces import detect_largest_face
 from symgui.project.document import FaceRef
+from symgui.render.hair import Hair
 from symgui.render.parameters import Parameters
 from symgui.results.project_head import read_head
 
@@ -28,6 +29,7 @@ class Person:
     place: Place
     parameters: Parameters
     texture: Array
+    hair: Hair | None
 
 
 class Partner(QObject):
@@ -89,7 +91,7 @@ class Partner(QObject):
                 )
             else:
                 head = Head(model, [FittedView(photo, result)])
-            return Person(place, result.parameters, head.texture)
+            return Person(place, result.parameters, head.texture, head.hair)
 
         def failed(error: Exception) -> None:
             if not (quietly and isinstance(error, InputError)):

@@ -11,6 +11,7 @@ from symgui.gui.present.stage import Portrait
 from symgui.landmarks.anchors import anchor_points
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
+from symgui.render.hair import Hair
 from symgui.render.lamps import in_white_light, with_fill
 from symgui.render.parameters import Parameters
 
@@ -23,6 +24,7 @@ class Subject:
     texture: Array
     views: Sequence[FittedView] = ()
     """All that were fitted together, if there were several."""
+    hair: Hair | None = None
 
     @property
     def parameters(self) -> Parameters:

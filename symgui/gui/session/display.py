@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from symgui.analysis.uncertainty import Uncertainty
     from symgui.fitting.recipe import Recipe
     from symgui.fitting.result import FitResult, Progress
+    from symgui.render.hair import Hair
     from symgui.render.parameters import Parameters
     from symgui.render.scene import Scene
 
@@ -60,6 +61,9 @@ class Display(QObject):
         self.assessment: Assessment | None = None
         self.texture: Array | None = None
         """The photos' own albedo over the model's UVs, recovered from `head`."""
+        self.bare = False
+        """Whether the user has taken the hair and headwear off, here and in exports."""
+        self._hair: Hair | None = None
         self.uncertainty: Uncertainty | None = None
         self.shape_known: Array | None = None
         """(V,) from 0 where the shape is only the prior's to 1."""
@@ -181,7 +185,7 @@ class Display(QObject):
             return
         another_view = moved and head is not None and head is self.head and self._live is None
         self.result, self.head = result, head
-        self.assessment, self.texture, self._examined = None, None, False
+        self.assessment, self.texture, self._hair, self._examined = None, None, None, False
         self._jobs.cancel("examine")
         self._take_uncertainty(None, None)
         if is_same:
@@ -222,7 +226,7 @@ class Display(QObject):
         def work(job: Job) -> None:
             job.send(partial(self._take_assessment, head.assessment(result)))
             job.check()
-            job.send(partial(self._take_texture, head.texture))
+            job.send(partial(self._take_texture, head.texture, head.hair))
             job.check()
             job.send(partial(self._take_uncertainty, head.uncertainty(result), head.posterior.shape_known))
             for ref, other in job.each(views.items()):
@@ -230,6 +234,15 @@ class Display(QObject):
                     job.send(partial(self._judge, ref, other, head.assessment(other)))
 
         self._jobs.run("", work, on_item=lambda take: take(), key="examine")
+
+    @property
+    def hair(self) -> Hair | None:
+        """It arrives with `texture`."""
+        return None if self.bare else self._hair
+
+    def show_hair(self, shown: bool) -> None:
+        self.bare = not shown
+        self.textured.emit()
 
     def judge_again(self) -> None:
         """For when the results on show have become their faces' own."""
@@ -257,7 +270,7 @@ class Display(QObject):
             self.uncertainty, self.shape_known = uncertainty, shape_known
             self.estimated.emit()
 
-    def _take_texture(self, texture: Array) -> None:
+    def _take_texture(self, texture: Array, hair: Hair | None) -> None:
         if texture is not self.texture:
-            self.texture = texture
+            self.texture, self._hair = texture, hair
             self.textured.emit()

@@ -61,15 +61,14 @@ def draw_frame(painter: Painter, shot: Shot) -> Frame:
         _ = seen.visible
 
     surface = shot.look(scene, seen)
-    places, screen = seen.pixels * shot.ratio, np.ceil(np.multiply(shot.size, shot.ratio))
-    corner, extent = covered_box(places, surface, screen)
+    corner, extent = box = covered_box(seen, surface, np.ceil(np.multiply(shot.size, shot.ratio)), shot.ratio)
     still, moving = (
         _density(painter, extent, most) for most in (painter.still_pixels, painter.moving_pixels)
     )
     density = moving if shot.moving else still
     # From the front hardly a triangle's back shows, yet they cost a quarter of the time.
     backs = density == still or camera.rotation[2, 2] < 0.5
-    picture = supersample(painter, seen, surface, places - corner, extent, density, backs)
+    picture = supersample(painter, seen, surface, box, density, shot.ratio, backs)
     width, height = extent.tolist()
     image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
     cv2.cvtColor(

@@ -14,6 +14,7 @@ from OpenGL.GL.shaders import compileShader
 
 from symgui.arrays import Array
 from symgui.model.morphable import MorphableModel, once_per_model
+from symgui.render.scene import Scene
 from symgui.render.surface import Surface
 
 _VERTEX_SHADER = """
@@ -26,7 +27,7 @@ out vec4 paint;
 out vec3 gain;
 void main() {
     gl_Position = place;
-    uv = vec2(corner_uv.x, 1.0 - corner_uv.y);
+    uv = corner_uv;
     paint = corner_paint;
     gain = corner_gain;
 }
@@ -39,17 +40,19 @@ in vec4 paint;
 in vec3 gain;
 out vec4 pixel;
 void main() {
-    vec3 colour = paint.rgb;
+    vec4 colour = paint;
 #if TEXTURED
-    colour += mixing * (gain * texture(skin, uv).rgb);
+    vec4 texel = texture(skin, uv);
+    colour = vec4(paint.rgb + mixing * (gain * texel.rgb), paint.a * texel.a);
 #endif
-    pixel = vec4(clamp(colour, 0.0, 1.0), 1.0) * paint.a;
+    pixel = vec4(clamp(colour.rgb, 0.0, 1.0), 1.0) * colour.a;
 }
 """
 _ATTRIBUTE_WIDTHS = (4, 2, 4, 3)
 _SOFTWARE_RENDERERS = (b"llvmpipe", b"softpipe", b"swiftshader", b"software", b"basic render")
-_KEPT_TEXTURES = 3
+_KEPT_TEXTURES = 6
 _FRAMEBUFFER_STEP = 256
+_OVER, _UNDER = (GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA), (GL.GL_ONE_MINUS_DST_ALPHA, GL.GL_ONE)
 
 
 class GlPainter:
@@ -68,37 +71,43 @@ class GlPainter:
         self._targets, self._target_size = GL.glGenRenderbuffers(2), np.zeros(2, int)
         self._textures: OrderedDict[int, weakref.ref[Array]] = OrderedDict()
         """What each texture was made from, the longest unused first."""
-        GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glFrontFace(GL.GL_CW)
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
 
     def draw(
-        self,
-        model: MorphableModel,
-        pixels: Array,
-        depth: Array,
-        surface: Surface,
-        size: tuple[int, int],
-        backs: bool,
+        self, seen: Scene, surface: Surface, corner: Array, zoom: Array, size: tuple[int, int], backs: bool
     ) -> Array:
         self._reserve(size)
-        self._set_colours(surface)
-        sources, uvs, triangles = _seamed_mesh(model)
-        values = np.empty((len(sources), sum(_ATTRIBUTE_WIDTHS)), np.float32)
-        values[:, :4] = _clip_places(pixels, depth + surface.recess, size).take(sources, axis=0)
-        values[:, 4:6] = uvs
-        values[:, 6:] = surface.columns(model.vertex_count).take(sources, axis=0)
-        GL.glBufferData(GL.GL_ARRAY_BUFFER, values.nbytes, values, GL.GL_STREAM_DRAW)
-        GL.glBufferData(GL.GL_ELEMENT_ARRAY_BUFFER, triangles.nbytes, triangles, GL.GL_STREAM_DRAW)
         GL.glViewport(0, 0, *size)
         GL.glScissor(0, 0, *size)
         GL.glEnable(GL.GL_SCISSOR_TEST)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
-        (GL.glDisable if backs else GL.glEnable)(GL.GL_CULL_FACE)
-        GL.glDrawElements(GL.GL_TRIANGLES, triangles.size, GL.GL_UNSIGNED_INT, None)
+        span = 0.5 * seen.depth.min(), 2 * seen.depth.max()
+        sources, uvs, triangles = _seamed_mesh(seen.model)
+        places = _clip_places((seen.pixels - corner) * zoom, seen.depth + surface.recess, size, *span)
+        self._load(
+            surface,
+            places.take(sources, axis=0),
+            uvs,
+            surface.columns(len(places)).take(sources, axis=0),
+            triangles,
+        )
+        _draw_triangles(triangles.size, None if backs else GL.GL_BACK)
+        if surface.hair and (worn := seen.worn):
+            hair, places = worn.hair, _clip_places((worn.pixels - corner) * zoom, worn.depth, size, *span)
+            self._load(surface.hair, places, hair.uvs, surface.hair.columns(len(places)), hair.triangles)
+            _draw_triangles(hair.triangles.size, GL.GL_BACK, _OVER)
+            _draw_triangles(hair.triangles.size, GL.GL_FRONT, _UNDER)
         picture = np.empty((size[1], size[0], 4), np.uint8)
         GL.glReadPixels(0, 0, *size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, picture.data)
         return picture
+
+    def _load(self, surface: Surface, places: Array, uvs: Array, columns: Array, triangles: Array) -> None:
+        self._set_colours(surface)
+        values = np.empty((len(places), sum(_ATTRIBUTE_WIDTHS)), np.float32)
+        values[:, :4], values[:, 4:6], values[:, 6:] = places, uvs, columns
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, values.nbytes, values, GL.GL_STREAM_DRAW)
+        GL.glBufferData(GL.GL_ELEMENT_ARRAY_BUFFER, triangles.nbytes, triangles, GL.GL_STREAM_DRAW)
 
     def _prepare_mesh(self) -> None:
         GL.glBindVertexArray(GL.glGenVertexArrays(1))
@@ -148,10 +157,21 @@ class GlPainter:
         for axis in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
             GL.glTexParameteri(GL.GL_TEXTURE_2D, axis, GL.GL_CLAMP_TO_EDGE)
         height, width = pixels.shape[:2]
-        data = np.ascontiguousarray(pixels).data
-        GL.glTexImage2D(
-            GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, width, height, 0, GL.GL_RGB, GL.GL_UNSIGNED_BYTE, data
-        )
+        data, layout = np.ascontiguousarray(pixels).data, GL.GL_RGBA if pixels.shape[2] == 4 else GL.GL_RGB
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, width, height, 0, layout, GL.GL_UNSIGNED_BYTE, data)
+
+
+def _draw_triangles(corners: int, culled: int | None, blending: tuple[int, int] | None = None) -> None:
+    """The hair's inside goes under all else, whatever its depth, to show through the fading neck."""
+    for switch, on in (
+        (GL.GL_CULL_FACE, culled),
+        (GL.GL_BLEND, blending),
+        (GL.GL_DEPTH_TEST, blending != _UNDER),
+    ):
+        (GL.glEnable if on else GL.glDisable)(switch)
+    GL.glCullFace(culled or GL.GL_BACK)
+    GL.glBlendFunc(*blending or _OVER)
+    GL.glDrawElements(GL.GL_TRIANGLES, corners, GL.GL_UNSIGNED_INT, None)
 
 
 def _linked_program(textured: bool) -> int:
@@ -165,9 +185,8 @@ def _linked_program(textured: bool) -> int:
     return program
 
 
-def _clip_places(pixels: Array, depth: Array, size: tuple[int, int]) -> Array:
+def _clip_places(pixels: Array, depth: Array, size: tuple[int, int], near: float, far: float) -> Array:
     """(V, 4) clip coordinates. The picture's first row is OpenGL's first too, so nothing needs flipping."""
-    near, far = 0.9 * depth.min(), 1.1 * depth.max()
     places = np.empty((len(depth), 4), np.float32)
     for axis in range(2):
         places[:, axis] = (pixels[:, axis] * (2 / size[axis]) - 1) * depth
@@ -178,8 +197,8 @@ def _clip_places(pixels: Array, depth: Array, size: tuple[int, int]) -> Array:
 
 @once_per_model
 def _seamed_mesh(model: MorphableModel) -> tuple[Array, Array, Array]:
-    """With vertices doubled along UV seams: each one's source vertex and UV, and the triangles."""
+    """With vertices doubled along UV seams: each one's source, its UV with v down, and the triangles."""
     corners, uvs = model.triangles.ravel().astype(np.int64), model.uvs.reshape(-1, 2)
     u, v = np.round(uvs.T * 0xFFFF).astype(np.int64) & 0xFFFF
     _, first, triangles = np.unique(corners << 32 | u << 16 | v, return_index=True, return_inverse=True)
-    return corners[first], uvs[first], triangles.astype(np.uint32)
+    return corners[first], uvs[first] * (1, -1) + (0, 1), triangles.astype(np.uint32)

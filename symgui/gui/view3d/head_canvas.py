@@ -15,6 +15,7 @@ from symgui.gui.view3d.renderer import Renderer, shared_renderer
 from symgui.gui.widgets.photo_view import BACKDROP, Overlay, paint_overlays
 from symgui.gui.widgets.viewport import Projection
 from symgui.model.morphable import MorphableModel
+from symgui.render.hair import Hair
 from symgui.render.orbit import Orbit
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
@@ -59,9 +60,11 @@ class HeadCanvas(QWidget):
         """Show one of `layers.LAYERS` of a face, by default the model's mean."""
         self.show_look(model, parameters, Layered(layer, texture))
 
-    def show_look(self, model: MorphableModel, parameters: Parameters | None, look: Look) -> None:
+    def show_look(
+        self, model: MorphableModel, parameters: Parameters | None, look: Look, hair: Hair | None = None
+    ) -> None:
         earlier = self.frame.shot.scene if self.frame else None
-        self.show_scene(Scene(model, parameters or mean_parameters(model), like=earlier), look)
+        self.show_scene(Scene(model, parameters or mean_parameters(model), earlier, hair), look)
 
     def show_scene(self, scene: Scene | None, look: Look) -> None:
         """Views that share a scene share the work on it."""
@@ -82,7 +85,7 @@ class HeadCanvas(QWidget):
         self._redraw()
 
     def viewpoint(self) -> Viewpoint:
-        return self.orbit
+        return self.orbit.around(self.scene) if self.scene else self.orbit
 
     def all_overlays(self) -> list[Overlay]:
         return self.overlays

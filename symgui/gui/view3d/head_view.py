@@ -99,7 +99,7 @@ class HeadView(HeadCanvas):
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.frame:
             from_middle = self._pointer(event).position - (self.width() / 2, self.height() / 2)
-            about = from_middle / self.orbit.scale(self.frame.seen.model, self.frame.shot.size)
+            about = from_middle / self.frame.seen.parameters.camera.scale
             self.steer(self.orbit.zoomed(_ZOOM_STEP ** (event.angleDelta().y() / 120), about))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,7 +1,7 @@
 """The ways to colour a fitted head."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import cv2
@@ -13,7 +13,7 @@ from symgui.model.morphable import REGIONS
 from symgui.photo.photo import Photo
 from symgui.render.picture import LAYERS as PLAIN_LAYERS
 from symgui.render.scene import Scene
-from symgui.render.surface import Surface, clay_light, lit_texture
+from symgui.render.surface import Surface, clay_light, lit_hair, lit_texture
 
 _REGION_COLOURS = ("#56b4e9", "#e69f00", "#cc79a7", "#b8b8b8")
 _SIGHT_COLOURS = {"seen and lit": "#f0e442", "seen, in shadow": "#0072b2", "hidden": "#777777"}
@@ -59,11 +59,13 @@ def _lit(look: Layered, scene: Scene, seen: Scene) -> Surface:
         return Surface(clay(seen))
     if look.texture is None:
         return Surface(scene.colours)
-    return lit_texture(scene, look.texture, scene.illumination.irradiance, scene.illumination.highlight)
+    skin = lit_texture(scene, look.texture, scene.illumination.irradiance, scene.illumination.highlight)
+    return replace(skin, hair=lit_hair(scene.worn, scene.worn.irradiance) if scene.worn else None)
 
 
 def _albedo(look: Layered, scene: Scene, seen: Scene) -> Surface:
-    return Surface(scene.albedo if look.texture is None else 0.0, look.texture)
+    hair = Surface(0.0, scene.hair.texture) if scene.hair else None
+    return Surface(scene.albedo if look.texture is None else 0.0, look.texture, hair=hair)
 
 
 def _regions(look: Layered, scene: Scene, seen: Scene) -> Surface:

@@ -8,8 +8,10 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.io.export.obj import shared_uvs
+from symgui.io.export.picture_file import png_bytes
 from symgui.mesh.vectors import lengths
 from symgui.model.morphable import MorphableModel, Part, once_per_model
+from symgui.render.hair import Hair
 
 _METRES = np.float32(0.001)
 _STILL = 0.005
@@ -22,40 +24,60 @@ _VERTEX_BUFFER, _INDEX_BUFFER = 34962, 34963
 _LINEAR, _LINEAR_MIPMAPS, _CLAMP = 9729, 9987, 33071
 
 
-def glb_bytes(model: MorphableModel, vertices: Array, normals: Array, texture_png: bytes) -> bytes:
-    """`vertices` (V, 3) are the face at rest in the file, so each morph target adds to its own expression."""
-    sources, uvs, triangles = _split_at_seams(model)
-    # A vertex whose triangles have no area has no normal, but glTF insists on one.
-    normals = np.where(lengths(normals)[:, None] > 0.5, normals, (0, 0, 1)).astype(np.float32)
-    chosen = _exported_expressions(model)
-    names = [model.expressions.names[index] for index in chosen]
+def glb_bytes(
+    model: MorphableModel, vertices: Array, normals: Array, texture_png: bytes, hair: Hair | None = None
+) -> bytes:
+    """`vertices` (V, 3) are the face at rest in the file, so each morph target adds to its own expression.
 
-    chunk = _Chunk()
-    primitive = {
-        "attributes": {
-            "POSITION": chunk.attribute(vertices[sources].astype(np.float32) * _METRES),
-            "NORMAL": chunk.attribute(normals[sources]),
-            "TEXCOORD_0": chunk.attribute(uvs),
-        },
-        "indices": chunk.attribute(triangles, _INDEX_BUFFER),
-        "material": 0,
-    }
-    mesh: dict[str, Any] = {"name": "face", "primitives": [primitive]}
+    The `hair` is a second primitive of the one mesh, so that the same weights move both.
+    """
+    chosen, chunk = _exported_expressions(model), _Chunk()
+    names = [model.expressions.names[index] for index in chosen]
+    targets = np.moveaxis(model.expressions.basis[..., chosen], 2, 0)
+
+    def primitive(
+        material: int, points: Array, normals: Array, uvs: Array, triangles: Array, roots: Array
+    ) -> dict[str, Any]:
+        # A vertex whose triangles have no area has no normal, but glTF insists on one.
+        normals = np.where(lengths(normals)[:, None] > 0.5, normals, (0, 0, 1)).astype(np.float32)
+        return {
+            "attributes": {
+                "POSITION": chunk.attribute(points.astype(np.float32) * _METRES),
+                "NORMAL": chunk.attribute(normals),
+                "TEXCOORD_0": chunk.attribute(uvs),
+            },
+            "indices": chunk.attribute(triangles.astype(np.uint32).ravel(), _INDEX_BUFFER),
+            "material": material,
+        } | ({"targets": [{"POSITION": chunk.offsets(target[roots])} for target in targets]} if names else {})
+
+    sources, uvs, triangles = _split_at_seams(model)
+    primitives = [primitive(0, vertices[sources], normals[sources], uvs, triangles, sources)]
+    materials, pictures = [_material("skin", 0, 0.6)], {"skin": texture_png}
+    if hair:
+        points, used = hair.on(vertices), hair.used
+        # Viewers do not sort triangles, so the far ones come first for the usual view, from the front.
+        ordered = np.searchsorted(used, hair.triangles[points[hair.triangles[:, 0], 2].argsort()])
+        primitives.append(
+            primitive(1, points[used], hair.normals[used], hair.uvs[used], ordered, hair.roots[used])
+        )
+        materials.append(_material("hair", 1, 1.0) | {"alphaMode": "BLEND", "doubleSided": True})
+        pictures["hair"] = png_bytes(hair.texture)
+    mesh: dict[str, Any] = {"name": "face", "primitives": primitives}
     if names:
-        offsets = np.moveaxis(model.expressions.basis[..., chosen], 2, 0)
-        primitive["targets"] = [{"POSITION": chunk.offsets(target[sources])} for target in offsets]
         mesh |= {"weights": [0] * len(names), "extras": {"targetNames": names}}
-    skin = {"baseColorTexture": {"index": 0}, "metallicFactor": 0, "roughnessFactor": 0.6}
     document = {
         "asset": {"version": "2.0", "generator": "symgui"},
         "scene": 0,
         "scenes": [{"nodes": [0]}],
         "nodes": [{"name": "face", "mesh": 0}],
         "meshes": [mesh],
-        "materials": [{"name": "skin", "pbrMetallicRoughness": skin}],
-        "textures": [{"source": 0, "sampler": 0}],
+        "materials": materials,
+        "textures": [{"source": index, "sampler": 0} for index in range(len(pictures))],
         "samplers": [{"magFilter": _LINEAR, "minFilter": _LINEAR_MIPMAPS, "wrapS": _CLAMP, "wrapT": _CLAMP}],
-        "images": [{"name": "skin", "mimeType": "image/png", "bufferView": chunk.view(texture_png)}],
+        "images": [
+            {"name": name, "mimeType": "image/png", "bufferView": chunk.view(png)}
+            for name, png in pictures.items()
+        ],
         "accessors": chunk.accessors,
         "bufferViews": chunk.views,
         "buffers": [{"byteLength": len(chunk.content)}],
@@ -65,6 +87,11 @@ def glb_bytes(model: MorphableModel, vertices: Array, normals: Array, texture_pn
     body = struct.pack("<I4s", len(text), b"JSON") + text
     body += struct.pack("<I4s", len(chunk.content), b"BIN") + chunk.content
     return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+
+
+def _material(name: str, texture: int, roughness: float) -> dict[str, Any]:
+    surface = {"baseColorTexture": {"index": texture}, "metallicFactor": 0, "roughnessFactor": roughness}
+    return {"name": name, "pbrMetallicRoughness": surface}
 
 
 @once_per_model
@@ -97,7 +124,7 @@ def _split_at_seams(model: MorphableModel) -> tuple[Array, Array, Array]:
     )
     sources, places = np.divmod(distinct, len(uvs))
     flipped = np.column_stack([uvs[places, 0], 1 - uvs[places, 1]])
-    return sources, flipped, triangles.astype(np.uint32).ravel()
+    return sources, flipped, triangles
 
 
 class _Chunk:
@@ -107,7 +134,7 @@ class _Chunk:
         self.content = bytearray()
         self.views: list[dict[str, int]] = []
         self.accessors: list[dict[str, Any]] = []
-        self._zeros: int | None = None
+        self._zeros: dict[int, int] = {}
 
     def view(self, content: bytes, **extra: int) -> int:
         self.views.append({"buffer": 0, "byteOffset": len(self.content), "byteLength": len(content), **extra})
@@ -126,7 +153,7 @@ class _Chunk:
             return self.attribute(values)
         indices = np.flatnonzero(moving).astype(np.uint32)
         # glTF lets a sparse accessor leave out offsets of 0, and the zeros that it starts from. VTK, and so
-        # F3D, needs both. All the targets share one block of zeros.
+        # F3D, needs both. A primitive's targets share one block of zeros.
         sparse = {
             "count": len(indices),
             "indices": {
@@ -136,9 +163,11 @@ class _Chunk:
             },
             "values": {"bufferView": self.view(values[indices].tobytes()), "byteOffset": 0},
         }
-        if self._zeros is None:
-            self._zeros = self.view(bytes(values.nbytes), target=_VERTEX_BUFFER, byteStride=values[0].nbytes)
-        return self._accessor(values, bufferView=self._zeros, sparse=sparse)
+        if len(values) not in self._zeros:
+            self._zeros[len(values)] = self.view(
+                bytes(values.nbytes), target=_VERTEX_BUFFER, byteStride=values[0].nbytes
+            )
+        return self._accessor(values, bufferView=self._zeros[len(values)], sparse=sparse)
 
     def _accessor(self, values: Array, **source: object) -> int:
         columns = values.reshape(len(values), -1).T

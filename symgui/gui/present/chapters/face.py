@@ -40,7 +40,7 @@ class FaceChapter(Chapter):
     def open(self, subject: Subject) -> None:
         super().open(subject)
         self._show_portrait(subject.portrait)
-        self.head.show_look(subject.model, subject.staged, Bust(InTheRoom(subject.texture)))
+        self.head.show_look(subject.model, subject.staged, Bust(InTheRoom(subject.texture)), subject.hair)
         self.head.sway()
         assessment = self.session.display.assessment
         if assessment and assessment.doubts:

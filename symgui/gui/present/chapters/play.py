@@ -211,4 +211,9 @@ class PlayChapter(Chapter):
             blend=play.morph,
             fitted=self._person if play.alters_skin else None,
         )
-        self.head.show_look(subject.model, in_white_light(play.apply(subject.model, person)), Bust(look))
+        hair = subject.hair
+        if hair and other and other.hair:
+            hair = hair.towards(other.hair, play.morph)
+        self.head.show_look(
+            subject.model, in_white_light(play.apply(subject.model, person)), Bust(look), hair
+        )

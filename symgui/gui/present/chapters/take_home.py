@@ -43,5 +43,5 @@ class TakeHomeChapter(Chapter):
 
     def open(self, subject: Subject) -> None:
         super().open(subject)
-        self.head.show_look(subject.model, subject.staged, Bust(InTheRoom(subject.texture)))
+        self.head.show_look(subject.model, subject.staged, Bust(InTheRoom(subject.texture)), subject.hair)
         self.head.sway()

@@ -1,0 +1,64 @@
+"""The bare head as the rays meet it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from symgui.arrays import Array, smoothstep
+from symgui.hair.grid import AZIMUTHS, COLUMNS, DROPS, ROWS, Grid, blurred, grid_of, wrapped
+from symgui.model.morphable import MorphableModel, once_per_model
+
+_LIFT = 1.5
+"""Millimetres by which the thinnest hair clears the skin."""
+_SCALP_EDGE = ((0, 30, 50, 64, 76, 100, 112, 135, 180), (42, 42, 30, 5, -12, -10, -32, -62, -72))
+"""Degrees round from the front, and the height there over the dome's middle above which all is scalp."""
+_EAR = ((78, 106), -74)
+"""The degrees round, and the height down to which an ear lies."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scalp:
+    """Arrays are (ROWS, COLUMNS)."""
+
+    grid: Grid
+    radii: Array
+    """Just clear of the skin, and under the ears."""
+    ears: Array
+    """How far the ears stand out from that."""
+
+    @cached_property
+    def points(self) -> Array:
+        return self.grid.points(self.radii)
+
+    @cached_property
+    def heights(self) -> Array:
+        return self.points[..., 1] - self.grid.middle[1]
+
+    @cached_property
+    def always(self) -> Array:
+        """From 0 to 1: where the shell lies whatever the photo shows, be it hair, a hat or a bald crown."""
+        degrees = np.degrees(np.abs(AZIMUTHS))
+        softness = np.interp(degrees, (45, 70, 120, 180), (16, 5, 5, 10))
+        return smoothstep(self.heights - np.interp(degrees, *_SCALP_EDGE), -softness, softness)
+
+
+@once_per_model
+def has_scalp(model: MorphableModel) -> bool:
+    """Some models are a face alone."""
+    return bool(grid_of(model).unwrapped(model, model.shape.mean).mask[DROPS == 0].mean() > 0.8)
+
+
+def scalp_of(model: MorphableModel, vertices: Array) -> Scalp:
+    grid = grid_of(model)
+    met = grid.unwrapped(model, vertices)
+    # A ray that misses, as below the neck, takes the radius of the last one above it.
+    last = np.maximum.accumulate(np.where(met.mask, np.arange(ROWS)[:, None], met.mask.argmax(axis=0)))
+    outer = np.nan_to_num(-met.depth[last, np.arange(COLUMNS)], neginf=90)
+    opened = cv2.morphologyEx(wrapped(outer, 12), cv2.MORPH_OPEN, np.ones((1, 13), np.uint8))[:, 12:-12]
+    (front, back), low = _EAR
+    degrees = np.degrees(np.abs(AZIMUTHS))
+    beside = np.outer((low < -DROPS) & (-DROPS < 0), (degrees > front - 8) & (degrees < back + 8))
+    bare = np.where(beside, opened, outer)
+    return Scalp(grid, np.maximum(bare, blurred(bare, 5)) + _LIFT, outer - bare)

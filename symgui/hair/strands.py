@@ -1,0 +1,80 @@
+"""Grain for what no photo shows squarely: patches of the person's own hair, turned to hang down.
+
+This is texture bombing, with blending that keeps the variance (Heitz and Neyret 2018). Each spot takes a
+patch of about its own colour, so a hat's weave stays on the hat, and a bald crown stays smooth.
+"""
+
+import cv2
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.hair.matte import CELL, SIZE, Matte, distance_from
+
+_PATCH = (32, 64)
+"""Texels across and down."""
+_TEXEL = 0.6
+"""Millimetres, roughly."""
+_PATCHES = 48
+_GRAIN = 6.0
+"""Millimetres: the sigma under which a change of brightness counts as grain."""
+
+
+def strands(
+    matte: Matte, fill: Array, unlight: Array, cells: Array, tone: Array, size: tuple[int, int]
+) -> Array:
+    """uint8 of `size`: a factor on the colours `fill`, in which 128 is one."""
+    random = np.random.default_rng(0)
+    depth = distance_from((matte.hair < 0.5) | (matte.in_photo < 0.5))
+    odds = (tone * (np.minimum(matte.at(depth, cells), 12) + 0.5) ** 2).ravel().astype(float) + 1e-12
+    chosen = random.choice(len(odds), _PATCHES, p=odds / odds.sum())
+    patches = _patches(matte, depth, cells.reshape(-1, 2)[chosen])
+    colours = np.log(cv2.resize(fill, tone.shape[::-1]).reshape(-1, 3)[chosen] + 0.05)
+
+    (width, height), (across, down) = size, _PATCH
+    columns, rows = 2 * width // across, 2 * height // down + 1
+    wanted = np.log(cv2.resize(fill, (columns, rows), interpolation=cv2.INTER_AREA) + 0.05)
+    misses = np.abs(wanted[:, :, None] - colours).sum(axis=3)
+    # A patch with far more contrast than the others holds a badge, a parting or an edge.
+    contrast = patches.std(axis=(1, 2))
+    misses += np.maximum(contrast / (np.median(contrast) + 1e-3) - 1.3, 0)
+    picks = (misses + 0.25 * random.gumbel(size=misses.shape)).argmin(axis=2)
+    picks += _PATCHES * random.integers(0, 2, picks.shape)
+    window = np.outer(*(np.sin((np.arange(n) + 0.5) / n * np.pi) for n in (down, across))).astype(np.float32)
+    bank = np.vstack([patches, patches[:, ::-1, ::-1]]) * window
+    grain = np.zeros((height + down, width + across // 2), np.float32)
+    for row, column in np.ndindex(2, 2):
+        tiles = bank[picks[row::2, column::2]].transpose(0, 2, 1, 3)
+        layer = tiles.reshape(len(tiles) * down, width)
+        grain[row * down // 2 :, column * across // 2 :][: len(layer), :width] += layer
+    grain[:, : across // 2] += grain[:, width:]
+    return cv2.convertScaleAbs(grain[down // 2 : -down // 2, :width], alpha=128, beta=128)
+
+
+def _patches(matte: Matte, depth: Array, cells: Array) -> Array:
+    """(n, down, across) brightness over its surroundings', less one, with the strands upright."""
+    zoom = len(matte.picture) / SIZE
+    grey = cv2.cvtColor(matte.colours, cv2.COLOR_RGB2GRAY) + 0.04
+    inside = np.clip(depth / 2 - 1, 0, 1)
+    level = cv2.GaussianBlur(grey * inside, (0, 0), _GRAIN / CELL) / (
+        cv2.GaussianBlur(inside, (0, 0), _GRAIN / CELL) + 1e-4
+    )
+    fine = cv2.cvtColor(matte.picture, cv2.COLOR_RGB2GRAY)
+
+    def cut(angles: Array) -> tuple[Array, Array]:
+        y, x = ((np.arange(n) - n / 2) * _TEXEL / CELL for n in _PATCH[::-1])
+        cos, sin = np.cos(angles)[:, None, None], np.sin(angles)[:, None, None]
+        places = (
+            np.stack([cos * x - sin * y[:, None], sin * x + cos * y[:, None]], axis=3) + cells[:, None, None]
+        )
+        places = places.reshape(-1, _PATCH[0], 2).astype(np.float32)
+        pixels = cv2.remap(fine, (places + 0.5) * zoom - 0.5, None, cv2.INTER_LINEAR) / np.float32(255) + 0.04
+        weights = matte.at(inside, places)
+        values = (pixels / (matte.at(level, places) + 1e-3) - 1).clip(-0.7, 0.7) * weights
+        return values.reshape(len(cells), *_PATCH[::-1]), weights.reshape(len(cells), *_PATCH[::-1])
+
+    # The structure tensor gives the way that the strands run.
+    values, weights = cut(np.zeros(len(cells)))
+    dy, dx = (each * (weights > 0.99) for each in np.gradient(values, axis=(1, 2)))
+    values, weights = cut(np.arctan2((2 * dx * dy).sum(axis=(1, 2)), (dx**2 - dy**2).sum(axis=(1, 2))) / 2)
+    values -= weights * (values.sum(axis=(1, 2)) / (weights.sum(axis=(1, 2)) + 1))[:, None, None]
+    return values / np.sqrt(np.maximum(weights.mean(axis=(1, 2)), 0.5))[:, None, None]
