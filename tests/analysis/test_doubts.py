@@ -10,6 +10,8 @@ import symgui
 from symgui.analysis.assessment import assess
 from symgui.analysis.doubts import anchors as anchor_doubts
 from symgui.analysis.doubts.displacement import displacement
+from symgui.fitting.pipeline import fit
+from symgui.fitting.request import FitRequest
 from symgui.io.samples import sample_portrait
 from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.detector.faces import detect_largest_face
@@ -56,6 +58,8 @@ def test_anchors_off_the_face_are_doubted_and_the_face_is_offered(sitter, spoile
     ("spoiler", "cause"),
     [
         (spoilt.stray, "stray"),
+        (spoilt.masked, "cover"),
+        (spoilt.behind_a_hand, "cover"),
         (spoilt.blurred, "blur"),
         (spoilt.burnt_out, "burnt_out"),
         (spoilt.black, "dark"),
@@ -72,6 +76,16 @@ def test_a_good_photo_raises_no_doubt_however_dim_and_needs_no_search(sitter, ga
     monkeypatch.delattr(anchor_doubts, "detect_faces")
     dim = sitter.showing(sitter.pixels * gain)
     assert not assessed(dim).doubts and not assessed(dim, FIVE_POINT).doubts
+
+
+def test_a_cap_that_is_brushed_out_is_no_fault(sitter):
+    middle, radius = sitter.points[27] - 75 * sitter.down, 62 * abs(sitter.down)
+    capped = cv2.circle(
+        sitter.pixels.copy(), (int(middle.real), int(middle.imag)), int(radius), (0, 0, 200), -1
+    )
+    brushed = ((middle.real, middle.imag, radius),)
+    request = FitRequest.of(symgui.load_model(), symgui.Photo(capped), sitter.anchors(), excluded=brushed)
+    assert not assess(request.model, request.photo, fit(request)).doubts
 
 
 def test_in_a_group_the_face_that_the_anchors_were_meant_for_is_offered(sitter):

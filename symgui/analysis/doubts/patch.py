@@ -20,6 +20,8 @@ _FEWEST_PIXELS = 50
 _FEATURE_BAND, _CONTRAST_REACH = (1.0, 4.0), 10.0
 """Millimetres: the sigmas between which lids, lips and nostrils show, and that of the local contrast."""
 _SHARPEST_SHARE = 0.02
+_ENOUGH_SKIN = 0.5
+"""A share of the face: about what a mask leaves."""
 
 
 class Patch:
@@ -47,30 +49,36 @@ class Patch:
     def is_empty(self) -> bool:
         return bool(self.face.sum() < _FEWEST_PIXELS)
 
-    @cached_property
-    def covered(self) -> float:
-        """The share of the face, from the brows to the chin, that is not the person's own."""
-        visible = self._visible[self._within(self._landmarks)]
+    def covered(self, part: Array | slice = slice(None)) -> float:
+        """The share of the face between these of iBUG's points that is not the person's own."""
+        visible = self._visible[self._within(self._landmarks[part])]
         return float(1 - visible.mean()) if visible.size else 0.0
+
+    def relief(self, part: Array | slice) -> float:
+        """How strong the photo's detail is there, over the fit's: about 1, or far less on plain cloth."""
+        within, weights = self._within(self._landmarks[part]), self.face.astype(np.float32)
+        if within.sum() < _FEWEST_PIXELS:
+            return 1.0
+        seen, drawn = (self._detail(each, weights)[within] for each in (self.seen, self._drawn))
+        return float(np.sqrt((seen @ seen + 1e-6) / (drawn @ drawn + 1e-6)))
 
     @cached_property
     def resemblance(self) -> float:
-        """From -1 to 1: how the fit's features correlate with the photo's, over visible skin."""
-        if self._visible.sum() < _FEWEST_PIXELS:
+        """From -1 to 1: how the fit's features correlate with the photo's, over visible skin.
+
+        A fit can match a few scraps of anything, so it counts for less where little skin is seen.
+        """
+        if self.is_empty:
             return 0.0
         weights = self._visible
-        totals = {sigma: _blurred(weights, sigma) + 1e-3 for sigma in (*_FEATURE_BAND, _CONTRAST_REACH)}
-
-        def mean(values: Array, sigma: float) -> Array:
-            return _blurred(values * weights, sigma) / totals[sigma]
 
         def features(picture: Array) -> Array:
-            level = self._log_grey(picture, 0.15)
-            detail = mean(level, _FEATURE_BAND[0]) - mean(level, _FEATURE_BAND[1])
-            return (detail * np.sqrt(weights / (mean(detail**2, _CONTRAST_REACH) + 1e-4))).ravel()
+            detail = self._detail(picture, weights)
+            return (detail * np.sqrt(weights / (_mean(detail**2, weights, _CONTRAST_REACH) + 1e-4))).ravel()
 
         seen, drawn = features(self.seen), features(self._drawn)
-        return float(seen @ drawn / np.sqrt((seen @ seen) * (drawn @ drawn) + 1e-9))
+        evidence = min(weights[self.face].mean() / _ENOUGH_SKIN, 1)
+        return float(evidence * seen @ drawn / np.sqrt((seen @ seen) * (drawn @ drawn) + 1e-9))
 
     @cached_property
     def softness(self) -> float:
@@ -90,6 +98,10 @@ class Patch:
 
         return float(np.max(sharpest(_FEATURE_BAND[1]) / sharpest(_FEATURE_BAND[0])))
 
+    def _detail(self, picture: Array, weights: Array) -> Array:
+        fine, coarse = (_mean(self._log_grey(picture, 0.15), weights, sigma) for sigma in _FEATURE_BAND)
+        return fine - coarse
+
     def _within(self, points: Array) -> Array:
         hull = np.zeros(self.face.shape, np.uint8)
         cv2.fillConvexPoly(hull, cv2.convexHull(points), (1,))
@@ -103,3 +115,7 @@ class Patch:
 
 def _blurred(values: Array, sigma: float) -> Array:
     return cv2.GaussianBlur(values, (0, 0), sigma)
+
+
+def _mean(values: Array, weights: Array, sigma: float) -> Array:
+    return _blurred(values * weights, sigma) / (_blurred(weights, sigma) + 1e-3)

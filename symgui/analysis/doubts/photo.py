@@ -7,10 +7,11 @@ from symgui.analysis.doubts.patch import Patch
 from symgui.arrays import Array
 from symgui.render.camera import Camera
 
+_MOUTH, _NOSE_AND_MOUTH = slice(48, 68), np.r_[30:36, 48:68]
 _FEATURES = {
     "an eye": ((slice(36, 42), slice(42, 48)), 13.0),
     "the nose": ((slice(30, 36),), 0.0),
-    "the mouth": ((slice(48, 68),), 6.0),
+    "the mouth": ((_MOUTH,), 6.0),
 }
 """iBUG's numbers, and the millimetres that each feature's middle must lie inside the photo. A tight crop may
 take the forehead, the cheeks and the chin, and still give a good fit."""
@@ -21,7 +22,10 @@ _MOST_WHITE, _MOST_BLACK = 0.25, 0.55
 _SMALLEST_SCALE = 0.25
 """Pixels per millimetre: about 16 pixels between the pupils."""
 _SOFTEST = 0.24
-_MOST_COVERED = 0.3
+"""Of `Patch.softness`: a blur of about 2 mm."""
+_MOST_COVERED, _MOST_COVERED_THERE = 0.3, 0.45
+"""Shares: of the face from the brows to the chin, and of the nose and mouth."""
+_LEAST_RELIEF = 0.45
 
 
 def photo_doubts(patch: Patch, landmarks: Array, camera: Camera) -> list[Doubt]:
@@ -56,7 +60,16 @@ def _fault(patch: Patch, camera: Camera) -> Doubt | None:
         return Doubt("dark", f"{text} Use a photo with more light.")
     if patch.softness > _SOFTEST:
         return Doubt("blur", "The face is blurred, so its features are guesses. Use a sharper photo.")
-    if patch.covered > _MOST_COVERED:
-        text = f"Something covers {patch.covered:.0%} of the face, so that part of the head is a guess."
-        return Doubt("cover", f"{text} Use another photo, or brush in any skin that was taken for cover.")
-    return None
+    return _cover(patch)
+
+
+def _cover(patch: Patch) -> Doubt | None:
+    """The visibility map can take a plain mask for a beard, but then the photo has no mouth."""
+    if (share := patch.covered()) > _MOST_COVERED:
+        what = f"{share:.0%} of the face"
+    elif patch.covered(_NOSE_AND_MOUTH) > _MOST_COVERED_THERE or patch.relief(_MOUTH) < _LEAST_RELIEF:
+        what = "the mouth"
+    else:
+        return None
+    text = f"Something covers {what}, so that part of the head is a guess."
+    return Doubt("cover", f"{text} Use another photo, or mend the visibility map with the brushes.")
