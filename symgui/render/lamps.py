@@ -52,7 +52,7 @@ def even_light(fitted: Light) -> Light:
 
 def with_fill(fitted: Light) -> Light:
     """The same, with enough ambient light to see the face by when it turns into its shadow."""
-    return replace(fitted, ambient=np.maximum(fitted.ambient, 0.3 * brightness(fitted)))
+    return replace(fitted, ambient=np.maximum(fitted.ambient, 0.55 * fitted.directed))
 
 
 def brightness(light: Light) -> Array:

@@ -1,7 +1,7 @@
 """The photo's exposure and tint at the face, and so the skin's colour under white light.
 
 Shading cannot tell dark skin from dim light. So this is colour constancy from things of known colour: the
-whites of the eyes and the teeth, the brightest patch nearby (Land's white patch), and skin's narrow locus of
+whites of the eyes and the teeth, the brightest patch nearby (Land's max-RGB), and skin's narrow locus of
 hues. Colours are encoded as the photo is, where light is a factor on `colour + TOE`, and so adds to its log.
 """
 
@@ -15,20 +15,22 @@ from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
 from symgui.terms.samples import sample_vertices
 
-_WHITES = np.array([0.88, 0.82, 0.79])
-_BROWN_SKIN, _LIGHT_SKIN = np.array([0.52, 0.38, 0.30]), np.array([0.77, 0.63, 0.57])
+_WHITES = np.array([0.915, 0.85, 0.82])
+_BROWN_SKIN, _LIGHT_SKIN = np.array([0.52, 0.38, 0.30]), np.array([0.755, 0.61, 0.55])
 """As a well-exposed photo shows them under white light."""
+_BRIGHTEST = 1.04
+"""The brightest patch of such a photo, were it not clipped."""
 _HEADROOM = 0.5
 """Every cue reads low more often than high, so with no cue the log exposure is taken to be this."""
-_EXPOSURE_WEIGHTS = np.array([(0.7, 2.8), (6.5, 1.2), (0.2, 3.5), (1.0, 1.0)])
+_EXPOSURE_WEIGHTS = np.array([(0.7, 2.6), (4.4, 1.0), (0.33, 2.8), (1.0, 1.0)])
 """Of the whites, the brightest patch, the skin and no cue: if it reads lower than the rest, and if higher.
 
 Blur and shade darken an eye, but little brightens it. A bright patch may be a window, but if even that is
 dim, so is the light. Skin may be very dark, but not very light.
 """
-_TINT_WEIGHTS = np.array([0.32, 0.5, 0.18])
+_TINT_WEIGHTS = np.array([0.3, 0.56, 0.14])
 """Of the whites, the skin and no cue."""
-_CLIPPING = (0.96, 1.0)
+_CLIPPING = (0.97, 1.0)
 """Between these the brightest patch turns into a lower bound."""
 _FEWEST_POINTS = 20
 
@@ -68,36 +70,55 @@ def plain_skin(model: MorphableModel) -> Array:
 def skin_tone(scene: Scene, observed: Observations) -> Array | None:
     """(3,) the encoded albedo of `plain_skin`, or None if too little of it shows. It needs no light."""
     model, chosen = scene.model, plain_skin(scene.model)
-    points = scene.pixels[chosen[scene.sees(chosen) & (scene.facing[chosen] > 0.3)]]
-    points = points[observed.visible(points) > 0.5]
-    if len(points) < _FEWEST_POINTS:
+    chosen = chosen[scene.sees(chosen) & (scene.facing[chosen] > 0.3)]
+    chosen = chosen[observed.visible(scene.pixels[chosen]) > 0.5]
+    colours = observed.colours.sample(scene.pixels[chosen])[0]
+    on_left = model.shape.mean[chosen, 0] > model.shape.mean[model.mirror[chosen], 0]
+    sides = [side for side in (colours[on_left], colours[~on_left]) if len(side) >= _FEWEST_POINTS]
+    if not sides:
         return None
-    # Above the shadows, and below the highlights.
-    skin = _band(observed.colours.sample(points)[0], 0.6, 0.9)
+    # The better lit side, without its shadows and highlights.
+    skin = max((_band(side, 0.25, 0.75) for side in sides), key=_level)
 
     rims = model.anchor_points(_RIMS)
     points = (_IN_OPENINGS @ rims.of(scene.pixels))[_IN_OPENINGS @ scene.sees(rims.nearest_vertices()) > 0.5]
     points = points[observed.visible(points) > 0.5]
     whites = _band(observed.pyramid[0].sample(points)[0], 0.95, 1) if len(points) >= _FEWEST_POINTS else None
-    brightest = _band(observed.pyramid[-1].pixels.reshape(-1, 3), 0.98, 1)
+    around = observed.pyramid[-1].pixels[::2, ::2].reshape(-1, 3)
+    first = int(0.98 * len(around))
+    brightest = np.partition(around, first, axis=0)[first:].mean(axis=0).clip(0, 1)
 
-    level = _level(skin) - _exposure(skin, whites, brightest)
+    level = _level(_LIGHT_SKIN)
+    for _ in range(2):  # The usual hue depends on the lightness, which is judged without the tint.
+        tint = np.zeros(3) if observed.grey else _tint(skin, whites, level)
+        level = _level(skin, tint) - _exposure(skin, whites, brightest, tint)
+    hue = np.exp(_usual_hue(level) if observed.grey else _hue(skin) - tint)
+    return np.exp(level) * hue / (hue @ LUMINANCE) - TOE
+
+
+def _tint(skin: Array, whites: Array | None, level: float) -> Array:
+    """(3,) what the light adds to each `_hue`, for skin whose own brightness is `level`."""
+    by_skin = _hue(skin) - _usual_hue(level)
+    by_whites = by_skin if whites is None else _hue(whites) - _hue(_WHITES)
+    return _TINT_WEIGHTS @ np.array([by_whites, by_skin, np.zeros(3)])
+
+
+def _usual_hue(level: float) -> Array:
     lightness = np.interp(level, [_level(_BROWN_SKIN), _level(_LIGHT_SKIN)], (0, 1))
-    hue = _hue(_BROWN_SKIN + lightness * (_LIGHT_SKIN - _BROWN_SKIN))
-    if not observed.grey:
-        by_skin = _hue(skin) - hue
-        by_whites = by_skin if whites is None else _hue(whites) - _hue(_WHITES)
-        hue = _hue(skin) - _TINT_WEIGHTS @ np.array([by_whites, by_skin, np.zeros(3)])
-    return np.exp(level + hue) / (np.exp(hue) @ LUMINANCE) - TOE
+    return _hue(_BROWN_SKIN + lightness * (_LIGHT_SKIN - _BROWN_SKIN))
 
 
-def _exposure(skin: Array, whites: Array | None, brightest: Array) -> float:
+def _exposure(skin: Array, whites: Array | None, brightest: Array, tint: Array) -> float:
     """The log exposure that the cues agree on best, by Newey and Powell's asymmetric least squares."""
-    weights, by_patch = _EXPOSURE_WEIGHTS.copy(), _level(brightest) - _level(np.ones(3))
+    # No surface gives back more than all the light, in any channel.
+    by_channels = np.log((brightest + TOE) / (_BRIGHTEST + TOE)) - tint
+    weights, by_patch = _EXPOSURE_WEIGHTS.copy(), by_channels.max()
     weights[0] *= whites is not None
-    weights[1, 0] *= np.interp(brightest @ LUMINANCE, _CLIPPING, (1, 0))
-    by_whites = by_patch if whites is None else _level(whites) - _level(_WHITES)
-    cues = np.array([by_whites, max(by_patch, by_whites), _level(skin) - _level(_LIGHT_SKIN), _HEADROOM])
+    weights[1, 0] *= np.interp(brightest[by_channels.argmax()], _CLIPPING, (1, 0))
+    by_whites = by_patch if whites is None else _level(whites, tint) - _level(_WHITES)
+    cues = np.array(
+        [by_whites, max(by_patch, by_whites), _level(skin, tint) - _level(_LIGHT_SKIN), _HEADROOM]
+    )
     exposure = cues.mean()
     for _ in range(2 * len(cues)):
         exposure = np.average(cues, weights=np.where(cues > exposure, weights[:, 1], weights[:, 0]))
@@ -112,8 +133,8 @@ def _band(colours: Array, low: float, high: float) -> Array:
     )
 
 
-def _level(colour: Array) -> float:
-    return float(np.log(colour @ LUMINANCE + TOE))
+def _level(colour: Array, tint: Array | float = 0.0) -> float:
+    return float(np.log((colour + TOE) / np.exp(tint) @ LUMINANCE))
 
 
 def _hue(colour: Array) -> Array:
