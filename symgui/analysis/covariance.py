@@ -16,6 +16,7 @@ from symgui.fitting.result import FitResult
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
 from symgui.runtime.one_core import one_core
+from symgui.terms.pixels import PixelTerm
 
 _RIDGE = 1e-5
 """On a unit diagonal, just over the rounding of J'J. Without priors, gain and light trade off exactly."""
@@ -30,9 +31,8 @@ class Covariance:
     """
     columns: Mapping[tuple[str, int], Array]
     """By block and view. A block of the person has the same columns in every view."""
-    misfits: Mapping[str, float]
-    """By term, its cost before any weight, as the mean of the views. For a data term that is the reduced
-    chi-squared."""
+    misfit: float | None
+    """The reduced chi-squared of the pixels that are seen, or None if the stage weighs none."""
 
     def of(self, *blocks: str, view: int = 0) -> Array:
         """Of these blocks' free values in turn, marginalised over all other unknowns."""
@@ -59,16 +59,14 @@ def stage_covariance(
         equations = problem.linearise(problem.start, whole=True)
         for group in equations.groups:
             hessian[np.ix_(group.columns, group.columns)] += group.hessian
-        misfits = {
-            term: float(
-                np.mean(
-                    [equations.costs[term, at] / view.weights[term] for at, view in enumerate(problem.views)]
-                )
-            )
-            for term in problem.views[0].weights
-        }
+        pixels = [
+            (equations.costs["pixels", at] / view.weights["pixels"], term.share_seen)
+            for at, view in enumerate(problem.views)
+            if isinstance(term := view.terms.get("pixels"), PixelTerm)
+        ]
+        cost, seen = np.reshape(pixels, (-1, 2)).sum(axis=0)
         matrix = _inverse(hessian, problem.lower_bounds < problem.upper_bounds)
-        return Covariance(matrix, problem.columns, misfits)
+        return Covariance(matrix, problem.columns, float(cost / seen) if seen else None)
 
 
 def _inverse(hessian: Array, free: Array) -> Array:

@@ -35,9 +35,9 @@ class Calibration(NamedTuple):
 
 
 CALIBRATIONS = {
-    "light_degrees": Calibration(floor=1.67, factor=6.57),
-    "pose_degrees": Calibration(floor=0.0, factor=6.12),
-    "shape_mm": Calibration(floor=0.0, factor=4.01),
+    "light_degrees": Calibration(floor=0.0, factor=6.03),
+    "pose_degrees": Calibration(floor=0.0, factor=5.43),
+    "shape_mm": Calibration(floor=0.58, factor=2.74),
 }
 """From `python -m tests.benchmarks.uncertainty calibrate`."""
 
@@ -113,15 +113,17 @@ class Posterior:
         first = self._results[0]
         ran = enumerate(first.recipe.stages[: len(first.stages)])
         stage = max((at for at, each in ran if block in each.free and not each.regions), default=None)
-        # Without the pixels the calibration would not hold.
-        if stage is None or "pixels" not in first.recipe.stages[stage].active_weights:
+        if stage is None:
             return None
         if stage not in self._covariances:
             self._covariances[stage] = stage_covariance(self._model, self._photos, self._results, stage)
         whole = self._covariances[stage]
-        if (block, view) not in whole.columns or not np.isfinite(own := whole.of(block, view=view)).all():
+        # Without the pixels the calibration would not hold.
+        if whole.misfit is None or (block, view) not in whole.columns:
             return None
-        return own * whole.misfits["pixels"] if block in _SCALED_BY_MISFIT else own
+        if not np.isfinite(own := whole.of(block, view=view)).all():
+            return None
+        return own * whole.misfit if block in _SCALED_BY_MISFIT else own
 
 
 @once_per_model

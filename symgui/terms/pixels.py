@@ -102,6 +102,8 @@ class PixelTerm(Term):
         # were it renewed at each rebind, the cost could never be seen to fall.
         self._noise = self._noise or max(self._usual_noise, _NOISE_PER_ERROR * typical)
         fade = np.interp(facing[self._rows], _GRAZING, (0, 1)) * visible
+        self.share_seen = float(fade[~self.clipped].sum()) / len(chosen)
+        """Of all samples: how many are weighed, and are not clipped."""
         scales = np.sqrt(fade / (3 * len(sample_vertices(scene.model, None)))) / self._noise
         # Hues count in a grey photo too, or a tint would pass every sample off as an outlier for free.
         self._axes = np.asfortranarray(_COLOUR_AXES[self._rows // 2 % 2] * scales[:, None, None], np.float32)
