@@ -41,15 +41,16 @@ def fit_anchors(
     size: tuple[int, int],
     own_points: Mapping[str, int] | None = None,
     start: Scene | None = None,
+    stage: Stage = _STAGE,
 ) -> Parameters:
     """Pose, shape and expression from three or more anchors on a photo of `size`."""
     own_points = dict(own_points or {})
     usable = usable_anchors(model, anchors, own_points, fewest=3)
     camera = first_camera(model, usable, own_points, size)
     with one_core(), np.errstate(all="ignore"):
-        space = stage_space(start or Scene(model, Parameters.mean(model, camera)), _STAGE)
-        problem = Problem([ViewCost(Observations(usable, camera.scale, own_points), space, _STAGE.weights)])
-        solution = minimise(problem, problem.start, iterations=_STAGE.iterations, tolerance=_STAGE.tolerance)
+        space = stage_space(start or Scene(model, Parameters.mean(model, camera)), stage)
+        problem = Problem([ViewCost(Observations(usable, camera.scale, own_points), space, stage.weights)])
+        solution = minimise(problem, problem.start, iterations=stage.iterations, tolerance=stage.tolerance)
     return problem.parameters(solution.x)[0]
 
 

@@ -1,12 +1,15 @@
-"""Playful changes to a fitted face: light, expression, caricature, morph and the main components."""
+"""Playful changes to a fitted face: light, expression, caricature and morph."""
 
 from dataclasses import dataclass, field, replace
 
+import cv2
 import numpy as np
 
 from symgui.arrays import Array
 from symgui.model.morphable import REGIONS, MorphableModel, once_per_model
-from symgui.render.lamps import even_light, lamp
+from symgui.presentation.figure import Figure
+from symgui.presentation.likeness import own_part
+from symgui.render.lamps import even_light, in_white_light, lamp
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
 
@@ -52,32 +55,37 @@ class Play:
     gestures: dict[str, float] = field(default_factory=dict)
     """From 0 to 1, in place of the fitted amounts."""
     likeness: float = 1.0
-    """0 is the average face, 1 this one, and more a caricature of its shape. Skin is never exaggerated."""
+    """Times `own_part` of the shape: 1 is this face, less a softer one, and more a caricature."""
     morph: float = 0.0
     """From this person at 0 to the other at 1."""
     shape: dict[int, float] = field(default_factory=dict)
-    albedo: dict[int, float] = field(default_factory=dict)
-    """Standard deviations added to single components."""
+    """Standard deviations added to single components, of which too only `own_part` counts."""
 
     @property
-    def alters_skin(self) -> bool:
-        return self.likeness < 1 or any(self.albedo.values())
+    def changes_nothing(self) -> bool:
+        dials = (self.shadowless, self.gestures, self.likeness != 1, self.morph, *self.shape.values())
+        return self.light is None and not any(dials)
+
+    def figure(self, model: MorphableModel, own: Figure, other: Figure | None = None) -> Figure:
+        if other is None or not self.morph:
+            return replace(own, parameters=in_white_light(self.apply(model, own.parameters)))
+        skin = cv2.addWeighted(own.texture, 1 - self.morph, other.texture, self.morph, 0)
+        person = self.person(own.parameters, other.parameters)
+        hair = own.hair.towards(other.hair, self.morph) if own.hair and other.hair else own.hair
+        return Figure(in_white_light(self.apply(model, person)), skin, hair)
 
     def lit(self, fitted: Light) -> Light:
         if self.shadowless:
             return even_light(fitted)
         return fitted if self.light is None else lamp(fitted, self.light)
 
-    def person(self, fitted: Parameters, other: Parameters | None) -> Parameters:
+    def person(self, fitted: Parameters, other: Parameters) -> Parameters:
         """The morph alone."""
-        if other is None or not self.morph:
-            return fitted
 
         def mixed(first: Array, second: Array) -> Array:
             return first + self.morph * (second - first)
 
-        # The textures carry the skin, so the albedo is mixed only when something is measured from it.
-        kinds = ("shape", "region_shape", *(("albedo", "region_albedo") if self.alters_skin else ()))
+        kinds = ("shape", "region_shape", "albedo", "region_albedo")
         sets = {kind: mixed(getattr(fitted.identity, kind), getattr(other.identity, kind)) for kind in kinds}
         return replace(
             fitted,
@@ -89,16 +97,13 @@ class Play:
         """All but the morph. What is left alone stays the same object, so that a `Scene` can reuse it."""
         identity, expression = person.identity, person.expression
         if self.likeness != 1 or self.shape:
-            shape = _nudged(identity.shape * self.likeness, self.shape)
-            identity = replace(identity, shape=shape, region_shape=identity.region_shape * self.likeness)
-        if self.alters_skin:
-            skin = min(self.likeness, 1)
-            albedo = _nudged(identity.albedo * skin, self.albedo)
-            identity = replace(identity, albedo=albedo, region_albedo=identity.region_albedo * skin)
-        if self.gestures or self.likeness < 1:
-            expression = expression * min(self.likeness, 1)
+            change = (self.likeness - 1) * identity.shape
+            change[list(self.shape)] += list(self.shape.values())
+            identity = replace(identity, shape=identity.shape + own_part(model, change))
+        if self.gestures:
+            expression = expression.copy()
             # A real smile is fitted as many movements of the mouth, and all of them fade with it.
-            fitted = gesture_amount(model, replace(person, expression=expression), "smile")
+            fitted = gesture_amount(model, person, "smile")
             if (smile := self.gestures.get("smile", fitted)) < fitted:
                 expression[_mouth_expressions(model)] *= smile / fitted
             else:
@@ -108,9 +113,3 @@ class Play:
                     self.gestures[gesture] * _FULL_GESTURE[gesture]
                 )
         return replace(person, identity=identity, expression=expression, light=self.lit(person.light))
-
-
-def _nudged(coefficients: Array, changes: dict[int, float]) -> Array:
-    nudged = coefficients.copy()
-    nudged[list(changes)] += list(changes.values())
-    return nudged

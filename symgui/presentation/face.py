@@ -14,6 +14,7 @@ from symgui.io.export.picture_file import png_bytes
 from symgui.io.stamp import stamp_of
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
+from symgui.presentation.figure import Figure
 from symgui.render.hair import Hair
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
@@ -41,6 +42,8 @@ class ExportedFace:
     """Export the head with every expression at zero."""
     bare: bool = field(default=False, kw_only=True)
     """Export the head without its hair and headwear."""
+    figure: Figure | None = field(default=None, kw_only=True)
+    """What was made of the head in play, to be exported in its place."""
 
     def __post_init__(self) -> None:
         stamp = self.stamp or (self.photo_path and stamp_of(self.photo_path))
@@ -61,6 +64,8 @@ class ExportedFace:
     @cached_property
     def bust(self) -> Scene:
         """The head to export away from its photo."""
+        if self.figure:
+            return Scene(self.model, self.figure.parameters)
         at_rest = replace(self.parameters, expression=0 * self.parameters.expression)
         return Scene(self.model, at_rest) if self.neutral else self.scene
 
@@ -82,11 +87,11 @@ class ExportedFace:
     @property
     def texture(self) -> Array:
         """The photos' own albedo over `model.uvs`, as uint8 RGB."""
-        return self.head.texture
+        return (self.figure or self.head).texture
 
     @property
     def hair(self) -> Hair | None:
-        return None if self.bare else self.head.hair
+        return None if self.bare else (self.figure or self.head).hair
 
     @cached_property
     def texture_png(self) -> bytes:

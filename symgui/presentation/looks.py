@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from symgui.arrays import Array, smoothstep
@@ -32,7 +31,7 @@ class Bust:
         outside = np.where(_neck(scene.model), smoothstep(seen.facing, -0.3, -0.1), 1)
         # In a caricature, the inside of the mouth would poke through the chin.
         recess = np.float32(_MOUTH_RECESS) * (scene.model.parts == Part.MOUTH_INSIDE)
-        return replace(self.look(scene, seen), opacity=_neck_opacity(scene.model) * outside, recess=recess)
+        return replace(self.look(scene, seen), opacity=neck_opacity(scene.model) * outside, recess=recess)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,29 +62,16 @@ class ClayToSkin:
 
 @dataclass(frozen=True, eq=False)
 class InTheRoom:
-    """The skin under a light that stays put while the head turns.
-
-    The albedo is `own` of `texture`, blended `blend` of the way to `other`, and the rest the scene's.
-    Where the scene's differs from `fitted`, the person's own, the texture changes by as much.
-    """
+    """The skin under a light that stays put while the head turns. With no `texture`, the scene's own."""
 
     texture: Array | None = None
-    own: float = 1.0
-    other: Array | None = None
-    blend: float = 0.0
-    fitted: Scene | None = None
 
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
-        texture, light = self.texture, seen.illumination
+        light = seen.illumination
         irradiance = light.irradiance * _roundness(seen)
-        if texture is None:
+        if self.texture is None:
             return Surface(_shaded(scene, irradiance, light.highlight))
-        if self.other is not None and self.blend:
-            texture = cv2.addWeighted(texture, 1 - self.blend, self.other, self.blend, 0)
-        added: Array | float = 0.0
-        if self.fitted is not None:
-            added = scene.albedo - self.own * self.fitted.albedo
-        skin = lit_texture(scene, texture, irradiance, light.highlight, self.own, added)
+        skin = lit_texture(scene, self.texture, irradiance, light.highlight)
         worn = seen.worn
         return replace(skin, hair=lit_hair(worn, worn.irradiance * _roundness(worn)) if worn else None)
 
@@ -128,7 +114,7 @@ def _neck(model: MorphableModel) -> Array:
 
 
 @once_per_model
-def _neck_opacity(model: MorphableModel) -> Array:
+def neck_opacity(model: MorphableModel) -> Array:
     border = model.triangles.ravel()[twin_edges(model.triangles) < 0]
     rim = border[~model.face_mask[border] & (model.parts[border] == Part.SKIN)]
     mean = model.shape.mean

@@ -39,17 +39,20 @@ def draw(scene: Scene, look: Look, camera: Camera, behind: Array | None = None) 
     return picture
 
 
-def portrait(face: ExportedFace, side: int, yaw: float = 0.0, light: Light | None = None) -> Array:
-    """The level head in its own skin, turned by `yaw` degrees under a soft white light that stays put."""
+def studio_scene(face: ExportedFace, light: Light | None = None) -> Scene:
+    """The head with its hair in white light: that of its play, or else `light`, or else a soft one."""
     light = (
-        light
+        (face.figure.parameters.light if face.figure else light)
         or face.light
         or even_light(face.parameters.light).towards(direction_from_angles(_STUDIO_ANGLES))
     )
     _ = face.bust.normals, face.bust.albedo
-    scene = Scene(
-        face.model, in_white_light(replace(face.bust.parameters, light=light)), face.bust, face.hair
-    )
+    return Scene(face.model, in_white_light(replace(face.bust.parameters, light=light)), face.bust, face.hair)
+
+
+def portrait(face: ExportedFace, side: int, yaw: float = 0.0, light: Light | None = None) -> Array:
+    """The level head in its own skin, turned by `yaw` degrees under a light that stays put."""
+    scene = studio_scene(face, light)
     camera = (
         Orbit(yaw=yaw, frontal=1.0).around(scene).camera(face.model, face.parameters.camera, (side, side))
     )

@@ -46,3 +46,7 @@ class StoredFit:
 @lru_cache(maxsize=_RECENT_RESULTS)
 def _keep_a_while(result: FitResult) -> FitResult:
     return result
+
+
+def forget_recent_results() -> None:
+    _keep_a_while.cache_clear()

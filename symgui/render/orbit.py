@@ -12,7 +12,7 @@ from symgui.render.scene import Scene
 _HEAD_PER_FACE = 0.95
 """How far a head reaches from the middle of its face, in face heights. Shoulders are not framed."""
 _FILL = 0.9
-_PORTRAIT_NEARNESS = 0.8
+PORTRAIT_NEARNESS = 0.8
 _ZOOM_RANGE = (0.4, 12.0)
 _STEEPEST_PITCH = 85.0
 
@@ -77,7 +77,7 @@ class Orbit:
         camera = replace(
             photo,
             angles=kept * photo.angles + (self.yaw, self.pitch, 0),
-            nearness=kept * photo.nearness + self.frontal * _PORTRAIT_NEARNESS,
+            nearness=kept * photo.nearness + self.frontal * PORTRAIT_NEARNESS,
             scale=self.scale(model, size),
             size=size,
         )

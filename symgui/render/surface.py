@@ -57,10 +57,8 @@ def lit_texture(
     texture: Array,
     irradiance: Array,
     highlight: Array | float = 0.0,
-    fraction: float = 1.0,
-    added: Array | float = 0.0,
 ) -> Surface:
-    """An albedo of `fraction * texture + added`, under per-vertex light and the scene's colour transform.
+    """The albedo `texture`, under per-vertex light and the scene's colour transform.
 
     A pixel's value is very nearly linear in its albedo, so each vertex gets a line through two albedos
     around its own. The painters then need none of the imaging formulas, and no powers at each pixel.
@@ -71,10 +69,10 @@ def lit_texture(
         for part in (_DARKER, _BRIGHTER)
     )
     gain = (bright - dark) / ((_BRIGHTER - _DARKER) * albedo)
-    paint = (bright + gain * (added - _BRIGHTER * albedo)) @ colour.matrix.T.astype(
+    paint = (bright - gain * _BRIGHTER * albedo) @ colour.matrix.T.astype(np.float32) + colour.offset.astype(
         np.float32
-    ) + colour.offset.astype(np.float32)
-    return Surface(paint, texture, fraction * gain, colour.matrix)
+    )
+    return Surface(paint, texture, gain, colour.matrix)
 
 
 def lit_hair(worn: WornHair, irradiance: Array) -> Surface:

@@ -17,6 +17,7 @@ from symgui.mesh.solid import closed_solid
 from symgui.presentation import films, layers, views
 from symgui.presentation.face import ExportedFace
 from symgui.presentation.report import report_html
+from symgui.presentation.web_head import web_head_html
 from symgui.results.film_file import film_bytes
 from symgui.results.photo_output import photo_output
 from symgui.runtime.one_core import one_core
@@ -82,6 +83,8 @@ def _contents(face: ExportedFace, key: str, path: Path, report: FractionDone) ->
             return [film_bytes((films.story if key == "story" else films.turntable)(face), suffix, report)]
         case "depth":
             return [layers.depth_bytes(face, suffix)]
+        case "webhead":
+            return [web_head_html(face)]
         case "report":
             return [report_html(face, report)]
     return [picture_bytes(_PICTURES[key](face), suffix)]

@@ -7,6 +7,7 @@ import numpy as np
 from symgui.io.video_file import Frame
 from symgui.landmarks.detector.faces import DetectedFace, refind_face
 from symgui.photo.photo import Photo
+from symgui.video.coaching import Advice, advise
 from symgui.video.frame_choice import DEGREES_PER_FLAW, flaws
 from symgui.video.tracking import Sighting, Tracker
 
@@ -21,6 +22,8 @@ _HOLD_SECONDS: dict[Pose, float] = {"ahead": 2.0, "left": 0.7, "right": 0.7}
 PATIENCE_SECONDS = 8.0
 """After which a pose that has not been struck is given up."""
 GONE_SECONDS = 3.0
+_FAULT_SECONDS = 0.6
+"""For which a fault must last before it is mentioned. A blink hides the eyes' whites, but not for so long."""
 _SEARCH_SECONDS = 0.3
 _MOST_HELD = 12
 
@@ -31,6 +34,8 @@ class Prompt(NamedTuple):
     holding: bool = False
     """A pose that is wanted has been struck."""
     taken: int = 0
+    advice: Advice | None = None
+    """The first photo waits for it to be followed, but not for ever."""
 
 
 class _Look(NamedTuple):
@@ -68,7 +73,7 @@ class TurnGuide:
             return Prompt(None)
         else:
             self._held = []
-        return Prompt(next(iter(self._wanted), None), bool(self._held), len(self._shots))
+        return Prompt(next(iter(self._wanted), None), bool(self._held), len(self._shots), self._advice)
 
     def shots(self) -> list[tuple[Photo, DetectedFace]]:
         """The frontal one first, each with points that are good enough to fit."""
@@ -83,12 +88,17 @@ class TurnGuide:
         self._asked_at = self._struck_at = seconds
         self._held = []
         self._nearest: _Look | None = None
+        self._advice: Advice | None = None
+        self._faultless_at = seconds
 
     def _consider(self, look: _Look) -> None:
         now, asked, pose = look.seen.seconds, self._wanted[0], _pose_at(look.yaw)
         if self._nearest is None or abs(look.yaw - _AIMS[asked]) <= abs(self._nearest.yaw - _AIMS[asked]):
             self._nearest = look
-        is_wanted = pose in (self._wanted if self._shots else [asked])
+        fault = advise(look.photo, look.seen.face) if pose == asked == "ahead" else None
+        self._faultless_at = self._faultless_at if fault else now
+        self._advice = fault if now - self._faultless_at >= _FAULT_SECONDS else None
+        is_wanted = pose in (self._wanted if self._shots else [asked]) and not self._advice
         if not (is_wanted and self._held and _pose_at(self._held[0].yaw) == pose):
             self._held, self._struck_at = [], now
             if now - self._asked_at > PATIENCE_SECONDS:

@@ -156,3 +156,13 @@ def start_kiosk(qtbot, window, make_session):
     yield start
     if window.isHidden():
         window.kiosk.leave()
+
+
+@pytest.fixture
+def present(qtbot, window):
+    """The workspace with its clock stopped, so that tests move time themselves."""
+    workspace = window.workspaces.panel("Present")
+    workspace.ticker.blockSignals(True)  # Stopping would not last: each showing starts it again.
+    window.session.view.workspace = "Present"
+    qtbot.waitUntil(workspace.isVisible)
+    return workspace

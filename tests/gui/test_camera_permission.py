@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from symgui.errors import Cancelled, InputError
-from symgui.gui.present import webcam
+from symgui.gui.present import camera
 
 
 def film(monkeypatch, platform, refusals, job):
@@ -19,12 +19,12 @@ def film(monkeypatch, platform, refusals, job):
         cameras.append(Mock(isOpened=lambda: allowed, read=lambda: frame))
         return cameras[-1]
 
-    monkeypatch.setattr(webcam, "open_camera", open_camera)
-    monkeypatch.setattr(webcam, "sys", SimpleNamespace(platform=platform))
-    monkeypatch.setattr(webcam, "time", SimpleNamespace(monotonic=count().__next__, sleep=lambda _: None))
+    monkeypatch.setattr(camera, "open_camera", open_camera)
+    monkeypatch.setattr(camera, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(camera, "time", SimpleNamespace(monotonic=count().__next__, sleep=lambda _: None))
     with pytest.raises((Cancelled, InputError)) as ended:
-        webcam._film(job)
-    assert all(camera.release.called for camera in cameras)
+        camera.film(job)
+    assert all(each.release.called for each in cameras)
     return ended.type
 
 

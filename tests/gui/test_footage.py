@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from symgui.gui.present import webcam
+from symgui.gui.present import camera as cameras
 from symgui.photo.photo import Photo
 from symgui.project.people import joint_results
 from symgui.project.proposals import propose_faces
@@ -91,7 +91,7 @@ def test_the_kiosk_guides_a_visitor_and_holds_shots_and_frames_in_memory(
     hurry(window.session)
     kiosk = start_kiosk()
     session, pages, camera = kiosk.session, kiosk.pages, Camera(sitter(data, "045", "ahead"))
-    monkeypatch.setattr(webcam, "open_camera", lambda: camera)
+    monkeypatch.setattr(cameras, "open_camera", lambda: camera)
 
     def is_told(words):
         pages.advance(0.1)

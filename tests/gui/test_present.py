@@ -2,31 +2,23 @@ import re
 
 import cv2
 import numpy as np
-import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from symgui.gui.dialogs import export
-from symgui.gui.present import webcam
+from symgui.gui.present import camera as cameras
+from symgui.io.export.glb import glb_bytes
+from symgui.io.export.picture_file import png_bytes
 from symgui.io.photo.file import read_photo
 from symgui.io.samples import sample_portrait
 from symgui.photo.photo import Photo
+from symgui.render.scene import Scene
 from tests.gui.heads import drag_through, finished
 from tests.gui.panels import pixels_of
 from tests.gui.work import start_autosave
 from tests.rendered import rendered_face
-
-
-@pytest.fixture
-def present(qtbot, window):
-    """The workspace with its clock stopped, so that tests move time themselves."""
-    workspace = window.workspaces.panel("Present")
-    workspace.ticker.blockSignals(True)  # Stopping would not last: each showing starts it again.
-    window.session.view.workspace = "Present"
-    qtbot.waitUntil(workspace.isVisible)
-    return workspace
 
 
 def drop(window, path):
@@ -103,7 +95,7 @@ def test_a_drop_turns_the_face_and_the_keys_walk_through_plain_chapters(
     assert (tmp_path / "mine.glb").read_bytes().startswith(b"glTF")
 
 
-def test_playing_relighting_and_why_symmetry(qtbot, window, present, settle, model):
+def test_playing_relighting_and_why_symmetry(qtbot, window, present, settle, model, monkeypatch, tmp_path):
     session = window.session
     drop(window, sample_portrait())
     first = next_subject(qtbot, present)
@@ -116,11 +108,19 @@ def test_playing_relighting_and_why_symmetry(qtbot, window, present, settle, mod
     drag_through(play.head, [play.sun.place, (play.head.width() / 2 - 240, play.head.height() / 2)])
     assert play.play.light[0] < -0.5
     pictures = [start, finished(qtbot, play.head)]
-    for dial in (play.gestures["smile"], play.likeness, play.morph, play.components["albedo", 0]):
+    for dial in (play.gestures["smile"], play.likeness, play.morph, play.components[3]):
         dial.slider.setValue(dial.slider.maximum())
         pictures.append(finished(qtbot, play.head))
         assert (np.abs(pictures[-1] - pictures[-2]) > 10).sum() > 1000
-    assert play.head.scene.parameters.identity.shape == pytest.approx(2 * first.parameters.identity.shape)
+    assert (play.figure.texture == first.texture).all()
+    assert chapter(present, "Take it home").head.scene.parameters is play.figure.parameters
+    monkeypatch.setattr(export, "ask_save_path", lambda *_: tmp_path / "made.glb")
+    QTest.mouseClick(present.page.buttons["glb"], Qt.MouseButton.LeftButton)
+    settle(session)
+    made, hair = Scene(model, play.figure.parameters), first.figure.hair
+    expected = glb_bytes(model, made.vertices, made.normals, png_bytes(first.texture), hair)
+    assert (tmp_path / "made.glb").read_bytes() == expected
+    assert chapter(present, "Play").play.morph == 1
     drag_through(play.head, [(300, 300), (350, 300)])
     QTest.mouseClick(play.reset_button, Qt.MouseButton.LeftButton)
     assert (finished(qtbot, play.head) == start).all()
@@ -173,7 +173,7 @@ class Camera:
 
 def test_a_missing_camera_is_explained_and_let_go(qtbot, window, present, settle, monkeypatch):
     camera = Camera(None)
-    monkeypatch.setattr(webcam, "open_camera", lambda: camera)
+    monkeypatch.setattr(cameras, "open_camera", lambda: camera)
     window.session.actions.named("Take a Photo").trigger()
     settle(window.session)
     assert "plugged in" in present.page.caption.text()
@@ -205,7 +205,7 @@ def test_the_kiosk_loops_and_nothing_of_a_visitor_reaches_the_disk(
     assert present.isVisible() and kiosk.isFullScreen()
 
     camera = Camera(np.ascontiguousarray(read_photo(sample_portrait()).pixels[:400, ::-1]))
-    monkeypatch.setattr(webcam, "open_camera", lambda: camera)
+    monkeypatch.setattr(cameras, "open_camera", lambda: camera)
     session.actions.named("Take a Photo").trigger()
     qtbot.waitUntil(present.webcam.take.isEnabled)
     QTest.mouseClick(present.webcam.take, Qt.MouseButton.LeftButton)

@@ -24,6 +24,6 @@ def test_borrowed_skin_is_not_credited_to_the_fit(qtbot, session, settle):
     settle(session)
     why = SymmetryChapter(session)
     qtbot.addWidget(why)
-    why.open(Subject(session.model, session.photo, session.face.result, session.display.texture))
+    why.open(Subject(session.face_ref, session.display.head, session.face.result))
     settle(session)
     assert "borrows skin" in why.caption.text() and why.figures().count("%") == 3

@@ -1,10 +1,17 @@
+import csv
+
 import numpy as np
 import pytest
 
 import symgui
+from symgui.annotation.landmark_fit import fit_anchors
 from symgui.landmarks.schemes import IBUG68
+from symgui.linking.reading import read_beside
 from symgui.model.morphable import Part
+from symgui.model.pca import combine
 from symgui.presentation.edits import Play, gesture_amount, gesture_expressions
+from symgui.presentation.figure import Figure
+from symgui.presentation.likeness import HELD_PROPORTIONS, own_part
 from symgui.render.scene import Scene
 from tests.rendered import rendered_face
 
@@ -16,14 +23,35 @@ def people(model):
     ]
 
 
-def test_likeness_runs_from_the_average_through_the_face_to_a_caricature(model, people):
-    offsets = [
-        Scene(model, Play(likeness=amount).apply(model, people[0])).vertices - model.shape.mean
-        for amount in (0, 1, 2)
-    ]
-    assert np.abs(offsets[0]).max() == 0
-    assert offsets[1] == pytest.approx(Scene(model, people[0]).vertices - model.shape.mean)
-    assert offsets[2] == pytest.approx(2 * offsets[1], abs=1e-3)
+@pytest.mark.parametrize("play", [Play(likeness=0), Play(likeness=2), Play(shape={0: 3.0, 1: -3.0})])
+def test_the_dials_move_the_shape_but_not_the_skin_nor_the_held_proportions(model, people, play):
+    own = Figure(people[0], np.full((4, 4, 3), 60, np.uint8))
+    made = play.figure(model, own)
+    before, after = (Scene(model, each.parameters) for each in (own, made))
+    assert made.texture is own.texture and (after.albedo == before.albedo).all()
+    moves = after.vertices - before.vertices
+    assert np.abs(moves[model.face_mask]).max() > 1
+    for first, second, axis in HELD_PROPORTIONS.values():
+        assert np.ptp(model.anchor_points((first, second)).of(moves)[:, axis]) < 0.01
+
+
+def test_a_caricature_does_not_widen_the_gap_between_groups(model, data):
+    """On London's people, from whom the groups were not learnt."""
+
+    def mean_shape(*people):
+        faces = (read_beside(data / "london" / "neutral" / f"{each}_03.jpg").faces[0] for each in people)
+        return np.mean([fit_anchors(model, face, (1350, 1350)).identity.shape for face in faces], axis=0)
+
+    rows = list(csv.DictReader((data / "london" / "info.csv").read_text().splitlines()))
+    black, white = (
+        mean_shape(*[row["face_id"] for row in rows if row["face_eth"] == group][:13])
+        for group in ("black", "white")
+    )
+    gap, widening = (
+        combine(model.shape.basis[model.face_mask], change).ravel()
+        for change in (black - white, own_part(model, black - white))
+    )
+    assert abs(widening @ gap) < 0.25 * gap @ gap
 
 
 def test_a_full_morph_is_the_other_person_in_this_photo(model, people):

@@ -43,3 +43,33 @@ def test_a_visitor_who_leaves_is_not_blended_with_the_next(visit):
 def test_a_face_that_keeps_being_lost_is_still_taken(visit):
     asked, shots = visit(*[("017", "ahead", 1), (None, "", 1)] * 6)
     assert asked[-1] == "left" and shots == [("017", "ahead")]
+
+
+def advice_on(pixels):
+    guide = TurnGuide()
+    prompts = [guide.add(Frame(0, second, Photo(np.ascontiguousarray(pixels)))) for second in range(4)]
+    assert prompts[-1].taken == (prompts[-1].advice is None)
+    return prompts[-1].advice
+
+
+def test_dim_light_is_told_from_dark_skin(data):
+    dark, light = (sitter(data, person, "ahead")[..., ::-1] for person in ("137", "001"))
+    dark, dimmed = (0.7 * dark).astype(np.uint8), (0.33 * light).astype(np.uint8)
+    assert np.median(dark[170:200, 140:220]) < np.median(dimmed[170:200, 140:220])
+    assert (advice_on(dark), advice_on(dimmed)) == (None, "light")
+
+
+def test_a_face_that_is_far_off_too_near_or_at_the_edge_is_coached(data):
+    pixels = sitter(data, "017", "ahead")[..., ::-1]
+    far = np.pad(pixels, ((300, 300), (300, 300), (0, 0)), "edge")
+    assert [advice_on(each) for each in (far, pixels[100:290], pixels[:, 112:])] == [
+        "closer",
+        "back",
+        "middle",
+    ]
+
+
+def test_advice_that_is_not_followed_does_not_stop_the_photo(data):
+    guide, photo = TurnGuide(), Photo((0.33 * sitter(data, "001", "ahead")[..., ::-1]).astype(np.uint8))
+    prompts = [guide.add(Frame(0, second, photo)) for second in (0, 1, PATIENCE_SECONDS + 1)]
+    assert prompts[1].advice == "light" and prompts[2].taken == 1

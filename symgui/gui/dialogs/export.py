@@ -15,6 +15,7 @@ from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.io.export.kinds import KINDS, export_targets, files_of, sheet_files
 from symgui.presentation.face import ExportedFace
+from symgui.presentation.figure import Figure
 from symgui.project.document import FaceRef
 from symgui.render.lighting import Light
 from symgui.results.contact_sheet import SheetEntry, project_entries, write_contact_sheet
@@ -64,17 +65,23 @@ def install(session: Session, window: QWidget) -> None:
 
 
 def export_dialog(
-    session: Session, parent: QWidget, key: str | None = None, light: Light | None = None
+    session: Session,
+    parent: QWidget,
+    key: str | None = None,
+    light: Light | None = None,
+    figure: Figure | None = None,
 ) -> None:
     """Ask where to save the fit on show as the export `key`, or with no key, which exports to save."""
     session.selection.recheck_photo()
     if session.photo:
-        _export_shown(session, parent, key, light)
+        _export_shown(session, parent, key, light, figure)
     elif shown := session.path:  # The file was touched, and may hold another picture.
-        session.photo_check.run(lambda: _export_shown(session, parent, key, light), only=[shown])
+        session.photo_check.run(lambda: _export_shown(session, parent, key, light, figure), only=[shown])
 
 
-def _export_shown(session: Session, parent: QWidget, key: str | None, light: Light | None) -> None:
+def _export_shown(
+    session: Session, parent: QWidget, key: str | None, light: Light | None, figure: Figure | None
+) -> None:
     model, photo, path, result = session.model, session.photo, session.path, session.display.result
     if not (model and photo and path and result):
         return
@@ -104,7 +111,9 @@ def _export_shown(session: Session, parent: QWidget, key: str | None, light: Lig
         )
 
     def work(job: Job) -> list[Path]:
-        face = ExportedFace(model, photo, result, path, light=light, joint=head, neutral=neutral, bare=bare)
+        face = ExportedFace(
+            model, photo, result, path, light=light, joint=head, neutral=neutral, bare=bare, figure=figure
+        )
         return export(face, targets, lambda title, share: job.progress(share, 1, title))
 
     _run(session, work)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from symgui.gui.present.cast import Cast
 from symgui.gui.present.subject import Subject
 from symgui.gui.session.session import Session
 from symgui.gui.timers import Later
@@ -15,9 +16,9 @@ class AutoFit(QObject):
     progressed = Signal(bool)
     """Something has changed while there is no subject. True if there will be none."""
 
-    def __init__(self, session: Session, stage: QWidget) -> None:
+    def __init__(self, session: Session, cast: Cast, stage: QWidget) -> None:
         super().__init__(stage)
-        self._session, self._stage = session, stage
+        self._session, self._cast, self._stage = session, cast, stage
         self.subject: Subject | None = None
         self._attempted: object = None
         # The session's signals come in bursts, between which its state is not whole.
@@ -34,24 +35,26 @@ class AutoFit(QObject):
             signal.connect(self.look_soon.throttle)
 
     def _look(self) -> None:
-        session, display = self._session, self._session.display
-        texture = None if session.fitting.running else display.texture
-        if self.subject and (
-            self.subject.texture is not texture
-            or self.subject.result is not display.result
-            or self.subject.hair is not display.hair
-        ):
-            self.subject = None
+        session, visible = self._session, self._stage.isVisible()
+        subject = self._ready()
+        if subject is not self.subject and (self.subject or visible):
+            self.subject = subject if visible else None
             self.recast.emit()
-        if self.subject or not self._stage.isVisible():
-            return
-        if session.model and session.photo and display.result and display.head and texture is not None:
-            views = display.head.fits if display.head.fits[1:] else ()
-            self.subject = Subject(session.model, session.photo, display.result, texture, views, display.hair)
-            self.recast.emit()
-        else:
+        if visible and subject is None:
             self._fit_if_needed()
-            self.progressed.emit(display.result is None and session.fitting.state == "idle")
+            self.progressed.emit(session.display.result is None and session.fitting.state == "idle")
+
+    def _ready(self) -> Subject | None:
+        ref, display = self._session.face_ref, self._session.display
+        if not (ref and display.result and display.head) or self._session.fitting.running:
+            return None
+        wanted = display.result, display.head.results, display.bare
+        for known in (self.subject, self._cast.get(ref)):
+            if known and (known.result, known.head.results, known.bare) == wanted:
+                return known
+        if display.texture is None:
+            return None
+        return self._cast.add(Subject(ref, display.head, display.result, display.bare))
 
     def _fit_if_needed(self) -> None:
         """Once for each face and its anchors, so that a fit that fails or is stopped is not started again."""

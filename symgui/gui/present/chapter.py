@@ -62,7 +62,7 @@ class Chapter(QWidget):
     def forget(self) -> None:
         """Let go of all that belongs to the person."""
         self.subject = None
-        for head in self.findChildren(StageHead):
+        for head in self.heads:
             head.hold()
             head.clear()
 

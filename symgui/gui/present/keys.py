@@ -21,7 +21,10 @@ def add_keys(session: Session, pages: Pages) -> None:
         key="I",
         checked=False,
     )
-    add("Leave", "Leave the webcam, or full screen", pages.leave, key="Esc")
+    add("Leave", "Leave the webcam, the mirror, or full screen", pages.leave, key="Esc")
+    add("Live Mirror", "Let the webcam or a video move the head", pages.use_mirror, key="M")
+    add("Next Person", "Choose the next head of a group", pages.face.group.choose_next, key="N")
+    add("Forget Me", "Delete this person's photos and head, and the undo history", pages.forget_me)
 
     add = partial(add, group="chapters")
     add("Next Chapter", "Go on", partial(pages.turn_page, 1), key="Right")

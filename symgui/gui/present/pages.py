@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QAbstractButton, QLayout, QSlider, QStackedWidget,
 
 from symgui.gui import theme
 from symgui.gui.present.auto_fit import AutoFit
+from symgui.gui.present.camera import may_have_camera
+from symgui.gui.present.cast import Cast
 from symgui.gui.present.chapter import Chapter
 from symgui.gui.present.chapters.face import FaceChapter
 from symgui.gui.present.chapters.parts import PartsChapter
@@ -16,11 +18,14 @@ from symgui.gui.present.chapters.relight import RelightChapter
 from symgui.gui.present.chapters.story import StoryChapter
 from symgui.gui.present.chapters.symmetry import SymmetryChapter
 from symgui.gui.present.chapters.take_home import TakeHomeChapter
+from symgui.gui.present.forgetting import forget, may_forget
+from symgui.gui.present.kiosk_rules import KioskRules
+from symgui.gui.present.mirror import MirrorPage
 from symgui.gui.present.progress import ProgressStrip
 from symgui.gui.present.style import label, style_sheet, type_size
 from symgui.gui.present.subject import Subject
 from symgui.gui.present.top_bar import TopBar
-from symgui.gui.present.webcam import WebcamPage, may_have_camera
+from symgui.gui.present.webcam import WebcamPage
 from symgui.gui.session.session import Session
 from symgui.gui.timers import ticker
 from symgui.gui.widgets.controls import in_a_column
@@ -33,28 +38,40 @@ _LONGEST_TICK_SECONDS = 0.25
 
 
 class Pages(QWidget):
-    """Without `saving`, nothing is offered that would write a file."""
+    """In a `kiosk`, nothing is offered that would open a file dialog."""
 
     advanced = Signal(float)
 
-    def __init__(self, session: Session, saving: bool) -> None:
+    def __init__(self, session: Session, kiosk: KioskRules | None = None) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._kiosk = session, kiosk
         self._styled: object = None
-        self.face = FaceChapter(session)
-        middle = (chapter(session) for chapter in (StoryChapter, SymmetryChapter, PartsChapter, PlayChapter))
-        self.chapters: list[Chapter] = [self.face, *middle, relight := RelightChapter(session)]
-        self.chapters += [TakeHomeChapter(session)] if saving else []
-        relight.save.setVisible(saving)
-        self.webcam = WebcamPage(session)
-        self.webcam.closed.connect(partial(self.show_chapter, 0))
+        cast = Cast(session, self)
+        self.face, play, relight = (
+            FaceChapter(session, cast),
+            PlayChapter(session, cast),
+            RelightChapter(session),
+        )
+        middle = StoryChapter(session), SymmetryChapter(session), PartsChapter(session)
+        self.chapters: list[Chapter] = [self.face, *middle, play, relight]
+        if kiosk is None or kiosk.folder:
+            self.chapters.append(
+                TakeHomeChapter(session, lambda: play.creation, kiosk.folder if kiosk else None)
+            )
+        self.webcam, self.mirror = WebcamPage(session), MirrorPage(session)
+        for dialog_button in (relight.save, self.mirror.choose):
+            dialog_button.setVisible(not kiosk)
+        for closed in (self.webcam.closed, self.mirror.closed):
+            closed.connect(partial(self.show_chapter, 0))
+        self.face.retry_asked.connect(self._try_again)
+        self.face.mirror_asked.connect(self.use_mirror)
 
-        self.bar = TopBar([chapter.title for chapter in self.chapters], self.show_chapter)
+        self.bar = TopBar([chapter.title for chapter in self.chapters], self.show_chapter, self.forget_me)
         self.figures = label(role="aside", centred=True)
         self.figures.hide()
         self.progress = ProgressStrip(session)
         self._pages = QStackedWidget()
-        for page in (*self.chapters, self.webcam):
+        for page in (*self.chapters, self.webcam, self.mirror):
             self._pages.addWidget(page)
         parts = self.bar, self._pages, self.figures, self.progress
         column = in_a_column(self, *parts, spacing=10, margins=(18, 12), grow=self._pages)
@@ -65,7 +82,7 @@ class Pages(QWidget):
 
         self._clock = QElapsedTimer()
         self.ticker = ticker(self, self._tick, _TICK_MS)
-        self.auto_fit = AutoFit(session, self)
+        self.auto_fit = AutoFit(session, cast, self)
         self.auto_fit.recast.connect(self._recast)
         self.auto_fit.progressed.connect(self.face.show_progress)
         self._camera = session.actions.add(
@@ -86,6 +103,11 @@ class Pages(QWidget):
         return self.auto_fit.subject
 
     @property
+    def has_visitor(self) -> bool:
+        """Somebody is in front of the camera."""
+        return self.webcam.has_visitor or self.mirror.has_visitor
+
+    @property
     def page(self) -> Chapter:
         page = self._pages.currentWidget()
         assert isinstance(page, Chapter)
@@ -103,13 +125,30 @@ class Pages(QWidget):
         self._put_on_stage(self.webcam)
         self.webcam.start()
 
+    def use_mirror(self) -> None:
+        if self.subject:
+            self._put_on_stage(self.mirror)
+            self.mirror.start()
+
+    def forget_me(self) -> None:
+        """At the kiosk, every visitor. Otherwise the person on show."""
+        session = self._session
+        if self._kiosk:
+            photos = {path for path in session.document.photos if path not in self._kiosk.residents}
+        else:
+            photos = {ref.photo for ref in (session.face_ref, *session.people.members) if ref}
+        if self._kiosk or may_forget(session, photos):
+            self.show_chapter(0)
+            forget(session, photos)
+            session.say("Forgotten. Nothing of you is left in symgui, except a file that you chose to save.")
+
     def leave(self) -> None:
-        if self.page is self.webcam:
+        if self.page not in self.chapters:
             self.show_chapter(0)
 
     def turn_page(self, pages: int) -> bool:
         """False if there is no such chapter."""
-        index = self._pages.currentIndex() + pages
+        index = self.chapters.index(self.page) + pages if self.page in self.chapters else max(pages, 0)
         exists = 0 <= index < len(self.chapters) and self._offered(self.chapters[index])
         if exists:
             self.show_chapter(index)
@@ -117,6 +156,7 @@ class Pages(QWidget):
 
     def advance(self, seconds: float) -> None:
         self.page.advance(seconds)
+        self.progress.advance(seconds)
         self.advanced.emit(seconds)
         if self.figures.isVisible():
             self.figures.setText(self.page.figures())
@@ -163,6 +203,14 @@ class Pages(QWidget):
     def _offered(self, chapter: Chapter) -> bool:
         return chapter is self.face or self.subject is not None
 
+    def _try_again(self) -> None:
+        """In the same way as last time."""
+        shown = self._session.path
+        if shown and shown.name.startswith("Webcam") and shown in self._session.photos.unsaved:
+            self.use_webcam()
+        else:
+            self.bar.new_photo.showMenu()
+
     def _offer_photos(self) -> None:
         menu = self.bar.photo_menu
         menu.clear()
@@ -182,6 +230,7 @@ class Pages(QWidget):
 
     def _put_on_stage(self, page: Chapter) -> None:
         self.webcam.forget()
+        self.mirror.forget()
         self._pages.setCurrentWidget(page)
         if self.subject and page is not self.webcam:
             page.open(self.subject)

@@ -17,6 +17,7 @@ from symgui.gui.view3d.head_view import HeadView
 from symgui.gui.widgets.picture import Picture
 from symgui.gui.widgets.viewport import Box, Projection
 from symgui.model.morphable import MorphableModel
+from symgui.presentation.figure import Figure
 from symgui.presentation.story import eased
 from symgui.render.camera import Camera
 from symgui.render.orbit import Orbit
@@ -56,6 +57,9 @@ class StageHead(HeadView):
     @property
     def swaying(self) -> bool:
         return self._path == self._sway
+
+    def show_figure(self, model: MorphableModel, figure: Figure) -> None:
+        self.show_look(model, figure.parameters, figure.look, figure.hair)
 
     def paint_backdrop(self, painter: QPainter) -> None:
         painter.drawPixmap(
@@ -97,16 +101,13 @@ class Portrait:
     """What must be in sight, if that is more than the box."""
 
     @classmethod
-    def of(cls, pixels: Array, face: Array | None = None) -> "Portrait":
-        """Head and shoulders around the `face` points (n, 2), or else the whole photo."""
+    def of(cls, pixels: Array, *faces: Array) -> "Portrait":
+        """Head and shoulders around each face's points (n, 2), or else the whole photo."""
         picture, size = Picture(pixels), np.array(pixels.shape[1::-1])
-        if face is None or len(face) < 3:
+        corners = [corner for face in faces if len(face) > 2 for corner in _head_and_shoulders(face, size)]
+        if not corners:
             return cls(picture, picture.box)
-        low, high = face.min(axis=0), face.max(axis=0)
-        height = max(float((high - low).max()), 8)
-        half = np.minimum(np.multiply(_PORTRAIT_REACH, height), size / 2)
-        middle = np.clip((low + high) / 2 - (0, 0.15 * height), half, size - half)
-        (left, top), (right, bottom) = np.round([middle - half, middle + half]).tolist()
+        (left, top), (right, bottom) = np.round([np.min(corners, axis=0), np.max(corners, axis=0)]).tolist()
         return cls(picture, (left, top, right, bottom))
 
     def with_room_for(self, points: Array) -> "Portrait":
@@ -140,6 +141,14 @@ class Portrait:
         mount.addRoundedRect(card, radius, radius)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillPath(mount, canvas)
+
+
+def _head_and_shoulders(face: Array, size: Array) -> tuple[Array, Array]:
+    low, high = face.min(axis=0), face.max(axis=0)
+    height = max(float((high - low).max()), 8)
+    half = np.minimum(np.multiply(_PORTRAIT_REACH, height), size / 2)
+    middle = np.clip((low + high) / 2 - (0, 0.15 * height), half, size - half)
+    return middle - half, middle + half
 
 
 class PhotoCard(QWidget):

@@ -1,4 +1,4 @@
-"""The person on show."""
+"""A person who is ready for the stage."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,34 +11,52 @@ from symgui.gui.present.stage import Portrait
 from symgui.landmarks.anchors import anchor_points
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
-from symgui.render.hair import Hair
+from symgui.presentation.figure import Figure
+from symgui.project.document import FaceRef
 from symgui.render.lamps import in_white_light, with_fill
 from symgui.render.parameters import Parameters
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    model: MorphableModel
-    photo: Photo
+    """The texture, the hair and the assessment have been worked out already, off the GUI thread."""
+
+    ref: FaceRef
+    head: Head
     result: FitResult
-    texture: Array
-    views: Sequence[FittedView] = ()
-    """All that were fitted together, if there were several."""
-    hair: Hair | None = None
+    bare: bool = False
+    """Without the hair and headwear."""
+
+    @property
+    def model(self) -> MorphableModel:
+        return self.head.model
+
+    @property
+    def photo(self) -> Photo:
+        return self.head.fits[self.head.results.index(self.result)].photo
+
+    @property
+    def views(self) -> Sequence[FittedView]:
+        """All that were fitted together, if there were several."""
+        return self.head.fits if self.head.fits[1:] else ()
 
     @property
     def parameters(self) -> Parameters:
         return self.result.parameters
 
-    @cached_property
+    @property
+    def texture(self) -> Array:
+        return self.head.texture
+
+    @property
     def albedo(self) -> Array:
-        """(V, 3) what `texture` holds, at the vertices."""
-        return Head(self.model, self.views or [FittedView(self.photo, self.result)]).albedo
+        return self.head.albedo
 
     @cached_property
-    def staged(self) -> Parameters:
+    def figure(self) -> Figure:
         """For a head that turns."""
-        return in_white_light(replace(self.parameters, light=with_fill(self.parameters.light)))
+        filled = replace(self.parameters, light=with_fill(self.parameters.light))
+        return Figure(in_white_light(filled), self.texture, None if self.bare else self.head.hair)
 
     @cached_property
     def portrait(self) -> Portrait:

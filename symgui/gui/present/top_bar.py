@@ -12,7 +12,9 @@ from symgui.gui.widgets.controls import in_a_row
 
 
 class TopBar(QWidget):
-    def __init__(self, titles: Sequence[str], show_chapter: Callable[[int], None]) -> None:
+    def __init__(
+        self, titles: Sequence[str], show_chapter: Callable[[int], None], forget: Callable[[], None]
+    ) -> None:
         super().__init__()
         self.tabs = [
             button(title, f"{title} ({index + 1})", partial(show_chapter, index), role="quiet", switch=True)
@@ -23,7 +25,8 @@ class TopBar(QWidget):
         )
         self.photo_menu = QMenu(self.new_photo)
         self.new_photo.setMenu(self.photo_menu)
-        self._row = in_a_row(*self.tabs, None, self.new_photo, spacing=2)
+        self.forget = button("Forget me", "Delete your photo and your head from symgui", forget, "eraser")
+        self._row = in_a_row(*self.tabs, None, self.new_photo, self.forget, spacing=2)
         self.setLayout(self._row)
 
     def add_switch(self, action: QAction, icon: str) -> QPushButton:

@@ -1,14 +1,13 @@
 """Taking a photo, or a guided turn of the head, with the computer's camera."""
 
 import sys
-import time
-from pathlib import Path
 
 import cv2
 from PySide6.QtCore import Signal
 
 from symgui.arrays import Array
 from symgui.errors import InputError
+from symgui.gui.present.camera import DESERTED_SECONDS, PERMISSION_ADVICE, film
 from symgui.gui.present.chapter import Chapter
 from symgui.gui.present.stage import PhotoCard, Portrait
 from symgui.gui.present.style import button
@@ -24,44 +23,17 @@ from symgui.video.turn_guide import Prompt, TurnGuide
 _COUNTDOWN = ("Ready…", "Steady…", "Hold still")
 _PROMPTS = {  # The preview is a mirror, so the visitor's left is the screen's left.
     None: ("Step in front of the camera", "It will take three photos by itself."),
-    "ahead": ("Look straight ahead", "Glasses off and hair back give the best likeness."),
+    "ahead": ("Look straight ahead", "Keep your face still for a moment."),
     "left": ("←  Turn your head to your left", "Half way is enough. If you cannot, just wait."),
     "right": ("Turn your head to your right  →", "Half way is enough. If you cannot, just wait."),
 }
-_DESERTED_SECONDS = 60
-"""With nobody there for this long, the camera is switched off."""
+_ADVICE = {
+    "closer": ("Come closer", "Your face is very small in the picture."),
+    "back": ("Move back a little", "Your whole head should be in the picture."),
+    "middle": ("Move to the middle", "Your whole head should be in the picture."),
+    "light": ("More light, please", "Turn to face a lamp or a window."),
+}
 _BEAT_SECONDS = 0.8
-_FRAME_SECONDS = 1 / 30
-_PERMISSION_SECONDS = 60
-_RETRY_SECONDS = 0.5
-_MAC_ADVICE = "If macOS asks, allow the camera. It is also in System Settings > Privacy & Security > Camera."
-
-
-def may_have_camera() -> bool:
-    """Only Linux can tell without switching the camera on."""
-    return sys.platform != "linux" or any(Path("/dev").glob("video*"))
-
-
-def open_camera() -> cv2.VideoCapture:
-    camera = cv2.VideoCapture(0)
-    camera.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
-    camera.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
-    return camera
-
-
-def _open_once_allowed(job: Job) -> cv2.VideoCapture:
-    """On macOS, OpenCV asks for permission and fails at once, without waiting for the user's answer.
-
-    A refusal and a missing camera fail in the same way, so the wait has a limit.
-    """
-    deadline = time.monotonic() + (_PERMISSION_SECONDS if sys.platform == "darwin" else 0)
-    camera = open_camera()
-    while time.monotonic() < deadline and not camera.isOpened():
-        camera.release()
-        time.sleep(_RETRY_SECONDS)
-        job.check()
-        camera = open_camera()
-    return camera
 
 
 class WebcamPage(Chapter):
@@ -94,11 +66,11 @@ class WebcamPage(Chapter):
 
     def start(self) -> None:
         self.take.setEnabled(False)
-        self.tell("Starting the camera…", _MAC_ADVICE if sys.platform == "darwin" else "")
-        self.session.jobs.run("", _film, on_item=self._show, on_error=self._fail, key="webcam")
+        self.tell("Starting the camera…", PERMISSION_ADVICE if sys.platform == "darwin" else "")
+        self.session.jobs.run("", film, on_item=self._show, on_error=self._fail, key="camera")
 
     def forget(self) -> None:
-        self.session.jobs.cancel("webcam")
+        self.session.jobs.cancel("camera")
         self.session.jobs.cancel("webcam guide")
         self._pixels = self._counted = None
         self._guide, self._prompt, self._last_visit = TurnGuide(), Prompt(None), self._seconds
@@ -108,7 +80,8 @@ class WebcamPage(Chapter):
         if self._pixels is not None:
             self._counted = 0.0
             self.session.jobs.cancel("webcam guide")
-            self.caption.setText(_PROMPTS["ahead"][1])
+            advice = self._prompt.advice
+            self.caption.setText(f"{(_ADVICE[advice] if advice else _PROMPTS['ahead'])[0]}.")
 
     def advance(self, seconds: float) -> None:
         self._seconds += seconds
@@ -123,15 +96,15 @@ class WebcamPage(Chapter):
             self.closed.emit()
             self.session.importer.open_pixels(photo, "Webcam", fit=True, keep=False)
 
-    def _show(self, pixels: Array) -> None:
+    def _show(self, frame: Frame) -> None:
         if self._pixels is None:
             self.take.setEnabled(True)
             self.tell(*_PROMPTS[None])
-        self._pixels = pixels
+        self._pixels = frame.photo.pixels
         # People expect a mirror, but the photo must keep their left on their left.
-        self.mirror.show_portrait(Portrait.of(cv2.flip(pixels, 1)))
+        self.mirror.show_portrait(Portrait.of(cv2.flip(self._pixels, 1)))
         if self._counted is None and not self.session.jobs.is_busy("webcam guide"):
-            self._look(Frame(0, self._seconds, Photo(pixels)))
+            self._look(frame._replace(seconds=self._seconds))
 
     def _look(self, frame: Frame) -> None:
         """Frames that come while one is being looked at are passed over."""
@@ -151,13 +124,13 @@ class WebcamPage(Chapter):
             self.session.footage.add_shots(outcome)
             return
         self._prompt = outcome
-        headline, caption = _PROMPTS[outcome.pose]
+        headline, caption = _ADVICE[outcome.advice] if outcome.advice else _PROMPTS[outcome.pose]
         if outcome.holding and outcome.pose != "ahead":
             headline, caption = "Hold it there", "Eyes open, mouth shut."
         self.tell(headline, f"Photo {outcome.taken + 1}. {caption}" if outcome.pose else caption)
         if outcome.pose:
             self._last_visit = self._seconds
-        elif self._seconds - self._last_visit > _DESERTED_SECONDS:
+        elif self._seconds - self._last_visit > DESERTED_SECONDS:
             self.closed.emit()
 
     def _fail(self, error: Exception) -> None:
@@ -167,20 +140,3 @@ class WebcamPage(Chapter):
             self.tell("No picture from the camera", str(error))
         else:
             self.session.report(error)
-
-
-def _film(job: Job) -> None:
-    camera = _open_once_allowed(job)
-    try:
-        while True:
-            began = time.monotonic()
-            job.check()
-            read, pixels = camera.read()
-            if not read:
-                raise InputError(
-                    "Check that it is plugged in, that symgui may use it, and that no other program does."
-                )
-            job.send(cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB))
-            time.sleep(max(_FRAME_SECONDS - (time.monotonic() - began), 0))
-    finally:
-        camera.release()

@@ -54,6 +54,8 @@ class Storage:
 
     def renew_lock(self) -> None: ...
 
+    def purge(self, other_projects: Iterable[Path]) -> None: ...
+
     def close(self, other_projects: Iterable[Path] = ()) -> None: ...
 
 
@@ -153,6 +155,14 @@ class Autosave(Storage):
     def renew_lock(self) -> None:
         if claim := self._claim:
             claim.renew()
+
+    def purge(self, other_projects: Iterable[Path]) -> None:
+        with self._turn:
+            self.save()
+            if self.file:
+                self.file.purge()
+            own = [self.file.path] if self.file else []
+            delete_leftovers(self.home, self.latest, [*own, *other_projects, *projects_in([self._untitled])])
 
     def close(self, other_projects: Iterable[Path] = ()) -> None:
         """Nothing can be undone from here on, so what was removed from the project leaves the disk."""

@@ -50,6 +50,10 @@ class Detection(QObject):
         self.automatic = automatic
         self._preferences.remember("auto_detect", automatic)
 
+    def drop_read_ahead(self) -> None:
+        self._jobs.cancel("read ahead")
+        self._ahead = None
+
     def detect(self) -> None:
         """Renew the current face's proposed points, and add any other faces. Placed points stay."""
         ref, photo = self._selection.face_ref, self._selection.photo

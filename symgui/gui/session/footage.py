@@ -66,6 +66,11 @@ class Footage(QObject):
         self._add("Take photos", {path: Entry((face,)) for path, (_, face) in named.items()})
         self._fitting.start()
 
+    def cancel(self) -> None:
+        """Drop the videos that are being read, or are waiting to be."""
+        if self._job:
+            self._job.cancel()
+
     def _open(self, clips: list[ClipFile]) -> None:
         self._clips += clips
         self._read_next()

@@ -151,6 +151,11 @@ class Project(QObject):
             if self._storage.holds_work:
                 raise
 
+    def purge(self) -> None:
+        """Once the undo history has been cleared, what was removed leaves the disk at once."""
+        storage, others = self._storage, self.remembered()
+        self._jobs.run("", lambda _: storage.purge(others), on_error=self._note_failure, writes=True)
+
     def close(self) -> None:
         self._soon.stop()
         self._heartbeat.stop()

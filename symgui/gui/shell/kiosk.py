@@ -2,13 +2,16 @@
 
 import logging
 from contextlib import suppress
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QCloseEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from symgui.errors import InputError
+from symgui.gui.present.forgetting import clear_clipboard, forget
 from symgui.gui.present.keys import add_keys
+from symgui.gui.present.kiosk_rules import FOLDER_PREFERENCE, KioskRules
 from symgui.gui.present.pages import Pages
 from symgui.gui.session.session import Session
 from symgui.gui.shell.drop_window import DropWindow
@@ -41,11 +44,13 @@ class Kiosk(DropWindow):
         session.store.replace(document.with_photos(self._residents))
         session.select(owner.path if owner.path in self._residents else self._residents[0])
         session.view.workspace = "Present"
+        session.display.show_hair(not owner.display.bare)
         session.notices.crashed.connect(owner.notices.crashed)
         logging.disable()  # An error's text may name a visitor's file.
-        _clear_clipboard()
+        clear_clipboard()
 
-        self.pages = Pages(session, saving=False)
+        folder = owner.preferences.recall(FOLDER_PREFERENCE, "")
+        self.pages = Pages(session, KioskRules(self._residents, Path(folder) if folder else None))
         self.pages.advanced.connect(self._advance)
         self.pages.offered_actions.append(
             session.actions.add("Edit", "Paste Photo", "", self._paste, key="Ctrl+V")
@@ -86,12 +91,12 @@ class Kiosk(DropWindow):
         try:
             self.files.paste()
         finally:  # The next visitor must not be able to paste this one back.
-            _clear_clipboard()
+            clear_clipboard()
 
     def _advance(self, seconds: float) -> None:
         page, fitting = self.pages.page, self.session.fitting
         showing = page, page.subject, self.session.path
-        has_visitor = self.pages.webcam.has_visitor or self.session.footage.reading
+        has_visitor = self.pages.has_visitor or self.session.footage.reading
         self._untouched = 0.0 if has_visitor else self._untouched + seconds
         self._on_show += seconds
         if showing != self._showing or self._untouched < _PATIENCE_SECONDS:
@@ -110,15 +115,5 @@ class Kiosk(DropWindow):
         self._on_show = 0.0
         session.select(residents[index % len(residents)])
         if visitors := [path for path in session.document.photos if path not in residents]:
-            session.importer.remove(visitors)
-            session.store.undo_stack.clear()
-            session.photos.unsaved.clear()
-            _clear_clipboard()
+            forget(session, visitors)
         self.pages.show_chapter(0)
-
-
-def _clear_clipboard() -> None:
-    """Of pictures and files, which could be pasted in."""
-    content = QGuiApplication.clipboard().mimeData()
-    if content and (content.hasImage() or content.hasUrls()):
-        QGuiApplication.clipboard().setText("")

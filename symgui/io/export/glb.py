@@ -50,7 +50,7 @@ def glb_bytes(
             "material": material,
         } | ({"targets": [{"POSITION": chunk.offsets(target[roots])} for target in targets]} if names else {})
 
-    sources, uvs, triangles = _split_at_seams(model)
+    sources, uvs, triangles = split_at_seams(model)
     primitives = [primitive(0, vertices[sources], normals[sources], uvs, triangles, sources)]
     materials, pictures = [_material("skin", 0, 0.6)], {"skin": texture_png}
     if hair:
@@ -116,7 +116,7 @@ def _exported_expressions(model: MorphableModel) -> list[int]:
 
 
 @once_per_model
-def _split_at_seams(model: MorphableModel) -> tuple[Array, Array, Array]:
+def split_at_seams(model: MorphableModel) -> tuple[Array, Array, Array]:
     """glTF gives a vertex one place in the texture, with v down. Returns sources, UVs and triangles."""
     uvs, corners = shared_uvs(model)
     distinct, triangles = np.unique(

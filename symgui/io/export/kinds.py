@@ -27,7 +27,7 @@ class Kind:
 
     @property
     def is_picture_or_mesh(self) -> bool:
-        return self.group != "Reports"
+        return ".html" not in self.suffixes
 
 
 def _mesh(suffix: str, title: str, tip: str) -> Kind:
@@ -44,6 +44,13 @@ KINDS = {
     "obj": _mesh(".obj", "Textured Mesh (OBJ)", "The mesh, with a material and a texture beside it"),
     "ply": _mesh(".ply", "Coloured Mesh (PLY)", "The mesh, with the skin's colour at each vertex"),
     "stl": _mesh(".stl", "Solid for Printing (STL)", "A closed head at the model's size, on a flat base"),
+    "webhead": Kind(
+        "3D models",
+        "webhead",
+        (".html", ".htm"),
+        "Head for Phones (HTML)",
+        "One page in which the head turns under a finger, with no network",
+    ),
     "relit": _picture("relit", (".jpg", ".jpeg", ".png"), "Relit Photo", "The whole photo in a new light"),
     "frontal": _picture("frontal", _PHOTO, "Frontal Photo", "The head facing the camera, evenly lit"),
     "turntable": _picture(
@@ -69,7 +76,10 @@ KINDS = {
 
 
 def _kind_of(path: Path, key: str | None = None) -> str:
-    """`key` if it suits the path's ending. Else the ending decides, then the name: `a-depth.png`."""
+    """`key` if it suits the path's ending. Else the ending decides, then the name: `a-depth.png`.
+
+    A web page whose name says nothing is a report.
+    """
     suffix = path.suffix.lower()
     if key is not None:
         kind = KINDS[_known(path, key)]
@@ -78,6 +88,8 @@ def _kind_of(path: Path, key: str | None = None) -> str:
         return key.lower()
     suited = [key for key, kind in KINDS.items() if suffix in kind.suffixes]
     chosen = suited if len(suited) == 1 else [key for key in suited if key in path.stem.lower()]
+    if not chosen and "report" in suited:
+        return "report"
     if len(chosen) != 1:
         raise InputError(
             f"{path}: its name does not say what to export; choose a kind: {', '.join(suited or KINDS)}"

@@ -28,6 +28,7 @@ class Thumbnails(QObject):
         self._wanted: list[Path] = []
         self._reading: Path | None = None
         self._stamps: dict[Path, str] = {}
+        session.document_changed.connect(self._drop_removed)
 
     def get(self, path: Path) -> QPixmap | None:
         """None until it has been read. A null pixmap if it cannot be."""
@@ -42,6 +43,10 @@ class Thumbnails(QObject):
             self._wanted = [*self._wanted[-_MOST_WANTED:], path]
             self._read_next()
         return None
+
+    def _drop_removed(self) -> None:
+        for path in [path for path in self._kept if path not in self._session.document.photos]:
+            del self._kept[path]
 
     def _read_next(self) -> None:
         if self._reading or not self._wanted:
@@ -69,6 +74,7 @@ class Thumbnails(QObject):
         self._kept[self._reading] = pixmap
         if len(self._kept) > _KEPT:
             self._kept.popitem(last=False)
+        self._drop_removed()
         self.arrived.emit()
 
     def _go_on(self) -> None:

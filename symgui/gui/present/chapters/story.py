@@ -62,6 +62,7 @@ class StoryChapter(Chapter):
 
     def forget(self) -> None:
         super().forget()
+        self.on_photo.clear()
         self.story = self._stop_at = None
 
     def advance(self, seconds: float) -> None:
