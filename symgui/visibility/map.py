@@ -26,7 +26,7 @@ Disc = tuple[float, float, float]
 
 _PER_MILLIMETRE = SIZE / SIDE
 _RESIDUAL_SIGMA, _REACH, _MARGIN = 3.0, 6.0, 4.5
-"""Millimetres: over which residuals are pooled; within which a point lies beside the face, or beside cover."""
+"""Millimetres: over which residuals are pooled; within which a point is beside the face, or cover."""
 _LEAST_ERROR = 0.01
 _PERFECT_MATCH, _TAIL, _WORST_MATCH = 2.5, 3.5, -4.0
 """The log likelihood ratio of skin, whose errors follow Student's law, to cover of any colour."""
