@@ -16,6 +16,8 @@ SIDE, SIZE = 240.0, 160
 """The network's crop, in millimetres and in pixels."""
 _FROM_NOSE = np.array([0.0, 25.0, -60.0])
 """Millimetres from the nose's tip to the crop's middle, which then suits a profile as it does the front."""
+_CAUTION = 0.6
+"""Of log odds. Cover that is taken for skin does more harm than skin that is left out."""
 
 _latest: WeakKeyDictionary[Photo, tuple[tuple[float, ...], Array]] = WeakKeyDictionary()
 
@@ -53,7 +55,7 @@ def _log_odds(photo: Photo, box: RotatedBox) -> Array:
     in_photo = np.logical_and.reduce((places > 0) & (places < photo.size), axis=2)
     crop = network_input(part.plain(replace(box, centre=box.centre - low), SIZE), in_photo)
     # Asking of the mirror image too halves the network's noise, and treats left and right alike.
-    return (_answer(crop) + _answer(crop[:, ::-1])[:, ::-1]) / 2
+    return (_answer(crop) + _answer(crop[:, ::-1])[:, ::-1]) / 2 - _CAUTION
 
 
 def _answer(crop: Array) -> Array:
