@@ -29,7 +29,7 @@ def test_cover_is_left_out_of_the_light_and_of_the_error_on_skin(bare, kind, col
     assert kept[region & binary_erosion(hidden)].mean() < 0.05
     assert kept[~hidden & region & (layers.visibility(bare) > 127)].mean() > 0.93
     assert degrees_between(face.parameters.light.direction, bare.parameters.light.direction) < 8
-    assert face.assessment.l1 > 1.3 * bare.assessment.l1
+    assert face.assessment.l1 > bare.assessment.l1 + 2
     assert face.assessment.l1_visible < 1.2 * bare.assessment.l1_visible
 
 
