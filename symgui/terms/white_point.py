@@ -114,7 +114,7 @@ def _exposure(skin: Array, whites: Array | None, brightest: Array, tint: Array) 
     by_channels = np.log((brightest + TOE) / (_BRIGHTEST + TOE)) - tint
     weights, by_patch = _EXPOSURE_WEIGHTS.copy(), by_channels.max()
     weights[0] *= whites is not None
-    weights[1, 0] *= np.interp(brightest[by_channels.argmax()], _CLIPPING, (1, 0))
+    weights[1, 0] *= np.interp(brightest, _CLIPPING, (1, 0)).mean()
     by_whites = by_patch if whites is None else _level(whites, tint) - _level(_WHITES)
     cues = np.array(
         [by_whites, max(by_patch, by_whites), _level(skin, tint) - _level(_LIGHT_SKIN), _HEADROOM]
