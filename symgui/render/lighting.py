@@ -7,8 +7,11 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.mesh.vectors import dot, from_components, outer, times
+from symgui.render.colour import LUMINANCE
 
 _FADE_SLOPE = 10.0
+_SHADOW_ERROR = 0.45
+"""The error where there is no light, over that in average light."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,3 +137,12 @@ class Illumination:
             "harmonics": by_sky[..., None] * self._harmonics[:, None],
         }
         return by_normal, by_diffuse * diffuse + by_highlight * (specular * gloss), by_blocks
+
+
+def error_spreads(irradiance: Array, gamma: float) -> Array:
+    """(n,) a fit's usual colour error at points under this light (n, 3), over that in average light.
+
+    Errors grow with the light. Judged by one scale, a side-lit face's whole bright half would be outliers.
+    """
+    levels = (irradiance @ LUMINANCE + 1e-6) ** float(1 / gamma)
+    return _SHADOW_ERROR + (1 - _SHADOW_ERROR) * len(levels) * levels / levels.sum()

@@ -8,7 +8,7 @@ from symgui.arrays import Array
 from symgui.mesh.vectors import cross, dot, from_components, picked, unit
 from symgui.model.normals import normals_vjp
 from symgui.render.colour import decode_derivative
-from symgui.render.lighting import Illumination
+from symgui.render.lighting import Illumination, error_spreads
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.terms.losses import cauchy_factors, cauchy_weights
@@ -89,14 +89,18 @@ class PixelTerm(Term):
 
         errors = forward.errors * self._counted(forward.errors)
         points = scene.pixels[self.vertices]
+        spreads = np.ones(len(points), np.float32)
+        if self.robust:  # Eq. 3 itself weighs all pixels alike.
+            spreads = error_spreads(forward.light.irradiance, scene.parameters.colour.gamma)
+        errors /= spreads[:, None]
         self._visibility = self._visibility or observed.visibility.given_errors(points, errors)
         visible = self._visibility.clear(points)
         squares, typical = dot(errors, errors), 0.0
         self._loss_scales = np.full(len(squares), np.inf, np.float32)
         if self.robust and not self.clipped.all():
             typical = float(np.median(squares[~self.clipped])) ** 0.5 + _LEAST_ERROR
-            self._loss_scales[:] = (typical * _OUTLIER) ** 2
-        self.weights: Array = cauchy_weights(np.sqrt(squares / self._loss_scales), 1) ** 2 * visible
+            self._loss_scales[:] = (typical * _OUTLIER * spreads) ** 2
+        self.weights: Array = cauchy_weights(spreads * np.sqrt(squares / self._loss_scales), 1) ** 2 * visible
 
         # A photo that the model explains badly must not outweigh the priors. This is judged once a stage:
         # were it renewed at each rebind, the cost could never be seen to fall.
@@ -104,7 +108,7 @@ class PixelTerm(Term):
         fade = np.interp(facing[self._rows], _GRAZING, (0, 1)) * visible
         self.share_seen = float(fade[~self.clipped].sum()) / len(chosen)
         """Of all samples: how many are weighed, and are not clipped."""
-        scales = np.sqrt(fade / (3 * len(sample_vertices(scene.model, None)))) / self._noise
+        scales = np.sqrt(fade / (3 * len(sample_vertices(scene.model, None)))) / (self._noise * spreads)
         # Hues count in a grey photo too, or a tint would pass every sample off as an outlier for free.
         self._axes = np.asfortranarray(_COLOUR_AXES[self._rows // 2 % 2] * scales[:, None, None], np.float32)
         return True

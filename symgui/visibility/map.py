@@ -18,6 +18,7 @@ from symgui.landmarks.detector.crops import RotatedBox
 from symgui.mesh.vectors import lengths
 from symgui.model.morphable import Part
 from symgui.photo.photo import Photo
+from symgui.render.lighting import error_spreads
 from symgui.render.scene import Scene
 from symgui.visibility.segmentation import SIDE, SIZE
 
@@ -116,7 +117,9 @@ class VisibilityMap:
         inside = ((points >= 0) & (points < photo.size)).all(axis=1)
         shown = scene.visible & inside & model.face_mask & (model.parts == Part.SKIN)
         x, y = points[shown].astype(int).T
-        return self.given_errors(points[shown], scene.colours[shown].clip(0, 1) - photo.pixels[y, x] / 255)
+        errors = scene.colours[shown].clip(0, 1) - photo.pixels[y, x] / 255
+        spreads = error_spreads(scene.illumination.irradiance[shown], scene.parameters.colour.gamma)
+        return self.given_errors(points[shown], errors / spreads[:, None])
 
 
 def _disc(millimetres: float) -> Array:

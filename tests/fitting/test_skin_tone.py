@@ -19,6 +19,8 @@ from symgui.render.lamps import in_white_light
 from symgui.render.lighting import Light
 from symgui.render.picture import render
 from symgui.render.scene import Scene
+from symgui.terms.pixels import PixelTerm
+from symgui.terms.space import ParameterLayout
 from symgui.terms.white_point import plain_skin, skin_tone
 from tests.rendered import rendered_face
 
@@ -87,3 +89,13 @@ def test_white_light_burns_nothing_out_and_keeps_a_grey_photo_grey(model):
     assert scene.colours[skin].max(axis=0) == pytest.approx(scene.albedo[skin].max(axis=0), abs=0.1)
     grey = Scene(model, in_white_light(fitted.with_blocks({"contrast": [0]})))
     assert np.ptp(grey.colours, axis=1).max() < 1e-5
+
+
+def test_the_bright_half_of_a_side_lit_face_is_not_taken_for_outliers(model):
+    face = rendered_face(model, 4, angles=(0, 0, 0), light=(80, 0))
+    truth = face.truth.with_blocks({"ambient": np.full(3, 0.002)})
+    photo = Photo(np.ascontiguousarray(render(model, truth, whole_head=True)[..., :3]))
+    scene = Scene(model, truth.with_blocks({"directed": 0.6 * truth.light.directed}))
+    term = PixelTerm(observe(FitRequest.of(model, photo, face.anchors))[0], ParameterLayout(scene, {}))
+    term.bind(scene)
+    assert np.median(term.weights[scene.illumination.irradiance[term.vertices, 1] > 0.2]) > 0.4
