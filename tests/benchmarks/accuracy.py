@@ -29,6 +29,7 @@ from symgui.runtime.workers import core_count, run_each
 from symgui.training.built_in import build_built_in_model
 from symgui.training.london import TEST_PEOPLE, landmark_error, read_people
 from tests.benchmarks.kept import kept_file
+from tests.benchmarks.tones import by_tone
 from tests.rendered import pose_error, rendered_face
 
 DATA = Path(os.environ.get("SYMGUI_DATA", Path(__file__).parents[3] / "shared" / "data"))
@@ -100,7 +101,13 @@ def fairness(options):
     for fold in range(FOLDS):
         model = model_without(people[fold::FOLDS])
         rows += each(partial(_london_fit, model, CASTS["as taken"], False), people[fold::FOLDS])
-    l1, _, brightness = np.array(rows).T
+    l1, landmarks, brightness = np.array(rows).T
+    measures = {
+        ("L1", ".1f"): l1,
+        ("L1 over brightness", ".3f"): l1 / brightness,
+        ("Landmark error", ".1%"): landmarks,
+    }
+    print(by_tone([person for fold in range(FOLDS) for person in people[fold::FOLDS]], measures))
     relative, fifth = (l1 / brightness)[np.argsort(brightness)], len(people) // 5
     darkest, lightest = relative[:fifth].mean(), relative[-fifth:].mean()
     print(f"All {len(people)} London people, cross-validated: mean L1 {l1.mean():.1f}. L1 over brightness:")

@@ -17,6 +17,7 @@ from symgui.photo.photo import Photo
 from symgui.training.detector import learn_calibration, observe
 from symgui.training.london import landmark_error, read_people
 from tests.benchmarks.accuracy import DATA, FOLDS, each
+from tests.benchmarks.tones import by_tone
 
 SCORED = [36, 39, 42, 45, 33, 48, 54]
 LAST_TUNING_PERSON = 10
@@ -44,6 +45,8 @@ def london():
         calibration = learn_calibration(taught, shipped_calibration().mirror)
         for example, person in zip(examples[fold::FOLDS], people[fold::FOLDS], strict=True):
             errors.append(landmark_error(calibration.locate(example.dense), person.template))
+    folded = [person for fold in range(FOLDS) for person in people[fold::FOLDS]]
+    print(by_tone(folded, {("Landmark error, in folds", ".2%"): errors}))
     yield f"London, all {len(errors)} in {FOLDS} folds", f"{np.mean(errors):.2%}"
 
 
