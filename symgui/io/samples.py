@@ -18,8 +18,8 @@ class Sample:
 def sample_photos() -> list[Sample]:
     return [
         Sample(sample_portrait(), "A real portrait"),
-        Sample(rendered_sample("side-lit"), "Side-lit (rendered)"),
-        Sample(rendered_sample("turned"), "Turned (rendered)"),
+        SIDE_LIT,
+        Sample(rendered_sample("turned"), "Turned (computer-made)"),
     ]
 
 
@@ -31,3 +31,6 @@ def rendered_sample(name: str) -> Path:
 def sample_portrait() -> Path:
     """A real photo, 512 px square: NASA's public-domain portrait of Eileen Collins."""
     return resource_path("fetched", "portrait.png")
+
+
+SIDE_LIT = Sample(rendered_sample("side-lit"), "Side-lit (computer-made)")

@@ -38,6 +38,25 @@ def gesture_amount(model: MorphableModel, parameters: Parameters, gesture: str) 
     return float(np.clip(amount, 0, 1))
 
 
+def with_lids_lowered(model: MorphableModel, expression: Array, share: float) -> Array:
+    """With as much blink added as shuts `share` of the opening that `expression` leaves."""
+    if not (blink := gesture_expressions(model, "blink")):
+        return expression
+    lowering = _lid_lowering(model)
+    lowered = expression.copy()
+    lowered[blink] += share * max(1 - lowering @ expression / lowering[blink].sum(), 0)
+    return lowered
+
+
+@once_per_model
+def _lid_lowering(model: MorphableModel) -> Array:
+    """(E,) millimetres by which each expression narrows the eyes."""
+    lids = model.anchor_points(
+        [f"{side}_eye_{lid}_inner" for lid in ("top", "bottom") for side in ("left", "right")]
+    )
+    return np.array([-1, -1, 1, 1]) / 2 @ lids.of(model.expressions.basis[:, 1])
+
+
 @once_per_model
 def _mouth_expressions(model: MorphableModel) -> Array:
     """(E,) bool: those that move the mouth more than the eyes."""

@@ -13,12 +13,14 @@ _SMALLEST, _FOREGROUND = 0.35, 0.6
 """Of the largest face. A baby's is half a parent's, so only one that is much further off is smaller."""
 _FEWEST_PIXELS = 40
 _LEAST_CONFIDENCE = 0.9
+_LEAST_WITHIN = 0.8
+"""The share of its anchors that lie in the photo. Somebody who is cut in half was not meant to be in it."""
 
 
-def group_of(faces: Sequence[Face]) -> list[Face]:
+def group_of(faces: Sequence[Face], size: tuple[int, int]) -> list[Face]:
     """From left to right. One whose fit is doubted stays only if it is plainly in the foreground."""
     sizes = {face.id: _size(face) for face in faces if can_be_fitted(face) and not face.failure}
-    sure = [face for face in faces if face.id in sizes and _is_sure(face)]
+    sure = [face for face in faces if face.id in sizes and _is_sure(face) and _is_within(face, size)]
     largest = max((sizes[face.id] for face in sure), default=0)
 
     def least(face: Face) -> float:
@@ -31,6 +33,11 @@ def group_of(faces: Sequence[Face]) -> list[Face]:
 
 def _is_sure(face: Face) -> bool:
     return face.confidence is None or face.confidence >= _LEAST_CONFIDENCE or bool(face.own_anchors)
+
+
+def _is_within(face: Face, size: tuple[int, int]) -> bool:
+    points = anchor_points(face.anchors)
+    return bool(((points >= 0) & (points <= size)).all(axis=1).mean() >= _LEAST_WITHIN)
 
 
 def _size(face: Face) -> float:

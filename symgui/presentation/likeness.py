@@ -23,13 +23,18 @@ HELD_PROPORTIONS = {
     "mouth's projection": ("upper_lip_top", "nose_bridge_1", _Z),
     "nose's width": ("left_nose_wing", "right_nose_wing", _X),
     "nose's projection": ("nose_tip", "nose_base", _Z),
+    "nose's length": ("nose_bridge_1", "nose_base", _Y),
     "nose's bridge": ("nose_bridge_2", "left_eye_inner", _Z),
     "left eye's opening": ("left_upper_lid_2", "left_lower_lid_2", _Y),
     "right eye's opening": ("right_upper_lid_2", "right_lower_lid_2", _Y),
     "left eye's slant": ("left_eye_outer", "left_eye_inner", _Y),
     "right eye's slant": ("right_eye_outer", "right_eye_inner", _Y),
+    "ears' span": ("left_ear_3", "right_ear_3", _X),
+    "neck's width": ("left_neck_side", "right_neck_side", _X),
+    "neck's length": ("chin", "left_neck_front", _Y),
+    "chin's projection": ("chin", "left_neck_front", _Z),
 }
-"""Each is the distance between two anchors along one axis."""
+"""Each is the distance between two anchors along one axis. A photo hardly shows the last few."""
 _ANCHOR_NOISE = 0.5
 """Millimetres to which a group's anchors are matched, when its mean is carried into a model."""
 

@@ -80,12 +80,15 @@ class InTheRoom:
 class BareSkin:
     """The texture with none of the photo's shading, exposure or tint."""
 
-    texture: Array
+    texture: Array | None = None
+    albedo: Array | float = 0.0
+    """(V, 3), in place of a texture."""
 
     def __call__(self, scene: Scene, seen: Scene) -> Surface:
         colour = scene.parameters.colour
         form = _roundness(seen) ** (0.6 / colour.gamma)
-        return Surface(0.0, self.texture, form, standard_camera(colour).matrix)
+        mixing = standard_camera(colour).matrix
+        return Surface(self.albedo * form * np.ones(3) @ mixing.T, self.texture, form, mixing)
 
 
 def light_on_grey(scene: Scene, seen: Scene) -> Surface:

@@ -115,21 +115,24 @@ def _words(stage: Stage) -> tuple[str, str]:
     terms = stage.active_weights
     if stage.regions:
         return (
-            "Refine the features",
-            "The eyes, the nose and the mouth each get a last adjustment of their own.",
+            "Add the last touches",
+            "The eyes, the nose and the mouth are each changed a little more, one at a time.",
         )
     if "pixels" not in terms and "shape" not in stage.free:
-        return "Place the head", "An average head is moved and turned until it sits on the face in the photo."
+        return "Place the head", "A clay head is moved and turned until it sits on the face in the photo."
     if "pixels" not in terms:
-        return "Find the shape", "The head is reshaped to follow the outlines of the eyes, lips and jaw."
+        return (
+            "Find the shape",
+            "The clay is pushed and pulled to follow the edges of the eyes, lips and jaw.",
+        )
     if "shape" in stage.free:
         return (
             "Match everything",
-            "Shape, skin and light are adjusted together until they look like the photo.",
+            "Shape, skin and light are all changed together, until they look like the photo.",
         )
     if "symmetry" in terms:
         return (
             "Find the light",
-            "Skin is alike on both sides, so a darker side shows where the light comes from.",
+            "Both sides of a face match, so a darker side shows where the light comes from.",
         )
-    return "Find the light", "The light and the colour of the skin are adjusted to match the photo."
+    return "Find the light", "The light and the colour of the skin are changed to match the photo."

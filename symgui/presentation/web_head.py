@@ -21,6 +21,7 @@ from symgui.render.scene import Scene
 from symgui.render.surface import Surface
 
 _STILL_SIDE = 512
+_GESTURES = {"blink": 1.0, "smile": 0.7}
 
 
 def web_head_html(face: ExportedFace) -> str:
@@ -34,7 +35,7 @@ def web_head_html(face: ExportedFace) -> str:
         Bust(InTheRoom(face.texture))(scene, scene.seen_by(camera)), opacity=neck_opacity(model)
     )
     sources, uvs, triangles = split_at_seams(model)
-    moves = np.hstack([_gesture(scene, "blink"), _gesture(scene, "smile")])
+    moves = np.hstack([_gesture(scene, gesture) for gesture in _GESTURES])
     parts = [_part(scene.vertices, moves, surface, sources, uvs, triangles)]
     shown, hair = scene.vertices[np.asarray(surface.opacity) > 0.5], scene.hair
     if hair and surface.hair and len(hair.triangles):
@@ -64,9 +65,11 @@ def web_head_html(face: ExportedFace) -> str:
 
 
 def _gesture(scene: Scene, gesture: str) -> Array:
-    """(V, 3) millimetres to the whole gesture, or out of a smile that is there already."""
+    """(V, 3) millimetres to the gesture, or out of a smile that is there already."""
     smiling = gesture == "smile" and gesture_amount(scene.model, scene.parameters, gesture) > 0.5
-    made = Play(gestures={gesture: float(not smiling)}).apply(scene.model, scene.parameters)
+    made = Play(gestures={gesture: 0.0 if smiling else _GESTURES[gesture]}).apply(
+        scene.model, scene.parameters
+    )
     return Scene(scene.model, made, like=scene).vertices - scene.vertices
 
 

@@ -9,11 +9,14 @@ import tempfile
 import time
 from pathlib import Path
 
+import cv2
+import numpy as np
 from PIL import Image
 from rich import print
 from rich.table import Table
 
 from symgui.io.samples import sample_portrait
+from tests.clips import write_clip
 
 SCENES = {
     "start": 5,
@@ -23,6 +26,7 @@ SCENES = {
     "drag": 3,
     "watching": 3,
     "fitting": 3,
+    "mirror": 3,
     "memory": 1,
     "big_project": 1,
 }
@@ -46,6 +50,9 @@ ROWS = {
     "ratio": ("Time to the result, divided by the time with nothing drawn", "times", "1.5"),
     "stop": ("Stop", "ms", "200"),
     "refit": ("Live refit, from a stage 4 weight to the new result", "s", ""),
+    "mirror": ("The live mirror, on a 720p video at 30 frames a second", "frames/s", "20"),
+    "mirror time": ("Processor time a frame, for decoding, following and drawing", "ms", ""),
+    "following": ("Of that, following the face", "ms", ""),
     "stall: load": ("Longest stall: opening a photo", "ms", "50"),
     "stall: fit": ("Longest stall: two fits and their playback", "ms", "50"),
     "stall: save": ("Longest stall: Save As", "ms", "50"),
@@ -74,6 +81,12 @@ def make_photos(folder):
 
     save(folder / "face.jpg", (110, 10, 340, 240), (1350, 1350))
     save(folder / "large.jpg", (0, 0, 512, 384), (4000, 3000))
+    pixels, sways = np.asarray(portrait)[..., ::-1], np.sin(np.linspace(0, 2 * np.pi, 60, endpoint=False))
+    moves = (
+        cv2.getRotationMatrix2D((225, 120), 10 * sway, 2.5) + np.array([(0, 0, 415 + 60 * sway), (0, 0, 240)])
+        for sway in sways
+    )
+    write_clip(folder / "visitor.mp4", [cv2.warpAffine(pixels, move, (1280, 720)) for move in moves], rate=30)
     for name, source, count in (("many", "face.jpg", 5000), ("large", "large.jpg", 7)):
         (folder / name).mkdir()
         for i in range(count):

@@ -171,6 +171,48 @@ def fitting(window, folder):
     return figures
 
 
+def mirror(window, folder):
+    """A frame counts once the head has been painted in a new pose.
+
+    For its processor time, each frame waits for the last, so that none is decoded or followed in vain.
+    """
+    from symgui.io.video_file import open_video
+    from symgui.video.puppet import Puppeteer
+
+    session, present, poses, loop = ready(window), window.workspaces.panel("Present"), set(), QEventLoop()
+    session.view.workspace = "Present"
+    session.importer.open([sample_portrait()], fit=True)
+    wait_until(lambda: present.subject)
+    wait_for_quiet(session)
+    page, clip = present.mirror, folder / "visitor.mp4"
+
+    def painted(*_):
+        if (pose := page.head.frame.seen.parameters.camera.angles.tobytes()) not in poses:
+            poses.add(pose)
+            loop.quit()
+
+    page.head.overlays.append(painted)
+    with mock.patch("symgui.gui.present.mirror.may_have_camera", bool):
+        present.use_mirror()
+    page.start(clip)
+    wait_until(lambda: len(poses) > 20)
+    before = len(poses)
+    figures = {"mirror": 1 / seconds(lambda: run_events(5000)) * (len(poses) - before)}
+    assert page.pose.present
+    session.jobs.cancel("camera")
+    wait_for_quiet(session)
+    with open_video(clip) as video:
+        used, frames = time.process_time(), []
+        for frame in video.frames(lambda *_: True):
+            frames.append(frame)
+            page.copy(frame._replace(seconds=time.monotonic()))
+            loop.exec()
+    figures["mirror time"] = (time.process_time() - used) / len(frames)
+    used, puppeteer = time.process_time(), Puppeteer(session.model)
+    assert all(puppeteer.add(frame).present for frame in frames)
+    return figures | {"following": (time.process_time() - used) / len(frames)}
+
+
 def memory(window, folder):
     session, sizes = ready(window), []
     session.playback.set_pace("Instant")

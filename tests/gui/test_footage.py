@@ -2,8 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 
 from symgui.gui.present import camera as cameras
 from symgui.photo.photo import Photo
@@ -106,10 +104,6 @@ def test_the_kiosk_guides_a_visitor_and_holds_shots_and_frames_in_memory(
     settle(session)
     yaws = [view.result.parameters.camera.angles[0] for view in pages.subject.views]
     assert yaws[2] < -20 < yaws[0] < 20 < yaws[1] and camera.released
-
-    QTest.keyClick(pages, Qt.Key.Key_3)
-    settle(session)
-    assert [skin.result.view_count for skin in pages.page.skins] == [3, 3]
 
     kiosk.files.open([clip])
     settle(session)

@@ -16,7 +16,6 @@ from symgui.io.samples import sample_portrait
 from symgui.photo.photo import Photo
 from symgui.render.scene import Scene
 from tests.gui.heads import drag_through, finished
-from tests.gui.panels import pixels_of
 from tests.gui.work import start_autosave
 from tests.rendered import rendered_face
 
@@ -95,12 +94,14 @@ def test_a_drop_turns_the_face_and_the_keys_walk_through_plain_chapters(
     assert (tmp_path / "mine.glb").read_bytes().startswith(b"glTF")
 
 
-def test_playing_relighting_and_why_symmetry(qtbot, window, present, settle, model, monkeypatch, tmp_path):
+def test_playing_saving_what_was_made_and_relighting(
+    qtbot, window, present, settle, model, monkeypatch, tmp_path
+):
     session = window.session
     drop(window, sample_portrait())
     first = next_subject(qtbot, present)
     session.importer.open_pixels(rendered_face(model, 4, angles=(0, 0, 0), light=(60, 10)).photo)
-    subject = next_subject(qtbot, present, first)
+    next_subject(qtbot, present, first)
 
     play = chapter(present, "Play")
     settle(session)
@@ -135,17 +136,6 @@ def test_playing_relighting_and_why_symmetry(qtbot, window, present, settle, mod
         return left.mean() / right.mean()
 
     assert balance(0.15) > 1.05 > 0.95 > balance(0.85)
-
-    why = chapter(present, "Why symmetry")
-    settle(session)
-    without, with_it = why.skins
-    assert with_it.result is subject.result
-    assert not any("symmetry" in stage.active_weights for stage in without.result.recipe.stages)
-    pictures = [finished(qtbot, head) for head in why.heads]
-    for share, expected in zip((0.97, 0.03), pictures, strict=True):
-        why.wipe.handle.move_to(share)
-        middle = np.s_[:, expected.shape[1] // 2 - 80 : expected.shape[1] // 2 + 80]
-        assert (pixels_of(why.wipe)[middle] == expected[middle]).all()
 
 
 def test_a_photo_with_no_face_is_explained_in_words(qtbot, window, present, settle):

@@ -125,10 +125,14 @@ def test_forget_me_leaves_nothing_in_memory_or_on_disk(
 
     QTest.mouseClick(present.bar.forget, LEFT)
     settle(session)
-    qtbot.wait(300)
-    settle(session)
-    gc.collect()
-    assert [type(trace()) for trace in traces if trace() is not None] == []
+
+    def is_gone():
+        """A frame that was being drawn holds its texture until it is done."""
+        qtbot.wait(200)
+        gc.collect()
+        assert [type(trace()) for trace in traces if trace() is not None] == []
+
+    qtbot.waitUntil(is_gone)
     assert not session.store.undo_stack.count() and not list(home.glob("pictures/*"))
     assert not any(path.name.startswith("Pasted") for path in session.document.photos)
     assert all(path.stat().st_size < 50_000 for path in home.rglob("*.symgui"))

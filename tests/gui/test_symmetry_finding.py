@@ -1,29 +1,41 @@
+import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
-from symgui.gui.present.chapters.symmetry import Asymmetries, SymmetryChapter
-from symgui.gui.present.subject import Subject
-from symgui.io.samples import sample_photos
+from symgui.io.samples import SIDE_LIT, sample_portrait
+from symgui.presentation.symmetry_lessons import Lesson, Skin
+from tests.gui.heads import finished
+from tests.gui.panels import pixels_of
+from tests.gui.test_present import chapter, drop, next_subject
 
 
 @pytest.mark.parametrize(
-    ("asymmetries", "words"),
-    [
-        (Asymmetries(0.05, 0.045, 0.01), "borrows skin"),
-        (Asymmetries(0.05, 0.02, 0.01), "the fit expects"),
-        (Asymmetries(0.05, 0.048, 0.045), "little difference"),
-        (Asymmetries(0.03, 0.06, 0.05), "did not help"),
-    ],
+    ("without", "with_it", "verdict"), [(0.05, 0.01, 1), (0.05, 0.045, 0), (0.01, 0.05, -1)]
 )
-def test_the_finding_credits_what_made_the_difference(asymmetries, words):
-    assert words in asymmetries.finding
+def test_only_a_difference_that_can_be_seen_is_claimed(without, with_it, verdict):
+    assert Lesson(Skin(None, None, without), Skin(None, None, with_it)).verdict == verdict
 
 
-def test_borrowed_skin_is_not_credited_to_the_fit(qtbot, session, settle):
-    side_lit = next(sample for sample in sample_photos() if "side" in sample.path.name)
-    session.importer.open([side_lit.path], True)
+def test_a_side_lit_face_stands_in_for_an_evenly_lit_one(qtbot, window, present, settle):
+    session = window.session
+    drop(window, sample_portrait())
+    subject, why = next_subject(qtbot, present), chapter(present, "Why symmetry")
+    qtbot.waitUntil(lambda: why.lesson is not None)
+    assert why.shown.ref.photo == SIDE_LIT.path and list(session.document.photos) == [sample_portrait()]
+    assert why.lesson.with_it.asymmetry < why.lesson.without.asymmetry / 3
+    assert "test head" in why.caption.text() and why.lesson.without.scene.model.name == "built-in-shaded"
+    pictures = [finished(qtbot, head) for head in why.heads]
+    for share, expected in zip((0.97, 0.03), pictures, strict=True):
+        why.wipe.handle.move_to(share)
+        middle = np.s_[:, expected.shape[1] // 2 - 80 : expected.shape[1] // 2 + 80]
+        assert (pixels_of(why.wipe)[middle] == expected[middle]).all()
+
+    QTest.mouseClick(why.tricks[1], Qt.MouseButton.LeftButton)
     settle(session)
-    why = SymmetryChapter(session)
-    qtbot.addWidget(why)
-    why.open(Subject(session.face_ref, session.display.head, session.face.result))
+    assert "copied" in why.caption.text()
+    shadowed, bare = (finished(qtbot, head) for head in why.heads[::-1])
+    assert shadowed.mean() < bare.mean() - 5
+    QTest.mouseClick(why.use_sample, Qt.MouseButton.LeftButton)
     settle(session)
-    assert "borrows skin" in why.caption.text() and why.figures().count("%") == 3
+    assert why.lesson.with_it.look.look.texture is subject.texture

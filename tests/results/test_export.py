@@ -1,6 +1,7 @@
 import base64
 import csv
 import dataclasses
+import hashlib
 import html
 import io
 import json
@@ -253,3 +254,26 @@ def test_a_contact_sheet_lists_failures_and_keeps_names_as_text(face, tmp_path):
     page = (tmp_path / "sheet.html").read_text("utf-8")
     assert html.escape(NAME) in page and "<img src=x" not in page
     assert str(tmp_path) not in page + failed["remark"]
+
+
+def test_the_head_for_phones_holds_the_whole_head_and_may_fetch_nothing(face, folder):
+    page = (folder / "webhead.html").read_text("utf-8")
+    content, script = re.findall(r"<script[^>]*>(.*?)</script>", page, re.S)
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    assert (
+        f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'" in page
+    )
+    assert "://" not in page and face.name not in page
+    skin, hair = (
+        np.frombuffer(base64.b64decode(part["vertices"]), "<f4").reshape(-1, 19)[:, :3][
+            np.frombuffer(base64.b64decode(part["triangles"]), "<u4")
+        ]
+        for part in json.loads(content)["parts"]
+    )
+    assert skin == pytest.approx(face.bust.vertices[face.model.triangles.ravel()])
+    assert hair == pytest.approx(face.hair.on(face.bust.vertices)[face.hair.triangles.ravel()])
+
+
+def test_a_page_is_a_report_unless_its_name_says_otherwise(tmp_path):
+    kinds = [export_targets(tmp_path / name).popitem()[1] for name in ("webcam.html", "ann-webhead.html")]
+    assert kinds == ["report", "webhead"]

@@ -57,9 +57,7 @@ def film(job: Job) -> None:
             job.check()
             read, pixels = camera.read()
             if not read:
-                raise InputError(
-                    "Check that it is plugged in, that symgui may use it, and that no other program does."
-                )
+                raise InputError("Is it plugged in? Is this app allowed to use it? Is another app using it?")
             job.send(Frame(0, time.monotonic(), Photo(cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB))))
             time.sleep(max(_FRAME_SECONDS - (time.monotonic() - began), 0))
     finally:

@@ -69,7 +69,8 @@ class GroupView(QWidget):
     def follow(self, has_subject: bool) -> None:
         """The others wait until the person on show has a head."""
         session = self._session
-        faces = group_of(session.entry.faces) if session.entry and not session.people.members else []
+        entry, photo = session.entry, session.photo
+        faces = group_of(entry.faces, photo.size) if entry and photo and not session.people.members else []
         refs = [FaceRef(session.path, face.id) for face in faces if session.path]
         refs = [ref for ref in refs if not self._cast.has_failed(ref)]
         if session.face_ref not in refs or len(refs) < 2:

@@ -22,6 +22,7 @@ from symgui.gui.session.session import Session
 from symgui.gui.widgets.controls import in_a_row
 from symgui.io.video_file import VIDEO_SUFFIXES, Frame, is_video
 from symgui.photo.photo import Photo
+from symgui.presentation.edits import with_lids_lowered
 from symgui.render.orbit import PORTRAIT_NEARNESS
 from symgui.video.puppet import Pose, Puppeteer
 
@@ -104,9 +105,9 @@ class MirrorPage(Chapter):
 
     def _run(self, source: Callable[[Job], None], headline: str, caption: str) -> None:
         self.tell(headline, caption)
-        self.session.jobs.run("", source, on_item=self._look, on_error=self._fail, key="camera")
+        self.session.jobs.run("", source, on_item=self.copy, on_error=self._fail, key="camera")
 
-    def _look(self, frame: Frame) -> None:
+    def copy(self, frame: Frame) -> None:
         """Only the newest frame waits its turn, so a slow computer skips frames and never falls behind."""
         puppeteer, mirrored = self._puppeteer, self._filming
         assert puppeteer
@@ -115,16 +116,17 @@ class MirrorPage(Chapter):
             photo = Photo(cv2.flip(frame.photo.pixels, 1)) if mirrored else frame.photo
             return photo, puppeteer.add(frame._replace(photo=photo))
 
-        self.session.jobs.run("", work, self._copy, on_error=self._fail, key=self, patient=True)
+        self.session.jobs.run("", work, self._show, on_error=self._fail, key=self, patient=True)
 
-    def _copy(self, outcome: tuple[Photo, Pose]) -> None:
+    def _show(self, outcome: tuple[Photo, Pose]) -> None:
         assert self.subject
         photo, self.pose = outcome
         figure = self.subject.figure
         camera = replace(
             figure.parameters.camera.aimed_at_origin(), angles=self.pose.angles, nearness=PORTRAIT_NEARNESS
         )
-        posed = replace(figure.parameters, camera=camera, expression=self.pose.expression)
+        expression = with_lids_lowered(self.subject.model, self.pose.expression, self.pose.blink)
+        posed = replace(figure.parameters, camera=camera, expression=expression)
         self.head.show_figure(self.subject.model, replace(figure, parameters=posed))
         self.preview.show_portrait(Portrait.of(photo.pixels))
         if not self.pose.present:

@@ -52,7 +52,7 @@ class Pages(QWidget):
             PlayChapter(session, cast),
             RelightChapter(session),
         )
-        middle = StoryChapter(session), SymmetryChapter(session), PartsChapter(session)
+        middle = StoryChapter(session), SymmetryChapter(session, cast), PartsChapter(session)
         self.chapters: list[Chapter] = [self.face, *middle, play, relight]
         if kiosk is None or kiosk.folder:
             self.chapters.append(

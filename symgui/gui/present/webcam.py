@@ -127,7 +127,10 @@ class WebcamPage(Chapter):
         headline, caption = _ADVICE[outcome.advice] if outcome.advice else _PROMPTS[outcome.pose]
         if outcome.holding and outcome.pose != "ahead":
             headline, caption = "Hold it there", "Eyes open, mouth shut."
-        self.tell(headline, f"Photo {outcome.taken + 1}. {caption}" if outcome.pose else caption)
+        self.tell(
+            headline,
+            f"Photo {outcome.taken + 1}. {caption}" if outcome.pose and not outcome.advice else caption,
+        )
         if outcome.pose:
             self._last_visit = self._seconds
         elif self._seconds - self._last_visit > DESERTED_SECONDS:

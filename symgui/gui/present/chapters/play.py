@@ -24,7 +24,7 @@ from symgui.presentation.story import eased
 _GESTURES = {"smile": "Smile", "blink": "Blink", "open": "Open mouth"}
 _COMPONENTS, _REACH = "ABCDEF", 3.0
 """A letter for each of the shape's first components, and their dials' reach in standard deviations."""
-_STRONGEST_CARICATURE = 3.2
+_STRONGEST_CARICATURE = 2.5
 _ACT_SECONDS = 2.4
 _LIGHT_SECONDS = 5.0
 
@@ -54,7 +54,7 @@ class PlayChapter(Chapter):
             gesture: Dial(name, (), (0, 1), partial(self._set_item, "gestures", gesture))
             for gesture, name in _GESTURES.items()
         }
-        self.likeness = Dial("Features", ("Softer", "As it is", "Cartoon"), (0, 2), self._set_likeness)
+        self.likeness = Dial("Features", ("Softer", "As it is", "Stronger"), (0, 2), self._set_likeness)
         self.morph = Dial("Mix", ("This face", "The other face"), (0, 1), partial(self._set, "morph"))
         self.components = [
             Dial(f"Shape {letter}", (), (-_REACH, _REACH), partial(self._set_item, "shape", index))

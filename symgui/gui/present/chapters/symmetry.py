@@ -1,158 +1,174 @@
-"""The same photo fitted with and without symmetry, under a wipe."""
+"""What symmetry does to a side-lit face, under a wipe."""
 
-from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from symgui.analysis.head import FittedView, Head
-from symgui.appearance.texture import recover_texture
-from symgui.arrays import Array
-from symgui.evaluation.trials import fit_each
-from symgui.fitting.recipe_edits import symmetry_pair
-from symgui.fitting.request import FitRequest
-from symgui.fitting.result import FitResult
-from symgui.gui.present.chapter import Chapter, titled
+from symgui.errors import InputError
+from symgui.gui.present.cast import Cast, sample_ref
+from symgui.gui.present.chapter import Chapter
 from symgui.gui.present.stage import PhotoCard
+from symgui.gui.present.style import button, label
 from symgui.gui.present.subject import Subject
 from symgui.gui.present.wipe import Wipe
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
-from symgui.model.morphable import MorphableModel
-from symgui.model.pairs import Pairs, albedo_asymmetry
-from symgui.presentation.looks import BareSkin, Bust, ClayToSkin
+from symgui.gui.widgets.controls import in_a_column, in_a_row
+from symgui.io.samples import SIDE_LIT
+from symgui.model_store.library import load_model
+from symgui.model_store.store import SHADED
+from symgui.presentation.looks import Bust, ClayToSkin
+from symgui.presentation.symmetry_lessons import Lesson, in_the_fit, in_the_texture
 from symgui.render.orbit import Orbit
 
-_CLEAR_GAIN = 0.01
-"""The fall in the skin's asymmetry that an audience can see."""
 _SIDE_LIGHT = 0.5
 """The sine of the angle from which a light counts as coming from the side."""
-_HEADLINE = "A face is alike on both sides. Its light is not."
 
 
-@dataclass(frozen=True, eq=False)
-class Skin:
-    result: FitResult
-    texture: Array
-    asymmetry: float
-
-    @classmethod
-    def of(cls, model: MorphableModel, result: FitResult, texture: Array) -> "Skin":
-        places = np.zeros((model.vertex_count, 2), np.float32)
-        places[model.triangles] = model.uvs
-        x, y = (np.abs(places - (0, 1)) * (np.array(texture.shape[1::-1]) - 1)).round().astype(int).T
-        return cls(result, texture, albedo_asymmetry(model, texture[y, x] / 255))
+class _Trick(NamedTuple):
+    name: str
+    headline: str
+    sides: tuple[str, str]
+    method: str
+    findings: dict[int, str]
+    """By the lesson's verdict."""
 
 
-@dataclass(frozen=True)
-class Asymmetries:
-    """Symmetry acts twice: as a term in the fit, and when the skin borrows from its mirror side."""
-
-    without: float
-    in_fit_only: float
-    with_both: float
-
-    @property
-    def finding(self) -> str:
-        gain = self.without - self.with_both
-        if gain < -_CLEAR_GAIN:
-            return "On this photo symmetry did not help."
-        if gain <= _CLEAR_GAIN:
-            return "On this photo it makes little difference."
-        if self.without - self.in_fit_only > gain / 2:
-            return "With symmetry the sides agree better, mostly because the fit expects it."
-        return "With symmetry the sides agree better, mostly as each borrows skin from the other."
-
-    def __str__(self) -> str:
-        return (
-            f"Asymmetry of the skin: {self.without:.1%} without, {self.in_fit_only:.1%} with symmetry in the "
-            f"fit alone, {self.with_both:.1%} with borrowed skin too"
-        )
+_TRICKS = (
+    _Trick(
+        "Spot the shadow",
+        "The rule: both sides of a face match, so a dark side is a shadow",
+        ("Without the rule", "With the rule"),
+        "This test head is made so that shadows can fool it.",
+        {
+            1: "Without the rule, it paints the shadow on the skin. Drag the line.",
+            0: "On this photo, the rule makes little difference.",
+            -1: "On this photo, the rule did not help.",
+        },
+    ),
+    _Trick(
+        "Borrow from the other side",
+        "What a shadow hides, the other side shows",
+        ("As in the photo", "Only the skin"),
+        "The light is taken out. Then hidden skin is copied from the other side.",
+        {
+            1: "Here, both steps matter.",
+            0: "Here, the first step does nearly all of it.",
+            -1: "Here, the copying did not help.",
+        },
+    ),
+)
 
 
 class SymmetryChapter(Chapter):
-    title = "Why symmetry"
-    tour_seconds = 11.0
+    """It opens on the person's own photo only if that is lit from the side, or there is little to see."""
 
-    def __init__(self, session: Session) -> None:
+    title = "Why symmetry"
+    tour_seconds = 16.0
+
+    def __init__(self, session: Session, cast: Cast) -> None:
         super().__init__(session)
-        self.skins: tuple[Skin, ...] = ()
-        """Without symmetry, and with it."""
-        self._asymmetries: Asymmetries | None = None
+        self._cast, self._trick = cast, 0
+        self.shown: Subject | None = None
+        self._lessons: dict[Subject, dict[int, Lesson]] = {}
         self.photo = PhotoCard()
         for head in (self.add_head(), self.add_head()):
             head.home = Orbit(frontal=1.0)
         self.wipe = Wipe(*self.heads)
-        self.stage.addStretch(1)
-        self.stage.addLayout(titled(self.photo, "The photo"), 5)
-        self.stage.addLayout(titled(self.wipe, "The skin, with the light taken away"), 12)
+        self.use_sample = button(
+            "Use a side-lit face", "A face that a computer drew, of nobody real", self._show, switch=True
+        )
+        self._credit = label(role="title", centred=True)
+        choice = in_a_row(None, self.use_sample, None)
+        photo = in_a_column(None, self.photo, self._credit, choice, spacing=4, grow=self.photo)
+        self.stage.addLayout(photo, 5)
+        self.stage.addWidget(self.wipe, 13)
+        self.tricks = [
+            button(trick.name, trick.headline, partial(self.show_trick, index), switch=True)
+            for index, trick in enumerate(_TRICKS)
+        ]
+        self.column.addLayout(in_a_row(None, *self.tricks, None))
+        cast.changed.connect(lambda: self._show() if self.shown is not self._source() else None)
 
     @property
-    def _order(self) -> int:
-        """The fit without symmetry goes on the shaded side, which is where any difference lies."""
-        return -1 if self.subject and self.subject.parameters.light.direction[0] < 0 else 1
+    def lesson(self) -> Lesson | None:
+        return self._lessons.get(self.shown, {}).get(self._trick) if self.shown else None
 
     def open(self, subject: Subject) -> None:
-        known = subject is self.subject and self.skins
         super().open(subject)
+        self.use_sample.setChecked(abs(float(subject.parameters.light.direction[0])) < _SIDE_LIGHT)
+        self.use_sample.setVisible(subject.ref != sample_ref(SIDE_LIT))
         self.wipe.handle.move_to(0.5)
-        if known:
-            return
-        self.photo.show_portrait(subject.portrait)
-        self.wipe.name_sides(*("Without", "With")[:: self._order])
-        for head in self.heads:
-            head.show_look(subject.model, subject.parameters, Bust(ClayToSkin(0.0)))
-        self.tell(
-            _HEADLINE, f"Fitting the photo{'s' * bool(subject.views)} again, this time without symmetry…"
-        )
-        self.session.jobs.run("", lambda job: _three_skins(subject, job), self._show, key="why symmetry")
+        self.show_trick(0)
 
     def forget(self) -> None:
         super().forget()
-        self.session.jobs.cancel("why symmetry")
-        self.skins, self._asymmetries = (), None
+        self.session.jobs.cancel(self)
+        self._cast.want("side-lit", [])
+        self.shown, self._lessons = None, {}
         self.photo.show_portrait(None)
+
+    def show_trick(self, index: int) -> None:
+        self._trick = index
+        for each, switch in enumerate(self.tricks):
+            switch.setChecked(each == index)
+        self._show()
 
     def step(self, stages: int) -> None:
         self.wipe.handle.move_to(self.wipe.handle.fraction + 0.05 * stages)
 
     def perform(self, seconds: float) -> None:
-        self.wipe.handle.move_to(0.5 + 0.25 * np.sin(2 * np.pi * max(seconds - 2, 0) / 4.5))
+        self.wipe.handle.move_to(0.5 + 0.2 * np.sin(2 * np.pi * max(seconds - 2, 0) / 4.5))
+        if (trick := int(seconds > self.tour_seconds / 2)) != self._trick:
+            self.show_trick(trick)
 
     def figures(self) -> str:
-        return str(self._asymmetries or "")
+        if (lesson := self.lesson) is None:
+            return ""
+        how = "The mirror merge" if self._trick else f"Eq. 8, with {SHADED}, after the paper's stage 3"
+        return f"{how}: asymmetry {lesson.without.asymmetry:.1%} without, {lesson.with_it.asymmetry:.1%} with"
 
-    def _show(self, skins: tuple[Skin, Skin, Skin]) -> None:
+    def _source(self) -> Subject | None:
+        if self.subject and self.use_sample.isChecked() and self.subject.ref != sample_ref(SIDE_LIT):
+            return self._cast.get(sample_ref(SIDE_LIT))
+        return self.subject
+
+    def _show(self) -> None:
         if self.subject is None:
             return
-        without, _, with_both = skins
-        self.skins, self._asymmetries = (without, with_both), Asymmetries(*(skin.asymmetry for skin in skins))
-        for head, skin in zip(self.heads, self.skins[:: self._order], strict=True):
-            head.show_look(self.subject.model, skin.result.parameters, Bust(BareSkin(skin.texture)))
-        side_lit = abs(self.subject.parameters.light.direction[0]) > _SIDE_LIGHT
-        advice = "Drag the line to compare." if side_lit else "Side light tests it harder."
-        self.tell(_HEADLINE, f"{self._asymmetries.finding} {advice}")
+        self._cast.want("side-lit", [sample_ref(SIDE_LIT)] if self.use_sample.isChecked() else [])
+        self.shown, trick = self._source(), _TRICKS[self._trick]
+        self.photo.show_portrait(self.shown.portrait if self.shown else None)
+        drawn = self.shown is None or self.shown.ref == sample_ref(SIDE_LIT)
+        self._credit.setText("A computer-made photo" if drawn else "The photo")
+        # The skin without symmetry goes on the shaded side, which is where any difference lies.
+        order = -1 if self.shown and self.shown.parameters.light.direction[0] < 0 else 1
+        self.wipe.name_sides(*trick.sides[::order])
+        if lesson := self.lesson:
+            for head, skin in zip(self.heads, (lesson.without, lesson.with_it)[::order], strict=True):
+                head.show_scene(skin.scene, skin.look)
+            self.tell(trick.headline, f"{trick.method} {trick.findings[lesson.verdict]}")
+            return
+        for head in self.heads:
+            head.show_look(self.subject.model, None, Bust(ClayToSkin(0.0)))
+        self.tell(trick.headline, "Working it out…")
+        if self.shown:
+            self._work_out(self.shown, self._trick)
 
+    def _work_out(self, subject: Subject, trick: int) -> None:
+        def work(job: Job) -> Lesson:
+            if trick:
+                return in_the_texture(subject.head, subject.result)
+            return in_the_fit(load_model(SHADED), subject.head, subject.result, job.should_stop)
 
-def _three_skins(subject: Subject, job: Job) -> tuple[Skin, Skin, Skin]:
-    """With no symmetry at all, with its term in the fit, and with the mirror side in the texture too."""
-    model, result = subject.model, subject.result
-    views = subject.views or [FittedView(subject.photo, result)]
-    results = [view.result for view in views]
-    edited = any(each.has_edited_start for each in results)
-    requests = [
-        FitRequest(model, view.photo, view.result.inputs, restart=view.result.restart if edited else None)
-        for view in views
-    ]
-    # With some of a joint fit's photos missing, both are fitted afresh, to compare like with like.
-    known = result.recipe if result.view_count == len(views) else None
-    with_it, without = (
-        results if recipe == known else next(fit_each(requests, [recipe], job.should_stop))
-        for recipe in symmetry_pair(result.recipe)
-    )
+        def arrived(lesson: Lesson) -> None:
+            self._lessons.setdefault(subject, {})[trick] = lesson
+            self._show()
 
-    def skin(fitted: list[FitResult], pairs: Pairs) -> Skin:
-        head = Head(model, list(map(FittedView, (view.photo for view in views), fitted)))
-        texture = recover_texture(model, [view._replace(pairs=pairs) for view in head.views])
-        return Skin.of(model, fitted[results.index(result)], texture)
+        def failed(error: Exception) -> None:
+            self.caption.setText("That did not work on this photo.")
+            if not isinstance(error, InputError):
+                self.session.report(error)
 
-    return skin(without, Pairs()), skin(with_it, Pairs()), skin(with_it, result.inputs.pairs)
+        self.session.jobs.run("", work, arrived, on_error=failed, key=self)
