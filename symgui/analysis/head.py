@@ -58,7 +58,7 @@ class Head:
     @cached_property
     def hair(self) -> Hair | None:
         """With any headwear. None if the model is a face without a scalp."""
-        return grow_hair(self.model, self.views)
+        return grow_hair(self.model, self.views, self.texture)
 
     @property
     def missing_angle(self) -> str | None:

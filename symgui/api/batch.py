@@ -12,6 +12,7 @@ from symgui.api.fitter import Fitter, SubjectError
 from symgui.api.recipes import loaded_recipe
 from symgui.api.settings import Locks, Settings
 from symgui.appearance.texture import prepare_texture
+from symgui.hair.growing import prepare_hair
 from symgui.errors import InputError
 from symgui.fitting.pipeline import check_view_count
 from symgui.fitting.recipe import Recipe
@@ -124,7 +125,7 @@ def fit_many(
     chosen = _checked_settings(recipe, model, out)
     jobs = 1 if together else min(jobs, len(photos))
     if jobs == 1 and like is None:
-        threading.Thread(target=prepare_texture, args=(load_model(model),)).start()
+        threading.Thread(target=_prepare, args=(load_model(model),)).start()
     fitter = Fitter(landmarks, recipe, model, like, settings=Settings(pairs, locks))
     places = photo_folders(photos, out, FIT_NAMES, fitter.input_files, replace)
     fitter.recipe = chosen
@@ -196,3 +197,8 @@ def _checked_settings(recipe: PathLike | Recipe | None, model: PathLike | None, 
         load_model(model)
     check_writable(out)
     return chosen
+
+
+def _prepare(model: MorphableModel) -> None:
+    prepare_texture(model)
+    prepare_hair(model)

@@ -5,7 +5,7 @@ texture is laid out alike, so hair that hangs runs down its columns.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -24,6 +24,8 @@ _FROM_EYES = np.array([0.0, 18.0, -90.0])
 
 AZIMUTHS = ((np.arange(COLUMNS) + 0.5) / COLUMNS * 2 - 1) * np.pi
 """Radians from straight ahead, towards the subject's left."""
+DEGREES = np.degrees(np.abs(AZIMUTHS))
+"""The same, to either side."""
 _ELEVATIONS = np.maximum(1 - (np.arange(ROWS) + 0.5) / _DOME_ROWS, 0) * np.pi / 2
 DROPS = np.maximum(np.arange(ROWS) + 0.5 - _DOME_ROWS, 0) * STEP
 """How far below the dome's middle each row's rays start."""
@@ -95,12 +97,13 @@ def normals_of(points: Array) -> Array:
 
 
 def as_sheet(values: Array) -> Array:
-    """From (ROWS, COLUMNS, n) to each vertex's: with a row for the crown, and two columns for the seam."""
+    """From (ROWS, COLUMNS, ...) to each vertex's: with a row for the crown, and two columns for the seam."""
     values = np.concatenate([np.broadcast_to(values[0].mean(axis=0), values[:1].shape), values])
     seam = (values[:, :1] + values[:, -1:]) / 2
-    return np.concatenate([seam, values, seam], axis=1).reshape(-1, values.shape[2]).astype(np.float32)
+    return np.concatenate([seam, values, seam], axis=1).reshape(-1, *values.shape[2:]).astype(np.float32)
 
 
+@cache
 def sheet_triangles() -> Array:
     """Row by row, from the crown down."""
     index = np.arange((ROWS + 1) * (COLUMNS + 2), dtype=np.int32).reshape(ROWS + 1, -1)

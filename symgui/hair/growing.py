@@ -7,8 +7,9 @@ import numpy as np
 
 from symgui.appearance.view import View
 from symgui.arrays import Array, smoothstep
-from symgui.hair.grid import AZIMUTHS, DROPS, ROWS, as_sheet, blurred, normals_of, sheet_triangles
+from symgui.hair.grid import DEGREES, DROPS, ROWS, as_sheet, blurred, normals_of, sheet_triangles
 from symgui.hair.matte import find_hair
+from symgui.hair.reading import Sheet
 from symgui.hair.scalp import has_scalp, scalp_of
 from symgui.hair.shell import swell
 from symgui.hair.texture import paint_shell
@@ -18,53 +19,88 @@ from symgui.render.hair import Hair
 from symgui.render.scene import Scene
 from symgui.runtime.one_core import one_core
 
+_MOST_VIEWS = 7
+_TURN, _TURN_PER_YAW = 35.0, 0.6
+"""Degrees that a frontal photo allows to each side, and how much of a photo's own yaw is added."""
+_HEM = 35.0
+"""Millimetres over which long hair fades out, as the neck does."""
+
 
 @one_core()
-def grow_hair(model: MorphableModel, views: Sequence[View]) -> Hair | None:
-    """None if the model has no scalp."""
+def grow_hair(model: MorphableModel, views: Sequence[View], skin_texture: Array) -> Hair | None:
+    """None if the model has no scalp. `skin_texture` is the head's, which skin on the shell must match."""
     if not has_scalp(model):
         return None
+    views = _spread_out(views)
     scenes = [Scene(model, view.parameters) for view in views]
     mattes = list(map(find_hair, scenes, views))
-    scalp = scalp_of(model, scenes[0].neutral)
-    thickness = swell(scalp, mattes)
+    scalp, roots = scalp_of(model, scenes[0].neutral), _roots(model)
+    thickness, covered = swell(scalp, mattes)
     points = scalp.grid.points(scalp.radii + thickness)
-    normals = unit(blurred(normals_of(points), 5))
-    skin = smoothstep(thickness, 14, 7) * np.maximum(
-        smoothstep(scalp.heights, -5, 10), smoothstep(np.degrees(np.abs(AZIMUTHS)), 75, 65)
+    off_ears = np.maximum(smoothstep(scalp.heights, -5, 10), smoothstep(DEGREES, 75, 65))
+    sheet = Sheet(
+        points=as_sheet(points),
+        normals=unit(as_sheet(blurred(normals_of(points), 5))),
+        albedo=_at_vertices(model, skin_texture)[roots] / np.float32(255),
+        covered=as_sheet(covered),
+        always=as_sheet(scalp.always),
+        face=as_sheet(scalp.face),
+        thin=as_sheet(smoothstep(thickness, 14, 7) * off_ears),
+        hem=as_sheet(smoothstep(DROPS, DROPS[-1], DROPS[-1] - _HEM)[:, None] + 0 * thickness),
     )
-    fade = smoothstep(DROPS, DROPS[-1], DROPS[-1] - 35)[:, None] + 0 * skin
-    values = as_sheet(np.dstack([normals, thickness, scalp.always, skin, fade]))
-    vertices, uvs, triangles = as_sheet(points), _uvs(points), sheet_triangles()
-    texture = paint_shell((vertices, triangles, uvs), values, mattes)
-    near = cv2.dilate(
-        cv2.resize(texture[..., 3], (160, 80), interpolation=cv2.INTER_AREA), np.ones((3, 3), np.uint8)
-    )
-    x, y = (uvs * (159.9, 79.9)).astype(int).T
-    roots = _roots(model)
-    return Hair(
-        roots,
-        vertices - scenes[0].neutral[roots],
-        unit(values[:, :3]),
-        triangles[(near[y, x] > 0)[triangles].any(axis=1)],
-        uvs,
-        texture,
-    )
+    uvs = _uvs(sheet.points)
+    texture = paint_shell(sheet, uvs, mattes)
+    turn = _TURN + _TURN_PER_YAW * max(abs(float(view.parameters.camera.angles[0])) for view in views)
+    offsets = sheet.points - scenes[0].neutral[roots]
+    return Hair(roots, offsets, sheet.normals, _showing(uvs, texture), uvs, texture, (-turn, turn))
+
+
+def prepare_hair(model: MorphableModel) -> None:
+    """Do now the part of `grow_hair` that needs no fit, so that it can run beside one."""
+    if has_scalp(model):
+        _roots(model)
+
+
+def _spread_out(views: Sequence[View]) -> list[View]:
+    """A few of many, from all the way round. The first stays first."""
+    yaws, chosen = np.array([view.parameters.camera.angles[0] for view in views]), [0]
+    while len(chosen) < min(len(views), _MOST_VIEWS):
+        gaps = np.abs(yaws[:, None] - yaws[chosen]).min(axis=1)
+        gaps[chosen] = -1
+        chosen.append(int(gaps.argmax()))
+    return [views[index] for index in chosen]
 
 
 def _uvs(points: Array) -> Array:
-    """Each row is spread by its length, so that hair that stands far out gets its share of texels."""
-    sheet = as_sheet(points).reshape(ROWS + 1, -1, 3)
-    steps = lengths(np.diff(sheet, axis=1))
+    """Each row is spread by its length, so that hair that stands far out gets its share of texels.
+
+    The two sides are spread alike, so that the texture's mirror image is the head's.
+    """
+    steps = lengths(np.diff(points.reshape(ROWS + 1, -1, 3), axis=1))
     steps = cv2.GaussianBlur(steps + steps[:, ::-1], (1, 0), 0.1, sigmaY=5, borderType=cv2.BORDER_REPLICATE)
     u = np.pad(steps.cumsum(axis=1) / steps.sum(axis=1, keepdims=True), ((0, 0), (1, 0)))
     v = np.broadcast_to(np.linspace(0, 1, ROWS + 1)[:, None], u.shape)
     return np.dstack([u, v]).reshape(-1, 2).clip(0, 1).astype(np.float32)
 
 
+def _showing(uvs: Array, texture: Array) -> Array:
+    """The triangles that are not wholly clear."""
+    opacity = cv2.resize(texture[..., 3], None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
+    x, y = (uvs * np.subtract(opacity.shape[::-1], 1)).round().astype(int).T
+    near, triangles = cv2.dilate(opacity, np.ones((3, 3), np.uint8))[y, x] > 0, sheet_triangles()
+    return triangles[near[triangles].any(axis=1)]
+
+
+def _at_vertices(model: MorphableModel, texture: Array) -> Array:
+    uvs = np.zeros((model.vertex_count, 2), np.float32)
+    uvs[model.triangles] = model.uvs
+    x, y = ((uvs * (1, -1) + (0, 1)) * (len(texture) - 1)).astype(int).T
+    return texture[y, x]
+
+
 @once_per_model
 def _roots(model: MorphableModel) -> Array:
-    from scipy.spatial import KDTree
+    from scipy.spatial import KDTree  # It would slow the start of every `symgui fit`.
 
-    skin = np.flatnonzero(model.parts == Part.SKIN)
-    return skin[KDTree(model.shape.mean[skin]).query(as_sheet(scalp_of(model, model.shape.mean).points))[1]]
+    skin, scalp = np.flatnonzero(model.parts == Part.SKIN), scalp_of(model, model.shape.mean)
+    return skin[KDTree(model.shape.mean[skin]).query(as_sheet(scalp.points))[1]]

@@ -7,12 +7,15 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array, smoothstep
-from symgui.hair.grid import AZIMUTHS, COLUMNS, DROPS, ROWS, Grid, blurred, grid_of, wrapped
+from symgui.hair.grid import COLUMNS, DEGREES, DROPS, ROWS, Grid, blurred, grid_of, wrapped
 from symgui.model.morphable import MorphableModel, once_per_model
 
 _LIFT = 1.5
 """Millimetres by which the thinnest hair clears the skin."""
-_SCALP_EDGE = ((0, 30, 50, 64, 76, 100, 112, 135, 180), (42, 42, 30, 5, -12, -10, -32, -62, -72))
+_SCALP_EDGE = (
+    (0, 30, 48, 58, 66, 73, 82, 100, 110, 135, 180),
+    (42, 42, 30, 4, -20, -30, -14, -12, -38, -66, -72),
+)
 """Degrees round from the front, and the height there over the dome's middle above which all is scalp."""
 _EAR = ((78, 106), -74)
 """The degrees round, and the height down to which an ear lies."""
@@ -37,11 +40,21 @@ class Scalp:
         return self.points[..., 1] - self.grid.middle[1]
 
     @cached_property
+    def on_ears(self) -> Array:
+        return self.ears > 2
+
+    @cached_property
+    def face(self) -> Array:
+        """1 in front of the ears, on the face and the throat."""
+        return smoothstep(
+            DEGREES + 20 * smoothstep(self.heights, -50, -15), 68, 54
+        ) * smoothstep(self.heights, 15, -5)
+
+    @cached_property
     def always(self) -> Array:
         """From 0 to 1: where the shell lies whatever the photo shows, be it hair, a hat or a bald crown."""
-        degrees = np.degrees(np.abs(AZIMUTHS))
-        softness = np.interp(degrees, (45, 70, 120, 180), (16, 5, 5, 10))
-        return smoothstep(self.heights - np.interp(degrees, *_SCALP_EDGE), -softness, softness)
+        softness = np.interp(DEGREES, (45, 65, 80, 120, 180), (16, 12, 5, 6, 10))
+        return smoothstep(self.heights - np.interp(DEGREES, *_SCALP_EDGE), -softness, softness)
 
 
 @once_per_model
@@ -58,7 +71,14 @@ def scalp_of(model: MorphableModel, vertices: Array) -> Scalp:
     outer = np.nan_to_num(-met.depth[last, np.arange(COLUMNS)], neginf=90)
     opened = cv2.morphologyEx(wrapped(outer, 12), cv2.MORPH_OPEN, np.ones((1, 13), np.uint8))[:, 12:-12]
     (front, back), low = _EAR
-    degrees = np.degrees(np.abs(AZIMUTHS))
-    beside = np.outer((low < -DROPS) & (-DROPS < 0), (degrees > front - 8) & (degrees < back + 8))
+    beside = np.outer((low < -DROPS) & (-DROPS < 0), (DEGREES > front - 8) & (DEGREES < back + 8))
     bare = np.where(beside, opened, outer)
-    return Scalp(grid, np.maximum(bare, blurred(bare, 5)) + _LIFT, outer - bare)
+    return Scalp(
+        grid, np.maximum(bare, blurred(bare, 5)) + _LIFT, cv2.dilate(outer - bare, np.ones((3, 3), np.uint8))
+    )
+
+
+@once_per_model
+def ear_middles(model: MorphableModel) -> Array:
+    """(2, 3) in the mesh's frame."""
+    return grid_of(model).middle + np.array([[-82, -40, 2], [82, -40, 2]])

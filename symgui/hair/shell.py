@@ -2,87 +2,154 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from scipy.linalg import solveh_banded
 
 from symgui.arrays import Array, smoothstep
-from symgui.hair.grid import COLUMNS, DIRECTIONS, GIRTHS, ROWS, blurred, normals_of
-from symgui.hair.matte import Matte
+from symgui.hair.grid import COLUMNS, DIRECTIONS, DROPS, GIRTHS, ROWS, blurred, normals_of
+from symgui.hair.matte import Matte, at
 from symgui.hair.scalp import Scalp
 from symgui.mesh.vectors import dot
 
-_DEPTHS = np.arange(0, 150, 3, dtype=np.float32)
+_STRIDE = 3.0
+_DEPTHS = np.arange(0, 150, _STRIDE, dtype=np.float32)
 """Millimetres along each ray, at which the outline is looked for."""
-_RIM = 0.2
-"""The sine of the angle within which a ray counts as lying across a view."""
-_PINNED, _MIRRORED = 30.0, 0.03
-_DOWNWARD = 0.25
-"""How strongly rows hold together, beside the points of one row. Brims and hems run round the head."""
-_UNKNOWN = 8.0
+_GAP = np.ones((1, 9), np.uint8)
+"""The strides that a ray may cross, as over a collar between the neck and the hair."""
+_BEFORE, _BEHIND = 0.18, 0.28
+"""The sines of the angles within which a ray counts as lying across a view."""
+_PINNED, _MIRRORED, _GUESSED = 30.0, 0.05, 1e-4
+"""Weights, beside 1 for an outline: of bare skin, of the other side's outline, and of `_USUAL`."""
+_USUAL = 8.0
 """Millimetres of hair on a scalp that no photo outlines."""
+_POWER = 1.6
+"""A membrane in this power of the thickness rises steeply from the hairline and rounds off, as hair does."""
+_LOCKS = 0.05
+"""The deviation of the thickness from lock to lock, as a share of it."""
 
 
-def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Array:
-    """(ROWS, COLUMNS) the shell's thickness in millimetres."""
+class Shell(NamedTuple):
+    """Each is (ROWS, COLUMNS)."""
+
+    thickness: Array
+    """Millimetres."""
+    covered: Array
+    """From 0 to 1: where there must be hair, or probably is though no photo shows it."""
+
+
+class _Sight(NamedTuple):
+    """What one view says of each ray."""
+
+    rim: Array
+    """From 0 to 1: how surely it ends on the outline."""
+    reach: Array
+    room: Array
+    """Millimetres to the last of the hair, and to where the photo shows neither hair nor head."""
+    bare: Array
+    hair: Array
+    """From 0 to 1: how surely the scalp there is seen to be either."""
+
+
+def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
     normals = normals_of(scalp.points)
-    rims, reaches, bares, hairs = (
-        np.array(each) for each in zip(*(_read(scalp, normals, matte) for matte in mattes), strict=True)
+    sights = _Sight(*map(np.array, zip(*(_sight(scalp, normals, matte) for matte in mattes), strict=True)))
+    bare, hair = sights.bare.sum(axis=0), sights.hair.sum(axis=0)
+    # What is not seen is like the other side, or on the face, bare.
+    unseen = np.maximum(1 - bare - hair, 0) ** 2
+    bare, hair = (
+        bare + unseen * (bare[:, ::-1] + scalp.face),
+        hair + unseen * hair[:, ::-1] * (1 - scalp.face),
     )
-    bare = bares.sum(axis=0) / np.maximum((bares + hairs).sum(axis=0), 1)
-    bare = smoothstep(bare, 0.3, 0.8) * (1 - scalp.always)
-    unseen = 1 - np.minimum((bares + hairs).sum(axis=0), 1)
-    bare = np.maximum(bare, unseen * bare[:, ::-1] * 0.1)
-    weights, sums = rims.sum(axis=0), (rims * reaches**1.5).sum(axis=0)
-    weights, sums = weights + _MIRRORED * weights[:, ::-1], sums + _MIRRORED * sums[:, ::-1]
-    # A membrane in a power of the thickness rises steeply from the hairline and rounds off, as hair does.
-    thickness = _membrane(weights + _PINNED * bare**2 + 1e-4, sums + 1e-4 * _UNKNOWN**1.5 * scalp.always) ** (
-        1 / 1.5
+    over_ears = smoothstep(
+        blurred(hair * scalp.on_ears, 14) / blurred((bare + hair) * scalp.on_ears + 1e-4, 14), 0.45, 0.6
     )
-    hull = np.sort(reaches, axis=0)[len(mattes) // 4]
-    thickness = np.minimum(thickness, hull + 1)
-    thickness = np.minimum(blurred(thickness, 4), hull + 3) * (1 - bare)
-    return thickness.astype(np.float32)
+    bare = smoothstep(bare / np.maximum(bare + hair, 0.5), 0.3, 0.8) * (1 - scalp.always)
+    bare = np.where(scalp.on_ears, 1 - over_ears, bare)
+
+    data = np.stack(
+        [sights.rim * each for each in (1, sights.reach**_POWER, smoothstep(sights.reach, 4, 14))], axis=3
+    ).sum(axis=0)
+    data += _MIRRORED * data[:, ::-1] + _GUESSED * np.dstack(
+        [1 + 0 * bare, _USUAL**_POWER * scalp.always, scalp.always]
+    )
+    solved = _membrane(data[..., 0] + _PINNED * bare**2, data[..., 1:])
+    # Views disagree by a few millimetres, so the tightest of many does not have the last word.
+    room = np.sort(sights.room, axis=0)[len(mattes) // 3]
+    thickness = np.minimum(solved[..., 0] ** (1 / _POWER), room)
+    # What stands far out on one side alone is more often a neighbour's head, or a chair.
+    thickness = np.minimum(thickness, 1.4 * thickness[:, ::-1] + 25)
+    # Hair that hangs has no ledges.
+    upright = cv2.GaussianBlur(cv2.medianBlur(thickness, 5), (1, 9), 0, borderType=cv2.BORDER_REPLICATE)
+    thickness += smoothstep(DROPS, 30, 80)[:, None] * (upright - thickness)
+    hanging = smoothstep(solved[..., 1], 0.25, 0.5)
+    thickness = blurred(thickness * np.maximum(hanging, scalp.always), 4)
+    thickness *= (1 - bare) * (1 + _LOCKS * _locks() * (1 - sights.rim.max(axis=0)))
+    thickness = np.maximum(thickness, blurred(scalp.ears * over_ears, 4))
+    hanging = np.maximum(hanging * smoothstep(thickness, 1, 4), smoothstep(thickness, 8, 13))
+    return Shell(thickness.astype(np.float32), np.maximum(hanging, scalp.always))
 
 
-def _read(scalp: Scalp, normals: Array, matte: Matte) -> tuple[Array, Array, Array, Array]:
-    """For each ray: how surely it lies on the outline, how far it may reach, and if it is bare or not."""
-    towards = matte.towards(scalp.grid.middle)
-    cells = matte.cells(scalp.points)
+def _sight(scalp: Scalp, normals: Array, matte: Matte) -> _Sight:
+    towards, cells = matte.towards(scalp.grid.middle), matte.cells(scalp.points)
     steps = (matte.cells(scalp.points + 60 * DIRECTIONS) - cells) / 60
     along = cells.reshape(-1, 1, 2) + _DEPTHS[:, None] * steps.reshape(-1, 1, 2)
-    outline = np.maximum(matte.hair, matte.head)
-    inside = cv2.remap(outline, along, None, cv2.INTER_LINEAR)
-    # Narrow gaps, as between an ear and the hair behind it, do not stop a ray.
-    inside = cv2.morphologyEx(inside, cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8))
-    reach = np.minimum.accumulate(inside, axis=1).sum(axis=1).reshape(ROWS, COLUMNS) * _DEPTHS[1]
-    reach = np.maximum(reach - _DEPTHS[1] / 2, 0)
-    end = cells + (reach[..., None] + 5) * steps
-    outlined = cv2.remap(matte.in_photo, end, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+    crown = at(matte.crown, along)
+    open_way = np.maximum(crown, at(np.maximum(matte.head, matte.skin), along))
+    open_way = np.minimum.accumulate(cv2.morphologyEx(open_way, cv2.MORPH_CLOSE, _GAP), axis=1)
+    last = np.maximum.accumulate((crown * open_way)[:, ::-1], axis=1)
+    reach, room = (
+        each.sum(axis=1).reshape(ROWS, COLUMNS) * _STRIDE for each in (last, open_way)
+    )
+    # The photo's edge is no outline.
+    ends = cells + (room[..., None] + 5) * steps
+    outlined = cv2.remap(matte.in_photo, ends, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE) > 0
     across = DIRECTIONS @ towards
-    rim = np.exp(-((across / _RIM) ** 2)) * (reach < _DEPTHS[-1])
-    seen = smoothstep(dot(normals, towards), 0.1, 0.35) * matte.at(matte.in_photo, cells)
-    hair = matte.at(matte.hair, cells)
+    rim = np.exp(-((across / np.where(across > 0, _BEFORE, _BEHIND)) ** 2)) * outlined * (room < _DEPTHS[-1])
+    reach = np.maximum((reach + scalp.radii) * np.sqrt(1 - across**2) - scalp.radii, 0)
+
+    # An ear stands out, and so is seen from the front.
+    sideways = np.sign(DIRECTIONS[..., 0]) * towards[0]
+    seen = np.where(
+        scalp.on_ears,
+        smoothstep(sideways, -0.25, 0),
+        smoothstep(dot(normals, towards) - 0.2 * scalp.face, 0.2, 0.45),
+    )
+    cells = cells + 0.6 * scalp.ears[..., None] * steps
+    seen, hair = seen * at(matte.in_photo, cells), at(matte.hair, cells)
     # A fit's outline may lie outside the true one, and the wall there does not say that the head is bare.
-    bare = (1 - hair) * matte.at(matte.person, cells)
-    return rim * outlined, np.where(outlined > 0, reach, _DEPTHS[-1]), seen * bare, seen * hair
+    return _Sight(
+        rim,
+        reach,
+        np.where(outlined, room, _DEPTHS[-1]),
+        seen * (1 - hair) * np.maximum(at(matte.person, cells), scalp.on_ears),
+        seen * hair,
+    )
 
 
 def _membrane(weights: Array, sums: Array) -> Array:
     """The smoothest values near `sums / weights`: a screened Poisson equation over the grid."""
     bands = _laplacian().copy()
     bands[0] += weights.ravel()
-    return np.maximum(solveh_banded(bands, sums.ravel(), lower=True, check_finite=False), 0).reshape(
-        ROWS, COLUMNS
-    )
+    solved = solveh_banded(bands, sums.reshape(weights.size, -1), overwrite_ab=True, lower=True)
+    return np.maximum(solved, 0).reshape(sums.shape).astype(np.float32)
 
 
 @cache
 def _laplacian() -> Array:
-    """Its diagonal, and those below it."""
-    around, down = 1 / GIRTHS[:, None], _DOWNWARD * GIRTHS[1:, None]
+    """Its diagonal, and those below it. Rows hold together less away from the crown, as brims and hems do."""
+    around, down = 1 / GIRTHS[:, None], (GIRTHS * (1 - 0.8 * GIRTHS**2))[1:, None]
     bands = np.zeros((COLUMNS + 1, ROWS, COLUMNS))
     bands[0] = 2 * around + np.pad(down, ((0, 1), (0, 0))) + np.pad(down, ((1, 0), (0, 0)))
     bands[1, :, :-1], bands[COLUMNS - 1, :, :1], bands[COLUMNS, :-1] = -around, -around, -down
     return bands.reshape(COLUMNS + 1, -1)
+
+
+@cache
+def _locks() -> Array:
+    """Noise with a deviation of 1, in upright streaks. Without it, hair has the outline of a helmet."""
+    noise = np.random.default_rng(0).standard_normal((ROWS, COLUMNS))
+    streaks = cv2.GaussianBlur(noise, (0, 0), 0.8, sigmaY=1.5) * GIRTHS[:, None]
+    return streaks / streaks.std()

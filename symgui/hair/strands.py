@@ -7,25 +7,25 @@ patch of about its own colour, so a hat's weave stays on the hat, and a bald cro
 import cv2
 import numpy as np
 
-from symgui.arrays import Array
-from symgui.hair.matte import CELL, SIZE, Matte, distance_from
+from symgui.arrays import Array, smoothstep
+from symgui.hair.matte import CELL, FINER, Matte, at, distance_from
 
-_PATCH = (32, 64)
+_PATCH = (40, 128)
 """Texels across and down."""
 _TEXEL = 0.6
 """Millimetres, roughly."""
-_PATCHES = 48
-_GRAIN = 6.0
+_PATCHES = 32
+_STRONGEST = 0.2
+"""The most by which the grain deviates, as a share of the brightness."""
+_GRAIN = 9.0
 """Millimetres: the sigma under which a change of brightness counts as grain."""
 
 
-def strands(
-    matte: Matte, fill: Array, unlight: Array, cells: Array, tone: Array, size: tuple[int, int]
-) -> Array:
+def strands(matte: Matte, fill: Array, cells: Array, tone: Array, size: tuple[int, int]) -> Array:
     """uint8 of `size`: a factor on the colours `fill`, in which 128 is one."""
     random = np.random.default_rng(0)
     depth = distance_from((matte.hair < 0.5) | (matte.in_photo < 0.5))
-    odds = (tone * (np.minimum(matte.at(depth, cells), 12) + 0.5) ** 2).ravel().astype(float) + 1e-12
+    odds = (tone * (np.minimum(at(depth, cells), 12) + 0.5) ** 2).ravel().astype(float) + 1e-12
     chosen = random.choice(len(odds), _PATCHES, p=odds / odds.sum())
     patches = _patches(matte, depth, cells.reshape(-1, 2)[chosen])
     colours = np.log(cv2.resize(fill, tone.shape[::-1]).reshape(-1, 3)[chosen] + 0.05)
@@ -38,12 +38,16 @@ def strands(
     contrast = patches.std(axis=(1, 2))
     misses += np.maximum(contrast / (np.median(contrast) + 1e-3) - 1.3, 0)
     picks = (misses + 0.25 * random.gumbel(size=misses.shape)).argmin(axis=2)
+    likeness = smoothstep(misses.min(axis=2), 1.5, 0.5)[..., None, None]
+    patches *= np.minimum(_STRONGEST / (contrast + 1e-3), 1)[:, None, None]
     picks += _PATCHES * random.integers(0, 2, picks.shape)
     window = np.outer(*(np.sin((np.arange(n) + 0.5) / n * np.pi) for n in (down, across))).astype(np.float32)
     bank = np.vstack([patches, patches[:, ::-1, ::-1]]) * window
     grain = np.zeros((height + down, width + across // 2), np.float32)
     for row, column in np.ndindex(2, 2):
-        tiles = bank[picks[row::2, column::2]].transpose(0, 2, 1, 3)
+        tiles = (bank[picks[row::2, column::2]] * (0.3 + 0.7 * likeness[row::2, column::2])).transpose(
+            0, 2, 1, 3
+        )
         layer = tiles.reshape(len(tiles) * down, width)
         grain[row * down // 2 :, column * across // 2 :][: len(layer), :width] += layer
     grain[:, : across // 2] += grain[:, width:]
@@ -52,9 +56,8 @@ def strands(
 
 def _patches(matte: Matte, depth: Array, cells: Array) -> Array:
     """(n, down, across) brightness over its surroundings', less one, with the strands upright."""
-    zoom = len(matte.picture) / SIZE
     grey = cv2.cvtColor(matte.colours, cv2.COLOR_RGB2GRAY) + 0.04
-    inside = np.clip(depth / 2 - 1, 0, 1)
+    inside = np.clip(depth / 3 - 1, 0, 1)
     level = cv2.GaussianBlur(grey * inside, (0, 0), _GRAIN / CELL) / (
         cv2.GaussianBlur(inside, (0, 0), _GRAIN / CELL) + 1e-4
     )
@@ -67,9 +70,11 @@ def _patches(matte: Matte, depth: Array, cells: Array) -> Array:
             np.stack([cos * x - sin * y[:, None], sin * x + cos * y[:, None]], axis=3) + cells[:, None, None]
         )
         places = places.reshape(-1, _PATCH[0], 2).astype(np.float32)
-        pixels = cv2.remap(fine, (places + 0.5) * zoom - 0.5, None, cv2.INTER_LINEAR) / np.float32(255) + 0.04
-        weights = matte.at(inside, places)
-        values = (pixels / (matte.at(level, places) + 1e-3) - 1).clip(-0.7, 0.7) * weights
+        pixels = (
+            cv2.remap(fine, (places + 0.5) * FINER - 0.5, None, cv2.INTER_LINEAR) / np.float32(255) + 0.04
+        )
+        weights = at(inside, places)
+        values = (pixels / (at(level, places) + 1e-3) - 1).clip(-0.6, 0.5) * weights
         return values.reshape(len(cells), *_PATCH[::-1]), weights.reshape(len(cells), *_PATCH[::-1])
 
     # The structure tensor gives the way that the strands run.
@@ -77,4 +82,4 @@ def _patches(matte: Matte, depth: Array, cells: Array) -> Array:
     dy, dx = (each * (weights > 0.99) for each in np.gradient(values, axis=(1, 2)))
     values, weights = cut(np.arctan2((2 * dx * dy).sum(axis=(1, 2)), (dx**2 - dy**2).sum(axis=(1, 2))) / 2)
     values -= weights * (values.sum(axis=(1, 2)) / (weights.sum(axis=(1, 2)) + 1))[:, None, None]
-    return values / np.sqrt(np.maximum(weights.mean(axis=(1, 2)), 0.5))[:, None, None]
+    return values / np.sqrt(np.maximum(weights.mean(axis=(1, 2)), 0.7))[:, None, None]

@@ -44,11 +44,12 @@ class Film:
 
 
 def turntable(face: ExportedFace) -> Film:
-    """One whole turn, lingering on the face: the photo says nothing of the back of the head."""
+    """From side to side, as far as the photos show the hair. A bare head turns all the way round."""
 
     def frame_at(seconds: float) -> Array:
         angle = 2 * np.pi * seconds / _TURN_SECONDS
-        return portrait(face, _TURNTABLE_SIDE, np.degrees(angle - 0.65 * np.sin(angle)))
+        yaw = face.hair.turn[1] * np.sin(angle) if face.hair else np.degrees(angle - 0.65 * np.sin(angle))
+        return portrait(face, _TURNTABLE_SIDE, yaw)
 
     return Film(_TURN_SECONDS, frame_at)
 

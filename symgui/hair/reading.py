@@ -1,0 +1,109 @@
+"""What one photo says of each spot on the shell."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from symgui.arrays import Array, smoothstep
+from symgui.hair.grid import sheet_triangles
+from symgui.hair.matte import SIZE, Matte, at, distance_from
+from symgui.mesh.raster import rasterise
+from symgui.render.colour import LUMINANCE
+from symgui.render.hair import hair_gain, hair_irradiance
+from symgui.render.lamps import with_fill
+
+_SQUARELY = (0.2, 0.5)
+"""Cosines to the view, over which the photo's own detail takes over from the borrowed."""
+_TINT = 0.4
+"""How much of the light's colour is taken out. Some is the fit's excuse for a complexion, and turns hair olive."""
+_DEEPEST_SHADE = 0.85
+"""Of the usual light. A fit says little of hair that is turned from it, and its shadow would bleach that."""
+
+
+class Sheet(NamedTuple):
+    """The shell, at its vertices or at the texels of a coarse texture. All but the triples run from 0 to 1."""
+
+    points: Array
+    normals: Array
+    albedo: Array
+    """Of the skin underneath."""
+    covered: Array
+    always: Array
+    face: Array
+    """As in `Shell` and `Scalp`."""
+    thin: Array
+    """Where the photo's skin belongs on it, as on a bald crown and along the hairline."""
+    hem: Array
+    """Fades out at the bottom."""
+
+
+class Reading(NamedTuple):
+    """For each coarse texel. From `facing` on, they run from 0 to 1."""
+
+    cells: Array
+    """Where it lies in the matte."""
+    unlight: Array
+    """The factors that take the light out of the photo's colours there."""
+    albedo: Array
+    facing: Array
+    tone: Array
+    detail: Array
+    """How well the photo shows its colour, and its strands."""
+    core: Array
+    """It is nothing but hair."""
+    seen: Array
+    hair: Array
+    """How well the photo shows whether it is hair, and whether it is, or is next to some."""
+
+
+def read_shell(vertices: Array, texels: Sheet, matte: Matte) -> Reading:
+    cells = matte.cells(texels.points)
+    shown = _unhidden(vertices, texels.points, cells, matte)
+    facing = np.maximum(texels.normals @ matte.towards(vertices.mean(axis=0)), 0)
+    # Near the outline, a pixel is partly the wall.
+    inside = at(distance_from((matte.person < 0.5) | (matte.in_photo < 0.5)), cells)
+    clear = shown * smoothstep(inside, 2.5, 6)
+    depth = at(distance_from(matte.hair < 0.5) - distance_from(matte.hair > 0.5), cells)
+    core = smoothstep(depth, 1, 4.5) * at(matte.pure, cells)
+    skin = at(np.maximum(matte.hair * matte.pure, matte.skin), cells) * texels.thin
+    bald = skin * smoothstep(texels.always, 0.9, 1) / 2
+
+    colours, unlight = at(matte.colours, cells), _unlight(texels, facing, matte)
+    # Skin on the shell keeps its grain, and takes the tone of the head's own.
+    flesh = at(matte.skin, cells)[..., None]
+    weights = flesh**2 * (clear * facing)[..., None] + 1e-4
+    wanted, found = (
+        cv2.GaussianBlur(weights * each, (0, 0), 3.5) for each in (texels.albedo, colours * unlight + 0.01)
+    )
+    unlight *= 1 + flesh * (np.clip(wanted / found, 0.5, 2) - 1)
+    return Reading(
+        cells,
+        unlight,
+        colours * unlight,
+        facing,
+        tone=clear * smoothstep(inside, 0, 16) * smoothstep(facing, 0, 0.6) * np.maximum(core, bald),
+        detail=clear * smoothstep(facing, *_SQUARELY) * np.maximum(core, skin),
+        core=core,
+        # A fit's cheek may lie outside the true one, over the hair behind it.
+        seen=shown * smoothstep(facing - 0.2 * texels.face, 0.2, 0.45) * smoothstep(inside, 0, 3),
+        hair=smoothstep(depth, -6, 1),
+    )
+
+
+def _unhidden(vertices: Array, points: Array, cells: Array, matte: Matte) -> Array:
+    camera = matte.parameters.camera
+    depth = camera.depth(camera.rotate(points.reshape(-1, 3))).reshape(points.shape[:2])
+    corners = matte.cells(vertices) + 0.5, camera.depth(camera.rotate(vertices))
+    nearest = rasterise(*corners, sheet_triangles(), (SIZE, SIZE), backs=False).depth
+    return smoothstep(depth - at(np.minimum(nearest, depth.max()), cells), 14, 6)
+
+
+def _unlight(texels: Sheet, facing: Array, matte: Matte) -> Array:
+    parameters = replace(matte.parameters, light=with_fill(matte.parameters.light))
+    irradiance = hair_irradiance(parameters, parameters.camera.rotate(texels.normals.reshape(-1, 3)))
+    gain = hair_gain(parameters.colour, irradiance) * np.abs(parameters.colour.gain).astype(np.float32) + 1e-3
+    usual = np.average(gain, axis=0, weights=facing.ravel() + 1e-6)
+    level = np.maximum(gain @ LUMINANCE, _DEEPEST_SHADE * usual @ LUMINANCE).reshape(*facing.shape, 1)
+    return (usual @ LUMINANCE / usual) ** _TINT / level

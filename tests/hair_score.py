@@ -1,0 +1,35 @@
+"""How well a head's outline matches a person's, in a photo before a plain wall."""
+
+import cv2
+import numpy as np
+
+from symgui.mesh.raster import rasterise
+
+_FROM_WALL = 18
+"""Levels of 255, in any channel."""
+
+
+def person_before_wall(pixels):
+    """(H, W) bool. The wall is a smooth function of the row and column, fitted to the photo's upper margins."""
+    height, width = pixels.shape[:2]
+    y, x = np.indices((height, width), np.float32) / height - 0.5
+    terms = np.dstack([x**0, x, y, x * x, y * y, x * y])
+    wall = ((np.abs(x) > 0.42) & (y < 0.1)) | (y < -0.48)
+    weights = np.linalg.lstsq(terms[wall][::20], pixels[wall][::20], rcond=None)[0]
+    differs = (np.abs(cv2.blur(pixels, (3, 3)) - terms @ weights).max(axis=2) > _FROM_WALL).view(np.uint8)
+    outlines, _ = cv2.findContours(differs, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return cv2.drawContours(0 * differs, [max(outlines, key=cv2.contourArea)], -1, 1, cv2.FILLED) > 0
+
+
+def outline_of(scene):
+    """(H, W) bool: every triangle that the GLB holds, however clear its texture, through the photo's camera."""
+    size, worn = scene.parameters.camera.size, scene.worn
+    head = rasterise(scene.pixels, scene.depth, scene.model.triangles, size).mask
+    return head | rasterise(worn.pixels, worn.depth, worn.hair.triangles, size).mask if worn else head
+
+
+def overlap(scene, person):
+    """Intersection over union, in the rows above the upper lip."""
+    lip = int(scene.model.anchor_points(["upper_lip_top"]).of(scene.pixels)[0, 1])
+    head, person = outline_of(scene)[:lip], person[:lip]
+    return (head & person).sum() / (head | person).sum()
