@@ -3,14 +3,15 @@
 import cv2
 import numpy as np
 
-from symgui.mesh.raster import rasterise
+from symgui.render.cpu_painter import CpuPainter
+from symgui.render.surface import Surface
 
 _FROM_WALL = 18
 """Levels of 255, in any channel."""
 
 
 def person_before_wall(pixels):
-    """(H, W) bool. The wall is a smooth function of the row and column, fitted to the photo's upper margins."""
+    """(H, W) bool. The wall is a quadratic in the row and column, fitted to the photo's upper margins."""
     height, width = pixels.shape[:2]
     y, x = np.indices((height, width), np.float32) / height - 0.5
     terms = np.dstack([x**0, x, y, x * x, y * y, x * y])
@@ -22,10 +23,11 @@ def person_before_wall(pixels):
 
 
 def outline_of(scene):
-    """(H, W) bool: every triangle that the GLB holds, however clear its texture, through the photo's camera."""
-    size, worn = scene.parameters.camera.size, scene.worn
-    head = rasterise(scene.pixels, scene.depth, scene.model.triangles, size).mask
-    return head | rasterise(worn.pixels, worn.depth, worn.hair.triangles, size).mask if worn else head
+    """(H, W) bool: where the head and its hair are opaque, through the photo's camera."""
+    surface = Surface(1.0, hair=scene.hair and Surface(0.0, scene.hair.texture))
+    return (
+        CpuPainter().draw(scene, surface, np.zeros(2), np.ones(2), scene.parameters.camera.size)[..., 3] > 127
+    )
 
 
 def overlap(scene, person):

@@ -13,6 +13,7 @@ from symgui.analysis.doubts.doubt import Doubt
 from symgui.analysis.same_person import residual_correlations, same_person
 from symgui.analysis.uncertainty import Posterior, Uncertainty
 from symgui.appearance.albedo import recover_albedo
+from symgui.appearance.glasses import without_glasses
 from symgui.appearance.texture import recover_texture
 from symgui.appearance.view import View
 from symgui.arrays import Array
@@ -43,7 +44,7 @@ class Head:
 
     @cached_property
     def views(self) -> list[View]:
-        return [View.of(self.model, fit.photo, fit.result) for fit in self.fits]
+        return [without_glasses(self.model, View.of(self.model, fit.photo, fit.result)) for fit in self.fits]
 
     @cached_property
     def albedo(self) -> Array:

@@ -12,15 +12,16 @@ from symgui.api.fitter import Fitter, SubjectError
 from symgui.api.recipes import loaded_recipe
 from symgui.api.settings import Locks, Settings
 from symgui.appearance.texture import prepare_texture
-from symgui.hair.growing import prepare_hair
 from symgui.errors import InputError
 from symgui.fitting.pipeline import check_view_count
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.result import Progress
+from symgui.hair.growing import prepare_hair
 from symgui.io.atomic import check_writable
 from symgui.io.export.kinds import folder_targets, sheet_files
 from symgui.io.photo.file import find_photos
 from symgui.linking.reading import files_beside
+from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs
 from symgui.model_store.library import load_model
 from symgui.results.contact_sheet import (

@@ -20,6 +20,8 @@ class View(NamedTuple):
     visibility: VisibilityMap = EVERYTHING
     pairs: Pairs = Pairs()
     """Of several views, the first one's count."""
+    dark_lenses: bool = False
+    """Whether it wears sunglasses, once `without_glasses` has looked."""
 
     @classmethod
     def of(cls, model: MorphableModel, photo: Photo, result: FitResult) -> "View":

@@ -11,24 +11,21 @@ _SPREADS = [
     for sigma in (0.8, 0.55, 0.55)
 ]
 """A Gaussian blur along each axis of a histogram."""
-_COMMON, _GENTLE = 0.012, 0.012
-"""The share of a set that makes a colour common in it; a small step in the root of a channel."""
+_COMMON = 0.012
+"""The share of a set that makes a colour common in it."""
 _RARE, _SUREST = 3e-4, 3.0
 """The share of a set that any colour has, and the most that a colour can say, in log odds."""
 
 
 class ColourOdds:
     def __init__(self, colours: Array) -> None:
-        """`colours` are (h, w, 3), from 0 to 1. They are binned by the root of brightness, and by two hues."""
+        """`colours` are (h, w, 3), from 0 to 1. They are binned by the root of brightness and two hues."""
         red, green, blue = cv2.split(cv2.GaussianBlur(colours, (3, 3), 0))
         total = red + green + blue
         hue = 1.3 / (total + 0.3)
         axes = (np.sqrt(total / 3), 0.4 + hue * (red - blue), 0.5 + hue * (2 * green - red - blue))
         first, second, third = (np.clip(axis * _BINS, 0, _BINS - 1).astype(np.intp) for axis in axes)
         self._bins = (first * _BINS + second) * _BINS + third
-        steps = np.abs(cv2.Sobel(cv2.blur(cv2.sqrt(colours), (5, 3)), -1, 0, 1, scale=1 / 8)).max(axis=2)
-        self.unbroken = cv2.erode((steps < _GENTLE).view(np.uint8), np.ones((1, 7), np.uint8)).view(bool)
-        """(h, w) bool: where the colour changes only gently from row to row."""
 
     def between(self, these: Array, those: Array, among: Array, sigma: float) -> Array:
         """(h, w) log odds for `these`, pooled over `sigma` pixels `among` some. All three are masks."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from symgui.appearance.view import View
 from symgui.arrays import Array, smoothstep
+from symgui.hair.beard import CHIN_HEIGHT, beard_of
 from symgui.hair.grid import DEGREES, DROPS, ROWS, as_sheet, blurred, normals_of, sheet_triangles
 from symgui.hair.matte import find_hair
 from symgui.hair.reading import Sheet
@@ -20,10 +21,12 @@ from symgui.render.scene import Scene
 from symgui.runtime.one_core import one_core
 
 _MOST_VIEWS = 7
-_TURN, _TURN_PER_YAW = 35.0, 0.6
+_TURN, _TURN_PER_YAW = 32.0, 0.35
 """Degrees that a frontal photo allows to each side, and how much of a photo's own yaw is added."""
 _HEM = 35.0
 """Millimetres over which long hair fades out, as the neck does."""
+_HEM_RISE = ((112, 145), (0, 40))
+"""Degrees round, and millimetres. Behind the neck it ends sooner, or it would show under it like a collar."""
 
 
 @one_core()
@@ -36,20 +39,31 @@ def grow_hair(model: MorphableModel, views: Sequence[View], skin_texture: Array)
     mattes = list(map(find_hair, scenes, views))
     scalp, roots = scalp_of(model, scenes[0].neutral), _roots(model)
     thickness, covered = swell(scalp, mattes)
+    under = (_at_vertices(model, skin_texture)[roots] / np.float32(255)).reshape(ROWS + 1, -1, 3)[1:, 1:-1]
+    beard, lenses = (
+        beard_of(scalp, under, covered, mattes),
+        scalp.lenses * all(view.dark_lenses for view in views),
+    )
+    # Sunglasses hang from the brow, clear of the eyes.
+    thickness = np.max(
+        [thickness, beard.thickness, lenses * (scalp.draped(-4, 0.1) - scalp.radii + 1)], axis=0
+    )
     points = scalp.grid.points(scalp.radii + thickness)
     off_ears = np.maximum(smoothstep(scalp.heights, -5, 10), smoothstep(DEGREES, 75, 65))
     sheet = Sheet(
         points=as_sheet(points),
         normals=unit(as_sheet(blurred(normals_of(points), 5))),
-        albedo=_at_vertices(model, skin_texture)[roots] / np.float32(255),
+        albedo=as_sheet(beard.albedo),
+        beard=as_sheet(beard.share),
+        lenses=as_sheet(lenses),
         covered=as_sheet(covered),
         always=as_sheet(scalp.always),
         face=as_sheet(scalp.face),
         thin=as_sheet(smoothstep(thickness, 14, 7) * off_ears),
-        hem=as_sheet(smoothstep(DROPS, DROPS[-1], DROPS[-1] - _HEM)[:, None] + 0 * thickness),
+        hem=as_sheet(smoothstep(DROPS[-1] - DROPS[:, None] - np.interp(DEGREES, *_HEM_RISE), 0, _HEM)),
     )
     uvs = _uvs(sheet.points)
-    texture = paint_shell(sheet, uvs, mattes)
+    texture = paint_shell(sheet, uvs, mattes, beard.grain)
     turn = _TURN + _TURN_PER_YAW * max(abs(float(view.parameters.camera.angles[0])) for view in views)
     offsets = sheet.points - scenes[0].neutral[roots]
     return Hair(roots, offsets, sheet.normals, _showing(uvs, texture), uvs, texture, (-turn, turn))
@@ -103,4 +117,6 @@ def _roots(model: MorphableModel) -> Array:
     from scipy.spatial import KDTree  # It would slow the start of every `symgui fit`.
 
     skin, scalp = np.flatnonzero(model.parts == Part.SKIN), scalp_of(model, model.shape.mean)
-    return skin[KDTree(model.shape.mean[skin]).query(as_sheet(scalp.points))[1]]
+    # What hangs before the throat rides on the chin.
+    points = as_sheet(scalp.grid.points(scalp.draped(CHIN_HEIGHT, 0)))
+    return skin[KDTree(model.shape.mean[skin]).query(points)[1]]

@@ -10,10 +10,11 @@ from symgui.appearance.view import View
 from symgui.arrays import Array, smoothstep
 from symgui.hair.colour_odds import ColourOdds
 from symgui.hair.grid import grid_of
+from symgui.hair.hanging import hanging_hair
 from symgui.hair.scalp import ear_middles
 from symgui.landmarks.detector.crops import Cropper, RotatedBox
 from symgui.mesh.raster import rasterise
-from symgui.mesh.vectors import unit
+from symgui.mesh.vectors import dot, unit
 from symgui.model.morphable import MorphableModel, once_per_model
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
@@ -28,8 +29,6 @@ _BELOW_DOME = 45.0
 """Millimetres down to the crop's middle."""
 _DOWN, _ASIDE = (np.indices((SIZE, SIZE), np.float32) + 0.5 - SIZE / 2) * np.float32(CELL)
 """Millimetres from the crop's middle."""
-_LOCK = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
-"""The narrowest hair that is followed down."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +46,7 @@ class Matte:
     skin: Array
     hair: Array
     crown: Array
-    """The hair, and with it the skin above the ears. The shell takes both, so a bald head gets its own shape."""
+    """The hair, and the skin above the ears. The shell takes both, so a bald head gets its own shape."""
     pure: Array
     """0 where the colour is that of the wall or the clothes, which show between curls."""
     head: Array
@@ -102,14 +101,17 @@ def find_hair(scene: Scene, view: View) -> Matte:
     ears = box.from_photo(scene.parameters.camera.project(ear_middles(model))) * SIDE - SIDE / 2
     beside_ears = np.any([np.hypot(_ASIDE - x, (_DOWN - y) / 1.8) < 20 for x, y in ears], axis=0)
     skin = expit(np.clip(logit(skin), -2, 2) + np.minimum(fleshy, np.where(beside_ears, 3, 1.8)))
-    cover = within & (skin < 0.5) & ~features
-    hair = joined_to(head, _hanging(odds, cover, below_ears, below_chin, away))
+    cover = within & (skin < 0.5) & ~features & ((fleshy < 2.3) | ((away < 25) & (below_ears < 30)))
+    hair = joined_to(head, hanging_hair(odds, within, cover, np.abs(_ASIDE), below_ears, below_chin, away))
     crown = hair | (within & (below_ears < -20) & (away < 20))
     around = in_photo & (~hair | (below_ears > 45)) & (distance_from(hair) < 25)
     pure = smoothstep(
         odds.between((distance_from(~hair) > 4) & (away < 14) & (below_ears < 20), around, in_photo, 0.8),
         -1.8,
         -0.3,
+    )
+    pure *= np.maximum(
+        _thickness_of(colours, sure, in_photo & (person < 0.1)), smoothstep(below_ears, -25, -50)
     )
     maps = [
         each.astype(np.float32) for each in (in_photo, person, skin * (away < 20), hair, crown, pure, head)
@@ -145,31 +147,18 @@ def _person(colours: Array, odds: ColourOdds, in_photo: Array, face: Array) -> A
     return expit(np.clip(logit(found.clip(0, 1)), -2, 2) + depth / 2 + 2 * evidence)
 
 
-def _hanging(odds: ColourOdds, cover: Array, below_ears: Array, below_chin: Array, away: Array) -> Array:
-    """All `cover` above the ears, and whatever of the hair's colour hangs on down from it.
-
-    A dark suit has the colour of dark hair, but does not hang from it.
-    """
-    aside = np.abs(_ASIDE)
-    chest = ((below_chin > 30) & (aside < 45)) | ((below_chin > 20) & (aside > 140)) | (below_chin > 110)
-    beside = cover & (below_ears < 35) & (below_ears > -60) & (away < 30) & (distance_from(~cover) > 3)
-    sure = beside | (cover & (below_ears < 0) & (away < 10))
-    evidence = odds.between(sure, cover & chest, cover, 2)
-    # Long hair lies on the chest too, so a colour that is common in the hair is never held against a pixel.
-    common = odds.common_in(sure)
-    likely = cover & (common | (evidence > np.interp(below_chin[:, :1], (-30, 20), (-2.7, -1.5))))
-    hangs = cv2.morphologyEx(likely.view(np.uint8), cv2.MORPH_OPEN, _LOCK).view(bool)
-    from_behind_an_ear = (common | (evidence > 0.5)) & (away < 20) & (below_ears < 48)
-    free = (evidence > 0.7) | (common & (away < 10))
-    unbroken = cover & odds.unbroken
-    hair = cover & (below_ears < 0)
-    first = max(int((below_ears[:, 0] < 0).sum()), 1)
-    above = hair[first - 1] & (hangs | unbroken)[first - 1]
-    for row in range(first, SIZE):
-        # It spreads sideways freely only where the colour is plainly the hair's, or as a scarf does, over the neck.
-        spread = (np.convolve(above, np.ones(5), "same") > 0) & (free[row] | (row % 5 == 0))
-        above = hair[row] = (above & unbroken[row]) | (hangs[row] & (above | spread | from_behind_an_ear[row]))
-    return hair
+def _thickness_of(colours: Array, hair: Array, wall: Array) -> Array:
+    """From 0 to 1: how little of the `wall` shows through, where a colour mixes it with the `hair`."""
+    sums = cv2.resize(
+        np.dstack([colours, np.ones_like(wall)]) * wall[..., None], (16, 16), interpolation=cv2.INTER_AREA
+    )
+    sums = cv2.GaussianBlur(sums, (0, 0), 1)
+    behind = cv2.resize(sums[..., :3] / (sums[..., 3:] + 1e-4), (SIZE, SIZE))
+    step = colours[hair].sum(axis=0) / (hair.sum() + 1).astype(np.float32) - behind
+    # Where the two are alike, no harm is done.
+    return smoothstep(
+        (dot(cv2.blur(colours, (3, 3)) - behind, step) + 0.05) / (dot(step, step) + 0.05), 0.5, 0.75
+    )
 
 
 def joined_to(head: Array, hair: Array) -> Array:

@@ -17,22 +17,24 @@ from symgui.render.lamps import with_fill
 _SQUARELY = (0.2, 0.5)
 """Cosines to the view, over which the photo's own detail takes over from the borrowed."""
 _TINT = 0.4
-"""How much of the light's colour is taken out. Some is the fit's excuse for a complexion, and turns hair olive."""
+"""How much of the light's colour is taken out. Some is really the complexion's, and turns hair olive."""
 _DEEPEST_SHADE = 0.85
 """Of the usual light. A fit says little of hair that is turned from it, and its shadow would bleach that."""
 
 
 class Sheet(NamedTuple):
-    """The shell, at its vertices or at the texels of a coarse texture. All but the triples run from 0 to 1."""
+    """The shell, at its vertices or at the texels of a coarse texture. Single values run from 0 to 1."""
 
     points: Array
     normals: Array
     albedo: Array
     """Of the skin underneath."""
+    beard: Array
+    lenses: Array
     covered: Array
     always: Array
     face: Array
-    """As in `Shell` and `Scalp`."""
+    """As in `Beard`, `Shell` and `Scalp`."""
     thin: Array
     """Where the photo's skin belongs on it, as on a bald crown and along the hairline."""
     hem: Array
@@ -64,20 +66,27 @@ def read_shell(vertices: Array, texels: Sheet, matte: Matte) -> Reading:
     facing = np.maximum(texels.normals @ matte.towards(vertices.mean(axis=0)), 0)
     # Near the outline, a pixel is partly the wall.
     inside = at(distance_from((matte.person < 0.5) | (matte.in_photo < 0.5)), cells)
-    clear = shown * smoothstep(inside, 2.5, 6)
+    clear = shown * smoothstep(inside, 3, 8)
     depth = at(distance_from(matte.hair < 0.5) - distance_from(matte.hair > 0.5), cells)
     core = smoothstep(depth, 1, 4.5) * at(matte.pure, cells)
     skin = at(np.maximum(matte.hair * matte.pure, matte.skin), cells) * texels.thin
+    whiskers = at(matte.skin, cells)
+    colours, unlight = at(matte.colours, cells), _unlight(texels, facing, matte)
+    bearded = smoothstep(
+        np.abs(np.log((colours * unlight + 0.05) / (texels.albedo + 0.05))).max(axis=2), 0.7, 0.4
+    )
+    skin = np.max([skin, np.maximum(whiskers, bearded) * (texels.beard > 0), texels.lenses > 0], axis=0)
     bald = skin * smoothstep(texels.always, 0.9, 1) / 2
 
-    colours, unlight = at(matte.colours, cells), _unlight(texels, facing, matte)
     # Skin on the shell keeps its grain, and takes the tone of the head's own.
-    flesh = at(matte.skin, cells)[..., None]
+    flesh = np.maximum(whiskers * (1 - texels.lenses), texels.beard)[..., None]
     weights = flesh**2 * (clear * facing)[..., None] + 1e-4
     wanted, found = (
         cv2.GaussianBlur(weights * each, (0, 0), 3.5) for each in (texels.albedo, colours * unlight + 0.01)
     )
-    unlight *= 1 + flesh * (np.clip(wanted / found, 0.5, 2) - 1)
+    # Light is added as a screen adds it, or the sheen on hair in a dim photo would turn it white.
+    sheen = np.maximum(unlight @ LUMINANCE - 1, 0) * (colours @ LUMINANCE)
+    unlight *= flesh * np.clip(wanted / found, 0.5, 2) + (1 - flesh) / (1 + sheen[..., None])
     return Reading(
         cells,
         unlight,

@@ -39,6 +39,22 @@ class Scalp:
     def heights(self) -> Array:
         return self.points[..., 1] - self.grid.middle[1]
 
+    def draped(self, height: float, taper: float) -> Array:
+        """The radii of a cloth that hangs from that height, and draws in by `taper` for each millimetre."""
+        drops = np.maximum(height - self.heights, 0)
+        row = int(drops[:, 0].astype(bool).argmax())
+        return np.maximum(self.radii, (self.radii[row - 1] - taper * drops) * (drops > 0))
+
+    @cached_property
+    def lenses(self) -> Array:
+        """From 0 to 1: all that sunglasses may cover."""
+        low = np.interp(DEGREES, (4, 12, 36, 52, 80), (-30, -50, -52, -28, -18))
+        return (
+            smoothstep(self.heights, 12, 2)
+            * smoothstep(self.heights - low, -8, 2)
+            * smoothstep(DEGREES, 62, 50)
+        )
+
     @cached_property
     def on_ears(self) -> Array:
         return self.ears > 2
@@ -46,9 +62,9 @@ class Scalp:
     @cached_property
     def face(self) -> Array:
         """1 in front of the ears, on the face and the throat."""
-        return smoothstep(
-            DEGREES + 20 * smoothstep(self.heights, -50, -15), 68, 54
-        ) * smoothstep(self.heights, 15, -5)
+        return smoothstep(DEGREES + 20 * smoothstep(self.heights, -50, -15), 68, 54) * smoothstep(
+            self.heights, 15, -5
+        )
 
     @cached_property
     def always(self) -> Array:
@@ -71,7 +87,7 @@ def scalp_of(model: MorphableModel, vertices: Array) -> Scalp:
     outer = np.nan_to_num(-met.depth[last, np.arange(COLUMNS)], neginf=90)
     opened = cv2.morphologyEx(wrapped(outer, 12), cv2.MORPH_OPEN, np.ones((1, 13), np.uint8))[:, 12:-12]
     (front, back), low = _EAR
-    beside = np.outer((low < -DROPS) & (-DROPS < 0), (DEGREES > front - 8) & (DEGREES < back + 8))
+    beside = np.outer((low < -DROPS) & (-DROPS < 0), (front - 8 < DEGREES) & (back + 8 > DEGREES))
     bare = np.where(beside, opened, outer)
     return Scalp(
         grid, np.maximum(bare, blurred(bare, 5)) + _LIFT, cv2.dilate(outer - bare, np.ones((3, 3), np.uint8))

@@ -87,7 +87,8 @@ def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
     hanging = smoothstep(solved[..., 1], 0.25, 0.5)
     thickness = blurred(thickness * np.maximum(hanging, scalp.always), 4)
     thickness *= (1 - bare) * (1 + _LOCKS * _locks() * (1 - sights.rim.max(axis=0)))
-    thickness = np.maximum(thickness, blurred(scalp.ears * over_ears, 4))
+    ears = scalp.ears * over_ears
+    thickness = np.max([thickness, 1.2 * blurred(ears, 4), 1.8 * blurred(ears, 12)], axis=0)
     hanging = np.maximum(hanging * smoothstep(thickness, 1, 4), smoothstep(thickness, 8, 13))
     return Shell(thickness.astype(np.float32), np.maximum(hanging, scalp.always))
 
@@ -100,9 +101,7 @@ def _sight(scalp: Scalp, normals: Array, matte: Matte) -> _Sight:
     open_way = np.maximum(crown, at(np.maximum(matte.head, matte.skin), along))
     open_way = np.minimum.accumulate(cv2.morphologyEx(open_way, cv2.MORPH_CLOSE, _GAP), axis=1)
     last = np.maximum.accumulate((crown * open_way)[:, ::-1], axis=1)
-    reach, room = (
-        each.sum(axis=1).reshape(ROWS, COLUMNS) * _STRIDE for each in (last, open_way)
-    )
+    reach, room = (each.sum(axis=1).reshape(ROWS, COLUMNS) * _STRIDE for each in (last, open_way))
     # The photo's edge is no outline.
     ends = cells + (room[..., None] + 5) * steps
     outlined = cv2.remap(matte.in_photo, ends, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE) > 0

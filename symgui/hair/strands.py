@@ -24,7 +24,7 @@ _GRAIN = 9.0
 def strands(matte: Matte, fill: Array, cells: Array, tone: Array, size: tuple[int, int]) -> Array:
     """uint8 of `size`: a factor on the colours `fill`, in which 128 is one."""
     random = np.random.default_rng(0)
-    depth = distance_from((matte.hair < 0.5) | (matte.in_photo < 0.5))
+    depth = distance_from(matte.hair < 0.5)
     odds = (tone * (np.minimum(at(depth, cells), 12) + 0.5) ** 2).ravel().astype(float) + 1e-12
     chosen = random.choice(len(odds), _PATCHES, p=odds / odds.sum())
     patches = _patches(matte, depth, cells.reshape(-1, 2)[chosen])
@@ -83,3 +83,9 @@ def _patches(matte: Matte, depth: Array, cells: Array) -> Array:
     values, weights = cut(np.arctan2((2 * dx * dy).sum(axis=(1, 2)), (dx**2 - dy**2).sum(axis=(1, 2))) / 2)
     values -= weights * (values.sum(axis=(1, 2)) / (weights.sum(axis=(1, 2)) + 1))[:, None, None]
     return values / np.sqrt(np.maximum(weights.mean(axis=(1, 2)), 0.7))[:, None, None]
+
+
+def stubble(deviation: float, size: tuple[int, int]) -> Array:
+    """Like `strands`, for a beard. No photo shows a patch of one that is large enough to borrow."""
+    noise = np.random.default_rng(0).standard_normal((size[1] // 4, size[0] // 2), np.float32)
+    return cv2.resize(cv2.convertScaleAbs(noise, alpha=128 * deviation, beta=128), size)

@@ -9,7 +9,7 @@ from symgui.arrays import Array, smoothstep
 from symgui.hair.grid import sheet_triangles, wrapped
 from symgui.hair.matte import FINER, Matte, at, joined_to
 from symgui.hair.reading import Reading, Sheet, read_shell
-from symgui.hair.strands import strands
+from symgui.hair.strands import strands, stubble
 from symgui.mesh.raster import rasterise
 from symgui.mesh.vectors import unit
 
@@ -25,8 +25,11 @@ _BRIGHTEST = 4
 """The most by which a photo's pixel is multiplied."""
 
 
-def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte]) -> Array:
-    """RGBA uint8. Each spot takes a photo's pixels, or else the other side's, or else borrowed strands."""
+def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: float) -> Array:
+    """RGBA uint8. Each spot takes a photo's pixels, or else the other side's, or else borrowed strands.
+
+    `whiskers` is the grain of any beard.
+    """
     raster = rasterise(uvs * _COARSE, np.ones(len(uvs)), sheet_triangles(), _COARSE, perspective=False)
     texels = Sheet(*map(raster.interpolate, sheet))
     texels = texels._replace(normals=unit(texels.normals))
@@ -40,10 +43,18 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte]) -> Array:
     fill = _continued(sums + _MIRRORED * sums[:, ::-1])
     best = int(every.tone.sum(axis=(1, 2)).argmax())
     grain = strands(mattes[best], fill, every.cells[best], every.tone[best], _SIZE)
+    fill = cv2.resize(fill, _COARSE)
+    if whiskers:
+        fill += (
+            smoothstep(texels.beard, 0, 0.3)[..., None]
+            * (1 - texels.always[..., None])
+            * (texels.albedo - fill)
+        )
+        grain = _blend(grain, stubble(whiskers, _SIZE), smoothstep(texels.beard, 0, 0.3))
     texture = cv2.multiply(_fine(_bytes(fill)), cv2.cvtColor(grain, cv2.COLOR_GRAY2RGB), scale=1 / 128)
 
-    own, unseen = _own_pixels(mattes, every), 1 - every.seen.max(axis=0)
-    lent = (every.detail[:, :, ::-1] * np.maximum(every.core[:, :, ::-1], unseen)).max(axis=0)
+    own, hairless = _own_pixels(mattes, every), 1 - (every.seen * every.core).max(axis=0)
+    lent = (every.detail[:, :, ::-1] * np.maximum(every.core[:, :, ::-1], hairless)).max(axis=0)
     texture = cv2.cvtColor(
         _blend(_blend(texture, cv2.flip(own, 1), lent), own, every.detail.max(axis=0)), cv2.COLOR_RGB2RGBA
     )
@@ -76,7 +87,10 @@ def _opacity(texels: Sheet, every: Reading) -> Array:
     # Specks and thin lines are earrings, the arms of glasses, or hair that lies behind the cheek.
     solid = cv2.morphologyEx((hair > 0.6).view(np.uint8), cv2.MORPH_OPEN, _SPECK).view(bool)
     near = cv2.GaussianBlur(joined_to(texels.always > 0.9, solid).astype(np.float32), (0, 0), 1)
-    return np.maximum(hair * smoothstep(near, 0.02, 0.4), texels.always) * texels.hem
+    return (
+        np.max([hair * smoothstep(near, 0.02, 0.4), texels.always, texels.beard, texels.lenses], axis=0)
+        * texels.hem
+    )
 
 
 def _continued(sums: Array) -> Array:

@@ -33,7 +33,7 @@ class Hair:
     """(n, 2) from 0 to 1, with v down, as in glTF."""
     texture: Array
     """(h, w, 4) uint8: sRGB albedo on the scale of the skin's, and opacity, not premultiplied."""
-    turn: tuple[float, float] = (-35.0, 35.0)
+    turn: tuple[float, float]
     """The yaws between which the photos show enough of it, in degrees from the front."""
 
     @cached_property

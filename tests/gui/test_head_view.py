@@ -144,3 +144,23 @@ def test_the_viewer_panel_follows_the_timeline_and_shows_every_layer(qtbot, fitt
     finished(qtbot, panel.view)
     assert panel.view.frame.shot.scene.parameters is fitted.display.history[2].parameters
     assert panel.view.frame.shot.look.texture is None
+
+
+def test_one_switch_takes_the_hair_off_and_both_painters_draw_it_alike(qtbot, fitted, make_view, cpu):
+    from symgui.gui.panels.view3d import ViewerPanel
+
+    panel, other = ViewerPanel(fitted), make_view(cpu)
+    qtbot.addWidget(panel)
+    panel.show()
+    qtbot.waitUntil(lambda: fitted.display.texture is not None, timeout=60_000)
+    dressed, shot = finished(qtbot, panel.view), panel.view.frame.shot
+    assert shot.scene.hair is fitted.display.hair is not None
+    fitted.actions.named("Hair and Headwear").trigger()
+    assert np.abs(finished(qtbot, panel.view) - dressed).mean() > 3 and fitted.display.hair is None
+
+    views = make_view(), other
+    for view in views:
+        view.show_scene(shot.scene, shot.look)
+        view.set_orbit(Orbit(yaw=50))
+    first, second = (finished(qtbot, view) for view in views)
+    assert np.percentile(np.abs(first - second), 99.5) <= 4

@@ -86,9 +86,8 @@ class StageHead(HeadView):
 
     def _sway(self, seconds: float) -> Orbit:
         phase = 2 * np.pi * seconds / _SWAY_SECONDS
-        return replace(
-            self.home, yaw=_SWAY_DEGREES * np.sin(phase), pitch=2.5 * np.sin(phase / 1.7), frontal=1.0
-        )
+        reach = self.scene.hair.turn[1] if self.scene and self.scene.hair else _SWAY_DEGREES
+        return replace(self.home, yaw=reach * np.sin(phase), pitch=2.5 * np.sin(phase / 1.7), frontal=1.0)
 
 
 @dataclass(frozen=True, eq=False)

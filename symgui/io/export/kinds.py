@@ -40,7 +40,7 @@ def _layer(stem: str, title: str, tip: str, *more: str) -> Kind:
 
 _picture = partial(Kind, "Pictures and animations")
 KINDS = {
-    "glb": _mesh(".glb", "3D Model (GLB)", "One file with the skin and the expressions, for most 3D viewers"),
+    "glb": _mesh(".glb", "3D Model (GLB)", "One file with skin, hair and expressions, for most 3D viewers"),
     "obj": _mesh(".obj", "Textured Mesh (OBJ)", "The mesh, with a material and a texture beside it"),
     "ply": _mesh(".ply", "Coloured Mesh (PLY)", "The mesh, with the skin's colour at each vertex"),
     "stl": _mesh(".stl", "Solid for Printing (STL)", "A closed head at the model's size, on a flat base"),
@@ -54,7 +54,7 @@ KINDS = {
     "relit": _picture("relit", (".jpg", ".jpeg", ".png"), "Relit Photo", "The whole photo in a new light"),
     "frontal": _picture("frontal", _PHOTO, "Frontal Photo", "The head facing the camera, evenly lit"),
     "turntable": _picture(
-        "turntable", (".gif", ".webp", ".mp4"), "Turntable", "An animation of the head turning round"
+        "turntable", (".gif", ".webp", ".mp4"), "Turntable", "An animation of the head turning"
     ),
     "story": _picture(
         "story", (".webp", ".gif", ".mp4"), "Story of the Fit", "An animation of each stage, with captions"

@@ -1,0 +1,57 @@
+"""A real sitter before a plain wall, with things drawn on whose colour and outline are known."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from tests.hair_score import person_before_wall
+
+RED, BROWN = (170, 30, 40), (58, 40, 28)
+
+
+def _outline(face, millimetres, depth):
+    points = np.column_stack([millimetres, np.full(len(millimetres), depth)])
+    return [face.parameters.camera.project(points).astype(np.int32)]
+
+
+def _oval(middle, half):
+    angles = np.linspace(0, 2 * np.pi, 60)
+    return middle + half * np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def _cloth(face, colour, mask):
+    folds = cv2.GaussianBlur(np.random.default_rng(0).standard_normal(mask.shape), (0, 0), 1.5, sigmaY=6)
+    cloth = np.clip((1 + 0.1 * folds / folds.std())[..., None] * colour, 0, 255).astype(np.uint8)
+    return replace(face.photo, pixels=np.where(mask[..., None] > 0, cloth, face.photo.pixels))
+
+
+def _blank(face):
+    return np.zeros(face.photo.pixels.shape[:2], np.uint8)
+
+
+def in_a_headscarf(face):
+    mask = cv2.fillPoly(_blank(face), _outline(face, _oval((0, 15), (108, 150)), -70), 1)
+    cv2.fillPoly(mask, _outline(face, [(-85, -60), (85, -60), (125, -190), (-125, -190)], -70), 1)
+    return _cloth(face, RED, cv2.fillPoly(mask, _outline(face, _oval((0, -3), (64, 84)), 10), 0))
+
+
+def with_a_long_beard(face):
+    mask = cv2.fillPoly(_blank(face), _outline(face, _oval((0, -55), (62, 76)), 15), 1)
+    return _cloth(face, BROWN, cv2.fillPoly(mask, _outline(face, _oval((0, 10), (72, 68)), 30), 0))
+
+
+def in_glasses(face, dark=False):
+    pixels, width = face.photo.pixels.copy(), round(1.5 * face.parameters.camera.scale)
+    for side in (-1, 1):
+        lens = _outline(face, _oval((33 * side, 23), (25, 19)), 36)
+        cv2.polylines(pixels, lens, True, (20, 20, 60), width, cv2.LINE_AA)
+        if dark:
+            cv2.fillPoly(pixels, lens, (15, 15, 20))
+    cv2.polylines(pixels, _outline(face, [(-10, 30), (10, 30)], 42), False, (20, 20, 60), width, cv2.LINE_AA)
+    return replace(face.photo, pixels=pixels)
+
+
+def before_a_green_wall(face):
+    person = cv2.erode(person_before_wall(face.photo.pixels).view(np.uint8), np.ones((5, 5), np.uint8))
+    return _cloth(face, (30, 200, 40), 1 - person)

@@ -1,0 +1,170 @@
+"""Hair and headwear: on the sample portrait, and on real sitters with known things drawn on."""
+
+import json
+import struct
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+import trimesh
+
+from symgui.api.fitter import fit_photo
+from symgui.appearance.glasses import without_glasses
+from symgui.appearance.view import View
+from symgui.hair.growing import grow_hair
+from symgui.io.samples import sample_portrait
+from symgui.photo.photo import Photo
+from symgui.presentation import films
+from symgui.presentation.views import portrait
+from symgui.render.cpu_painter import CpuPainter
+from symgui.render.lamps import lamp
+from symgui.render.scene import Scene
+from symgui.render.surface import Surface
+from tests import dressed
+from tests.hair_score import overlap, person_before_wall
+from tests.rendered import rendered_face
+
+
+@pytest.fixture(scope="module")
+def sample():
+    return fit_photo(sample_portrait())
+
+
+@pytest.fixture(scope="module")
+def sitter(data):
+    """Short dark hair, clean-shaven, and both ears in view."""
+    return fit_photo(data / "london/neutral/017_03.jpg")
+
+
+def refitted(face, photo):
+    return fit_photo(photo, face.result.anchors)
+
+
+def colours_at(face, points, yaw=0):
+    """(n, 4) the unlit head's RGBA where the `points` (n, 3) fall, in the photo's camera turned by `yaw`."""
+    camera = replace(face.parameters.camera, angles=np.array([yaw, 0, 0])).zoomed(0.3, (0, 0), (405, 405))
+    seen = face.scene.wearing(face.hair).seen_by(camera)
+    surface = Surface(0.0, face.texture, hair=Surface(0.0, face.hair.texture))
+    picture = cv2.blur(CpuPainter().draw(seen, surface, np.zeros(2), np.ones(2), camera.size), (3, 3))
+    x, y = camera.project(np.array(points, float)).astype(int).T
+    return picture[y, x].astype(int)
+
+
+def test_the_head_meets_the_persons_outline(sitter, data):
+    for face in (sitter, fit_photo(data / "london/views/032_02.jpg")):
+        person = person_before_wall(face.photo.pixels)
+        assert overlap(face.scene, person) < 0.88 < 0.94 < overlap(face.scene.wearing(face.hair), person)
+
+
+def test_hair_lies_on_the_scalp_all_round_and_leaves_the_face_ears_and_neck_bare(sitter):
+    for yaw, side in ((-35, 1), (35, -1)):
+        hair = colours_at(sitter, [(0, 130, -40), (76 * side, 70, -70), (62 * side, 70, -125)], yaw)
+        skin = colours_at(sitter, [(0, 60, 33), (84 * side, 5, -80), (55 * side, -65, -85)], yaw)
+        assert hair[:, 0].max() < 75 and skin[:, 0].min() > 110 and (hair[:, 3] == 255).all()
+
+
+def test_no_wall_gets_into_the_hair(sitter):
+    texture = refitted(sitter, dressed.before_a_green_wall(sitter)).hair.texture.astype(int)
+    red, green, _, opacity = np.moveaxis(texture, 2, 0)
+    assert (green - red > 20)[opacity > 0].mean() < 0.001
+
+
+def test_a_headscarf_stays_on_and_covers_the_ears_and_throat(sitter):
+    face = refitted(sitter, dressed.in_a_headscarf(sitter))
+    for yaw, side in ((-35, 1), (0, 1), (35, -1)):
+        cloth = colours_at(
+            face, [(0, 140, -40), (86 * side, 5, -78), (55 * side, -75, -70), (0, -108, -35)], yaw
+        )
+        assert (cloth[:, 0] > 3 * cloth[:, 1]).all()
+
+
+def test_a_long_beard_hangs_below_the_chin_and_moves_with_the_jaw(sitter):
+    face, below_chin = refitted(sitter, dressed.with_a_long_beard(sitter)), [(0, -108, 15)]
+    assert colours_at(face, below_chin, 35)[0, :3].max() < 100
+    assert colours_at(face, below_chin, 35)[0, 3] == 255 and colours_at(sitter, below_chin, 35)[0, 3] < 128
+    opened = face.vertices + face.model.expressions.basis[..., face.model.expressions.names.index("jaw_open")]
+    points = face.hair.on(face.vertices)
+    drop = (points - face.hair.on(opened))[:, 1]
+    assert (
+        drop[np.linalg.norm(points - below_chin, axis=1).argmin()] > 5 and not drop[points[:, 1] > 100].any()
+    )
+
+
+def test_frames_are_painted_out_and_sunglasses_stay(sitter):
+    view = View.of(sitter.model, sitter.photo, sitter.result)
+    assert without_glasses(sitter.model, view) is view
+    framed = dressed.in_glasses(sitter)
+    frames = np.abs(framed.pixels.astype(int) - sitter.photo.pixels).max(axis=2) > 40
+    painted = without_glasses(sitter.model, view._replace(photo=framed)).photo.pixels
+    assert np.median(np.abs(painted.astype(int) - sitter.photo.pixels)[frames]) < 12
+    shaded = refitted(sitter, dressed.in_glasses(sitter, dark=True))
+    assert colours_at(shaded, [(-33, 14, 36), (33, 14, 36)])[:, :3].max() < 50
+
+
+def test_a_bald_head_stays_bald(data):
+    face = fit_photo(sorted((data / "portraits").glob("*.jpg"))[122])
+    scalp = face.hair.texture[face.hair.texture[..., 3] == 255][:, :3]
+    forehead = face.head.albedo[np.linalg.norm(face.vertices - (0, 62, 32), axis=1) < 15].mean(axis=0)
+    assert np.percentile(np.abs(scalp / 255 - forehead).max(axis=1), 95) < 0.15
+    assert np.percentile(np.linalg.norm(face.hair.offsets[face.hair.used], axis=1), 90) < 12
+
+
+def test_a_second_view_finds_the_ponytail(data):
+    front, side = (
+        fit_photo(data / name) for name in ("london/neutral/032_03.jpg", "london/views/032_02.jpg")
+    )
+    views = [
+        front.head.views[0],
+        side.head.views[0]._replace(parameters=replace(side.parameters, identity=front.parameters.identity)),
+    ]
+    both, person = grow_hair(front.model, views, front.texture), person_before_wall(side.photo.pixels)
+    alone, together = (
+        overlap(Scene(front.model, views[1].parameters, hair=hair), person) for hair in (front.hair, both)
+    )
+    assert together > alone + 0.03 and both.turn[1] > front.hair.turn[1] + 5
+
+
+def test_hair_follows_the_light(sample):
+    left, right = (
+        portrait(sample, 128, light=lamp(sample.parameters.light, np.array([x, 0.2, 0.4])))
+        for x in (-0.9, 0.9)
+    )
+
+    change = (left.astype(int) - right).mean(axis=2)
+    assert change[15:40, :50].mean() > 5 and change[15:40, -50:].mean() < -5
+
+
+def test_the_glb_has_hair_unless_it_is_bare_and_the_obj_never(sample, tmp_path):
+    def primitives(name):
+        content = (tmp_path / name).read_bytes()
+        return json.loads(content[20 : 20 + struct.unpack_from("<I", content, 12)[0]])["meshes"][0][
+            "primitives"
+        ]
+
+    sample.export(tmp_path, "glb", "obj")
+    sample.export(tmp_path / "bare.glb", bare=True)
+    (skin, hair), (_,) = primitives("mesh.glb"), primitives("bare.glb")
+    assert len(hair["targets"]) == len(skin["targets"]) > 0
+    widest = sample.hair.on(sample.vertices)[sample.hair.used, 0].max()
+    assert trimesh.load_mesh(tmp_path / "mesh.glb").bounds[1, 0] * 1000 == pytest.approx(widest, abs=0.01)
+    assert trimesh.load_mesh(tmp_path / "mesh.obj").bounds[1, 0] < widest - 10
+
+
+def test_the_turntable_keeps_to_what_the_photo_shows(sample, monkeypatch):
+    monkeypatch.setattr(films, "portrait", lambda face, side, yaw: yaw)
+    film = films.turntable(sample)
+    assert 30 < max(abs(film.frame_at(time)) for time in film.times) < 40
+
+
+def test_a_model_without_a_scalp_stays_bare(small_model):
+    face = rendered_face(small_model)
+    assert grow_hair(small_model, [View(face.photo, face.truth)], np.zeros((8, 8, 3), np.uint8)) is None
+
+
+@pytest.mark.parametrize(
+    "pixels", [np.zeros((512, 512, 3)), np.full((512, 512, 3), 255), np.full((3, 3, 3), 90)]
+)
+def test_a_photo_that_shows_nothing_breaks_nothing(sample, pixels):
+    view = without_glasses(sample.model, sample.head.views[0]._replace(photo=Photo(pixels.astype(np.uint8))))
+    assert np.isfinite(grow_hair(sample.model, [view], sample.texture).offsets).all()
