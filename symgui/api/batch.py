@@ -20,6 +20,7 @@ from symgui.hair.growing import prepare_hair
 from symgui.io.atomic import check_writable
 from symgui.io.export.kinds import folder_targets, sheet_files
 from symgui.io.photo.file import find_photos
+from symgui.io.video_file import is_video
 from symgui.linking.reading import files_beside
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs
@@ -62,7 +63,7 @@ def _fit_and_save(fitter: Fitter, place: PhotoFolder) -> FitReport:
 def _saved(face: FittedFace, place: PhotoFolder) -> FitReport:
     folder = place.write(fit_files(place.folder, face, face.model_reference), face.stamp)[0].parent
     assessment = face.assessment
-    offered = assessment.offer.number if assessment.offer and face.head.fits[0].frame is None else None
+    offered = assessment.offer.number if assessment.offer and not is_video(place.photo) else None
     return FitReport(
         place.photo, folder, None, assessment.l1, face.result.seconds, assessment.doubts, face.notes, offered
     )

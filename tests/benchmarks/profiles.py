@@ -26,6 +26,8 @@ from tests.profile_score import PROFILE_SIDES, profile_error, read_profile
 
 DEVELOPING = "--development" in sys.argv
 SIDE_ON = 72
+BAD_PROFILE = 1.0
+"""Millimetres: no better than the mean face."""
 YAW_BANDS = ((0, 15), (15, 30), (30, 90))
 
 
@@ -76,6 +78,7 @@ def _mean_face_error(model, path):
 def _row(spoiler, paths):
     side_on, errors, doubted = np.array(each(partial(_fit_profile, held_out_model(), spoiler), paths)).T
     counts = f"{side_on.sum():.0f} of {len(paths)} side-on, {doubted.sum():.0f} doubted"
+    counts += f", among them {doubted[errors > BAD_PROFILE].sum():.0f} of {np.sum(errors > BAD_PROFILE)} bad"
     return f"London profiles, {spoiler}", f"{counts}; {errors.mean():.2f} mm, worst {errors.max():.2f}"
 
 

@@ -20,6 +20,8 @@ _FEWEST_PIXELS = 50
 _FEATURE_BAND, _CONTRAST_REACH = (1.0, 4.0), 10.0
 """Millimetres: the sigmas between which lids, lips and nostrils show, and that of the local contrast."""
 _SHARPEST_SHARE = 0.02
+_DEEP_SHADOW = 0.15
+"""Of the fit's brightest tenth."""
 _ENOUGH_SKIN = 0.5
 """A share of the face: about what a mask leaves."""
 
@@ -50,8 +52,13 @@ class Patch:
         return bool(self.face.sum() < _FEWEST_PIXELS)
 
     def covered(self, part: Array | slice = slice(None)) -> float:
-        """The share of the face between these of iBUG's points that is not the person's own."""
-        visible = self._visible[self._within(self._landmarks[part])]
+        """The share of the face between these of iBUG's points that is not the person's own.
+
+        Deep shadow is left out, since nobody can tell skin from cover there.
+        """
+        drawn = self._drawn[..., 1]
+        lit = drawn >= _DEEP_SHADOW * np.quantile(drawn[self.face], 0.9)
+        visible = self._visible[self._within(self._landmarks[part]) & lit]
         return float(1 - visible.mean()) if visible.size else 0.0
 
     def relief(self, part: Array | slice) -> float:
