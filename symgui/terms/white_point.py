@@ -22,7 +22,7 @@ _BRIGHTEST = 1.04
 """The brightest patch of such a photo, were it not clipped."""
 _HEADROOM = 0.5
 """Every cue reads low more often than high, so with no cue the log exposure is taken to be this."""
-_EXPOSURE_WEIGHTS = np.array([(0.7, 2.6), (4.4, 1.0), (0.33, 2.8), (1.0, 1.0)])
+_EXPOSURE_WEIGHTS = np.array([(0.7, 2.6), (4.4, 1.0), (0.2, 1.2), (1.0, 1.0)])
 """Of the whites, the brightest patch, the skin and no cue: if it reads lower than the rest, and if higher.
 
 Blur and shade darken an eye, but little brightens it. A bright patch may be a window, but if even that is
