@@ -36,7 +36,7 @@ _REACH = (
 _BRIDGE = 0.13
 """The contrast, in log brightness, from which a line across the nose is the bridge of glasses."""
 _DARK_LENSES = 0.55
-"""By which the place of the lenses is darker than the cheeks and the nose."""
+"""By which the place of the lenses is darker than the nose."""
 _FAINT, _BOLD = 0.09, 0.45
 """The same, from which a thin line is wire, and from which a wide one, or one on a brow, is a frame."""
 
@@ -116,13 +116,10 @@ def _bridge(scene: Scene, patch: Level, logs: Array) -> float:
 
 
 def _darkness(scene: Scene, patch: Level, logs: Array) -> float:
-    """Of the lighter lens, just under the eye, beside the skin below it."""
-    y, x = np.mgrid[0:5, 24:42]
-    under, below = (
-        np.array([np.median(_seen_through(scene, patch, logs, side * x, y - drop)) for side in (-1, 1)])
-        for drop in (12, 35)
-    )
-    return float((below - under).min())
+    """Of the lighter lens, beside the nose."""
+    (y, x), (down, across) = np.mgrid[-14:11, 18:48], np.mgrid[-32:-16, -6:7]
+    lens = max(np.median(_seen_through(scene, patch, logs, side * x, y)) for side in (-1, 1))
+    return float(np.median(_seen_through(scene, patch, logs, across, down)) - lens)
 
 
 def _believing(visibility: VisibilityMap, outline: Array) -> VisibilityMap:

@@ -8,6 +8,8 @@ from symgui.hair.colour_odds import ColourOdds
 
 _LOCK = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 """The narrowest hair that is followed down."""
+_BESIDE_OTHERS = np.ones((1, 51), np.uint8)
+"""Next to other people, the outline says nothing of where the shoulders are."""
 _COLLAR = np.ones((13, 3), np.uint8)
 _SHOULDER_ROWS, _SHOULDER_SLOPE = 14, 0.95
 """A shoulder widens the outline by more than this many pixels a row, over so many rows."""
@@ -16,6 +18,7 @@ _SHOULDER_ROWS, _SHOULDER_SLOPE = 14, 0.95
 def hanging_hair(
     odds: ColourOdds,
     person: Array,
+    others: Array,
     cover: Array,
     aside: Array,
     below_ears: Array,
@@ -29,12 +32,13 @@ def hanging_hair(
     """
     wide = cv2.morphologyEx(cover.view(np.uint8), cv2.MORPH_OPEN, _LOCK).view(bool)
     clear, shoulders = _shoulders(person, below_ears[:, 0] > 0)
+    clear &= cv2.dilate(others.view(np.uint8), _BESIDE_OTHERS) == 0
     # A collar, too, may rise above a shoulder, but not far.
     beside = wide & clear & (below_chin < -15) & (away < 40)
     beside = cv2.morphologyEx(beside.view(np.uint8), cv2.MORPH_OPEN, _COLLAR).view(bool)
     sure = cover & (((below_ears < 0) & (away < 10)) | (beside & (below_ears > -50) & (away < 25)))
     chest = ((below_chin > 30) & (aside < 45)) | (below_chin > 110)
-    evidence = odds.between(sure, cover & (chest | shoulders), cover, 2)
+    evidence = odds.between(sure, others | (cover & (chest | shoulders)), cover, 2)
     # Long hair lies on the chest too, so a colour that is common in the hair is never held against a pixel.
     common = odds.common_in(sure)
     likely = cover & (common | (evidence > np.where(clear & (below_chin < 0), -2.7, -1.3)))

@@ -9,6 +9,7 @@ from scipy.special import expit, logit
 from symgui.appearance.view import View
 from symgui.arrays import Array, smoothstep
 from symgui.hair.colour_odds import ColourOdds
+from symgui.hair.crowding import room_for_hair
 from symgui.hair.grid import grid_of
 from symgui.hair.hanging import hanging_hair
 from symgui.hair.scalp import ear_middles
@@ -74,7 +75,7 @@ def distance_from(mask: Array) -> Array:
 
 
 def find_hair(scene: Scene, view: View) -> Matte:
-    model, box = scene.model, _box(scene)
+    model, camera, box = scene.model, scene.parameters.camera, _box(scene)
     picture = cv2.convertScaleAbs(Cropper(view.photo.pixels).plain(box, FINER * SIZE), alpha=255)
     colours = cv2.resize(picture, (SIZE, SIZE), interpolation=cv2.INTER_AREA) / np.float32(255)
     places = box.to_photo(np.dstack([_ASIDE, _DOWN]) / SIDE + 0.5)
@@ -92,17 +93,23 @@ def find_hair(scene: Scene, view: View) -> Matte:
     skin *= smoothstep(below_chin, 40, 20)
     odds = ColourOdds(colours)
     person = _person(colours, odds, in_photo, np.maximum(skin * head, features))
+    middle = box.from_photo(camera.project(grid_of(model).middle[None]))[0] * SIZE
+    room = room_for_hair(person > 0.5, in_photo, away, middle, abs(float(camera.angles[0])) < 22)
+    person, others = person * room, (person > 0.5) & in_photo & ~room
     within = (person > 0.5) & in_photo
     sure = within & (skin < 0.5) & ~features & (below_ears < -15) & (away < 20)
     # Colour has a say too, since fair hair passes for skin, and ears for cover.
     fleshy = odds.between(features & (skin > 0.5) & in_photo, sure, within, 1.5)
-    # On a bald head, the little that is sure is only the dark rim of the scalp.
-    fleshy = np.maximum(fleshy, -3 * smoothstep(sure.sum() * CELL**2, 1000, 3500))
-    ears = box.from_photo(scene.parameters.camera.project(ear_middles(model))) * SIDE - SIDE / 2
+    # Little sure hair tells nothing: on a bald head it is only the dark rim of the scalp.
+    trust = smoothstep(sure.sum() * CELL**2, 1000, 3500)
+    ears = box.from_photo(camera.project(ear_middles(model))) * SIDE - SIDE / 2
     beside_ears = np.any([np.hypot(_ASIDE - x, (_DOWN - y) / 1.8) < 20 for x, y in ears], axis=0)
+    fleshy = np.where(beside_ears & (fleshy > 0), fleshy, trust * fleshy)
     skin = expit(np.clip(logit(skin), -2, 2) + np.minimum(fleshy, np.where(beside_ears, 3, 1.8)))
     cover = within & (skin < 0.5) & ~features & ((fleshy < 2.3) | ((away < 25) & (below_ears < 30)))
-    hair = joined_to(head, hanging_hair(odds, within, cover, np.abs(_ASIDE), below_ears, below_chin, away))
+    hair = joined_to(
+        head, hanging_hair(odds, within, others, cover, np.abs(_ASIDE), below_ears, below_chin, away)
+    )
     crown = hair | (within & (below_ears < -20) & (away < 20))
     around = in_photo & (~hair | (below_ears > 45)) & (distance_from(hair) < 25)
     pure = smoothstep(

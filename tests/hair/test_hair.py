@@ -12,6 +12,7 @@ import trimesh
 from symgui.api.fitter import fit_photo
 from symgui.appearance.glasses import without_glasses
 from symgui.appearance.view import View
+from symgui.hair.crowding import room_for_hair
 from symgui.hair.growing import grow_hair
 from symgui.io.samples import sample_portrait
 from symgui.photo.photo import Photo
@@ -168,3 +169,14 @@ def test_a_model_without_a_scalp_stays_bare(small_model):
 def test_a_photo_that_shows_nothing_breaks_nothing(sample, pixels):
     view = without_glasses(sample.model, sample.head.views[0]._replace(photo=Photo(pixels.astype(np.uint8))))
     assert np.isfinite(grow_hair(sample.model, [view], sample.texture).offsets).all()
+
+
+def test_a_neighbour_is_cut_off_and_a_wide_hat_is_not():
+    rows, columns = np.indices((256, 256))
+    away = np.maximum(np.hypot(columns - 128, rows - 110) - 48, 0) * 1.75
+    everywhere, middle = np.ones(away.shape, bool), np.array([128, 110])
+    hat = (away < 15) | ((np.abs(rows - 80) < 9) & (np.abs(columns - 128) < 110))
+    assert room_for_hair(hat, everywhere, away, middle, True)[hat].all()
+    couple = (away < 15) | (np.hypot(columns - 222, rows - 100) < 55)
+    kept = couple & room_for_hair(couple, everywhere, away, middle, True)
+    assert kept[away < 15].all() and away[:130][kept[:130]].max() < 30
