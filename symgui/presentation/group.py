@@ -12,7 +12,7 @@ MOST_HEADS = 12
 _SMALLEST, _FOREGROUND = 0.35, 0.6
 """Of the largest face. A baby's is half a parent's, so only one that is much further off is smaller."""
 _FEWEST_PIXELS = 40
-_LEAST_CONFIDENCE = 0.9
+_LEAST_CONFIDENCE, _CONFIDENCE_IF_DOUBTED = 0.75, 0.95
 _LEAST_WITHIN = 0.8
 """The share of its anchors that lie in the photo. Somebody who is cut in half was not meant to be in it."""
 
@@ -24,15 +24,19 @@ def group_of(faces: Sequence[Face], size: tuple[int, int]) -> list[Face]:
     largest = max((sizes[face.id] for face in sure), default=0)
 
     def least(face: Face) -> float:
-        doubted = face.verdict and face.verdict.doubts
-        return max(largest * (_FOREGROUND if doubted else _SMALLEST), _FEWEST_PIXELS)
+        return max(largest * (_FOREGROUND if _is_doubted(face) else _SMALLEST), _FEWEST_PIXELS)
 
     posing = sorted((face for face in sure if sizes[face.id] >= least(face)), key=lambda at: -sizes[at.id])
     return sorted(posing[:MOST_HEADS], key=lambda face: anchor_points(face.anchors)[:, 0].mean())
 
 
 def _is_sure(face: Face) -> bool:
-    return face.confidence is None or face.confidence >= _LEAST_CONFIDENCE or bool(face.own_anchors)
+    least = _CONFIDENCE_IF_DOUBTED if _is_doubted(face) else _LEAST_CONFIDENCE
+    return face.confidence is None or face.confidence >= least or bool(face.own_anchors)
+
+
+def _is_doubted(face: Face) -> bool:
+    return bool(face.verdict and face.verdict.doubts)
 
 
 def _is_within(face: Face, size: tuple[int, int]) -> bool:
