@@ -47,6 +47,7 @@ def style_sheet(size: int) -> str:
         }}
         QPushButton:focus {{ border-color: {text}; }}
         QPushButton:disabled {{ color: {disabled}; }}
+        QPushButton[role="main"]:disabled {{ background: {raised}; border-color: {raised}; }}
         QPushButton::menu-indicator {{ width: 0; }}
         QFrame[role="card"] {{ background: {raised}; border-radius: {size}px; }}
         QFrame[role="card"] QPushButton:!checked:!focus {{ border-color: {edge}; }}

@@ -28,8 +28,8 @@ _KEEPSAKES = {
     "glb": ("The head itself", "For games, and programs that make models", "cube-outline"),
     "stl": ("A head to print", "Life size, for a printer that makes objects", "printer-3d"),
 }
-_CODE_LETTERS, _CODE_LENGTH = "ACDEFHJKMNPRTWXY", 5
-"""None is mistaken for another, and no digit tells how many came before."""
+_CODE_LETTERS, _CODE_LENGTH = "CDFHJLMNPQRTWX", 5
+"""None is mistaken for another, and with no vowel they spell no word."""
 
 
 class TakeHomeChapter(Chapter):
@@ -114,11 +114,11 @@ class TakeHomeChapter(Chapter):
 
         def saved(path: Path) -> None:
             self._saved = (made or subject.figure) if self.subject is subject else None
-            self.tell(f"Saved as {path.stem}", "Remember that name, and ask a helper for your file.")
+            self.tell(f"Saved as {path.stem}", "Remember that name, and ask the person in charge for your file.")
 
         def failed(error: Exception) -> None:
             self.buttons["webhead"].setEnabled(True)
-            self.tell("It could not be saved", "Please tell a helper.")
+            self.tell("It could not be saved", "Please tell the person in charge.")
             if not isinstance(error, InputError):  # Its words would show a visitor the owner's folders.
                 self.session.report(error)
 
