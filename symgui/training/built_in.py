@@ -23,7 +23,7 @@ from symgui.runtime.progress import Report, unreported, within
 from symgui.training.calibration.aged_skin import age_factors
 from symgui.training.calibration.albedo import albedo_components, whole_albedos, widened
 from symgui.training.calibration.crowd import AGES, SMILES, fit_age, learn_crowd, photos_of
-from symgui.training.calibration.depth import joint_shape, learn_depth, side_views
+from symgui.training.calibration.depth import fit_people, learn_depth, side_views
 from symgui.training.calibration.front_view import posed
 from symgui.training.calibration.landmarks import LandmarkPlacer
 from symgui.training.calibration.marks import average_marks, photo_marks
@@ -92,12 +92,11 @@ def build_built_in_model(
     photos = {age: photos_of(data / "fairface", age) for age in AGES}
     draft = build_draft(data, people, cache or cache_folder(), within(report, 0, 0.1))
 
-    turned, shapes, fits = [person for person in people if side_views(person)], [], {}
+    turned, fits = [person for person in people if side_views(person)], {}
     if len(turned) < FEWEST_PEOPLE:
         raise InputError(f"{data / 'london/views'}: shows fewer than {FEWEST_PEOPLE} of the people")
-    for index, person in enumerate(turned):
-        report("Fitting the side views", 0.1 + 0.6 * index / len(turned))
-        shapes.append(joint_shape(draft.model, person))
+    albedo, shapes = fit_people(draft.model, turned, within(report, 0.1, 0.7))
+    draft = dataclasses.replace(draft, model=dataclasses.replace(draft.model, albedo=albedo))
     for index, age in enumerate(AGES):
         report("Fitting people of all ages", 0.7 + 0.3 * index / len(AGES))
         fits[age] = fit_age(draft.model, draft.guess(age), photos[age])
@@ -115,12 +114,12 @@ def build_draft(data: Path, people: Sequence[Person], cache: Path, report: Repor
     body, body_offsets = adults(human)
     mesh = build_mesh(human, body)
     report("Carrying over the scans", 0.05)
-    start, modes = carry_over(mesh, import_template(), read_scans(data / SCANS))
-    groups = build_factors(human, mesh, body_offsets, modes)
+    scans = carry_over(mesh, import_template(), read_scans(data / SCANS))
+    groups = build_factors(human, mesh, body_offsets, scans.modes)
 
     report("Calibrating the shape", 0.5)
     marks, placer = [photo_marks(person) for person in people], LandmarkPlacer(mesh)
-    mean = calibrate_mean(mesh, placer, start, np.dstack(list(groups.values())), average_marks(marks))
+    mean = calibrate_mean(mesh, placer, scans.mean, np.dstack(list(groups.values())), average_marks(marks))
     population = calibrate_population(mesh, mean, groups, marks)
     zones = find_zones(mesh, mean)
 
@@ -143,7 +142,7 @@ def build_draft(data: Path, people: Sequence[Person], cache: Path, report: Repor
             _components(mesh, factors, zones.importance, _DRAFT_COMPONENTS),
         ),
         albedo=albedo_components(mesh, zones, whole_albedos(mesh, zones, samples), ALBEDO_COMPONENTS),
-        expressions=build_expressions(human, mesh, mean.controls),
+        expressions=build_expressions(human, mesh, mean.controls, scans.units),
         triangles=mesh.triangles,
         uvs=mesh.uvs,
         mirror=mesh.mirror,
@@ -159,7 +158,7 @@ def build_draft(data: Path, people: Sequence[Person], cache: Path, report: Repor
 
 
 def finish(draft: Draft, shapes: Sequence[Array], fits: dict[str, list[_CrowdFit]]) -> MorphableModel:
-    """The model that has learnt from the London people's `joint_shape`s and from `fit_age`."""
+    """The model that has learnt from the shapes of `fit_people` and from `fit_age`."""
     model, mesh = draft.model, draft.mesh
     move, adult_factors = learn_depth(model.shape.basis, shapes)
     found = {age: [parameters for parameters, _ in fits[age]] for age in AGES}

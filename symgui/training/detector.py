@@ -1,10 +1,10 @@
 """Learns `resources/detector.npz` from the London templates: `python -m symgui.training.detector LONDON`.
 
-Nothing in it is random. The twelve held-out people are left out.
+Nothing in it is random. The twelve held-out people are left out, and so are the test people's side views.
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -12,22 +12,32 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
+from symgui.annotation.landmark_fit import anchors_on_mesh
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.io.atomic import atomic_path
 from symgui.io.photo.file import read_photo
-from symgui.landmarks.detector.calibration import CALIBRATION_FILE, RIM, Calibration, head_axes
+from symgui.landmarks.detector.calibration import CALIBRATION_FILE, RIM, Calibration, head_axes, turn_frame
 from symgui.landmarks.detector.crops import Cropper
+from symgui.landmarks.detector.faces import measure
 from symgui.landmarks.detector.mesh import MESH_POINTS, mesh_in, steady_mesh, window_around, with_eyes
 from symgui.landmarks.detector.search import search
+from symgui.landmarks.detector.verify import MESH_YAWS
 from symgui.landmarks.schemes import ALL_NAMES, IBUG68, OFF_SURFACE, OUTLINE, WEBMORPH189, mirror_name
+from symgui.mesh.vectors import dot, unit
+from symgui.model.morphable import MorphableModel
+from symgui.model_store.library import load_model
 from symgui.resources import resource_path
-from symgui.training.london import Person, ibug_from_template, read_people
+from symgui.training.calibration.depth import joint_fit, side_views
+from symgui.training.london import TEST_PEOPLE, Person, ibug_from_template, read_people
 
 _NEIGHBOURS = 16
 _POINT_NOISE = 0.01
 """In face widths. The ridge penalty acts as if each dense point were this far off, all by itself."""
 _MIRROR_PEOPLE = 12
+_PARTNERS = [ALL_NAMES.index(mirror_name(name)) for name in ALL_NAMES]
+_FIRST_ROUND = 16
+"""People. The fits lean a little towards the anchors' bias, so the others are fitted with most of it gone."""
 _UPPER_SEAM = [78, 191, 80, 81, 82, 13, 312, 311, 310, 415, 308]
 _LOWER_SEAM = [95, 88, 178, 87, 14, 317, 402, 318, 324]
 _CORNERS = [61, 76, 62, 78, 308, 292, 306, 291]
@@ -57,10 +67,13 @@ def learn_mirror(people: Sequence[Person]) -> Array:
 
 def observe(person: Person, mirror: Array) -> Example:
     cropper, rough = _rough_mesh(person)
+    return Example(with_eyes(cropper, steady_mesh(cropper, rough, mirror)), _marked(person))
+
+
+def _marked(person: Person) -> Array:
     places = dict(zip(IBUG68, ibug_from_template(person.template), strict=True))
     places.update(zip(WEBMORPH189, person.template, strict=True))
-    dense = with_eyes(cropper, steady_mesh(cropper, rough, mirror))
-    return Example(dense, np.array([places[name] for name in ALL_NAMES]))
+    return np.array([places[name] for name in ALL_NAMES])
 
 
 def _rough_mesh(person: Person) -> tuple[Cropper, Array]:
@@ -75,9 +88,8 @@ def learn_calibration(examples: Sequence[Example], mirror: Array) -> Calibration
     """Ridge regression for each landmark. Mirror images are added, so that neither side is favoured."""
     eyes = np.arange(MESH_POINTS, len(examples[0].dense)).reshape(2, -1)
     dense_partners = np.concatenate([mirror, eyes[1], eyes[0]])
-    partners = [ALL_NAMES.index(mirror_name(name)) for name in ALL_NAMES]
     flipped = [
-        Example(e.dense[dense_partners] * (-1, 1, 1), e.landmarks[partners] * (-1, 1)) for e in examples
+        Example(e.dense[dense_partners] * (-1, 1, 1), e.landmarks[_PARTNERS] * (-1, 1)) for e in examples
     ]
     dense, landmarks = map(np.array, zip(*map(_in_head_frame, [*examples, *flipped]), strict=True))
     mean_dense, mean_landmarks = dense.mean(axis=0), landmarks.mean(axis=0)
@@ -92,7 +104,41 @@ def learn_calibration(examples: Sequence[Example], mirror: Array) -> Calibration
         ]
     )
     offsets = mean_landmarks - np.einsum("nk,nkc->nc", weights, mean_dense[neighbours])
-    return Calibration(ALL_NAMES, neighbours.astype(np.int16), weights, offsets, mirror.astype(np.int16))
+    unbiased = np.zeros((len(ALL_NAMES), 2))
+    return Calibration(
+        ALL_NAMES, neighbours.astype(np.int16), weights, offsets, mirror.astype(np.int16), unbiased
+    )
+
+
+def with_turn_bias(calibration: Calibration, model: MorphableModel, people: Sequence[Person]) -> Calibration:
+    """The same, with three-quarter views' landmarks moved to where fits of all five views have them."""
+    misses = [miss for person in people for miss in _turned_misses(calibration, model, person)]
+    on_face = ~np.isin(ALL_NAMES, list(OFF_SURFACE))
+    return replace(
+        calibration, turn_bias=calibration.turn_bias + np.median(misses, axis=0) * on_face[:, None]
+    )
+
+
+def _turned_misses(calibration: Calibration, model: MorphableModel, person: Person) -> Iterator[Array]:
+    """What each three-quarter view would add to `turn_bias`."""
+    views, meshes, landmarks = [], [], []
+    for photo in map(read_photo, side_views(person)):
+        cropper = Cropper(photo.pixels)
+        for detection in search(cropper, largest_only=True)[:1]:
+            face = measure(cropper, detection, calibration)
+            views.append((photo, face.anchors()))
+            meshes.append(detection.mesh if abs(face.angles[0]) < MESH_YAWS[0] else None)
+            landmarks.append(np.array([face.landmarks[name] for name in ALL_NAMES]))
+    front, *sides = (
+        scene.parameters.camera.project(anchors_on_mesh(scene, ALL_NAMES))
+        for _, scene in joint_fit(model, person, views)
+    )
+    shared = _models_fault(front, _marked(person)) @ np.linalg.inv(turn_frame(_rough_mesh(person)[1])[1])
+    for fitted, detected, mesh in zip(sides, landmarks, meshes, strict=True):
+        if mesh is not None:
+            sine, axes = turn_frame(mesh)
+            miss = ((fitted - detected) @ np.linalg.inv(axes) - shared) / abs(sine)
+            yield miss if sine > 0 else miss[_PARTNERS] * (-1, 1)
 
 
 def _in_head_frame(example: Example) -> tuple[Array, Array]:
@@ -145,10 +191,19 @@ def _blend(points: Array, targets: Array, mean_points: Array, mean_target: Array
     return weights / weights.sum()
 
 
+def _models_fault(fitted: Array, marked: Array) -> Array:
+    """(n, 2) misses of a frontal fit, but none across the outline: from the side, that is other skin."""
+    misses, outward = fitted - marked, unit(marked - marked[ALL_NAMES.index("nose_tip")])
+    return misses - outward * (dot(misses, outward) * np.isin(ALL_NAMES, list(OUTLINE)))[:, None]
+
+
 def build_calibration(london: Path, out: Path) -> None:
     people = [person for person in read_people(london) if not person.held_out]
     mirror = learn_mirror(people)
     calibration = learn_calibration([observe(person, mirror) for person in people], mirror)
+    turned = [person for person in people if side_views(person) and person.name not in TEST_PEOPLE]
+    for group in (turned[:_FIRST_ROUND], turned[_FIRST_ROUND:]):
+        calibration = with_turn_bias(calibration, load_model(), group)
     with atomic_path(out) as scratch:
         np.savez_compressed(scratch, **asdict(calibration))
 

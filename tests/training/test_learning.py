@@ -11,10 +11,12 @@ from symgui.photo.photo import Photo
 from symgui.render.camera import Camera
 from symgui.render.colour import TOE
 from symgui.render.parameters import Parameters
-from symgui.render.scene import Scene
 from symgui.terms.white_point import plain_skin
 from symgui.training.calibration.aged_skin import age_factors, skin_pattern
 from symgui.training.calibration.albedo import widened
+from symgui.render.picture import render
+from symgui.render.scene import Scene
+from symgui.training.calibration.albedo_bias import colour_residuals, corrected_albedo
 from symgui.training.calibration.crowd import AGES, learn_crowd, photos_of
 from symgui.training.calibration.delighting import _without_own_highlights
 from symgui.training.calibration.depth import learn_depth
@@ -49,6 +51,22 @@ def test_age_and_smile_are_told_apart_though_children_smile_more(model):
         lip.of(crowd.smiles[..., 0]), lip.of(combine(model.shape.basis, smiling)), rtol=0.05, atol=0.01
     )
     assert not crowd.smiles[model.shape.mean[:, 1].argmax()].any()
+
+
+def test_a_blush_that_every_fit_misses_joins_the_albedo_on_both_sides(model):
+    mean = model.shape.mean
+    x, y, z = np.abs(mean[:, 0]), mean[:, 1], mean[:, 2]
+    blush = np.exp(-((x - 42) ** 2 + (y + 5) ** 2) / (2 * 12**2)) * (z > 0) * model.face_mask
+    factors = np.exp(np.outer(blush, (0, -0.1, 0)), dtype=np.float32)
+    truth = replace(model, albedo=Pca(model.albedo.mean * factors, model.albedo.basis))
+    seen = Parameters.mean(model, Camera.framing(mean, (400, 400), (40, 0, 0)))
+    photo = Photo(np.ascontiguousarray(render(truth, seen, whole_head=True)[..., :3]))
+
+    learnt = corrected_albedo(model, 100 * colour_residuals(photo, Scene(model, seen))).mean
+    red, green, _ = np.log((learnt + 1e-6) / (model.albedo.mean + 1e-6)).T
+    assert np.allclose(learnt[model.mirror], learnt, atol=1e-4)
+    assert -0.1 < (green - red)[blush > 0.8].mean() < -0.05
+    assert np.array_equal(learnt[y.argmax()], model.albedo.mean[y.argmax()])
 
 
 def test_the_photos_for_measuring_are_not_learnt_from(data):

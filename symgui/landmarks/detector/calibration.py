@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.landmarks.schemes import OUTLINE
+from symgui.landmarks.schemes import OUTLINE, mirror_name
 from symgui.resources import resource_path
 
 CALIBRATION_FILE = "detector.npz"
@@ -19,7 +19,7 @@ _LIDS = (
     ("eye_top_outer", "eye_top_inner", "upper_lid_1", "upper_lid_2", "upper_lid_3"),
     ("eye_bottom_outer", "eye_bottom_inner", "lower_lid_1", "lower_lid_2", "lower_lid_3"),
 )
-_SHUT_TO_OPEN = (0.025, 0.045)
+_SHUT_TO_OPEN = (0.024, 0.037)
 """Face widths between the eye network's lids. Blends learnt on open eyes would leave shut ones half open."""
 _UPPER_LID_SHARE = 0.7
 
@@ -40,6 +40,14 @@ class Calibration:
     """(n, 3) in `head_axes`."""
     mirror: Array
     """(468,) each mesh point's partner."""
+    turn_bias: Array
+    """(n, 2) face widths right and down that each landmark lacks, over the sine of a yaw to the right."""
+
+    def unbiasing(self, mesh: Array) -> Array:
+        """(n, 2) pixels to add to a turned face's landmarks. The networks draw it too flat and too wide."""
+        sine, axes = turn_frame(mesh)
+        partners = [self.names.index(mirror_name(name)) for name in self.names]
+        return abs(sine) * (self.turn_bias if sine > 0 else self.turn_bias[partners] * (-1, 1)) @ axes
 
     def locate(self, dense: Array) -> Array:
         """(n, 2) photo positions of the landmarks, from `dense` (510, 3)."""
@@ -80,6 +88,13 @@ def head_axes(mesh: Array) -> Array:
     down -= across * (down @ across) / (across @ across)
     down /= np.linalg.norm(down)
     return np.array([across, down * np.linalg.norm(across), np.cross(across, down)])
+
+
+def turn_frame(mesh: Array) -> tuple[float, Array]:
+    """The sine of the mesh's yaw, and (2, 2) rows right and down in the photo, rolled and sized like it."""
+    across, down, _ = head_axes(mesh)
+    width, (x, y) = np.linalg.norm(across), _unit(down[None, :2])[0]
+    return float(across[2] / width), width * np.array([[y, -x], [x, y]])
 
 
 @cache

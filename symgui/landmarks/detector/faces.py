@@ -8,7 +8,7 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.landmarks.anchors import Anchor, anchors_at
-from symgui.landmarks.detector.calibration import shipped_calibration
+from symgui.landmarks.detector.calibration import Calibration, shipped_calibration
 from symgui.landmarks.detector.crops import Cropper, RotatedBox
 from symgui.landmarks.detector.mesh import mesh_in, steady_mesh, window_around, with_eyes
 from symgui.landmarks.detector.profile import align_in, profile_window, settled_alignment, steady_alignment
@@ -96,7 +96,7 @@ def read_face(photo: Photo, window: RotatedBox) -> DetectedFace | None:
     return measure(cropper, Detection(window, 0.0, mesh if logit >= _LEAST_LOGIT else None, alignment))
 
 
-def measure(cropper: Cropper, detection: Detection) -> DetectedFace:
+def measure(cropper: Cropper, detection: Detection, calibration: Calibration | None = None) -> DetectedFace:
     """The landmarks pass from the mesh's to the profile network's as the head turns."""
     alignment, mesh = detection.alignment or align_in(cropper, detection.window), detection.mesh
     largest_yaw = detection.largest_yaw
@@ -106,12 +106,13 @@ def measure(cropper: Cropper, detection: Detection) -> DetectedFace:
     yaw = abs(angles[0]) if detection.alignment else 0.0
     points = alignment.points
     if mesh is not None and yaw < MESH_YAWS[1]:
-        calibration = shipped_calibration()
-        by_mesh = calibration.locate(with_eyes(cropper, steady_mesh(cropper, mesh, calibration.mirror)))
+        calibration = calibration or shipped_calibration()
+        mesh = steady_mesh(cropper, mesh, calibration.mirror)
+        by_mesh, share = calibration.locate(with_eyes(cropper, mesh)), np.interp(yaw, MESH_YAWS, (1, 0))
         far = "left_" if alignment.angles[0] > 0 else "right_"
         far_jaw = [name in OUTLINE and name.startswith(far) for name in ALL_NAMES]
-        weights = np.where(far_jaw, np.interp(yaw, _FAR_JAW_YAWS, (1, 0)), np.interp(yaw, MESH_YAWS, (1, 0)))
-        points = points + weights[:, None] * (by_mesh - points)
+        weights = np.where(far_jaw, np.interp(yaw, _FAR_JAW_YAWS, (1, 0)), share)
+        points = points + weights[:, None] * (by_mesh - points) + share * calibration.unbiasing(mesh)
     hidden = (alignment.hidden > 0) & (yaw > MESH_YAWS[0])
     return _named(points, detection.confidence, angles, hidden)
 

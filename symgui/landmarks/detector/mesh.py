@@ -3,6 +3,7 @@
 A mesh is (468, 3) in photo pixels, with z away from the camera. Its point numbers are MediaPipe's.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -19,6 +20,11 @@ LEFT_EYE = [263, 249, 390, 373, 374, 380, 381, 382, 362, 466, 388, 387, 386, 385
 
 _VIEWS = ((0.95, -0.06), (1.0, 0.06), (1.08, 0.0))
 """Sizes and tilts of the crops that are averaged. The network's errors differ from one to the next."""
+_PLAIN_VIEW = ((1.0, 0.0),)
+_EYE_CROPS = (1.6, 2.1, 2.5)
+"""Eye widths. The middles of the lids come from the first alone: in a wider crop, the network takes the
+socket's shadow for an open eye. The other points are truer in the wider ones."""
+_MIDDLES_OF_LIDS = [4, 12]
 _SURE_LOGIT = 20.0
 _TIGHTER = 0.75
 
@@ -37,7 +43,8 @@ def mesh_in(cropper: Cropper, window: RotatedBox) -> tuple[Array, float]:
 
 def steady_mesh(cropper: Cropper, rough: Array, mirror: Array) -> Array:
     """The mean of several looks at a face and at its mirror image. `mirror` (468,) pairs the points."""
-    window = window_around(rough)
+    # The rough mesh came from looks at one of the two alone, and its window would favour that side.
+    window = window_around(_mean_of_looks(cropper, window_around(rough), mirror, _PLAIN_VIEW)[0])
     mesh, logit = _mean_of_looks(cropper, window, mirror)
     if logit >= _SURE_LOGIT:
         return mesh
@@ -49,10 +56,14 @@ def steady_mesh(cropper: Cropper, rough: Array, mirror: Array) -> Array:
     return tighter_mesh if tighter_logit > logit else mesh
 
 
-def _mean_of_looks(cropper: Cropper, window: RotatedBox, mirror: Array) -> tuple[Array, float]:
+def _mean_of_looks(
+    cropper: Cropper, window: RotatedBox, mirror: Array, views: Sequence[tuple[float, float]] = _VIEWS
+) -> tuple[Array, float]:
     meshes, logits = [], []
-    for mirrored, (size, tilt) in product((False, True), _VIEWS):
-        view = replace(window, side=window.side * size, angle=window.angle + tilt, mirrored=mirrored)
+    for mirrored, (size, tilt) in product((False, True), views):
+        # Tilts are mirrored too, so that a photo and its mirror image get the same looks.
+        angle = window.angle + (-tilt if mirrored else tilt)
+        view = replace(window, side=window.side * size, angle=angle, mirrored=mirrored)
         mesh, logit = mesh_in(cropper, view)
         meshes.append(mesh[mirror] if mirrored else mesh)
         logits.append(logit)
@@ -68,8 +79,10 @@ def with_eyes(cropper: Cropper, mesh: Array) -> Array:
         window = RotatedBox(
             (outer + inner)[:2] / 2, float(np.linalg.norm(outer - inner)), face.angle, mirrored
         )
-        views = [replace(window, side=window.side * size) for size in (2.1, 2.5)]
-        points = [view.to_photo(find_eye(cropper.cut(view, EYE_SIZE))) for view in views]
-        depths = np.concatenate([outline[:, 2], np.full(5, outline[[4, 12], 2].mean())])
-        eyes.append(np.column_stack([np.mean(points, axis=0), depths]))
+        views = [replace(window, side=window.side * size) for size in _EYE_CROPS]
+        tight, *wider = (view.to_photo(find_eye(cropper.cut(view, EYE_SIZE))) for view in views)
+        points = np.mean(wider, axis=0)
+        points[_MIDDLES_OF_LIDS] = tight[_MIDDLES_OF_LIDS]
+        depths = np.concatenate([outline[:, 2], np.full(5, outline[_MIDDLES_OF_LIDS, 2].mean())])
+        eyes.append(np.column_stack([points, depths]))
     return np.vstack([mesh, *eyes])

@@ -1,4 +1,4 @@
-"""The blend shapes, mixed from MakeHuman's ARKit face units."""
+"""The blend shapes, mixed from ARKit face units: ICT-FaceKit's for smiles, and MakeHuman's for the rest."""
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -9,11 +9,8 @@ from symgui.training.head.makehuman import MakeHuman
 from symgui.training.head.mesh import HeadMesh
 
 _MIXES: dict[str, tuple[float, dict[str, float]]] = {
-    "smile": (0.35, {"mouthSmile": 0.9, "cheekSquint": 0.25, "mouthUpperUp": 0.15}),
-    "grin": (
-        0.4,
-        {"mouthSmile": 0.6, "cheekSquint": 0.25, "mouthUpperUp": 0.5, "mouthLowerDown": 1.6},
-    ),
+    "smile": (0.35, {"mouthSmile": 1, "cheekRaiser": 0.3}),
+    "grin": (0.4, {"mouthSmile": 0.7, "cheekRaiser": 0.2, "mouthUpperUp": 0.4, "mouthLowerDown": 0.6}),
     "jaw_open": (0.1, {"jawOpen": 1}),
     "blink": (0.35, {"eyeBlink": 1}),
     "gaze_left": (0.3, {"eyeLookOutLeft": 1, "eyeLookInRight": 1}),
@@ -28,7 +25,7 @@ _MIXES: dict[str, tuple[float, dict[str, float]]] = {
     "brows_inner_up": (0.15, {"browInnerUp": 1}),
     "brows_outer_up": (0.15, {"browOuterUp": 1}),
     "upper_lip_up": (0.2, {"mouthUpperUp": 1}),
-    "lower_lip_down": (0.25, {"mouthLowerDown": 1.6}),
+    "lower_lip_down": (0.25, {"mouthLowerDown": 1}),
     "smirk_left": (0.1, {"mouthSmileLeft": 1}),
     "smirk_right": (0.1, {"mouthSmileRight": 1}),
     "frown": (0.12, {"mouthFrown": 1}),
@@ -40,6 +37,10 @@ _MIXES: dict[str, tuple[float, dict[str, float]]] = {
 }
 """How large each usually is in photos, and its face units. A unit that names no side stands for both."""
 
+_SCANNED = ("mouthSmile", "cheekRaiser", "mouthUpperUp", "mouthLowerDown", "mouthStretch")
+"""What an artist's smile gets wrong, a fit puts into the identity. Lids and jaw stay MakeHuman's, which suit
+its eyeballs and teeth."""
+
 _GAZE_TURNS = {
     "gaze_left": (0, 25, 0),
     "gaze_right": (0, -25, 0),
@@ -49,9 +50,16 @@ _GAZE_TURNS = {
 _LOWER_TEETH_PROXY = slice(14992, 15060)
 
 
-def build_expressions(human: MakeHuman, mesh: HeadMesh, controls: Array) -> Expressions:
+def build_expressions(
+    human: MakeHuman, mesh: HeadMesh, controls: Array, scanned: dict[str, Array]
+) -> Expressions:
     """Blend shapes for the neutral head whose control points are `controls` (C, 3)."""
     units = human.targets("faceunits/*")
+    for stem in _SCANNED:
+        left = (scanned[f"{stem}Left"][..., None] + mesh.mirrored(scanned[f"{stem}Right"][..., None])) / 2
+        for side, skin in (("Left", left), ("Right", mesh.mirrored(left))):
+            units[stem + side] = np.zeros(human.vertices.shape, np.float32)
+            units[stem + side][mesh.kept] = skin[: len(mesh.kept), :, 0]
     basis = np.zeros((*controls.shape, len(_MIXES)))
     for offsets, (name, (_, mix)) in zip(np.moveaxis(basis, 2, 0), _MIXES.items(), strict=True):
         body = np.sum(

@@ -1,4 +1,4 @@
-"""ICT-FaceKit's mean and modes, which were learnt from scans, carried onto our mesh.
+"""ICT-FaceKit's mean, modes and expressions, which were learnt from scans, carried onto our mesh.
 
 Our skin is drawn onto their mean by non-rigid ICP with a falling stiffness (Amberg et al. 2007). Each vertex
 then moves as the spot beneath it does, and skin with no partner, such as the mouth's lining, follows along.
@@ -6,6 +6,7 @@ then moves as the spot beneath it does, and skin with no partner, such as the mo
 
 import tarfile
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +41,17 @@ _FAR = 5.0
 """Millimetres, past which a match is hardly believed."""
 
 
+@dataclass(frozen=True, eq=False)
+class CarriedScans:
+    """At the control points. Only the skin moves."""
+
+    mean: Array
+    modes: Array
+    """(C, 3) and (C, 3, K)."""
+    units: dict[str, Array]
+    """(C, 3) for each of ARKit's face units, such as "mouthSmileLeft"."""
+
+
 def read_scans(archive: Path) -> RawModel:
     """From a tar archive of ICT-FaceKit's `FaceXModel` folder."""
     try:
@@ -50,11 +62,8 @@ def read_scans(archive: Path) -> RawModel:
         raise InputError(f"{archive}: should hold ICT-FaceKit's FaceXModel folder: {error}") from error
 
 
-def carry_over(mesh: HeadMesh, template: MorphableModel, scans: RawModel) -> tuple[Array, Array]:
-    """Control points (C, 3) of the scans' mean, and the modes (C, 3, K) of the skin alone.
-
-    `template` is any model on `mesh`. It says where the face and its anchors are.
-    """
+def carry_over(mesh: HeadMesh, template: MorphableModel, scans: RawModel) -> CarriedScans:
+    """`template` is any model on `mesh`. It says where the face and its anchors are."""
     scans, onto = place(scans, template)
     target = TriangleMesh(onto.apply(scans.shape.mean), scans.triangles)
     on_skin = target.pieces[target.triangles[:, 0]] == target.pieces[0]
@@ -77,11 +86,15 @@ def carry_over(mesh: HeadMesh, template: MorphableModel, scans: RawModel) -> tup
         offsets = follower.follow(wanted[..., None], to_pins[..., None], weights, stiffness)
         vertices = mesh.refine(mesh.controls + offsets[..., 0])
 
-    modes = (onto.scale * onto.rotation).astype(np.float32) @ scans.shape.basis
+    assert scans.expressions is not None
+    modes = np.dstack([scans.shape.basis, scans.expressions.basis])
+    modes = (onto.scale * onto.rotation).astype(np.float32) @ modes
     beneath = target.nearest(vertices, seen & on_skin)
     modes = follower.follow(beneath.of(modes), modes[pinned], weights, _STIFFNESSES[-1])
     offsets = seated(mesh, (offsets + mesh.mirrored(offsets)) / 2)
-    return mesh.controls + offsets[..., 0], modes.astype(np.float32)
+    modes, units = np.split(modes.astype(np.float32), [scans.shape.count], axis=2)
+    named = dict(zip(scans.expressions.names, np.moveaxis(units, 2, 0), strict=True))
+    return CarriedScans(mesh.controls + offsets[..., 0], modes, named)
 
 
 def _shown(mesh: HeadMesh) -> Array:
