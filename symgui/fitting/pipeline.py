@@ -27,7 +27,7 @@ from symgui.solver.levenberg_marquardt import Solution, Step, Stop, minimise
 from symgui.terms.catalogue import TERMS, check_known
 from symgui.terms.skin_tone import first_albedo
 
-_REBIND_EVERY = 4
+_REBIND_EVERY = 3
 """Accepted steps. Visibility takes the whole mesh, and changes little from one step to the next."""
 
 

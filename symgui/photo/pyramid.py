@@ -44,8 +44,8 @@ class Level:
 def face_pyramid(photo: Photo, middle: Array, scale: float) -> tuple[Level, ...]:
     """A level for each of `PIXELS_PER_MILLIMETRE`, for a face at `middle` of `scale` pixels a millimetre."""
     size = np.array(photo.size)
-    corner = np.clip(middle - _CROP_RADIUS * scale, 0, size - 1).astype(int)
-    end = np.clip(middle + _CROP_RADIUS * scale, corner + 1, size).astype(int)
+    corner = np.clip(np.round(middle - _CROP_RADIUS * scale), 0, size - 1).astype(int)
+    end = np.clip(np.round(middle + _CROP_RADIUS * scale), corner + 1, size).astype(int)
     pixels = photo.pixels[corner[1] : end[1], corner[0] : end[0]]
 
     def resized(source: Array, density: float, shrinking: int) -> Array:

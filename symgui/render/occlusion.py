@@ -8,6 +8,7 @@ from symgui.mesh.raster import rasterise
 from symgui.mesh.vectors import cross, times, unit
 from symgui.model.morphable import MorphableModel
 from symgui.model.rough_mesh import rough_mesh
+from symgui.render.camera import Camera
 
 _VIEW_CELL = 1.0
 _SHADOW_CELL = 1.5
@@ -54,15 +55,18 @@ class DepthMap:
 
 
 class Visibility:
-    """Which points the camera sees. `scale` is the camera's, in pixels per millimetre."""
+    """Which points the camera sees. The grid moves with the head, so its place in a photo changes nothing."""
 
-    def __init__(self, pixels: Array, depth: Array, triangles: Array, parts: Array, scale: float) -> None:
-        self._cell = _VIEW_CELL * scale
-        self._map = DepthMap(pixels / self._cell, depth, triangles, perspective=True)
+    def __init__(self, pixels: Array, depth: Array, triangles: Array, parts: Array, camera: Camera) -> None:
+        self._origin, self._cell = camera.position, _VIEW_CELL * camera.scale
+        self._map = DepthMap(self._places(pixels), depth, triangles, perspective=True)
         self._triangles, self._parts = triangles, parts
 
+    def _places(self, pixels: Array) -> Array:
+        return (pixels - self._origin) / self._cell
+
     def depth_at(self, pixels: Array) -> Array:
-        return self._map.depth_at(pixels / self._cell)
+        return self._map.depth_at(self._places(pixels))
 
     def relief(self, pixels: Array, depth: Array, sigma: float) -> Array:
         """The root mean square by which the depth around each pixel, within `sigma`, differs from its own.
@@ -73,12 +77,12 @@ class Visibility:
         nearest = depth.min()
         surface = np.minimum(self._map.raster.depth, depth.max()) - nearest
         moments = cv2.GaussianBlur(np.dstack([surface, surface**2]), (0, 0), sigma / _VIEW_CELL)
-        mean, square = moments.reshape(-1, 2)[self._map.cells(pixels / self._cell)].T
+        mean, square = moments.reshape(-1, 2)[self._map.cells(self._places(pixels))].T
         return np.sqrt(np.maximum(square - mean**2, 0) + (mean + nearest - depth) ** 2)
 
     def sees(self, pixels: Array, depth: Array, parts: Array, slack: float = 1.0) -> Array:
         """Whether points lie no more than `slack` millimetres behind the nearest surface."""
-        places = pixels / self._cell
+        places = self._places(pixels)
         nearest = self._map.raster.triangle.take(self._map.cells(places))
         # A lid lies too close on its eyeball for depth alone to tell them apart.
         same_part = (nearest < 0) | (self._parts[self._triangles[nearest, 0]] == parts)

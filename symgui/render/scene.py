@@ -102,7 +102,7 @@ class Scene:
     @cached_property
     def visibility(self) -> Visibility:
         model = self.model
-        return Visibility(self.pixels, self.depth, model.triangles, model.parts, self.parameters.camera.scale)
+        return Visibility(self.pixels, self.depth, model.triangles, model.parts, self.parameters.camera)
 
     @cached_property
     def visible(self) -> Array:

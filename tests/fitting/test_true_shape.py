@@ -10,7 +10,7 @@ from symgui.fitting.request import FitRequest
 from symgui.io.photo.file import read_photo
 from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.detector.faces import detect_largest_face
-from symgui.landmarks.schemes import IBUG68
+from symgui.landmarks.schemes import IBUG68, mirror_name
 from symgui.photo.photo import Photo
 from symgui.render.scene import Scene
 from symgui.terms.samples import sample_vertices
@@ -35,7 +35,22 @@ def test_each_sample_is_followed_by_its_partner(model, region):
 
 def test_a_mirror_image_gives_the_mirrored_head(model, sitter):
     image = fitted(model, Photo(np.ascontiguousarray(sitter.pixels[:, ::-1]))).vertices
-    assert shape_distance(model, fitted(model, sitter).vertices, image[model.mirror] * (-1, 1, 1)) < 0.25
+    assert shape_distance(model, fitted(model, sitter).vertices, image[model.mirror] * (-1, 1, 1)) < 0.2
+
+
+@pytest.mark.parametrize("name", ["neutral/004_03", "views/004_02"])
+def test_a_mirror_image_gets_the_mirrored_anchors(data, name):
+    photo = read_photo(data / f"london/{name}.jpg")
+    image = Photo(np.ascontiguousarray(photo.pixels[:, ::-1]))
+    own = anchor_points(detect_largest_face(photo).anchors(), IBUG68)
+    mirrored = anchor_points(detect_largest_face(image).anchors(), map(mirror_name, IBUG68))
+    gaps = np.linalg.norm(own - (mirrored * (-1, 1) + (photo.size[0], 0)), axis=1)
+    assert np.median(gaps) < 0.002 * np.linalg.norm(own[27] - own[8])
+
+
+def test_lids_in_deep_shadow_stay_shut(model, data):
+    shut = fitted(model, read_photo(data / "scan/yaw-30_A-065E+20.png"))
+    assert lid_gaps(model, shut.vertices).max() < 1.5
 
 
 def test_shut_eyes_are_a_blink_and_open_eyes_stay_open(model, data, sitter):

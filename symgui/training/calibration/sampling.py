@@ -1,6 +1,6 @@
 """Reading one person's colours off their photo, vertex by vertex."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -54,7 +54,7 @@ def sample_photo(
     places += _remaining_warp(mesh, landmarks, places, marks, scale)
 
     # A fine depth map, since lids and lips hide things by fractions of a millimetre.
-    seen = Visibility(pixels, depth, mesh.triangles, mesh.parts, 0.4).sees(
+    seen = Visibility(pixels, depth, mesh.triangles, mesh.parts, replace(camera, scale=0.4)).sees(
         pixels, depth, mesh.parts, slack=0.7
     )
     facing = dot(normals, unit(camera.eye - rotated))
