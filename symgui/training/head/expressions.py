@@ -9,8 +9,8 @@ from symgui.training.head.makehuman import MakeHuman
 from symgui.training.head.mesh import HeadMesh
 
 _MIXES: dict[str, tuple[float, dict[str, float]]] = {
-    "smile": (0.35, {"mouthSmile": 1, "cheekRaiser": 0.3}),
-    "grin": (0.4, {"mouthSmile": 0.7, "cheekRaiser": 0.2, "mouthUpperUp": 0.4, "mouthLowerDown": 0.6}),
+    "smile": (0.35, {"mouthSmile": 1}),
+    "grin": (0.4, {"mouthSmile": 0.7, "mouthUpperUp": 0.4, "mouthLowerDown": 0.6}),
     "jaw_open": (0.1, {"jawOpen": 1}),
     "blink": (0.35, {"eyeBlink": 1}),
     "gaze_left": (0.3, {"eyeLookOutLeft": 1, "eyeLookInRight": 1}),
@@ -37,7 +37,7 @@ _MIXES: dict[str, tuple[float, dict[str, float]]] = {
 }
 """How large each usually is in photos, and its face units. A unit that names no side stands for both."""
 
-_SCANNED = ("mouthSmile", "cheekRaiser", "mouthUpperUp", "mouthLowerDown", "mouthStretch")
+_SCANNED = ("mouthSmile", "mouthUpperUp", "mouthLowerDown", "mouthStretch")
 """What an artist's smile gets wrong, a fit puts into the identity. Lids and jaw stay MakeHuman's, which suit
 its eyeballs and teeth."""
 
