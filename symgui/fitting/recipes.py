@@ -49,7 +49,7 @@ _PAPER = Recipe(
 
 _CAMERA = (*POSE, "nearness")
 _REAL_LIGHT = (*_LIGHT, "gamma")
-_GEOMETRY_PRIORS = {"shape_prior": 2.0, "shape_symmetry": 80.0, "expression_prior": 1.0, "camera_prior": 5.0}
+_GEOMETRY_PRIORS = {"shape_prior": 2.5, "shape_symmetry": 300.0, "expression_prior": 1.0, "camera_prior": 5.0}
 
 _DEFAULT = Recipe(
     name="default",
@@ -119,9 +119,9 @@ _DEFAULT = Recipe(
                 "outline": 200.0,
                 "symmetry": 20.0,
                 "highlights": 1.0,
-                "shape_symmetry": 80.0,
+                "shape_symmetry": 300.0,
                 "region_shape_tie": 6.0,
-                "region_albedo_tie": 0.4,
+                "region_albedo_tie": 0.3,
             },
             iterations=2,
             regions=True,
