@@ -28,7 +28,7 @@ from symgui.render.lighting import Light
 from symgui.render.picture import LAYERS, paint
 from symgui.render.scene import Scene
 from symgui.training.calibration.crowd import photos_of
-from symgui.training.london import TEST_PEOPLE, read_people
+from symgui.training.london import TEST_PEOPLE
 from tests.benchmarks import known_heads
 from tests.benchmarks.accuracy import DATA, detected, held_out_model, with_fixed
 from tests.profile_score import PROFILE_SIDES, profile_error, read_profile
@@ -98,22 +98,35 @@ def heads(model, options):
 
 
 def smiles(model, options):
-    """Each smiling photo's neutral shape, among those of everyone's neutral photos."""
-    people = read_people(DATA / "london")
-    gallery = {person.name: fitted(model, symgui.read_photo(person.photo)).neutral for person in people}
-    for title, paths in (("Frontal", "smiling/*.jpg"), ("Three-quarter", "views/*_0[79].jpg")):
-        ranks, own = [], []
-        for path in sorted((DATA / "london").glob(paths)):
-            shape = fitted(model, symgui.read_photo(path)).neutral
-            gaps = {name: shape_distance(model, shape, other) for name, other in gallery.items()}
-            own.append(gaps[path.name[:3]])
-            ranks.append([sum(gaps[name] < own[-1] for name in among) for among in (TEST_PEOPLE, gallery)])
-        few, everyone = (np.array(ranks) == 0).sum(axis=0)
-        print(
-            f"{title} smiles: {np.mean(own):.2f} mm from their own. Of {len(own)}, it is the nearest for",
-            end=" ",
-        )
-        print(f"{few} among {len(TEST_PEOPLE)} people, and for {everyone} among {len(gallery)}")
+    """Each photo's neutral shape, among those of the test people's neutral photos.
+
+    Turned photos without a smile tell the turn's part of the error from the smile's.
+    """
+
+    @cache
+    def neutral(name, view):
+        return fitted(model, london(name, view)).neutral
+
+    def having(view):
+        return [name for name in TEST_PEOPLE if any(DATA.glob(f"london/*/{name}_0{view}.jpg"))]
+
+    table = Table("Photos", "Against neutral", "Own (mm)", "Others (mm)", "Own is nearest")
+    for *titles, views in (
+        ("Frontal smiles", "frontal", {8: 3}),
+        ("Three-quarter smiles", "three-quarter", {7: 2, 9: 4}),
+        ("Three-quarter smiles", "frontal", {7: 3, 9: 3}),
+        ("Three-quarter, no smile", "frontal", {2: 3, 4: 3}),
+    ):
+        rows = []
+        for view, against in views.items():
+            for name in having(view):
+                shape = neutral(name, view)
+                gaps = {one: shape_distance(model, shape, neutral(one, against)) for one in having(against)}
+                own = gaps.pop(name)
+                rows.append((own, np.mean(list(gaps.values())), own < min(gaps.values())))
+        own, others, nearest = np.array(rows).T
+        table.add_row(*titles, f"{own.mean():.2f}", f"{others.mean():.2f}", f"{nearest.sum():.0f} of {len(rows)}")
+    print(table)
 
 
 def mirror(model, options):
