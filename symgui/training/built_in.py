@@ -36,6 +36,7 @@ from symgui.training.head.expressions import build_expressions
 from symgui.training.head.makehuman import MakeHuman, fetch_wheel
 from symgui.training.head.mesh import HeadMesh, build_mesh
 from symgui.training.head.scans import carry_over, read_scans
+from symgui.training.head.seating import within_cheeks
 from symgui.training.head.variation import aged, build_factors
 from symgui.training.london import Person, read_people
 
@@ -167,7 +168,7 @@ def finish(draft: Draft, shapes: Sequence[Array], fits: dict[str, list[_CrowdFit
     baby, child, old = (crowd.ages[age] for age in ("baby", "child", "old"))
     common = _AGE_DEVIATION * np.dstack([(baby + child) / 2, (baby - child) / 2, old])
     own = [_OWN_AGEING * (ways - draft.guess(age)[..., None]) for age, ways in draft.ages.items()]
-    factors = np.dstack([adult_factors, _symmetric(mesh, common), *own])
+    factors = within_cheeks(mesh, np.dstack([adult_factors, _symmetric(mesh, common), *own]))
     expressions = model.expressions.basis.copy()
     expressions[..., [model.expressions.names.index(name) for name in SMILES]] += _symmetric(
         mesh, crowd.smiles

@@ -125,7 +125,9 @@ def smiles(model, options):
                 own = gaps.pop(name)
                 rows.append((own, np.mean(list(gaps.values())), own < min(gaps.values())))
         own, others, nearest = np.array(rows).T
-        table.add_row(*titles, f"{own.mean():.2f}", f"{others.mean():.2f}", f"{nearest.sum():.0f} of {len(rows)}")
+        table.add_row(
+            *titles, f"{own.mean():.2f}", f"{others.mean():.2f}", f"{nearest.sum():.0f} of {len(rows)}"
+        )
     print(table)
 
 

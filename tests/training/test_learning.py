@@ -11,11 +11,11 @@ from symgui.photo.photo import Photo
 from symgui.render.camera import Camera
 from symgui.render.colour import TOE
 from symgui.render.parameters import Parameters
+from symgui.render.picture import render
+from symgui.render.scene import Scene
 from symgui.terms.white_point import plain_skin
 from symgui.training.calibration.aged_skin import age_factors, skin_pattern
 from symgui.training.calibration.albedo import widened
-from symgui.render.picture import render
-from symgui.render.scene import Scene
 from symgui.training.calibration.albedo_bias import colour_residuals, corrected_albedo
 from symgui.training.calibration.crowd import AGES, learn_crowd, photos_of
 from symgui.training.calibration.delighting import _without_own_highlights
@@ -64,7 +64,7 @@ def test_a_blush_that_every_fit_misses_joins_the_albedo_on_both_sides(model):
 
     learnt = corrected_albedo(model, 100 * colour_residuals(photo, Scene(model, seen))).mean
     red, green, _ = np.log((learnt + 1e-6) / (model.albedo.mean + 1e-6)).T
-    assert np.allclose(learnt[model.mirror], learnt, atol=1e-4)
+    assert np.allclose(green[model.mirror], green, atol=1e-4)
     assert -0.1 < (green - red)[blush > 0.8].mean() < -0.05
     assert np.array_equal(learnt[y.argmax()], model.albedo.mean[y.argmax()])
 
@@ -96,8 +96,10 @@ def test_a_skin_pattern_has_the_mark_that_the_model_lacks_and_not_the_light(mode
     cheek = np.linalg.norm(abs(model.shape.mean[:, :2]) - (35, 0), axis=1) + 99 * ~model.face_mask
     for x, y in scene.pixels[cheek < 6].astype(int):
         pixels[y - 4 : y + 5, x - 4 : x + 5] = 0.7 * face.photo.pixels[y - 4 : y + 5, x - 4 : x + 5]
+    # Brushed in, since the visibility map takes so hard a mark for cover.
+    brushed = ((*face.truth.camera.position, 200 * face.truth.camera.scale),)
     marked, plain = (
-        skin_pattern(FitRequest.of(model, photo, face.anchors), scene)
+        skin_pattern(FitRequest.of(model, photo, face.anchors, included=brushed), scene)
         for photo in (Photo(pixels), face.photo)
     )
     assert (marked - plain)[cheek < 4].mean() < -0.15

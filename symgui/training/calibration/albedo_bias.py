@@ -41,5 +41,6 @@ def corrected_albedo(model: MorphableModel, residuals: Array) -> Pca:
     errors = pooled[:, :3] / (pooled[:, 3:] + _HOLD)
     face = blur(model, model.face_mask, _BORDER) * (model.parts == Part.SKIN)
     errors -= np.average(errors, axis=0, weights=face * vertex_areas(model))
-    factors = np.exp(face[:, None] * errors, dtype=np.float32)
+    errors *= face[:, None]
+    factors = np.exp((errors + errors[model.mirror]) / 2, dtype=np.float32)
     return Pca(model.albedo.mean * factors, model.albedo.basis * factors[..., None])

@@ -5,12 +5,17 @@ from scipy.spatial import KDTree
 
 from symgui.arrays import Array, smoothstep
 from symgui.mesh.vectors import unit
+from symgui.model.morphable import Part
 from symgui.training.head import loops
 from symgui.training.head.mesh import PIECE_STEP, HeadMesh
 from symgui.training.head.quads import steps_from
 
 _LIP_STATIONS = 13
 """Where the lips are held together. They crowd towards the corners, where the gap changes fastest."""
+_PAST_LIPS = 4
+"""Rings from where the lips meet."""
+_CHEEK_SIDES = (12.0, 20.0)
+"""Millimetres from the midline."""
 
 
 def seated(mesh: HeadMesh, offsets: Array) -> Array:
@@ -47,6 +52,20 @@ def with_lips_together(mesh: HeadMesh, controls: Array, overlap: float = 0.0) ->
     together = controls.copy()
     together[:, 1] -= pulls @ np.linalg.solve(gaps(pulls), gaps(controls[:, 1]) + overlap)
     return together
+
+
+def within_cheeks(mesh: HeadMesh, offsets: Array) -> Array:
+    """`offsets` (V, 3, K), with the sides of the mouth's inside following the skin that covers them.
+
+    Otherwise a gaunt head's cheeks would sink through them.
+    """
+    inside = np.flatnonzero(mesh.parts == Part.MOUTH_INSIDE)
+    skin = np.flatnonzero((mesh.parts == Part.SKIN) & (mesh.lip_rings > _PAST_LIPS))
+    covering = skin[KDTree(mesh.vertices[skin]).query(mesh.vertices[inside], 8)[1]]
+    shares = smoothstep(abs(mesh.vertices[inside, 0]), *_CHEEK_SIDES)
+    moved = offsets.copy()
+    moved[inside] += shares[:, None, None] * (offsets[covering].mean(axis=1) - offsets[inside])
+    return moved
 
 
 def _seat_eyeball(mesh: HeadMesh, offsets: Array, controls: slice, rim: Array, points: Array) -> None:
