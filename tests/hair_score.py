@@ -16,7 +16,11 @@ def person_before_wall(pixels):
     y, x = np.indices((height, width), np.float32) / height - 0.5
     terms = np.dstack([x**0, x, y, x * x, y * y, x * y])
     wall = ((np.abs(x) > 0.42) & (y < 0.1)) | (y < -0.48)
-    weights = np.linalg.lstsq(terms[wall][::20], pixels[wall][::20], rcond=None)[0]
+    some, colours = terms[::8, ::8], pixels[::8, ::8]
+    chosen = wall[::8, ::8] & (colours.min(axis=2) > 150)
+    for _ in range(4):  # Hair may reach the margins, so the wall is fitted again to whatever it explains.
+        weights = np.linalg.lstsq(some[chosen], colours[chosen], rcond=None)[0]
+        chosen = (np.abs(colours - some @ weights).max(axis=2) < _FROM_WALL / 2) & (y[::8, ::8] < 0.3)
     differs = (np.abs(cv2.blur(pixels, (3, 3)) - terms @ weights).max(axis=2) > _FROM_WALL).view(np.uint8)
     outlines, _ = cv2.findContours(differs, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     return cv2.drawContours(0 * differs, [max(outlines, key=cv2.contourArea)], -1, 1, cv2.FILLED) > 0

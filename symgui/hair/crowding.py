@@ -11,6 +11,7 @@ from symgui.arrays import Array
 
 _ANGLES = np.radians(np.arange(-110, 111, 4, dtype=np.float32))
 """Clockwise from the crown. Lower down are the shoulders."""
+_TOP = np.radians(50)
 _RUNS_OUT, _LOPSIDED = 50.0, 60.0
 """Millimetres of depth from which either is suspect."""
 _TILT, _NEARBY = np.ones((7, 1), np.uint8), np.ones((13, 1), np.uint8)
@@ -44,11 +45,11 @@ def room_for_hair(person: Array, in_photo: Array, away: Array, middle: Array, fr
     opposite = cv2.dilate((depths * ~cut)[::-1, None].copy(), _TILT)[:, 0]
     lopsided = frontal & (depths > _LOPSIDED) & ~cut[::-1]
     suspect = ((cut & (depths > _RUNS_OUT)) | lopsided) & (opposite < 0.6 * depths)
-    # In a crowd, whatever else stands far out is probably somebody too.
-    suspect |= suspect.any() & (depths > _RUNS_OUT)
-    crowded = cv2.dilate(suspect.view(np.uint8)[:, None], _NEARBY)[:, 0] > 0
-    if not crowded.any():
+    # People have bodies. What leaves the picture only at the top is a bun or a tall hat.
+    if not suspect[np.abs(_ANGLES) > _TOP].any():
         return np.ones(person.shape, bool)
+    # In a crowd, whatever else stands far out is probably somebody too.
+    crowded = cv2.dilate((depths > _RUNS_OUT).view(np.uint8)[:, None], _NEARBY)[:, 0] > 0
     clear = ~crowded & ~cut
     usual = np.median(np.r_[depths[clear], np.full(5, _USUAL)])
     guess = np.where(clear[::-1], np.minimum(depths[::-1], 2 * usual), usual) + _SPARE

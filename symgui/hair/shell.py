@@ -87,6 +87,8 @@ def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
     hanging = smoothstep(solved[..., 1], 0.25, 0.5)
     thickness = blurred(thickness * np.maximum(hanging, scalp.always), 4)
     thickness *= (1 - bare) * (1 + _LOCKS * _locks() * (1 - sights.rim.max(axis=0)))
+    # The first rows crowd round the crown, where they would make a point.
+    thickness[:3] = thickness[3] + np.array([[0.85], [0.55], [0.25]]) * (thickness[3].mean() - thickness[3])
     ears = scalp.ears * over_ears
     thickness = np.max([thickness, 1.2 * blurred(ears, 4), 1.8 * blurred(ears, 12)], axis=0)
     hanging = np.maximum(hanging * smoothstep(thickness, 1, 4), smoothstep(thickness, 8, 13))

@@ -22,7 +22,7 @@ class Painter(Protocol):
     ) -> Array:
         """Premultiplied RGBA uint8 of `size`, in which a vertex lies at `(seen.pixels - corner) * zoom`.
 
-        The head's triangles that face away are drawn only with `backs`.
+        Triangles that face away are drawn only with `backs`.
         """
 
 

@@ -171,12 +171,14 @@ def test_a_photo_that_shows_nothing_breaks_nothing(sample, pixels):
     assert np.isfinite(grow_hair(sample.model, [view], sample.texture).offsets).all()
 
 
-def test_a_neighbour_is_cut_off_and_a_wide_hat_is_not():
+def test_a_neighbour_is_cut_off_and_a_wide_hat_or_tall_hair_is_not():
     rows, columns = np.indices((256, 256))
     away = np.maximum(np.hypot(columns - 128, rows - 110) - 48, 0) * 1.75
     everywhere, middle = np.ones(away.shape, bool), np.array([128, 110])
     hat = (away < 15) | ((np.abs(rows - 80) < 9) & (np.abs(columns - 128) < 110))
     assert room_for_hair(hat, everywhere, away, middle, True)[hat].all()
+    bun = (away < 15) | ((np.abs(columns - 128) < 25) & (rows < 110))
+    assert room_for_hair(bun, everywhere, away, middle, True)[bun].all()
     couple = (away < 15) | (np.hypot(columns - 222, rows - 100) < 55)
     kept = couple & room_for_hair(couple, everywhere, away, middle, True)
     assert kept[away < 15].all() and away[:130][kept[:130]].max() < 30

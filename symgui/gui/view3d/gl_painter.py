@@ -97,7 +97,8 @@ class GlPainter:
             hair, places = worn.hair, _clip_places((worn.pixels - corner) * zoom, worn.depth, size, *span)
             self._load(surface.hair, places, hair.uvs, surface.hair.columns(len(places)), hair.triangles)
             _draw_triangles(hair.triangles.size, GL.GL_BACK, _OVER)
-            _draw_triangles(hair.triangles.size, GL.GL_FRONT, _UNDER)
+            if backs:
+                _draw_triangles(hair.triangles.size, GL.GL_FRONT, _UNDER)
         picture = np.empty((size[1], size[0], 4), np.uint8)
         GL.glReadPixels(0, 0, *size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, picture.data)
         return picture
