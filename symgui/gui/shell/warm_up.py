@@ -8,6 +8,7 @@ from symgui.fitting.recipes import RECIPES
 from symgui.fitting.request import FitRequest
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
+from symgui.hair.growing import prepare_hair
 from symgui.io.photo.file import read_photo
 from symgui.io.samples import sample_portrait
 from symgui.landmarks.detector.faces import detect_largest_face
@@ -32,5 +33,6 @@ def warm_up(session: Session) -> None:
         if not result.stopped:
             session.fitting.warm = True
             assess(model, photo, result)
+            prepare_hair(model)
 
     session.jobs.run("Getting ready", work)

@@ -114,7 +114,9 @@ class TakeHomeChapter(Chapter):
 
         def saved(path: Path) -> None:
             self._saved = (made or subject.figure) if self.subject is subject else None
-            self.tell(f"Saved as {path.stem}", "Remember that name, and ask the person in charge for your file.")
+            self.tell(
+                f"Saved as {path.stem}", "Remember that name, and ask the person in charge for your file."
+            )
 
         def failed(error: Exception) -> None:
             self.buttons["webhead"].setEnabled(True)
