@@ -97,14 +97,14 @@ def test_the_glbs_morph_targets_are_the_models_expressions(face, folder):
         return np.frombuffer(chunk, kind, view["byteLength"] // 4, view["byteOffset"])
 
     mesh, accessors = document["meshes"][0], document["accessors"]
-    primitive, smile = mesh["primitives"][0], mesh["extras"]["targetNames"].index("smile")
-    target = accessors[primitive["targets"][smile]["POSITION"]]
+    primitive, blink = mesh["primitives"][0], mesh["extras"]["targetNames"].index("blink")
+    target = accessors[primitive["targets"][blink]["POSITION"]]
     offsets = np.zeros((target["count"], 3))
     offsets[values(target["sparse"]["indices"], "<u4")] = values(target["sparse"]["values"], "<f4").reshape(
         -1, 3
     )
     corners = values(accessors[primitive["indices"]], "<u4")
-    expected = face.model.expressions.basis[face.model.triangles.ravel(), :, smile]
+    expected = face.model.expressions.basis[face.model.triangles.ravel(), :, blink]
     np.testing.assert_allclose(1000 * offsets[corners], expected, atol=0.01)
     assert document["materials"][0]["pbrMetallicRoughness"]["metallicFactor"] == 0
 
@@ -200,7 +200,7 @@ def test_animations_move(face, tmp_path, few_frames, name, count):
         with Image.open(path) as film:
             frames = [np.asarray(frame.convert("RGB")) for frame in ImageSequence.Iterator(film)]
     assert len(frames) >= count - 1
-    assert cv2.absdiff(frames[0], frames[len(frames) // 2]).mean() > 3
+    assert cv2.absdiff(frames[0], frames[1]).mean() > 3
 
 
 def test_a_cancelled_or_failed_export_leaves_the_folder_as_it_was(face, tmp_path):
