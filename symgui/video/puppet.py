@@ -28,6 +28,8 @@ _COPY = Stage(
     iterations=3,
     tolerance=0.01,
 )
+_EYE_CROP = 2.1
+"""Eye widths. Each look at an eye costs as much as one at the whole face, so there is only one."""
 _SEARCH_SECONDS = 0.4
 """Between searches of the whole frame, which cost as much as ten frames of following."""
 _HOLD_SECONDS = 0.6
@@ -96,7 +98,7 @@ class Puppeteer:
         if logit < 0:
             return None
         self._window = window_around(mesh)
-        return with_eyes(cropper, mesh)
+        return with_eyes(cropper, mesh, [_EYE_CROP])
 
     def _shutness(self, dense: Array) -> Array:
         """By the eye aspect ratio (Soukupova and Cech 2016), against this face's own."""

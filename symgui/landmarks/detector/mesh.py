@@ -70,7 +70,7 @@ def _mean_of_looks(
     return np.mean(meshes, axis=0), float(np.mean(logits))
 
 
-def with_eyes(cropper: Cropper, mesh: Array) -> Array:
+def with_eyes(cropper: Cropper, mesh: Array, crops: Sequence[float] = _EYE_CROPS) -> Array:
     """(510, 3): the mesh, then the eye network's 21 points for the right eye and for the left."""
     face = window_around(mesh)
     eyes = []
@@ -79,9 +79,9 @@ def with_eyes(cropper: Cropper, mesh: Array) -> Array:
         window = RotatedBox(
             (outer + inner)[:2] / 2, float(np.linalg.norm(outer - inner)), face.angle, mirrored
         )
-        views = [replace(window, side=window.side * size) for size in _EYE_CROPS]
+        views = [replace(window, side=window.side * size) for size in crops]
         tight, *wider = (view.to_photo(find_eye(cropper.cut(view, EYE_SIZE))) for view in views)
-        points = np.mean(wider, axis=0)
+        points = np.mean(wider or [tight], axis=0)
         points[_MIDDLES_OF_LIDS] = tight[_MIDDLES_OF_LIDS]
         depths = np.concatenate([outline[:, 2], np.full(5, outline[_MIDDLES_OF_LIDS, 2].mean())])
         eyes.append(np.column_stack([points, depths]))
