@@ -22,6 +22,8 @@ _FEATURE_BAND, _CONTRAST_REACH = (1.0, 4.0), 10.0
 _SHARPEST_SHARE = 0.02
 _DEEP_SHADOW = 0.15
 """Of the fit's brightest tenth."""
+_LEAST_DETAIL = 0.3
+"""The mean square of detail over its local contrast: near 1 on any face, and near 0 on a plain wall."""
 _ENOUGH_SKIN = 0.5
 """A share of the face: about what a mask leaves."""
 
@@ -73,7 +75,8 @@ class Patch:
     def resemblance(self) -> float:
         """From -1 to 1: how the fit's features correlate with the photo's, over visible skin.
 
-        A fit can match a few scraps of anything, so it counts for less where little skin is seen.
+        A fit can match a few scraps of anything, so it counts for less where little skin is seen, and on
+        a photo with next to no detail.
         """
         if self.is_empty:
             return 0.0
@@ -85,7 +88,8 @@ class Patch:
 
         seen, drawn = features(self.seen), features(self._drawn)
         evidence = min(weights[self.face].mean() / _ENOUGH_SKIN, 1)
-        return float(evidence * seen @ drawn / np.sqrt((seen @ seen) * (drawn @ drawn) + 1e-9))
+        energy = max(seen @ seen, _LEAST_DETAIL * weights.sum())
+        return float(evidence * seen @ drawn / np.sqrt(energy * (drawn @ drawn) + 1e-9))
 
     @cached_property
     def softness(self) -> float:
