@@ -15,10 +15,10 @@ _HEAD_RADIUS, _CELL = 70, 3
 
 @once_per_model
 def vertex_areas(model: MorphableModel) -> Array:
-    """(V,) square millimetres."""
+    """(V,) square millimetres. Never quite zero, though a model may have a vertex that no triangle uses."""
     a, b, c = model.shape.mean[model.triangles.T]
     thirds = np.repeat(lengths(cross(b - a, c - a)) / 6, 3)
-    return np.bincount(model.triangles.ravel(), thirds, model.vertex_count).astype(np.float32)
+    return np.bincount(model.triangles.ravel(), thirds, model.vertex_count).clip(1e-6).astype(np.float32)
 
 
 @once_per_model

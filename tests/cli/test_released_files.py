@@ -108,6 +108,7 @@ def test_a_models_folder_stays_out_of_the_files_and_is_still_found(tmp_path, mon
     face = symgui.fit_photo(photo, like=private / "earlier.json")
     face.save(out := tmp_path / "out")
     face.export(out, "report", "ply", "stl")
+    assert np.isfinite(face.head.albedo).all(), "one of this model's vertices is in no triangle"
     (private / "bad.pts").write_text("no points")
     symgui.contact_sheet(sample_portrait(), out, landmarks=private / "bad.pts")
     assert "bad.pts" in (out / "contact-sheet.csv").read_text("utf-8")

@@ -47,7 +47,7 @@ class Batch:
     ) -> None:  # fmt: skip
         self._store, self._selection, self._queue, self._models = store, selection, queue, models
         self._photos, self._check, self._jobs, self._notices = photos, check, jobs, notices
-        self._identities: WeakKeyDictionary[StoredFit, Array] = WeakKeyDictionary()
+        self._identities: WeakKeyDictionary[StoredFit, tuple[object, Array]] = WeakKeyDictionary()
 
     def detect_all(self) -> None:
         """Photos that have anchors are left alone."""
@@ -112,17 +112,18 @@ class Batch:
         """None if the photo cannot be read, or the fit is of another model or photo."""
         if (fit := face.fit) is None:
             return None
-        if fit not in self._identities:
+        if fit not in self._identities or self._identities[fit][0] != face.brushed:
             try:
                 loaded, result = self._photos.read(path), fit.result
             except InputError:
                 return None
             if not result.suits(model, loaded.photo) or fit.stamp not in ("", loaded.stamp):
                 return None
-            visibility = lazy.View.of(model, loaded.photo, result).visibility
+            inputs = replace(result.inputs, excluded=face.excluded, included=face.included)
+            visibility = lazy.fitted_visibility(lazy.Scene(model, result.parameters), loaded.photo, inputs)
             identity = lazy.identity_vector(model, loaded.photo, result.parameters, visibility)
-            self._identities[fit] = identity.astype(np.float32)
-        return self._identities[fit]
+            self._identities[fit] = face.brushed, identity.astype(np.float32)
+        return self._identities[fit][1]
 
     def _run(
         self, title: str, paths: Sequence[Path], fit: bool, on_end: Callable[[], object] | None = None

@@ -4,7 +4,7 @@
 from PIL import Image
 
 from symgui.analysis.identity import identity_vector, similarity
-from symgui.appearance.view import View
+from symgui.fitting.setup import fitted_visibility
 from symgui.fitting.pipeline import MOST_VIEWS, ViewError, fit_views
 from symgui.fitting.request import FitRequest, Resume
 from symgui.gui.session.batch_work import PersonWork, PhotoWork, Task, find_faces
