@@ -69,7 +69,7 @@ def out_of_sight(scene: Scene, places: Array) -> Array:
     far_side = places[:, 0] * np.sign(camera.eye @ camera.rotation[:, 0]) < -_MIDLINE
     # A point on the silhouette is seen, so the deepest surface around it counts.
     around = camera.to_pixels(rotated)[:, None] + _AROUND * camera.scale
-    return far_side & (scene.visibility.depth_at(around).max(axis=1) < camera.depth(rotated) - _BURIED)
+    return far_side & (scene.depth_buffer.depth_at(around).max(axis=1) < camera.depth(rotated) - _BURIED)
 
 
 def anchor_misses(scene: Scene, inputs: FitInputs) -> dict[str, float]:

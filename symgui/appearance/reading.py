@@ -164,7 +164,7 @@ def _placing_error(scene: Scene) -> Array:
     """
     model, turn = scene.model, np.arccos(np.clip(scene.parameters.camera.rotation[2, 2], 0.01, 1))
     miss = _MISS + _TURNED_MISS * np.sin(turn)
-    slope = scene.visibility.relief(scene.pixels, scene.depth, miss) / miss * (model.parts == Part.SKIN)
+    slope = scene.depth_buffer.relief(scene.pixels, scene.depth, miss) / miss * (model.parts == Part.SKIN)
     askance = 3 * np.tan(turn) * smoothstep(spread(model), 0.3, 0.7)
     return (np.maximum(slope, askance) / _STEEP) ** 2
 

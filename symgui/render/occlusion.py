@@ -54,7 +54,7 @@ class DepthMap:
         return (a * (1 - across) + b * across) * (1 - down) + (c * (1 - across) + d * across) * down
 
 
-class Visibility:
+class DepthBuffer:
     """Which points the camera sees. The grid moves with the head, so its place in a photo changes nothing."""
 
     def __init__(self, pixels: Array, depth: Array, triangles: Array, parts: Array, camera: Camera) -> None:

@@ -14,7 +14,7 @@ from symgui.model.pca import Pca, combine
 from symgui.render.camera import Camera
 from symgui.render.hair import Hair, WornHair
 from symgui.render.lighting import Illumination
-from symgui.render.occlusion import Visibility, shadow_factor
+from symgui.render.occlusion import DepthBuffer, shadow_factor
 from symgui.render.parameters import Parameters
 
 _LIPS_APART = (1.0, 5.0)
@@ -100,9 +100,9 @@ class Scene:
         return dot(self.rotated_normals, self.views)
 
     @cached_property
-    def visibility(self) -> Visibility:
+    def depth_buffer(self) -> DepthBuffer:
         model = self.model
-        return Visibility(self.pixels, self.depth, model.triangles, model.parts, self.parameters.camera)
+        return DepthBuffer(self.pixels, self.depth, model.triangles, model.parts, self.parameters.camera)
 
     @cached_property
     def visible(self) -> Array:
@@ -111,7 +111,7 @@ class Scene:
 
     def sees(self, chosen: Array | slice) -> Array:
         """`visible`, for only some vertices."""
-        unhidden = self.visibility.sees(self.pixels[chosen], self.depth[chosen], self.model.parts[chosen])
+        unhidden = self.depth_buffer.sees(self.pixels[chosen], self.depth[chosen], self.model.parts[chosen])
         return (self.facing[chosen] > 0) & unhidden
 
     @cached_property
@@ -182,7 +182,7 @@ def _unchanged(old: Parameters, new: Parameters) -> list[str]:
                 "depth",
                 "views",
                 "facing",
-                "visibility",
+                "depth_buffer",
                 "visible",
             ]
             if old.light is new.light:

@@ -44,7 +44,7 @@ def occluding_contour(scene: Scene, step_out: float = _STEP_OUT) -> tuple[Surfac
     points = SurfacePoints(np.column_stack([start, end, end]), np.column_stack([1 - share, share, 0 * share]))
     normals = unit(points.of(scene.rotated_normals)[:, :2] * (1, -1))
     outside = points.of(scene.pixels) + normals * (step_out * scene.parameters.camera.scale)
-    return points, normals, scene.visibility.depth_at(outside) - points.of(scene.depth)
+    return points, normals, scene.depth_buffer.depth_at(outside) - points.of(scene.depth)
 
 
 @once_per_model

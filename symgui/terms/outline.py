@@ -43,7 +43,7 @@ class OutlineTerm(EdgeTerm):
             return Correspondences(np.empty(0, int), pixels, np.empty(0), 1.0)
         scale = self.observed.scale
         lines = pixels[:, None] + normals[:, None] * (OFFSETS * scale)[:, None]
-        outside = np.isinf(scene.visibility.depth_at(lines))
+        outside = np.isinf(scene.depth_buffer.depth_at(lines))
         offsets, spreads = find_boundary(self.observed.pyramid[0], lines, outside)
         targets = pixels + normals * (offsets * scale)[:, None]
         # A photo's pixel may be larger than the noise.

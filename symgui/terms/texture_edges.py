@@ -21,7 +21,7 @@ class TextureEdgeTerm(EdgeTerm):
         pixels = points.of(scene.pixels)
         normals = unit(pixels[after] - pixels[before])[:, ::-1] * (1, -1)
         # These points lie on the very border between parts, so only depth can say whether they are hidden.
-        seen = points.of(scene.depth) < scene.visibility.depth_at(pixels) + 5
+        seen = points.of(scene.depth) < scene.depth_buffer.depth_at(pixels) + 5
         seen &= scene.model.parts[points.nearest_vertices()] != Part.MOUTH_INSIDE
         return points[seen], normals[seen]
 

@@ -47,6 +47,7 @@ def select(qtbot, table, row):
 
 def test_runs_are_kept_shown_compared_used_and_removed(qtbot, panel, fitted, settle):
     first, l1, table = fitted.face.result, fitted.display.assessment.l1, panel.table
+    on_skin = fitted.display.assessment.l1_visible
     panel.keep.trigger()
     fitted.edit("", lambda document: replace(document, recipe=with_weight(document.recipe, 4, "pixels", 3)))
     fitted.fitting.update()
@@ -55,6 +56,7 @@ def test_runs_are_kept_shown_compared_used_and_removed(qtbot, panel, fitted, set
     settle(fitted)
     assert list(rows_of(table)) == ["Current result", "default", "Stage 5: pixel colour 3"]
     assert rows_of(table)["default"][0] == f"{l1:.2f}"
+    second_l1 = fitted.display.assessment.l1
 
     select(qtbot, table, 1)
     assert fitted.display.result is first
@@ -63,7 +65,7 @@ def test_runs_are_kept_shown_compared_used_and_removed(qtbot, panel, fitted, set
     dialog = panel.findChild(SideBySide)
     usual = first.recipe.stages[4].weights["pixels"]
     assert rows_of(dialog.settings) == {"Stage 5: pixel colour": (f"{usual:g}", "3")}
-    assert rows_of(dialog.figures)["L1"] == (f"{l1:.2f}", f"{fitted.face.verdict.l1:.2f}")
+    assert rows_of(dialog.figures)["L1"] == (f"{l1:.2f}", f"{second_l1:.2f}")
     assert all(view.picture for row in dialog.views for view in row)
     dialog.close()
 
@@ -72,7 +74,7 @@ def test_runs_are_kept_shown_compared_used_and_removed(qtbot, panel, fitted, set
     qtbot.waitUntil(lambda: fitted.face.runs[0].name == "<b>mine")
     panel.use.trigger()
     assert fitted.face.result is first
-    assert fitted.face.verdict.l1 == l1
+    assert fitted.face.verdict.l1 == on_skin
     assert fitted.document.recipe == first.recipe
     panel.remove.trigger()
     assert [run.name for run in fitted.face.runs] == ["Stage 5: pixel colour 3"]

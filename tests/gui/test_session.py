@@ -48,7 +48,7 @@ def test_a_result_is_stale_from_the_first_stage_affected_and_a_rerun_matches_a_f
     two.fitting.start()
     settle(two)
     first = two.display.result
-    assert two.fitting.stale is None and two.face.verdict.l1 == two.display.assessment.l1
+    assert two.fitting.stale is None and two.face.verdict.l1 == two.display.assessment.l1_visible
     assert two.display.texture.shape == (1024, 1024, 3)
     weigh(two, 3, "pixels", 77.0)
     assert two.fitting.stale.stage == 3

@@ -35,7 +35,7 @@ def test_the_story_keeps_the_whole_face_in_sight(qtbot, cropped):
     model, result = cropped.model, cropped.face.result
     story = StoryChapter(cropped)
     qtbot.addWidget(story)
-    story.open(Subject(model, cropped.photo, result, cropped.display.texture))
+    story.open(Subject(cropped.face_ref, cropped.display.head, result))
     face = Scene(model, result.parameters).pixels[model.face_mask]
     assert (face > cropped.photo.size).any()
     on_stage = story.on_photo.portrait.projection((500, 400)).to_widget(face)

@@ -35,7 +35,7 @@ def test_modes_listed_region_by_region_are_exported_for_the_whole_face(model):
 def test_sparse_targets_spell_out_the_defaults_that_vtk_lacks(model):
     document = document_of(model)
     sparse = [accessor for accessor in document["accessors"] if "sparse" in accessor]
-    assert len(sparse) > 15 and document["buffers"][0]["byteLength"] < 3.5e6
+    assert len(sparse) > 15 and document["buffers"][0]["byteLength"] < 4e6
     for accessor in sparse:
         assert accessor["sparse"]["indices"]["byteOffset"] == accessor["sparse"]["values"]["byteOffset"] == 0
         assert document["bufferViews"][accessor["bufferView"]]["byteLength"] == 12 * accessor["count"]

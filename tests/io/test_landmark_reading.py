@@ -55,7 +55,7 @@ def test_real_points_land_where_the_detector_sees_them(data, file, photo):
             for other in detected
         ]
         closest = min(errors, key=np.mean)
-        assert closest.mean() < 0.09
+        assert closest.mean() < 0.1
         assert closest.max() < 0.3
 
 

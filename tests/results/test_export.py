@@ -146,7 +146,8 @@ def test_layers_lie_on_the_photo(face, folder):
     assert all(np.array_equal(picture[..., 3], region) for picture in pictures.values())
     spots = dict(zip(IBUG68, map(tuple, face.assessment.landmarks.astype(int)[:, ::-1]), strict=True))
     assert pictures["normal"][spots["nose_bridge_2"]][2] > 220
-    inside = region > 0
+    inside = np.asarray(Image.open(folder / "visibility.png")) > 127
+    assert not inside[region == 0].any() and inside.sum() > 0.7 * (region > 0).sum()
     assert np.corrcoef(pictures["albedo"][inside, 1], face.photo.pixels[inside, 1])[0, 1] > 0.6
 
 

@@ -4,9 +4,9 @@
 from PIL import Image
 
 from symgui.analysis.identity import identity_vector, similarity
-from symgui.fitting.setup import fitted_visibility
 from symgui.fitting.pipeline import MOST_VIEWS, ViewError, fit_views
 from symgui.fitting.request import FitRequest, Resume
+from symgui.fitting.setup import fitted_visibility
 from symgui.gui.session.batch_work import PersonWork, PhotoWork, Task, find_faces
 from symgui.io.landmarks.formats import LANDMARK_SUFFIXES
 from symgui.io.photo.file import PHOTO_SUFFIXES, list_photos, read_photo, read_photo_size

@@ -11,7 +11,7 @@ from symgui.landmarks.schemes import WEBMORPH189
 from symgui.mesh.vectors import dot, lengths, unit
 from symgui.model.morphable import Part
 from symgui.render.camera import Camera
-from symgui.render.occlusion import Visibility
+from symgui.render.occlusion import DepthBuffer
 from symgui.training.calibration.landmarks import ON_OUTLINE, Landmarks, outward_from_face
 from symgui.training.calibration.marks import INDEX, ON_FACE, PUPIL_DISTANCE, moved_like, named
 from symgui.training.calibration.population import OBSERVED
@@ -54,7 +54,7 @@ def sample_photo(
     places += _remaining_warp(mesh, landmarks, places, marks, scale)
 
     # A fine depth map, since lids and lips hide things by fractions of a millimetre.
-    seen = Visibility(pixels, depth, mesh.triangles, mesh.parts, replace(camera, scale=0.4)).sees(
+    seen = DepthBuffer(pixels, depth, mesh.triangles, mesh.parts, replace(camera, scale=0.4)).sees(
         pixels, depth, mesh.parts, slack=0.7
     )
     facing = dot(normals, unit(camera.eye - rotated))
