@@ -10,10 +10,9 @@ from symgui.gui.pairs.on_view import attach_to_photo
 from symgui.gui.panels.symmetry import pair_sets
 from symgui.gui.panels.symmetry.panel import SymmetryPanel
 from symgui.gui.panels.view3d import ViewerPanel
-from symgui.gui.present.chapters.symmetry import Skin
 from symgui.gui.widgets.photo_view import PhotoView
 from symgui.io.samples import sample_photos
-from symgui.model.pairs import default_pairs
+from symgui.model.pairs import albedo_asymmetry, default_pairs
 from symgui.project.pair_edits import cheeks, pair_differences
 from symgui.render.scene import Scene
 from tests.gui.heads import drag_through, finished, point
@@ -152,11 +151,8 @@ def test_taking_the_pairs_away_changes_the_skin_on_show(session, panel, settle, 
     session.edit("Recipe", lambda document: replace(document, recipe=RECIPES[recipe]))
     session.importer.open([next(each.path for each in sample_photos() if "side" in each.path.name)], True)
     settle(session)
-    mirrored = Skin.of(session.model, session.face.result, session.display.texture)
+    mirrored = albedo_asymmetry(session.model, session.display.head.albedo)
     session.actions.named("No Pairs").trigger()
     session.fitting.update()
     settle(session)
-    assert (
-        Skin.of(session.model, session.face.result, session.display.texture).asymmetry
-        > 2 * mirrored.asymmetry
-    )
+    assert albedo_asymmetry(session.model, session.display.head.albedo) > 2 * mirrored
