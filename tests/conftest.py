@@ -1,4 +1,6 @@
+import hashlib
 import os
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,34 @@ def home(tmp_path, monkeypatch):
     """The app's own folder: settings, models, caches, untitled projects and the log."""
     monkeypatch.setenv("SYMGUI_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+class _Remembering:
+    """A network that works out its answer to each input once."""
+
+    def __init__(self, network):
+        self._network, self._answers = network, {}
+
+    def setInput(self, crop):
+        self._crop = crop
+
+    def forward(self, outputs):
+        key = hashlib.sha256(self._crop).digest(), outputs
+        if key not in self._answers:
+            self._network.setInput(self._crop)
+            self._answers[key] = [values.copy() for values in self._network.forward(outputs)]
+        return self._answers[key]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def remembered_networks():
+    """The tests of a file show the networks the same few photos again and again."""
+    from symgui.runtime import networks
+
+    load = networks._network
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(networks, "_network", cache(lambda name: _Remembering(load(name))))
+        yield
 
 
 @pytest.fixture(scope="session")
