@@ -7,8 +7,10 @@ from operator import is_not
 from pathlib import Path
 from typing import Any
 
-from symgui.analysis.truth import Truth
 from symgui.project.document import Document, Entry, Face, FaceRef
+
+_DETAILS = ("truth", "second")
+"""What a user edits of a photo, apart from its faces. The rest of an `Entry` is the app's own record."""
 
 
 @dataclass(frozen=True)
@@ -57,23 +59,23 @@ class Reversal:
     entries: Mapping[Path, Entry]
     """Of photos that were removed, that gained or lost a face, or that took another's name."""
     faces: Mapping[FaceRef, Mapping[str, Any]]
-    truths: Mapping[Path, Truth]
+    details: Mapping[Path, Mapping[str, Any]]
 
     @classmethod
     def of(cls, before: Document, after: Document, change: Change) -> "Reversal":
-        entries, faces, truths = {}, {}, {}
+        entries, faces, details = {}, {}, {}
         for path in change.photos:
             old, new = before.photos.get(path), after.photos.get(path)
             if old and new and old.stamp == new.stamp and _ids(old) == _ids(new):
                 for pair in zip(old.faces, new.faces, strict=True):
                     if values := _differing(*pair):
                         faces[FaceRef(path, pair[0].id)] = values
-                if old.truth != new.truth:
-                    truths[path] = old.truth
+                if values := {name: was for name, was in _differing(old, new).items() if name in _DETAILS}:
+                    details[path] = values
             elif old:
                 entries[path] = old
         settings = {name: getattr(before, name) for name in change.fields - {"photos"}}
-        return cls(settings, tuple(before.photos) if change.listing else None, entries, faces, truths)
+        return cls(settings, tuple(before.photos) if change.listing else None, entries, faces, details)
 
     def apply(self, document: Document) -> Document:
         restored = {
@@ -86,7 +88,9 @@ class Reversal:
             if entry := photos.get(path):
                 faces = (replace(face, **values) if face.id == face_id else face for face in entry.faces)
                 photos[path] = replace(entry, faces=tuple(faces))
-        return replace(document, photos=photos, **self.settings).with_truths(self.truths)
+        for path in self.details.keys() & photos.keys():
+            photos[path] = replace(photos[path], **self.details[path])
+        return replace(document, photos=photos, **self.settings)
 
     def then(self, later: "Reversal") -> "Reversal":
         """Takes back this edit and the `later` one at once."""
@@ -96,11 +100,14 @@ class Reversal:
             if place in self.faces or place.photo not in self.entries
         }
         order = later.order if self.order is None else self.order
-        truths = {path: truth for path, truth in later.truths.items() if path not in self.entries}
+        details = {
+            path: {**later.details.get(path, {}), **self.details.get(path, {})}
+            for path in (*later.details, *self.details)
+            if path in self.details or path not in self.entries
+        }
         return Reversal(
-            {**later.settings, **self.settings}, order, {**later.entries, **self.entries}, faces,
-            {**truths, **self.truths},
-        )  # fmt: skip
+            {**later.settings, **self.settings}, order, {**later.entries, **self.entries}, faces, details
+        )
 
 
 def _ids(entry: Entry) -> list[str]:

@@ -51,6 +51,14 @@ class KeptRun:
         return self.fit.result
 
 
+@dataclass(frozen=True)
+class Marking:
+    """One face, as a second annotator marked it."""
+
+    anchors: Anchors
+    annotator: str
+
+
 @dataclass(frozen=True, slots=True)
 class Face:
     anchors: Anchors = field(default_factory=dict)
@@ -73,6 +81,21 @@ class Face:
     left_out: bool = False
     """It stays with its person, but takes no part in their head."""
     included: tuple[Disc, ...] = ()
+    checker: str = ""
+    """Who gave it its tick. Empty if they have given no name."""
+    checked_at: str = ""
+    """When, in ISO 8601 with the offset from UTC."""
+    label: str = ""
+    note: str = ""
+    independent: Anchors | None = None
+    """The anchors as they were before a second annotator's could sway them. None while they still are."""
+    settled: tuple[str, ...] = ()
+    """The points on which a disagreement with the second annotator has been decided."""
+
+    def __post_init__(self) -> None:
+        if not self.checked:  # Name and time go with the tick, wherever that is taken back.
+            object.__setattr__(self, "checker", "")
+            object.__setattr__(self, "checked_at", "")
 
     @property
     def fits(self) -> list[StoredFit]:
@@ -86,9 +109,8 @@ class Face:
     @property
     def holds_work(self) -> bool:
         """It has something that detecting and fitting again would not bring back."""
-        return bool(
-            self.checked or any(self.brushed) or self.locked or self.runs or self.person or self.own_anchors
-        )
+        marked = self.checked or any(self.brushed) or self.label or self.note or self.own_anchors
+        return bool(marked or self.locked or self.runs or self.person)
 
     @property
     def brushed(self) -> tuple[tuple[Disc, ...], tuple[Disc, ...]]:
@@ -125,6 +147,8 @@ class Entry:
     landmark_files: Mapping[str, str] = field(default_factory=dict)
     """By path, the stamp that each of this photo's landmark files had when we last read or wrote it."""
     truth: Truth = field(default_factory=Truth)
+    second: tuple[Marking, ...] = ()
+    """A second annotator's faces. They are matched to `faces` by position, as those may come later."""
 
     @property
     def is_marked(self) -> bool:
@@ -180,6 +204,8 @@ class Document:
     """The names of the pictures in the app's folder that the project has held, to delete once it does not."""
     commands: tuple[str, ...] = ()
     """Likewise the stamps of the photos for which a command has been copied."""
+    blind: bool = False
+    """Neither proposals nor the second annotator's points are shown."""
 
     @property
     def scheme_names(self) -> tuple[str, ...]:

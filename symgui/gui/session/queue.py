@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, Signal
 
 from symgui.gui.session.store import Store
 from symgui.project.document import Entry
-from symgui.project.triage import FILTERS, trust
+from symgui.project.remarks import filter_for, mentions
+from symgui.project.triage import trust
 
 
 class Queue(QObject):
@@ -20,9 +21,9 @@ class Queue(QObject):
         self._store = store
         self.paths: list[Path] = []
         self.text = ""
-        """Only names that contain this are listed."""
+        """Only photos with this in their name, a label, a note or a checker's name are listed."""
         self.status = "all"
-        """A key of `FILTERS`."""
+        """As `filter_for` takes it."""
         self.order = "opened"
         """Or "name", "trust" or "similarity"."""
         self.similarities: Mapping[Path, float] = {}
@@ -38,11 +39,11 @@ class Queue(QObject):
     ) -> None:
         self.text = self.text if text is None else text
         self.status, self.order = status or self.status, order or self.order
-        wanted, part = FILTERS[self.status], self.text.casefold()
+        wanted, part = filter_for(self.status), self.text.casefold()
         photos = self._store.document.photos
         paths = list(photos)
         if part or self.status != "all":
-            paths = [path for path, entry in photos.items() if part in path.name.casefold() and wanted(entry)]
+            paths = [path for path, entry in photos.items() if mentions(path, entry, part) and wanted(entry)]
         keys: dict[str, Callable[[Path, Entry], float | str]] = {
             "name": lambda path, _: path.name.casefold(),
             "trust": lambda _, entry: trust(entry),

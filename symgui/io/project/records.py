@@ -18,7 +18,7 @@ from symgui.io.atomic import as_bytes
 from symgui.landmarks.anchors import Anchor
 from symgui.landmarks.schemes import SCHEMES
 from symgui.model.pairs import Pairs
-from symgui.project.document import Document, Entry, Face, KeptRun, ModelRecord, Verdict, VertexPicks
+from symgui.project.document import Document, Entry, Face, KeptRun, Marking, ModelRecord, Verdict, VertexPicks
 from symgui.project.stored_fit import StoredFit
 from symgui.visibility.map import Disc
 
@@ -38,6 +38,7 @@ class _Settings(msgspec.Struct):
     set_aside: dict[str, tuple[Pairs | None, dict[str, int]]] = {}
     pictures: tuple[str, ...] = ()
     commands: tuple[str, ...] = ()
+    blind: bool = False
 
 
 class _Face(msgspec.Struct, omit_defaults=True):
@@ -56,6 +57,12 @@ class _Face(msgspec.Struct, omit_defaults=True):
     person: str = ""
     left_out: bool = False
     included: tuple[Disc, ...] = ()
+    checker: str = ""
+    checked_at: str = ""
+    label: str = ""
+    note: str = ""
+    independent: dict[str, Anchor] | None = None
+    settled: tuple[str, ...] = ()
 
 
 class _Truth(msgspec.Struct, omit_defaults=True):
@@ -72,6 +79,7 @@ class _Entry(msgspec.Struct):
     file_state: tuple[int, ...] = ()
     landmark_files: dict[bytes, str] = {}
     truth: _Truth = msgspec.field(default_factory=_Truth)
+    second: tuple[Marking, ...] = ()
 
 
 def _encode_numpy(value: Any) -> Any:
@@ -122,11 +130,17 @@ def pack_entry(entry: Entry) -> bytes:
         return _Face(
             dict(face.anchors), face.checked, face.confidence, face.excluded, dict(face.locked), runs, fit,
             face.verdict, failure, face.outdated, face.id, face.person, face.left_out, face.included,
+            face.checker, face.checked_at, face.label, face.note,
+            None if face.independent is None else dict(face.independent), face.settled,
         )  # fmt: skip
 
     files = {path.encode(errors="surrogateescape"): stamp for path, stamp in entry.landmark_files.items()}
     faces = tuple(map(packed, entry.faces))
-    return pack(_Entry(faces, entry.searched, entry.file_state, files, _packed_truth(entry.truth)))
+    return pack(
+        _Entry(
+            faces, entry.searched, entry.file_state, files, _packed_truth(entry.truth), second=entry.second
+        )
+    )
 
 
 def _packed_truth(truth: Truth) -> _Truth:
@@ -160,6 +174,7 @@ def unpack_entry(packed: bytes, stamp: str, find_fit: Callable[[str, str], Store
             face.anchors, face.checked, face.confidence, face.excluded, face.locked, runs,
             stored(face.fit) if face.fit else None, face.verdict, face.failure, face.outdated,
             face.id or str(number), face.person, face.left_out, face.included,
+            face.checker, face.checked_at, face.label, face.note, face.independent, face.settled,
         )  # fmt: skip
 
     entry, known = unpack(packed, _Entry), unpack_stamp(stamp)
@@ -170,6 +185,7 @@ def unpack_entry(packed: bytes, stamp: str, find_fit: Callable[[str, str], Store
         entry.file_state or known.file_state,
         {str(path, errors="surrogateescape"): stamp for path, stamp in entry.landmark_files.items()},
         _unpacked_truth(entry.truth),
+        second=entry.second,
     )
 
 

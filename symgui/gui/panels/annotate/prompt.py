@@ -5,9 +5,11 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from symgui.gui.anchors.markers import readable
 from symgui.gui.anchors.state import BRUSHES, Annotation
+from symgui.gui.dialogs.remarks import annotator_of
 from symgui.gui.widgets.controls import in_a_row
 from symgui.gui.widgets.remark import Remark
 from symgui.landmarks.schemes import describe
+from symgui.project.remarks import signature
 
 _THREE_CLICKS = (
     "the centre of one eye",
@@ -54,7 +56,8 @@ def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
             ("Point by Point", "Place the Rest"),
         )
     if session.face.checked:
-        return "This face is checked.", "good", ("Next Photo",)
+        unsigned = () if annotator_of(session) else ("Your Name",)
+        return f"{signature(session.face)}.", "good", (*unsigned, "Next Photo")
     return _summary(annotation), "muted", ("Furthest Point", "Checked, Next")
 
 

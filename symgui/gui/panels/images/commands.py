@@ -6,7 +6,9 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 
+from symgui.gui.dialogs.remarks import annotator_of, ask_for_name, ask_for_remarks
 from symgui.gui.session.session import Session
+from symgui.project.remarks import ticked
 
 
 class QueueCommands(QObject):
@@ -23,6 +25,14 @@ class QueueCommands(QObject):
         )  # fmt: skip
         self.check.setAutoRepeat(False)  # A key that is held down must not pass photos unseen.
         add("Mark as Not Checked", "Take back this face's tick", self._uncheck, group="check")
+        add(
+            "&Label and Note…", "Give this face a label and a note, to filter the queue by",
+            partial(ask_for_remarks, session), key="Ctrl+M", icon="note-edit-outline", group="check",
+        )  # fmt: skip
+        add(
+            "&Your Name…", "The name that is recorded with each face that you check",
+            partial(ask_for_name, session), icon="account-edit-outline", group="check",
+        )  # fmt: skip
         self.detect_all = add(
             "&Detect All", "Propose anchors for every listed photo that has none", batch.detect_all,
             key="Ctrl+Shift+D", icon="image-search-outline", group="all",
@@ -60,7 +70,7 @@ def check_and_advance(session: Session) -> None:
         session.view.group_on_show = False  # The face is enlarged now, and checked the next time.
         return
     if session.face.anchors:
-        session.edit_face("Mark as checked", lambda face: replace(face, checked=True, outdated=False))
+        session.edit_face("Mark as checked", partial(ticked, checker=annotator_of(session)))
     if waiting := [i for i, face in enumerate(session.entry.faces) if face.anchors and not face.checked]:
         session.select(session.path, next((i for i in waiting if i > session.face_index), waiting[0]))
     elif following := session.selection.neighbour(1):

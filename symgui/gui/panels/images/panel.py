@@ -1,5 +1,6 @@
 """The Images panel: the queue of photos, with its filter and its order."""
 
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -21,9 +22,10 @@ from symgui.gui.panels.images.people import PeopleCommands
 from symgui.gui.panels.images.rows import ROW_HEIGHT, QueueModel, RowPainter
 from symgui.gui.panels.images.thumbnails import Thumbnails
 from symgui.gui.session.session import Session
-from symgui.gui.widgets.controls import choice_box, in_a_column, in_a_row
+from symgui.gui.widgets.controls import choice_box, described, in_a_column, in_a_row
 from symgui.gui.widgets.remark import Remark
 from symgui.project.change import Change
+from symgui.project.remarks import filters_of
 from symgui.project.triage import FILTERS, is_checked
 
 _ORDERS = {
@@ -44,6 +46,29 @@ class _SearchBox(QLineEdit):
         return super().event(event)
 
 
+class _FilterBox(QComboBox):
+    """Labels and checkers are gathered as it opens, since that goes through every photo."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        described(self, *2 * ["Show only photos with this status, label or checker"])
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.offer(FILTERS)
+
+    def offer(self, keys: Iterable[str]) -> None:
+        chosen = self._session.queue.status
+        self.clear()
+        for key in dict.fromkeys((*keys, chosen)):
+            self.addItem(key[0].upper() + key[1:], key)
+        self.setCurrentIndex(self.findData(chosen))
+
+    def showPopup(self) -> None:
+        self.offer((*FILTERS, *filters_of(self._session.document)))
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
+        super().showPopup()
+
+
 class ImagesPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -51,11 +76,9 @@ class ImagesPanel(QWidget):
         self._following = False
         self._checked = {path for path, entry in session.document.photos.items() if is_checked(entry)}
         self.model, thumbnails = QueueModel(session, self), Thumbnails(session, self)
-        self.search = _SearchBox(placeholderText="Find by name", clearButtonEnabled=True)
+        self.search = _SearchBox(placeholderText="Find by name or note", clearButtonEnabled=True)
         self.search.setAccessibleName("Find photos by name")
-        self.status = _chooser(
-            "Show only photos with this status", {key: key.capitalize() for key in FILTERS}
-        )
+        self.status = _FilterBox(session)
         self.order = _chooser("The order of the photos", _ORDERS)
         self.list = self._make_list(thumbnails)
         self.count = Remark()
@@ -102,7 +125,7 @@ class ImagesPanel(QWidget):
         add = partial(self._session.actions.add, "Photos")
         add(
             "Find by Name",
-            "Type part of a name to list only those photos",
+            "Type part of a name, a label, a note or a checker's name to list only those photos",
             self.search.setFocus,
             key="Ctrl+F",
             group="order",
@@ -183,7 +206,7 @@ class ImagesPanel(QWidget):
         self.model.reload()
         if self.search.text() != queue.text:
             self.search.setText(queue.text)
-        self.status.setCurrentIndex(self.status.findData(queue.status))
+        self.status.offer(FILTERS)
         self.order.setCurrentIndex(self.order.findData(queue.order))
         self._show_current()
         self._offer_grouping()

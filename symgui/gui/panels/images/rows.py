@@ -10,6 +10,7 @@ from symgui.gui import theme
 from symgui.gui.panels.images.thumbnails import Thumbnails
 from symgui.gui.session.session import Session
 from symgui.project.document import Entry
+from symgui.project.remarks import remarks_on
 from symgui.project.triage import OUTDATED, is_checked, status_of
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -41,6 +42,8 @@ def describe(entry: Entry, similarity: float | None) -> tuple[str, str]:
     elif doubtful:
         words += ["doubtful"]
     words += [f"{len(entry.faces)} faces"] if entry.faces[1:] else []
+    words += dict.fromkeys(face.label for face in entry.faces if face.label)
+    words += ["note"] * any(face.note for face in entry.faces)
     unjudged = status == "fitted" and len(verdicts) < len(entry.faces)
     return "doubtful" if doubtful else "unjudged" if unjudged else status, ", ".join(words)
 
@@ -86,6 +89,7 @@ class QueueModel(QAbstractListModel):
             notes += [
                 f"The detector's confidence: {face.confidence:.0%}" for face in faces if face.confidence
             ]
+            notes += [remark for face in faces for remark in remarks_on(face)]
             return theme.as_tooltip("\n".join([str(path), *notes]))
         return None
 
