@@ -1,6 +1,6 @@
 """What is probably wrong with a face's anchors: swapped sides, and points far from the 3D face."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -111,7 +111,9 @@ def find_swapped(model: MorphableModel, anchors: Anchors) -> tuple[str, ...]:
     return tuple(name for name in anchors if name in crossed or mirror_name(name) in crossed)
 
 
-def swap_sides(anchors: Anchors, names: Collection[str]) -> Anchors:
+def swap_sides(
+    anchors: Anchors, names: Collection[str], partner: Callable[[str], str] = mirror_name
+) -> Anchors:
     """With each of the named anchors given its mirror partner's name."""
-    renamed = {mirror_name(name) if name in names else name: anchor for name, anchor in anchors.items()}
+    renamed = {partner(name) if name in names else name: anchor for name, anchor in anchors.items()}
     return {**{name: renamed[name] for name in anchors if name in renamed}, **renamed}

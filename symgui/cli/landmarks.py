@@ -47,12 +47,12 @@ def detect(
     """Write the 68 iBUG points of each photo's largest face."""
     from symgui.io.landmarks.formats import format_for
     from symgui.io.photo.file import find_photos
-    from symgui.landmarks.schemes import SCHEMES
+    from symgui.landmarks.catalogue import SCHEMES
 
     usual = "webmorph-189" if format_for(out, to).suffix == ".tem" else "ibug-68"
-    if (names := SCHEMES.get((scheme or usual).casefold())) is None:
+    if (chosen := SCHEMES.get((scheme or usual).casefold())) is None:
         raise InputError(f"--scheme: {scheme!r} is unknown; the schemes are {', '.join(SCHEMES)}")
-    found = find_photos(photos)
+    names, found = chosen.names, find_photos(photos)
     if len(found) > 1 and out.suffix and not out.is_dir() and not format_for(out, to).many_photos:
         raise InputError(f"{out}: holds one photo, but there are {len(found)}; write to a folder with --to")
 

@@ -5,8 +5,6 @@ share a name only where they mean the same spot. A run such as `right_jaw_1` to 
 way on both sides, so mirror partners differ only in their first word.
 """
 
-from collections.abc import Iterable
-
 Names = tuple[str, ...]
 
 
@@ -108,20 +106,6 @@ SHORT: Names = (
     "chin",
 )
 
-SCHEMES: dict[str, Names] = {
-    "short": SHORT,
-    "five-point": FIVE_POINT,
-    "ibug-68": IBUG68,
-    "webmorph-189": WEBMORPH189,
-}
-
-SCHEME_TITLES = {
-    "short": "Short (12 points)",
-    "five-point": "Five-point",
-    "ibug-68": "iBUG-68",
-    "webmorph-189": "WebMorph-189",
-}
-
 ALL_NAMES: Names = tuple(dict.fromkeys(IBUG68 + WEBMORPH189))
 """Every point that we know by name, starting with iBUG's 68 in their order."""
 
@@ -136,48 +120,6 @@ OFF_SURFACE = frozenset(
     )
 )
 """Points on hair, ears and neck, which say too little about the face to be trusted in a fit."""
-
-
-def _lines(names: Names, *runs: Iterable[int]) -> tuple[Names, ...]:
-    return tuple(tuple(names[index] for index in run) for run in runs)
-
-
-def _span(first: int, last: int) -> list[int]:
-    return list(range(first, last + 1))
-
-
-# fmt: off
-CONNECTIONS: dict[str, tuple[Names, ...]] = {
-    "short": _lines(SHORT, [0, 1], [2, 3], [4, 5, 6], [7, 9, 8, 10, 7]),
-    "five-point": _lines(FIVE_POINT, [0, 1], [3, 4]),
-    "ibug-68": _lines(
-        IBUG68, _span(0, 16), _span(17, 21), _span(22, 26), _span(27, 30), _span(31, 35),
-        [*_span(36, 41), 36], [*_span(42, 47), 42], [*_span(48, 59), 48], [*_span(60, 67), 60],
-    ),
-    "webmorph-189": _lines(
-        WEBMORPH189, [0, 0], [1, 1], [*_span(2, 9), 2], [*_span(10, 17), 10],
-        _span(18, 22), _span(23, 27), [18, 28, 29, 30, 22], [23, 31, 32, 33, 27],
-        _span(34, 38), _span(39, 43), _span(44, 46), _span(47, 49),
-        _span(50, 55), [*_span(56, 60), 55], [*_span(61, 65), 179, 180, 55], [*_span(66, 70), 182, 181, 55],
-        _span(71, 76), _span(77, 82), [71, 83, 84, 76], [77, 85, 86, 82],
-        _span(87, 93), [87, *_span(94, 98), 93], [87, *_span(99, 103), 93], [87, *_span(104, 108), 93],
-        [109, 185, 110, 186, 111], [112, 187, 113, 188, 114],
-        [109, *_span(115, 119), 111], [112, *_span(120, 124), 114], [109, *_span(134, 144), 112],
-        _span(145, 157),
-        _span(158, 160), _span(161, 163), _span(164, 166), _span(167, 169), [170, 171], [172, 173],
-        [174, 175], _span(176, 178), [126, 145], [132, 157], [145, 183, 184, 157],
-        [111, 125, 126], _span(126, 132), [132, 133, 114],
-    ),
-}
-"""Polylines to draw through each scheme's points. WebMorph's are those of its own template, in its order."""
-# fmt: on
-
-
-def scheme_of(names: Iterable[str]) -> str | None:
-    """The smallest of `SCHEMES` that has all these names, or None if none does or there are no names."""
-    wanted = set(names)
-    holding = [key for key, scheme in SCHEMES.items() if wanted and wanted.issubset(scheme)]
-    return min(holding, key=lambda key: len(SCHEMES[key]), default=None)
 
 
 _PLACES = {

@@ -7,15 +7,16 @@ from msgspec.structs import replace
 
 from symgui.arrays import Array
 from symgui.landmarks.anchors import Anchor, Anchors, anchor_points
-from symgui.landmarks.schemes import SCHEMES, SHORT, scheme_of
+from symgui.landmarks.catalogue import scheme_of
+from symgui.landmarks.schemes import SHORT
 
 
 def names_for(anchors: Anchors, preferred: Sequence[str]) -> tuple[str, ...]:
     """The scheme that a face is being marked in: `preferred`, unless its anchors belong to another."""
     if anchors.keys() <= set(preferred):
         return tuple(preferred)
-    if key := scheme_of(anchors):
-        return SCHEMES[key]
+    if scheme := scheme_of(anchors):
+        return scheme.names
     shared = len(anchors.keys() & set(preferred))
     return tuple(dict.fromkeys((*preferred, *anchors) if 2 * shared > len(preferred) else anchors))
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from symgui.project.document import Document, Entry, Face, FaceRef
 
-_DETAILS = ("truth", "second")
+_DETAILS = ("truth", "second", "specimen")
 """What a user edits of a photo, apart from its faces. The rest of an `Entry` is the app's own record."""
 
 

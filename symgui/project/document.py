@@ -13,7 +13,9 @@ from symgui.analysis.truth import Truth
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.recipes import RECIPES
 from symgui.landmarks.anchors import Anchors
-from symgui.landmarks.schemes import SCHEMES
+from symgui.landmarks.catalogue import SCHEMES
+from symgui.landmarks.scheme import Scheme
+from symgui.landmarks.specimen import Specimen
 from symgui.project.stored_fit import StoredFit
 
 if TYPE_CHECKING:
@@ -149,6 +151,7 @@ class Entry:
     truth: Truth = field(default_factory=Truth)
     second: tuple[Marking, ...] = ()
     """A second annotator's faces. They are matched to `faces` by position, as those may come later."""
+    specimen: Specimen = field(default_factory=Specimen)
 
     @property
     def is_marked(self) -> bool:
@@ -194,9 +197,10 @@ class Document:
     """None means the model's default pairs."""
     scheme: str = "ibug-68"
     """A key of `SCHEMES` or of `own_schemes`."""
-    own_schemes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    own_schemes: Mapping[str, Scheme] = field(default_factory=dict)
+    """By title."""
     own_points: Mapping[str, int] = field(default_factory=dict)
-    """The vertex of each anchor that the user defined or moved on the 3D face."""
+    """The vertex of each own point on the present model. `own_schemes.tied_to` keeps it up to date."""
     model: ModelRecord = ModelRecord()
     set_aside: Mapping[str, VertexPicks] = field(default_factory=dict)
     """By digest, the picks on models that the project used before."""
@@ -208,8 +212,18 @@ class Document:
     """Neither proposals nor the second annotator's points are shown."""
 
     @property
+    def scheme_in_use(self) -> Scheme:
+        return self.own_schemes.get(self.scheme) or SCHEMES[self.scheme]
+
+    @property
     def scheme_names(self) -> tuple[str, ...]:
-        return self.own_schemes[self.scheme] if self.scheme in self.own_schemes else SCHEMES[self.scheme]
+        return self.scheme_in_use.names
+
+    @property
+    def has_picks(self) -> bool:
+        """It holds vertices that mean nothing on another model. A scheme's places hold for any."""
+        placed = {name for scheme in self.own_schemes.values() for name in scheme.places}
+        return self.pairs is not None or not self.own_points.keys() <= placed
 
     @cached_property
     def people(self) -> Mapping[str, tuple[FaceRef, ...]]:
@@ -243,6 +257,11 @@ class Document:
         present = [path for path in truths if path in self.photos]
         return self.with_truths({path: self.photos[path].truth.overlaid(truths[path]) for path in present})
 
+    def with_specimens(self, specimens: Mapping[Path, Specimen]) -> Document:
+        """Photos that have gone meanwhile are passed over."""
+        present = [path for path in specimens if path in self.photos]
+        return self.with_entries({at: replace(self.photos[at], specimen=specimens[at]) for at in present})
+
     def with_faces(self, path: Path, faces: Iterable[Face]) -> Document:
         return self.with_entries({path: replace(self.photos[path], faces=tuple(faces) or (Face(),))})
 
@@ -251,7 +270,7 @@ class Document:
         if self.model.digest in ("", model.digest):
             return replace(self, model=model)
         aside = dict(self.set_aside)
-        if self.pairs is not None or self.own_points:
+        if self.has_picks:
             aside[self.model.digest] = VertexPicks(self.pairs, self.own_points)
         picks = aside.pop(model.digest, VertexPicks(None, {}))
         return replace(self, model=model, pairs=picks.pairs, own_points=picks.own_points, set_aside=aside)

@@ -1,28 +1,29 @@
-"""Schemes that the user makes from built-in points and points picked on the 3D face."""
+"""The user's own schemes in a project, and the vertices that their points have on its model."""
 
-from collections import Counter
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from symgui.errors import InputError
 from symgui.landmarks.anchors import Anchors
-from symgui.landmarks.schemes import ALL_NAMES, SCHEMES
+from symgui.landmarks.catalogue import SCHEMES
+from symgui.landmarks.scheme import Scheme
+from symgui.landmarks.scheme_checks import check_scheme
+from symgui.landmarks.schemes import ALL_NAMES
 from symgui.project.document import Document
 
-
-class OwnPoint(NamedTuple):
-    name: str
-    vertex: int | None
-    """None for a built-in point."""
+if TYPE_CHECKING:
+    from symgui.model.morphable import MorphableModel
 
 
 def in_another_scheme(anchors: Anchors, names: Sequence[str]) -> bool:
     """It has points that `names` lacks, or is a whole smaller scheme. A face with gaps is neither."""
     present, wanted = anchors.keys(), set(names)
     return present != wanted and (
-        not present <= wanted or any(present == set(other) for other in SCHEMES.values())
+        not present <= wanted or any(present == set(other.names) for other in SCHEMES.values())
     )
 
 
@@ -37,25 +38,35 @@ def mixed_photos(document: Document, paths: Iterable[Path]) -> set[Path]:
     }
 
 
-def with_own_scheme(document: Document, title: str, points: Sequence[OwnPoint]) -> Document:
+def with_own_scheme(document: Document, scheme: Scheme, model: MorphableModel) -> Document:
     """With the scheme added, or replaced, and in use. Raises `InputError`, saying what to mend."""
-    names = tuple(point.name for point in points)
-    if not title or title in SCHEMES:
+    if not scheme.title or scheme.title in SCHEMES:
         raise InputError("Give the scheme a name of its own.")
-    if not names:
-        raise InputError("Add at least one point.")
-    for name, vertex in points:
-        if not name:
-            raise InputError("Every point needs a name.")
-        if name in ALL_NAMES and vertex is not None:
-            raise InputError(f"{name} is a built-in point: add it from the list, or choose another name.")
-        if name not in ALL_NAMES and vertex is None:
-            raise InputError(f"{name} has no place on this model: select it, then click the face.")
-    if repeated := [name for name, times in Counter(names).items() if times > 1]:
-        raise InputError(f"Two points are called {repeated[0]}.")
-    return replace(
-        document,
-        scheme=title,
-        own_schemes={**document.own_schemes, title: names},
-        own_points={**document.own_points, **{name: vertex for name, vertex in points if vertex is not None}},
-    )
+    check_scheme(scheme)
+    document = tied_to(document, model)
+    own = {**document.own_schemes, scheme.title: scheme}
+    return tied_to(replace(document, scheme=scheme.title, own_schemes=own), model)
+
+
+def tied_to(document: Document, model: MorphableModel) -> Document:
+    """With `own_points` as the schemes' places give them on `model`, which must be the project's.
+
+    Where two schemes share a name, the one in use decides. An earlier project's points, which have only a
+    vertex, get their places.
+    """
+    from symgui.annotation.places import own_vertices, place_of_vertex
+
+    def placed(scheme: Scheme) -> Scheme:
+        found = {
+            name: place_of_vertex(model, document.own_points[name])
+            for name in scheme.names
+            if name not in (*scheme.places, *ALL_NAMES)
+            and document.own_points.get(name, -1) in range(model.vertex_count)
+        }
+        return replace(scheme, places={**scheme.places, **found}) if found else scheme
+
+    own = {title: placed(scheme) for title, scheme in document.own_schemes.items()}
+    in_turn = sorted(own, key=document.scheme.__eq__)
+    places = {name: place for title in in_turn for name, place in own[title].places.items()}
+    others = {name: vertex for name, vertex in document.own_points.items() if name not in places}
+    return replace(document, own_schemes=own, own_points=others | own_vertices(model, places))

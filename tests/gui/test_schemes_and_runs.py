@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+from symgui.annotation.places import place_of_vertex
 from symgui.gui.anchors.scheme_change import use_scheme
 from symgui.gui.anchors.state import annotation_of
+from symgui.landmarks.scheme import Scheme
 from symgui.landmarks.schemes import FIVE_POINT
-from symgui.project.own_schemes import OwnPoint, with_own_scheme
+from symgui.project.own_schemes import with_own_scheme
 
 
 def test_a_scheme_that_is_undone_at_once_does_not_convert_the_face(opened, settle):
@@ -17,10 +19,8 @@ def test_a_scheme_that_is_undone_at_once_does_not_convert_the_face(opened, settl
 
 
 def test_using_an_earlier_run_keeps_the_points_picked_since(fitted):
-    earlier, points = (
-        fitted.face.result,
-        [*(OwnPoint(name, None) for name in FIVE_POINT), OwnPoint("mole", 7)],
-    )
-    fitted.edit("Change scheme", lambda document: with_own_scheme(document, "Mine", points))
+    earlier, model = fitted.face.result, fitted.model
+    scheme = Scheme("Mine", (*FIVE_POINT, "mole"), places={"mole": place_of_vertex(model, 7)})
+    fitted.edit("Change scheme", lambda document: with_own_scheme(document, scheme, model))
     fitted.kept_runs.adopt(earlier)
     assert fitted.document.own_points == {"mole": 7}

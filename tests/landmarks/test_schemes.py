@@ -2,13 +2,16 @@ import numpy as np
 import pytest
 
 from symgui.landmarks import schemes
-from symgui.landmarks.schemes import ALL_NAMES, IBUG68, SCHEMES, WEBMORPH189, describe, mirror_name, scheme_of
+from symgui.landmarks.catalogue import SCHEMES, scheme_of
+from symgui.landmarks.schemes import ALL_NAMES, IBUG68, WEBMORPH189, describe, mirror_name
+
+LISTS = [scheme.names for scheme in SCHEMES.values()]
 
 
 def test_schemes_have_their_counts_and_no_repeats():
-    assert [len(set(names)) for names in SCHEMES.values()] == [12, 5, 68, 189]
-    assert [len(names) for names in SCHEMES.values()] == [12, 5, 68, 189]
-    assert {name for names in SCHEMES.values() for name in names} == set(ALL_NAMES)
+    assert [len(set(names)) for names in LISTS] == [12, 5, 68, 189]
+    assert [len(names) for names in LISTS] == [12, 5, 68, 189]
+    assert {name for names in LISTS for name in names} == set(ALL_NAMES)
     assert set(ALL_NAMES) > schemes.OUTLINE | schemes.OFF_SURFACE
 
 
@@ -19,15 +22,15 @@ def test_ibug_and_webmorph_share_the_points_that_are_compared():
 
 
 def test_every_point_has_its_own_description():
-    for names in SCHEMES.values():
+    for names in LISTS:
         assert len({describe(name) for name in names}) == len(names)
     assert describe("left_eye_outer") == "Outer corner of the left eye"
     assert describe("my {mole}") == "my {mole}"
 
 
 def test_the_smallest_scheme_is_recognised():
-    assert [scheme_of(names) for names in SCHEMES.values()] == list(SCHEMES)
-    assert scheme_of(IBUG68[:20]) == "ibug-68"
+    assert [scheme_of(names) for names in LISTS] == list(SCHEMES.values())
+    assert scheme_of(IBUG68[:20]) == SCHEMES["ibug-68"]
     assert scheme_of(["chin", "mole"]) is None
 
 

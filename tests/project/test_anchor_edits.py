@@ -3,11 +3,12 @@ import pytest
 
 from symgui.errors import InputError
 from symgui.landmarks.anchors import Anchor
+from symgui.landmarks.scheme import Place, Scheme
 from symgui.landmarks.schemes import FIVE_POINT, IBUG68
 from symgui.project import strokes
 from symgui.project.anchor_edits import carry_over, names_for, nearest, next_missing, place
 from symgui.project.document import Document
-from symgui.project.own_schemes import OwnPoint, with_own_scheme
+from symgui.project.own_schemes import with_own_scheme
 
 
 def test_points_keep_their_scheme_order_however_they_are_placed():
@@ -64,6 +65,7 @@ def test_a_stroke_is_covered_once_and_can_be_rubbed_out():
         ("mine", [("mole", 1), ("mole", 2)], "Two points"),
     ],
 )
-def test_an_unusable_own_scheme_is_refused_with_the_cause(title, points, cause):
+def test_an_unusable_own_scheme_is_refused_with_the_cause(title, points, cause, model):
+    places = {name: Place({"chin": 1}) for name, placed in points if placed}
     with pytest.raises(InputError, match=cause):
-        with_own_scheme(Document(), title, [OwnPoint(*point) for point in points])
+        with_own_scheme(Document(), Scheme(title, tuple(name for name, _ in points), places=places), model)

@@ -8,7 +8,6 @@ from symgui.gui.anchors.move import set_anchors
 from symgui.gui.anchors.state import Annotation
 from symgui.io.photo.file import read_photo_size
 from symgui.landmarks.anchors import Anchor
-from symgui.landmarks.schemes import mirror_name
 from symgui.project import anchor_edits
 from symgui.project.document import Face
 
@@ -64,8 +63,9 @@ def swap_sides(annotation: Annotation) -> None:
     """Mend those that are found swapped; if none are, swap the selected ones, or all."""
     anchors, model = annotation.anchors, annotation.session.model
     names = (anchor_checks.find_swapped(model, anchors) if model else ()) or annotation.selected or anchors
-    both = {*names, *map(mirror_name, names)}
-    set_anchors(annotation, "Swap left and right", anchor_checks.swap_sides(anchors, both))
+    partner = annotation.session.document.scheme_in_use.partner
+    both = {*names, *map(partner, names)}
+    set_anchors(annotation, "Swap left and right", anchor_checks.swap_sides(anchors, both, partner))
 
 
 def copy_from_previous(annotation: Annotation) -> None:

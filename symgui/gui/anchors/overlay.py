@@ -16,7 +16,8 @@ from symgui.gui.widgets.picture import Picture
 from symgui.gui.widgets.strokes import as_lines, draw_segments
 from symgui.gui.widgets.viewport import Projection
 from symgui.landmarks.anchors import anchor_points
-from symgui.landmarks.schemes import CONNECTIONS, scheme_of
+from symgui.landmarks.catalogue import scheme_of
+from symgui.landmarks.scheme import Scheme
 from symgui.project.anchor_edits import remove
 
 _LOUPE_SIDE = 176
@@ -76,7 +77,7 @@ def paint_anchors(annotation: Annotation, painter: QPainter, projection: Project
     if annotation.mode == "three clicks":
         painter.setOpacity(0.35)  # They are about to be replaced.
     if annotation.switches["lines"]:
-        _paint_lines(painter, places, annotation.names)
+        _paint_lines(painter, places, annotation.names, annotation.session.document.scheme_in_use)
     if review := annotation.review():
         for name in places.keys() & {*review.suspects}:
             markers.draw_stray(painter, places[name], projection.to_widget(review.expected[name]), radius + 4)
@@ -92,8 +93,9 @@ def paint_anchors(annotation: Annotation, painter: QPainter, projection: Project
         markers.draw_label(painter, places[name] + (radius + 9, -16), markers.readable(name))
 
 
-def _paint_lines(painter: QPainter, places: dict[str, Array], names: tuple[str, ...]) -> None:
-    curves = CONNECTIONS.get(scheme_of(names) or "", ())
+def _paint_lines(painter: QPainter, places: dict[str, Array], names: tuple[str, ...], in_use: Scheme) -> None:
+    scheme = in_use if names == in_use.names and in_use.all_lines else scheme_of(names) or in_use
+    curves = scheme.all_lines
     joins = [
         (places[a], places[b]) for curve in curves for a, b in pairwise(curve) if {a, b} <= places.keys()
     ]

@@ -15,6 +15,7 @@ from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
 from symgui.project.anchor_edits import in_order
 from symgui.project.document import Document, Face, FaceRef
+from symgui.project.own_schemes import tied_to
 from symgui.project.proposals import proposal_for, propose_faces
 
 _ALL, _ALL_TRIMMED, _THIS = "Convert All", "Convert All and Remove Those", "Only This Face"
@@ -34,6 +35,7 @@ def use_scheme(annotation: Annotation, document: Document) -> None:
         return
     if answer == _THIS:
         faces = {ref: face for ref, face in faces.items() if ref == session.face_ref}
+    document = tied_to(document, session.model) if session.model else document
     settings = {name: getattr(document, name) for name in ("scheme", "own_schemes", "own_points")}
     session.edit("Change scheme", lambda now: replace(now, **settings), gesture)
     if (model := session.model) is None or not faces:

@@ -1,6 +1,7 @@
 """The dialog in which the user makes a scheme of their own, by picking named points on the 3D face."""
 
 from itertools import count
+from typing import NamedTuple
 
 from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtWidgets import (
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from symgui.annotation.places import place_of_vertex
 from symgui.errors import InputError
 from symgui.gui.anchors.guide_face import GuideFace
 from symgui.gui.anchors.markers import readable
@@ -20,16 +22,24 @@ from symgui.gui.anchors.scheme_change import use_scheme
 from symgui.gui.anchors.state import Annotation
 from symgui.gui.widgets.controls import choice_box, described, in_a_column, in_a_row, plain_label, push_button
 from symgui.gui.widgets.remark import Remark
-from symgui.landmarks.schemes import ALL_NAMES, FIVE_POINT, SCHEME_TITLES, SCHEMES
+from symgui.landmarks.catalogue import SCHEMES
+from symgui.landmarks.scheme import Scheme
+from symgui.landmarks.schemes import ALL_NAMES, FIVE_POINT
 from symgui.model.morphable import MorphableModel
 from symgui.project.document import Document
-from symgui.project.own_schemes import OwnPoint, with_own_scheme
+from symgui.project.own_schemes import with_own_scheme
 
 _VERTEX = Qt.ItemDataRole.UserRole
 _ONLY = QItemSelectionModel.SelectionFlag.ClearAndSelect
 _HELP = (
     "Click the face to add a point, then type its name. Drag the rows into the order that files should have."
 )
+
+
+class OwnPoint(NamedTuple):
+    name: str
+    vertex: int | None
+    """None for a built-in point."""
 
 
 class SchemeDialog(QDialog):
@@ -48,8 +58,8 @@ class SchemeDialog(QDialog):
         self.points.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.known = choice_box("Built-in points")
         self.known.addItem("Add built-in points…", [])
-        for key, title in SCHEME_TITLES.items():
-            self.known.addItem(f"All of {title}", list(SCHEMES[key]))
+        for scheme in SCHEMES.values():
+            self.known.addItem(f"All of {scheme.title}", list(scheme.names))
         for name in sorted(ALL_NAMES):
             self.known.addItem(readable(name), [name])
         self.remove = push_button("Remove Selected", "Take these points out", self._remove_selected)
@@ -71,7 +81,10 @@ class SchemeDialog(QDialog):
 
     def applied_to(self, document: Document) -> Document:
         """Raises `InputError` if the scheme cannot be used as it stands."""
-        return with_own_scheme(document, self.title.text().strip(), self._points())
+        points = self._points()
+        places = {name: place_of_vertex(self._model, vertex) for name, vertex in points if vertex is not None}
+        scheme = Scheme(self.title.text().strip(), tuple(point.name for point in points), places=places)
+        return with_own_scheme(document, scheme, self._model)
 
     def pick(self, vertex: int) -> None:
         """Give a place to the current point if it has none, as after a change of model; else add a point."""

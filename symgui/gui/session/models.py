@@ -17,11 +17,12 @@ from symgui.gui.session.jobs import Job, Jobs
 from symgui.gui.session.notices import Notices
 from symgui.gui.session.store import Store
 from symgui.project.document import Document, ModelRecord
+from symgui.project.own_schemes import tied_to
 
 if TYPE_CHECKING:
     from symgui.model.morphable import MorphableModel
 
-_SET_ASIDE = " Your pairs and own points on the earlier model are kept, and come back with it."
+_SET_ASIDE = " Your pairs on the earlier model are kept, and come back with it."
 
 
 def _load(record: ModelRecord, job: Job) -> MorphableModel:
@@ -73,7 +74,9 @@ class Models(QObject):
             move = Document.on_same_mesh if lazy.shares_mesh(model, earlier) else Document.with_model
             self._store.edit(
                 f"Use model {model.name}",
-                lambda document: replace(move(document, record), recipe=recipe or document.recipe),
+                lambda document: replace(
+                    tied_to(move(document, record), model), recipe=recipe or document.recipe
+                ),
             )
             self.changed.emit()
             aside = _SET_ASIDE if earlier in self._store.document.set_aside else ""
@@ -115,11 +118,11 @@ class Models(QObject):
     def _arrive(self, model: MorphableModel) -> None:
         document = self._store.document
         source, differs = document.model.source, document.model.digest not in ("", model.digest)
-        if differs and (document.pairs is not None or document.own_points):
+        if differs and document.has_picks:
             self._miss(InputError(f"{source}: is not the version that its pairs and points were picked on"))
             return
         self.model = model
-        self._store.record(lambda document: document.with_model(ModelRecord(source, model.digest)))
+        self._store.record(lambda now: tied_to(now.with_model(ModelRecord(source, model.digest)), model))
         if differs:
             self._notices.warn(
                 f"The model {source} has changed since this project was saved. "

@@ -12,12 +12,11 @@ from typing import NamedTuple
 
 from symgui.io.text_file import ContentError
 from symgui.landmarks.anchors import Anchor, Anchors
+from symgui.landmarks.catalogue import SCHEMES
 from symgui.landmarks.schemes import (
     ALL_NAMES,
-    CONNECTIONS,
     FIVE_POINT,
     IBUG68,
-    SCHEMES,
     WEBMORPH189,
     Names,
     mirror_name,
@@ -68,7 +67,10 @@ _WEBMORPH132 = tuple(
 )
 
 LAYOUTS: dict[int, Names] = {
-    len(names): names for names in sorted((*SCHEMES.values(), _FACEPP83, _FACEPP106, _WEBMORPH132), key=len)
+    len(names): names
+    for names in sorted(
+        (*(each.names for each in SCHEMES.values()), _FACEPP83, _FACEPP106, _WEBMORPH132), key=len
+    )
 }
 """The order of the points in a file that does not name them, by their number."""
 
@@ -232,7 +234,7 @@ def complete_layout(face: Anchors) -> Names:
 
 def usual_lines(names: Names) -> list[list[int]]:
     """The polylines of the scheme that has exactly these names, as indices into them."""
-    lines = next((CONNECTIONS[key] for key, scheme in SCHEMES.items() if scheme == names), ())
+    lines = next((scheme.lines for scheme in SCHEMES.values() if scheme.names == names), ())
     return [[names.index(name) for name in line] for line in lines]
 
 

@@ -16,7 +16,9 @@ from symgui.fitting.recipe import Recipe, upgraded_recipe
 from symgui.fitting.result import FitResult
 from symgui.io.atomic import as_bytes
 from symgui.landmarks.anchors import Anchor
-from symgui.landmarks.schemes import SCHEMES
+from symgui.landmarks.catalogue import SCHEMES
+from symgui.landmarks.scheme import Scheme
+from symgui.landmarks.specimen import Specimen
 from symgui.model.pairs import Pairs
 from symgui.project.document import Document, Entry, Face, KeptRun, Marking, ModelRecord, Verdict, VertexPicks
 from symgui.project.stored_fit import StoredFit
@@ -32,7 +34,8 @@ class _Settings(msgspec.Struct):
     recipe: Recipe
     pairs: Pairs | None
     scheme: str
-    own_schemes: dict[str, tuple[str, ...]]
+    own_schemes: dict[str, Scheme | tuple[str, ...]]
+    """Earlier projects hold only the names."""
     own_points: dict[str, int]
     model: ModelRecord
     set_aside: dict[str, tuple[Pairs | None, dict[str, int]]] = {}
@@ -80,6 +83,7 @@ class _Entry(msgspec.Struct):
     landmark_files: dict[bytes, str] = {}
     truth: _Truth = msgspec.field(default_factory=_Truth)
     second: tuple[Marking, ...] = ()
+    specimen: Specimen = Specimen()
 
 
 def _encode_numpy(value: Any) -> Any:
@@ -119,7 +123,11 @@ def unpack_settings(packed: bytes) -> Document:
     if settings.scheme not in {**SCHEMES, **settings.own_schemes} or not settings.recipe.stages:
         raise ValueError("its scheme or its recipe is missing")
     set_aside = {digest: VertexPicks(*picks) for digest, picks in settings.set_aside.items()}
-    return replace(Document(**msgspec.structs.asdict(settings)), set_aside=set_aside)
+    own = {
+        title: scheme if isinstance(scheme, Scheme) else Scheme(title, scheme)
+        for title, scheme in settings.own_schemes.items()
+    }
+    return replace(Document(**msgspec.structs.asdict(settings)), set_aside=set_aside, own_schemes=own)
 
 
 def pack_entry(entry: Entry) -> bytes:
@@ -138,7 +146,13 @@ def pack_entry(entry: Entry) -> bytes:
     faces = tuple(map(packed, entry.faces))
     return pack(
         _Entry(
-            faces, entry.searched, entry.file_state, files, _packed_truth(entry.truth), second=entry.second
+            faces,
+            entry.searched,
+            entry.file_state,
+            files,
+            _packed_truth(entry.truth),
+            entry.second,
+            entry.specimen,
         )
     )
 
@@ -186,6 +200,7 @@ def unpack_entry(packed: bytes, stamp: str, find_fit: Callable[[str, str], Store
         {str(path, errors="surrogateescape"): stamp for path, stamp in entry.landmark_files.items()},
         _unpacked_truth(entry.truth),
         second=entry.second,
+        specimen=entry.specimen,
     )
 
 

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from symgui.gui.view3d.marks import Marks
 from symgui.gui.widgets.controls import choice_box, described, in_a_column, plain_label, push_button
-from symgui.landmarks.schemes import SCHEME_TITLES, SCHEMES, describe
+from symgui.landmarks.catalogue import SCHEMES
+from symgui.landmarks.schemes import describe
 from symgui.mesh.vectors import lengths
 from symgui.model.morphable import MorphableModel, Part
 from symgui.model_import.corrections import Corrections
@@ -60,7 +61,7 @@ class Check(QWidget):
 class AnchorCheck(Check):
     def __init__(self) -> None:
         super().__init__()
-        self.scheme = choice_box("Scheme", titles=SCHEME_TITLES)
+        self.scheme = choice_box("Scheme", titles={key: each.title for key, each in SCHEMES.items()})
         self.scheme.setCurrentIndex(self.scheme.findData("ibug-68"))
         self.names = described(QListWidget(), name="Anchors")
         self.names.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -75,7 +76,7 @@ class AnchorCheck(Check):
 
     @property
     def _shown(self) -> tuple[str, ...]:
-        return SCHEMES[self.scheme.currentData()]
+        return SCHEMES[self.scheme.currentData()].names
 
     @property
     def _name(self) -> str:

@@ -20,7 +20,7 @@ from symgui.gui.widgets.photo_view import PhotoView
 from symgui.gui.widgets.picture import Picture
 from symgui.gui.wording import listed
 from symgui.landmarks.anchors import Anchors, anchor_points
-from symgui.landmarks.schemes import SCHEME_TITLES
+from symgui.landmarks.catalogue import SCHEMES
 from symgui.project.change import Change
 from symgui.project.own_schemes import mixed_photos
 
@@ -168,8 +168,8 @@ class AnnotatePanel(QWidget):
             return
         session = self._session
         document, faces = session.document, session.entry.faces if session.entry else ()
-        own = {name: name for name in document.own_schemes}
-        titles = {**SCHEME_TITLES, **own, "": "Own scheme…"}
+        titles = {key: scheme.title for key, scheme in {**SCHEMES, **document.own_schemes}.items()}
+        titles[""] = "Own scheme…"
         if self._mixed:
             titles[document.scheme] = f"Mixed: {titles[document.scheme]}"
         _fill(self.schemes, titles, document.scheme)
