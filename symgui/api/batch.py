@@ -1,15 +1,15 @@
 """Many photos at once: into folders, or onto a contact sheet."""
 
 import dataclasses
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from symgui.api.code_mark import code_mark
 from symgui.api.face import FittedFace, PathLike
-from symgui.api.fitter import Fitter, SubjectError
-from symgui.api.recipes import loaded_recipe
+from symgui.api.fitter import Fitter, SubjectError, warn_of_videos
+from symgui.api.resuming import Turn
 from symgui.api.settings import Locks, Settings
 from symgui.appearance.texture import prepare_texture
 from symgui.errors import InputError
@@ -22,8 +22,7 @@ from symgui.io.export.kinds import folder_targets, sheet_files
 from symgui.io.photo.file import find_photos
 from symgui.io.video_file import is_video
 from symgui.linking.reading import files_beside
-from symgui.model.morphable import MorphableModel
-from symgui.model.pairs import Pairs
+from symgui.model.pairs import Pairs, default_pairs
 from symgui.model_store.library import load_model
 from symgui.results.contact_sheet import (
     SheetEntry,
@@ -34,8 +33,10 @@ from symgui.results.contact_sheet import (
 )
 from symgui.results.earlier_fit import of_one_photo
 from symgui.results.exporting import make_exports
-from symgui.results.fit_folder import FIT_NAMES, PhotoFolder, fit_files, photo_folders
+from symgui.results.fit_file import FIT_FILE, read_figures
+from symgui.results.fit_folder import FIT_NAMES, PhotoFolder, fit_files, photo_folders, prepare_files
 from symgui.runtime.progress import Report, unreported
+from symgui.runtime.threads import ahead
 from symgui.runtime.workers import Outcome, run_each
 
 
@@ -53,11 +54,20 @@ class FitReport:
     notes: tuple[str, ...] = ()
     offered_face: int | None = None
     """If the anchors are off the face: which of `detect_faces`, counted from 1, they were meant for."""
+    skipped: bool = False
+    """Its files were there already, from the same inputs. The figures are those of that fit."""
 
 
-def _fit_and_save(fitter: Fitter, place: PhotoFolder) -> FitReport:
+def _fit_and_save(fitter: Fitter, code: str | None, place: PhotoFolder) -> FitReport:
     place.check()
-    return _saved(fitter.fit_one(place.photo), place)
+    turn = Turn.of(fitter, place, code)
+    if turn.is_done:
+        l1, seconds, doubts = read_figures(place.folder / FIT_FILE)
+        return FitReport(place.photo, place.folder, None, l1, seconds, doubts, skipped=True)
+    report = _saved(fitter.fit_one(place.photo), place)
+    if not report.offered_face:  # The offer is not in the files, so only another fit can repeat it.
+        turn.finish(report.folder)
+    return report
 
 
 def _saved(face: FittedFace, place: PhotoFolder) -> FitReport:
@@ -118,26 +128,27 @@ def fit_many(
 ) -> Iterator[FitReport]:
     """Fit photos and folders of photos into `out`, `jobs` at a time, and yield a report as each one ends.
 
-    With `together` they show one person, and get one head. A photo that fails does not stop the rest.
+    With `together` they show one person, and get one head. A photo that fails does not stop the rest. Of
+    several, one that an earlier batch has finished from the same inputs is skipped.
     `on_progress`, and `on_video` for the search through a video, are used only when there is one job.
     """
+    paths = [paths] if isinstance(paths, str | Path) else list(paths)
+    warn_of_videos(paths)
     photos, out = find_photos(paths), Path(out)
     if like is not None and landmarks is None and len(photos) > 1 and not together:
         raise of_one_photo(like)
-    chosen = _checked_settings(recipe, model, out)
+    fitter = Fitter(landmarks, recipe, model, like, settings=Settings(pairs, locks)).load()
+    check_writable(out)
     jobs = 1 if together else min(jobs, len(photos))
     if jobs == 1 and like is None:
-        threading.Thread(target=_prepare, args=(load_model(model),)).start()
-    fitter = Fitter(landmarks, recipe, model, like, settings=Settings(pairs, locks))
+        prepare_ahead(model)
     places = photo_folders(photos, out, FIT_NAMES, fitter.input_files, replace)
-    fitter.recipe = chosen
     if jobs == 1:
         fitter.on_progress, fitter.on_video = on_progress, on_video
     if together:
         return _save_together(fitter, places, should_stop)
-    return (
-        _report(outcome) for outcome in run_each(partial(_fit_and_save, fitter), places, jobs, should_stop)
-    )
+    work = partial(_fit_and_save, fitter, code_mark() if photos[1:] else None)
+    return (_report(outcome) for outcome in run_each(work, places, jobs, should_stop))
 
 
 def _report(outcome: Outcome[PhotoFolder, FitReport]) -> FitReport:
@@ -176,7 +187,8 @@ def contact_sheet(
         page, [*given, *(file for photo in namesakes for file in files_beside(photo))], replace
     )
     output.check()
-    fitter.recipe = _checked_settings(recipe, model, page.parent)
+    fitter.load()
+    check_writable(page.parent)
     entries: dict[Path, SheetEntry] = {}
     for outcome in run_each(partial(_fit_for_sheet, fitter), photos, min(jobs, len(photos))):
         entries[outcome.item] = outcome.value or failed_entry(outcome.item, outcome.error or "", inputs=given)
@@ -192,15 +204,14 @@ def _fit_for_sheet(fitter: Fitter, photo: Path) -> SheetEntry:
     return dataclasses.replace(sheet_entry(face), notes=face.notes)
 
 
-def _checked_settings(recipe: PathLike | Recipe | None, model: PathLike | None, out: Path) -> Recipe | None:
-    """Refuse once, before a batch starts, what would fail for every photo. Returns the loaded recipe."""
-    chosen = None if recipe is None else loaded_recipe(recipe)
-    if model is not None:
-        load_model(model)
-    check_writable(out)
-    return chosen
+def prepare_ahead(name: PathLike | None) -> None:
+    """Work out what depends on the model alone, on another core, while the first face is found and fitted."""
 
+    def prepare() -> None:
+        model = load_model(name)
+        default_pairs(model)
+        prepare_texture(model)
+        prepare_hair(model)
+        prepare_files(model)
 
-def _prepare(model: MorphableModel) -> None:
-    prepare_texture(model)
-    prepare_hair(model)
+    ahead(prepare)

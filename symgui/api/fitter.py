@@ -1,9 +1,14 @@
 """Fits one person: from a photo, from several, or from a video."""
 
-from collections.abc import Callable, Iterable, Sequence
+import hashlib
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from symgui.analysis.head import FittedView, Head
 from symgui.api.face import FittedFace, PathLike
@@ -17,7 +22,7 @@ from symgui.fitting.result import FitResult, Progress
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.photo.file import find_photos, read_photo
 from symgui.io.stamp import stamp_of
-from symgui.io.video_file import is_video
+from symgui.io.video_file import is_video, videos_passed_over
 from symgui.landmarks.anchors import Anchors
 from symgui.landmarks.detector.faces import DetectedFace, detect_largest_face
 from symgui.linking.reading import largest_face, read_beside, read_sheet
@@ -30,6 +35,7 @@ from symgui.presentation.face import shown_name
 from symgui.render.parameters import Parameters
 from symgui.results.earlier_fit import EarlierFit
 from symgui.runtime.progress import Report, unreported
+from symgui.terms.catalogue import SHIPPED_TERMS, TERMS
 from symgui.video.clip import fit_clip, read_frames
 
 
@@ -71,11 +77,17 @@ def fit_together(
     should_stop: Callable[[], bool] | None = None,
 ) -> list[FittedFace]:
     """Fit photos, folders or videos of one person: a face for each, all with one shape and one texture."""
-    given = [photos] if isinstance(photos, str | Path) else photos
+    given = [photos] if isinstance(photos, str | Path) else list(photos)
+    warn_of_videos([each for each in given if not isinstance(each, Photo)])
     found = [one for each in given for one in ([each] if isinstance(each, Photo) else find_photos(each))]
     check_view_count(len(found))
     fitter = Fitter(landmarks, recipe, model, like, on_progress, should_stop, settings=Settings(pairs, locks))
     return fitter.fit([fitter.prepare(photo) for photo in found])
+
+
+def warn_of_videos(paths: Sequence[PathLike]) -> None:
+    for note in videos_passed_over(map(Path, paths)):
+        warnings.warn(note, stacklevel=3)
 
 
 @dataclass(eq=False)
@@ -109,12 +121,31 @@ class Fitter:
     on_video: Report = unreported
     settings: Settings = field(default_factory=Settings)
     _earlier: EarlierFit | None = None
+    _recipe: Recipe | None = None
 
     @property
     def input_files(self) -> list[Path]:
         named = (self.landmarks, self.recipe, self.like, self.settings.pairs)
         files = [Path(given) for given in named if isinstance(given, str | Path)]
         return files + model_inputs(self.model if isinstance(self.model, str | Path) else None)
+
+    def load(self) -> "Fitter":
+        """Read the recipe and any other model now. A fault is then met once, and a later edit not at all."""
+        self._loaded_recipe(), self._model()
+        return self
+
+    def mark(self, path: Path) -> str | None:
+        """A hash of all that the fit of this file is given. None if a term of the user's own may run."""
+        if TERMS.keys() - SHIPPED_TERMS:
+            return None
+        model, sheet = self._model() or load_model(), None if is_video(path) else self._sheet(path)
+        files = [given for given in (path, self.like, self.settings.pairs) if isinstance(given, str | Path)]
+        given = (
+            shown_name(path), [stamp_of(Path(file)) for file in files], sheet and largest_face(sheet),
+            model.digest, model.corrections, self._model_reference(), self._loaded_recipe(),
+            self.settings.pairs, [*(self.settings.locks or {}).items()],
+        )  # fmt: skip
+        return hashlib.sha256(msgspec.msgpack.encode(given, enc_hook=_plain)).hexdigest()
 
     def fit_one(self, photo: PathLike | Photo) -> FittedFace:
         return self.fit([self.prepare(photo)])[0]
@@ -125,13 +156,12 @@ class Fitter:
             return self._prepare_video(Subject(path, stamp_of(path), self.like or path), path)
         pixels = photo if isinstance(photo, Photo) else read_photo(Path(photo))
         subject = Subject(path, stamp_of(path) if path else "", self.like or path or "the photo")
-        request, sheet = self._request(pixels, subject), None
-        if isinstance(self.landmarks, str | Path):
-            sheet = read_sheet(Path(self.landmarks), path)
-        elif self.landmarks is not None:
+        sheet = self._sheet(path)
+        if sheet is None and self.landmarks is None and self.like is None:
+            sheet = _detected(pixels, path)
+        request = self._request(pixels, subject)
+        if isinstance(self.landmarks, Mapping):
             request = request.with_inputs(anchors=self.landmarks)
-        elif self.like is None:
-            sheet = find_landmarks(pixels, path)
         if sheet:
             request = request.with_inputs(anchors=largest_face(sheet))
             subject.blamed, subject.sources = (*sheet.sources, subject.blamed)[0], sheet.sources
@@ -158,8 +188,7 @@ class Fitter:
             )
             for (subject, request, frame), result in zip(views, results, strict=True)
         ]
-        head, given = Head(requests[0].model, fits), isinstance(self.model, str | Path)
-        reference = reference_to(str(self.model)) if given else None
+        head, reference = Head(requests[0].model, fits), self._model_reference()
         if earlier and self.model is None:
             reference = earlier.model_reference
         read = [file for each in subjects for file in (each.path, *each.sources) if file]
@@ -180,7 +209,13 @@ class Fitter:
                 request = replace(request, restart=None, last_stage=None)
         else:
             request = FitRequest.of(self._model() or load_model(), photo, {})
-        return request if self.recipe is None else request.with_inputs(recipe=loaded_recipe(self.recipe))
+        return request if self.recipe is None else request.with_inputs(recipe=self._loaded_recipe())
+
+    def _sheet(self, path: Path | None) -> Sheet | None:
+        """From the landmark file that was named, or else from those beside the photo."""
+        if isinstance(self.landmarks, str | Path):
+            return read_sheet(Path(self.landmarks), path)
+        return read_beside(path) if path and self.landmarks is None and self.like is None else None
 
     def _prepare_video(self, subject: Subject, path: Path) -> Subject:
         def report(step: str, done: float) -> None:
@@ -208,6 +243,14 @@ class Fitter:
         if self.on_progress:
             self.on_progress(steps[0])
 
+    def _loaded_recipe(self) -> Recipe | None:
+        if self.recipe is not None and self._recipe is None:
+            self._recipe = loaded_recipe(self.recipe)
+        return self._recipe
+
+    def _model_reference(self) -> str | None:
+        return reference_to(self.model) if isinstance(self.model, str | Path) else None
+
     def _model(self) -> MorphableModel | None:
         return load_model(reference_to(self.model)) if isinstance(self.model, str | Path) else self.model
 
@@ -219,10 +262,17 @@ class Fitter:
 
 def find_landmarks(photo: Photo, path: Path | None) -> Sheet:
     """The landmark files beside the photo, or else the detector's largest face."""
-    if path and (beside := read_beside(path)):
-        return beside
+    return (path and read_beside(path)) or _detected(photo, path)
+
+
+def _detected(photo: Photo, path: Path | None) -> Sheet:
     if face := detect_largest_face(photo):
         return Sheet(path, [face.anchors()])
     raise InputError(
         f"{path or 'the photo'}: no face was found. Place its anchors in the window, or give a landmark file"
     )
+
+
+def _plain(value: Any) -> object:
+    """An array, one of numpy's numbers or a path, as msgspec can encode it."""
+    return value.tolist() if hasattr(value, "tolist") else ascii(value)

@@ -1,6 +1,5 @@
 """`symgui fit`."""
 
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -18,10 +17,12 @@ from symgui.cli.options import (
     use_terms,
 )
 from symgui.cli.progress import print_notes, progress_bar, warn
+from symgui.cli.start_up import start_fitting
 from symgui.io.shell import shell_line
 
 
 def fit(
+    context: typer.Context,
     photos: PhotosArgument,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Each photo's files go to DIR/<stem>/.")],
     landmarks: LandmarksOption = None,
@@ -37,19 +38,13 @@ def fit(
     replace: ReplaceOption = False,
 ) -> None:
     """Fit photos or videos, and write each one's 3D face, reconstruction and figures."""
-    # The libraries' objects live as long as the process, so looking for garbage among them is wasted time.
-    gc.disable()
+    found, jobs = start_fitting(context, photos, model, 1 if together else jobs)
     from symgui.api.batch import fit_many
     from symgui.fitting.result import Progress
-    from symgui.io.photo.file import find_photos
     from symgui.model_store.library import load_model
-    from symgui.runtime.workers import usual_jobs
 
-    gc.freeze()
-    gc.enable()
     use_terms(terms)
-    found, done, failed = find_photos(photos), 0, False
-    jobs = jobs or usual_jobs(len(found))
+    done, failed = 0, False
 
     def show(step: Progress | None = None) -> None:
         bar(
@@ -74,7 +69,8 @@ def fit(
                 warn(report.error)
             else:
                 doubt = f". Doubtful: {report.doubts[0]}" if report.doubts else ""
-                print(f"{report.folder}: L1 {report.l1:.1f} in {report.seconds:.2f} s{doubt}")
+                how = ", fitted before and skipped" if report.skipped else f" in {report.seconds:.2f} s"
+                print(f"{report.folder}: L1 {report.l1:.1f}{how}{doubt}")
                 for further in report.doubts[1:]:
                     print(f"  {further}")
                 if report.offered_face:

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import msgspec
 
+from symgui.api.code_mark import code_mark
 from symgui.api.fitter import find_landmarks
 from symgui.arrays import Array
 from symgui.errors import Cancelled, InputError
 from symgui.evaluation.cases import Case
-from symgui.evaluation.code_mark import code_mark
 from symgui.evaluation.measures import Figures
 from symgui.evaluation.trials import Trial, try_each
 from symgui.evaluation.variants import Variant

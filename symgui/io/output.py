@@ -25,6 +25,7 @@ BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS receipts (content, owner, place, PRIMARY KEY (content, owner, place))
     WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS places ON receipts (place);
+CREATE TABLE IF NOT EXISTS finished (receipt PRIMARY KEY) WITHOUT ROWID;
 COMMIT;
 """
 
@@ -96,6 +97,17 @@ def has_other_owner(paths: Iterable[Path], owner: str) -> bool:
         return False
     with _receipts(reading=True) as receipts:
         return any(owners and owner not in owners for owners in (_owners(receipts, path) for path in present))
+
+
+def keep_receipt(receipt: bytes) -> None:
+    """For a finished piece of work."""
+    with _receipts() as receipts, receipts:
+        receipts.execute("INSERT OR IGNORE INTO finished VALUES (?)", [receipt])
+
+
+def has_receipt(receipt: bytes) -> bool:
+    with _receipts() as receipts:
+        return bool(receipts.execute("SELECT 1 FROM finished WHERE receipt = ?", [receipt]).fetchall())
 
 
 def _owners(receipts: sqlite3.Connection, path: Path) -> set[str]:

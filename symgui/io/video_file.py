@@ -1,8 +1,8 @@
 """Reads the frames of an MP4, MOV or WebM video, upright and one at a time."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -35,6 +35,17 @@ class Frame(NamedTuple):
 
 def is_video(path: Path) -> bool:
     return path.suffix.lower() in VIDEO_SUFFIXES
+
+
+def videos_passed_over(paths: Iterable[Path]) -> list[str]:
+    """A note for each folder that has videos. It stands for its photos alone, as a phone keeps both."""
+    notes = []
+    for folder in filter(os.path.isdir, paths):
+        with suppress(OSError):
+            if videos := sorted(filter(is_video, folder.glob("[!.]*"))):
+                more = f", with {len(videos) - 1:,} more" if videos[1:] else ""
+                notes.append(f"{videos[0]}: is passed over{more}; give a video itself, not its folder")
+    return notes
 
 
 class VideoFile:

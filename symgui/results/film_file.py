@@ -15,7 +15,7 @@ from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.presentation.films import FRAME_MILLISECONDS, Film
 from symgui.runtime.progress import FractionDone
-from symgui.runtime.workers import core_count
+from symgui.runtime.threads import core_count
 
 _PALETTE_FRAMES = 7
 _BATCH = 4

@@ -41,6 +41,12 @@ class _Header(msgspec.Struct):
     photo: PhotoRecord | None = None
 
 
+class _Figures(msgspec.Struct):
+    l1: float | None
+    seconds: float
+    doubts: tuple[str, ...]
+
+
 class ViewRecord(msgspec.Struct, kw_only=True):
     """What belongs to one photo or frame."""
 
@@ -181,6 +187,11 @@ def read_photo_stamp(path: Path) -> str | None:
     except (OSError, ValueError, msgspec.DecodeError):
         return None
     return photo.content if photo else None
+
+
+def read_figures(path: Path) -> tuple[float | None, float, tuple[str, ...]]:
+    """The L1, the seconds and the doubts of a fit file that is known to be whole."""
+    return msgspec.structs.astuple(msgspec.json.decode(_read(path), type=_Figures))
 
 
 def _read(path: Path) -> str:

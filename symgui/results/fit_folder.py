@@ -4,17 +4,22 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, count
+from operator import call
 from pathlib import Path
 
+from symgui.io.export.glb import split_at_seams
 from symgui.io.export.kinds import KINDS, files_of
+from symgui.io.export.obj import obj_faces
 from symgui.io.export.picture_file import png_bytes
 from symgui.io.output import Output, has_other_owner
 from symgui.io.overwrite import InTheWayError, existing, inputs_among
 from symgui.io.stamp import file_state, stamp_of
+from symgui.model.morphable import MorphableModel
 from symgui.presentation.face import ExportedFace
 from symgui.results.exporting import make_exports
 from symgui.results.fit_file import FIT_FILE, fit_text, read_photo_stamp
 from symgui.results.photo_output import photo_output
+from symgui.runtime.threads import on_threads
 
 FIT_NAMES = ("mesh.obj", "mesh.mtl", "texture.png", "mesh.glb", "reconstruction.png", FIT_FILE)
 _ALL_NAMES = {*FIT_NAMES, *(file.name for kind in KINDS.values() for file in files_of(Path(kind.file_name)))}
@@ -24,10 +29,23 @@ Files = Mapping[Path, bytes | str]
 
 def fit_files(folder: Path, face: ExportedFace, model_reference: str | None = None) -> Files:
     """`fit.json` comes last: if it is there, all is."""
-    files = make_exports(face, {folder / "mesh.obj": "obj", folder / "mesh.glb": "glb"})
-    files[folder / "reconstruction.png"] = png_bytes(face.assessment.reconstruction)
-    files[folder / FIT_FILE] = fit_text(face.head, face.result, model_reference)
-    return files
+
+    def meshes() -> Files:
+        return make_exports(face, {folder / "mesh.obj": "obj", folder / "mesh.glb": "glb"})
+
+    def figures() -> Files:
+        return {
+            folder / "reconstruction.png": png_bytes(face.assessment.reconstruction),
+            folder / FIT_FILE: fit_text(face.head, face.result, model_reference),
+        }
+
+    _ = face.head  # Both threads must have the same one.
+    return {path: content for part in on_threads(call, (meshes, figures)) for path, content in part.items()}
+
+
+def prepare_files(model: MorphableModel) -> None:
+    """Do now the part of `fit_files` that needs no fit."""
+    obj_faces(model), split_at_seams(model)
 
 
 class _TakenError(Exception):

@@ -12,12 +12,15 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from importlib import import_module
 from types import ModuleType
 from typing import Generic, TypeVar
 
 import cv2
 
 from symgui.errors import InputError
+from symgui.runtime.garbage import lasting_objects
+from symgui.runtime.threads import core_count, on_threads
 
 _Item = TypeVar("_Item")
 _Value = TypeVar("_Value")
@@ -25,6 +28,7 @@ _POLL_SECONDS = 0.1
 _SPAWN = multiprocessing.get_context("spawn")
 """Forking would copy the window's threads and locks in whatever state they are in."""
 _preparations: dict[str, bytes | None] = {}
+_started: list[ProcessPoolExecutor] = []
 
 
 @dataclass(frozen=True)
@@ -33,10 +37,6 @@ class Outcome(Generic[_Item, _Value]):
     value: _Value | None = None
     error: str | None = None
     """One line, if there is no value."""
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def usual_jobs(photo_count: int) -> int:
@@ -51,6 +51,19 @@ def prepare_workers(key: str, call: bytes | None) -> None:
     """
     _preparations.pop(key, None)
     _preparations[key] = call
+
+
+@contextmanager
+def started_workers(count: int, module: str) -> Iterator[None]:
+    """A `run_each` in the block takes these, which import `module` while this process does the same."""
+    try:
+        for _ in range(count):
+            _started.append(_new_pool())
+            _started[-1].submit(_load, module)
+        yield
+    finally:
+        while _started:
+            _started.pop().shutdown()
 
 
 def run_each(
@@ -72,7 +85,7 @@ def run_each(
         return
 
     # One process to a pool, so that a death is known to be that item's and takes no other with it.
-    pools = [_new_pool() for _ in range(jobs)]
+    pools = [_prepared_pool() for _ in range(jobs)]
     running: dict[Future[Outcome[_Item, _Value]], tuple[int, _Item]] = {}
     waiting = iter(items)
 
@@ -82,7 +95,7 @@ def run_each(
                 future = pools[slot].submit(_attempt, work, item)
             except BrokenProcessPool:
                 pools[slot].shutdown()
-                pools[slot] = _new_pool()
+                pools[slot] = _prepared_pool()
                 future = pools[slot].submit(_attempt, work, item)
             running[future] = slot, item
             return
@@ -100,8 +113,7 @@ def run_each(
                 begin_next(slot)
                 yield outcome
     finally:
-        for pool in pools:
-            pool.shutdown()
+        on_threads(ProcessPoolExecutor.shutdown, pools, jobs)
 
 
 def _attempt(work: Callable[[_Item], _Value], item: _Item) -> Outcome[_Item, _Value]:
@@ -131,15 +143,28 @@ def isolated_process() -> Iterator[ProcessPoolExecutor]:
 
 
 def _new_pool() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(
-        1, _SPAWN, _prepare_worker, ([*dict.fromkeys(filter(None, _preparations.values()))],)
-    )
+    return ProcessPoolExecutor(1, _SPAWN, _become_worker)
 
 
-def _prepare_worker(calls: list[bytes]) -> None:
+def _prepared_pool() -> ProcessPoolExecutor:
+    pool = _started.pop() if _started else _new_pool()
+    with suppress(BrokenProcessPool):  # Its first item will find that too, and get another.
+        pool.submit(_prepare, [*dict.fromkeys(filter(None, _preparations.values()))])
+    return pool
+
+
+def _become_worker() -> None:
     cv2.setNumThreads(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _load(module: str) -> None:
+    with lasting_objects():
+        import_module(module)
+
+
+def _prepare(calls: list[bytes]) -> None:
     for call in calls:
         with suppress(Exception):  # Only the items that need it should fail, and they say what they lack.
             function, *arguments = pickle.loads(call)

@@ -25,7 +25,8 @@ from symgui.mesh.vectors import degrees_between
 from symgui.render.camera import Camera
 from symgui.render.colour import DISPLAY_GAMMA, LUMINANCE, decode, encode, to_bytes
 from symgui.render.picture import render
-from symgui.runtime.workers import core_count, run_each
+from symgui.runtime.threads import core_count
+from symgui.runtime.workers import run_each
 from symgui.training.built_in import build_built_in_model
 from symgui.training.london import TEST_PEOPLE, landmark_error, read_people
 from tests.benchmarks.kept import kept_file

@@ -11,8 +11,9 @@ from PIL import Image
 from typer.testing import CliRunner
 
 import symgui
+from symgui.api import code_mark
 from symgui.cli.main import app
-from symgui.evaluation import bench, code_mark, trials
+from symgui.evaluation import bench, trials
 from symgui.evaluation.cases import find_cases, project_cases
 from symgui.evaluation.variants import named_recipe, plan_variants, scaled
 from symgui.fitting.recipe_edits import with_weight

@@ -109,9 +109,11 @@ def test_fit_all_gives_the_windows_own_numbers_and_photos_can_then_be_ranked(ses
     session.select(first)
     settle(session)
     from_batch, document = session.face.result, session.document
+    session.notices.said.connect((remarks := []).append)
     session.batch.fit_all()
     settle(session)
     assert session.document is document
+    assert remarks == ["There was nothing left to do. Skipped 3 whose fit is up to date."]
     session.fitting.start()
     settle(session)
     assert session.face.result.parameters.to_plain() == from_batch.parameters.to_plain()

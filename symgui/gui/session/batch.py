@@ -132,7 +132,7 @@ class Batch:
         paths = [path for path in paths if path not in self._photos.unsaved]
         notes: list[str] = []
 
-        def work(job: Job) -> tuple[int, int]:
+        def work(job: Job) -> tuple[int, int, int]:
             tasks, people = _tasks(document, paths, model, fit, job)
             people = [each for each in people if not any(task.path in self._photos.unsaved for task in each)]
             total, settings = len(tasks) + sum(map(len, people)), replace(document, photos={})
@@ -153,17 +153,17 @@ class Batch:
                 job.send(outcomes)
                 done, failed = done + len(outcomes), failed + sum(map(_has_failed, outcomes))
                 job.progress(done, total, f"{done} of {total}")
-            return total, failed
+            due = {task.path for task in chain(tasks, *people)}
+            fitted = (path for path in paths if any(face.fit for face in document.photos[path].faces))
+            return total, failed, sum(path not in due for path in fitted) if fit else 0
 
-        def ended(counts: tuple[int, int]) -> None:
-            total, failed = counts
+        def ended(counts: tuple[int, int, int]) -> None:
+            total, failed, skipped = counts
             verb = "Fitted" if fit else "Found faces in"
             advice = f" Show the {failed} that failed with the filter in Images." if failed else ""
-            self._notices.say(
-                f"{verb} {total - failed} of {total} photos.{advice}"
-                if total
-                else "There was nothing left to do."
-            )
+            done = f"{verb} {total - failed} of {total} photos." if total else "There was nothing left to do."
+            passed = f" Skipped {skipped} whose fit is up to date." if skipped else ""
+            self._notices.say(done + passed + advice)
             self._notices.warn(listed(notes, " "))
 
         def land(outcomes: Sequence[Outcome[Task, Done]]) -> None:

@@ -11,7 +11,7 @@ from symgui.gui.session.batch_work import PersonWork, PhotoWork, Task, find_face
 from symgui.io.landmarks.formats import LANDMARK_SUFFIXES
 from symgui.io.photo.file import PHOTO_SUFFIXES, list_photos, read_photo, read_photo_size
 from symgui.io.project.file import ProjectFile
-from symgui.io.video_file import VIDEO_SUFFIXES, is_video
+from symgui.io.video_file import VIDEO_SUFFIXES, is_video, videos_passed_over
 from symgui.linking.reading import files_beside, gather_faces, largest_face, read_beside, read_sheet
 from symgui.linking.survey import observe, survey
 from symgui.model.pairs import default_pairs
@@ -25,7 +25,8 @@ from symgui.model_store.library import (
 )
 from symgui.render.scene import Scene
 from symgui.results.project_head import head_of
-from symgui.runtime.workers import Outcome, core_count, run_each
+from symgui.runtime.threads import core_count
+from symgui.runtime.workers import Outcome, run_each
 from symgui.truth.rendering import render_test_photos
 from symgui.truth.scans import read_scan
 from symgui.truth.table import read_truth

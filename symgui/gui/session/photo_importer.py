@@ -224,6 +224,8 @@ class PhotoImporter(QObject):
                     raise InputError(f"{path}: has no photos in it")
             except InputError as error:
                 problems.append(error)
+        if notes := lazy.videos_passed_over(paths):
+            job.post(lambda: self._notices.warn(f"{notes[0]}."))
         if problems:
             more = f" ({len(problems) - 1} more could not be opened either)" if problems[1:] else ""
             job.post(lambda: self._notices.report(InputError(f"{problems[0]}{more}")))

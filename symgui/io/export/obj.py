@@ -12,7 +12,7 @@ def obj_text(model: MorphableModel, vertices: Array, material_file: str | None =
     """`vertices` is (V, 3). `material_file` names the `mtl_text` beside it, if there is one."""
     material = f"mtllib {material_file}\nusemtl {MATERIAL}\n" if material_file else ""
     heading = "# Millimetres; x to the subject's left, y up, z out of the face.\n"
-    return f"{heading}{material}{_rows('v %.4f %.4f %.4f', vertices)}{_faces(model)}"
+    return f"{heading}{material}{_rows('v %.4f %.4f %.4f', vertices)}{obj_faces(model)}"
 
 
 def mtl_text(texture_file: str) -> str:
@@ -29,7 +29,7 @@ def shared_uvs(model: MorphableModel) -> tuple[Array, Array]:
 
 
 @once_per_model
-def _faces(model: MorphableModel) -> str:
+def obj_faces(model: MorphableModel) -> str:
     uvs, corners = shared_uvs(model)
     indices = np.stack([model.triangles, corners], axis=-1) + 1
     return _rows("vt %.6f %.6f", uvs) + "s 1\n" + _rows("f %d/%d %d/%d %d/%d", indices)

@@ -27,7 +27,8 @@ from symgui.model_store.library import load_model
 from symgui.photo.photo import Photo
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
-from symgui.runtime.workers import core_count, run_each
+from symgui.runtime.threads import core_count
+from symgui.runtime.workers import run_each
 from symgui.training.london import TEST_PEOPLE
 
 DEVELOPMENT_PEOPLE = ("005", "017", "029", "039", "066", "091", "104", "118", "128", "139")

@@ -2,6 +2,7 @@
 
 import hashlib
 import sys
+import time
 from pathlib import Path
 
 import cv2
@@ -14,6 +15,8 @@ import symgui
 from symgui.model_store.importing import content_hash
 from symgui.resources import resource_path
 
+_LOADED = time.time()
+
 
 def code_mark() -> str:
     """The source, the shipped files, and the versions of the libraries that compute."""
@@ -22,4 +25,6 @@ def code_mark() -> str:
     # The packaged app keeps most of its code inside the program's own file.
     files += [Path(sys.executable)] if getattr(sys, "frozen", False) else []
     versions = [library.__version__ for library in (cv2, numba, np, PIL, scipy)]
-    return hashlib.sha256(f"{content_hash(files)} {versions}".encode()).hexdigest()
+    # A file that was edited since this process loaded it is not what runs, so no other process may match.
+    edited = any(_LOADED < file.stat().st_mtime <= time.time() for file in files)
+    return hashlib.sha256(f"{content_hash(files)} {versions} {edited and _LOADED}".encode()).hexdigest()

@@ -1,0 +1,16 @@
+"""Spares the garbage collector what can never be garbage."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def lasting_objects() -> Iterator[None]:
+    """For imports, whose objects live as long as the process: neither now nor later are they searched."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
