@@ -134,18 +134,27 @@ def with_consequences(before: Document, after: Document, change: Change) -> Docu
         old, new = before.photos.get(path), after.photos.get(path)
         if old and new and old.stamp == new.stamp:
             earlier = {face.id: face for face in old.faces}
-            faces = (_after_edit(earlier.get(face.id, face), face) for face in new.faces)
+            faces = [_after_edit(earlier.get(face.id, face), face) for face in new.faces]
+            if old.second and not before.blind:
+                faces = [_swayed(earlier.get(face.id, Face()), face) for face in faces]
             entries[path] = replace(new, faces=tuple(faces))
     return after.with_entries(entries) if entries else after
 
 
+def _swayed(old: Face, new: Face) -> Face:
+    """An edit in sight of a second annotator's points must not count towards agreeing with them."""
+    is_same = (old.anchors, old.checked) == (new.anchors, new.checked)
+    return new if is_same else replace(new, independent=old.independent_anchors)
+
+
 def _after_edit(old: Face, new: Face) -> Face:
+    """Settling a disagreement, even a second time, is itself a check, and leaves the tick."""
     if (old.anchors, old.brushed) == (new.anchors, new.brushed):
         return new
     old_points_remain = any(new.anchors.get(name) == anchor for name, anchor in old.anchors.items())
     return replace(
         new,
-        checked=new.checked and not old.checked,
+        checked=new.checked and (not old.checked or old.settled is not new.settled),
         outdated=new.outdated and old_points_remain,
         failure=new.failure if old.anchors == new.anchors else "",
     )

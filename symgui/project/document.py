@@ -109,6 +109,13 @@ class Face:
         return {name: at for name, at in self.anchors.items() if self.checked or at.origin == "placed"}
 
     @property
+    def independent_anchors(self) -> Anchors:
+        """What agreement is measured on. Empty unless a person finished the face without another's points."""
+        if self.independent is not None:
+            return self.independent
+        return self.anchors if len(self.own_anchors) == len(self.anchors) and not self.outdated else {}
+
+    @property
     def holds_work(self) -> bool:
         """It has something that detecting and fitting again would not bring back."""
         marked = self.checked or any(self.brushed) or self.label or self.note or self.own_anchors

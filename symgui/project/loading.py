@@ -23,21 +23,22 @@ class Arrival:
 
     @property
     def changes_anything(self) -> bool:
-        return self.anchors.keys() != self.face.anchors.keys() or bool(self._changed(self.face.anchors))
+        return not same_points(self.face.anchors, self.anchors)
 
     @property
     def overwritten(self) -> int:
         """How many checked or placed points the load would move or remove."""
-        return self._changed(self.face.own_anchors)
-
-    def _changed(self, anchors: Anchors) -> int:
-        return sum(not _same(anchor, self.anchors.get(name)) for name, anchor in anchors.items())
+        return sum(not _same(at, self.anchors.get(name)) for name, at in self.face.own_anchors.items())
 
 
 def _same(old: Anchor, new: Anchor | None) -> bool:
     return (
         new is not None and old.hidden == new.hidden and abs(old.x - new.x) + abs(old.y - new.y) < _SAME_PLACE
     )
+
+
+def same_points(first: Anchors, second: Anchors) -> bool:
+    return first.keys() == second.keys() and all(_same(first[name], second[name]) for name in first)
 
 
 def plan_load(document: Document, found: Mapping[Path, Sequence[Anchors]]) -> list[Arrival]:

@@ -54,8 +54,11 @@ def _observed(entry: Entry, seen: Observation) -> Entry:
         return replace(entry, stamp=seen.stamp, file_state=seen.file_state)
     if not entry.holds_work:  # Mere proposals are made again, for the new picture.
         return Entry(stamp=seen.stamp, file_state=seen.file_state, truth=entry.truth)
-    faces = (replace(face, checked=False, outdated=bool(face.anchors), failure="") for face in entry.faces)
-    return replace(entry, faces=tuple(faces), stamp=seen.stamp, file_state=seen.file_state)
+    faces = (
+        replace(face, checked=False, outdated=bool(face.anchors), failure="", independent=None, settled=())
+        for face in entry.faces
+    )
+    return replace(entry, faces=tuple(faces), stamp=seen.stamp, file_state=seen.file_state, second=())
 
 
 def with_moves(document: Document, found: Survey) -> Document:

@@ -10,9 +10,9 @@ from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.detector.faces import detect_largest_face
 from symgui.landmarks.schemes import SHORT
 from symgui.project.pair_edits import cheeks
+from tests.gui.annotator import Annotator
 from tests.gui.heads import finished, point
 from tests.gui.panels import type_in
-from tests.gui.test_annotate import Annotator
 
 LEFT, CONTROL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 

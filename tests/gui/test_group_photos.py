@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from symgui.gui.panels.runs.sweep_dialog import SweepDialog
 from symgui.io.samples import sample_portrait
 from symgui.landmarks.anchors import anchor_points
-from tests.gui.test_annotate import Annotator
+from tests.gui.annotator import Annotator
 from tests.gui.work import hurry
 
 ENTER = Qt.Key.Key_Return

@@ -18,7 +18,7 @@ from symgui.linking.reading import read_faces
 from symgui.linking.writing import write_landmarks
 from symgui.project import anchor_edits
 from symgui.project.export_choice import EVERY_FACE
-from tests.gui.test_annotate import Annotator
+from tests.gui.annotator import Annotator
 from tests.gui.work import answer, place, portraits
 
 

@@ -21,6 +21,8 @@ def toggle_hidden(annotation: Annotation) -> None:
     anchors, names = annotation.anchors, annotation.selected
     if annotation.mode == "point by point" and (name := annotation.wanted):
         review = annotation.review()
+        if annotation.blind:
+            raise InputError("Skip this point with Tab, or place it and then hide it.")
         if review is None or name not in review.expected:
             raise InputError("A hidden point takes its place from the 3D face: place three others first.")
         x, y = review.expected[name].tolist()

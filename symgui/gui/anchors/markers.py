@@ -9,10 +9,13 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from symgui.arrays import Array
 from symgui.gui import theme
+from symgui.gui.widgets.strokes import as_lines
 from symgui.landmarks.anchors import Anchor, Anchors, anchor_points
 
 WARNING = QColor("#ff5ca8")
 _HIDDEN = QColor(205, 205, 205)
+_SECOND = QColor("#2cc79b")
+_DIAMOND = 4.5 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
 _GLYPH_REACH = 7
 
 
@@ -79,6 +82,15 @@ def draw_anchors(painter: QPainter, anchors: Iterable[Anchor], points: Array, ra
     corners = (np.floor(points * ratio) - round(_GLYPH_REACH * ratio)) / ratio
     for anchor, corner in zip(anchors, corners.tolist(), strict=True):
         painter.drawImage(QPointF(*corner), glyph(anchor.origin == "placed", anchor.hidden, radius, ratio))
+
+
+def draw_seconds(painter: QPainter, points: Array, starts: Array, ends: Array) -> None:
+    """A diamond at each of a second annotator's `points`, and a line from each of `starts` to its end."""
+    _draw_lines(painter, as_lines(starts, ends), _SECOND)
+    painter.setPen(QPen(theme.RIM, 1))
+    painter.setBrush(_SECOND)
+    for at in points:
+        painter.drawPolygon([QPointF(*at + corner) for corner in _DIAMOND])
 
 
 def draw_stray(painter: QPainter, at: Array, expected: Array, radius: float) -> None:

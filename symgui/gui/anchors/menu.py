@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from symgui.gui.anchors import edits, selection
+from symgui.gui.anchors import edits, second, selection
+from symgui.gui.anchors.agreement_dialog import show_agreement
 from symgui.gui.anchors.scheme_dialog import edit_own_scheme
 from symgui.gui.anchors.state import BRUSHES, Annotation, Mode
 
@@ -36,12 +37,26 @@ def _brushing(annotation: Annotation) -> object:
     return annotation.mode in BRUSHES
 
 
+def _sighted(needs: Callable[[Annotation], object]) -> Callable[[Annotation], object]:
+    """For what proposes points or shows the 3D face, which one who works blind must not see."""
+    return lambda annotation: not annotation.blind and needs(annotation)
+
+
+def _second_set(annotation: Annotation) -> object:
+    return annotation.has_second_set
+
+
+def _disputed(annotation: Annotation) -> object:
+    return annotation.selected and annotation.other
+
+
 def _mode(text: str, key: str, icon: str, mode: Mode, tip: str) -> Command:
     def enter(annotation: Annotation) -> None:
         annotation.come_into_view()
         annotation.set_mode(mode)
 
-    return Command(text, key, icon, enter, _photo, tip, lambda annotation: annotation.mode == mode)
+    needs = _sighted(_photo) if mode in ("three clicks", *BRUSHES) else _photo
+    return Command(text, key, icon, enter, needs, tip, lambda annotation: annotation.mode == mode)
 
 
 def _switch(text: str, key: str, icon: str, name: str, tip: str) -> Command:
@@ -70,7 +85,7 @@ MENU: dict[tuple[str, str], tuple[Command, ...]] = {
                 "Go to the next point; on the photo, so does Tab"),
         Command("Previous Point", ",", "", partial(selection.step, direction=-1), _photo,
                 "Go to the previous point; on the photo, so does Shift+Tab"),
-        Command("Furthest Point", "W", "crosshairs-question", selection.go_to_furthest, _anchors,
+        Command("Furthest Point", "W", "crosshairs-question", selection.go_to_furthest, _sighted(_anchors),
                 "Go to the point that is furthest from the 3D face, then to the next"),
         Command("All Points", "Ctrl+A", "", selection.select_all, _anchors,
                 "Select every anchor, to move them together"),
@@ -81,21 +96,21 @@ MENU: dict[tuple[str, str], tuple[Command, ...]] = {
         Command("Hide or Show", "H", "eye-off-outline", edits.toggle_hidden,
                 lambda annotation: annotation.selected or annotation.mode == "point by point",
                 "A hidden point is kept and saved, but takes no part in the fit"),
-        Command("Pin or Release", "K", "pin-outline", edits.toggle_pinned, _selection,
+        Command("Pin or Release", "K", "pin-outline", edits.toggle_pinned, _sighted(_selection),
                 "A pinned point counts as placed by you: it stays put and weighs more"),
-        Command("Snap to the 3D Face", "Shift+S", "target", edits.snap_to_face, _selection,
+        Command("Snap to the 3D Face", "Shift+S", "target", edits.snap_to_face, _sighted(_selection),
                 "Move the selected points to where the others put them"),
         Command("Delete Points", ("Del", "Backspace"), "delete-outline", edits.delete_selected, _selection,
                 "Delete the selected anchors"),
     ),
     ("Anchors", "set"): (
         Command("Place the Rest", "Shift+R", "auto-fix", edits.place_the_rest,
-                lambda annotation: 3 <= len(annotation.anchors) < len(annotation.names),
+                _sighted(lambda annotation: 3 <= len(annotation.anchors) < len(annotation.names)),
                 "Take every missing point from the 3D face"),
         Command("Swap Left and Right", "Shift+X", "swap-horizontal", edits.swap_sides, _anchors,
                 "Mend swapped sides; if none are found, swap the selected points, or all"),
-        Command("Copy from Previous Photo", "Shift+C", "content-duplicate", edits.copy_from_previous, _photo,
-                "Start from the previous photo's anchors"),
+        Command("Copy from Previous Photo", "Shift+C", "content-duplicate", edits.copy_from_previous,
+                _sighted(_photo), "Start from the previous photo's anchors"),
         Command("Clear Brush Strokes", "", "", edits.clear_strokes,
                 lambda annotation: any(annotation.session.face.brushed),
                 "Leave it to the visibility map what is skin"),
@@ -113,6 +128,27 @@ MENU: dict[tuple[str, str], tuple[Command, ...]] = {
         Command("Remove Points Outside the Scheme", "", "", edits.trim_to_scheme,
                 lambda annotation: annotation.anchors.keys() - annotation.session.document.scheme_names,
                 "Keep only the points of the project's scheme"),
+    ),
+    ("Anchors/Two Annotators", "set"): (
+        Command("Open Second Set…", "", "account-multiple-outline", second.ask_to_open, _photo,
+                "Compare with a colleague's project or landmark files, which are only read"),
+        Command("Remove Second Set", "", "", second.remove_second_set, _second_set,
+                "Take the colleague's points out of this project"),
+        Command("Work Blind", "", "blinds", second.toggle_blind, lambda annotation: annotation.session.path,
+                "Hide the proposals, the 3D face and the second set, and place every point yourself",
+                lambda annotation: annotation.blind),
+        Command("Agreement…", "", "table", show_agreement, _sighted(_second_set),
+                "How well the two sets agree, by point and by photo, in figures for a paper"),
+    ),
+    ("Anchors/Two Annotators", "settle"): (
+        Command("Next Disagreement", "D", "vector-difference", second.go_to_disagreement,
+                _sighted(_second_set), "Go to the widest disagreement that is not settled, then to the next"),
+        Command("Keep Mine", "1", "numeric-1-box-outline", partial(second.decide, choice="mine"), _disputed,
+                "Settle the selected points on your places, and go on"),
+        Command("Take Theirs", "2", "numeric-2-box-outline", partial(second.decide, choice="theirs"),
+                _disputed, "Settle the selected points on the second annotator's places, and go on"),
+        Command("Take the Mean", "3", "numeric-3-box-outline", partial(second.decide, choice="mean"),
+                _disputed, "Settle the selected points halfway between the two, and go on"),
     ),
     ("Anchors/Options", "switches"): (
         _switch("Others Follow", "O", "magnet", "follow",

@@ -11,10 +11,15 @@ from symgui.errors import InputError
 from symgui.gui.anchors.state import Annotation
 from symgui.landmarks.anchors import Anchors
 from symgui.project.anchor_edits import pin, shift
+from symgui.project.second_set import marked_blind
 
 
 def set_anchors(annotation: Annotation, title: str, anchors: Anchors, merge: object = None) -> None:
-    annotation.session.edit_face(title, lambda face: replace(face, anchors=anchors), merge)
+    session = annotation.session
+    if annotation.blind and (entry := session.entry):
+        session.edit_face(title, lambda face: marked_blind(face, anchors, entry), merge)
+    else:
+        session.edit_face(title, lambda face: replace(face, anchors=anchors), merge)
 
 
 class Move:

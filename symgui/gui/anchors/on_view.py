@@ -96,6 +96,7 @@ class AnchorsOnView(QObject):
             overlay.paint_strokes,
             overlay.paint_other_faces,
             overlay.paint_mesh,
+            overlay.paint_second_set,
             overlay.paint_anchors,
         )
         loupe = partial(overlay.paint_loupe, picture=self._view.picture)

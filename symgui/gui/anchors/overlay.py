@@ -19,6 +19,7 @@ from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.catalogue import scheme_of
 from symgui.landmarks.scheme import Scheme
 from symgui.project.anchor_edits import remove
+from symgui.project.second_set import markings_by_face
 
 _LOUPE_SIDE = 176
 _LOUPE_MARGIN = 10
@@ -65,6 +66,23 @@ def paint_mesh(annotation: Annotation, painter: QPainter, projection: Projection
             painter.setPen(QPen(colour, 0))
             painter.translate(shift, shift)
             painter.drawLines(lines)
+
+
+def paint_second_set(annotation: Annotation, painter: QPainter, projection: Projection) -> None:
+    """Those that lie on none of the user's faces are drawn too, so that a face that was missed shows."""
+    entry, anchors, own = annotation.session.entry, annotation.anchors, annotation.other
+    if entry is None or not entry.second or annotation.blind:
+        return
+    matched = markings_by_face(entry).values()
+    for marking in (each for each in entry.second if each is own or each not in matched):
+        seen = [name for name, anchor in marking.anchors.items() if not anchor.hidden]
+        shared = [name for name in seen if name in anchors and marking is own]
+        starts, ends = (
+            projection.to_widget(anchor_points(each, shared)) for each in (anchors, marking.anchors)
+        )
+        markers.draw_seconds(
+            painter, projection.to_widget(anchor_points(marking.anchors, seen)), starts, ends
+        )
 
 
 def paint_anchors(annotation: Annotation, painter: QPainter, projection: Projection) -> None:
@@ -128,6 +146,7 @@ def paint_loupe(annotation: Annotation, picture: Picture, painter: QPainter, pro
     zoom = float(np.clip(_LOUPE_POWER * projection.zoom, 0, max(10, 1.5 * projection.zoom)))
     near = Projection.about((float(spot[0]), float(spot[1])), zoom, (side, side), projection.ratio)
     picture.paint(painter, near)
+    paint_second_set(annotation, painter, near)
     others = remove(anchors, [name or ""])
     markers.draw_anchors(painter, others.values(), near.to_widget(anchor_points(others)), 3)
     markers.draw_crosshair(painter, np.full(2, side / 2), 5, 20)

@@ -16,7 +16,7 @@ def step(annotation: Annotation, direction: int, wrap: bool = True) -> bool:
     order = list(annotation.anchors)[::direction] if annotation.mode == "adjust" else []
     selected = annotation.selected[::direction]
     later = order[order.index(selected[-1]) + 1 :] if selected and order else order
-    _go_to(annotation, *(later or (order if wrap else []))[:1])
+    go_to(annotation, *(later or (order if wrap else []))[:1])
     return bool(later)
 
 
@@ -28,7 +28,7 @@ def go_to_furthest(annotation: Annotation) -> None:
         selected = [name for name in annotation.selected if name in order]
         later = order[order.index(selected[0]) + 1 :] if len(selected) == 1 else []
         annotation.set_mode("adjust")
-        _go_to(annotation, *(later or order)[:1])
+        go_to(annotation, *(later or order)[:1])
 
 
 def choose(annotation: Annotation, *names: str) -> None:
@@ -38,7 +38,7 @@ def choose(annotation: Annotation, *names: str) -> None:
         annotation.stepped.emit()
     else:
         annotation.set_mode("adjust")
-        _go_to(annotation, *annotation.anchors.keys() & names)
+        go_to(annotation, *annotation.anchors.keys() & names)
 
 
 def select_all(annotation: Annotation) -> None:
@@ -47,7 +47,7 @@ def select_all(annotation: Annotation) -> None:
 
 
 def can_escape(annotation: Annotation) -> bool:
-    resting = "adjust" if annotation.anchors else "three clicks"
+    resting = "adjust" if annotation.anchors else annotation.first_mode
     return bool(annotation.selected or annotation.clicks) or annotation.mode != resting
 
 
@@ -56,7 +56,7 @@ def escape(annotation: Annotation) -> None:
     annotation.select()
 
 
-def _go_to(annotation: Annotation, *names: str) -> None:
+def go_to(annotation: Annotation, *names: str) -> None:
     annotation.hovered = None
     annotation.select(*names)
     annotation.stepped.emit()

@@ -1,6 +1,8 @@
 """What the annotating views share: the mode, the point in hand, and the 3D face's verdict."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
@@ -14,6 +16,8 @@ from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.landmarks.anchors import Anchors
 from symgui.project.anchor_edits import names_for, next_missing
+from symgui.project.document import Marking
+from symgui.project.second_set import Compared, compared, markings_by_face, seen_blind
 from symgui.visibility.map import VisibilityMap
 
 Mode = Literal["adjust", "three clicks", "point by point", "exclude", "include"]
@@ -48,7 +52,10 @@ class Annotation(QObject):
         """The radius in screen pixels."""
         self.dragging = False
         self._mode: Mode = "adjust"
-        self._place = session.face_ref
+        self._with_second: set[Path] = set()
+        self._note_second_set(session.document.photos)
+        session.document_changed.connect(lambda change: self._note_second_set(change.photos))
+        self._place: object = None
         self._present = set(self.anchors)
         self._review: Review | None = None
         self._reviewed: object = None
@@ -59,10 +66,36 @@ class Annotation(QObject):
         session.document_changed.connect(self._catch_up)
         session.view.changed.connect(self._view_changed)
         self.changed.connect(self._share_mode)
+        self.changed.connect(self._stay_blind)
+        self._catch_up()
 
     @property
     def anchors(self) -> Anchors:
-        return self.session.face.anchors
+        """Those on show: when working blind, only the user's own."""
+        face, entry = self.session.face, self.session.entry
+        return seen_blind(face, entry) if self.blind and entry else face.anchors
+
+    @property
+    def blind(self) -> bool:
+        return self.session.document.blind
+
+    @property
+    def has_second_set(self) -> bool:
+        return bool(self._with_second)
+
+    @property
+    def other(self) -> Marking | None:
+        """This face as the second annotator marked it, if that may be shown."""
+        entry = self.session.entry
+        shown = entry and entry.second and not self.blind
+        return markings_by_face(entry).get(self.session.face.id) if entry and shown else None
+
+    @property
+    def compared(self) -> Compared | None:
+        """Likewise, against the user's own independent points."""
+        entry, face = self.session.entry, self.session.face
+        faces = compared(entry) if entry and not self.blind else ()
+        return next((each for each in faces if each.face is face), None)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -77,7 +110,11 @@ class Annotation(QObject):
     def mode(self) -> Mode:
         """With nothing to adjust and no proposal on its way, three clicks are the quickest start."""
         blank = not self.anchors and not self.session.detection.searching
-        return "three clicks" if self._mode == "adjust" and blank else self._mode
+        return self.first_mode if self._mode == "adjust" and blank else self._mode
+
+    @property
+    def first_mode(self) -> Mode:
+        return "point by point" if self.blind else "three clicks"
 
     @property
     def in_hand(self) -> str | None:
@@ -92,6 +129,8 @@ class Annotation(QObject):
     @property
     def fitter(self) -> AnchorFitter:
         session = self.session
+        if self.blind:
+            raise InputError("The 3D face places no points while you work blind.")
         if session.model is None or session.photo is None:
             raise InputError(session.models.problem or "The photo and the face model must be loaded first.")
         return AnchorFitter(session.model, session.photo.size, session.document.own_points)
@@ -134,11 +173,11 @@ class Annotation(QObject):
         """The latest for this face. Only asking renews it, so hidden views cost nothing."""
         session, anchors, names = self.session, self.anchors, self.names
         model, photo, own_points = session.model, session.photo, session.document.own_points
-        subject = (anchors, names, model, photo, own_points)
+        subject = (anchors, names, model, photo, own_points, self.blind)
         if self.dragging or subject == self._reviewed:
             return self._review
         self._reviewed = subject
-        if model is None or photo is None or not anchors:
+        if model is None or photo is None or not anchors or self.blind:
             session.jobs.cancel("review")
             self._review = None
             return None
@@ -182,7 +221,7 @@ class Annotation(QObject):
         self.changed.emit()
 
     def _catch_up(self) -> None:
-        place = self.session.face_ref
+        place = (self.session.face_ref, self.blind)
         gone, self._present = self._present - self.anchors.keys(), set(self.anchors)
         if place != self._place:
             self._place = place
@@ -192,7 +231,10 @@ class Annotation(QObject):
             keep = self._mode in BRUSHES or (
                 self._mode == "point by point" and not self.session.detection.automatic
             )
-            self.set_mode(self._mode if keep else "adjust")
+            if self.blind:
+                self.set_mode("point by point" if len(self.anchors) < len(self.names) else "adjust")
+            else:
+                self.set_mode(self._mode if keep else "adjust")
         elif self._mode == "point by point" and len(gone) == 1 and gone <= set(self.names):
             self.set_mode(self._mode, *gone)  # An undo: that point is wanted again.
         elif self.wanted not in self.names:
@@ -200,12 +242,25 @@ class Annotation(QObject):
         else:
             self.changed.emit()
 
+    def _note_second_set(self, changed: Collection[Path]) -> None:
+        photos = self.session.document.photos
+        self._with_second.difference_update(changed)
+        self._with_second.update(path for path in changed if path in photos and photos[path].second)
+
     def _share_mode(self) -> None:
         self.session.view.anchor_mode = self.mode
 
     def _view_changed(self, name: str) -> None:
         if name in ("selected_anchors", "pair_tool"):
             self.changed.emit()
+        elif name == "workspace":
+            self._stay_blind()
+
+    def _stay_blind(self) -> None:
+        """The other workspaces draw the face that was fitted to the proposals."""
+        if self.blind and self.session.view.workspace != "Annotate":
+            self.session.view.workspace = "Annotate"
+            self.session.say("Only Annotate is open while you work blind.")
 
 
 def annotation_of(session: Session) -> Annotation:

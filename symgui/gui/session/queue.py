@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from symgui.gui.session.store import Store
 from symgui.project.document import Entry
 from symgui.project.remarks import filter_for, mentions
+from symgui.project.second_set import disagreements
 from symgui.project.triage import trust
 
 
@@ -25,7 +26,7 @@ class Queue(QObject):
         self.status = "all"
         """As `filter_for` takes it."""
         self.order = "opened"
-        """Or "name", "trust" or "similarity"."""
+        """Or "name", "trust", "similarity" or "apart"."""
         self.similarities: Mapping[Path, float] = {}
         self._rows: dict[Path, int] = {}
         store.changed.connect(lambda change: self.arrange() if change.listing else None)
@@ -49,6 +50,9 @@ class Queue(QObject):
             "trust": lambda _, entry: trust(entry),
             "similarity": lambda path, _: -self.similarities.get(path, -2),
         }
+        if self.order == "apart" and not self._store.document.blind:
+            gaps = disagreements({path: photos[path] for path in paths})
+            keys["apart"] = lambda path, _: -gaps.get(path, -1)
         if key := keys.get(self.order):
             paths.sort(key=lambda path: key(path, photos[path]))
         self.paths, self._rows = paths, dict(zip(paths, range(len(paths)), strict=True))

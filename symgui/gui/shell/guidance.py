@@ -40,6 +40,8 @@ def next_step(session: Session) -> Step:
         return Step("")
     if step := _while_busy(session):
         return step
+    if session.document.blind:
+        return Step("You are working blind. Place each point, then press Enter to check the face and go on.")
     face = session.face
     if failure := OUTDATED if face.outdated else face.failure:
         return Step(failure[:1].upper() + failure[1:], "warning")

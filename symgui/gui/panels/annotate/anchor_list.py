@@ -26,10 +26,12 @@ from symgui.gui.widgets.controls import in_a_column
 from symgui.gui.widgets.row_table import show_as_rows
 from symgui.landmarks.anchors import Anchor
 from symgui.landmarks.schemes import describe
+from symgui.project.second_set import Compared
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-_TITLES = ("#", "Point", "Off by")
+_TITLES = ("#", "Point", "Off by", "Apart")
+_OFF, _APART = 2, 3
 _TOOLS = (
     *("Hide or Show", "Pin or Release", "Delete Points"),
     *("Load Anchors", "Save Anchors", "Load Anchors for All", "Save Anchors for All"),
@@ -48,6 +50,7 @@ class AnchorTable(QAbstractTableModel):
         self._sorting = (0, Qt.SortOrder.AscendingOrder)
         self._sorted_for: object = None
         self._review: Review | None = None
+        self._compared: Compared | None = None
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)
@@ -66,7 +69,7 @@ class AnchorTable(QAbstractTableModel):
         name, column = self.rows[index.row()], index.column()
         anchor = self._annotation.anchors.get(name)
         if role == Role.DisplayRole:
-            return (self._numbers[name], readable(name))[column] if column < 2 else self._offset(name, anchor)
+            return (self._numbers[name], readable(name), self._offset(name, anchor), self._gap(name))[column]
         if role == Role.DecorationRole and column == 1:
             ratio = QGuiApplication.primaryScreen().devicePixelRatio()
             return anchor and glyph(anchor.origin == "placed", anchor.hidden, 4, ratio)
@@ -84,21 +87,28 @@ class AnchorTable(QAbstractTableModel):
 
     def refresh(self) -> None:
         annotation, session = self._annotation, self._annotation.session
-        self._review = annotation.review()
+        self._review, self._compared = annotation.review(), annotation.compared
         names = annotation.names if session.path else ()
         column, order = self._sorting
-        subject = (names, (session.face_ref, bool(self._review)) if column == 2 else None)
+        measured = self._compared if column == _APART else self._review
+        subject = (names, (session.face_ref, bool(measured)) if column >= _OFF else None)
         if subject != self._sorted_for:
             self.beginResetModel()
             self._sorted_for, self._numbers = subject, {name: number for number, name in enumerate(names, 1)}
-            distances = self._review.distances if self._review else {}
-            keys: Any = (self._numbers, {name: name for name in names}, distances)[column]
+            distances = measured.distances if measured else {}
+            keys: Any = (self._numbers, {name: name for name in names}, distances, distances)[column]
             self.rows = sorted(
                 names, key=lambda name: keys.get(name, -1), reverse=order == order.DescendingOrder
             )
             self.endResetModel()
         elif names:
             self.dataChanged.emit(self.index(0, 0), self.index(len(names) - 1, len(_TITLES) - 1))
+
+    def _gap(self, name: str) -> str:
+        if (compared := self._compared) is None or name not in compared.distances:
+            return ""
+        mark = "\N{CHECK MARK} " if name in compared.face.settled else ""
+        return mark + compared.in_words(compared.distances[name])
 
     def _offset(self, name: str, anchor: Anchor | None) -> str:
         if anchor is None or anchor.hidden:
@@ -143,7 +153,7 @@ class AnchorsPanel(QWidget):
         header.setHighlightSections(False)
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
-        for column, widest in ((0, "000"), (2, "! 00.0 mm ")):
+        for column, widest in ((0, "000"), (_OFF, "! 00.0 mm "), (_APART, "! 00.00 mm ")):
             header.resizeSection(column, self.fontMetrics().horizontalAdvance(widest) + 8)
         table.setSortingEnabled(True)
         return table
@@ -162,6 +172,7 @@ class AnchorsPanel(QWidget):
     def _refresh(self) -> None:
         annotation, model, picker = self._annotation, self.model, self.table.selectionModel()
         model.refresh()
+        self.table.setColumnHidden(_APART, annotation.blind or not annotation.has_second_set)
         chosen = {annotation.wanted} if annotation.mode == "point by point" else set(annotation.selected)
         rows = [row for row, name in enumerate(model.rows) if name in chosen]
         if rows == sorted(index.row() for index in picker.selectedRows()):

@@ -87,7 +87,7 @@ class AnnotatePanel(QWidget):
 
     def zoom_to_face(self) -> None:
         self._framed_group = self._session.view.group_on_show = False
-        self._frame(self._annotation.anchors)
+        self._frame(self._session.face.anchors)
 
     def _choice(self, name: str, tip: str) -> QComboBox:
         box = choice_box(name, tip)

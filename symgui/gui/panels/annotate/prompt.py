@@ -9,6 +9,7 @@ from symgui.gui.dialogs.remarks import annotator_of
 from symgui.gui.widgets.controls import in_a_row
 from symgui.gui.widgets.remark import Remark
 from symgui.landmarks.schemes import describe
+from symgui.project.document import Marking
 from symgui.project.remarks import signature
 
 _THREE_CLICKS = (
@@ -16,7 +17,7 @@ _THREE_CLICKS = (
     "the other eye, or on a profile the tip of the nose",
     "the middle of the mouth",
 )
-_MOST_BUTTONS = 2
+_MOST_BUTTONS = 3
 
 
 def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
@@ -33,12 +34,17 @@ def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
     if mode == "point by point" and (name := annotation.wanted) in names:
         words = f"{describe(name)} ({len(anchors)} of {len(names)} placed)"
         hint = "" if annotation.review() else ". Tab skips one that you cannot see"
-        return words + hint, "accent", ("Place the Rest",)
+        return words + hint, "accent", ("Work Blind" if annotation.blind else "Place the Rest",)
     if mode in BRUSHES:
         words = f"Blue is left out. Paint what to {mode}. Shift rubs out; [ and ] set the size."
         return words, "accent", ("Clear Brush Strokes",)
     if session.face.outdated:
         return "The photo has changed since this face was marked.", "error", ("Detect", "Checked, Next")
+    if other := annotation.other:
+        return _against(annotation, other)
+    if annotation.blind and not session.face.checked:
+        words = f"{len(anchors)} of {len(names)} placed. Proposals and others' points are hidden."
+        return words, "muted", ("Work Blind", "Checked, Next")
     review = annotation.review()
     if review and review.swapped:
         return (
@@ -56,9 +62,23 @@ def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
             ("Point by Point", "Place the Rest"),
         )
     if session.face.checked:
-        unsigned = () if annotator_of(session) else ("Your Name",)
+        unsigned: tuple[str, ...] = () if annotator_of(session) else ("Your Name",)
+        unsigned += ("Work Blind",) * annotation.blind
         return f"{signature(session.face)}.", "good", (*unsigned, "Next Photo")
     return _summary(annotation), "muted", ("Furthest Point", "Checked, Next")
+
+
+def _against(annotation: Annotation, other: Marking) -> tuple[str, str, tuple[str, ...]]:
+    compared, selected = annotation.compared, annotation.selected
+    choices = ("Keep Mine", "Take Theirs", "Take the Mean")
+    if compared is None:
+        words = f"Diamonds: {other.annotator}. This face does not count in the agreement."
+        return words, "warning", choices if selected else ("Work Blind", "Checked, Next")
+    if gaps := [compared.distances[name] for name in selected if name in compared.distances]:
+        what = f"{len(selected)} points: up to" if selected[1:] else f"{readable(selected[0])}:"
+        return f"{what} {compared.in_words(max(gaps))} from {other.annotator}'s", "accent", choices
+    words = f"Diamonds: {other.annotator}, {compared.in_words(compared.mean)} from you on average."
+    return words, "muted", ("Next Disagreement", "Agreement")
 
 
 def _summary(annotation: Annotation) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeySequence
 from symgui.gui.dialogs.remarks import annotator_of, ask_for_name, ask_for_remarks
 from symgui.gui.session.session import Session
 from symgui.project.remarks import ticked
+from symgui.project.second_set import seen_blind
 
 
 class QueueCommands(QObject):
@@ -69,8 +70,10 @@ def check_and_advance(session: Session) -> None:
     if session.view.group_on_show and session.face.anchors and not session.face.checked:
         session.view.group_on_show = False  # The face is enlarged now, and checked the next time.
         return
-    if session.face.anchors:
-        session.edit_face("Mark as checked", partial(ticked, checker=annotator_of(session)))
+    face = session.face
+    if seen := seen_blind(face, session.entry) if session.document.blind else face.anchors:
+        checker = annotator_of(session)
+        session.edit_face("Mark as checked", lambda face: ticked(replace(face, anchors=seen), checker))
     if waiting := [i for i, face in enumerate(session.entry.faces) if face.anchors and not face.checked]:
         session.select(session.path, next((i for i in waiting if i > session.face_index), waiting[0]))
     elif following := session.selection.neighbour(1):

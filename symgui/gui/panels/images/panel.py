@@ -33,6 +33,7 @@ _ORDERS = {
     "name": "By name",
     "trust": "Least trustworthy first",
     "similarity": "Most like this photo",
+    "apart": "Annotators furthest apart",
 }
 
 
@@ -166,7 +167,7 @@ class ImagesPanel(QWidget):
 
     def _arrange(self, status: str | None = None, order: str | None = None) -> None:
         self._session.queue.arrange(status=status, order=order)
-        if order == "trust" or self._session.queue.row_of(self._session.path) is None:
+        if order in ("trust", "apart") or self._session.queue.row_of(self._session.path) is None:
             self._go_to_first()
 
     def _sort(self) -> None:

@@ -11,6 +11,7 @@ from symgui.gui.panels.images.thumbnails import Thumbnails
 from symgui.gui.session.session import Session
 from symgui.project.document import Entry
 from symgui.project.remarks import remarks_on
+from symgui.project.second_set import widest_apart
 from symgui.project.triage import OUTDATED, is_checked, status_of
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -28,7 +29,7 @@ _LOOKS = {  # Each has a shape of its own, so that colour is not needed to tell 
 }
 
 
-def describe(entry: Entry, similarity: float | None) -> tuple[str, str]:
+def describe(entry: Entry, similarity: float | None, blind: bool = False) -> tuple[str, str]:
     """A key of `_LOOKS`, and the status in words."""
     status = status_of(entry)
     verdicts = [face.verdict for face in entry.faces if face.verdict]
@@ -41,6 +42,8 @@ def describe(entry: Entry, similarity: float | None) -> tuple[str, str]:
         words += [f"L1 {max(verdict.l1 for verdict in verdicts):.1f}"] if verdicts else []
     elif doubtful:
         words += ["doubtful"]
+    if not blind and (widest := widest_apart(entry)):
+        words += [f"{widest.in_words(widest.mean)} apart"]
     words += [f"{len(entry.faces)} faces"] if entry.faces[1:] else []
     words += dict.fromkeys(face.label for face in entry.faces if face.label)
     words += ["note"] * any(face.note for face in entry.faces)
@@ -62,7 +65,7 @@ class QueueModel(QAbstractListModel):
     def status(self, row: int) -> tuple[str, str]:
         queue, path = self._session.queue, self.paths[row]
         similarity = queue.similarities.get(path) if queue.order == "similarity" else None
-        return describe(self._session.document.photos[path], similarity)
+        return describe(self._session.document.photos[path], similarity, self._session.document.blind)
 
     def person(self, row: int) -> int | None:
         """The number, from 1, of the photo's person among those with several photos."""
@@ -85,7 +88,8 @@ class QueueModel(QAbstractListModel):
         if role == _Role.ToolTipRole:
             faces = self._session.document.photos[path].faces
             notes = [OUTDATED if face.outdated else face.failure for face in faces if face.status == "failed"]
-            notes += [doubt for face in faces if face.verdict for doubt in face.verdict.doubts]
+            if not self._session.document.blind:  # A doubt may say where a point belongs.
+                notes += [doubt for face in faces if face.verdict for doubt in face.verdict.doubts]
             notes += [
                 f"The detector's confidence: {face.confidence:.0%}" for face in faces if face.confidence
             ]
