@@ -14,7 +14,7 @@ from symgui.fitting.recipe import Recipe
 from symgui.fitting.recipes import RECIPES
 from symgui.landmarks.anchors import Anchors
 from symgui.landmarks.catalogue import SCHEMES
-from symgui.landmarks.scheme import Scheme
+from symgui.landmarks.scheme import Curve, Scheme
 from symgui.landmarks.specimen import Specimen
 from symgui.project.stored_fit import StoredFit
 
@@ -231,6 +231,11 @@ class Document:
         """It holds vertices that mean nothing on another model. A scheme's places hold for any."""
         placed = {name for scheme in self.own_schemes.values() for name in scheme.places}
         return self.pairs is not None or not self.own_points.keys() <= placed
+
+    @property
+    def even_curves(self) -> tuple[Curve, ...]:
+        """Those that are always evenly spaced. A built-in scheme's points lie where its makers put them."""
+        return self.scheme_in_use.curves if self.scheme in self.own_schemes else ()
 
     @cached_property
     def people(self) -> Mapping[str, tuple[FaceRef, ...]]:

@@ -42,13 +42,15 @@ def proposed_face(
     found: DetectedFace, photo: Photo, document: Document, model: MorphableModel | None
 ) -> Face:
     """In the project's scheme. The user's own points are placed through the 3D face."""
+    from symgui.annotation.curves import evened
+
     names, own_points = document.scheme_names, dict(document.own_points)
     anchors = found.anchors([name for name in names if name in ALL_NAMES])
     if model and (own := [name for name in names if name in own_points and name not in anchors]):
         from symgui.annotation.anchor_moves import AnchorFitter
 
         anchors |= AnchorFitter(model, photo.size, own_points).complete(found.anchors(), own)
-    return Face(in_order(anchors, names), confidence=float(found.confidence))
+    return Face(in_order(evened(anchors, document.even_curves), names), confidence=float(found.confidence))
 
 
 def needs_search(document: Document, path: Path) -> bool:

@@ -106,7 +106,7 @@ def marked_blind(face: Face, anchors: Anchors, entry: Entry) -> Face:
 def settle(face: Face, theirs: Anchors, names: Collection[str], choice: Choice) -> Face:
     """To decide again on a point starts from where it first was. A hidden point has no mean with another."""
     anchors = dict(face.anchors)
-    decided = [name for name in names if name in anchors and name in theirs]
+    decided = [name for name in dict.fromkeys(names) if name in anchors and name in theirs]
     for name in decided:
         mine = face.independent_anchors.get(name, anchors[name]) if name in face.settled else anchors[name]
         sides = {"mine": [mine], "theirs": [theirs[name]], "mean": [mine, theirs[name]]}[choice]

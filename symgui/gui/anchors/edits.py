@@ -2,14 +2,22 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from symgui.annotation import anchor_checks
+from symgui.annotation.curves import evened, is_whole
+from symgui.annotation.snapping import snapped
 from symgui.errors import InputError
 from symgui.gui.anchors.move import set_anchors
 from symgui.gui.anchors.state import Annotation
 from symgui.io.photo.file import read_photo_size
-from symgui.landmarks.anchors import Anchor
+from symgui.landmarks.anchors import Anchor, anchor_points
+from symgui.landmarks.scheme import Curve
 from symgui.project import anchor_edits
 from symgui.project.document import Face
+
+_FACE_MM = 150
+"""About how far a face's points extend, for when there is no 3D face to tell its size."""
 
 
 def delete_selected(annotation: Annotation) -> None:
@@ -28,7 +36,7 @@ def toggle_hidden(annotation: Annotation) -> None:
         x, y = review.expected[name].tolist()
         anchors = {**anchors, name: Anchor(x, y, "followed", hidden=True)}
         set_anchors(annotation, "Hide anchor", anchor_edits.in_order(anchors, annotation.names))
-        wanted = anchor_edits.next_missing(anchors, annotation.names, name)
+        wanted = anchor_edits.next_missing(anchors, annotation.to_be_clicked, name)
         annotation.set_mode("point by point" if wanted else "adjust", wanted)
     else:
         hidden = not all(anchors[name].hidden for name in names)
@@ -50,8 +58,24 @@ def toggle_pinned(annotation: Annotation) -> None:
 def snap_to_face(annotation: Annotation) -> None:
     """Put the selected anchors where the others say that they belong."""
     others = anchor_edits.remove(annotation.anchors, annotation.selected)
-    snapped = annotation.fitter.complete(others, annotation.selected)
-    set_anchors(annotation, "Snap to the 3D face", {**annotation.anchors, **snapped})
+    moved = annotation.fitter.complete(others, annotation.selected)
+    set_anchors(annotation, "Snap to the 3D face", {**annotation.anchors, **moved})
+
+
+def curves_in_hand(annotation: Annotation) -> list[Curve]:
+    """The whole curves that have a selected point; with nothing selected, all."""
+    chosen = {*(annotation.selected or annotation.anchors)}
+    curves = (curve for curve in annotation.scheme.curves if chosen & {*curve.points})
+    return [curve for curve in curves if is_whole(annotation.anchors, curve)]
+
+
+def snap_to_edge(annotation: Annotation) -> None:
+    anchors, photo, review = annotation.anchors, annotation.session.photo, annotation.review()
+    scale = review.scale if review else float(np.ptp(anchor_points(anchors), axis=0).max()) / _FACE_MM
+    if photo:
+        for curve in curves_in_hand(annotation):
+            anchors = anchor_edits.pin(snapped(anchors, curve, photo, scale), curve.points)
+        set_anchors(annotation, "Snap to the edge", anchors)
 
 
 def place_the_rest(annotation: Annotation) -> None:
@@ -79,6 +103,7 @@ def copy_from_previous(annotation: Annotation) -> None:
         raise InputError("The previous photo of the queue has no anchors to copy.")
     if session.photo:
         anchors = anchor_edits.carry_over(earlier.anchors, read_photo_size(path), session.photo.size)
+        anchors = evened(anchors, annotation.curves)
         session.edit_face("Copy anchors", lambda face: replace(face, anchors=anchors, confidence=None))
         annotation.set_mode("adjust")
         annotation.select(*anchors)

@@ -84,6 +84,20 @@ def draw_anchors(painter: QPainter, anchors: Iterable[Anchor], points: Array, ra
         painter.drawImage(QPointF(*corner), glyph(anchor.origin == "placed", anchor.hidden, radius, ratio))
 
 
+def draw_ruler(painter: QPainter, start: Array, end: Array) -> None:
+    _draw_lines(painter, [QLineF(*start, *end)], theme.colour("selected"))
+    for at in (start, end):
+        draw_ring(painter, at, 5, theme.colour("selected"))
+
+
+def draw_handles(painter: QPainter, points: Array, radius: float) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for pen in (QPen(theme.RIM, 3), QPen(Qt.GlobalColor.white, 1.2)):
+        painter.setPen(pen)
+        for at in points:
+            painter.drawRoundedRect(QRectF(QPointF(*at - radius), QPointF(*at + radius)), 2, 2)
+
+
 def draw_seconds(painter: QPainter, points: Array, starts: Array, ends: Array) -> None:
     """A diamond at each of a second annotator's `points`, and a line from each of `starts` to its end."""
     _draw_lines(painter, as_lines(starts, ends), _SECOND)

@@ -79,6 +79,7 @@ MENU: dict[tuple[str, str], tuple[Command, ...]] = {
               "Paint over hair, hands or glasses that the fit has not left out. Shift rubs out"),
         _mode("Include Brush", "Shift+B", "brush-variant", "include",
               "Paint over skin that the fit has wrongly left out. Shift rubs out"),
+        _mode("Ruler", "R", "ruler", "ruler", "Set the photo's scale: click both ends of a known length"),
     ),
     ("Anchors/Select", ""): (
         Command("Next Point", ".", "", partial(selection.step, direction=1), _photo,
@@ -100,6 +101,8 @@ MENU: dict[tuple[str, str], tuple[Command, ...]] = {
                 "A pinned point counts as placed by you: it stays put and weighs more"),
         Command("Snap to the 3D Face", "Shift+S", "target", edits.snap_to_face, _sighted(_selection),
                 "Move the selected points to where the others put them"),
+        Command("Snap Curve to Edge", "E", "vector-curve", edits.snap_to_edge, edits.curves_in_hand,
+                "Move the selected point's curve, or every curve, onto the nearest edge in the photo"),
         Command("Delete Points", ("Del", "Backspace"), "delete-outline", edits.delete_selected, _selection,
                 "Delete the selected anchors"),
     ),
@@ -153,6 +156,8 @@ MENU: dict[tuple[str, str], tuple[Command, ...]] = {
     ("Anchors/Options", "switches"): (
         _switch("Others Follow", "O", "magnet", "follow",
                 "Points that you have not touched move with the 3D face"),
+        _switch("Even Curves", "U", "vector-bezier", "curves",
+                "Shape a built-in scheme's jaw, brows, lip and hairline by handles, evenly spaced"),
         _switch("Show Mesh", "M", "web", "mesh", "Draw the 3D face that fits the anchors"),
         _switch("Show Lines", "L", "vector-polyline", "lines", "Join the points of each feature"),
         _switch("Show Numbers", "N", "numeric", "labels", "Number the points in their scheme's order"),

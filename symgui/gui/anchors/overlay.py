@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
 
+from symgui.annotation.curves import handles_of, is_whole, path_of
 from symgui.arrays import Array
 from symgui.gui import theme
 from symgui.gui.anchors import markers
@@ -16,8 +17,7 @@ from symgui.gui.widgets.picture import Picture
 from symgui.gui.widgets.strokes import as_lines, draw_segments
 from symgui.gui.widgets.viewport import Projection
 from symgui.landmarks.anchors import anchor_points
-from symgui.landmarks.catalogue import scheme_of
-from symgui.landmarks.scheme import Scheme
+from symgui.landmarks.scheme import Curve, Scheme
 from symgui.project.anchor_edits import remove
 from symgui.project.second_set import markings_by_face
 
@@ -95,7 +95,13 @@ def paint_anchors(annotation: Annotation, painter: QPainter, projection: Project
     if annotation.mode == "three clicks":
         painter.setOpacity(0.35)  # They are about to be replaced.
     if annotation.switches["lines"]:
-        _paint_lines(painter, places, annotation.names, annotation.session.document.scheme_in_use)
+        _paint_lines(painter, places, annotation.scheme, annotation.curves)
+    for curve in (curve for curve in annotation.curves if is_whole(anchors, curve)):
+        if annotation.switches["lines"]:
+            path = projection.to_widget(path_of(anchors, curve))
+            painter.setPen(QPen(theme.colour("proposed"), 0))
+            draw_segments(painter, path[:-1], path[1:])
+        markers.draw_handles(painter, np.array([places[name] for name in handles_of(curve)]), radius + 3)
     if review := annotation.review():
         for name in places.keys() & {*review.suspects}:
             markers.draw_stray(painter, places[name], projection.to_widget(review.expected[name]), radius + 4)
@@ -111,12 +117,13 @@ def paint_anchors(annotation: Annotation, painter: QPainter, projection: Project
         markers.draw_label(painter, places[name] + (radius + 9, -16), markers.readable(name))
 
 
-def _paint_lines(painter: QPainter, places: dict[str, Array], names: tuple[str, ...], in_use: Scheme) -> None:
-    scheme = in_use if names == in_use.names and in_use.all_lines else scheme_of(names) or in_use
-    curves = scheme.all_lines
-    joins = [
-        (places[a], places[b]) for curve in curves for a, b in pairwise(curve) if {a, b} <= places.keys()
-    ]
+def _paint_lines(
+    painter: QPainter, places: dict[str, Array], scheme: Scheme, smooth: tuple[Curve, ...]
+) -> None:
+    """But for the `smooth` curves, which are drawn as splines."""
+    drawn = {frozenset(pair) for curve in smooth for pair in pairwise(curve.line)}
+    pairs = (pair for line in scheme.all_lines for pair in pairwise(line) if frozenset(pair) not in drawn)
+    joins = [(places[a], places[b]) for a, b in pairs if {a, b} <= places.keys()]
     colour = theme.colour("proposed")
     colour.setAlpha(170)
     painter.setPen(QPen(colour, 0))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from symgui.annotation.anchor_moves import AnchorFitter
+from symgui.annotation.curves import evened
 from symgui.errors import InputError
 from symgui.gui.anchors.state import Annotation
 from symgui.gui.dialogs.questions import ask
@@ -48,6 +49,7 @@ def use_scheme(annotation: Annotation, document: Document) -> None:
             with suppress(InputError):  # The photo is missing, or has too few points to propose any from.
                 if len(anchors) < len(names):
                     anchors = _completed(face, session.photos.read(ref.photo).photo, document, model)
+                anchors = evened(anchors, document.even_curves)
                 converted[ref] = (
                     anchors if answer == _ALL_TRIMMED else in_order({**face.own_anchors, **anchors}, names)
                 )

@@ -1,12 +1,14 @@
 """Opening a second annotator's points, working blind, and going through the disagreements."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from symgui.analysis.agreement import common_unit
+from symgui.annotation.curves import evened
 from symgui.errors import InputError
 from symgui.gui.anchors import selection
 from symgui.gui.anchors.loading import current_photo
@@ -15,7 +17,7 @@ from symgui.gui.dialogs.questions import ask
 from symgui.gui.session import lazy
 from symgui.gui.wording import counted, listed
 from symgui.linking.second_set import SecondSet, read_second_set
-from symgui.project.document import Document, FaceRef
+from symgui.project.document import Document, Face, FaceRef
 from symgui.project.second_set import Choice, compared, settle, with_blindness, with_second_set
 
 _TITLES = {"mine": "Keep mine", "theirs": "Take theirs", "mean": "Take the mean"}
@@ -117,9 +119,15 @@ def show_point(annotation: Annotation, ref: FaceRef, name: str) -> None:
 def decide(annotation: Annotation, choice: Choice) -> None:
     """On the selected points, and go on to the widest disagreement that is left."""
     if marking := annotation.other:
-        names = annotation.selected
-        annotation.session.edit_face(
-            _TITLES[choice], lambda face: settle(face, marking.anchors, names, choice)
-        )
+        # A curve is settled whole, as one point of theirs among the user's would leave it uneven.
+        chosen = {*annotation.selected}
+        curves = [curve for curve in annotation.curves if chosen & {*curve.points}]
+        names = [*annotation.selected, *(name for curve in curves for name in curve.points)]
+
+        def settled(face: Face) -> Face:
+            face = settle(face, marking.anchors, names, choice)
+            return replace(face, anchors=evened(face.anchors, curves))
+
+        annotation.session.edit_face(_TITLES[choice], settled)
         if annotation.compared:
             go_to_disagreement(annotation, skip=False)

@@ -7,7 +7,8 @@ from symgui.project.anchor_edits import next_missing, placing_order
 def step(annotation: Annotation, direction: int, wrap: bool = True) -> bool:
     """Go to the next (1) or previous (-1) point. False if there is none."""
     if annotation.mode == "point by point":
-        names, wanted = placing_order(annotation.names), annotation.wanted or ""
+        names, wanted = placing_order(annotation.to_be_clicked), annotation.wanted or ""
+        wanted = wanted if wanted in names else names[-1]
         beside = names[(names.index(wanted) + direction) % len(names)]
         missing = next_missing(annotation.anchors, names, wanted) if direction > 0 else None
         annotation.set_mode("point by point", missing or beside)

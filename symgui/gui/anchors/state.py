@@ -9,20 +9,26 @@ from PySide6.QtCore import QObject, Signal
 
 from symgui.annotation.anchor_checks import Review, review_anchors
 from symgui.annotation.anchor_moves import AnchorFitter
+from symgui.annotation.curves import to_be_clicked
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.fitting.setup import first_visibility
 from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.catalogue import scheme_of
+from symgui.landmarks.scheme import Curve, Scheme
 from symgui.project.anchor_edits import names_for, next_missing
 from symgui.project.document import Marking
 from symgui.project.second_set import Compared, compared, markings_by_face, seen_blind
 from symgui.visibility.map import VisibilityMap
 
-Mode = Literal["adjust", "three clicks", "point by point", "exclude", "include"]
+Mode = Literal["adjust", "three clicks", "point by point", "exclude", "include", "ruler"]
 BRUSHES: tuple[Mode, ...] = ("exclude", "include")
-SWITCHES = {"follow": True, "mesh": True, "lines": True, "labels": False, "loupe": True, "in_fit": False}
+SWITCHES = {
+    **dict.fromkeys(("follow", "mesh", "lines", "loupe"), True),
+    **dict.fromkeys(("labels", "in_fit", "curves"), False),
+}
 """Remembered between starts, with their defaults."""
 _SMALLEST_BRUSH, _LARGEST_BRUSH = 4, 200
 
@@ -43,7 +49,7 @@ class Annotation(QObject):
         self.wanted: str | None = None
         """The anchor that the next click places, when going point by point."""
         self.clicks: list[Array] = []
-        """Those of the three clicks that have been made."""
+        """Those of the three clicks, or of the ruler's two, that have been made."""
         self.hovered: str | None = None
         self.aim: Array | None = None
         """The photo position of the mouse, or of the crosshair that the arrow keys move."""
@@ -103,6 +109,21 @@ class Annotation(QObject):
         return names_for(self.anchors, self.session.document.scheme_names)
 
     @property
+    def scheme(self) -> Scheme:
+        """The project's, unless this face is marked in a built-in one."""
+        names, in_use = self.names, self.session.document.scheme_in_use
+        return in_use if names == in_use.names else scheme_of(names) or in_use
+
+    @property
+    def curves(self) -> tuple[Curve, ...]:
+        """Those that are kept evenly spaced, and are shaped by their handles."""
+        return self.scheme.curves if self.switches["curves"] else self.session.document.even_curves
+
+    @property
+    def to_be_clicked(self) -> list[str]:
+        return to_be_clicked(self.anchors, self.curves, self.names)
+
+    @property
     def selected(self) -> list[str]:
         return [name for name in self.anchors if name in self.session.view.selected_anchors]
 
@@ -111,6 +132,11 @@ class Annotation(QObject):
         """With nothing to adjust and no proposal on its way, three clicks are the quickest start."""
         blank = not self.anchors and not self.session.detection.searching
         return self.first_mode if self._mode == "adjust" and blank else self._mode
+
+    @property
+    def is_to_be_placed(self) -> bool:
+        """One who works blind goes point by point until the face is whole."""
+        return self.blind and len(self.anchors) < len(self.names)
 
     @property
     def first_mode(self) -> Mode:
@@ -137,7 +163,7 @@ class Annotation(QObject):
 
     def set_mode(self, mode: Mode, wanted: str | None = None) -> None:
         self.wanted = (
-            wanted or next_missing(self.anchors, self.names, None) or next(iter(self.selected), None)
+            wanted or next_missing(self.anchors, self.to_be_clicked, None) or next(iter(self.selected), None)
         )
         self.wanted = self.wanted or self.names[0]
         self._mode, self.clicks, self.aiming_by_keys = mode, [], False
@@ -232,7 +258,7 @@ class Annotation(QObject):
                 self._mode == "point by point" and not self.session.detection.automatic
             )
             if self.blind:
-                self.set_mode("point by point" if len(self.anchors) < len(self.names) else "adjust")
+                self.set_mode("point by point" if self.is_to_be_placed else "adjust")
             else:
                 self.set_mode(self._mode if keep else "adjust")
         elif self._mode == "point by point" and len(gone) == 1 and gone <= set(self.names):

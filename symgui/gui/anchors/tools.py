@@ -6,16 +6,18 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from symgui.annotation.curves import evened, filled, to_be_clicked
 from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.gui import theme
-from symgui.gui.anchors.markers import draw_crosshair, draw_ring, face_box
+from symgui.gui.anchors.markers import draw_crosshair, draw_ring, draw_ruler, face_box
 from symgui.gui.anchors.move import Move, set_anchors
+from symgui.gui.anchors.scale import ask_for_length
 from symgui.gui.anchors.state import BRUSHES, Annotation, Mode
 from symgui.gui.widgets.photo_view import Pointer, Tool
 from symgui.gui.widgets.viewport import Projection
 from symgui.project import strokes
-from symgui.project.anchor_edits import nearest, next_missing, place, within
+from symgui.project.anchor_edits import in_order, nearest, next_missing, place, within
 
 _REACH = 10
 _SLACK = 2
@@ -187,6 +189,7 @@ class ThreeClickTool(AimingTool):
             except InputError as error:
                 annotation.session.report(InputError(f"Three clicks: {error}"))
             else:
+                anchors = evened(anchors, annotation.curves)
                 annotation.session.edit_face(
                     "Three clicks",
                     lambda face: replace(face, anchors=anchors, confidence=None, checked=False),
@@ -211,7 +214,9 @@ class PointByPointTool(AimingTool):
             return
         again = name in annotation.anchors
         anchors, review = place(annotation.anchors, name, position, names), annotation.review()
-        to_ask = [other for other in names if other == name or not (review and other in review.unseen)]
+        anchors = in_order(filled(anchors, annotation.curves), names)
+        clicked = to_be_clicked(anchors, annotation.curves, names)
+        to_ask = [other for other in clicked if other == name or not (review and other in review.unseen)]
         if set(to_ask) <= anchors.keys() < set(names):  # Nobody can click the rest, which are out of sight.
             anchors = annotation.fitter.complete(anchors, names)
         set_anchors(annotation, "Place anchor", anchors)
@@ -222,6 +227,22 @@ class PointByPointTool(AimingTool):
             annotation.set_mode("adjust")
             annotation.session.say("Every point of the scheme is placed.")
         annotation.changed.emit()
+
+
+class RulerTool(AimingTool):
+    def put(self, position: Array) -> None:
+        annotation = self.annotation
+        annotation.clicks.append(position)
+        annotation.changed.emit()
+        if len(annotation.clicks) == 2:
+            ask_for_length(annotation.session, float(np.linalg.norm(annotation.clicks[0] - position)))
+            annotation.set_mode("point by point" if annotation.is_to_be_placed else "adjust")
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        super().paint(painter, projection)
+        if clicks := self.annotation.clicks:
+            end = clicks[-1] if clicks[1:] or self.annotation.aim is None else self.annotation.aim
+            draw_ruler(painter, *projection.to_widget(np.array([clicks[0], end])))
 
 
 class BrushTool(AnchorTool):
@@ -263,5 +284,6 @@ TOOLS: dict[Mode, type[AnchorTool]] = {
     "adjust": AdjustTool,
     "three clicks": ThreeClickTool,
     "point by point": PointByPointTool,
+    "ruler": RulerTool,
     **dict.fromkeys(BRUSHES, BrushTool),
 }

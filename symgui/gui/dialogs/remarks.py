@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from symgui.errors import InputError
 from symgui.gui.session.session import Session
-from symgui.gui.widgets.controls import plain_label
+from symgui.gui.widgets.controls import described, plain_label
 from symgui.project.remarks import is_unsigned, signed
 
 _NAME = "annotator/name"
@@ -47,9 +47,12 @@ def ask_for_remarks(session: Session) -> None:
     label.addItems(sorted(used | {""}))
     label.setCurrentText(session.face.label)
     label.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-    if run_form("Label and note", ("&Label", label), ("&Note", note)):
+    specimen = session.document.photos[ref.photo].specimen
+    identity = described(QLineEdit(specimen.id), "The ID= of a .tps file, for the whole photo")
+    if run_form("Label and note", ("&Label", label), ("&Note", note), ("Specimen &ID", identity)):
+        named = {ref.photo: replace(specimen, id=identity.text().strip())}
         write = partial(replace, label=label.currentText().strip(), note=note.text().strip())
-        session.edit("Label and note", lambda document: document.with_face(ref, write))
+        session.edit("Label and note", lambda document: document.with_face(ref, write).with_specimens(named))
 
 
 def run_form(title: str, *rows: tuple[str, QWidget]) -> bool:

@@ -10,6 +10,7 @@ from symgui.project.triage import OUTDATED, can_be_fitted
 _WITH_A_TOOL = {
     "three clicks": "Click both eyes and the mouth to replace the anchors.",
     "point by point": "Click where the guide face shows, to place the anchors in turn.",
+    "ruler": "Two clicks and a length set the photo's scale. The anchors stay.",
     "exclude": "Paint over what the fit should leave out. The anchors stay.",
     "include": "Paint over what the fit should take for skin. The anchors stay.",
 }

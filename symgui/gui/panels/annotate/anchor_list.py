@@ -25,7 +25,6 @@ from symgui.gui.timers import Later
 from symgui.gui.widgets.controls import in_a_column
 from symgui.gui.widgets.row_table import show_as_rows
 from symgui.landmarks.anchors import Anchor
-from symgui.landmarks.schemes import describe
 from symgui.project.second_set import Compared
 
 Index = QModelIndex | QPersistentModelIndex
@@ -79,7 +78,7 @@ class AnchorTable(QAbstractTableModel):
             return theme.colour("muted") if column == 0 or not anchor or anchor.hidden else None
         if role == Role.TextAlignmentRole and column != 1:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        return theme.as_tooltip(describe(name)) if role == Role.ToolTipRole else None
+        return theme.as_tooltip(self._annotation.scheme.note(name)) if role == Role.ToolTipRole else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting, self._sorted_for = (column, order), None

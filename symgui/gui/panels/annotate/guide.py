@@ -5,6 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from symgui.annotation.three_clicks import THREE_CLICKS
+from symgui.gui import theme
 from symgui.gui.anchors import selection
 from symgui.gui.anchors.commands import bind_keys
 from symgui.gui.anchors.guide_face import GuideFace
@@ -12,7 +13,6 @@ from symgui.gui.anchors.state import annotation_of
 from symgui.gui.session.session import Session
 from symgui.gui.widgets.controls import in_a_column, plain_label
 from symgui.gui.widgets.remark import Remark
-from symgui.landmarks.schemes import describe
 
 _ORIGINS = {"placed": "Placed", "detected": "Detected", "followed": "From the 3D face"}
 _LEGEND = "\N{BLACK CIRCLE} placed    \N{WHITE CIRCLE} follows the face    \N{MULTIPLICATION SIGN} hidden"
@@ -53,7 +53,8 @@ class GuidePanel(QWidget):
             if annotation.mode == "three clicks" and session.photo:
                 names, name = THREE_CLICKS, THREE_CLICKS[len(annotation.clicks)]
             self.face.show_points(session.model, names, session.document.own_points, name)
-        self.words.setText(describe(name) if name else _AT_REST)
+        self.words.setText(annotation.scheme.note(name) if name else _AT_REST)
+        self.words.setToolTip(theme.as_tooltip(self.words.text()))
         self.facts.say(self._facts(name or ""))
 
     def _facts(self, name: str) -> str:

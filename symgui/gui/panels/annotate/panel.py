@@ -1,6 +1,7 @@
 """The Annotate workspace's centre: the photo, its tools, and what to do next."""
 
 from dataclasses import replace
+from textwrap import shorten
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
@@ -22,6 +23,7 @@ from symgui.gui.wording import listed
 from symgui.landmarks.anchors import Anchors, anchor_points
 from symgui.landmarks.catalogue import SCHEMES
 from symgui.project.change import Change
+from symgui.project.document import Entry, Face
 from symgui.project.own_schemes import mixed_photos
 
 _TOOLS = (
@@ -33,11 +35,13 @@ _TOOLS = (
         "Exclude Brush",
         "Include Brush",
         "Copy from Previous Photo",
+        "Ruler",
     ),
     ("Others Follow", "Show Mesh", "Show Numbers", "Brightness and Contrast"),
     ("Zoom to the Face", "Whole Photo"),
 )
 _FEWEST_FRAMED = 5
+_LONGEST_REMARK = 48
 _SCHEME_TIP = "The points that faces get. Choosing one converts those that are marked"
 
 
@@ -47,6 +51,13 @@ def _fill(box: QComboBox, titles: dict[Any, str], current: object) -> None:
         for key, title in titles.items():
             box.addItem(title, key)
     box.setCurrentIndex(box.findData(current))
+
+
+def _caption(entry: Entry, face: Face) -> str:
+    specimen = entry.specimen
+    scale = f"{specimen.scale:.4g} {specimen.unit or 'units'} a pixel" if specimen.scale else ""
+    parts = (specimen.id and f"ID {specimen.id}", scale, face.label, face.note)
+    return " \N{MIDDLE DOT} ".join(shorten(part, _LONGEST_REMARK) for part in parts if part)
 
 
 class AnnotatePanel(QWidget):
@@ -178,6 +189,7 @@ class AnnotatePanel(QWidget):
         _fill(self.faces, {i: f"Face {i + 1} of {len(faces)}" for i in range(len(faces))}, session.face_index)
         self.faces.setEnabled(len(faces) > 1)
         self.prompt.refresh()
+        self.view.caption = _caption(session.entry, session.face) if session.entry else ""
         place = (session.path, session.face.id, len(faces))
         if place != self._framed and session.photo and not session.detection.searching:
             self.view.viewport.set_photo_size(session.photo.size)

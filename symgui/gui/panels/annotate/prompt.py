@@ -8,7 +8,6 @@ from symgui.gui.anchors.state import BRUSHES, Annotation
 from symgui.gui.dialogs.remarks import annotator_of
 from symgui.gui.widgets.controls import in_a_row
 from symgui.gui.widgets.remark import Remark
-from symgui.landmarks.schemes import describe
 from symgui.project.document import Marking
 from symgui.project.remarks import signature
 
@@ -31,8 +30,11 @@ def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
         done = len(annotation.clicks)
         start = "No face was found. " if session.face.failure and not (anchors or done) else ""
         return f"{start}Click {_THREE_CLICKS[done]} ({done + 1} of 3).", "accent", ("Point by Point",)
+    if mode == "ruler":
+        end = "the other end" if annotation.clicks else "one end"
+        return f"Click {end} of a length that you know, such as on a ruler in the photo.", "accent", ()
     if mode == "point by point" and (name := annotation.wanted) in names:
-        words = f"{describe(name)} ({len(anchors)} of {len(names)} placed)"
+        words = f"{annotation.scheme.note(name)} ({len(anchors)} of {len(names)} placed)"
         hint = "" if annotation.review() else ". Tab skips one that you cannot see"
         return words + hint, "accent", ("Work Blind" if annotation.blind else "Place the Rest",)
     if mode in BRUSHES:
@@ -65,7 +67,12 @@ def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
         unsigned: tuple[str, ...] = () if annotator_of(session) else ("Your Name",)
         unsigned += ("Work Blind",) * annotation.blind
         return f"{signature(session.face)}.", "good", (*unsigned, "Next Photo")
-    return _summary(annotation), "muted", ("Furthest Point", "Checked, Next")
+    on_curve = any(name in curve.points for curve in annotation.curves for name in annotation.selected)
+    return (
+        _summary(annotation),
+        "muted",
+        ("Snap Curve to Edge" if on_curve else "Furthest Point", "Checked, Next"),
+    )
 
 
 def _against(annotation: Annotation, other: Marking) -> tuple[str, str, tuple[str, ...]]:
