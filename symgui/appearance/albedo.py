@@ -15,6 +15,7 @@ import numpy as np
 from symgui.appearance.mirror import borrowed_share, pair_weights, partners
 from symgui.appearance.prior import prior_for
 from symgui.appearance.reading import read_view
+from symgui.appearance.teeth import with_clean_teeth
 from symgui.appearance.view import View
 from symgui.arrays import Array, smoothstep
 from symgui.mesh.poisson import solve_poisson
@@ -80,8 +81,10 @@ def solve_albedo(model: MorphableModel, views: Sequence[View], density: float) -
         np.vstack([stiffness, on_slopes]),
         np.vstack([stiffness, on_tone]) * vertex_areas(model) / _BROAD**2,
     )
+    smooth, grainy = with_clean_teeth(scenes[0], smooth)
     # Rounded towards all or nothing, since a faint copy of a sharp edge still shows.
     parts = smoothstep(on_grain / (stiffness + on_grain.sum(axis=0)), _NEGLIGIBLE, 1 - _NEGLIGIBLE)
+    parts *= grainy
     smooth -= np.einsum("nv,nvc->vc", parts, both(levels))
     return Albedo(smooth, 2 * pictures, np.dstack([both(places), parts]).astype(np.float32))
 

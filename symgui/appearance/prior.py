@@ -6,7 +6,6 @@ from symgui.arrays import Array
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.model.smoothing import unrolled, vertex_areas
 from symgui.render.colour import LUMINANCE, TOE
-from symgui.render.lamps import brightness
 from symgui.render.scene import Scene
 from symgui.render.surface import mean_parameters
 
@@ -16,7 +15,6 @@ _FITTED_SHARE = 0.5
 """How much of the fitted albedo's pattern is believed. The rest is light and cover that it has taken up."""
 _PATCH = 8
 """Millimetres: the sigma of a part of the face that may be unlike the model."""
-_WHITEST_TEETH = 0.92
 
 
 def _log(albedo: Array) -> Array:
@@ -43,7 +41,7 @@ def spread(model: MorphableModel) -> Array:
 
 def prior_for(scene: Scene, readings: Array, precisions: Array) -> tuple[Array, Array]:
     """The mean (V, 3), in the complexion of the views' `readings` (n, V, 3), and the deviation (V,)."""
-    model, colour = scene.model, scene.parameters.colour
+    model = scene.model
     fitted, skin = fitted_albedo(scene), model.parts == Part.SKIN
     expected = _FITTED_SHARE * fitted + (1 - _FITTED_SHARE) * _log(model.albedo.mean)
     weights = np.vstack([precisions, model.face_mask]) * skin * vertex_areas(model)
@@ -52,10 +50,4 @@ def prior_for(scene: Scene, readings: Array, precisions: Array) -> tuple[Array, 
     # Where a face is broadly unlike the model, as in a beard, its detail will be unlike it too.
     misses = np.average((readings - expected) @ LUMINANCE, axis=0, weights=precisions)
     unlike = np.abs(unrolled(model).mean(misses, weights[:-1].sum(axis=0), _PATCH, prior=PLAIN_SPREAD**-2))
-
-    # A fit may pair dark skin with a light that would burn the model's teeth out.
-    inside = model.parts == Part.MOUTH_INSIDE
-    shown = colour.apply(colour.reflectance(scene.albedo[inside]) * brightness(scene.parameters.light))
-    excess = (shown.max(initial=_WHITEST_TEETH) + TOE) / (_WHITEST_TEETH + TOE)
-    expected[inside] -= np.log(excess) * colour.gamma / colour.albedo_gamma
     return expected, spread(model) + np.maximum(unlike, unlike[model.mirror])
