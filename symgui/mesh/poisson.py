@@ -15,15 +15,19 @@ def solve_poisson(neighbours: sparse.csr_array, guides: Array, on_slopes: Array,
     `on_values` (n, V) weigh the guides' values, and `on_slopes` their differences along the edges of the
     symmetric `neighbours` (V, V). An edge weighs as its lighter end does. Every value needs some weight.
     """
-    terms = (np.ascontiguousarray(each, np.float32) for each in (guides, on_slopes, on_values))
-    return _solve(neighbours.indptr.astype(np.uint32), neighbours.indices.astype(np.uint32), *terms)
+    terms = [np.ascontiguousarray(each, np.float32) for each in (guides, on_slopes, on_values)]
+    starts, ends = neighbours.indptr.astype(np.uint32), neighbours.indices.astype(np.uint32)
+    x, links, diagonal = terms[0][0].copy(), np.zeros(len(ends), np.float32), terms[2].sum(axis=0)
+    _solve(starts, ends, *terms, links, diagonal, np.zeros_like(x), x)
+    return x
 
 
 @kernel(fastmath=True, error_model="numpy")
-def _solve(starts: Array, ends: Array, guides: Array, on_slopes: Array, on_values: Array) -> Array:
+def _solve(
+    starts: Array, ends: Array, guides: Array, on_slopes: Array, on_values: Array,
+    links: Array, diagonal: Array, right: Array, x: Array,
+) -> None:  # fmt: skip
     """Successive over-relaxation of the normal equations. Values are tied only closely, so it is quick."""
-    x = guides[0].copy()
-    links, diagonal, right = np.zeros(len(ends), np.float32), on_values.sum(axis=0), np.zeros_like(x)
     for n in range(len(guides)):
         for i in range(len(x)):
             for c in range(3):
@@ -47,4 +51,3 @@ def _solve(starts: Array, ends: Array, guides: Array, on_slopes: Array, on_value
                 largest = max(largest, abs(step))
         if largest < _TOLERANCE:
             break
-    return x

@@ -13,15 +13,15 @@ def farthest_point_sampling(points: Array, count: int, importance: Array | None 
     """
     importance = np.ones(len(points)) if importance is None else importance
     x, y, z = np.ascontiguousarray(points.T, dtype=np.float32)
-    return _farthest_first(x, y, z, importance.astype(np.float32), min(count, len(points)))
+    importance, chosen = importance.astype(np.float32), np.empty(min(count, len(points)), np.int64)
+    _farthest_first(x, y, z, importance, importance * np.float32(1e12), chosen)
+    return chosen
 
 
 @kernel(fastmath=True)
-def _farthest_first(x: Array, y: Array, z: Array, importance: Array, count: int) -> Array:
-    chosen = np.empty(count, np.int64)
-    gap = importance * np.float32(1e12)
+def _farthest_first(x: Array, y: Array, z: Array, importance: Array, gap: Array, chosen: Array) -> None:
     latest = 0
-    for k in range(count):
+    for k in range(len(chosen)):
         chosen[k] = latest
         gap[latest] = -1
         at_x, at_y, at_z = x[latest], y[latest], z[latest]
@@ -31,4 +31,3 @@ def _farthest_first(x: Array, y: Array, z: Array, importance: Array, count: int)
         for i in range(len(x)):
             if gap[i] > gap[latest]:
                 latest = i
-    return chosen

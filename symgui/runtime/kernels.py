@@ -16,10 +16,14 @@ _CONFIG_LOCK = threading.Lock()
 
 
 def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """numba's `njit`, releasing the interpreter's lock so that the window stays live, and cached on disk."""
+    """numba's `njit`, releasing the interpreter's lock so that the window stays live, and cached on disk.
+
+    The user's first fit waits for the compiler. A kernel that only loops takes it a quarter of a second, and
+    one that makes arrays or sums along an axis up to three, so leave those to its caller.
+    """
 
     def compiled(function: Callable[..., Any]) -> Any:
-        dispatcher = numba.njit(nogil=True, **options)(function)
+        dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **options)(function)
         with _CONFIG_LOCK:
             # The setting is put back, since a script that imports symgui may have kernels of its own.
             users_folder = _config.CACHE_DIR
