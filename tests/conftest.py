@@ -1,6 +1,6 @@
 import hashlib
 import os
-from functools import cache
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -16,14 +16,14 @@ def home(tmp_path, monkeypatch):
 class _Remembering:
     """A network that works out its answer to each input once."""
 
-    def __init__(self, network):
-        self._network, self._answers = network, {}
+    def __init__(self, network, answers):
+        self._network, self._answers = network, answers
 
     def setInput(self, crop):
         self._crop = crop
 
     def forward(self, outputs):
-        key = hashlib.sha256(self._crop).digest(), outputs
+        key = hashlib.sha256(self._crop).digest(), self._crop.shape, outputs
         if key not in self._answers:
             self._network.setInput(self._crop)
             self._answers[key] = [values.copy() for values in self._network.forward(outputs)]
@@ -35,9 +35,10 @@ def remembered_networks():
     """The tests of a file show the networks the same few photos again and again."""
     from symgui.runtime import networks
 
-    load = networks._network
+    load, answers = networks._network, defaultdict(dict)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(networks, "_network", cache(lambda name: _Remembering(load(name))))
+        patch.setattr(networks, "_network", lambda name: _Remembering(load(name), answers[name]))
+        patch.setattr(networks, "_idle", defaultdict(list))
         yield
 
 

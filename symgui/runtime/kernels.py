@@ -13,6 +13,7 @@ import platformdirs
 
 _config: Any = numba.config  # Its settings are made as it loads, so mypy cannot see them.
 _CONFIG_LOCK = threading.Lock()
+_OPTIONS: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True}
 
 
 def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -23,7 +24,7 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     """
 
     def compiled(function: Callable[..., Any]) -> Any:
-        dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **options)(function)
+        dispatcher = numba.njit(**_OPTIONS, **options)(function)
         with _CONFIG_LOCK:
             # The setting is put back, since a script that imports symgui may have kernels of its own.
             users_folder = _config.CACHE_DIR

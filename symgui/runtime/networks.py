@@ -1,7 +1,6 @@
 """Runs the shipped neural networks, through OpenCV."""
 
-import threading
-from functools import cache
+from collections import defaultdict
 
 import cv2
 import numpy as np
@@ -10,11 +9,10 @@ from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.resources import resource_path
 
-_turn = threading.Lock()
-"""A network keeps its input and outputs inside itself, so only one thread may use it at a time."""
+_idle: defaultdict[str, list[cv2.dnn.Net]] = defaultdict(list)
+"""A network keeps its input and every layer's output inside itself, so each thread takes one of its own."""
 
 
-@cache
 def _network(name: str) -> cv2.dnn.Net:
     path = resource_path(name)
     if not path.is_file():
@@ -26,7 +24,11 @@ def _network(name: str) -> cv2.dnn.Net:
 
 def run_network(name: str, crop: Array, outputs: tuple[str, ...]) -> list[Array]:
     """`name` is a file among the resources, and `crop` is (height, width, 3)."""
-    with _turn:
+    try:
+        network = _idle[name].pop()
+    except IndexError:
         network = _network(name)
-        network.setInput(np.ascontiguousarray(crop.transpose(2, 0, 1)[None], dtype=np.float32))
-        return [np.array(values, dtype=float) for values in network.forward(outputs)]
+    network.setInput(np.ascontiguousarray(crop.transpose(2, 0, 1)[None], dtype=np.float32))
+    answers = [np.array(values, dtype=float) for values in network.forward(outputs)]
+    _idle[name].append(network)
+    return answers

@@ -3,7 +3,7 @@
 import multiprocessing
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
@@ -21,9 +21,9 @@ def thread_count() -> int:
     return 1 if multiprocessing.parent_process() else core_count()
 
 
-def on_threads(work: Callable[[_Item], _Value], items: Iterable[_Item], most: int = 4) -> list[_Value]:
+def on_threads(work: Callable[[_Item], _Value], items: Sequence[_Item], most: int = 4) -> list[_Value]:
     """`work` for each item, in their order."""
-    if (count := min(thread_count(), most)) == 1:
+    if (count := min(thread_count(), most, len(items))) <= 1:
         return list(map(work, items))
     with ThreadPoolExecutor(count) as threads:
         return list(threads.map(work, items))

@@ -1,5 +1,6 @@
 """Square cuts of a photo, at any place, size and angle."""
 
+import threading
 from dataclasses import dataclass
 
 import cv2
@@ -40,7 +41,7 @@ class Cropper:
     """Cuts from halved copies of the photo, so that a crop costs the same at any size and does not alias."""
 
     def __init__(self, pixels: Array) -> None:
-        self._halvings = [pixels]
+        self._halvings, self._halving = [pixels], threading.Lock()
         self.size = np.array([pixels.shape[1], pixels.shape[0]])
 
     def cut(self, window: RotatedBox, size: int) -> Array:
@@ -49,8 +50,12 @@ class Cropper:
         corners = window.to_photo(_CORNERS)
         return crop if np.all((corners >= 0) & (corners <= self.size)) else self._fade_outside(crop, window)
 
-    def plain(self, window: RotatedBox, size: int) -> Array:
-        """(size, size, 3) float32 from 0 to 1. Past the photo, its edge is continued."""
+    def block(self, window: RotatedBox, width: int, height: int) -> Array:
+        """Like `cut`, for faces anywhere in it. The shorter side ends early."""
+        return _brighten(self.plain(window, max(width, height), (width, height)), margin=0, step=4)
+
+    def plain(self, window: RotatedBox, size: int, part: tuple[int, int] | None = None) -> Array:
+        """(size, size, 3) float32 from 0 to 1, or a `part` of it. Past the photo, its edge is continued."""
         level = int(np.clip(np.log2(window.side / size) + 0.3, 0, np.log2(self.size.min())))
         pixels = self._halved(level)
         # OpenCV's warp takes no source wider than 32,767 pixels, so it gets only the part that it needs.
@@ -63,7 +68,7 @@ class Cropper:
         crop = cv2.warpAffine(
             pixels[low[1] : high[1], low[0] : high[0]],
             to_source,
-            (size, size),
+            part or (size, size),
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
@@ -85,18 +90,20 @@ class Cropper:
         return cv2.blendLinear(crop, blurred, 1 - blend, blend)
 
     def _halved(self, times: int) -> Array:
-        while len(self._halvings) <= times:
-            height, width = (length // 2 for length in self._halvings[-1].shape[:2])
-            even = self._halvings[-1][: 2 * height, : 2 * width]
-            self._halvings.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
+        with self._halving:
+            while len(self._halvings) <= times:
+                height, width = (length // 2 for length in self._halvings[-1].shape[:2])
+                even = self._halvings[-1][: 2 * height, : 2 * width]
+                self._halvings.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
         return self._halvings[times]
 
 
-def _brighten(crop: Array) -> Array:
+def _brighten(crop: Array, margin: float = 0.3, step: int = 2) -> Array:
     """Lift the shadows of a crop whose middle is dark. The networks saw few faces like that."""
-    edge = round(0.3 * len(crop))
+    edge = round(margin * len(crop))
+    inner = np.s_[edge : -edge or None : step]
     # Percentiles by sorting, since numpy's own take several times as long on so few values.
-    middle = np.sort(crop[edge:-edge:2, edge:-edge:2] @ np.full(3, 1 / 3, np.float32), axis=None)
+    middle = np.sort(crop[inner, inner] @ np.full(3, 1 / 3, np.float32), axis=None)
     dark, bright = np.interp([0.4, 0.98], np.linspace(0, 1, len(middle)), middle)
     gain = max(1.0, 0.85 / max(bright, 0.04))
     gamma = np.clip(np.log(0.45) / np.log(np.clip(dark * gain, 0.01, 0.9)), 0.3, 1)

@@ -1,31 +1,41 @@
 """The four networks. Each takes a square RGB crop from 0 to 1, and answers in fractions of its side."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from symgui.arrays import Array
 from symgui.runtime.networks import run_network
 
-FINDER_SIZE = 128
+FINDER_SIZE, FINDER_STRIDE = 128, 16
 MESH_SIZE = 192
 EYE_SIZE = 64
 PROFILE_SIZE = 96
 
 
-def _cell_centres(cells: int, repeats: int) -> Array:
-    y, x = (np.mgrid[:cells, :cells] + 0.5) / cells
-    return np.repeat(np.column_stack([x.ravel(), y.ravel()]), repeats, axis=0)
-
-
-_FINDER_CELLS = np.vstack([_cell_centres(16, 2), _cell_centres(8, 6)])
+@lru_cache(maxsize=4)
+def _cell_centres(height: int, width: int) -> Array:
+    """(n, 2) pixels: two boxes for each fine cell, then six for each coarse one."""
+    grids = []
+    for stride, repeats in ((8, 2), (FINDER_STRIDE, 6)):
+        y, x = (np.mgrid[: height // stride, : width // stride] + 0.5) * stride
+        grids.append(np.repeat(np.column_stack([x.ravel(), y.ravel()]), repeats, axis=0))
+    return np.vstack(grids)
 
 
 def find_boxes(crop: Array) -> tuple[Array, Array, Array, Array]:
-    """896 boxes: each one's logit, centre (2,), side, and keypoints (4, 2): eyes, nose and mouth."""
+    """Each box's logit, centre (2,), side, and keypoints (4, 2): eyes, nose and mouth.
+
+    The finder is fully convolutional, so its crop may have any multiples of `FINDER_STRIDE` for sides. It
+    answers in fractions of the longer.
+    """
     guesses, logits = run_network(
         "fetched/face_detection.tflite", crop * 2 - 1, ("regressors", "classificators")
     )
-    guesses = guesses.reshape(-1, 8, 2) / FINDER_SIZE
-    return logits.ravel(), _FINDER_CELLS + guesses[:, 0], guesses[:, 1, 0], guesses[:, 2:6]
+    height, width = crop.shape[:2]
+    guesses = guesses.reshape(-1, 8, 2) / max(height, width)
+    centres = _cell_centres(height, width) / max(height, width) + guesses[:, 0]
+    return logits.ravel(), centres, guesses[:, 1, 0], guesses[:, 2:6]
 
 
 def find_mesh(crop: Array) -> tuple[Array, float]:

@@ -1,18 +1,22 @@
 """Where the faces are: proposals from tiles of falling size, verified, then non-maximum suppression."""
 
-import itertools
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, product
 
 import numpy as np
 
 from symgui.arrays import Array
 from symgui.landmarks.detector.crops import Cropper, RotatedBox
-from symgui.landmarks.detector.networks import FINDER_SIZE, find_boxes
+from symgui.landmarks.detector.networks import FINDER_SIZE, FINDER_STRIDE, find_boxes
 from symgui.landmarks.detector.verify import Detection, verify
+from symgui.runtime.threads import on_threads
 
 _QUARTER_TURNS = np.arange(4) * np.pi / 2
 _TILE_STEP = 0.68
+_TILED_LEVELS = 2
+"""Smaller tiles would be hundreds, and cover the photo twice. The finder reads it whole, at their scale."""
+_LARGEST_BLOCK, _OVERLAP = 560, 40
+"""In the finder's pixels. The overlap holds any face that is too small for the level before."""
 _SMALLEST_TILE = 80
 """Pixels. The finder needs a face to span a sixth of its tile, and one under 14 px has no features."""
 _SURE_SHARE = 0.25
@@ -48,18 +52,11 @@ def search(cropper: Cropper, largest_only: bool, levels: int | None = None) -> l
         if level and side < _SMALLEST_TILE:
             break
         before = len(found)
-        if level == 0:
-            # The wider view finds a face that fills the photo or is cut by its border.
-            tiles = [RotatedBox(cropper.size / 2, side * size) for size in (1.05, 1.75)]
-        else:
-            tiles = [
-                tile for tile in _tiles(cropper.size, side) if not _inside_any(tile, _sure(found, cropper))
-            ]
         least = _LEAST_TILE_CONFIDENCE if level else LEAST_CONFIDENCE
         way_up = round(_surest(found).window.angle / (np.pi / 2)) * np.pi / 2 if found else 0.0
-        _look(cropper, _turned(tiles, np.array([way_up])), found, least)
+        _look(cropper, _propose(cropper, level, side, np.array([way_up]), found), found, least)
         if not _sure(found, cropper) and level < _TURNED_LEVELS:
-            _look(cropper, _turned(tiles, way_up + _QUARTER_TURNS[1:]), found, least)
+            _look(cropper, _propose(cropper, level, side, way_up + _QUARTER_TURNS[1:], found), found, least)
         if largest_only and any(face.span >= _SURE_SHARE * side for face in _sure(found, cropper)):
             break
         if found and len(found) == before and level + 1 >= _USUAL_LEVELS:
@@ -81,12 +78,40 @@ def _surest(faces: list[Detection]) -> Detection:
     return max(faces, key=lambda face: face.evidence)
 
 
+def _propose(
+    cropper: Cropper, level: int, side: float, angles: Array, found: list[Detection]
+) -> list[_Proposal]:
+    """What the finder sees at the scale of a tile of this `side`, turned by each of `angles`."""
+    if level == 0:
+        # The wider view finds a face that fills the photo or is cut by its border.
+        tiles = [RotatedBox(cropper.size / 2, side * size) for size in (1.05, 1.75)]
+    elif level < _TILED_LEVELS:
+        tiles = [tile for tile in _tiles(cropper.size, side) if not _inside_any(tile, _sure(found, cropper))]
+    else:
+        blocks = [block for angle in angles for block in _blocks(cropper.size, side, angle)]
+        return [*chain(*on_threads(lambda block: _proposals(cropper.block(*block), block[0]), blocks))]
+    tiles = _turned(tiles, angles)
+    return [*chain(*on_threads(lambda tile: _proposals(cropper.cut(tile, FINDER_SIZE), tile), tiles))]
+
+
+def _blocks(size: Array, side: float, angle: float) -> list[tuple[RotatedBox, int, int]]:
+    """The turned photo in few pieces, at the scale of a tile. Each is the arguments of `Cropper.block`."""
+    zoom, axes = FINDER_SIZE / side, RotatedBox(size, 1, angle).axes
+    lengths = np.maximum(np.round(np.abs(axes) @ size * zoom), FINDER_SIZE)
+    counts = np.ceil((lengths - _OVERLAP) / (_LARGEST_BLOCK - _OVERLAP)).astype(int)
+    shape = np.ceil(((lengths - _OVERLAP) / counts + _OVERLAP) / FINDER_STRIDE).astype(int) * FINDER_STRIDE
+    corners = np.array([*product(*map(np.linspace, (0, 0), lengths - shape, counts))])
+    centres = size / 2 + (corners + (shape.max() - lengths) / 2) @ axes / zoom
+    width, height = shape.tolist()
+    return [(RotatedBox(centre, shape.max() / zoom, angle), width, height) for centre in centres]
+
+
 def _tiles(size: Array, side: float) -> list[RotatedBox]:
     def centres(length: float) -> Array:
         count = int(np.ceil((length - side) / (_TILE_STEP * side))) + 1
         return np.linspace(side / 2, length - side / 2, count) if count > 1 else np.array([length / 2])
 
-    return [RotatedBox(np.array(centre), side) for centre in itertools.product(*map(centres, size))]
+    return [RotatedBox(np.array(centre), side) for centre in product(*map(centres, size))]
 
 
 def _turned(windows: list[RotatedBox], angles: Array) -> list[RotatedBox]:
@@ -103,15 +128,22 @@ def _sure(faces: list[Detection], cropper: Cropper) -> list[Detection]:
     return [face for face in faces if face.confidence >= (_SURE_IF_CUT_OFF if face.span > whole else _SURE)]
 
 
-def _look(cropper: Cropper, tiles: list[RotatedBox], found: list[Detection], least_confidence: float) -> None:
-    """Add the new faces in `tiles` to `found`, by greedy non-maximum suppression."""
-    proposals = [proposal for tile in tiles for proposal in _proposals(cropper, tile)]
-    failures = 0
-    for proposal in sorted(proposals, key=lambda proposal: -proposal.logit):
+def _look(
+    cropper: Cropper, proposals: list[_Proposal], found: list[Detection], least_confidence: float
+) -> None:
+    """Add the new faces among `proposals` to `found`, by greedy non-maximum suppression."""
+    proposals = sorted(proposals, key=lambda proposal: -proposal.logit)
+    failures, verified = 0, dict[_Proposal, Detection | None]()
+    for index, proposal in enumerate(proposals):
         window = proposal.window
         if any(_covers(face, window) and window.side < 2 * face.span for face in _sure(found, cropper)):
             continue
-        face = verify(cropper, window, proposal.side_on)
+        if proposal not in verified:
+            # While there is no face, the others will very likely have their turn, and can take it at once.
+            batch = proposals[index : index + (_MOST_FAILURES - failures if failures and not found else 1)]
+            faces = on_threads(lambda each: verify(cropper, each.window, each.side_on), batch)
+            verified.update(zip(batch, faces, strict=True))
+        face = verified[proposal]
         if face is not None and face.confidence >= least_confidence:
             rivals = [other for other in found if _covers(face, other.window) or _covers(other, face.window)]
             if all(_suppression_score(face) > _suppression_score(rival) for rival in rivals):
@@ -131,10 +163,11 @@ def _suppression_score(face: Detection) -> float:
     return face.evidence + 3 * float(np.log(face.span))
 
 
-def _proposals(cropper: Cropper, tile: RotatedBox) -> Iterator[_Proposal]:
+def _proposals(crop: Array, tile: RotatedBox) -> list[_Proposal]:
     """One for each cluster of the finder's boxes, blended as in BlazeFace's weighted suppression."""
-    logits, centres, sides, keypoints = find_boxes(cropper.cut(tile, FINDER_SIZE))
-    left = np.flatnonzero((logits > _PROPOSAL_LOGIT) & (sides > 0.02))
+    logits, centres, sides, keypoints = find_boxes(crop)
+    left = np.flatnonzero((logits > _PROPOSAL_LOGIT) & (sides * max(crop.shape) > 0.02 * FINDER_SIZE))
+    proposals = []
     while len(left):
         best = left[logits[left].argmax()]
         near = np.linalg.norm(centres[left] - centres[best], axis=1) < 0.5 * sides[best]
@@ -144,4 +177,5 @@ def _proposals(cropper: Cropper, tile: RotatedBox) -> Iterator[_Proposal]:
             tile.to_photo(centres[cluster].mean(axis=0)), 1.5 * sides[cluster].mean() * tile.side
         )
         angles = np.angle([left_eye - right_eye, (mouth - (left_eye + right_eye) / 2) / 1j])
-        yield _Proposal(logits[best], *_turned([window], angles))
+        proposals.append(_Proposal(logits[best], *_turned([window], angles)))
+    return proposals
