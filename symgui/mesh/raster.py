@@ -53,9 +53,13 @@ class Raster:
 
     def interpolate_corners(self, per_corner: Array) -> Array:
         """The same, for values (T, 3, ...) at each triangle's corners, such as UVs."""
+        return self.spread(self.of_corners(per_corner))
+
+    def of_corners(self, per_corner: Array) -> Array:
+        """(n, ...) those values at the covered pixels alone."""
         corners = 3 * self.triangle.ravel()[self.covered, None] + np.arange(3, dtype=np.int32)
         flat = per_corner.reshape(-1, *per_corner.shape[2:])
-        return self.spread(SurfacePoints(corners, self.surface.weights).of(flat))
+        return SurfacePoints(corners, self.surface.weights).of(flat)
 
 
 def rasterise(

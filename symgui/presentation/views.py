@@ -32,7 +32,8 @@ def draw(scene: Scene, look: Look, camera: Camera, behind: Array | None = None) 
     seen = scene.seen_by(camera)
     surface = look(scene, seen)
     corner, extent = box = covered_box(seen, surface, np.array(camera.size))
-    head = supersample(CpuPainter(), seen, surface, box, _SAMPLES)
+    # Over a photo only the face shows, and none of it from behind.
+    head = supersample(CpuPainter(), seen, surface, box, _SAMPLES, backs=behind is None)
     patch = picture[corner[1] :, corner[0] :][: extent[1], : extent[0]]
     showing = cv2.cvtColor(255 - head[..., 3], cv2.COLOR_GRAY2RGB)
     patch[:] = cv2.add(cv2.cvtColor(head, cv2.COLOR_RGBA2RGB), cv2.multiply(patch, showing, scale=1 / 255))

@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
@@ -15,10 +14,9 @@ from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.presentation.films import FRAME_MILLISECONDS, Film
 from symgui.runtime.progress import FractionDone
-from symgui.runtime.threads import core_count
+from symgui.runtime.threads import in_order
 
 _PALETTE_FRAMES = 7
-_BATCH = 4
 
 
 def film_bytes(film: Film, suffix: str, report: FractionDone) -> bytes:
@@ -33,7 +31,8 @@ def film_bytes(film: Film, suffix: str, report: FractionDone) -> bytes:
         next(pictures).save(content, "GIF", append_images=pictures, optimize=False, **looping)
     else:
         first, rest = next(pictures), _Reel(pictures, len(film.times) - 1)
-        first.save(content, "WEBP", append_images=[rest], quality=84, method=4, **looping)
+        # With key frames, which a loop does not need, the encoder would try most frames both ways.
+        first.save(content, "WEBP", append_images=[rest], quality=84, method=4, kmin=0, kmax=0, **looping)
     return content.getvalue()
 
 
@@ -53,20 +52,20 @@ class _Reel(Image.Image):
 
 
 def _frames(film: Film, report: FractionDone) -> Iterator[Array]:
-    """Drawn a few at a time on threads, which the rasteriser and numpy leave free to run together."""
+    """Drawn a little ahead of the encoder, on other threads."""
     times = film.times
-    with ThreadPoolExecutor(min(core_count(), _BATCH)) as threads:
-        for start in range(0, len(times), _BATCH):
-            report(start / len(times))
-            yield from list(threads.map(film.frame_at, times[start : start + _BATCH]))
+    for index, frame in enumerate(in_order(film.frame_at, times.tolist())):
+        report(index / len(times))
+        yield frame
 
 
 def _palette(film: Film, report: FractionDone) -> Image.Image:
     """One for the whole film, so that colours do not flicker."""
-    samples = []
-    for seconds in np.linspace(0, film.times[-1], _PALETTE_FRAMES):
+    samples, times = [], film.times
+    chosen = times[np.linspace(0, len(times) - 1, _PALETTE_FRAMES).astype(int)]
+    for frame in in_order(film.frame_at, chosen.tolist()):
         report(0)
-        samples.append(film.frame_at(seconds)[::3, ::3])
+        samples.append(frame[::3, ::3])
     return Image.fromarray(np.vstack(samples)).quantize(256)
 
 

@@ -19,7 +19,7 @@ from symgui.presentation.face import ExportedFace
 from symgui.results.exporting import make_exports
 from symgui.results.fit_file import FIT_FILE, fit_text, read_photo_stamp
 from symgui.results.photo_output import photo_output
-from symgui.runtime.threads import on_threads
+from symgui.runtime.threads import in_order
 
 FIT_NAMES = ("mesh.obj", "mesh.mtl", "texture.png", "mesh.glb", "reconstruction.png", FIT_FILE)
 _ALL_NAMES = {*FIT_NAMES, *(file.name for kind in KINDS.values() for file in files_of(Path(kind.file_name)))}
@@ -40,7 +40,7 @@ def fit_files(folder: Path, face: ExportedFace, model_reference: str | None = No
         }
 
     _ = face.head  # Both threads must have the same one.
-    return {path: content for part in on_threads(call, (meshes, figures)) for path, content in part.items()}
+    return {path: content for part in in_order(call, (meshes, figures)) for path, content in part.items()}
 
 
 def prepare_files(model: MorphableModel) -> None:

@@ -3,13 +3,15 @@
 import multiprocessing
 import os
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
 _Value = TypeVar("_Value")
+_MOST_THREADS = 4
 
 
 def core_count() -> int:
@@ -21,12 +23,19 @@ def thread_count() -> int:
     return 1 if multiprocessing.parent_process() else core_count()
 
 
-def on_threads(work: Callable[[_Item], _Value], items: Sequence[_Item], most: int = 4) -> list[_Value]:
-    """`work` for each item, in their order."""
-    if (count := min(thread_count(), most, len(items))) <= 1:
-        return list(map(work, items))
+def in_order(work: Callable[[_Item], _Value], items: Sequence[_Item]) -> Iterator[_Value]:
+    """`work` for each item, done on threads a few items ahead of the reader."""
+    if (count := min(thread_count(), _MOST_THREADS, len(items))) <= 1:
+        yield from map(work, items)
+        return
     with ThreadPoolExecutor(count) as threads:
-        return list(threads.map(work, items))
+        begun = deque[Future[_Value]]()
+        for item in items:
+            begun.append(threads.submit(work, item))
+            if len(begun) > 4 * count:
+                yield begun.popleft().result()
+        while begun:
+            yield begun.popleft().result()
 
 
 def ahead(work: Callable[[], object]) -> None:

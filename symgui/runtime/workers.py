@@ -20,7 +20,7 @@ import cv2
 
 from symgui.errors import InputError
 from symgui.runtime.garbage import lasting_objects
-from symgui.runtime.threads import core_count, on_threads
+from symgui.runtime.threads import core_count, in_order
 
 _Item = TypeVar("_Item")
 _Value = TypeVar("_Value")
@@ -113,7 +113,7 @@ def run_each(
                 begin_next(slot)
                 yield outcome
     finally:
-        on_threads(ProcessPoolExecutor.shutdown, pools, jobs)
+        list(in_order(ProcessPoolExecutor.shutdown, pools))
 
 
 def _attempt(work: Callable[[_Item], _Value], item: _Item) -> Outcome[_Item, _Value]:

@@ -40,7 +40,7 @@ def wait(condition):
         pause(0.005)
 
 
-def rate(view, shown, change=None):
+def frames(view, shown, change=None, seconds=SECONDS):
     """Distinct pictures painted a second, the processor time of each, and the window's longest stall."""
     pictures, ticks, steps = [], [time.perf_counter()], count()
     paint = view.paintEvent
@@ -60,13 +60,17 @@ def rate(view, shown, change=None):
     mouse.timeout.connect(tick)
     began = time.process_time()
     mouse.start()
-    pause(SECONDS)
+    pause(seconds)
     mouse.stop()
     spent = time.process_time() - began
     view.paintEvent = paint
+    return len(pictures) / seconds, 1000 * spent / len(pictures), 1000 * np.diff(ticks).max()
+
+
+def rate(view, shown, change=None):
+    figures = frames(view, shown, change)
     pause(0.5)
-    each, stall = 1000 * spent / len(pictures), 1000 * np.diff(ticks).max()
-    return f"{len(pictures) / SECONDS:.0f} /s, {each:.0f} ms, {stall:.0f} ms"
+    return "{:.0f} /s, {:.0f} ms, {:.0f} ms".format(*figures)
 
 
 def head_rate(view, change=None):

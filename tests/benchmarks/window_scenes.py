@@ -21,6 +21,7 @@ from symgui.gui.app import run_window
 from symgui.io.samples import sample_portrait
 from symgui.project.document import Entry
 from symgui.project.stored_fit import StoredFit
+from tests.benchmarks.viewer import frames
 from tests.gui.drawn import painted_parameters, steps_among
 from tests.gui.work import place, run_events, wait_for_quiet, wait_until, weigh
 
@@ -66,9 +67,40 @@ def start(window, folder):
 
 
 def first_fit(window, folder):
+    """To the fit's figures. The steps are not played, since that takes a few seconds on purpose."""
+    window.session.playback.set_pace("Instant")
     window.files.open([folder / "face.jpg"])
     wait_until(lambda: window.session.display.assessment)
     return {"first fit": time.time() - float(os.environ["STARTED"])}
+
+
+def timeline(window, folder):
+    """Frames a second in the comparison, and processor milliseconds for each, by layer. Every view follows.
+
+    The slider moves by one iteration every 8 ms, and no frame that was drawn before is used again.
+    """
+    session, figures = ready(window), {}
+    session.playback.set_pace("Instant")
+    session.view.workspace = "Fit"
+    session.importer.open([folder / "face.jpg"], fit=True)
+    wait_for_quiet(session)
+    panel, slider = (
+        window.workspaces.panel("Comparison"),
+        window.workspaces.panel("Convergence").timeline.slider,
+    )
+
+    def scrub(step):
+        panel.renders._drafts.clear()
+        slider.setValue(step % slider.maximum())
+
+    slider.setSliderDown(True)
+    for name in sys.argv[3:] or ("no layer", *panel.layer_actions):
+        session.actions.named("No Layers").trigger()
+        if name in panel.layer_actions:
+            panel.layer_actions[name].trigger()
+        wait_for_quiet(session)
+        figures[name] = frames(panel.views.photo, lambda: panel.views.frame, scrub, 1.5)[:2]
+    return figures
 
 
 def big_folder(window, folder):

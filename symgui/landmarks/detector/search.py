@@ -9,7 +9,7 @@ from symgui.arrays import Array
 from symgui.landmarks.detector.crops import Cropper, RotatedBox
 from symgui.landmarks.detector.networks import FINDER_SIZE, FINDER_STRIDE, find_boxes
 from symgui.landmarks.detector.verify import Detection, verify
-from symgui.runtime.threads import on_threads
+from symgui.runtime.threads import in_order
 
 _QUARTER_TURNS = np.arange(4) * np.pi / 2
 _TILE_STEP = 0.68
@@ -89,9 +89,9 @@ def _propose(
         tiles = [tile for tile in _tiles(cropper.size, side) if not _inside_any(tile, _sure(found, cropper))]
     else:
         blocks = [block for angle in angles for block in _blocks(cropper.size, side, angle)]
-        return [*chain(*on_threads(lambda block: _proposals(cropper.block(*block), block[0]), blocks))]
+        return [*chain(*in_order(lambda block: _proposals(cropper.block(*block), block[0]), blocks))]
     tiles = _turned(tiles, angles)
-    return [*chain(*on_threads(lambda tile: _proposals(cropper.cut(tile, FINDER_SIZE), tile), tiles))]
+    return [*chain(*in_order(lambda tile: _proposals(cropper.cut(tile, FINDER_SIZE), tile), tiles))]
 
 
 def _blocks(size: Array, side: float, angle: float) -> list[tuple[RotatedBox, int, int]]:
@@ -141,7 +141,7 @@ def _look(
         if proposal not in verified:
             # While there is no face, the others will very likely have their turn, and can take it at once.
             batch = proposals[index : index + (_MOST_FAILURES - failures if failures and not found else 1)]
-            faces = on_threads(lambda each: verify(cropper, each.window, each.side_on), batch)
+            faces = in_order(lambda each: verify(cropper, each.window, each.side_on), batch)
             verified.update(zip(batch, faces, strict=True))
         face = verified[proposal]
         if face is not None and face.confidence >= least_confidence:
