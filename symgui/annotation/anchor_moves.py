@@ -1,18 +1,21 @@
 """Anchors that the 3D face proposes, and that move with it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress
 
 import numpy as np
 
-from symgui.annotation.landmark_fit import anchors_on_mesh, fit_anchors, out_of_sight
+from symgui.annotation.landmark_fit import fit_anchors, out_of_sight
+from symgui.annotation.places import blend, points_on
 from symgui.annotation.three_clicks import THREE_CLICKS, read_clicks
 from symgui.arrays import Array
 from symgui.fitting.start import usable_anchors
 from symgui.landmarks.anchors import Anchors, anchor_points, anchors_at, anchors_from_points
+from symgui.landmarks.catalogue import PLACES
 from symgui.landmarks.detector.faces import read_face
 from symgui.landmarks.detector.profile import profile_window
+from symgui.landmarks.scheme import Place
 from symgui.landmarks.schemes import IBUG68
 from symgui.mesh.vectors import lengths
 from symgui.model.morphable import MorphableModel
@@ -33,6 +36,8 @@ class AnchorFitter:
     model: MorphableModel
     size: tuple[int, int]
     own_points: Mapping[str, int]
+    places: Mapping[str, Place] = field(default_factory=PLACES.copy)
+    """Of every point that the model has no name for, as `Document.places` gives them."""
 
     def fit(self, anchors: Anchors, start: Scene | None = None) -> Scene:
         return Scene(self.model, fit_anchors(self.model, anchors, self.size, self.own_points, start))
@@ -40,7 +45,7 @@ class AnchorFitter:
     def locate(self, scene: Scene, names: Iterable[str]) -> dict[str, Array]:
         """The photo position of each of `names` that the model has a place for."""
         known = self._known(names)
-        points = scene.parameters.camera.project(anchors_on_mesh(scene, known, self.own_points))
+        points = scene.parameters.camera.project(points_on(scene, known, self.own_points, self.places))
         return dict(zip(known, points, strict=True))
 
     def complete(self, anchors: Anchors, names: Sequence[str]) -> Anchors:
@@ -68,14 +73,28 @@ class AnchorFitter:
     def unseen(self, scene: Scene, names: Iterable[str]) -> frozenset[str]:
         """Those of `names` that are out of sight on the far side."""
         known = self._known(names)
-        return frozenset(compress(known, out_of_sight(scene, anchors_on_mesh(scene, known, self.own_points))))
+        return frozenset(
+            compress(known, out_of_sight(scene, points_on(scene, known, self.own_points, self.places)))
+        )
 
     def _known(self, names: Iterable[str]) -> list[str]:
-        places = {*self.model.anchor_names, *self.own_points}
-        return [name for name in names if name in places]
+        direct = {*self.model.anchor_names, *self.own_points}
+        return [
+            name
+            for name in names
+            if name in direct or (name in self.places and direct.issuperset(self.places[name].near))
+        ]
 
     def _filled(self, scene: Scene, anchors: Anchors, names: Sequence[str]) -> Anchors:
-        found = {**anchors_at(self.locate(scene, names), "followed", self.unseen(scene, names)), **anchors}
+        placed = [name for name in self._known(names) if name in self.places]
+        at = self.locate(scene, {*names, *(other for name in placed for other in self.places[name].near)})
+        # A point between others goes with their anchors, which are truer than the 3D face.
+        misses = {
+            name: anchor_points(anchors, [name])[0] - at[name] if name in anchors else np.zeros(2)
+            for name in at
+        }
+        at |= {name: at[name] + blend(self.places[name], misses) for name in placed}
+        found = {**anchors_at(at, "followed", self.unseen(scene, names)), **anchors}
         return {name: found[name] for name in names if name in found}
 
 

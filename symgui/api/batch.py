@@ -121,6 +121,7 @@ def fit_many(
     like: PathLike | None = None,
     pairs: PathLike | Pairs | None = None,
     locks: Locks | None = None,
+    scheme: PathLike | None = None,
     replace: bool = False,
     on_progress: Callable[[Progress], None] | None = None,
     on_video: Report = unreported,
@@ -137,7 +138,7 @@ def fit_many(
     photos, out = find_photos(paths), Path(out)
     if like is not None and landmarks is None and len(photos) > 1 and not together:
         raise of_one_photo(like)
-    fitter = Fitter(landmarks, recipe, model, like, settings=Settings(pairs, locks)).load()
+    fitter = Fitter(landmarks, recipe, model, like, settings=Settings(pairs, locks), scheme=scheme).load()
     check_writable(out)
     jobs = 1 if together else min(jobs, len(photos))
     if jobs == 1 and like is None:

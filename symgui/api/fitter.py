@@ -4,6 +4,7 @@ import hashlib
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,10 @@ from symgui.io.stamp import stamp_of
 from symgui.io.video_file import is_video, videos_passed_over
 from symgui.landmarks.anchors import Anchors
 from symgui.landmarks.detector.faces import DetectedFace, detect_largest_face
+from symgui.landmarks.scheme import Scheme
+from symgui.annotation.places import own_vertices
+from symgui.io.landmarks.layouts import Layouts
+from symgui.io.landmarks.scheme_file import load_scheme
 from symgui.linking.reading import largest_face, read_beside, read_sheet
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs
@@ -52,6 +57,7 @@ def fit_photo(
     include: Mask | None = None,
     start: Parameters | None = None,
     last_stage: StageName | None = None,
+    scheme: PathLike | Scheme | None = None,
     on_progress: Callable[[Progress], None] | None = None,
     should_stop: Callable[[], bool] | None = None,
 ) -> FittedFace:
@@ -59,9 +65,13 @@ def fit_photo(
 
     Anchors come from `landmarks`, else from a landmark file with the photo's stem beside it, else from the
     detector's largest face. `like` is a `fit.json` whose anchors and settings stand in for those not given.
+    `scheme` names the points of a file that does not, and gives your own points their places.
     """
     settings = Settings(pairs, locks, exclude, include, start, last_stage)
-    return Fitter(landmarks, recipe, model, like, on_progress, should_stop, settings=settings).fit_one(photo)
+    fitter = Fitter(
+        landmarks, recipe, model, like, on_progress, should_stop, settings=settings, scheme=scheme
+    )
+    return fitter.fit_one(photo)
 
 
 def fit_together(
@@ -120,18 +130,19 @@ class Fitter:
     should_stop: Callable[[], bool] | None = None
     on_video: Report = unreported
     settings: Settings = field(default_factory=Settings)
+    scheme: PathLike | Scheme | None = None
     _earlier: EarlierFit | None = None
     _recipe: Recipe | None = None
 
     @property
     def input_files(self) -> list[Path]:
-        named = (self.landmarks, self.recipe, self.like, self.settings.pairs)
+        named = (self.landmarks, self.recipe, self.like, self.settings.pairs, self.scheme)
         files = [Path(given) for given in named if isinstance(given, str | Path)]
         return files + model_inputs(self.model if isinstance(self.model, str | Path) else None)
 
     def load(self) -> "Fitter":
         """Read the recipe and any other model now. A fault is then met once, and a later edit not at all."""
-        self._loaded_recipe(), self._model()
+        self._loaded_recipe(), self._model(), self._layouts
         return self
 
     def mark(self, path: Path) -> str | None:
@@ -143,7 +154,7 @@ class Fitter:
         given = (
             shown_name(path), [stamp_of(Path(file)) for file in files], sheet and largest_face(sheet),
             model.digest, model.corrections, self._model_reference(), self._loaded_recipe(),
-            self.settings.pairs, [*(self.settings.locks or {}).items()],
+            self.settings.pairs, [*(self.settings.locks or {}).items()], self._layouts.own,
         )  # fmt: skip
         return hashlib.sha256(msgspec.msgpack.encode(given, enc_hook=_plain)).hexdigest()
 
@@ -160,6 +171,8 @@ class Fitter:
         if sheet is None and self.landmarks is None and self.like is None:
             sheet = _detected(pixels, path)
         request = self._request(pixels, subject)
+        if own := self._layouts.own:
+            request = request.with_inputs(own_points=own_vertices(request.model, own.places))
         if isinstance(self.landmarks, Mapping):
             request = request.with_inputs(anchors=self.landmarks)
         if sheet:
@@ -214,8 +227,9 @@ class Fitter:
     def _sheet(self, path: Path | None) -> Sheet | None:
         """From the landmark file that was named, or else from those beside the photo."""
         if isinstance(self.landmarks, str | Path):
-            return read_sheet(Path(self.landmarks), path)
-        return read_beside(path) if path and self.landmarks is None and self.like is None else None
+            return read_sheet(Path(self.landmarks), path, None, self._layouts)
+        unnamed = self.landmarks is None and self.like is None
+        return read_beside(path, None, self._layouts) if path and unnamed else None
 
     def _prepare_video(self, subject: Subject, path: Path) -> Subject:
         def report(step: str, done: float) -> None:
@@ -242,6 +256,10 @@ class Fitter:
     def _first_view(self, steps: Sequence[Progress]) -> None:
         if self.on_progress:
             self.on_progress(steps[0])
+
+    @cached_property
+    def _layouts(self) -> Layouts:
+        return Layouts(load_scheme(self.scheme) if self.scheme else None)
 
     def _loaded_recipe(self) -> Recipe | None:
         if self.recipe is not None and self._recipe is None:

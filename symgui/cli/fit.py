@@ -12,6 +12,7 @@ from symgui.cli.options import (
     PhotosArgument,
     RecipeOption,
     ReplaceOption,
+    SchemeOption,
     TermsOption,
     TogetherOption,
     use_terms,
@@ -26,6 +27,7 @@ def fit(
     photos: PhotosArgument,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Each photo's files go to DIR/<stem>/.")],
     landmarks: LandmarksOption = None,
+    scheme: SchemeOption = None,
     recipe: RecipeOption = None,
     model: ModelOption = None,
     terms: TermsOption = None,
@@ -57,7 +59,8 @@ def fit(
             load_model(model, bar)
         show()
         reports = fit_many(
-            found, out, landmarks, recipe, model, jobs=jobs, together=together, like=like, replace=replace,
+            found, out, landmarks, recipe, model, jobs=jobs, together=together, like=like, scheme=scheme,
+            replace=replace,
             on_progress=show, on_video=bar,
         )  # fmt: skip
         for report in reports:

@@ -11,6 +11,7 @@ from symgui.errors import InputError
 
 if TYPE_CHECKING:
     from symgui.io.landmarks.sheet import Sheet
+    from symgui.landmarks.scheme import Scheme
 
 landmarks = typer.Typer(
     help="Detect landmarks, and convert them between other tools' formats.", no_args_is_help=True
@@ -35,7 +36,8 @@ def detect(
     scheme: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME", help="ibug-68 (the default, but for .tem), webmorph-189, five-point or short."
+            metavar="NAME|FILE",
+            help="ibug-68 (the default, but for .tem), another built-in one, or a file.",
         ),
     ] = None,
     all_faces: Annotated[bool, typer.Option("--all-faces", help="Every face, not only the largest.")] = False,
@@ -46,13 +48,11 @@ def detect(
 ) -> None:
     """Write the 68 iBUG points of each photo's largest face."""
     from symgui.io.landmarks.formats import format_for
+    from symgui.io.landmarks.scheme_file import load_scheme
     from symgui.io.photo.file import find_photos
-    from symgui.landmarks.catalogue import SCHEMES
 
     usual = "webmorph-189" if format_for(out, to).suffix == ".tem" else "ibug-68"
-    if (chosen := SCHEMES.get((scheme or usual).casefold())) is None:
-        raise InputError(f"--scheme: {scheme!r} is unknown; the schemes are {', '.join(SCHEMES)}")
-    names, found = chosen.names, find_photos(photos)
+    chosen, found = load_scheme(scheme or usual), find_photos(photos)
     if len(found) > 1 and out.suffix and not out.is_dir() and not format_for(out, to).many_photos:
         raise InputError(f"{out}: holds one photo, but there are {len(found)}; write to a folder with --to")
 
@@ -61,7 +61,7 @@ def detect(
         for done, photo in enumerate(found):
             bar("Photos", done / len(found))
             try:
-                sheets.append(_detected(photo, names, all_faces, face))
+                sheets.append(_detected(photo, chosen, all_faces, face))
             except InputError as error:
                 warn(error)
     if sheets:
@@ -104,18 +104,58 @@ def convert(
         raise typer.Exit(1)
 
 
-def _detected(path: Path, names: tuple[str, ...], all_faces: bool, number: int | None) -> "Sheet":
+@landmarks.command("scheme")
+def make_scheme(
+    photo: Annotated[Path, typer.Argument(metavar="PHOTO|FOLDER", show_default=False)],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The scheme file to write, such as lab.toml.")],
+    points: Annotated[
+        Path | None, typer.Argument(metavar="[POINTS]", help="By default, the file beside each photo.")
+    ] = None,
+    replace: ReplaceOption = False,
+) -> None:
+    """Make a scheme file from any landmark file and its photo. A folder of them gives truer places."""
+    from symgui.io.landmarks.scheme_file import write_scheme
+    from symgui.io.overwrite import check_not_inputs, check_targets, existing
+    from symgui.linking.reading import files_beside
+    from symgui.linking.scheme_source import convention_of, scheme_from_file
+    from symgui.model_store.library import load_model
+
+    check_not_inputs(existing([out]), [photo, *filter(None, [points]), *files_beside(photo)])
+    check_targets(existing([out]), replace)
+    if photo.is_dir():
+        scheme, _, errors = convention_of(photo, load_model(), points, out.stem)
+        warn(*errors)
+    elif points := points or next(iter(files_beside(photo)), None):
+        scheme = scheme_from_file(photo, points, load_model(), out.stem)
+    else:
+        raise InputError(f"{photo}: has no landmark file beside it; name one after the photo")
+    write_scheme(out, scheme)
+    pairs = sum(scheme.partner(name) != name for name in scheme.names) // 2
+    counts = (
+        f"points {len(scheme.names)}, pairs {pairs}, lines {len(scheme.lines)}, curves {len(scheme.curves)}"
+    )
+    print(f"{out}: {counts}")
+
+
+def _detected(path: Path, scheme: "Scheme", all_faces: bool, number: int | None) -> "Sheet":
     from symgui.io.landmarks.sheet import Sheet
     from symgui.io.photo.file import read_photo
     from symgui.landmarks.detector.faces import detect_faces, detect_largest_face
+    from symgui.model_store.library import load_model
+    from symgui.project.document import Document
+    from symgui.project.own_schemes import with_scheme
+    from symgui.project.proposals import proposed_face
 
     photo = read_photo(path)
     found = detect_faces(photo) if all_faces or number else [*filter(None, [detect_largest_face(photo)])]
     if number and found and number > len(found):
         raise InputError(f"{path}: has no face {number}; the last is {len(found)}")
-    if not (faces := [face.anchors(names) for face in (found[number - 1 : number] if number else found)]):
+    if not (found := found[number - 1 : number] if number else found):
         raise InputError(f"{path}: no face was found")
-    return Sheet(path, faces, photo.size)
+    model = load_model()
+    document = with_scheme(Document(), scheme, model)
+    faces = [proposed_face(face, photo, document, model).anchors for face in found]
+    return Sheet(path, faces, photo.size, scheme=scheme)
 
 
 def _write(out: Path, sheets: "list[Sheet]", to: str | None, replace: bool) -> None:

@@ -31,6 +31,10 @@ LandmarksOption = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Anchors. By default a file beside the photo, or the detector's."),
 ]
+SchemeOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME|FILE", help="The scheme of points that their file does not name."),
+]
 RecipeOption = Annotated[
     str | None, typer.Option(metavar="NAME|FILE", help="default, paper, paper-no-symmetry, or a recipe file.")
 ]

@@ -55,6 +55,13 @@ class Scheme:
         return self.notes.get(name) or describe(name)
 
     @property
+    def blocks(self) -> tuple[Names, ...]:
+        """The points on no curve, then each curve's. A point that curves share stands in the first."""
+        owners = {name: curve.name for curve in reversed(self.curves) for name in curve.points}
+        runs = (tuple(name for name in curve.points if owners[name] == curve.name) for curve in self.curves)
+        return (tuple(name for name in self.names if name not in owners), *filter(None, runs))
+
+    @property
     def all_lines(self) -> tuple[Names, ...]:
         """The lines, then each curve that is not already part of one."""
         joined = [{*line} for line in self.lines]

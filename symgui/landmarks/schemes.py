@@ -14,93 +14,91 @@ def mirror_name(name: str) -> str:
     return {"left": "right", "right": "left"}.get(side, side) + separator + rest
 
 
-def _run(stem: str, count: int) -> Names:
+def run_of(stem: str, count: int) -> Names:
     return tuple(f"{stem}_{number}" for number in range(1, count + 1))
 
 
-def _right(*stems: str) -> Names:
+def right(*stems: str) -> Names:
     return tuple(f"right_{stem}" for stem in stems)
 
 
-def _left(*stems: str) -> Names:
+def left(*stems: str) -> Names:
     return tuple(f"left_{stem}" for stem in stems)
 
 
-def _both(*stems: str) -> Names:
+def both(*stems: str) -> Names:
     """The right side's points, then the left side's in the same order."""
-    return _right(*stems) + _left(*stems)
+    return right(*stems) + left(*stems)
 
 
-def _rightwards(*stems: str) -> Names:
+def rightwards(*stems: str) -> Names:
     """The right side's points, then the left side's in reverse: both run towards the photo's right."""
-    return _right(*stems) + _left(*stems)[::-1]
+    return right(*stems) + left(*stems)[::-1]
 
 
-def _across(stems: Names, *middle: str) -> Names:
+def across(stems: Names, *middle: str) -> Names:
     """A curve from the subject's right, through the midline, to their left."""
-    return _right(*stems) + middle + _left(*stems)[::-1]
+    return right(*stems) + middle + left(*stems)[::-1]
 
 
 IBUG68: Names = (
-    *_across(_run("jaw", 8), "chin"),
-    *_rightwards(*_run("brow", 5)),
-    *_run("nose_bridge", 3),
+    *across(run_of("jaw", 8), "chin"),
+    *rightwards(*run_of("brow", 5)),
+    *run_of("nose_bridge", 3),
     "nose_tip",
-    *_across(_run("nose_base", 2), "nose_base"),
-    *_right(
+    *across(run_of("nose_base", 2), "nose_base"),
+    *right(
         "eye_outer", "eye_top_outer", "eye_top_inner", "eye_inner", "eye_bottom_inner", "eye_bottom_outer"
     ),
-    *_left(
-        "eye_inner", "eye_top_inner", "eye_top_outer", "eye_outer", "eye_bottom_outer", "eye_bottom_inner"
-    ),
-    *_across(("mouth_corner", "upper_lip_side", "upper_lip_peak"), "upper_lip_top"),
-    *_across(_run("lower_lip_side", 2), "lower_lip_bottom")[::-1],
-    *_across(("mouth_inside", "upper_lip_inside"), "upper_lip_bottom"),
-    *_across(("lower_lip_inside",), "lower_lip_top")[::-1],
+    *left("eye_inner", "eye_top_inner", "eye_top_outer", "eye_outer", "eye_bottom_outer", "eye_bottom_inner"),
+    *across(("mouth_corner", "upper_lip_side", "upper_lip_peak"), "upper_lip_top"),
+    *across(run_of("lower_lip_side", 2), "lower_lip_bottom")[::-1],
+    *across(("mouth_inside", "upper_lip_inside"), "upper_lip_bottom"),
+    *across(("lower_lip_inside",), "lower_lip_top")[::-1],
 )
 
 _IRIS = ("iris_top", "iris_top_outer", "iris_outer", "iris_bottom_outer")
 _IRIS_INNER = ("iris_bottom", "iris_bottom_inner", "iris_inner", "iris_top_inner")
 
 WEBMORPH189: Names = (
-    *_both("pupil"),
-    *_right(*_IRIS, *_IRIS_INNER),
-    *_left("iris_top", *_IRIS_INNER[::-1], *_IRIS[:0:-1]),
-    *_rightwards("eye_outer", *_run("upper_lid", 3), "eye_inner"),
-    *_rightwards(*_run("lower_lid", 3)),
-    *_rightwards(*_run("lid_crease", 5)),
-    *_rightwards(*_run("eye_hollow", 3)),
-    *_right(*_run("nose_side", 5)),
+    *both("pupil"),
+    *right(*_IRIS, *_IRIS_INNER),
+    *left("iris_top", *_IRIS_INNER[::-1], *_IRIS[:0:-1]),
+    *rightwards("eye_outer", *run_of("upper_lid", 3), "eye_inner"),
+    *rightwards(*run_of("lower_lid", 3)),
+    *rightwards(*run_of("lid_crease", 5)),
+    *rightwards(*run_of("eye_hollow", 3)),
+    *right(*run_of("nose_side", 5)),
     "nose_base",
-    *_left(*_run("nose_side", 5)),
-    *_both("nose_wing_top", "nose_wing_upper", "nose_wing", "nose_wing_bottom", "nostril_1"),
-    *_rightwards("brow_outer", *_run("brow_top", 4), "brow_inner"),
-    *_rightwards(*_run("brow_bottom", 2)),
-    *_across(("mouth_corner", "upper_lip_top", "upper_lip_peak"), "upper_lip_top"),
-    *_across(_run("upper_lip_bottom", 2), "upper_lip_bottom"),
-    *_across(_run("lower_lip_top", 2), "lower_lip_top"),
-    *_across(_run("lower_lip_bottom", 2), "lower_lip_bottom"),
-    *_both("face_edge_1", "face_edge_3", "face_edge_5"),
-    *_both(*_run("ear", 5)),
-    *_across(_run("jawline", 4), "chin"),
-    *_across(_run("hairline", 5), "hairline_middle"),
-    *_across(("neck_side", *_run("head_outline", 5)), "head_top"),
-    *_both(*_run("smile_line", 3)),
-    *_both(*_run("cheekbone", 3)),
-    *_both(*_run("philtrum", 2)),
-    *_run("chin_cleft", 2),
-    *_across(("chin_crease",), "chin_crease"),
-    *_rightwards("nostril_2", "nostril_3"),
-    *_both("neck_front"),
-    *_both("face_edge_2", "face_edge_4"),
+    *left(*run_of("nose_side", 5)),
+    *both("nose_wing_top", "nose_wing_upper", "nose_wing", "nose_wing_bottom", "nostril_1"),
+    *rightwards("brow_outer", *run_of("brow_top", 4), "brow_inner"),
+    *rightwards(*run_of("brow_bottom", 2)),
+    *across(("mouth_corner", "upper_lip_top", "upper_lip_peak"), "upper_lip_top"),
+    *across(run_of("upper_lip_bottom", 2), "upper_lip_bottom"),
+    *across(run_of("lower_lip_top", 2), "lower_lip_top"),
+    *across(run_of("lower_lip_bottom", 2), "lower_lip_bottom"),
+    *both("face_edge_1", "face_edge_3", "face_edge_5"),
+    *both(*run_of("ear", 5)),
+    *across(run_of("jawline", 4), "chin"),
+    *across(run_of("hairline", 5), "hairline_middle"),
+    *across(("neck_side", *run_of("head_outline", 5)), "head_top"),
+    *both(*run_of("smile_line", 3)),
+    *both(*run_of("cheekbone", 3)),
+    *both(*run_of("philtrum", 2)),
+    *run_of("chin_cleft", 2),
+    *across(("chin_crease",), "chin_crease"),
+    *rightwards("nostril_2", "nostril_3"),
+    *both("neck_front"),
+    *both("face_edge_2", "face_edge_4"),
 )
 
-FIVE_POINT: Names = (*_both("pupil"), "nose_tip", *_both("mouth_corner"))
+FIVE_POINT: Names = (*both("pupil"), "nose_tip", *both("mouth_corner"))
 
 SHORT: Names = (
-    *_rightwards("eye_outer", "eye_inner"),
-    *_across(("nose_wing",), "nose_tip"),
-    *_both("mouth_corner"),
+    *rightwards("eye_outer", "eye_inner"),
+    *across(("nose_wing",), "nose_tip"),
+    *both("mouth_corner"),
     "upper_lip_top",
     "lower_lip_bottom",
     "chin",
@@ -109,12 +107,14 @@ SHORT: Names = (
 ALL_NAMES: Names = tuple(dict.fromkeys(IBUG68 + WEBMORPH189))
 """Every point that we know by name, starting with iBUG's 68 in their order."""
 
-OUTLINE = frozenset((*IBUG68[:17], *_both(*_run("face_edge", 5), *_run("jawline", 4))))
+OUTLINE = frozenset((*IBUG68[:17], *both(*run_of("face_edge", 5), *run_of("jawline", 4))))
 """Points on the silhouette of the cheeks, jaw and chin. They slide over the skin as the head turns."""
 
 OFF_SURFACE = frozenset(
     (
-        *_both(*_run("hairline", 5), *_run("head_outline", 5), *_run("ear", 5), "neck_side", "neck_front"),
+        *both(
+            *run_of("hairline", 5), *run_of("head_outline", 5), *run_of("ear", 5), "neck_side", "neck_front"
+        ),
         "hairline_middle",
         "head_top",
     )

@@ -6,7 +6,8 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from symgui.io.landmarks.layouts import face_pose, with_sides_swapped
+from symgui.io.landmarks.layouts import with_sides_swapped
+from symgui.io.landmarks.orientation import face_pose
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.landmarks.stored_pixels import turned
 from symgui.io.photo.exif import turned_size
@@ -15,8 +16,9 @@ from symgui.io.text_file import ContentError
 from symgui.landmarks.anchors import Anchors, anchor_points
 from symgui.landmarks.schemes import ALL_NAMES
 
+_MEDIAPIPE_POINTS = 468
 _MIRRORING = (2, 4, 5, 7)
-_ON_THE_FACE = 0.3
+ON_THE_FACE = 0.3
 """The mean distance to the detector's points, as a fraction of their spread about their centre."""
 
 
@@ -32,21 +34,18 @@ def laid_on(sheet: Sheet, photo: Path) -> Sheet:
         )
     sheet = upright(replace(sheet, photo=photo, size=size, frame="upright", orientation=orientation))
     for face in sheet.faces:
-        points = [(anchor.x, anchor.y) for anchor in face.values() if not anchor.hidden]
         outside = _count_outside(face, size)
-        if 2 * outside > len(points):
-            raise ContentError(
-                f"does not fit the photo: {outside} of {len(points)} points lie outside, as {actual}"
-            )
-        if len(set(points)) > 2 and all(abs(x) < 2 and abs(y) < 2 for x, y in points):
+        if outside and 2 * outside > (seen := sum(not anchor.hidden for anchor in face.values())):
+            raise ContentError(f"does not fit the photo: {outside} of {seen} points lie outside, as {actual}")
+        if _in_fractions(face, sheet) and len({(anchor.x, anchor.y) for anchor in face.values()}) > 2:
             raise ContentError("its points seem to be fractions of the photo's size; they must be in pixels")
     return sheet
 
 
 def upright(sheet: Sheet) -> Sheet:
-    """The sheet with y counting down."""
+    """The sheet in pixels, with y counting down."""
     if not sheet.from_bottom:
-        return sheet
+        return _in_pixels(sheet)
     if sheet.size is None:
         photo = sheet.photo.name if sheet.photo else "its photo"
         raise ContentError(
@@ -58,6 +57,30 @@ def upright(sheet: Sheet) -> Sheet:
         for face in sheet.faces
     ]
     return replace(sheet, faces=faces, from_bottom=False)
+
+
+def _in_pixels(sheet: Sheet) -> Sheet:
+    """MediaPipe gives fractions of the photo's width and height."""
+    if not sheet.faces or not all(
+        len(face) >= _MEDIAPIPE_POINTS and _in_fractions(face, sheet) for face in sheet.faces
+    ):
+        return sheet
+    if sheet.size is None:
+        raise ContentError("its points are fractions of the photo's size; put the photo beside it")
+    (width, height), offset = sheet.size, sheet.offset
+    faces = [
+        {
+            name: msgspec.structs.replace(at, x=(at.x - offset) * width, y=(at.y - offset) * height)
+            for name, at in face.items()
+        }
+        for face in sheet.faces
+    ]
+    return replace(sheet, faces=faces)
+
+
+def _in_fractions(face: Anchors, sheet: Sheet) -> bool:
+    reach = 2 + sheet.offset
+    return all(at.hidden or (abs(at.x) < reach and abs(at.y) < reach) for at in face.values())
 
 
 def _from_unmarked(sheet: Sheet, photo: Path, size: tuple[int, int], orientation: int) -> Sheet:
@@ -115,13 +138,15 @@ def _nearest_to_detection(readings: list[Sheet], photo: Path) -> Sheet | None:
     detected = [face.anchors(ALL_NAMES) for face in detect_faces(read_photo(photo))]
 
     def distance(sheet: Sheet) -> float:
-        return min((_distance(face, other) for face in sheet.faces for other in detected), default=np.inf)
+        return min(
+            (distance_between(face, other) for face in sheet.faces for other in detected), default=np.inf
+        )
 
     nearest = min(readings, key=distance)
-    return nearest if distance(nearest) < _ON_THE_FACE else None
+    return nearest if distance(nearest) < ON_THE_FACE else None
 
 
-def _distance(face: Anchors, detected: Anchors) -> float:
+def distance_between(face: Anchors, detected: Anchors) -> float:
     if len(names := [name for name in face if name in detected]) < 3:
         return np.inf
     points = anchor_points(detected, names)

@@ -4,11 +4,13 @@ import filecmp
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from os.path import isfile
 from pathlib import Path
 
 from symgui.io.landmarks.sheet import NoPoints, Sheet, joined, named_photo
 from symgui.io.text_file import ContentError
+from symgui.landmarks.specimen import Specimen
 from symgui.linking.laying import laid_on, upright
 from symgui.linking.neighbours import (
     Folder,
@@ -96,13 +98,25 @@ class Contents:
 
 def _merged(parts: list[Sheet]) -> Sheet:
     """Faces keep the numbers that their file gives them, if it gives each its own."""
+    if len(parts) == 1 and all(parts[0].faces):
+        return parts[0]
     filled = [part for part in parts if any(part.faces)]
     if len({part.from_bottom for part in filled}) > 1:
         raise ContentError(f"y counts up for one face of {parts[0].photo} and down for another")
     faces = [face for part in filled for face in part.faces if face]
     numbers = tuple(number for part in filled for number in part.numbers)
+    first = (filled or parts)[0]
+    specimen = reduce(lambda later, part: later.overlaid(part.specimen), filled[::-1], Specimen())
+    if len(filled) == len(faces) and len({part.specimen.id for part in filled}) > 1:
+        specimen = replace(specimen, later_ids=tuple(part.specimen.id for part in filled[1:]))
+    if len({part.specimen.scale for part in filled} - {None}) > 1:
+        parts = [
+            *parts,
+            first.noting(f"the faces of {first.photo} have different scales, and the first is kept"),
+        ]
     return replace(
-        (filled or parts)[0],
+        first,
+        specimen=specimen,
         faces=faces,
         numbers=numbers if len(set(numbers)) == len(faces) else (),
         notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),

@@ -8,36 +8,48 @@ from pathlib import Path
 
 from symgui.errors import InputError
 from symgui.io.landmarks.formats import LANDMARK_SUFFIXES, ONE_FACE_SUFFIXES
-from symgui.io.landmarks.layouts import listed
+from symgui.io.landmarks.layouts import USUAL, Layouts, listed
+from symgui.io.landmarks.scheme_file import load_scheme
 from symgui.io.landmarks.sheet import Sheet, joined
 from symgui.io.photo.file import list_photos
 from symgui.io.text_file import ContentError, error_context
 from symgui.landmarks.anchors import Anchors, anchor_points
+from symgui.landmarks.scheme import Scheme
 from symgui.linking.laying import laid_on
 from symgui.linking.matching import check_one_photo, entry_for, likeness, located, named_after
 from symgui.linking.neighbours import Folder, Folders, folded, folder_at, stem_and_face
 from symgui.linking.recognition import contents_of, verdict_on
 
 
-def read_faces(path: str | Path, photo: str | Path | None = None) -> list[Anchors]:
-    """The faces, at least one, that the file has for `photo`, checked against its size."""
-    return [dict(face) for face in read_sheet(Path(path), Path(photo) if photo else None).faces]
+def read_faces(
+    path: str | Path, photo: str | Path | None = None, scheme: str | Path | Scheme | None = None
+) -> list[Anchors]:
+    """The faces, at least one, that the file has for `photo`, checked against its size.
+
+    `scheme` names points that the file does not.
+    """
+    layouts = Layouts(load_scheme(scheme) if scheme else None)
+    return [
+        dict(face) for face in read_sheet(Path(path), Path(photo) if photo else None, None, layouts).faces
+    ]
 
 
 def largest_face(sheet: Sheet) -> Anchors:
     return dict(max(sheet.faces, key=lambda face: anchor_points(face).var(axis=0).sum()))
 
 
-def read_sheet(path: Path, photo: Path | None = None, folders: Folders | None = None) -> Sheet:
+def read_sheet(
+    path: Path, photo: Path | None = None, folders: Folders | None = None, layouts: Layouts = USUAL
+) -> Sheet:
     """The file's entry for `photo`. Without a photo, the file must cover just one."""
     if photo is None:
-        first, *others = read_all(path)
+        first, *others = read_all(path, layouts)
         if others:
             raise InputError(f"{path}: covers {len(others) + 1} photos; say which is meant")
         return first
     folders = folders or cache(folder_at)
     with error_context(path):
-        index = contents_of(path).index_for(folders(photo.parent))
+        index = contents_of(path, layouts).index_for(folders(photo.parent))
         sheet = entry_for(index, path, photo, folders)
         if sheet is None:
             example = next((sheet.photo.as_posix() for sheet in index.sheets if sheet.photo), "")
@@ -48,30 +60,32 @@ def read_sheet(path: Path, photo: Path | None = None, folders: Folders | None = 
         return _sourced(laid_on(sheet, photo), path)
 
 
-def read_all(path: Path) -> list[Sheet]:
+def read_all(path: Path, layouts: Layouts = USUAL) -> list[Sheet]:
     """A sheet for each photo that the file covers. `Sheet.photo` is the photo, where it was found nearby."""
     folders = cache(folder_at)
     with error_context(path):
-        index = contents_of(path).index_for(folders(path.parent))
+        index = contents_of(path, layouts).index_for(folders(path.parent))
         first, *others = index.sheets
         if skipped := [sheet.photo.name for sheet in index.empty if sheet.photo]:
             first = first.noting(f"it has no points to use for {listed(skipped)}")
         return [_sourced(located(sheet, path, folders, not others), path) for sheet in (first, *others)]
 
 
-def read_folder(path: Path) -> tuple[list[Sheet], list[InputError]]:
+def read_folder(path: Path, layouts: Layouts = USUAL) -> tuple[list[Sheet], list[InputError]]:
     """A sheet for each photo in the folder that has landmark files beside it, and the faults of the rest."""
     folders, sheets, errors = cache(folder_at), [], []
     for photo in list_photos(path):
         try:
-            if sheet := read_beside(photo, folders):
+            if sheet := read_beside(photo, folders, layouts):
                 sheets.append(sheet)
         except InputError as error:
             errors.append(error)
     return sheets, errors
 
 
-def assign_photos(path: Path, photos: Iterable[Path]) -> tuple[list[Path], list[InputError]]:
+def assign_photos(
+    path: Path, photos: Iterable[Path], layouts: Layouts = USUAL
+) -> tuple[list[Path], list[InputError]]:
     """Those of `photos` that the file has points for, and an error for each entry that could be for two.
 
     A file that names no photo goes with the photos of its own stem.
@@ -80,7 +94,7 @@ def assign_photos(path: Path, photos: Iterable[Path]) -> tuple[list[Path], list[
     claims: dict[object, list[tuple[tuple[object, ...], Path]]] = defaultdict(list)
     errors = []
     with error_context(path):
-        contents = contents_of(path)
+        contents = contents_of(path, layouts)
     for photo in photos:
         try:
             with error_context(path):
@@ -106,27 +120,27 @@ def assign_photos(path: Path, photos: Iterable[Path]) -> tuple[list[Path], list[
 
 def files_beside(photo: Path) -> list[Path]:
     """The files that `read_beside` reads: `NAME.pts`, `NAME.face2.pts` and so on, in any format."""
-    return list(_beside(photo, folder_at(photo.parent))[0].values())
+    return list(_beside(photo, folder_at(photo.parent), USUAL)[0].values())
 
 
-def read_beside(photo: Path, folders: Folders | None = None) -> Sheet | None:
+def read_beside(photo: Path, folders: Folders | None = None, layouts: Layouts = USUAL) -> Sheet | None:
     """Every face of the landmark files beside the photo. None if there is no such file."""
     folders = folders or cache(folder_at)
-    chosen, others = _beside(photo, folders(photo.parent))
+    chosen, others = _beside(photo, folders(photo.parent), layouts)
     if not chosen:
         return None
-    sheet = joined({number: read_sheet(path, photo, folders) for number, path in chosen.items()})
+    sheet = joined({number: read_sheet(path, photo, folders, layouts) for number, path in chosen.items()})
     first = sheet.sources[0].name
     return sheet.noting(*(f"{path.name} is passed over, because {first} is read." for path in others))
 
 
-def _beside(photo: Path, folder: Folder) -> tuple[dict[int, Path], Sequence[Path]]:
+def _beside(photo: Path, folder: Folder, layouts: Layouts) -> tuple[dict[int, Path], Sequence[Path]]:
     """The file to read for each face's number, and the other landmark files of the photo."""
     files = [
         (number, verdict == "unrecognised", LANDMARK_SUFFIXES.index(path.suffix.lower()), path)
         for stem in (photo.stem, photo.name)
         for number, path in folder.files_of(stem)
-        if (verdict := verdict_on(path))
+        if (verdict := verdict_on(path, layouts))
     ]
     chosen: dict[int, Path] = {}
     for number, *_, path in sorted(files):
@@ -141,7 +155,10 @@ def _sourced(sheet: Sheet, path: Path) -> Sheet:
 
 
 def gather_faces(
-    files: Sequence[Path], photos: Sequence[Path], on_progress: Callable[[int, int], object]
+    files: Sequence[Path],
+    photos: Sequence[Path],
+    on_progress: Callable[[int, int], object],
+    layouts: Layouts = USUAL,
 ) -> tuple[dict[Path, Sheet], list[InputError]]:
     """The faces of each photo that `files` cover, and the faults of those files that could not be used."""
     by_stem = defaultdict(list)
@@ -156,7 +173,7 @@ def gather_faces(
         try:
             namesakes = by_stem.get(folded(stem))
             covered, doubts = (
-                (_namesakes(file, stem, namesakes), []) if namesakes else assign_photos(file, photos)
+                (_namesakes(file, stem, namesakes), []) if namesakes else assign_photos(file, photos, layouts)
             )
             errors += doubts
             if not covered and not doubts:
@@ -169,7 +186,7 @@ def gather_faces(
             try:
                 if number in found[photo]:
                     raise InputError(f"{file}: is left out, because another file has {photo.name}'s points")
-                found[photo][number] = read_sheet(file, photo, folders)
+                found[photo][number] = read_sheet(file, photo, folders, layouts)
             except InputError as error:
                 errors.append(error)
     return {photo: joined(parts) for photo, parts in found.items() if parts}, errors

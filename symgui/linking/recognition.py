@@ -7,6 +7,7 @@ from typing import Literal
 
 from symgui.errors import InputError
 from symgui.io.landmarks.formats import GENERAL_SUFFIXES, LANDMARK_SUFFIXES, parse
+from symgui.io.landmarks.layouts import USUAL, Layouts
 from symgui.io.landmarks.sheet import NoPoints, NotLandmarks
 from symgui.io.stamp import file_state
 from symgui.io.text_file import error_context
@@ -16,24 +17,24 @@ from symgui.linking.matching import Contents
 _WORTH_REMEMBERING = 100_000
 
 
-def contents_of(path: Path) -> Contents:
+def contents_of(path: Path, layouts: Layouts = USUAL) -> Contents:
     """A file for a whole folder is asked for once a photo, but should be parsed only once."""
     read = _read_contents if path.stat().st_size > _WORTH_REMEMBERING else _read_contents.__wrapped__
-    return read(path, file_state(path))
+    return read(path, file_state(path), layouts)
 
 
 @lru_cache(maxsize=1)
-def _read_contents(path: Path, version: tuple[int, ...]) -> Contents:
-    return Contents(parse(path))
+def _read_contents(path: Path, version: tuple[int, ...], layouts: Layouts) -> Contents:
+    return Contents(parse(path, layouts))
 
 
-def verdict_on(path: Path) -> Literal["recognised", "unrecognised"] | None:
+def verdict_on(path: Path, layouts: Layouts) -> Literal["recognised", "unrecognised"] | None:
     """None for a file that holds no landmarks. An unrecognised one seems to, but cannot be read."""
     if path.suffix.lower() not in GENERAL_SUFFIXES:
         return "recognised" if path.suffix.lower() in LANDMARK_SUFFIXES else None
     try:
         with error_context(path):
-            contents_of(path)
+            contents_of(path, layouts)
     except InputError as error:
         cause = error.__cause__
         if isinstance(cause, NoPoints):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symgui.errors import InputError
+from symgui.io.landmarks.layouts import Layouts
 from symgui.io.project.file import ProjectFile
 from symgui.io.stamp import stamp_of
 from symgui.linking.neighbours import folded
@@ -29,7 +30,7 @@ def read_second_set(
             raise InputError(f"{projects[0]}: a project is a whole second set; open it by itself")
         with closing(ProjectFile(files[0], read_only=True)) as project:
             return _matched(project.read(), files[0], [*document.photos], on_progress)
-    sheets, errors = gather_faces(files, [*document.photos], on_progress)
+    sheets, errors = gather_faces(files, [*document.photos], on_progress, Layouts(document.scheme_in_use))
     annotator = files[0].parent.name if files[1:] else files[0].stem
     markings = {photo: [Marking(face, annotator) for face in sheet.faces] for photo, sheet in sheets.items()}
     return SecondSet(markings, [*map(str, errors), *(note for s in sheets.values() for note in s.notes)])

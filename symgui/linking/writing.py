@@ -11,7 +11,7 @@ from pathlib import Path
 from symgui.errors import InputError
 from symgui.io.atomic import write_together
 from symgui.io.landmarks.formats import Format, format_for, parse
-from symgui.io.landmarks.layouts import closest_layout
+from symgui.io.landmarks.layouts import Layouts, is_own, scheme_to_write
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.overwrite import check_not_inputs, check_targets, existing
 from symgui.io.photo.file import PHOTO_SUFFIXES, read_size_and_orientation
@@ -144,7 +144,7 @@ def _writable(sheet: Sheet, kind: Format, lost: list[str], refused: list[str]) -
     kept = {}
     for number, face in sheet.numbered():
         try:
-            names = set(kind.holds(face))
+            names = set(kind.holds(face, sheet.scheme))
         except ContentError as error:
             whose = f" of {sheet.photo.name}" if sheet.photo else ""
             refused.append(f"Face {number}{whose} is not written: {error}.")
@@ -193,12 +193,15 @@ def _with_size(sheet: Sheet) -> Sheet:
 
 
 def _with_lines(sheet: Sheet, path: Path) -> Sheet:
-    """Keep a lab's own line definitions: those of the file being replaced, or the one beside the photo."""
+    """Keep a lab's own lines: their scheme's, those of the file being replaced, or those beside the photo."""
+    scheme = scheme_to_write(sheet.faces[0], sheet.scheme)
+    if is_own(scheme) and scheme.all_lines:
+        return replace(sheet, lines=None)
     if sheet.lines is None:
         for source in (path, (sheet.photo or path).with_suffix(".tem")):
             with suppress(InputError), error_context(source):
-                earlier = parse(source)[0]
-                if earlier.lines and tuple(earlier.faces[0]) == closest_layout(sheet.faces[0]):
+                earlier = parse(source, Layouts(scheme))[0]
+                if earlier.lines and tuple(earlier.faces[0]) == scheme.names:
                     return replace(sheet, lines=earlier.lines)
     return sheet
 

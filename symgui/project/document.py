@@ -13,8 +13,8 @@ from symgui.analysis.truth import Truth
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.recipes import RECIPES
 from symgui.landmarks.anchors import Anchors
-from symgui.landmarks.catalogue import SCHEMES
-from symgui.landmarks.scheme import Curve, Scheme
+from symgui.landmarks.catalogue import PLACES, SCHEMES
+from symgui.landmarks.scheme import Curve, Place, Scheme
 from symgui.landmarks.specimen import Specimen
 from symgui.project.stored_fit import StoredFit
 
@@ -225,6 +225,12 @@ class Document:
     @property
     def scheme_names(self) -> tuple[str, ...]:
         return self.scheme_in_use.names
+
+    @property
+    def places(self) -> Mapping[str, Place]:
+        """Of the points of every scheme. Where two share a name, the one in use decides."""
+        in_turn = (*self.own_schemes.values(), self.scheme_in_use)
+        return PLACES | {name: place for scheme in in_turn for name, place in scheme.places.items()}
 
     @property
     def has_picks(self) -> bool:

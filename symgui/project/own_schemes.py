@@ -38,6 +38,12 @@ def mixed_photos(document: Document, paths: Iterable[Path]) -> set[Path]:
     }
 
 
+def with_scheme(document: Document, scheme: Scheme, model: MorphableModel) -> Document:
+    """With `scheme` in use, whether it is built in or not."""
+    key = next((key for key, built_in in SCHEMES.items() if built_in == scheme), None)
+    return replace(document, scheme=key) if key else with_own_scheme(document, scheme, model)
+
+
 def with_own_scheme(document: Document, scheme: Scheme, model: MorphableModel) -> Document:
     """With the scheme added, or replaced, and in use. Raises `InputError`, saying what to mend."""
     if not scheme.title or scheme.title in SCHEMES:
@@ -51,8 +57,7 @@ def with_own_scheme(document: Document, scheme: Scheme, model: MorphableModel) -
 def tied_to(document: Document, model: MorphableModel) -> Document:
     """With `own_points` as the schemes' places give them on `model`, which must be the project's.
 
-    Where two schemes share a name, the one in use decides. An earlier project's points, which have only a
-    vertex, get their places.
+    An earlier project's points, which have only a vertex, get their places.
     """
     from symgui.annotation.places import own_vertices, place_of_vertex
 
@@ -65,8 +70,9 @@ def tied_to(document: Document, model: MorphableModel) -> Document:
         }
         return replace(scheme, places={**scheme.places, **found}) if found else scheme
 
-    own = {title: placed(scheme) for title, scheme in document.own_schemes.items()}
-    in_turn = sorted(own, key=document.scheme.__eq__)
-    places = {name: place for title in in_turn for name, place in own[title].places.items()}
+    document = replace(
+        document, own_schemes={title: placed(own) for title, own in document.own_schemes.items()}
+    )
+    places = document.places
     others = {name: vertex for name, vertex in document.own_points.items() if name not in places}
-    return replace(document, own_schemes=own, own_points=others | own_vertices(model, places))
+    return replace(document, own_points=others | own_vertices(model, places))

@@ -44,12 +44,13 @@ def proposed_face(
     """In the project's scheme. The user's own points are placed through the 3D face."""
     from symgui.annotation.curves import evened
 
-    names, own_points = document.scheme_names, dict(document.own_points)
+    names = document.scheme_names
     anchors = found.anchors([name for name in names if name in ALL_NAMES])
-    if model and (own := [name for name in names if name in own_points and name not in anchors]):
+    if model and (own := [name for name in names if name not in anchors]):
         from symgui.annotation.anchor_moves import AnchorFitter
 
-        anchors |= AnchorFitter(model, photo.size, own_points).complete(found.anchors(), own)
+        fitter = AnchorFitter(model, photo.size, document.own_points, document.places)
+        anchors |= fitter.complete(found.anchors(ALL_NAMES), own)
     return Face(in_order(evened(anchors, document.even_curves), names), confidence=float(found.confidence))
 
 

@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from symgui.cli.main import app
 from symgui.errors import InputError
+from symgui.io.landmarks.scheme_file import load_scheme
 from symgui.io.photo.file import read_photo
 from symgui.io.samples import sample_portrait
 from symgui.landmarks.anchors import anchor_points
@@ -80,3 +81,25 @@ def test_between_one_file_and_a_folder(data, tmp_path):
     assert [sheet.photo.name for sheet in read_all(tmp_path / "all.xml")] == sorted(
         photo.name for photo in (data / "landmarks/five-point").glob("*.png")
     )
+
+
+def test_a_scheme_is_made_from_a_labs_file_and_then_reads_proposes_and_fits(tmp_path, run):
+    photo, toml = shutil.copy(sample_portrait(), tmp_path / "a.jpg"), tmp_path / "lab.toml"
+    face = detect_largest_face(read_photo(photo)).anchors()
+    fixed = [IBUG68[index] for index in (54, 30, 36, 57, 48, 45, 39, 42)]
+    points = anchor_points(face, (*fixed, *IBUG68[2:15])) + np.array([0, 1])
+    rows = [f"{x} {read_photo(photo).size[1] - y}" for x, y in points]
+    (tmp_path / "a.tps").write_text("\n".join(["LM=8", *rows[:8], "CURVES=1", "POINTS=13", *rows[8:]]))
+    assert landmarks("scheme", photo, "--out", toml).exit_code == 0
+    scheme = load_scheme(toml)
+    partners = [scheme.names.index(scheme.partner(name)) for name in scheme.names]
+    assert partners == [4, 1, 5, 3, 0, 2, 7, 6, *range(20, 7, -1)]
+    assert [place.fitted for place in scheme.places.values()] == [True] * 8 + [False] * 13
+
+    assert landmarks("detect", photo, "--scheme", toml, "--out", tmp_path / "b.pts").exit_code == 0
+    (proposed,) = read_faces(tmp_path / "b.pts", photo, toml)
+    assert np.abs(anchor_points(proposed) - points).max() < 2
+    options = ("--landmarks", tmp_path / "b.pts", "--out", tmp_path / "fits")
+    assert "--scheme" in run("fit", photo, *options)[1]
+    assert not run("fit", photo, *options, "--scheme", toml)[0]
+    assert len(json.loads((tmp_path / "fits/a/fit.json").read_text())["own_points"]) == 8

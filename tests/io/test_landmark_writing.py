@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from symgui.errors import InputError
-from symgui.io.landmarks.formats import FORMATS
+from symgui.io.landmarks.formats import FORMATS, any_names
 from symgui.io.landmarks.sheet import Sheet
 from symgui.landmarks.anchors import Anchor, anchor_points
 from symgui.landmarks.schemes import FIVE_POINT, IBUG68, WEBMORPH189
@@ -14,7 +14,7 @@ from symgui.linking.reading import read_all, read_faces
 from symgui.linking.writing import prepare_landmarks, write_landmarks
 from tests.faces_on_file import blank_photo, scattered_face
 
-NAMING = [key for key, kind in FORMATS.items() if kind.holds is tuple]
+NAMING = [key for key, kind in FORMATS.items() if kind.holds is any_names]
 
 
 @pytest.fixture

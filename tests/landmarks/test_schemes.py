@@ -2,16 +2,19 @@ import numpy as np
 import pytest
 
 from symgui.landmarks import schemes
-from symgui.landmarks.catalogue import SCHEMES, scheme_of
+from symgui.landmarks.catalogue import PLACES, SCHEMES, scheme_of
+from symgui.landmarks.scheme_checks import check_scheme
 from symgui.landmarks.schemes import ALL_NAMES, IBUG68, WEBMORPH189, describe, mirror_name
 
 LISTS = [scheme.names for scheme in SCHEMES.values()]
 
 
 def test_schemes_have_their_counts_and_no_repeats():
-    assert [len(set(names)) for names in LISTS] == [12, 5, 68, 189]
-    assert [len(names) for names in LISTS] == [12, 5, 68, 189]
-    assert {name for names in LISTS for name in names} == set(ALL_NAMES)
+    for key, scheme in SCHEMES.items():
+        count = {"short": 12, "five-point": 5}.get(key) or int(key.split("-")[1])
+        assert len(set(scheme.names)) == len(scheme.names) == count
+        check_scheme(scheme)
+    assert {name for names in LISTS for name in names} == {*ALL_NAMES, *PLACES}
     assert set(ALL_NAMES) > schemes.OUTLINE | schemes.OFF_SURFACE
 
 
@@ -22,8 +25,8 @@ def test_ibug_and_webmorph_share_the_points_that_are_compared():
 
 
 def test_every_point_has_its_own_description():
-    for names in LISTS:
-        assert len({describe(name) for name in names}) == len(names)
+    for scheme in SCHEMES.values():
+        assert len(set(map(scheme.note, scheme.names))) == len(scheme.names)
     assert describe("left_eye_outer") == "Outer corner of the left eye"
     assert describe("my {mole}") == "my {mole}"
 

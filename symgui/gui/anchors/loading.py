@@ -38,14 +38,14 @@ def ask_to_load_all(session: Session) -> None:
 
 
 def load_for_photo(session: Session, file: Path) -> None:
-    photo = current_photo(session)
-    _load(session, lambda _: ({photo: lazy.read_sheet(file, photo)}, []))
+    photo, scheme = current_photo(session), session.document.scheme_in_use
+    _load(session, lambda _: ({photo: lazy.read_sheet(file, photo, None, lazy.Layouts(scheme))}, []))
 
 
 def load_for_all(session: Session, files: Sequence[Path]) -> None:
     """A file with a fault is reported, and does not stop the others."""
-    photos = list(session.document.photos)
-    _load(session, lambda job: lazy.gather_faces(files, photos, job.progress))
+    photos, scheme = list(session.document.photos), session.document.scheme_in_use
+    _load(session, lambda job: lazy.gather_faces(files, photos, job.progress, lazy.Layouts(scheme)))
 
 
 def current_photo(session: Session) -> Path:

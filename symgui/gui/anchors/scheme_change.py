@@ -89,5 +89,5 @@ def _completed(face: Face, photo: Photo, document: Document, model: MorphableMod
     """The detector knows the new points better than the 3D face does, if this face is its work."""
     proposals = propose_faces(photo, document, model) if face.confidence is not None else []
     proposed = proposal_for(replace(face, checked=True), [], proposals) or Face()
-    fitter = AnchorFitter(model, photo.size, document.own_points)
+    fitter = AnchorFitter(model, photo.size, document.own_points, document.places)
     return fitter.complete({**proposed.anchors, **face.anchors}, document.scheme_names)

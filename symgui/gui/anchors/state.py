@@ -159,7 +159,9 @@ class Annotation(QObject):
             raise InputError("The 3D face places no points while you work blind.")
         if session.model is None or session.photo is None:
             raise InputError(session.models.problem or "The photo and the face model must be loaded first.")
-        return AnchorFitter(session.model, session.photo.size, session.document.own_points)
+        return AnchorFitter(
+            session.model, session.photo.size, session.document.own_points, session.document.places
+        )
 
     def set_mode(self, mode: Mode, wanted: str | None = None) -> None:
         self.wanted = (
@@ -199,6 +201,7 @@ class Annotation(QObject):
         """The latest for this face. Only asking renews it, so hidden views cost nothing."""
         session, anchors, names = self.session, self.anchors, self.names
         model, photo, own_points = session.model, session.photo, session.document.own_points
+        places = session.document.places
         subject = (anchors, names, model, photo, own_points, self.blind)
         if self.dragging or subject == self._reviewed:
             return self._review
@@ -210,7 +213,7 @@ class Annotation(QObject):
 
         def work(_: Job) -> Review | None:
             try:
-                return review_anchors(AnchorFitter(model, photo.size, own_points), anchors, names)
+                return review_anchors(AnchorFitter(model, photo.size, own_points, places), anchors, names)
             except InputError:  # Too few anchors so far.
                 return None
 

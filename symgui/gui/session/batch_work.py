@@ -8,6 +8,7 @@ from symgui.analysis.head import FittedView, Head
 from symgui.errors import InputError
 from symgui.fitting.pipeline import ViewError, fit_views
 from symgui.fitting.result import FitResult
+from symgui.io.landmarks.layouts import Layouts
 from symgui.io.photo.file import read_photo
 from symgui.io.stamp import file_state, stamp_of, stamps_of
 from symgui.linking.reading import read_beside
@@ -24,7 +25,7 @@ def find_faces(
     path: Path, photo: Photo, document: Document, model: MorphableModel | None, detect: bool
 ) -> Found:
     """Those of the landmark files beside the photo if there are any, else the detector's."""
-    if beside := read_beside(path):
+    if beside := read_beside(path, None, Layouts(document.scheme_in_use)):
         return Found([Face(anchors) for anchors in beside.faces], stamps_of(beside.sources), beside.notes)
     return Found((propose_faces(photo, document, model) or [Face(failure=NO_FACE)]) if detect else [])
 
@@ -55,7 +56,9 @@ class PhotoWork:
         seen, photo, settings = _observe(task), read_photo(task.path), self.settings
         if not seen.same:
             return Done(seen, None, {})
-        model = _model_of(settings) if self.fit or settings.own_points else None
+        model = (
+            _model_of(settings) if self.fit or settings.own_points or settings.scheme_in_use.places else None
+        )
         found = find_faces(task.path, photo, settings, model, True) if task.faces is None else None
         faces = [face for face in found.faces if face.anchors] if found else task.faces or []
         return Done(

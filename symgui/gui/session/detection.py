@@ -139,7 +139,7 @@ class Detection(QObject):
             }
             if unread and not self._reported.issuperset(unread.items()):
                 self._reported.update(unread.items())
-                sheet = lazy.read_beside(path)
+                sheet = lazy.read_beside(path, None, lazy.Layouts(document.scheme_in_use))
                 if sheet and any(each.changes_anything for each in plan_load(document, {path: sheet.faces})):
                     return unread
             return {}

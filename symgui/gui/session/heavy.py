@@ -9,6 +9,7 @@ from symgui.fitting.request import FitRequest, Resume
 from symgui.fitting.setup import fitted_visibility
 from symgui.gui.session.batch_work import PersonWork, PhotoWork, Task, find_faces
 from symgui.io.landmarks.formats import LANDMARK_SUFFIXES
+from symgui.io.landmarks.layouts import Layouts
 from symgui.io.photo.file import PHOTO_SUFFIXES, list_photos, read_photo, read_photo_size
 from symgui.io.project.file import ProjectFile
 from symgui.io.video_file import VIDEO_SUFFIXES, is_video, videos_passed_over

@@ -3,16 +3,17 @@
 import msgspec
 
 from symgui.io.landmarks.layouts import (
-    LAYOUTS,
-    closest_layout,
+    Layouts,
     counted_face,
     is_numbered,
     joined_points,
     labelled_face,
+    scheme_to_write,
 )
 from symgui.io.landmarks.sheet import Sheet, bounds, named_photo, photo_name, read_point, written_point
 from symgui.io.text_file import ContentError
 from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.scheme import Scheme
 from symgui.landmarks.schemes import ALL_NAMES, Names
 
 _OFFSET = 0.5
@@ -47,7 +48,7 @@ class _Document(msgspec.Struct):
     categories: list[_Category] = []
 
 
-def read(text: str) -> list[Sheet]:
+def read(text: str, layouts: Layouts) -> list[Sheet]:
     document = msgspec.json.decode(text, type=_Document, strict=False)
     labels: dict[object, list[str]] = {
         category.id: category.keypoints or [] for category in document.categories
@@ -68,7 +69,7 @@ def read(text: str) -> list[Sheet]:
                 values, note = [], "a person whose face is not marked valid is left out"
             notes[annotation.image_id][note] = None
         if values:
-            faces[annotation.image_id].append(_face(values, names))
+            faces[annotation.image_id].append(_face(values, names, layouts))
     return [
         Sheet(
             named_photo(image.file_name),
@@ -83,24 +84,25 @@ def read(text: str) -> list[Sheet]:
 def write(sheets: list[Sheet]) -> str:
     images = []
     annotations: list[dict[str, object]] = []
-    categories: dict[Names, int] = {}
+    categories: dict[Names, tuple[int, Scheme]] = {}
     for image_id, sheet in enumerate(sheets, 1):
         images.append(_Image(image_id, photo_name(sheet), *(sheet.size or ())))
         for face in sheet.faces:
-            layout = closest_layout(face)
-            names = layout if face.keys() <= set(layout) else tuple(face)
-            ids = {"image_id": image_id, "category_id": categories.setdefault(names, len(categories) + 1)}
+            scheme = scheme_to_write(face, sheet.scheme)
+            names = scheme.names if face.keys() <= set(scheme.names) else tuple(face)
+            category, _ = categories.setdefault(names, (len(categories) + 1, scheme))
+            ids = {"image_id": image_id, "category_id": category}
             annotations.append({"id": len(annotations) + 1, **ids, **_annotation(face, names)})
     document = {
         "info": {"description": "Face landmarks"},
         "images": images,
         "annotations": annotations,
-        "categories": [_category(number, names) for names, number in categories.items()],
+        "categories": [_category(names, *category) for names, category in categories.items()],
     }
     return msgspec.json.encode(document).decode() + "\n"
 
 
-def _face(values: list[float | None], labels: list[str]) -> Anchors:
+def _face(values: list[float | None], labels: list[str], layouts: Layouts) -> Anchors:
     if len(values) % 3:
         raise ContentError(
             f"a face has {len(values)} keypoint values, which are not threes of x, y, visibility"
@@ -113,10 +115,11 @@ def _face(values: list[float | None], labels: list[str]) -> Anchors:
         for x, y, flag in zip(values[::3], values[1::3], flags, strict=True)
     ]
     if len(labels) == len(points):
-        face = labelled_face(list(zip(labels, points, strict=True)))
-        if len(points) not in LAYOUTS or not face.keys().isdisjoint(ALL_NAMES) or any(map(is_numbered, face)):
+        face = labelled_face(list(zip(labels, points, strict=True)), layouts)
+        ours = (*ALL_NAMES, *(layouts.scheme.names if layouts.scheme else ()))
+        if not face.keys().isdisjoint(ours) or any(map(is_numbered, face)) or not layouts.names_of(points):
             return face
-    return counted_face(points)
+    return counted_face(points, layouts)
 
 
 def _annotation(face: Anchors, names: Names) -> dict[str, object]:
@@ -135,6 +138,6 @@ def _annotation(face: Anchors, names: Names) -> dict[str, object]:
     }
 
 
-def _category(number: int, names: Names) -> dict[str, object]:
-    skeleton = [(start + 1, end + 1) for start, end in joined_points(names)]
+def _category(names: Names, number: int, scheme: Scheme) -> dict[str, object]:
+    skeleton = [(start + 1, end + 1) for start, end in joined_points(scheme, names)]
     return {"id": number, "name": "face", "supercategory": "person", "keypoints": names, "skeleton": skeleton}

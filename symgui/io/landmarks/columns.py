@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from symgui.io.landmarks.layouts import LAYOUTS, is_known
+from symgui.io.landmarks.layouts import COUNTS, is_known
 from symgui.io.photo.file import PHOTO_SUFFIXES
 from symgui.io.text_file import ContentError, is_gap, is_number
 
@@ -97,10 +97,10 @@ def _numbered_run(pairs: dict[str, tuple[int, int]]) -> dict[str, tuple[int, int
             runs.setdefault(numbered[1], {})[str(int(numbered[2]))] = pair
     run = max(runs.values(), key=len, default={})
     # R and pandas rename repeated headings to X, X.1, X.2 and so on.
-    if "" in pairs and "0" not in run and len(run) + 1 in LAYOUTS:
+    if "" in pairs and "0" not in run and len(run) + 1 in COUNTS:
         run = {"0": pairs[""], **run}
     named = sum(map(is_known, pairs))
-    return run if len(run) > named and (len(run) in LAYOUTS or 2 * len(run) > len(pairs)) else None
+    return run if len(run) > named and (len(run) in COUNTS or 2 * len(run) > len(pairs)) else None
 
 
 def photo_in(cell: str) -> str | None:
@@ -164,7 +164,7 @@ def label_column(columns: Sequence[Column]) -> Column | None:
     """In a table with a row for each point, the one that says which point."""
 
     def varies(column: Column) -> bool:
-        return len(column.cells) < min(LAYOUTS) or 2 * column.changes >= len(column.cells)
+        return len(column.cells) < min(COUNTS) or 2 * column.changes >= len(column.cells)
 
     columns = [column for column in columns if column.values]
     candidates = [
@@ -219,7 +219,7 @@ def _parts_faces(column: Column, labels: Column | None, row_is_face: bool) -> bo
         return not column.counts_rows and (column.is_headed_id or len(pairs) == len(column.cells))
     sizes = Counter(filled_down(column)).values()
     return (
-        len(sizes) == 1 or all(size in LAYOUTS for size in sizes) or (column.is_headed_id and min(sizes) > 1)
+        len(sizes) == 1 or all(size in COUNTS for size in sizes) or (column.is_headed_id and min(sizes) > 1)
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from symgui.io.landmarks.layouts import Layouts
 from symgui.io.landmarks.shapes import Shape, faces_of_shapes, unread_notes
 from symgui.io.landmarks.sheet import Sheet, named_photo, read_anchor
 from symgui.io.landmarks.xml_attributes import attribute_number, image_size
@@ -10,14 +11,14 @@ from symgui.io.text_file import ContentError
 from symgui.landmarks.anchors import Anchor
 
 
-def read(root: Element) -> list[Sheet]:
+def read(root: Element, layouts: Layouts) -> list[Sheet]:
     if root.find("track") is not None:
         raise ContentError("holds CVAT's tracks for a video; export it as CVAT for images")
-    return [_sheet(image) for image in root.iter("image")]
+    return [_sheet(image, layouts) for image in root.iter("image")]
 
 
-def _sheet(image: Element) -> Sheet:
-    faces = faces_of_shapes(_shapes(image))
+def _sheet(image: Element, layouts: Layouts) -> Sheet:
+    faces = faces_of_shapes(_shapes(image), layouts)
     notes = unread_notes(
         (shape.tag for shape in image if shape.tag not in ("points", "skeleton")), bool(faces)
     )

@@ -1,34 +1,32 @@
 """dlib's imglab XML: images hold boxes, and boxes hold numbered parts at whole pixels, the first being 0."""
 
 import math
+from dataclasses import replace
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from symgui.io.landmarks.layouts import LAYOUTS, labelled_face
+from symgui.io.landmarks.layouts import Layouts, labelled_face
 from symgui.io.landmarks.sheet import Sheet, bounds, named_photo, photo_name, read_point
 from symgui.io.landmarks.stored_pixels import as_stored, from_marked
 from symgui.io.landmarks.xml_attributes import attribute_number, image_size
 from symgui.io.text_file import is_gap
 from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.catalogue import DLIB5
 from symgui.landmarks.schemes import IBUG68
 
 _OFFSET = 0.5
 _NAME = "Face landmarks"
-# dlib's own five-point model is not the five points of other tools.
-_LAYOUTS = {
-    **LAYOUTS,
-    5: ("left_eye_outer", "left_eye_inner", "right_eye_outer", "right_eye_inner", "nose_base"),
-}
 
 
-def read(root: Element) -> list[Sheet]:
+def read(root: Element, layouts: Layouts) -> list[Sheet]:
+    layouts = replace(layouts, five=DLIB5)  # dlib's own five points are not those of other tools.
     # dlib always saves a comment, so a file with our name and none is ours, and upright unless it is marked.
     ours = root.findtext("name") == _NAME and root.find("comment") is None
     return [
         from_marked(
             Sheet(
                 named_photo(image.get("file")),
-                [_face(box) for box in image.findall("box")],
+                [_face(box, layouts) for box in image.findall("box")],
                 image_size(image),
                 frame="upright" if ours else "likely stored",
             ),
@@ -54,12 +52,12 @@ def write(sheets: list[Sheet]) -> str:
     return "<?xml version='1.0' encoding='UTF-8'?>\n" + ElementTree.tostring(root, "unicode") + "\n"
 
 
-def _face(box: Element) -> Anchors:
+def _face(box: Element, layouts: Layouts) -> Anchors:
     parts = [
         (part.get("name", ""), read_point(_coordinate(part, "x"), _coordinate(part, "y"), _OFFSET))
         for part in box.findall("part")
     ]
-    return labelled_face(parts, _LAYOUTS)
+    return labelled_face(parts, layouts)
 
 
 def _coordinate(part: Element, axis: str) -> float | None:

@@ -11,11 +11,16 @@ import msgspec
 
 from symgui.errors import InputError
 from symgui.io.landmarks import coco, cvat, dlib, five_point, labelme, ljson, table, tps
-from symgui.io.landmarks.layouts import complete_layout
+from symgui.io.landmarks.layouts import USUAL, Layouts, complete_layout
 from symgui.io.landmarks.sheet import NoPoints, NotLandmarks, Sheet
 from symgui.io.text_file import MAX_TEXT_BYTES, ContentError, check_size, read_text
 from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.scheme import Scheme
 from symgui.landmarks.schemes import Names
+
+
+def any_names(face: Anchors, _: Scheme | None) -> Names:
+    return tuple(face)
 
 
 @dataclass(frozen=True)
@@ -27,14 +32,14 @@ class Format:
     suffix: str
     many_photos: bool = False
     many_faces: bool = False
-    holds: Callable[[Anchors], Names] = tuple
+    holds: Callable[[Anchors, Scheme | None], Names] = any_names
     """The names that it would write for a face. Raises `ContentError` if it cannot hold that face at all."""
     opens_photo: bool = False
     """Its own tool opens the photo by the path in the file, which must then lead there from the file."""
     marks_hidden: bool = False
 
-    def read(self, text: str) -> list[Sheet]:
-        return import_module(f"{__package__}.{self.module}").read(text)
+    def read(self, text: str, layouts: Layouts) -> list[Sheet]:
+        return import_module(f"{__package__}.{self.module}").read(text, layouts)
 
     def write(self, sheets: list[Sheet]) -> str:
         return import_module(f"{__package__}.{self.module}").write(sheets)
@@ -56,11 +61,11 @@ FORMATS = {
 }
 
 
-def _read_txt(text: str) -> list[Sheet]:
+def _read_txt(text: str, layouts: Layouts) -> list[Sheet]:
     try:
-        return five_point.read(text)
+        return five_point.read(text, layouts)
     except NotLandmarks:
-        return table.read(text)
+        return table.read(text, layouts)
 
 
 def _nan_as_null(text: str) -> str:
@@ -70,29 +75,29 @@ def _nan_as_null(text: str) -> str:
     return re.sub(r'"(?:[^"\\]|\\.)*+"?|NaN', lambda found: "null" if found[0] == "NaN" else found[0], text)
 
 
-def _read_json(text: str) -> list[Sheet]:
+def _read_json(text: str, layouts: Layouts) -> list[Sheet]:
     if not text.lstrip().startswith("{"):
         raise NotLandmarks("does not start with {, so it is neither labelme nor COCO JSON")
     keys = msgspec.json.decode(text, type=dict[str, msgspec.Raw]).keys()
     if "shapes" in keys:
-        return labelme.read(text)
+        return labelme.read(text, layouts)
     if keys >= {"images", "annotations"}:
-        return coco.read(text)
+        return coco.read(text, layouts)
     if "version" in keys and keys & {"groups", "landmarks"}:
-        return ljson.read(text)
+        return ljson.read(text, layouts)
     raise NotLandmarks("is neither labelme nor COCO JSON")
 
 
-def _read_xml(path: Path) -> list[Sheet]:
+def _read_xml(path: Path, layouts: Layouts) -> list[Sheet]:
     check_size(path)
     try:
         root = ElementTree.fromstring(path.read_bytes().lstrip())
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise ContentError(f"is not well-formed XML: {error}") from error
     if root.tag == "dataset":
-        return dlib.read(root)
+        return dlib.read(root, layouts)
     if root.tag == "annotations":
-        return cvat.read(root)
+        return cvat.read(root, layouts)
     raise NotLandmarks("is neither dlib nor CVAT XML")
 
 
@@ -111,7 +116,7 @@ LANDMARK_SUFFIXES = (*_OWN_READERS, *GENERAL_SUFFIXES)
 _MAX_ONE_PHOTO_BYTES = 2_000_000
 
 
-def parse(path: Path) -> list[Sheet]:
+def parse(path: Path, layouts: Layouts = USUAL) -> list[Sheet]:
     """The file's sheets just as it has them. Raises what `text_file.error_context` explains."""
     suffix = path.suffix.lower()
     if suffix not in LANDMARK_SUFFIXES:
@@ -119,10 +124,10 @@ def parse(path: Path) -> list[Sheet]:
     if not path.stat().st_size:
         raise NoPoints("is empty, so it holds no points")
     if suffix == ".xml":
-        return _read_xml(path)
+        return _read_xml(path, layouts)
     small = suffix in ONE_FACE_SUFFIXES and suffix not in GENERAL_SUFFIXES
     text = read_text(path, _MAX_ONE_PHOTO_BYTES if small else MAX_TEXT_BYTES)
-    return _TEXT_READERS[suffix](_nan_as_null(text) if suffix.endswith("json") else text)
+    return _TEXT_READERS[suffix](_nan_as_null(text) if suffix.endswith("json") else text, layouts)
 
 
 def format_for(path: Path, name: str | None = None) -> Format:

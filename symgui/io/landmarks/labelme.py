@@ -2,6 +2,7 @@
 
 import msgspec
 
+from symgui.io.landmarks.layouts import Layouts
 from symgui.io.landmarks.shapes import Shape, faces_of_shapes, unread_notes
 from symgui.io.landmarks.sheet import Sheet, named_photo, photo_name, read_anchor, written_point
 from symgui.landmarks.anchors import Anchor, Origin
@@ -28,14 +29,15 @@ class _Document(msgspec.Struct, rename="camel", kw_only=True):
     image_width: int | None = None
 
 
-def read(text: str) -> list[Sheet]:
+def read(text: str, layouts: Layouts) -> list[Sheet]:
     document = msgspec.json.decode(text, type=_Document, strict=False)
     kinds = [(shape.shape_type or "polygon").strip().casefold() for shape in document.shapes]
-    faces = faces_of_shapes(
+    shapes = (
         Shape(shape.group_id, shape.label, _anchors(shape))
         for shape, kind in zip(document.shapes, kinds, strict=True)
         if kind in _POINT_SHAPES
     )
+    faces = faces_of_shapes(shapes, layouts)
     notes = unread_notes((kind for kind in kinds if kind not in _POINT_SHAPES), bool(faces))
     width, height = document.image_width, document.image_height
     size = (width, height) if width and height else None

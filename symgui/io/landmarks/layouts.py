@@ -1,25 +1,23 @@
 """Tells which point is which, from a file's labels or from how many points it has."""
 
-import cmath
-import math
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
+from symgui.io.landmarks.orientation import face_pose, is_face
 from symgui.io.text_file import ContentError
 from symgui.landmarks.anchors import Anchor, Anchors
 from symgui.landmarks.catalogue import SCHEMES
+from symgui.landmarks.scheme import Scheme
 from symgui.landmarks.schemes import (
-    ALL_NAMES,
     FIVE_POINT,
     IBUG68,
     WEBMORPH189,
     Names,
-    mirror_name,
 )
 
 
@@ -66,17 +64,28 @@ _WEBMORPH132 = tuple(
     for name in WEBMORPH189[first : last + 1]
 )
 
-LAYOUTS: dict[int, Names] = {
-    len(names): names
-    for names in sorted(
-        (*(each.names for each in SCHEMES.values()), _FACEPP83, _FACEPP106, _WEBMORPH132), key=len
-    )
-}
-"""The order of the points in a file that does not name them, by their number."""
+_OTHERS = (
+    Scheme("Face++ 83", _FACEPP83),
+    Scheme("Face++ 106", _FACEPP106),
+    Scheme("WebMorph-132", _WEBMORPH132),
+)
+_FOREMOST = ("five-point", "short", "ibug-68", "webmorph-189")
+_BUILT_IN = (
+    *sorted((*map(SCHEMES.__getitem__, _FOREMOST), *_OTHERS), key=lambda scheme: len(scheme.names)),
+    *(scheme for key, scheme in SCHEMES.items() if key not in _FOREMOST),
+)
+"""Of two that suit a face equally well, the first is taken."""
+_EVEN_WITH_GAPS = _BUILT_IN[: len(_FOREMOST) + len(_OTHERS)]
+COUNTS = frozenset(len(scheme.names) for scheme in _BUILT_IN)
 
-NUMBERED_NOTE = "its points follow no known scheme, so they are kept under their numbers"
+_GIVE_A_SCHEME = (
+    "to name them, give their scheme with --scheme, or choose it in the window. "
+    "`symgui landmarks scheme PHOTO FILE --out lab.toml` makes one, as does Anchors > Scheme from a File"
+)
+NUMBERED_NOTE = f"its points follow no known scheme, so they are kept under their numbers; {_GIVE_A_SCHEME}"
 
-_KNOWN = frozenset(ALL_NAMES)
+_PARTNERS = {name: scheme.partner(name) for scheme in SCHEMES.values() for name in scheme.names}
+_KNOWN = frozenset(_PARTNERS)
 _HIGHEST_NUMBER = 9999
 _POINT_NAME = re.compile(r"point_([1-9][0-9]{0,5})")
 _CURVE_NAME = re.compile(r"curve_([1-9][0-9]{0,3})_([1-9][0-9]{0,5})")
@@ -100,6 +109,11 @@ def point_name(number: int) -> str:
     return f"point_{number}"
 
 
+@cache
+def numbered_names(count: int) -> Names:
+    return tuple(map(point_name, range(1, count + 1)))
+
+
 def point_number(name: str) -> int | None:
     return int(found[1]) if (found := _POINT_NAME.fullmatch(name)) else None
 
@@ -120,29 +134,74 @@ def is_known(label: str) -> bool:
     return _our_spelling(label) in _KNOWN
 
 
-def counted_face(
-    points: Sequence[Anchor | None], layouts: Mapping[int, Names] = LAYOUTS
-) -> dict[str, Anchor]:
-    """Name points by their order. None is a point that the file marks as missing."""
-    if len(points) not in layouts:
-        known = ", ".join(map(str, layouts))
-        raise ContentError(f"has {len(points)} unnamed points; the known schemes have {known}")
-    names = layouts[len(points)]
-    face = {name: point for name, point in zip(names, points, strict=True) if point is not None}
-    # Other tools use these counts with other orders; 5, 68 and 189 each mean one thing.
-    if names not in (FIVE_POINT, IBUG68, WEBMORPH189) and not sides_agree(face):
-        raise ContentError(f"its {len(points)} points are not in the order of any known scheme")
-    return face
+class UnknownOrder(ContentError):
+    """The file's points have no names, and are those of no scheme that is at hand."""
 
 
-def labelled_face(
-    points: Sequence[tuple[str, Anchor | None]], layouts: Mapping[int, Names] = LAYOUTS
-) -> dict[str, Anchor]:
-    """Name points by their labels: numbers from 0 or from 1, our names in any spelling, or the user's own."""
-    if points and all(re.fullmatch(r"[0-9]{1,6}", label.strip()) for label, _ in points):
-        return counted_face(
-            _in_order([int(label) for label, _ in points], [p for _, p in points], layouts), layouts
+@dataclass(frozen=True)
+class Layouts:
+    """The orders that a file's unnamed points may have."""
+
+    scheme: Scheme | None = None
+    """The user's choice, which is tried first."""
+    numbered: bool = False
+    """Take them for no scheme's, as when one is to be made from them."""
+    five: Names = FIVE_POINT
+
+    def __hash__(self) -> int:
+        return hash(self.scheme and self.scheme.names)
+
+    def __contains__(self, count: int) -> bool:
+        chosen = self.scheme is not None and count == len(self.scheme.names)
+        return chosen or count in COUNTS or (self.numbered and count > len(FIVE_POINT))
+
+    @cached_property
+    def own(self) -> Scheme | None:
+        return self.scheme if is_own(self.scheme) else None
+
+    def names_of(self, points: Sequence[Anchor | None]) -> Names | None:
+        count = len(points)
+        if self.numbered:
+            return numbered_names(count)
+        if self.own and count == len(self.own.names):
+            return self.own.names
+        # Other tools use the remaining counts with other orders; these each mean one thing.
+        for names in (self.five, IBUG68, WEBMORPH189):
+            if count == len(names):
+                return names
+        likely = (each.names for each in (self.scheme, *_BUILT_IN) if each and len(each.names) == count)
+        return next((names for names in likely if is_face(named(names, points))), None)
+
+
+USUAL = Layouts()
+
+
+def is_own(scheme: Scheme | None) -> bool:
+    return scheme is not None and scheme not in _BUILT_IN
+
+
+def named(names: Sequence[str], points: Sequence[Anchor | None]) -> dict[str, Anchor]:
+    """None is a point that the file marks as missing."""
+    return {name: point for name, point in zip(names, points, strict=True) if point is not None}
+
+
+def counted_face(points: Sequence[Anchor | None], layouts: Layouts = USUAL) -> dict[str, Anchor]:
+    """Name points by their order."""
+    if (names := layouts.names_of(points)) is None:
+        ours = f", and {layouts.own.title} has {len(layouts.own.names)}" if layouts.own else ""
+        raise UnknownOrder(
+            f"has {len(points)} unnamed points that follow no known scheme{ours}; {_GIVE_A_SCHEME}"
         )
+    return named(names, points)
+
+
+def labelled_face(points: Sequence[tuple[str, Anchor | None]], layouts: Layouts = USUAL) -> dict[str, Anchor]:
+    """Name points by their labels: numbers from 0 or from 1, our names in any spelling, or the user's own."""
+    labels, anchors = [label for label, _ in points], [point for _, point in points]
+    if names := plain_names(tuple(labels)):
+        return named(names, anchors)
+    if points and all(map(_is_number, labels)):
+        return _counted_by_number([int(label) for label in labels], anchors, layouts)
     face: dict[str, Anchor] = {}
     seen: Counter[str] = Counter()
     for label, point in points:
@@ -160,18 +219,25 @@ def labelled_face(
     return face
 
 
+@lru_cache(maxsize=16)
+def plain_names(labels: Names) -> Names | None:
+    """Our spelling of labels that are all different, and not mere numbers. A file repeats them often."""
+    names = tuple(map(_our_spelling, labels))
+    return None if len(set(names)) < len(names) or all(map(_is_number, labels)) else names
+
+
 def numbered_face(
-    numbers: Sequence[int], points: Sequence[Anchor | None], span: tuple[int, int]
+    numbers: Sequence[int], points: Sequence[Anchor | None], span: tuple[int, int], layouts: Layouts
 ) -> dict[str, Anchor]:
     """A spreadsheet's numbered points: a scheme's if they can be, and else kept under their numbers.
 
     `span` is the lowest and highest number in the file, since a face may lack its first or last rows.
     """
-    whole = len(numbers) in LAYOUTS and (min(numbers), max(numbers)) == (span[0], span[0] + len(numbers) - 1)
-    ordered = _in_order(numbers, points, LAYOUTS, None if whole else span)
-    with suppress(ContentError):
-        return counted_face(ordered)
-    return {point_name(number): point for number, point in enumerate(ordered, 1) if point}
+    whole = len(numbers) in layouts and (min(numbers), max(numbers)) == (span[0], span[0] + len(numbers) - 1)
+    try:
+        return _counted_by_number(numbers, points, layouts, None if whole else span)
+    except UnknownOrder:
+        return _counted_by_number(numbers, points, Layouts(numbered=True), span)
 
 
 def five_point_face(points: Sequence[tuple[str, Anchor | None]]) -> Anchors | None:
@@ -185,45 +251,39 @@ def five_point_face(points: Sequence[tuple[str, Anchor | None]]) -> Anchors | No
     return with_sides_swapped(face) if pose is None or pose.mirrored else face
 
 
-class Pose(NamedTuple):
-    roll: float
-    """Degrees from upright."""
-    mirrored: bool
-
-
-def face_pose(face: Anchors) -> Pose | None:
-    """None if the face lacks the named points that would tell."""
-
-    def centre(*words: str) -> complex | None:
-        points = [
-            complex(a.x, a.y) for name, a in face.items() if name in _KNOWN and any(w in name for w in words)
-        ]
-        return sum(points) / len(points) if points else None
-
-    eyes = centre("_eye_", "pupil")
-    below = centre("mouth_corner", "chin") or centre("nose_tip", "nose_base")
-    across = sum(_steps_across(face))
-    if eyes is None or below is None or not across:
-        return None
-    down = below - eyes
-    return Pose(math.degrees(cmath.phase(down / 1j)), (across.conjugate() * down).imag <= 0)
-
-
 def with_sides_swapped(face: Anchors) -> dict[str, Anchor]:
-    swapped = {mirror_name(name) if name in _KNOWN else name: anchor for name, anchor in face.items()}
+    swapped = {_PARTNERS.get(name, name): anchor for name, anchor in face.items()}
     return {name: swapped[name] for name in face if name in swapped} | swapped
 
 
-def closest_layout(face: Anchors) -> Names:
-    """The smallest layout among those that hold most of the face's points."""
-    return max(LAYOUTS.values(), key=lambda names: sum(name in face for name in names))
+def closest_scheme(face: Anchors, given: Scheme | None = None) -> Scheme:
+    """The one that holds most of the face's points, and of those a complete one, or else the likeliest."""
+    present = set(face)
+
+    def merit(scheme: Scheme) -> tuple[int, bool]:
+        held = len(present.intersection(scheme.names))
+        whole = held == len(scheme.names)
+        # iBUG's points and one pupil are not WebMorph's 70 with a gap.
+        likely = scheme is given or scheme in _EVEN_WITH_GAPS or not present.isdisjoint(scheme.places)
+        return held * (whole or likely), whole
+
+    if given and present == set(given.names):
+        return given
+    return max(filter(None, (given, *_BUILT_IN)), key=merit)
 
 
-def complete_layout(face: Anchors) -> Names:
+def scheme_to_write(face: Anchors, given: Scheme | None = None) -> Scheme:
+    """`given` if it has all of the face's points, so that gaps do not change a file's columns."""
+    return given if given and face.keys() <= set(given.names) else closest_scheme(face, given)
+
+
+def complete_layout(face: Anchors, given: Scheme | None = None) -> Names:
     """For formats that can neither name a point nor leave one out."""
-    names = closest_layout(face)
+    names = scheme_to_write(face, given).names
     if face.keys().isdisjoint(names):
-        raise ContentError("this format holds only a scheme's points; choose CSV, labelme, COCO or .tlms")
+        raise ContentError(
+            "this format holds only a scheme's points; give theirs, or choose CSV, labelme, COCO or .tlms"
+        )
     if missing := [name for name in names if name not in face]:
         raise ContentError(
             f"this format needs all {len(names)} points of a scheme, and {listed(missing)} "
@@ -232,14 +292,15 @@ def complete_layout(face: Anchors) -> Names:
     return names
 
 
-def usual_lines(names: Names) -> list[list[int]]:
-    """The polylines of the scheme that has exactly these names, as indices into them."""
-    lines = next((scheme.lines for scheme in SCHEMES.values() if scheme.names == names), ())
-    return [[names.index(name) for name in line] for line in lines]
+def numbered_lines(scheme: Scheme, names: Names) -> list[list[int]]:
+    """Those of the scheme's lines and curves that run within `names`, as indices into them."""
+    index = {name: number for number, name in enumerate(names)}
+    return [[index[name] for name in line] for line in scheme.all_lines if index.keys() >= set(line)]
 
 
-def joined_points(names: Names) -> list[tuple[int, int]]:
-    return [(start, end) for line in usual_lines(names) for start, end in pairwise(line) if start != end]
+def joined_points(scheme: Scheme, names: Names) -> list[tuple[int, int]]:
+    lines = numbered_lines(scheme, names)
+    return [(start, end) for line in lines for start, end in pairwise(line) if start != end]
 
 
 def listed(names: Iterable[str], most: int = 6) -> str:
@@ -254,31 +315,24 @@ def _our_spelling(label: str) -> str:
     return plain if plain in _KNOWN else label.strip() or "point"
 
 
-def _in_order(
+def _is_number(label: str) -> bool:
+    return re.fullmatch(r"[0-9]{1,6}", label.strip()) is not None
+
+
+def _counted_by_number(
     numbers: Sequence[int],
     points: Sequence[Anchor | None],
-    layouts: Mapping[int, Names],
+    layouts: Layouts,
     span: tuple[int, int] | None = None,
-) -> list[Anchor | None]:
+) -> dict[str, Anchor]:
     by_number = dict(zip(numbers, points, strict=True))
     if len(by_number) < len(points):
         raise ContentError(f"one face has two points numbered {Counter(numbers).most_common(1)[0][0]}")
     lowest, last = span or (min(numbers), max(numbers))
     if last > _HIGHEST_NUMBER:
         raise ContentError(f"has a point numbered {last}; the limit is {_HIGHEST_NUMBER}")
-    first = 0 if lowest == 0 or last + 1 in layouts else 1
-    return [by_number.get(number) for number in range(first, last + 1)]
-
-
-def sides_agree(face: Anchors) -> bool:
-    """On a face, the steps from right points to their left partners all run about the same way."""
-    steps = _steps_across(face)
-    return abs(sum(steps)) >= 0.95 * sum(map(abs, steps))
-
-
-def _steps_across(face: Anchors) -> list[complex]:
-    return [
-        complex(partner.x - anchor.x, partner.y - anchor.y)
-        for name, anchor in face.items()
-        if name.startswith("right_") and (partner := face.get(mirror_name(name)))
-    ]
+    ordered = list(map(by_number.get, range(last + 1)))
+    # Numbers that start above 0 may count from 1, or lack their first point.
+    if lowest > 0 and (layouts.names_of(ordered[1:]) or not layouts.names_of(ordered)):
+        ordered = ordered[1:]
+    return counted_face(ordered, layouts)

@@ -3,12 +3,12 @@
 import msgspec
 
 from symgui.io.landmarks.layouts import (
-    LAYOUTS,
-    closest_layout,
+    Layouts,
     counted_face,
     joined_points,
     labelled_face,
     listed,
+    scheme_to_write,
 )
 from symgui.io.landmarks.sheet import Sheet, read_point, written_point
 from symgui.io.landmarks.stored_pixels import as_stored, from_marked
@@ -56,7 +56,7 @@ class _Version(msgspec.Struct):
     version: float
 
 
-def read(text: str) -> list[Sheet]:
+def read(text: str, layouts: Layouts) -> list[Sheet]:
     version = msgspec.json.decode(text, type=_Version, strict=False).version
     if version not in (2, 3):
         raise ContentError(f"is LJSON version {version:g}; versions 2 and 3 can be read")
@@ -64,9 +64,9 @@ def read(text: str) -> list[Sheet]:
     groups = document.groups or {"": document}
     # Beside a whole face, a smaller group is some extra, such as the pupils, and not another face.
     chosen = {
-        name: group for name, group in groups.items() if len(group.landmarks.points) in LAYOUTS
+        name: group for name, group in groups.items() if len(group.landmarks.points) in layouts
     } or groups
-    faces = [_face(group) for group in chosen.values()]
+    faces = [_face(group, layouts) for group in chosen.values()]
     sheet = Sheet(None, faces, frame="likely upright" if text.startswith(_OUR_START) else "likely stored")
     if others := [name for name in groups if name not in chosen]:
         sheet = sheet.noting(f"these groups are not a whole face, and are left out: {listed(others)}")
@@ -76,20 +76,22 @@ def read(text: str) -> list[Sheet]:
 def write(sheets: list[Sheet]) -> str:
     sheet, mark = as_stored(sheets[0])
     face = sheet.faces[0]
-    if closest_layout(face) == IBUG68 and face.keys() <= set(IBUG68):
+    scheme = scheme_to_write(face, sheet.scheme)
+    if scheme.names == IBUG68 and face.keys() <= set(IBUG68):
         names, labels = IBUG68, [_Label(part, list(mask)) for part, mask in _IBUG_PARTS.items()]
     else:
-        names, labels = tuple(face), [_Label(name, [index]) for index, name in enumerate(face)]
+        names = scheme.names if scheme is sheet.scheme and face.keys() <= set(scheme.names) else tuple(face)
+        labels = [_Label(name, [index]) for index, name in enumerate(names)]
     landmarks = _Landmarks(
         [list(written_point(face[name], _OFFSET)[::-1]) if name in face else [None, None] for name in names],
-        [list(pair) for pair in joined_points(names)],
+        [list(pair) for pair in joined_points(scheme, names)],
     )
     return (
         msgspec.json.format(msgspec.json.encode(_Group(2, labels, landmarks, comment=mark))).decode() + "\n"
     )
 
 
-def _face(group: _Group) -> Anchors:
+def _face(group: _Group, layouts: Layouts) -> Anchors:
     points = []
     for point in group.landmarks.points:
         if point is not None and len(point) != 2:
@@ -98,5 +100,5 @@ def _face(group: _Group) -> Anchors:
         points.append(read_point(x, y, _OFFSET))
     labels = {label.mask[0]: label.label for label in group.labels if len(label.mask) == 1}
     if labels.keys() == set(range(len(points))):
-        return labelled_face([(labels[index], point) for index, point in enumerate(points)])
-    return counted_face(points)
+        return labelled_face([(labels[index], point) for index, point in enumerate(points)], layouts)
+    return counted_face(points, layouts)

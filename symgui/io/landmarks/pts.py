@@ -2,7 +2,7 @@
 
 import re
 
-from symgui.io.landmarks.layouts import complete_layout, counted_face
+from symgui.io.landmarks.layouts import Layouts, complete_layout, counted_face
 from symgui.io.landmarks.sheet import Sheet, row_anchors, written_point
 from symgui.io.landmarks.stored_pixels import as_stored, from_marked
 from symgui.io.text_file import ContentError, loose_rows
@@ -10,7 +10,7 @@ from symgui.io.text_file import ContentError, loose_rows
 _OFFSET = -0.5
 
 
-def read(text: str) -> list[Sheet]:
+def read(text: str, layouts: Layouts) -> list[Sheet]:
     header, opening, rest = text.partition("{")
     body, closing, after = rest.partition("}")
     if not opening or not closing:
@@ -21,7 +21,7 @@ def read(text: str) -> list[Sheet]:
     promised = re.search(r"n_points\W*([0-9]{1,9})", header, re.IGNORECASE)
     if promised and int(promised[1]) != len(points):
         raise ContentError(f"n_points is {promised[1]}, but {len(points)} points follow")
-    return [from_marked(Sheet(None, [counted_face(points)], frame="unknown"), header)]
+    return [from_marked(Sheet(None, [counted_face(points, layouts)], frame="unknown"), header)]
 
 
 def write(sheets: list[Sheet]) -> str:
@@ -29,5 +29,7 @@ def write(sheets: list[Sheet]) -> str:
     face = sheet.faces[0]
     # Readers skip three lines, or all up to the brace, so the mark cannot have a line of its own.
     version = f"version: 1 # {mark}" if mark else "version: 1"
-    rows = ["{} {}\n".format(*written_point(face[name], _OFFSET)) for name in complete_layout(face)]
+    rows = [
+        "{} {}\n".format(*written_point(face[name], _OFFSET)) for name in complete_layout(face, sheet.scheme)
+    ]
     return f"{version}\nn_points: {len(rows)}\n{{\n{''.join(rows)}}}\n"

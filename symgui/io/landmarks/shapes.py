@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from symgui.io.landmarks.layouts import LAYOUTS, counted_face, labelled_face
+from symgui.io.landmarks.layouts import Layouts, labelled_face, named
 from symgui.io.landmarks.sheet import is_padding
 from symgui.landmarks.anchors import Anchor, Anchors
 
@@ -17,17 +17,17 @@ class Shape(NamedTuple):
     points: list[Anchor]
 
 
-def faces_of_shapes(shapes: Iterable[Shape]) -> list[Anchors]:
+def faces_of_shapes(shapes: Iterable[Shape], layouts: Layouts) -> list[Anchors]:
     """A shape with a whole scheme's points is a face. Other points make one face for each group."""
     faces: list[Anchors] = []
     groups: dict[Hashable, list[tuple[str, Anchor | None]]] = {}
     for group, label, anchors in shapes:
         points = [None if is_padding(anchor.x, anchor.y) else anchor for anchor in anchors]
-        if len(points) in LAYOUTS:
-            faces.append(counted_face(points))
+        if len(points) in layouts and (names := layouts.names_of(points)):
+            faces.append(named(names, points))
         else:
             groups.setdefault(group, []).extend((label, point) for point in points)
-    return faces + [labelled_face(points) for points in groups.values()]
+    return faces + [labelled_face(points, layouts) for points in groups.values()]
 
 
 def unread_notes(kinds: Iterable[str], has_points: bool) -> tuple[str, ...]:

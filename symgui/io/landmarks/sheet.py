@@ -1,12 +1,14 @@
 """What every landmark format is read into and written from."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from symgui.io.text_file import ContentError, Row, check_commas, is_gap, number
 from symgui.landmarks.anchors import Anchor, Anchors, Origin
+from symgui.landmarks.scheme import Scheme
+from symgui.landmarks.specimen import Specimen
 
 _FARTHEST = 1e6
 
@@ -38,6 +40,11 @@ class Sheet:
     """Sentences for the user, on what was left out or assumed in reading."""
     sources: tuple[Path, ...] = ()
     """The files that it was read from."""
+    specimen: Specimen = field(default_factory=Specimen)
+    scheme: Scheme | None = None
+    """Gives the order, lines and curves in which its points are written. Without it, a built-in one does."""
+    offset: float = 0.0
+    """What reading added to the file's numbers, which matters if they are fractions of the photo's size."""
 
     def numbered(self) -> list[tuple[int, Anchors]]:
         """The faces that have points, with their numbers."""

@@ -18,16 +18,17 @@ from symgui.io.landmarks.columns import (
     plain_heading,
 )
 from symgui.io.landmarks.layouts import (
-    LAYOUTS,
+    COUNTS,
     NUMBERED_NOTE,
+    Layouts,
     counted_face,
     five_point_face,
     is_numbered,
     labelled_face,
     listed,
     numbered_face,
-    sides_agree,
 )
+from symgui.io.landmarks.orientation import sides_agree
 from symgui.io.landmarks.sheet import NotLandmarks, Sheet, cell_anchor, named_photo, photo_name, written_point
 from symgui.io.spreadsheet import csv_rows, csv_text
 from symgui.io.text_file import ContentError, Row, check_commas, is_coordinate, is_gap, is_number, number
@@ -49,7 +50,7 @@ class _Table(NamedTuple):
     others: list[Column]
 
 
-def read(text: str) -> list[Sheet]:
+def read(text: str, layouts: Layouts) -> list[Sheet]:
     table = _table(csv_rows(text))
     wide = len(table.coordinates.pairs) > 1
     photo = photo_column(table.others)
@@ -73,9 +74,9 @@ def read(text: str) -> list[Sheet]:
             key = index if wide else (cells[0][index] if cells else "", face.cells[index] if face else "")
             groups.setdefault(key, []).append(index)
     faces = (
-        _row_for_each_face(table, [index for index, *_ in groups.values()])
+        _row_for_each_face(table, [index for index, *_ in groups.values()], layouts)
         if wide
-        else _row_for_each_point(table, list(groups.values()), labels)
+        else _row_for_each_point(table, list(groups.values()), labels, layouts)
     )
 
     sheets = []
@@ -158,7 +159,7 @@ def _has_row_names(header: list[str], body: list[Row]) -> bool:
     return (
         all(len(row.cells) == len(header) + 1 for row in body)
         and any(row.cells[-1] for row in body)
-        and (first.counts_rows or photo_in(first.cells[0]) is not None or len(header) >= 2 * min(LAYOUTS))
+        and (first.counts_rows or photo_in(first.cells[0]) is not None or len(header) >= 2 * min(COUNTS))
     )
 
 
@@ -169,7 +170,7 @@ def _implied_header(cells: list[str]) -> list[str] | None:
         return None
     if len(cells) <= 3 or (len(cells) == 4 and photo_in(cells[0])):
         return ["photo", "name", "x", "y"][-len(cells) :]
-    if len(cells) % 2 and len(cells) // 2 in LAYOUTS and all(map(is_coordinate, cells[1:])):
+    if len(cells) % 2 and len(cells) // 2 in COUNTS and all(map(is_coordinate, cells[1:])):
         points = [cell_anchor(x, y, 0, 0) for x, y in zip(cells[1::2], cells[2::2], strict=True)]
         if not is_number(cells[0]) and sides_agree(counted_face(points)):
             return ["id", *(f"{axis}{index}" for index in range(len(points)) for axis in "xy")]
@@ -210,14 +211,16 @@ def _point(table: _Table, row: Row) -> Anchor | None:
     return Anchor(point.x, point.y, cast(Origin, origin), hidden)
 
 
-def _row_for_each_point(table: _Table, groups: Sequence[list[int]], labels: Column | None) -> Iterator[Sheet]:
+def _row_for_each_point(
+    table: _Table, groups: Sequence[list[int]], labels: Column | None, layouts: Layouts
+) -> Iterator[Sheet]:
     if labels and labels.counts_rows and len(groups) > 1:
         labels = None
     # Our own tables have an origin, and there a label such as p1 is the user's name for the point.
     if (
         labels
         and "origin" not in table.flags
-        and len(labels.values) in LAYOUTS
+        and len(labels.values) in COUNTS
         and all(map(_PREFIXED_NUMBER.fullmatch, labels.values))
     ):
         labels = Column(labels.heading, [_PREFIXED_NUMBER.sub(r"\1", cell) for cell in labels.cells])
@@ -231,16 +234,18 @@ def _row_for_each_point(table: _Table, groups: Sequence[list[int]], labels: Colu
             if not any(points):
                 yield _sheet({})
             elif not any(names):
-                yield _sheet(counted_face(points))
+                yield _sheet(counted_face(points, layouts))
             elif span and all(map(is_number, names)):
-                yield _sheet(numbered_face([int(number(name, 0)) for name in names], points, span), True)
+                yield _sheet(
+                    numbered_face([int(number(name, 0)) for name in names], points, span, layouts), True
+                )
             else:
                 yield _sheet(labelled_face(list(zip(names, points, strict=True))))
         except ContentError as error:
             raise ContentError(f"from line {table.rows[group[0]].line}: {error}") from error
 
 
-def _row_for_each_face(table: _Table, indices: Sequence[int]) -> Iterator[Sheet]:
+def _row_for_each_face(table: _Table, indices: Sequence[int], layouts: Layouts) -> Iterator[Sheet]:
     pairs = table.coordinates.pairs
     numbers = [int(label) for label in pairs] if all(map(str.isdecimal, pairs)) else None
     for row in map(table.rows.__getitem__, indices):
@@ -251,7 +256,7 @@ def _row_for_each_face(table: _Table, indices: Sequence[int]) -> Iterator[Sheet]
             continue
         points = [cell_anchor(row.cells[x], row.cells[y], row.line, _WIDE_OFFSET) for x, y in pairs.values()]
         if numbers:
-            yield _sheet(numbered_face(numbers, points, (min(numbers), max(numbers))), True)
+            yield _sheet(numbered_face(numbers, points, (min(numbers), max(numbers)), layouts), True)
         else:
             labelled = list(zip(pairs, points, strict=True))
             yield _sheet(five_point_face(labelled) or labelled_face(labelled))

@@ -3,7 +3,7 @@
 from itertools import dropwhile
 from urllib.parse import unquote
 
-from symgui.io.landmarks.layouts import labelled_face
+from symgui.io.landmarks.layouts import Layouts, labelled_face
 from symgui.io.landmarks.sheet import Sheet, cell_anchor, written_point
 from symgui.io.text_file import ContentError, Row, check_commas, is_coordinate, loose_rows
 
@@ -35,7 +35,7 @@ _THEIR_NAMES = {ours: theirs for theirs, ours in BASEL_NAMES.items()}
 _VISIBLE = {"1": True, "true": True, "0": False, "false": False}
 
 
-def read(text: str) -> list[Sheet]:
+def read(text: str, layouts: Layouts) -> list[Sheet]:
     rows = list(dropwhile(_is_title, loose_rows(text)))
     for row in rows:
         if len(row.cells) != 4 or row.cells[1].casefold() not in _VISIBLE:
@@ -45,7 +45,7 @@ def read(text: str) -> list[Sheet]:
     for line, (label, visible, x, y) in rows:
         hidden = not _VISIBLE[visible.casefold()]
         points.append((BASEL_NAMES.get(label.casefold(), unquote(label)), cell_anchor(x, y, line, 0, hidden)))
-    return [Sheet(None, [labelled_face(points)])]
+    return [Sheet(None, [labelled_face(points, layouts)])]
 
 
 def write(sheets: list[Sheet]) -> str:

@@ -61,7 +61,9 @@ class Check(QWidget):
 class AnchorCheck(Check):
     def __init__(self) -> None:
         super().__init__()
-        self.scheme = choice_box("Scheme", titles={key: each.title for key, each in SCHEMES.items()})
+        self.scheme = choice_box(
+            "Scheme", titles={key: each.title for key, each in SCHEMES.items() if not each.places}
+        )
         self.scheme.setCurrentIndex(self.scheme.findData("ibug-68"))
         self.names = described(QListWidget(), name="Anchors")
         self.names.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
