@@ -66,6 +66,11 @@ def face_pyramid(photo: Photo, middle: Array, scale: float) -> tuple[Level, ...]
     return tuple(levels)
 
 
+def crop_share(pyramid: tuple[Level, ...]) -> float:
+    """How much of the square around the face the photo holds, up to about 1."""
+    return pyramid[0].pixels[..., 0].size / (2 * _CROP_RADIUS * PIXELS_PER_MILLIMETRE[0]) ** 2
+
+
 @kernel(fastmath=True)
 def _sample_spline(pixels: Array, points: Array, colours: Array, gradients: Array) -> None:
     """A quadratic B-spline: the least smoothing with a continuous gradient, which the solver needs."""

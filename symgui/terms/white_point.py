@@ -2,36 +2,53 @@
 
 Shading cannot tell dark skin from dim light. So this is colour constancy from things of known colour: the
 whites of the eyes and the teeth, the brightest patch nearby (Land's max-RGB), and skin's narrow locus of
-hues. Colours are encoded as the photo is, where light is a factor on `colour + TOE`, and so adds to its log.
+hues. Those cues err more than most cameras do. So each estimate is a posterior mean under a spike-and-slab
+prior (Mitchell and Beauchamp 1988): the camera was right, or else it was clearly wrong.
+
+Colours are encoded as the photo is, where light is a factor on `colour + TOE`, and so adds to its log.
 """
 
 import numpy as np
 from scipy.linalg import block_diag
+from scipy.special import expit, softmax
 
 from symgui.arrays import Array
 from symgui.model.morphable import REGIONS, MorphableModel, once_per_model
+from symgui.photo.pyramid import crop_share
 from symgui.render.colour import LUMINANCE, TOE
 from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
 from symgui.terms.samples import sample_vertices
 
-_WHITES = np.array([0.915, 0.85, 0.82])
-_BROWN_SKIN, _LIGHT_SKIN = np.array([0.52, 0.38, 0.30]), np.array([0.755, 0.61, 0.55])
-"""As a well-exposed photo shows them under white light."""
-_BRIGHTEST = 1.04
-"""The brightest patch of such a photo, were it not clipped."""
-_HEADROOM = 0.5
-"""Every cue reads low more often than high, so with no cue the log exposure is taken to be this."""
-_EXPOSURE_WEIGHTS = np.array([(0.7, 2.6), (4.4, 1.0), (0.2, 1.2), (1.0, 1.0)])
-"""Of the whites, the brightest patch, the skin and no cue: if it reads lower than the rest, and if higher.
+_HUE_AXES = np.array([(1, 0, -1), (0.5, -1, 0.5)])
+"""From a log colour to its hue: how much more orange it is than blue, and more magenta than green."""
+_FROM_HUE = np.linalg.pinv(_HUE_AXES)
+_SKIN_LEVELS, _SKIN_WARMTHS, _SKIN_MAGENTA = np.log([0.34, 0.84]), (0.7, 0.34), 0.068
+"""The usual hue of the darkest and the lightest skin, in a well-balanced photo."""
+_WHITES_HUE = np.array([0.08, 0.01])
+_SKIN_IN_WHITES = (-0.1, 0.2), (0.6, 0.0)
+"""Whites that are no brighter than the skin are partly lid and lip: the log ratios, and the skin's share."""
+_HUE_SPREADS = np.array([(0.11, 0.05), (0.13, 0.06)])
+"""Of the skin and of the whites, among such photos."""
+_CAST_SPREADS, _CAST_LOG_ODDS = np.array([0.6, 0.2]), -1.8
+_PEAK_METERING = 0.4
+"""Under a cast, a camera exposes this far from the luminance towards the strongest channel."""
 
-Blur and shade darken an eye, but little brightens it. A bright patch may be a window, but if even that is
-dim, so is the light. Skin may be very dark, but not very light.
-"""
-_TINT_WEIGHTS = np.array([0.3, 0.56, 0.14])
-"""Of the whites, the skin and no cue."""
-_CLIPPING = (0.97, 1.0)
-"""Between these the brightest patch turns into a lower bound."""
+_USUAL_LEVELS = np.log(np.array([0.68, 0.81, 0.7, 0.91]) + TOE)
+"""In a well-exposed photo: skin, the whites, the upper quartile of the surroundings, and the brightest."""
+_LEVEL_SPREADS = np.array([(1.5, 0.09), (0.5, 0.1), (1.0, 0.15), (0.045, 0.3)])
+"""Of their logs, below and above. Skin and surroundings may be very dark, and blur and shade darken an eye.
+A bright patch may be a window, but if even that is dim, so is the light."""
+_DEGREES_OF_FREEDOM = 6
+_EXPOSURES = np.linspace(-1.5, 0.6, 85)
+_GOOD_SPREAD, _BAD_SCALE, _BAD_SHARE = 0.02, 0.125, 0.14
+"""A bad log exposure has a gamma distribution to each side, with its mode at 0.8 of a stop."""
+_EXPOSURE_PRIOR = np.log(
+    (1 - _BAD_SHARE) * softmax(-0.5 * (_EXPOSURES / _GOOD_SPREAD) ** 2)
+    + _BAD_SHARE * softmax(np.log(_EXPOSURES**2 + 1e-9) - abs(_EXPOSURES) / _BAD_SCALE)
+)
+_CLIPPING, _BEYOND_WHITE = (0.97, 1.0), 0.08
+"""Between these a value turns into a lower bound; and how far above that it then usually lies."""
 _FEWEST_POINTS = 20
 
 _LIDS = tuple(
@@ -84,45 +101,56 @@ def skin_tone(scene: Scene, observed: Observations) -> Array | None:
     points = (_IN_OPENINGS @ rims.of(scene.pixels))[_IN_OPENINGS @ scene.sees(rims.nearest_vertices()) > 0.5]
     points = points[observed.visible(points) > 0.5]
     whites = _band(observed.pyramid[0].sample(points)[0], 0.95, 1) if len(points) >= _FEWEST_POINTS else None
-    around = observed.pyramid[-1].pixels[::2, ::2].reshape(-1, 3)
-    first = int(0.98 * len(around))
-    brightest = np.partition(around, first, axis=0)[first:].mean(axis=0).clip(0, 1)
+    around = np.sort(observed.pyramid[-1].pixels.reshape(-1, 3).T).T.clip(0, 1)
 
-    level = _level(_LIGHT_SKIN)
+    level = _SKIN_LEVELS.mean()
     for _ in range(2):  # The usual hue depends on the lightness, which is judged without the tint.
         tint = np.zeros(3) if observed.grey else _tint(skin, whites, level)
-        level = _level(skin, tint) - _exposure(skin, whites, brightest, tint)
-    hue = np.exp(_usual_hue(level) if observed.grey else _hue(skin) - tint)
-    return np.exp(level) * hue / (hue @ LUMINANCE) - TOE
+        level = _level(skin, tint) - _exposure(skin, whites, around, crop_share(observed.pyramid), tint)
+    colour = np.exp(_FROM_HUE @ _usual_hue(level)) if observed.grey else (skin + TOE) / np.exp(tint)
+    return np.exp(level) * colour / (colour @ LUMINANCE) - TOE
 
 
 def _tint(skin: Array, whites: Array | None, level: float) -> Array:
-    """(3,) what the light adds to each `_hue`, for skin whose own brightness is `level`."""
-    by_skin = _hue(skin) - _usual_hue(level)
-    by_whites = by_skin if whites is None else _hue(whites) - _hue(_WHITES)
-    return _TINT_WEIGHTS @ np.array([by_whites, by_skin, np.zeros(3)])
+    """(3,) what the light adds to each channel's log, for skin whose own brightness is `level`."""
+    usual = _usual_hue(level)
+    cues = [_hue(skin) - usual]
+    if whites is not None:
+        blend = np.interp(_level(whites) - _level(skin), *_SKIN_IN_WHITES)
+        cues.append(_hue(whites) - (1 - blend) * _WHITES_HUE - blend * usual)
+    precisions = _HUE_SPREADS[: len(cues)] ** -2
+    cast, noise = np.average(cues, axis=0, weights=precisions), 1 / precisions.sum(axis=0)
+    shrinkage = _CAST_SPREADS**2 / (_CAST_SPREADS**2 + noise)
+    evidence = (shrinkage * cast**2 / noise + np.log1p(-shrinkage)).sum() / 2
+    tint = _FROM_HUE @ (expit(_CAST_LOG_ODDS + evidence) * shrinkage * cast)
+    tint -= np.log(np.exp(tint) @ LUMINANCE)
+    return tint - _PEAK_METERING * tint.max()
 
 
 def _usual_hue(level: float) -> Array:
-    lightness = np.interp(level, [_level(_BROWN_SKIN), _level(_LIGHT_SKIN)], (0, 1))
-    return _hue(_BROWN_SKIN + lightness * (_LIGHT_SKIN - _BROWN_SKIN))
+    return np.array([np.interp(level, _SKIN_LEVELS, _SKIN_WARMTHS), _SKIN_MAGENTA])
 
 
-def _exposure(skin: Array, whites: Array | None, brightest: Array, tint: Array) -> float:
-    """The log exposure that the cues agree on best, by Newey and Powell's asymmetric least squares."""
-    # No surface gives back more than all the light, in any channel.
-    by_channels = np.log((brightest + TOE) / (_BRIGHTEST + TOE)) - tint
-    weights, by_patch = _EXPOSURE_WEIGHTS.copy(), by_channels.max()
-    weights[0] *= whites is not None
-    weights[1, 0] *= np.interp(brightest, _CLIPPING, (1, 0)).mean()
-    by_whites = by_patch if whites is None else _level(whites, tint) - _level(_WHITES)
-    cues = np.array(
-        [by_whites, max(by_patch, by_whites), _level(skin, tint) - _level(_LIGHT_SKIN), _HEADROOM]
-    )
-    exposure = cues.mean()
-    for _ in range(2 * len(cues)):
-        exposure = np.average(cues, weights=np.where(cues > exposure, weights[:, 1], weights[:, 0]))
-    return float(exposure)
+def _exposure(skin: Array, whites: Array | None, around: Array, share: float, tint: Array) -> float:
+    """The log exposure. `around` (n, 3) has each channel sorted, and is this `share` of the surroundings.
+
+    Each cue errs by Student's law, with a spread of its own to each side.
+    """
+    quartile, brightest = around[int(0.75 * len(around))], around[int(0.995 * len(around)) :].mean(axis=0)
+    cues = [
+        _level(skin, tint),
+        _level(skin if whites is None else whites, tint),
+        _level(quartile + np.interp(quartile, _CLIPPING, (0, _BEYOND_WHITE)), tint),
+        (np.log(brightest + TOE) - tint).max(),  # No surface gives back more than all the light, in any hue.
+    ]
+    weights = 1 / _LEVEL_SPREADS
+    weights[1] *= whites is not None
+    # A tight crop may well hold nothing white, and its brightest patch is then only the skin.
+    weights[3, 0] *= share**2 * np.interp(brightest, _CLIPPING, (1, 0)).mean()
+    misses = cues - _USUAL_LEVELS - _EXPOSURES[:, None]
+    misses *= np.where(misses < 0, *weights.T)
+    costs = (_DEGREES_OF_FREEDOM + 1) / 2 * np.log1p(misses**2 / _DEGREES_OF_FREEDOM).sum(axis=1)
+    return float(softmax(_EXPOSURE_PRIOR - costs) @ _EXPOSURES)
 
 
 def _band(colours: Array, low: float, high: float) -> Array:
@@ -138,5 +166,4 @@ def _level(colour: Array, tint: Array | float = 0.0) -> float:
 
 
 def _hue(colour: Array) -> Array:
-    logs = np.log(colour + TOE)
-    return logs - logs.mean()
+    return _HUE_AXES @ np.log(colour + TOE)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from symgui.appearance.view import observe_face
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
 from symgui.fitting.setup import observe
@@ -76,6 +77,28 @@ def colours_under(model):
 def test_little_of_an_exposure_or_tint_reaches_the_albedo_or_the_head(colours_under, factors):
     photo, albedo, head = colours_under(factors)
     assert photo > 30 and max(albedo, head) < 0.3 * photo
+
+
+def tone_in(model, colour, side, collar=False):
+    """Of a face of one flat colour, in a photo that is `side` millimetres square."""
+    truth = rendered_face(model, 2, angles=(0, 0, 0)).truth
+    middle, zoom = Scene(model, truth).pixels[model.face_mask].mean(axis=0), 1 / truth.camera.scale
+    camera = truth.camera.zoomed(zoom, tuple(middle - side / zoom / 2), (side, side))
+    pixels = np.full((side, side, 3), to_bytes(np.array(colour)))
+    pixels[side - 20 * collar :, 100:170] = 235
+    scene = Scene(model, replace(truth, camera=camera))
+    return skin_tone(scene, observe_face(scene, Photo(pixels)))
+
+
+@pytest.mark.parametrize("skin", [(0.36, 0.24, 0.18), (0.78, 0.57, 0.42), (0.8, 0.66, 0.62)])
+def test_an_ordinary_photo_keeps_its_colour(model, skin):
+    assert tone_in(model, skin, 270, collar=True) == pytest.approx(skin, abs=0.025)
+
+
+def test_nothing_white_in_a_tight_crop_is_no_sign_of_dim_light(model):
+    skin = (0.48, 0.34, 0.26)
+    assert tone_in(model, skin, 150) == pytest.approx(skin, abs=0.07)
+    assert tone_in(model, skin, 270)[0] > 0.7
 
 
 def test_white_light_burns_nothing_out_and_keeps_a_grey_photo_grey(model):
