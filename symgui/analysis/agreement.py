@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import dist
 from typing import NamedTuple
@@ -34,6 +34,8 @@ class MarkedTwice:
     second: Anchors
     scale: Mapping[str, float]
     """The length of a pixel, by the name of the photo's unit. Empty if it has no scale."""
+    fitted_eyes: float | None = field(default=None, kw_only=True)
+    """Pixels between the pupils of the 3D face, for points from which `eye_distance` can tell nothing."""
 
     @cached_property
     def offsets(self) -> dict[str, tuple[float, float]]:
@@ -47,7 +49,7 @@ class MarkedTwice:
     @cached_property
     def units(self) -> dict[str, float]:
         """The length of a pixel in each unit that this face has."""
-        eyes = [gap for gap in map(eye_distance, (self.first, self.second)) if gap]
+        eyes = [gap for gap in (*map(eye_distance, (self.first, self.second)), self.fitted_eyes) if gap]
         return {PIXELS: 1.0, **self.scale, **({EYES: 100 * len(eyes) / sum(eyes)} if eyes else {})}
 
     @cached_property

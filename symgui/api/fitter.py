@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 
 from symgui.analysis.head import FittedView, Head
+from symgui.annotation.places import own_vertices
 from symgui.api.face import FittedFace, PathLike
 from symgui.api.recipes import StageName, loaded_recipe
 from symgui.api.settings import Locks, Mask, Settings
@@ -20,6 +21,8 @@ from symgui.fitting.pipeline import ViewError, check_view_count, fit_views
 from symgui.fitting.recipe import Recipe
 from symgui.fitting.request import FitRequest
 from symgui.fitting.result import FitResult, Progress
+from symgui.io.landmarks.layouts import Layouts
+from symgui.io.landmarks.scheme_file import load_scheme
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.photo.file import find_photos, read_photo
 from symgui.io.stamp import stamp_of
@@ -27,9 +30,6 @@ from symgui.io.video_file import is_video, videos_passed_over
 from symgui.landmarks.anchors import Anchors
 from symgui.landmarks.detector.faces import DetectedFace, detect_largest_face
 from symgui.landmarks.scheme import Scheme
-from symgui.annotation.places import own_vertices
-from symgui.io.landmarks.layouts import Layouts
-from symgui.io.landmarks.scheme_file import load_scheme
 from symgui.linking.reading import largest_face, read_beside, read_sheet
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import Pairs

@@ -141,15 +141,20 @@ def with_consequences(before: Document, after: Document, change: Change) -> Docu
     return after.with_entries(entries) if entries else after
 
 
+def _lie_alike(old: Face, new: Face) -> bool:
+    """The points are the same, though the scheme may have given some of them other names."""
+    return old.anchors == new.anchors or [*old.anchors.values()] == [*new.anchors.values()]
+
+
 def _swayed(old: Face, new: Face) -> Face:
     """An edit in sight of a second annotator's points must not count towards agreeing with them."""
-    is_same = (old.anchors, old.checked) == (new.anchors, new.checked)
+    is_same = _lie_alike(old, new) and old.checked == new.checked
     return new if is_same else replace(new, independent=old.independent_anchors)
 
 
 def _after_edit(old: Face, new: Face) -> Face:
     """Settling a disagreement, even a second time, is itself a check, and leaves the tick."""
-    if (old.anchors, old.brushed) == (new.anchors, new.brushed):
+    if _lie_alike(old, new) and old.brushed == new.brushed:
         return new
     old_points_remain = any(new.anchors.get(name) == anchor for name, anchor in old.anchors.items())
     return replace(

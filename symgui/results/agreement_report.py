@@ -1,11 +1,15 @@
 """Two annotators' agreement, as a table and as sentences for a paper."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from symgui.analysis.agreement import ShapeAgreement, Spread, Spreads, shape_agreement, spreads
+from symgui.analysis.agreement import ShapeAgreement, Spread, Spreads, eye_distance, shape_agreement, spreads
+from symgui.annotation.anchor_moves import AnchorFitter
+from symgui.errors import InputError
+from symgui.io.photo.file import read_photo_size
 from symgui.io.spreadsheet import csv_text
+from symgui.model.morphable import MorphableModel
 from symgui.project.document import Document, FaceRef
 from symgui.project.second_set import Compared, compared
 
@@ -14,6 +18,14 @@ _COLUMNS = (
     *("bias_x", "bias_y", "icc_2_1_procrustes", "repeatability_procrustes_anova"),
 )
 _SAME_PIXELS = 0.01
+
+
+def _fitted_eyes(face: Compared, photo: Path, document: Document, model: MorphableModel) -> float | None:
+    try:
+        fitter = AnchorFitter(model, read_photo_size(photo), document.own_points)
+        return eye_distance(fitter.complete(face.first, ("left_pupil", "right_pupil")))
+    except InputError:  # The photo is missing, or too few of the points are on the skin.
+        return None
 
 
 @dataclass(frozen=True)
@@ -27,11 +39,13 @@ class AgreementReport:
     """The second annotator's faces that are not among `faces`."""
 
     @classmethod
-    def of(cls, document: Document) -> "AgreementReport":
+    def of(cls, document: Document, model: MorphableModel | None = None) -> "AgreementReport":
         faces, places = [], []
         for path, entry in document.photos.items():
             for each in compared(entry):
-                faces.append(each)
+                needs_fit = not (eye_distance(each.first) or eye_distance(each.second))
+                eyes = _fitted_eyes(each, path, document, model) if model and needs_fit else None
+                faces.append(replace(each, fitted_eyes=eyes))
                 places.append((FaceRef(path, each.face.id), entry.faces.index(each.face) + 1))
         units = dict.fromkeys(unit for face in faces for unit in face.units)
         left_out = sum(len(entry.second) for entry in document.photos.values()) - len(faces)
@@ -82,6 +96,8 @@ class AgreementReport:
                 f"In {unit}{some}, the mean distance was {all_.mean:.3g} "
                 f"({deviation}median {all_.median:.3g}) and the TEM {all_.tem:.3g}."
             )
+        if any(face.fitted_eyes for face in self.faces):
+            sentences.append("The eye distance is that of a 3D face fitted to the points.")
         sentences.append("TEM is Dahlberg's technical error of measurement, for one coordinate.")
         if (shape := self.shape) and shape.repeatability is not None and shape.icc is not None:
             sentences.append(

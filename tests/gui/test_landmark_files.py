@@ -117,7 +117,7 @@ def test_delete_in_the_list_of_photos_deletes_the_point(user, tmp_path):
 
 
 def test_remove_in_the_scheme_dialog_takes_only_the_latest_point(session, qtbot):
-    dialog = SchemeDialog(session.model, session.document, None)
+    dialog = SchemeDialog(session, session.model, None)
     qtbot.addWidget(dialog)
     for vertex in (10, 20, 30):
         dialog.pick(vertex)

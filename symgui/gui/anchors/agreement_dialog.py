@@ -138,11 +138,12 @@ class AgreementDialog(QDialog):
 
 
 def show_agreement(annotation: Annotation) -> None:
-    document = annotation.session.document
+    session = annotation.session
+    document, model = session.document, session.model
 
     def show(report: AgreementReport) -> None:
         if not report.faces:
             raise InputError(f"There is nothing to compare yet. {report.summary()}")
         AgreementDialog(annotation, report).open()
 
-    annotation.session.jobs.run("Comparing", lambda _: AgreementReport.of(document), show, of_project=True)
+    session.jobs.run("Comparing", lambda _: AgreementReport.of(document, model), show, of_project=True)

@@ -1,50 +1,80 @@
 """The model's mean face with a scheme's points on it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
+from PySide6.QtGui import QColor, QPainter, QPen
 
+from symgui.annotation.places import own_vertices
 from symgui.gui import theme
 from symgui.gui.view3d.head_view import HeadView
 from symgui.gui.view3d.marks import Marks
+from symgui.gui.widgets.strokes import draw_segments
+from symgui.gui.widgets.viewport import Projection
+from symgui.landmarks.scheme import Scheme
 from symgui.mesh.surface import SurfacePoints
 from symgui.model.anchor_sites import AnchorSites
 from symgui.model.morphable import MorphableModel
 from symgui.render.orbit import Orbit, head_bounds
+from symgui.render.scene import Scene
 
 _FACE_FILL = 0.85
 _FEW_POINTS = 25
 
 
+class _Joins(Marks):
+    """A line from each even one of the points to the next."""
+
+    def paint(self, painter: QPainter, projection: Projection, scene: Scene) -> None:
+        assert isinstance(self.points, SurfacePoints)
+        ends = projection.to_widget(self.points.of(scene.pixels))
+        painter.setPen(QPen(QColor(self.colour), 1.5))
+        draw_segments(painter, ends[::2], ends[1::2])
+
+
 class GuideFace(HeadView):
-    def __init__(self) -> None:
+    def __init__(self, with_lines: bool = False) -> None:
         super().__init__()
+        self.with_lines = with_lines
         self.setAccessibleName("Guide face")
         self.setToolTip("Drag to turn the face, and use the wheel to zoom")
         self._model: MorphableModel | None = None
-        self._shown: object = None
+        self._shown: tuple[object, Collection[str]] | None = None
         self._names: list[str] = []
         self._points: SurfacePoints | None = None
 
     def show_points(
-        self, model: MorphableModel, names: Sequence[str], own_points: Mapping[str, int], lit: str | None
+        self, model: MorphableModel, scheme: Scheme, names: Sequence[str], lit: Collection[str]
     ) -> None:
-        """`lit` is the point that stands out. Points that the model has no place for are left out."""
+        """The `lit` points stand out. Those that the model has no place for are left out."""
         if model is not self._model:
             self._model, self.home = model, _close_up(model)
             self.set_orbit(self.home)
             self.show_face(model)
-        if (shown := (model, tuple(names), dict(own_points), lit)) == self._shown:
+        subject = (model, scheme, tuple(names))
+        if (subject, lit) == self._shown:
             return
-        places = {*model.anchor_names, *own_points}
-        self._shown, self._names = shown, [name for name in names if name in places]
-        self._points = points = (
-            AnchorSites(model, self._names, own_points, ()).points if self._names else None
-        )
-        radius = 3 if len(self._names) <= _FEW_POINTS else 1.5
-        marks = [] if points is None else [Marks(points, theme.colour("proposed"), radius)]
-        if points is not None and lit in self._names:
-            marks.append(Marks(points[[self._names.index(lit)]], theme.colour("selected"), 5))
+        if not self._shown or subject != self._shown[0]:
+            own = own_vertices(model, {name: replace(at, fitted=True) for name, at in scheme.places.items()})
+            self._names = [name for name in names if name in own or name in model.anchor_names]
+            self._points = AnchorSites(model, self._names, own, ()).points if self._names else None
+        self._shown = subject, lit
+        if (points := self._points) is None:
+            self.set_marks([])
+            return
+        rows = {name: row for row, name in enumerate(self._names)}
+        lines = (line for line in scheme.all_lines if self.with_lines)
+        ends = [
+            rows[name] for line in lines for pair in pairwise(line) if rows.keys() >= {*pair} for name in pair
+        ]
+        radius = 3 if len(rows) <= _FEW_POINTS else 1.5
+        marks = [Marks(points, theme.colour("proposed"), radius)]
+        if ends:
+            marks.insert(0, _Joins(points[ends], theme.colour("proposed")))
+        if chosen := [rows[name] for name in lit if name in rows]:
+            marks.append(Marks(points[chosen], theme.colour("selected"), 5))
         self.set_marks(marks)
 
     def clear(self) -> None:

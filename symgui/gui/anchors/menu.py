@@ -127,7 +127,7 @@ MENU: dict[tuple[str, str], tuple[Command, ...]] = {
     ),
     ("Anchors", "scheme"): (
         Command("Own Scheme…", "", "", edit_own_scheme, lambda annotation: annotation.session.model,
-                "Make a scheme by picking named points on the 3D face"),
+                "Make, open or save a scheme: named points on the 3D face, with lines and curves"),
         Command("Remove Points Outside the Scheme", "", "", edits.trim_to_scheme,
                 lambda annotation: annotation.anchors.keys() - annotation.session.document.scheme_names,
                 "Keep only the points of the project's scheme"),

@@ -1,5 +1,6 @@
 """Changing the project's scheme, and converting the faces that are marked."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -18,12 +19,17 @@ from symgui.project.anchor_edits import in_order
 from symgui.project.document import Document, Face, FaceRef
 from symgui.project.own_schemes import tied_to
 from symgui.project.proposals import proposal_for, propose_faces
+from symgui.project.renaming import with_renames
 
 _ALL, _ALL_TRIMMED, _THIS = "Convert All", "Convert All and Remove Those", "Only This Face"
 
 
-def use_scheme(annotation: Annotation, document: Document) -> None:
-    """Take `document`, with its other scheme, and convert faces in the background, as one undo step."""
+def use_scheme(annotation: Annotation, document: Document, renames: Mapping[str, str] | None = None) -> None:
+    """Take `document`, with its other scheme, and convert faces in the background, as one undo step.
+
+    `renames` gives the new name of each point that the faces know by another.
+    """
+    document = with_renames(document, renames or {})
     session, gesture, names = annotation.session, object(), document.scheme_names
     faces = {
         FaceRef(path, face.id): face
@@ -38,7 +44,7 @@ def use_scheme(annotation: Annotation, document: Document) -> None:
         faces = {ref: face for ref, face in faces.items() if ref == session.face_ref}
     document = tied_to(document, session.model) if session.model else document
     settings = {name: getattr(document, name) for name in ("scheme", "own_schemes", "own_points")}
-    session.edit("Change scheme", lambda now: replace(now, **settings), gesture)
+    session.edit("Change scheme", lambda now: replace(with_renames(now, renames or {}), **settings), gesture)
     if (model := session.model) is None or not faces:
         return
 

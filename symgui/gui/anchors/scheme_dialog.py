@@ -1,27 +1,36 @@
-"""The dialog in which the user makes a scheme of their own, by picking named points on the 3D face."""
+"""The dialog in which the user makes a scheme of their own: named points on the 3D face, lines and curves."""
 
-from itertools import count
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial, reduce
 
-from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtCore import QItemSelectionModel, QSignalBlocker
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
     QDialogButtonBox,
     QLineEdit,
     QListWidget,
-    QListWidgetItem,
+    QPushButton,
+    QTableWidget,
+    QTableWidgetItem,
     QWidget,
 )
 
+from symgui.annotation import scheme_edits as edits
 from symgui.annotation.places import place_of_vertex
 from symgui.errors import InputError
+from symgui.gui.anchors import scheme_files
+from symgui.gui.anchors.curve_form import as_name, ask_for_curve
 from symgui.gui.anchors.guide_face import GuideFace
 from symgui.gui.anchors.markers import readable
 from symgui.gui.anchors.scheme_change import use_scheme
 from symgui.gui.anchors.state import Annotation
+from symgui.gui.session.session import Session
 from symgui.gui.widgets.controls import choice_box, described, in_a_column, in_a_row, plain_label, push_button
 from symgui.gui.widgets.remark import Remark
+from symgui.gui.widgets.row_table import show_as_rows
+from symgui.gui.wording import counted
 from symgui.landmarks.catalogue import SCHEMES
 from symgui.landmarks.scheme import Scheme
 from symgui.landmarks.schemes import ALL_NAMES, FIVE_POINT
@@ -29,125 +38,239 @@ from symgui.model.morphable import MorphableModel
 from symgui.project.document import Document
 from symgui.project.own_schemes import with_own_scheme
 
-_VERTEX = Qt.ItemDataRole.UserRole
-_ONLY = QItemSelectionModel.SelectionFlag.ClearAndSelect
-_HELP = (
-    "Click the face to add a point, then type its name. Drag the rows into the order that files should have."
-)
-
-
-class OwnPoint(NamedTuple):
-    name: str
-    vertex: int | None
-    """None for a built-in point."""
+_COLUMNS = ("Name", "Partner", "Note")
+_ADD_ROW = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
+_HELP = "Click the face to add a point. Double-click a cell to change it. Files have the order of the rows."
 
 
 class SchemeDialog(QDialog):
     """Starts from the project's own scheme if it uses one, and else from the five points that a fit needs."""
 
-    def __init__(self, model: MorphableModel, document: Document, parent: QWidget | None) -> None:
+    def __init__(self, session: Session, model: MorphableModel, parent: QWidget | None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Own Scheme")
-        self.resize(860, 580)
-        self._model, self._document = model, document
-        own = document.scheme in document.own_schemes
-        self.face = GuideFace()
-        self.title = described(QLineEdit(document.scheme if own else "My points"), name="Scheme name")
-        self.points = described(QListWidget(), name="Points")
-        self.points.setDragDropMode(QListWidget.DragDropMode.InternalMove)
-        self.points.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
-        self.known = choice_box("Built-in points")
-        self.known.addItem("Add built-in points…", [])
-        for scheme in SCHEMES.values():
-            self.known.addItem(f"All of {scheme.title}", list(scheme.names))
+        self.resize(1080, 620)
+        self._session, self._model, document = session, model, session.document
+        self._taken = {name for scheme in document.own_schemes.values() for name in scheme.names}
+        self.scheme = document.own_schemes.get(document.scheme, Scheme("My points", FIVE_POINT))
+        self._first_names = {name: name for name in self.scheme.names}
+        self._selected: tuple[str, ...] = ()
+        """In the order in which they were selected, which is that of a line through them."""
+        self.face = GuideFace(with_lines=True)
+        self.title = described(QLineEdit(), "The scheme's name", "Scheme name")
+        self.points = QTableWidget(0, len(_COLUMNS))
+        show_as_rows(self.points, "Points")
+        self.points.setHorizontalHeaderLabels(_COLUMNS)
+        self.points.verticalHeader().show()
+        self.points.horizontalHeader().setDefaultSectionSize(150)
+        self.points.horizontalHeader().setStretchLastSection(True)
+        self.runs = described(QListWidget(), name="Lines and curves")
+        self.runs.setFixedHeight(5 * self.fontMetrics().lineSpacing())
+        self.known = choice_box("Built-in points", "Add points that the detector knows")
+        self.known.addItem("Add built-in points…", "")
+        for key, scheme in SCHEMES.items():
+            self.known.addItem(f"All of {scheme.title}", key)
         for name in sorted(ALL_NAMES):
-            self.known.addItem(readable(name), [name])
-        self.remove = push_button("Remove Selected", "Take these points out", self._remove_selected)
-        self.problem = Remark("error")
+            self.known.addItem(readable(name), name)
+        self.known.setSizeAdjustPolicy(self.known.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.mover = push_button("Mo&ve", "Then click the selected point's new place on the face", None, True)
+        self.remove = self._button("&Remove", "Take the selected points out", self._without_selected)
+        self.problem = Remark()
         self.buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
         )
         self._lay_out()
-        for name in document.scheme_names if own else FIVE_POINT:
-            self._add(name, None if name in ALL_NAMES else document.own_points.get(name))
 
         self.face.vertex_clicked.connect(self.pick)
         self.known.activated.connect(self._add_known)
-        for signal in (self.title.textChanged, self.points.itemChanged, self.points.currentItemChanged):
-            signal.connect(self._refresh)
+        self.title.textEdited.connect(self._retitle)
+        self.points.itemChanged.connect(self._take_cell)
+        self.points.itemSelectionChanged.connect(self._follow_selection)
+        self.runs.itemClicked.connect(lambda: self._select(self._all_runs()[self.runs.currentRow()]))
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
-        self._refresh()
+        self._show(self.scheme)
+
+    @property
+    def renames(self) -> dict[str, str]:
+        return {old: new for new, old in self._first_names.items() if old != new and new in self.scheme.names}
 
     def applied_to(self, document: Document) -> Document:
         """Raises `InputError` if the scheme cannot be used as it stands."""
-        points = self._points()
-        places = {name: place_of_vertex(self._model, vertex) for name, vertex in points if vertex is not None}
-        scheme = Scheme(self.title.text().strip(), tuple(point.name for point in points), places=places)
-        return with_own_scheme(document, scheme, self._model)
+        return with_own_scheme(document, self.scheme, self._model)
 
     def pick(self, vertex: int) -> None:
-        """Give a place to the current point if it has none, as after a change of model; else add a point."""
-        item = self.points.currentItem()
-        if item and item.text() not in ALL_NAMES and item.data(_VERTEX) is None:
-            item.setData(_VERTEX, vertex)
+        """Add a point, or give the selected one this place if it is to be moved or has none."""
+        place, name = place_of_vertex(self._model, vertex), next(iter(self._selected), "")
+        if name and (self.mover.isChecked() or not edits.place_of(self.scheme, name)):
+            self.mover.setChecked(False)
+            self._change(lambda scheme: edits.with_points(scheme, (), {name: place}))
             return
-        taken = {*self._document.own_points, *(point.name for point in self._points())}
-        item = self._add(next(name for n in count(1) if (name := f"point_{n}") not in taken), vertex)
-        self.points.setCurrentItem(item, _ONLY)
-        self.points.editItem(item)
+        name = edits.free_name(self.scheme, "point", self._taken)
+        self._change(lambda scheme: edits.with_points(scheme, [name], {name: place}))
+        self.points.setCurrentCell(len(self.scheme.names) - 1, 0)
+        self.points.edit(self.points.currentIndex())
+
+    def _button(self, text: str, tip: str, change: Callable[[Scheme], Scheme]) -> QPushButton:
+        return push_button(text, tip, partial(self._change, change))
 
     def _lay_out(self) -> None:
-        side = in_a_column(
-            None, self.title, plain_label(_HELP), self.points, self.known, self.remove, spacing=6
+        button, session = self._button, self._session
+        # fmt: off
+        for_points = in_a_row(
+            self.known,
+            button("&Mirror", "Add each selected point's partner on the other side",
+                   lambda scheme: reduce(edits.with_mirror_image, self._selected, scheme)),
+            self.mover,
+            button("&Up", "Put the selected points earlier", lambda s: edits.shifted(s, self._selected, -1)),
+            button("&Down", "Put the selected points later", lambda s: edits.shifted(s, self._selected, 1)),
+            self.remove, grow=self.known,
         )
-        top, bottom = in_a_row(side), in_a_row(self.problem, self.buttons, grow=self.problem)
-        top.insertWidget(0, self.face, 2)
-        top.setStretchFactor(side, 1)
-        in_a_column(self, top, bottom, spacing=6, margins=(10, 10), grow=top)
+        for_runs = in_a_row(
+            button("Add &Curve…", "Evenly spaced points, shaped by a few handles",
+                   lambda scheme: ask_for_curve(scheme, self._model, self._selected, self._taken)),
+            button("Add &Line", "Join the selected points, in the order in which you selected them",
+                   self._with_line),
+            button("Remove Line or Curve", "Its points stay", self._without_run), None,
+        )
+        bottom = in_a_row(
+            push_button("&Open…", "Read a scheme file",
+                        partial(self._ask_file, partial(scheme_files.open_scheme, session, self))),
+            push_button("&From Landmarks…", "Make the scheme from a landmark file and its photo",
+                        partial(self._ask_file, partial(scheme_files.from_landmarks, session, self))),
+            button("&Save…", "Write the scheme to a file, to share", self._saved),
+            self.problem, self.buttons, grow=self.problem,
+        )
+        # fmt: on
+        parts = self.title, plain_label(_HELP), self.points, for_points, self.runs, for_runs
+        side = in_a_column(None, *parts, spacing=6, grow=self.points)
+        top = in_a_row(self.face, side, spacing=10)
+        top.setStretchFactor(self.face, 2)
+        top.setStretchFactor(side, 3)
+        in_a_column(self, top, bottom, spacing=10, margins=(10, 10), grow=top)
 
-    def _points(self) -> list[OwnPoint]:
-        items = map(self.points.item, range(self.points.count()))
-        return [OwnPoint("_".join(item.text().split()), item.data(_VERTEX)) for item in items]
+    def _change(self, change: Callable[[Scheme], Scheme], selected: Iterable[str] | None = None) -> None:
+        """Points that it adds come selected. If it cannot be made, the reason is shown."""
+        try:
+            scheme = change(self.scheme)
+        except InputError as error:
+            self._show(self.scheme)
+            self.problem.say(str(error), "error")
+            return
+        added = [name for name in scheme.names if name not in self.scheme.names]
+        self._selected = tuple(selected or added or self._selected)
+        self._show(scheme)
 
-    def _add(self, name: str, vertex: int | None) -> QListWidgetItem:
-        item = QListWidgetItem(name)
-        item.setData(_VERTEX, vertex)
-        if name not in ALL_NAMES:
-            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-        self.points.addItem(item)
-        return item
+    def _ask_file(self, ask: Callable[[scheme_files.Take, scheme_files.Complain], None]) -> None:
+        def take(scheme: Scheme) -> None:
+            self._first_names, self._selected = {}, ()
+            self._show(scheme)
+
+        ask(take, lambda error: self.problem.say(str(error), "error"))
+
+    def _saved(self, scheme: Scheme) -> Scheme:
+        scheme_files.save_scheme(self._session, self, scheme)
+        return scheme
+
+    def _without_selected(self, scheme: Scheme) -> Scheme:
+        return edits.without(scheme, self._selected)
+
+    def _with_line(self, scheme: Scheme) -> Scheme:
+        if not self._selected[1:]:
+            raise InputError("Select two or more points first, with Ctrl or Shift.")
+        return replace(scheme, lines=(*scheme.lines, self._selected))
+
+    def _all_runs(self) -> list[tuple[str, ...]]:
+        return [*(curve.points for curve in self.scheme.curves), *self.scheme.lines]
+
+    def _without_run(self, scheme: Scheme) -> Scheme:
+        row = self.runs.currentRow()
+        curves = tuple(curve for i, curve in enumerate(scheme.curves) if i != row)
+        lines = tuple(line for i, line in enumerate(scheme.lines, len(scheme.curves)) if i != row)
+        return replace(scheme, curves=curves, lines=lines)
 
     def _add_known(self) -> None:
-        present = {point.name for point in self._points()}
-        for name in self.known.currentData():
-            if name not in present:
-                self.points.setCurrentItem(self._add(name, None), _ONLY)
+        key = self.known.currentData()
         self.known.setCurrentIndex(0)
+        if key:
+            known = SCHEMES.get(key, Scheme("", (key,)))
+            self._change(lambda scheme: edits.with_points(scheme, known.names, known.places))
 
-    def _remove_selected(self) -> None:
-        for item in self.points.selectedItems():
-            self.points.takeItem(self.points.row(item))
-        self._refresh()
+    def _retitle(self, text: str) -> None:
+        self.scheme = replace(self.scheme, title=text.strip())
+        self._judge()
 
-    def _refresh(self) -> None:
-        points, row = self._points(), self.points.currentRow()
-        picked = {point.name: point.vertex for point in points if point.vertex is not None}
-        names = [point.name for point in points]
-        self.face.show_points(self._model, names, picked, names[row] if 0 <= row < len(names) else None)
+    def _take_cell(self, item: QTableWidgetItem) -> None:
+        name, text = self.scheme.names[item.row()], item.text().strip()
+        if item.column() == 0:
+            self._change(lambda scheme: edits.renamed(scheme, name, as_name(text)))
+            if name in self._first_names and name not in self.scheme.names:
+                self._first_names[as_name(text)] = self._first_names.pop(name)
+        elif item.column() == 1:
+            self._change(lambda scheme: edits.paired(scheme, name, as_name(text)))
+        else:
+            self._change(lambda scheme: edits.with_note(scheme, name, text))
+
+    def _follow_selection(self) -> None:
+        rows = sorted(index.row() for index in self.points.selectionModel().selectedRows())
+        now = [self.scheme.names[row] for row in rows]
+        self._selected = tuple(dict.fromkeys((*(name for name in self._selected if name in now), *now)))
+        self._show_selection()
+
+    def _show(self, scheme: Scheme) -> None:
+        self.scheme = scheme
+        if self.title.text().strip() != scheme.title:
+            self.title.setText(scheme.title)
+        with QSignalBlocker(self.points):
+            self.points.setRowCount(len(scheme.names))
+            for row, name in enumerate(scheme.names):
+                partner, note = scheme.partner(name), scheme.note(name)
+                cells = name, partner * (name != partner in scheme.names), note * (note != name)
+                for column, text in enumerate(cells):
+                    # An item stays while its own signal is being handled.
+                    if (item := self.points.item(row, column)) is None:
+                        self.points.setItem(row, column, item := QTableWidgetItem())
+                    item.setText(text)
+        kinds = [f"{'Closed curve' if curve.closed else 'Curve'} {curve.name}" for curve in scheme.curves]
+        self.runs.clear()
+        for kind, run in zip([*kinds, *["Line"] * len(scheme.lines)], self._all_runs(), strict=True):
+            self.runs.addItem(f"{kind}: {counted(len(run), 'point')}, {run[0]} to {run[-1]}")
+        self._select(self._selected)
+        self._judge()
+
+    def _select(self, names: Iterable[str]) -> None:
+        self._selected = tuple(dict.fromkeys(name for name in names if name in self.scheme.names))
+        picker, column = self.points.selectionModel(), max(self.points.currentColumn(), 0)
+        with QSignalBlocker(self.points):
+            picker.clearSelection()
+            for name in self._selected:
+                picker.select(
+                    index := self.points.model().index(self.scheme.names.index(name), column), _ADD_ROW
+                )
+            if self._selected:
+                picker.setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        self.mover.setEnabled(len(self._selected) == 1 and self._selected[0] not in ALL_NAMES)
+        self.mover.setChecked(self.mover.isChecked() and self.mover.isEnabled())
+        self.face.show_points(self._model, self.scheme, self.scheme.names, self._selected)
+
+    def _judge(self) -> None:
         try:
-            self.applied_to(self._document)
-            self.problem.say("")
+            self.applied_to(self._session.document)
+            self.problem.say(counted(len(self.scheme.names), "point"), "muted")
         except InputError as error:
-            self.problem.say(str(error))
-        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not self.problem.text())
+            self.problem.say(str(error), "error")
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(self.problem.ink != "error")
 
 
 def edit_own_scheme(annotation: Annotation) -> None:
     session = annotation.session
     if session.model is None:
         return
-    dialog = SchemeDialog(session.model, session.document, QApplication.activeWindow())
+    dialog = SchemeDialog(session, session.model, QApplication.activeWindow())
     if dialog.exec():
-        use_scheme(annotation, dialog.applied_to(session.document))
+        use_scheme(annotation, dialog.applied_to(session.document), dialog.renames)
+    session.jobs.cancel(scheme_files.JOB)
     dialog.deleteLater()

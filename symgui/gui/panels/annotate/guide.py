@@ -52,7 +52,7 @@ class GuidePanel(QWidget):
         else:
             if annotation.mode == "three clicks" and session.photo:
                 names, name = THREE_CLICKS, THREE_CLICKS[len(annotation.clicks)]
-            self.face.show_points(session.model, names, session.document.own_points, name)
+            self.face.show_points(session.model, annotation.scheme, names, [name] if name else [])
         self.words.setText(annotation.scheme.note(name) if name else _AT_REST)
         self.words.setToolTip(theme.as_tooltip(self.words.text()))
         self.facts.say(self._facts(name or ""))
