@@ -169,7 +169,7 @@ def watching(window, folder):
         run |= {view: len(steps_among(each, history)) for view, each in painted.items()}
         run["accepted"] = sum(step.accepted for step in history)
         run_events(500)
-        run["ratio"] = to_result / seconds(lambda: fit(session.fitting.request()))
+        run["ratio"] = to_result / seconds(lambda: fit(session.fitting.plan.request()))
         runs.append(run)
     with longest_stall(figures, "stall: fit"):
         for _ in range(2):
@@ -195,7 +195,9 @@ def fitting(window, folder):
         ):
             export_dialog(session, window, "glb")
         wait_for_quiet(session)
-    figures["refit"] = seconds(lambda: weigh(session, 3, "pixels", 123.0), lambda: not session.fitting.stale)
+    figures["refit"] = seconds(
+        lambda: weigh(session, 3, "pixels", 123.0), lambda: not session.fitting.plan.stale
+    )
     wait_for_quiet(session)
     session.fitting.start()
     wait_until(lambda: session.fitting.history and session.fitting.history[-1].stage == 3)

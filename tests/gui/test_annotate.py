@@ -208,7 +208,7 @@ def test_the_brush_excludes_a_region_and_brightness_changes_only_the_view(user):
     steps, pixels = user.session.store.undo_stack.count(), user.session.photo.pixels.copy()
     user.key(Key.Key_B)
     user.drag(start := user.at("right_brow_1"), end := user.at("left_brow_1"))
-    discs = np.array(user.session.fitting.request().inputs.excluded)
+    discs = np.array(user.session.fitting.plan.request().inputs.excluded)
     assert discs[0, :2] == pytest.approx(start, abs=0.5)
     assert np.linalg.norm(discs[-1, :2] - end) < discs[-1, 2]
     assert user.session.store.undo_stack.count() == steps + 1
@@ -234,7 +234,7 @@ def test_the_include_brush_paints_over_the_exclude_brush_and_shows_what_is_left_
     user.drag(*stroke)
     user.key(Key.Key_B, Held.ShiftModifier)
     user.drag(*stroke)
-    inputs = user.session.fitting.request().inputs
+    inputs = user.session.fitting.plan.request().inputs
     assert inputs.included
     assert not inputs.excluded
 

@@ -58,7 +58,7 @@ def test_a_variant_is_compared_by_true_error_and_a_click_opens_both_fits(
     assert rises == sorted(rises, reverse=True)
     findings.photos.sortByColumn(0, Qt.SortOrder.AscendingOrder)
     assert column(findings.photos, 0)[:2] == [path.name for path in paths[:2]]
-    as_in_window = fit(session.fitting.request()).parameters.to_plain()
+    as_in_window = fit(session.fitting.plan.request()).parameters.to_plain()
     assert runner.outcome.rows[0].record().result.parameters.to_plain() == as_in_window
 
     click(qtbot, findings.plot.viewport(), findings.plot.place_of(1))

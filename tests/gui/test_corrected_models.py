@@ -14,12 +14,12 @@ def test_a_correction_makes_fits_stale_until_they_are_run_again(
     def correct(corrections):
         dialog.preview.corrected.emit(corrections)
         settle(opened)
-        return opened.fitting.stale
+        return opened.fitting.plan.stale
 
     def fit():
         opened.fitting.update()
         settle(opened)
-        return opened.fitting.stale
+        return opened.fitting.plan.stale
 
     shelve(small_model, "small")
     opened.models.use("small")

@@ -24,7 +24,11 @@ def test_one_click_puts_doubted_anchors_on_the_face_and_undo_takes_it_back(windo
     for workspace in ("Annotate", "Fit"):
         opened.actions.named(f"{workspace} Workspace").trigger()
         assert next_step(opened).tone == "warning" and "do not belong" in window.toolbar.hint.text()
-    assert "shifted" in window.findChild(ComparisonPanel).verdict.text()
+    panel = window.findChild(ComparisonPanel)
+    assert "shifted" in panel.verdict.text()
+    settle(opened)
+    assert panel.verdict.height() >= panel.verdict.heightForWidth(panel.verdict.width())
+    assert panel.figures.width() >= panel.figures.sizeHint().width()
     assert describe(opened.entry, None)[0] == "doubtful" and window.toolbar.offer.isVisible()
 
     window.toolbar.offer.click()

@@ -69,7 +69,7 @@ def test_open_click_anchors_pick_a_pair_change_a_weight_fit_save_and_reopen(
     reopened.show()
     QTest.mouseClick(reopened.welcome.recent[0], LEFT)
     settle(again)
-    assert again.project.path == project and again.fitting.stale is None
+    assert again.project.path == project and again.fitting.plan.stale is None
     assert (again.face.anchors, again.pairs, again.document.recipe) == (
         result.anchors,
         result.inputs.pairs,

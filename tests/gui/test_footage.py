@@ -28,7 +28,7 @@ def test_a_clips_frames_are_one_person_and_keep_their_work(session, make_session
     settle(session)
     frames = list(session.document.photos)
     assert len(joint_results(session.document, session.people.views)) == len(frames) > 1
-    assert sorted(frames) == pictures(home) and session.fitting.stale is None and session.face.verdict
+    assert sorted(frames) == pictures(home) and session.fitting.plan.stale is None and session.face.verdict
     place(session, 177.0)
 
     session.importer.open([renamed := clip.rename(clip.with_name("renamed.mp4"))])

@@ -60,4 +60,4 @@ def test_a_locked_value_is_held_by_the_next_fit(qtbot, fitted, panel, settle):
     assert fitted.face.result.parameters.light.angles[0] == -33
     panel.unlock.trigger()
     assert tree.rows[lock].checkState(LOCK) == Qt.CheckState.Unchecked
-    assert fitted.fitting.stale is not None
+    assert fitted.fitting.plan.stale is not None

@@ -82,7 +82,7 @@ def test_selected_photos_become_one_head_that_is_saved_and_can_be_undone(
     QTest.mouseClick(images.group, _LEFT)
     session.actions.named("Fit").trigger()
     settle(session)
-    assert len(results(session)) == 3 and session.fitting.stale is None and not session.messages
+    assert len(results(session)) == 3 and session.fitting.plan.stale is None and not session.messages
     assert strip.isVisible() and images.model.person(2) == 1
     yaws = [card.view.yaw for card in strip.cards]
     assert yaws[2] < -25 < yaws[0] < 25 < yaws[1]
@@ -100,7 +100,7 @@ def test_selected_photos_become_one_head_that_is_saved_and_can_be_undone(
     assert convergence.legend.step.total == pytest.approx(session.display.step.total)
 
     QTest.mouseClick(strip.cards[1].used, _LEFT)
-    assert session.path == photos[0] and session.fitting.stale.stage == 0
+    assert session.path == photos[0] and session.fitting.plan.stale.stage == 0
     session.project.save_as(project := tmp_path / "people.symgui")
     settle(session)
     again = make_session()
@@ -109,10 +109,10 @@ def test_selected_photos_become_one_head_that_is_saved_and_can_be_undone(
     assert again.people.members == session.people.members and len(again.people.views) == 2
 
     session.store.undo_stack.undo()
-    assert session.fitting.stale is None
+    assert session.fitting.plan.stale is None
     session.store.undo_stack.undo()
     settle(session)
-    assert not strip.isVisible() and "fitted together" in session.fitting.stale.reason
+    assert not strip.isVisible() and "fitted together" in session.fitting.plan.stale.reason
     assert not np.array_equal(session.display.texture, texture)
 
 
@@ -121,18 +121,18 @@ def test_a_correction_in_one_view_refits_the_head_in_all(head, settle, photos):
     head.select(photos[1])
     nudge(head)
     head.select(photos[2])
-    assert head.fitting.stale.reason == f"the anchors have changed in {photos[1].name}"
+    assert head.fitting.plan.stale.reason == f"the anchors have changed in {photos[1].name}"
     head.fitting.set_live(True)
     head.select(photos[0])
     settle(head)
-    assert head.fitting.stale is None and len(results(head)) == 3
+    assert head.fitting.plan.stale is None and len(results(head)) == 3
     assert not np.array_equal(shape(results(head)[0]), shape(before[0]))
 
     kept = results(head)[2].stages[2]
     weigh(head, 3, "pixels", 3.0)
     settle(head)
     assert results(head)[2].stages[2] is kept
-    whole = fit_views(list(head.fitting.requests().values()))
+    whole = fit_views(list(head.fitting.plan.requests().values()))
     assert [each.parameters.to_plain() for each in whole] == [
         each.parameters.to_plain() for each in results(head)
     ]
@@ -150,7 +150,7 @@ def test_a_joint_fit_pauses_in_every_view_and_reruns_from_edited_values(qtbot, p
     qtbot.waitUntil(lambda: person.fitting.state == "paused" and person.display.step.stage == 1)
     person.fitting.stop()
     settle(person)
-    assert [each.stopped for each in results(person)] == [True] * 3 and person.fitting.next_stage == 1
+    assert [each.stopped for each in results(person)] == [True] * 3 and person.fitting.plan.next_stage == 1
 
     start = person.face.result.parameters
     edited = replace(start, identity=replace(start.identity, albedo=start.identity.albedo + 1))
@@ -190,7 +190,7 @@ def test_photos_that_change_on_disk(head, settle, photos, strip, data):
     cv2.imwrite(str(photos[2]), sitter(data, "017", "right"))
     head.fitting.start()
     settle(head)
-    assert head.face.result.view_count == 1 and head.fitting.stale is None
+    assert head.face.result.view_count == 1 and head.fitting.plan.stale is None
     assert f"fitted without {photos[2].name}" in head.messages[-1]
 
 
@@ -263,7 +263,7 @@ def test_runs_sweeps_and_commands_are_of_the_joint_fit(window, head, settle, pho
     assert [run.result.view_count for run in head.face.runs] == [3, 3]
     head.kept_runs.adopt(head.face.runs[1].result)
     settle(head)
-    assert head.fitting.stale is None and len(head.display.head.fits) == 3
+    assert head.fitting.plan.stale is None and len(head.display.head.fits) == 3
 
     runs.sweep.trigger()
     sweep = window.findChild(SweepDialog)
@@ -274,7 +274,7 @@ def test_runs_sweeps_and_commands_are_of_the_joint_fit(window, head, settle, pho
     assert len(head.display.head.fits) == 3
     sweep.use.click()
     sweep.close()
-    assert head.fitting.stale is None and results(head)[0] is sweep.sweep.points[0][0]
+    assert head.fitting.plan.stale is None and results(head)[0] is sweep.sweep.points[0][0]
 
     runs.command.trigger()
     settle(head)

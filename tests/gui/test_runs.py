@@ -105,7 +105,7 @@ def test_sweeps_and_symmetry_keep_a_start_that_was_edited(qtbot, panel, fitted, 
     fitted.fitting.start(4)  # A rerun of a later stage must not forget it either.
     settle(fitted)
     present = fitted.face.result.parameters.to_plain()
-    assert present != fit(fitted.fitting.request()).parameters.to_plain()
+    assert present != fit(fitted.fitting.plan.request()).parameters.to_plain()
 
     panel.symmetry.trigger()
     settle(fitted)
@@ -157,7 +157,7 @@ def test_a_sweep_plots_real_fits_and_a_click_shows_one(qtbot, panel, fitted, set
     click(qtbot, dialog.plot.viewport(), dialog.plot.place_of(2))
     shown = fitted.display.result
     assert shown.recipe.stages[4].weights["pixels"] == dialog.sweep.weights[2]
-    alone = fit(fitted.fitting.request().with_inputs(recipe=shown.recipe))
+    alone = fit(fitted.fitting.plan.request().with_inputs(recipe=shown.recipe))
     assert shown.parameters.to_plain() == alone.parameters.to_plain()
     qtbot.keyClick(dialog.plot, Qt.Key.Key_Left)
     assert dialog.chosen == 1

@@ -48,21 +48,21 @@ def test_a_result_is_stale_from_the_first_stage_affected_and_a_rerun_matches_a_f
     two.fitting.start()
     settle(two)
     first = two.display.result
-    assert two.fitting.stale is None and two.face.verdict.l1 == two.display.assessment.l1_visible
+    assert two.fitting.plan.stale is None and two.face.verdict.l1 == two.display.assessment.l1_visible
     assert two.display.texture.shape == (1024, 1024, 3)
     weigh(two, 3, "pixels", 77.0)
-    assert two.fitting.stale.stage == 3
+    assert two.fitting.plan.stale.stage == 3
     two.edit("Pairs", lambda document: replace(document, pairs=spread_pairs(two.model, 50)))
     symmetric = ["symmetry" in stage.active_weights for stage in two.document.recipe.stages]
-    assert two.fitting.stale.stage == symmetric.index(True) > 0
+    assert two.fitting.plan.stale.stage == symmetric.index(True) > 0
     two.fitting.update()
     settle(two)
     assert two.face.result.stages[0] is first.stages[0]
-    assert same_values(two.face.result, fit(two.fitting.request()))
+    assert same_values(two.face.result, fit(two.fitting.plan.request()))
     place(two, 100.0)
-    assert two.fitting.stale.stage == 0
+    assert two.fitting.plan.stale.stage == 0
     two.store.undo_stack.undo()
-    assert two.fitting.stale is None
+    assert two.fitting.plan.stale is None
 
 
 def test_stepping_shows_one_iteration_at_a_time_and_stop_keeps_the_state(two, qtbot, settle):
@@ -75,7 +75,7 @@ def test_stepping_shows_one_iteration_at_a_time_and_stop_keeps_the_state(two, qt
     shown = two.display.parameters
     two.fitting.stop()
     settle(two)
-    assert two.face.result.stopped and two.fitting.next_stage == 1
+    assert two.face.result.stopped and two.fitting.plan.next_stage == 1
     assert two.face.result.parameters.camera.angles == pytest.approx(shown.camera.angles)
     two.display.seek(0)
     assert two.display.parameters is two.face.result.history[0].parameters
@@ -91,7 +91,7 @@ def test_live_refit_ends_on_the_newest_change_and_can_be_switched_off(two, settl
     two.fitting.set_live(False)
     weigh(two, 4, "pixels", 70.0)
     settle(two)
-    assert two.fitting.stale.stage == 4
+    assert two.fitting.plan.stale.stage == 4
 
 
 def test_a_fit_lands_on_its_own_photo_after_the_user_has_moved_on(two, settle):

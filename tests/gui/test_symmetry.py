@@ -124,8 +124,8 @@ def test_pairs_picked_on_the_photo_are_the_ones_the_fit_uses(qtbot, fitted, pane
     cheek = on_cheek(fitted.model, scene.pixels)
     QTest.mouseClick(view, LEFT, pos=point(view.projection.to_widget(scene.pixels[cheek])))
     assert fitted.pairs.left == (cheek,)
-    assert fitted.fitting.request().inputs.pairs == fitted.pairs
-    assert "pairs" in fitted.fitting.stale.reason
+    assert fitted.fitting.plan.request().inputs.pairs == fitted.pairs
+    assert "pairs" in fitted.fitting.plan.stale.reason
 
 
 def test_sets_are_saved_loaded_and_refused_for_another_mesh(

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from symgui.mesh.lines import line_coverage
 from symgui.mesh.raster import rasterise
 from symgui.mesh.vectors import unit
 from symgui.model.morphable import Part
@@ -152,3 +153,11 @@ def test_little_light_gets_between_lips_that_are_almost_shut(model):
         Scene(model, face).colours[model.parts == Part.MOUTH_INSIDE].max() for face in (shut, opened)
     )
     assert dark < 0.2 and bright > 0.5
+
+
+def test_a_line_covers_a_pixel_for_each_step_along_it_and_none_outside_the_picture():
+    points = np.array([(1.0, 2.25), (7.0, 2.25), (9.5, -50), (9.5, 1e9), (np.nan, 0)])
+    covered = line_coverage(points, np.array([(0, 1), (3, 2), (0, 4), (1, 1)]), (12, 5))
+    expected = np.zeros((5, 12))
+    expected[1, 1:7], expected[2, 1:7], expected[:, 9] = 0.25, 0.75, 1
+    assert covered == pytest.approx(expected)

@@ -225,7 +225,7 @@ class Annotation(QObject):
         session, face = self.session, self.session.face
         if (subject := (face.anchors, session.model, session.photo)) != self._segmented:
             self._segmented, self._visibility = subject, None
-            request = session.fitting.request()
+            request = session.fitting.plan.request()
 
             def work(_: Job) -> VisibilityMap | None:
                 try:

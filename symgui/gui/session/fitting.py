@@ -13,6 +13,7 @@ from PySide6.QtGui import QGuiApplication
 from symgui.errors import Cancelled, InputError
 from symgui.gui.session import lazy
 from symgui.gui.session.detection import Detection
+from symgui.gui.session.fit_plan import FitPlan
 from symgui.gui.session.fit_thread import FitThread
 from symgui.gui.session.models import Models
 from symgui.gui.session.notices import Notices
@@ -23,14 +24,11 @@ from symgui.gui.session.store import Store
 from symgui.gui.timers import Later
 from symgui.gui.wording import listed
 from symgui.project.document import Document, Face, FaceRef
-from symgui.project.people import joint_results, joint_staleness
-from symgui.project.staleness import Staleness, request_for
 from symgui.project.stored_fit import StoredFit
-from symgui.project.triage import OUTDATED, can_be_fitted
+from symgui.project.triage import can_be_fitted
 
 if TYPE_CHECKING:
-    from symgui.fitting.request import FitRequest
-    from symgui.fitting.result import FitResult, Progress
+    from symgui.fitting.result import Progress
     from symgui.render.parameters import Parameters
 
 _REFIT_DELAY_MS = 200
@@ -38,7 +36,7 @@ _REFIT_DELAY_MS = 200
 
 class Fitting(QObject):
     changed = Signal()
-    """`state`, `stale` or `live` may have changed."""
+    """`state`, `plan.stale` or `live` may have changed."""
     started = Signal(int, bool)
     """With the first row of `history` that is new, and whether the user is waiting to watch it."""
     cut_short = Signal()
@@ -53,6 +51,7 @@ class Fitting(QObject):
         super().__init__()
         self._store, self._selection, self._models, self._detection = store, selection, models, detection
         self._people, self._notices, self._preferences = people, notices, preferences
+        self.plan = FitPlan(store, selection, people, models)
         self.state: Literal["idle", "waiting", "running", "paused"] = "idle"
         """A fit is waiting while its photo, model or anchors are on their way."""
         self.live: bool = preferences.recall("live_refit", True)
@@ -98,64 +97,6 @@ class Fitting(QObject):
         """A fit is under way or about to be, and is not paused."""
         working = any(not thread.held for thread in self._threads)
         return working or self.state in ("waiting", "running") or self._refit_timer.isActive()
-
-    def request(self) -> FitRequest | None:
-        """A full fit of the current face as things stand. None until its photo and the model are loaded."""
-        if self._models.model is None or self._selection.photo is None:
-            return None
-        return request_for(
-            self._store.document, self._selection.face, self._models.model, self._selection.photo
-        )
-
-    def requests(self) -> dict[FaceRef, FitRequest]:
-        """A full fit of the current face, with the others of its person. Raises if a photo is missing."""
-        document, model, people = self._store.document, self._models.model, self._people
-        if model is None or self._selection.photo is None:
-            return {}
-        requests = {}
-        for ref in people.views:
-            if (photo := people.photo(ref.photo)) is None:
-                problem = people.problems.get(ref.photo)
-                raise InputError(
-                    f"{problem}. Leave it out, or use File > Locate Moved Photos."
-                    if problem
-                    else "This person's photos are still being read: try again in a moment."
-                )
-            requests[ref] = request_for(document, document.face(ref) or Face(), model, photo)
-        return requests
-
-    def requests_to_vary(self) -> dict[FaceRef, FitRequest]:
-        """`requests`, with the edited start of the present result, unless a stage before it is stale."""
-        requests = self.requests()
-        results = joint_results(self._store.document, list(requests))
-        edited = next((each.restart for each in results if each.has_edited_start), None)
-        model = self._models.model
-        if not (
-            edited and model and results[0].model_digest == model.digest and edited[0] <= self.next_stage
-        ):
-            return requests
-        return {
-            ref: replace(requests[ref], restart=each.restart)
-            for ref, each in zip(requests, results, strict=True)
-        }
-
-    @property
-    def stale(self) -> Staleness | None:
-        """Why the current face's result no longer matches its inputs."""
-        selection, model = self._selection, self._models.model
-        if not (selection.face.fit and selection.entry and selection.photo and model):
-            return None
-        if selection.entry.current_fit(selection.face) is None:
-            return Staleness(0, "the photo has changed")
-        return joint_staleness(self._store.document, self._people.views, model)
-
-    @property
-    def next_stage(self) -> int:
-        """The first stage that is stale or has not run to its end; the number of stages if there is none."""
-        result, stale = self._selection.face.result, self.stale
-        return (
-            0 if result is None else min(result.finished_stages, stale.stage if stale else len(result.stages))
-        )
 
     def start(
         self,
@@ -245,7 +186,7 @@ class Fitting(QObject):
         self._collect()
 
     def _pending_stage(self) -> int:
-        return self.next_stage % len(self._store.document.recipe.stages)
+        return self.plan.next_stage % len(self._store.document.recipe.stages)
 
     def _recheck(self) -> None:
         self._selection.recheck_photo()
@@ -256,30 +197,12 @@ class Fitting(QObject):
         face = self._selection.face
         return not (face.left_out or can_be_fitted(face)) and self._people.turn_to_another_view()
 
-    def _prepare(
-        self, from_stage: int, last_stage: int | None, start: Parameters | None
-    ) -> dict[FaceRef, FitRequest]:
-        requests, shown = self.requests(), self._selection.face_ref
-        if shown and self._selection.face.outdated:
-            raise InputError(f"{shown.photo.name}: {OUTDATED}")
-        earlier = dict(zip(requests, joint_results(self._store.document, list(requests)), strict=False))
-        if start and requests and not earlier:
-            raise InputError("The result is of other photos than are fitted now. Press Fit first.")
-        for ref, request in requests.items():
-            resume = None
-            if (result := earlier.get(ref)) and result.model_digest == request.model.digest:
-                stage = min(from_stage, result.finished_stages if start else self.next_stage)
-                own = start if start is None or ref == shown else _start_like(result, stage, start)
-                resume = lazy.Resume(result, stage, own) if stage or start else None
-            requests[ref] = replace(request, resume=resume, last_stage=last_stage)
-        return requests
-
     def _launch(
         self, from_stage: int = 0, last_stage: int | None = None, start: Parameters | None = None,
         watched: bool = True, paused: bool = False,
     ) -> None:  # fmt: skip
         try:
-            requests = self._prepare(from_stage, last_stage, start)
+            requests = self.plan.resuming(from_stage, last_stage, start)
         except InputError as error:
             requests = {}
             self._notices.report(error)
@@ -386,16 +309,16 @@ class Fitting(QObject):
         if QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton:
             self._refit_timer.start()
         elif self.state != "paused" and can_be_fitted(self._selection.face) and self._overtaken():
-            self.start(self.next_stage, watched=False)
+            self.start(self.plan.next_stage, watched=False)
 
     def _overtaken(self) -> bool:
         """The result, or the run that will replace it, is of inputs that have changed since."""
         run = self._run
         if run is None or not self._is_shown(run):
             has_just_joined = self._selection.face.fit is None and len(self._people.views) > 1
-            return has_just_joined or self.stale is not None
+            return has_just_joined or self.plan.stale is not None
         try:
-            wanted = self.requests()
+            wanted = self.plan.requests()
         except InputError:
             return True
         begun = {ref: replace(request, resume=None, last_stage=None) for ref, request in run.requests.items()}
@@ -405,9 +328,3 @@ class Fitting(QObject):
         if state != self.state:
             self.state = state
             self.changed.emit()
-
-
-def _start_like(result: FitResult, stage: int, edited: Parameters) -> Parameters:
-    """Where another view began that stage, but with the shape and albedo that were edited."""
-    began = next((step.parameters for step in result.history if step.stage == stage), result.parameters)
-    return replace(began, identity=edited.identity)

@@ -99,10 +99,10 @@ def _for_researcher(session: Session) -> Step:
     face, fitting = session.face, session.fitting
     if face.fit is None:
         return Step("The anchors are ready. Press Fit.")
-    if stale := fitting.stale:
+    if stale := fitting.plan.stale:
         return Step(f"Stale from stage {stale.stage + 1}: {stale.reason}. Press Fit.", "warning")
-    if fitting.next_stage < len(session.document.recipe.stages):
-        return Step(f"The fit has not finished stage {fitting.next_stage + 1}. Press Fit to carry on.")
+    if fitting.plan.next_stage < len(session.document.recipe.stages):
+        return Step(f"The fit has not finished stage {fitting.plan.next_stage + 1}. Press Fit to carry on.")
     if face.verdict is None:
         return Step("Checking the fit…")
     if doubted := _doubted(session):
@@ -117,7 +117,7 @@ def _for_researcher(session: Session) -> Step:
 
 def _doubted(session: Session) -> Step | None:
     verdict = session.face.verdict
-    if verdict is None or not verdict.doubts or session.fitting.stale:
+    if verdict is None or not verdict.doubts or session.fitting.plan.stale:
         return None
     # Beside the offer's button there is room only for the first clause.
     offered = (assessment := session.display.assessment) and assessment.offer

@@ -1,4 +1,4 @@
-"""One line of plain text that never widens its panel."""
+"""Plain text that never widens its panel."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -8,7 +8,7 @@ from symgui.gui import theme
 
 
 class Remark(QLabel):
-    """What does not fit is cut short, and is whole in the tooltip."""
+    """Unless it wraps, what does not fit on one line is cut short, and is whole in the tooltip."""
 
     def __init__(self, ink: str = "muted") -> None:
         super().__init__()
@@ -30,5 +30,8 @@ class Remark(QLabel):
         room = self.contentsRect()
         with QPainter(self) as painter:
             painter.setPen(theme.colour(self.ink))
+            if self.wordWrap():
+                painter.drawText(room, self.alignment() | Qt.TextFlag.TextWordWrap, self.text())
+                return
             shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room.width())
             painter.drawText(room, self.alignment(), shown)

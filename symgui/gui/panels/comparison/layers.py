@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import starmap
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from symgui.analysis.evidence import Evidence, Matches
 from symgui.arrays import Array
@@ -16,10 +17,10 @@ from symgui.gui.view3d.layers import RESIDUAL_RANGE
 from symgui.gui.view3d.reconstruction import Frame
 from symgui.gui.widgets.cover import COVER_COLOUR, paint_cover
 from symgui.gui.widgets.photo_view import Overlay
-from symgui.gui.widgets.picture import Picture
 from symgui.gui.widgets.strokes import draw_dots, draw_segments
 from symgui.gui.widgets.viewport import Projection
 from symgui.landmarks.schemes import OUTLINE
+from symgui.mesh.lines import line_coverage
 from symgui.mesh.topology import inner_edges
 from symgui.model.morphable import MorphableModel, once_per_model
 
@@ -38,6 +39,7 @@ _TRUST_BANDS = {
     "half believed": (0.25, 0.6, _YELLOW),
     "believed": (0.6, 1.01, _SKY),
 }
+_WIRE_OPACITY = 140
 _NAMED_MISS = 5.0
 """Millimetres from which the anchor that is furthest from the face gets a label."""
 
@@ -123,9 +125,11 @@ def _robust_weights(moment: Moment) -> Overlay:
 
 
 def _heat(moment: Moment) -> Overlay:
+    difference = moment.frame.difference
+
     def paint(painter: QPainter, projection: Projection) -> None:
         painter.setOpacity(0.65)
-        moment.frame.difference.paint(painter, projection)
+        difference.paint(painter, projection)
 
     return paint
 
@@ -139,15 +143,17 @@ def _wireframe(moment: Moment) -> Overlay:
     """Thousands of lines are too many for the GUI thread, so they become a picture of the view."""
     scene, projection = moment.evidence.scene, moment.projection
     edges = _face_edges(scene.model)
-    lines = (
-        projection.to_widget(scene.pixels)[edges[scene.visible[edges].all(axis=1)]] * projection.ratio - 0.5
-    )
-    width, height = np.ceil(np.multiply(projection.size, projection.ratio)).astype(int)
-    ink = np.zeros((height, width), np.uint8)
-    cv2.polylines(
-        ink, np.round(np.clip(lines, -1e6, 1e6) * 16).astype(np.int32), False, (120,), 1, cv2.LINE_AA, shift=4
-    )
-    return Picture(np.dstack([np.full((height, width, 3), 255, np.uint8), ink]), projection.box).paint
+    width, height = np.ceil(np.multiply(projection.size, projection.ratio)).astype(int).tolist()
+    shown = edges.compress(scene.visible[edges[:, 0]] & scene.visible[edges[:, 1]], axis=0)
+    covered = line_coverage(projection.to_widget(scene.pixels) * projection.ratio, shown, (width, height))
+    ink, box = cv2.convertScaleAbs(covered, alpha=_WIRE_OPACITY), np.reshape(projection.box, (2, 2))
+
+    def paint(painter: QPainter, now: Projection) -> None:
+        white = cv2.merge(4 * [ink])
+        image = QImage(white.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
+        painter.drawImage(QRectF(*starmap(QPointF, now.to_widget(box).tolist())), image)
+
+    return paint
 
 
 LAYERS = {

@@ -119,14 +119,15 @@ class ComparisonPanel(QWidget):
         mode_buttons = [action_button(action) for action in modes.actions()]
         for mode_button in mode_buttons:
             mode_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
-        self.figures.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.verdict.setContentsMargins(8, 2, 8, 2)
-        self.verdict.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        for line in (self.figures, self.verdict):
+            line.setContentsMargins(8, 2, 8, 0)
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.verdict.setWordWrap(True)
         # At the right end, the open menu leaves the face in sight.
-        items = *mode_buttons, self.figures, action_button(frame), button
-        bar = in_a_row(*items, spacing=1, margins=(4, 2), grow=self.figures)
+        items = *mode_buttons, None, action_button(frame), button
+        bar = in_a_row(*items, spacing=1, margins=(4, 2))
         self.strip = ViewStrip(self._session)
-        in_a_column(self, self.strip, bar, self.views, self.verdict, grow=self.views)
+        in_a_column(self, self.strip, bar, self.views, self.figures, self.verdict, grow=self.views)
 
     def _choose_mode(self, mode: str, _checked: bool) -> None:
         self.views.set_mode(mode)

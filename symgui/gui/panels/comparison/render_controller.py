@@ -1,5 +1,6 @@
 """Keeps a drawing of the displayed parameters up to date, off the GUI thread."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
@@ -19,8 +20,8 @@ from symgui.runtime.one_core import one_core
 
 _DRAFT_PIXELS, _SHARP_PIXELS = 220, 1600
 """The most that the face takes across, while it moves and once it rests."""
-_KEPT_DRAFTS = 60
-"""About one fit's iterations, at up to half a megabyte each, so that scrubbing back draws nothing again."""
+_KEPT_DRAFTS = 90
+"""About one fit's iterations, at up to a megabyte each, so that scrubbing back draws nothing again."""
 _REST_MS = 300
 
 
@@ -40,6 +41,15 @@ class _Drawing:
     overlays: tuple[Overlay, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class _Draft:
+    """What is kept of a drawing. Its scene and its evidence would be ten times as large."""
+
+    frame: Frame
+    overlays: tuple[Overlay, ...] = ()
+    overlays_for: object = None
+
+
 class RenderController(QObject):
     """The drawing in hand is finished before the newest order is taken, so scrubbing never starves."""
 
@@ -49,7 +59,7 @@ class RenderController(QObject):
         super().__init__(parent)
         self._session = session
         self._drawing: _Drawing | None = None
-        self._drafts: dict[Parameters, Frame] = {}
+        self._drafts: dict[Parameters, _Draft] = {}
         self._wanted: _Order | None = None
         self._rest = Later(self, self._sharpen, _REST_MS)
         session.playback.drawing.append(lambda: self.busy)
@@ -85,7 +95,7 @@ class RenderController(QObject):
 
     def _inputs(self) -> FitRequest | None:
         """Those of the fit on show, which may be older than the document's."""
-        request, display = self._session.fitting.request(), self._session.display
+        request, display = self._session.fitting.plan.request(), self._session.display
         if request is None or (result := display.result) is None or display.history is not result.history:
             return request
         return replace(request, inputs=result.inputs)
@@ -116,24 +126,25 @@ class RenderController(QObject):
 
 
 @one_core()
-def _draw(order: _Order, earlier: _Drawing | None, drafts: dict[Parameters, Frame]) -> _Drawing:
+def _draw(order: _Order, earlier: _Drawing | None, drafts: dict[Parameters, _Draft]) -> _Drawing:
     parameters = order.scene.parameters
-    if earlier and earlier.frame.parameters is parameters:
-        frame = earlier.frame
-    else:
-        draft = drafts.pop(parameters, None) or draw_frame(order.scene, order.inputs.photo, _DRAFT_PIXELS)
-        drafts[parameters], frame = draft, draft.unpainted()
-        if len(drafts) > _KEPT_DRAFTS:
-            del drafts[next(iter(drafts))]
-    if not order.layers:
-        return _Drawing(order, frame, None, ())
-    try:
-        evidence = _evidence(order, earlier)
-    except InputError:
-        # The anchors have been edited past use while a fit runs; the pictures can do without them.
-        return _Drawing(order, frame, None, ())
-    moment = Moment(frame, evidence, order.projection)
-    return _Drawing(order, frame, evidence, tuple(LAYERS[name].make(moment) for name in order.layers))
+    draft = drafts.pop(parameters, None) or _Draft(draw_frame(order.scene, order.inputs.photo, _DRAFT_PIXELS))
+    frame = earlier.frame if earlier and earlier.frame.parameters is parameters else draft.frame.unpainted()
+    evidence, overlays = None, draft.overlays
+    # The anchors may be edited past use while a fit runs; the pictures can do without them.
+    with suppress(InputError):
+        evidence = _evidence(order, earlier) if order.layers else None
+    if evidence is None:
+        overlays = ()
+    elif (overlays_for := (order.inputs, order.layers, order.projection)) != draft.overlays_for:
+        overlays = tuple(
+            LAYERS[name].make(Moment(frame, evidence, order.projection)) for name in order.layers
+        )
+        draft = _Draft(draft.frame, overlays, overlays_for)
+    drafts[parameters] = draft
+    if len(drafts) > _KEPT_DRAFTS:
+        del drafts[next(iter(drafts))]
+    return _Drawing(order, frame, evidence, overlays)
 
 
 def _evidence(order: _Order, earlier: _Drawing | None) -> Evidence:

@@ -72,7 +72,7 @@ class RunControls(QWidget):
         for index, stage in enumerate(self._session.document.recipe.stages):
             action = self._menu.addAction(f"Rerun from {index + 1} {stage.name}".replace("&", "&&"))
             action.triggered.connect(lambda _=False, index=index: fitting.start(index))
-            action.setEnabled(index <= fitting.next_stage)
+            action.setEnabled(index <= fitting.plan.next_stage)
 
     def _follow(self) -> None:
         session = self._session

@@ -201,7 +201,7 @@ class ConvergencePanel(QWidget):
     def _show_state(self) -> None:
         fitting = self._session.fitting
         guest = self._display.result not in (None, self._session.face.result)
-        stale = None if fitting.running or guest else fitting.stale
+        stale = None if fitting.running or guest else fitting.plan.stale
         self.back.setVisible(guest)
         self.stale.setVisible(stale is not None)
         if stale:

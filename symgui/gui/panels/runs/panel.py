@@ -168,7 +168,7 @@ class RunsPanel(QWidget):
 
     def _try_symmetry(self) -> None:
         session = self._session
-        requests, ref = session.fitting.requests_to_vary(), session.face_ref
+        requests, ref = session.fitting.plan.requests_to_vary(), session.face_ref
         if ref is None or (request := requests.get(ref)) is None:
             return
         stamps = {view: session.document.photos[view.photo].stamp for view in requests}

@@ -184,7 +184,7 @@ class SweepDialog(QDialog):
         self.highest.commit()
         try:
             requests, sweep, ref = (
-                self._session.fitting.requests_to_vary(),
+                self._session.fitting.plan.requests_to_vary(),
                 self._planned(),
                 self._session.face_ref,
             )
