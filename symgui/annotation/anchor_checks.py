@@ -46,7 +46,7 @@ class Review:
 def review_anchors(fitter: AnchorFitter, anchors: Anchors, names: Sequence[str]) -> Review:
     """Fit the anchors, and judge each. Raises `InputError` if they are too few to fix a pose."""
     swapped = find_swapped(fitter.model, anchors)
-    mended = swap_sides(anchors, swapped)
+    mended = fitter.fitted(swap_sides(anchors, swapped))
     scene = fitter.fit(mended)
     # A stray anchor pulls the face towards itself, which hides it and blames its neighbours.
     doubtful = _strays(_distances(fitter.locate(scene, mended), mended), scene, strictness=0.7)
@@ -61,6 +61,7 @@ def review_against(
 ) -> Review:
     """Judge the anchors against a face that is already fitted."""
     expected = fitter.locate(scene, {*names, *anchors})
+    anchors = fitter.fitted(anchors)
     distances = _distances(expected, anchors)
     suspects = _strays(_distances(expected, swap_sides(anchors, swapped)), scene)
     scale, unseen = scene.parameters.camera.scale, fitter.unseen(scene, names)

@@ -77,6 +77,11 @@ class AnchorFitter:
             compress(known, out_of_sight(scene, points_on(scene, known, self.own_points, self.places)))
         )
 
+    def fitted(self, anchors: Anchors) -> Anchors:
+        """Without the user's own points that lie on no one spot of the skin, and so take no part in a fit."""
+        direct = {*self.model.anchor_names, *self.own_points}
+        return {name: anchor for name, anchor in anchors.items() if name in direct}
+
     def _known(self, names: Iterable[str]) -> list[str]:
         direct = {*self.model.anchor_names, *self.own_points}
         return [
@@ -117,8 +122,11 @@ class Following:
         )
         near = gaps.min(axis=1) < _NEIGHBOURHOOD * self._start.parameters.camera.scale
         loose = {name for name, is_near in zip(untouched, near, strict=True) if is_near}
-        holding = {name: anchor for name, anchor in anchors.items() if name not in loose}
-        self._holding = holding if len(holding) >= _FEWEST_HOLDING + len(held) else anchors
+        fitted = fitter.fitted(anchors)
+        holding = {name: anchor for name, anchor in fitted.items() if name not in loose}
+        self._holding = holding if len(holding.keys() - held) >= _FEWEST_HOLDING else anchors
+        # A point that is not in the fit cannot hold its part of the face still, so it would be swung about.
+        untouched = [name for name in untouched if name in fitted or name in loose]
         # Every later fit has the same start as this one, so a drag that ends where it began moves nothing.
         self._rest = fitter.locate(fitter.fit(self._holding, self._start), untouched)
 

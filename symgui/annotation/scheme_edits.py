@@ -141,7 +141,14 @@ def with_curve_along(
     if not curve.closed and tuple(map(scheme.partner, curve.points)) == curve.points[::-1]:
         for name, partner in zip(names, names[::-1], strict=True):
             scheme = paired(scheme, name, partner)
-    return replace(scheme, curves=(*scheme.curves, replace(curve, points=names)))
+    notes = {
+        name: f"{curve.name.replace('_', ' ').capitalize()}: point {number} of {points}"
+        for number, name in enumerate(names, 1)
+    }
+    for end in (0,) if curve.closed else (0, -1):
+        notes[names[end]] += f". {scheme.note(curve.points[end]).partition(':')[0]}"
+    curves = (*scheme.curves, replace(curve, points=names))
+    return replace(scheme, notes={**scheme.notes, **notes}, curves=curves)
 
 
 def _between(first: Place, second: Place, share: float) -> Place:

@@ -6,6 +6,7 @@ from symgui.annotation.anchor_moves import AnchorFitter, Following
 from symgui.annotation.three_clicks import THREE_CLICKS
 from symgui.errors import InputError
 from symgui.landmarks.anchors import anchor_points, anchors_from_points
+from symgui.landmarks.scheme import Place
 from symgui.landmarks.schemes import FIVE_POINT, IBUG68, OUTLINE, SHORT, WEBMORPH189
 from symgui.project.anchor_edits import hide, pin, shift
 from symgui.render.camera import Camera
@@ -90,3 +91,13 @@ def test_a_drag_moves_its_untouched_neighbours_and_little_else(fitter):
     assert np.linalg.norm(shifts["left_eye_outer"]) < 0.5 * scale
     assert "nose_tip" not in shifts
     assert np.abs(list(following.follow(anchors)[1].values())).max() == 0
+
+
+def test_a_point_that_takes_no_part_in_the_fit_is_neither_judged_nor_swung_about(model):
+    fitter = AnchorFitter(model, (400, 400), {}, {"parting": Place({"hairline_middle": 1}, fitted=False)})
+    clicks = np.array([(160.0, 170), (240, 170), (200, 260)])
+    anchors = shift(fitter.from_three_clicks(clicks, (*SHORT, "parting")), {"parting": (30, 0)})
+    review = review_anchors(fitter, anchors, list(anchors))
+    assert "parting" in review.expected and review.distances.keys() == {*SHORT}
+    _, shifts = Following(fitter, anchors, ["nose_tip"]).follow(shift(anchors, {"nose_tip": (8, 0)}))
+    assert "parting" not in shifts and shifts["left_nose_wing"][0] > 0.5

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
 
-from symgui.gui.anchors import loading, saving
+from symgui.gui.anchors import loading, saving, scheme_files
 from symgui.gui.anchors.save_all_dialog import SaveAllDialog
 from symgui.gui.anchors.scheme_dialog import SchemeDialog
 from symgui.io.landmarks.sheet import Sheet
@@ -116,13 +117,31 @@ def test_delete_in_the_list_of_photos_deletes_the_point(user, tmp_path):
     assert len(user.session.document.photos) == 1
 
 
-def test_remove_in_the_scheme_dialog_takes_only_the_latest_point(session, qtbot):
+def test_a_scheme_is_edited_saved_and_opened_in_its_dialog(session, settle, tmp_path, monkeypatch):
     dialog = SchemeDialog(session, session.model, None)
-    qtbot.addWidget(dialog)
     for vertex in (10, 20, 30):
         dialog.pick(vertex)
     dialog.remove.click()
     assert dialog.applied_to(session.document).own_points == {"point_1": 10, "point_2": 20}
+    for row, column, text in ((2, 0, "pro nasale"), (5, 1, "point_2"), (5, 2, "A mole"), (6, 0, "point_1")):
+        dialog.points.item(row, column).setText(text)
+    assert (
+        dialog.problem.text() == "The name point_1 is taken." and dialog.points.item(6, 0).text() == "point_2"
+    )
+    dialog.points.selectRow(6)
+    dialog.mover.click()
+    dialog.pick(40)
+    made, buttons = dialog.scheme, {button.text(): button for button in dialog.findChildren(QPushButton)}
+    assert (made.partner("point_2"), made.notes["point_1"]) == ("point_1", "A mole")
+    assert dialog.renames == {"nose_tip": "pro_nasale"}
+    assert dialog.applied_to(session.document).own_points["point_2"] == 40
+    for asking in ("ask_save_path", "ask_open_path"):
+        monkeypatch.setattr(scheme_files, asking, lambda *_: tmp_path / "lab.toml")
+    for text in ("&Save…", "&Remove", "&Open…"):
+        buttons[text].click()
+    settle(session)
+    assert dialog.scheme == made
+    dialog.deleteLater()
 
 
 @pytest.mark.parametrize(("choice", "sizes"), [("Remove Those", [12, 12]), ("Only This Face", [68, 12])])

@@ -27,7 +27,9 @@ def ask_for_curve(
     """The scheme with the curve, or as it was. New points avoid the names that are `taken`."""
     ways = {feature: f"New points along the {readable(feature)}" for feature in FEATURES}
     if selected[1:]:
-        ways = {_ALONG: "New points along the selected ones", _THEMSELVES: "The selected points", **ways}
+        own = {_ALONG: "New points along the selected ones", _THEMSELVES: "The selected points"}
+        just_added = any(curve.points == selected for curve in scheme.curves)
+        ways = ways | own if just_added else own | ways
     way, name = choice_box("Where the curve runs", titles=ways), QLineEdit()
     points, closed = QSpinBox(minimum=3, maximum=_MOST_POINTS, value=9), QCheckBox("Its ends are &joined")
 

@@ -50,8 +50,7 @@ class GuideFace(HeadView):
     ) -> None:
         """The `lit` points stand out. Those that the model has no place for are left out."""
         if model is not self._model:
-            self._model, self.home = model, _close_up(model)
-            self.set_orbit(self.home)
+            self._model = model
             self.show_face(model)
         subject = (model, scheme, tuple(names))
         if (subject, lit) == self._shown:
@@ -60,6 +59,9 @@ class GuideFace(HeadView):
             own = own_vertices(model, {name: replace(at, fitted=True) for name, at in scheme.places.items()})
             self._names = [name for name in names if name in own or name in model.anchor_names]
             self._points = AnchorSites(model, self._names, own, ()).points if self._names else None
+            if (home := _close_up(model, self._points)) != self.home or not self._shown:
+                self.home = home
+                self.set_orbit(home)
         self._shown = subject, lit
         if (points := self._points) is None:
             self.set_marks([])
@@ -88,8 +90,11 @@ class GuideFace(HeadView):
         return self._names[int(np.linalg.norm(self._points.of(mean) - mean[vertex], axis=1).argmin())]
 
 
-def _close_up(model: MorphableModel) -> Orbit:
+def _close_up(model: MorphableModel, points: SurfacePoints | None) -> Orbit:
+    """Of the face, and of any points beyond it."""
     pivot, head_height = head_bounds(model)
     heights = model.shape.mean[model.face_mask, 1]
+    if points is not None:
+        heights = np.append(heights, points.of(model.shape.mean)[:, 1])
     middle = float(heights.max() + heights.min()) / 2
     return Orbit(zoom=_FACE_FILL * head_height / float(np.ptp(heights)), pan=(0, middle - pivot[1]))

@@ -26,6 +26,7 @@ from symgui.gui.anchors.guide_face import GuideFace
 from symgui.gui.anchors.markers import readable
 from symgui.gui.anchors.scheme_change import use_scheme
 from symgui.gui.anchors.state import Annotation
+from symgui.gui.dialogs.questions import ask
 from symgui.gui.session.session import Session
 from symgui.gui.widgets.controls import choice_box, described, in_a_column, in_a_row, plain_label, push_button
 from symgui.gui.widgets.remark import Remark
@@ -53,6 +54,7 @@ class SchemeDialog(QDialog):
         self._session, self._model, document = session, model, session.document
         self._taken = {name for scheme in document.own_schemes.values() for name in scheme.names}
         self.scheme = document.own_schemes.get(document.scheme, Scheme("My points", FIVE_POINT))
+        self._unchanged = self.scheme
         self._first_names = {name: name for name in self.scheme.names}
         self._selected: tuple[str, ...] = ()
         """In the order in which they were selected, which is that of a line through them."""
@@ -111,6 +113,13 @@ class SchemeDialog(QDialog):
         self.points.setCurrentCell(len(self.scheme.names) - 1, 0)
         self.points.edit(self.points.currentIndex())
 
+    def reject(self) -> None:
+        """Esc also ends the editing of a cell, so it is easily pressed once too often."""
+        if self.scheme == self._unchanged or ask(
+            "Own Scheme", "Discard the changes to the scheme?", ["Discard"]
+        ):
+            super().reject()
+
     def _button(self, text: str, tip: str, change: Callable[[Scheme], Scheme]) -> QPushButton:
         return push_button(text, tip, partial(self._change, change))
 
@@ -161,12 +170,12 @@ class SchemeDialog(QDialog):
         self._selected = tuple(selected or added or self._selected)
         self._show(scheme)
 
-    def _ask_file(self, ask: Callable[[scheme_files.Take, scheme_files.Complain], None]) -> None:
+    def _ask_file(self, choose: Callable[[scheme_files.Take, scheme_files.Complain], None]) -> None:
         def take(scheme: Scheme) -> None:
             self._first_names, self._selected = {}, ()
             self._show(scheme)
 
-        ask(take, lambda error: self.problem.say(str(error), "error"))
+        choose(take, lambda error: self.problem.say(str(error), "error"))
 
     def _saved(self, scheme: Scheme) -> Scheme:
         scheme_files.save_scheme(self._session, self, scheme)

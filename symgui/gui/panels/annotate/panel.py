@@ -144,12 +144,14 @@ class AnnotatePanel(QWidget):
         self._refresh()
 
     def _follow_document(self, change: Change) -> None:
-        document, was_mixed = self._session.document, len(self._mixed)
+        document, was_mixed = self._session.document, self._mixed
         if change.fields & {"scheme", "own_schemes"}:
             self._mixed = mixed_photos(document, document.photos)
         else:
             self._mixed = self._mixed.difference(change.photos) | mixed_photos(document, change.photos)
-        if len(self._mixed) != was_mixed:
+        if self._session.path in was_mixed - self._mixed and self._annotation.mode == "adjust":
+            self._frame(self._session.face.anchors)  # Its new scheme may have points that are out of view.
+        if self._mixed != was_mixed:
             self._refresh()
 
     def _face_chosen(self, index: int) -> None:

@@ -74,6 +74,8 @@ def check_and_advance(session: Session) -> None:
     if seen := seen_blind(face, session.entry) if session.document.blind else face.anchors:
         checker = annotator_of(session)
         session.edit_face("Mark as checked", lambda face: ticked(replace(face, anchors=seen), checker))
+        if not checker:
+            session.say("Checked. To record by whom, choose Photos > Your Name.")
     if waiting := [i for i, face in enumerate(session.entry.faces) if face.anchors and not face.checked]:
         session.select(session.path, next((i for i in waiting if i > session.face_index), waiting[0]))
     elif following := session.selection.neighbour(1):
