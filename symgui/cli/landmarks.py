@@ -10,6 +10,7 @@ from symgui.cli.progress import progress_bar, warn
 from symgui.errors import InputError
 
 if TYPE_CHECKING:
+    from symgui.annotation.learning.convention import Convention
     from symgui.io.landmarks.sheet import Sheet
     from symgui.landmarks.scheme import Scheme
 
@@ -40,6 +41,10 @@ def detect(
             help="ibug-68 (the default, but for .tem), another built-in one, or a file.",
         ),
     ] = None,
+    learn_from: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Put the points where this folder's photos have them."),
+    ] = None,
     all_faces: Annotated[bool, typer.Option("--all-faces", help="Every face, not only the largest.")] = False,
     face: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Only this face, in the order of --all-faces.")
@@ -53,6 +58,13 @@ def detect(
 
     usual = "webmorph-189" if format_for(out, to).suffix == ".tem" else "ibug-68"
     chosen, found = load_scheme(scheme or usual), find_photos(photos)
+    convention = None
+    if learn_from:
+        from symgui.linking.lab_folder import learn_from_folder
+        from symgui.model_store.library import load_model
+
+        chosen, convention, errors = learn_from_folder(learn_from, load_model(), chosen if scheme else None)
+        warn(*errors)
     if len(found) > 1 and out.suffix and not out.is_dir() and not format_for(out, to).many_photos:
         raise InputError(f"{out}: holds one photo, but there are {len(found)}; write to a folder with --to")
 
@@ -61,7 +73,7 @@ def detect(
         for done, photo in enumerate(found):
             bar("Photos", done / len(found))
             try:
-                sheets.append(_detected(photo, chosen, all_faces, face))
+                sheets.append(_detected(photo, chosen, convention, all_faces, face))
             except InputError as error:
                 warn(error)
     if sheets:
@@ -137,7 +149,9 @@ def make_scheme(
     print(f"{out}: {counts}")
 
 
-def _detected(path: Path, scheme: "Scheme", all_faces: bool, number: int | None) -> "Sheet":
+def _detected(
+    path: Path, scheme: "Scheme", convention: "Convention | None", all_faces: bool, number: int | None
+) -> "Sheet":
     from symgui.io.landmarks.sheet import Sheet
     from symgui.io.photo.file import read_photo
     from symgui.landmarks.detector.faces import detect_faces, detect_largest_face
@@ -154,7 +168,7 @@ def _detected(path: Path, scheme: "Scheme", all_faces: bool, number: int | None)
         raise InputError(f"{path}: no face was found")
     model = load_model()
     document = with_scheme(Document(), scheme, model)
-    faces = [proposed_face(face, photo, document, model).anchors for face in found]
+    faces = [proposed_face(face, photo, document, model, convention).anchors for face in found]
     return Sheet(path, faces, photo.size, scheme=scheme)
 
 

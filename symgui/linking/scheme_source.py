@@ -49,9 +49,16 @@ def scheme_from_file(photo: Path, points: Path, model: MorphableModel, title: st
 
 
 def convention_of(
-    folder: Path, model: MorphableModel, points: Path | None = None, title: str = ""
+    folder: Path,
+    model: MorphableModel,
+    points: Path | None = None,
+    title: str = "",
+    scheme: Scheme | None = None,
 ) -> Convention:
-    """That of a folder of photos: by `points`, or else the files beside them, or else its tables."""
+    """That of a folder of photos: by `points`, or else the files beside them, or else its tables.
+
+    A `scheme` that is given names the points.
+    """
 
     def read(layouts: Layouts) -> _Read:
         sheets, errors = ([], []) if points else read_folder(folder, layouts)
@@ -66,6 +73,8 @@ def convention_of(
             not found
         )
 
+    if scheme:
+        return Convention(scheme, *read(Layouts(scheme)))
     return _convention(read, model, title or (points.stem if points else folder.resolve().name))
 
 

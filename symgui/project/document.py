@@ -93,6 +93,8 @@ class Face:
     """The anchors as they were before a second annotator's could sway them. None while they still are."""
     settled: tuple[str, ...] = ()
     """The points on which a disagreement with the second annotator has been decided."""
+    expected_misses: Mapping[str, int] = field(default_factory=dict)
+    """How far each point was likely to be off when it was proposed, in thousandths of the pupil distance."""
 
     def __post_init__(self) -> None:
         if not self.checked:  # Name and time go with the tick, wherever that is taken back.

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from symgui.landmarks.anchors import Anchors
 from symgui.landmarks.schemes import ALL_NAMES
 from symgui.photo.photo import Photo
 from symgui.project.anchor_edits import in_order
@@ -14,6 +15,7 @@ from symgui.project.document import Document, Face, FaceRef
 from symgui.project.face_matching import match_faces, separation
 
 if TYPE_CHECKING:
+    from symgui.annotation.learning.convention import Convention
     from symgui.landmarks.detector.faces import DetectedFace
     from symgui.model.morphable import MorphableModel
 
@@ -31,27 +33,36 @@ class Found:
     """What was left out of those files."""
 
 
-def propose_faces(photo: Photo, document: Document, model: MorphableModel | None) -> list[Face]:
+def propose_faces(
+    photo: Photo, document: Document, model: MorphableModel | None, convention: Convention | None = None
+) -> list[Face]:
     """Largest first."""
-    from symgui.landmarks.detector.faces import detect_faces
+    from symgui.annotation.learning.proposal import faces_in
 
-    return [proposed_face(found, photo, document, model) for found in detect_faces(photo)]
+    return [proposed_face(found, photo, document, model, convention) for found in faces_in(photo)]
 
 
 def proposed_face(
-    found: DetectedFace, photo: Photo, document: Document, model: MorphableModel | None
+    found: DetectedFace,
+    photo: Photo,
+    document: Document,
+    model: MorphableModel | None,
+    convention: Convention | None = None,
 ) -> Face:
-    """In the project's scheme. The user's own points are placed through the 3D face."""
+    """In the project's scheme. Points that are neither built in nor learnt are placed through the 3D face."""
     from symgui.annotation.curves import evened
+    from symgui.annotation.learning.proposal import propose
 
     names = document.scheme_names
-    anchors = found.anchors([name for name in names if name in ALL_NAMES])
+    proposal = propose(photo, found, names, convention)
+    anchors = proposal.anchors
     if model and (own := [name for name in names if name not in anchors]):
         from symgui.annotation.anchor_moves import AnchorFitter
 
         fitter = AnchorFitter(model, photo.size, document.own_points, document.places)
         anchors |= fitter.complete(found.anchors(ALL_NAMES), own)
-    return Face(in_order(evened(anchors, document.even_curves), names), confidence=float(found.confidence))
+    ordered = in_order(evened(anchors, document.even_curves), names)
+    return Face(ordered, confidence=float(found.confidence), expected_misses=proposal.expected_misses)
 
 
 def needs_search(document: Document, path: Path) -> bool:
@@ -64,10 +75,16 @@ def with_found(document: Document, path: Path, found: Found) -> Document:
     if not needs_search(document, path):
         return document
     entry, (first, *others) = document.photos[path], found.faces
-    blank = replace(entry.faces[0], anchors=first.anchors, confidence=first.confidence, failure=first.failure)
+    blank = replace(_taking(entry.faces[0], first, first.anchors), failure=first.failure)
     faces = (blank, *others, *entry.faces[len(found.faces) :])
     return document.with_entries(
         {path: replace(entry, faces=faces, searched=True, landmark_files=found.landmark_files)}
+    )
+
+
+def _taking(face: Face, proposal: Face, anchors: Anchors) -> Face:
+    return replace(
+        face, anchors=anchors, confidence=proposal.confidence, expected_misses=proposal.expected_misses
     )
 
 
@@ -92,9 +109,7 @@ def with_proposals(document: Document, ref: FaceRef, proposals: Sequence[Face]) 
         old = {} if face.outdated else face.anchors
         kept = {name: anchor for name, anchor in old.items() if anchor.origin == "placed" or anchor.hidden}
         anchors = in_order({**chosen.anchors, **kept}, list(chosen.anchors))
-        faces[faces.index(face)] = replace(
-            face, anchors=anchors, confidence=chosen.confidence, outdated=False
-        )
+        faces[faces.index(face)] = replace(_taking(face, chosen, anchors), outdated=False)
     known = match_faces([each.anchors for each in faces], [new.anchors for new in proposals])
     faces += [new for i, new in enumerate(proposals) if i not in known and new is not chosen]
     return document.with_faces(ref.photo, faces)

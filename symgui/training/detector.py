@@ -20,7 +20,7 @@ from symgui.io.photo.file import read_photo
 from symgui.landmarks.detector.calibration import CALIBRATION_FILE, RIM, Calibration, head_axes, turn_frame
 from symgui.landmarks.detector.crops import Cropper
 from symgui.landmarks.detector.faces import measure
-from symgui.landmarks.detector.mesh import MESH_POINTS, mesh_in, steady_mesh, window_around, with_eyes
+from symgui.landmarks.detector.mesh import MESH_POINTS, mesh_in, steady_meshes, window_around, with_eyes
 from symgui.landmarks.detector.search import search
 from symgui.landmarks.detector.verify import MESH_YAWS
 from symgui.landmarks.schemes import ALL_NAMES, IBUG68, OFF_SURFACE, OUTLINE, WEBMORPH189, mirror_name
@@ -67,10 +67,13 @@ def learn_mirror(people: Sequence[Person]) -> Array:
 
 def observe(person: Person, mirror: Array) -> Example:
     cropper, rough = _rough_mesh(person)
-    return Example(with_eyes(cropper, steady_mesh(cropper, rough, mirror)), _marked(person))
+    return Example(
+        with_eyes(cropper, steady_meshes(cropper, rough, mirror).mean(axis=0)), marked_points(person)
+    )
 
 
-def _marked(person: Person) -> Array:
+def marked_points(person: Person) -> Array:
+    """(n, 2) `ALL_NAMES`, from the template."""
     places = dict(zip(IBUG68, ibug_from_template(person.template), strict=True))
     places.update(zip(WEBMORPH189, person.template, strict=True))
     return np.array([places[name] for name in ALL_NAMES])
@@ -133,7 +136,9 @@ def _turned_misses(calibration: Calibration, model: MorphableModel, person: Pers
         scene.parameters.camera.project(anchors_on_mesh(scene, ALL_NAMES))
         for _, scene in joint_fit(model, person, views)
     )
-    shared = _models_fault(front, _marked(person)) @ np.linalg.inv(turn_frame(_rough_mesh(person)[1])[1])
+    shared = _models_fault(front, marked_points(person)) @ np.linalg.inv(
+        turn_frame(_rough_mesh(person)[1])[1]
+    )
     for fitted, detected, mesh in zip(sides, landmarks, meshes, strict=True):
         if mesh is not None:
             sine, axes = turn_frame(mesh)

@@ -103,3 +103,16 @@ def test_a_scheme_is_made_from_a_labs_file_and_then_reads_proposes_and_fits(tmp_
     assert "--scheme" in run("fit", photo, *options)[1]
     assert not run("fit", photo, *options, "--scheme", toml)[0]
     assert len(json.loads((tmp_path / "fits/a/fit.json").read_text())["own_points"]) == 8
+
+
+def test_detect_learns_unknown_points_from_a_folder(tmp_path):
+    (lab := tmp_path / "lab").mkdir()
+    shutil.copy(sample_portrait(), lab / "a.png")
+    face = detect_largest_face(read_photo(sample_portrait()))
+    marks = anchor_points(face.anchors())[[8, 36, 45, 30, 48, 54, 19]] + (0, 6)
+    (lab / "a.tem").write_text("7\n" + "".join(f"{x} {y}\n" for x, y in marks))
+    outcome = landmarks("detect", sample_portrait(), "--learn-from", lab, "--out", tmp_path / "b.tem")
+    assert (outcome.exit_code, outcome.stderr) == (0, "")
+    np.testing.assert_allclose(np.loadtxt(tmp_path / "b.tem", skiprows=1, max_rows=7), marks, atol=2)
+    with pytest.raises(InputError, match="is not a folder"):
+        landmarks("detect", sample_portrait(), "--learn-from", lab / "a.tem", "--out", tmp_path / "c.tem")

@@ -16,6 +16,7 @@ from symgui.arrays import Array
 from symgui.errors import InputError
 from symgui.gui.session import lazy
 from symgui.gui.session.jobs import Job, Jobs
+from symgui.gui.session.learning import Learning
 from symgui.gui.session.models import Models
 from symgui.gui.session.notices import Notices
 from symgui.gui.session.photo_cache import PhotoCache
@@ -43,10 +44,11 @@ _MOST_PROCESSES = 8
 class Batch:
     def __init__(
         self, store: Store, selection: Selection, queue: Queue, models: Models, photos: PhotoCache,
-        check: PhotoCheck, jobs: Jobs, notices: Notices,
+        check: PhotoCheck, learning: Learning, jobs: Jobs, notices: Notices,
     ) -> None:  # fmt: skip
         self._store, self._selection, self._queue, self._models = store, selection, queue, models
         self._photos, self._check, self._jobs, self._notices = photos, check, jobs, notices
+        self._learning = learning
         self._identities: WeakKeyDictionary[StoredFit, tuple[object, Array]] = WeakKeyDictionary()
 
     def detect_all(self) -> None:
@@ -130,7 +132,7 @@ class Batch:
     ) -> Job:
         model, document = self._models.required(), self._store.document
         paths = [path for path in paths if path not in self._photos.unsaved]
-        notes: list[str] = []
+        convention, notes = self._learning.convention, list[str]()
 
         def work(job: Job) -> tuple[int, int, int]:
             tasks, people = _tasks(document, paths, model, fit, job)
@@ -142,7 +144,7 @@ class Batch:
                 else 1
             )
             alone = lazy.run_each(
-                lazy.PhotoWork(settings, fit), tasks, processes if tasks else 1, job.should_stop
+                lazy.PhotoWork(settings, fit, convention), tasks, processes if tasks else 1, job.should_stop
             )
             jointly = lazy.run_each(
                 lazy.PersonWork(settings), people, min(processes, len(people)), job.should_stop

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from symgui.analysis.head import FittedView, Head
+from symgui.annotation.learning.convention import Convention
 from symgui.errors import InputError
 from symgui.fitting.pipeline import ViewError, fit_views
 from symgui.fitting.result import FitResult
@@ -22,12 +23,19 @@ from symgui.project.staleness import request_for
 
 
 def find_faces(
-    path: Path, photo: Photo, document: Document, model: MorphableModel | None, detect: bool
+    path: Path,
+    photo: Photo,
+    document: Document,
+    model: MorphableModel | None,
+    detect: bool,
+    convention: Convention | None = None,
 ) -> Found:
     """Those of the landmark files beside the photo if there are any, else the detector's."""
     if beside := read_beside(path, None, Layouts(document.scheme_in_use)):
         return Found([Face(anchors) for anchors in beside.faces], stamps_of(beside.sources), beside.notes)
-    return Found((propose_faces(photo, document, model) or [Face(failure=NO_FACE)]) if detect else [])
+    return Found(
+        (propose_faces(photo, document, model, convention) or [Face(failure=NO_FACE)]) if detect else []
+    )
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,7 @@ class PhotoWork:
     settings: Document
     """The project without its photos."""
     fit: bool
+    convention: Convention | None = None
 
     def __call__(self, task: Task) -> Done:
         seen, photo, settings = _observe(task), read_photo(task.path), self.settings
@@ -59,7 +68,11 @@ class PhotoWork:
         model = (
             _model_of(settings) if self.fit or settings.own_points or settings.scheme_in_use.places else None
         )
-        found = find_faces(task.path, photo, settings, model, True) if task.faces is None else None
+        found = (
+            find_faces(task.path, photo, settings, model, True, self.convention)
+            if task.faces is None
+            else None
+        )
         faces = [face for face in found.faces if face.anchors] if found else task.faces or []
         return Done(
             seen, found, {face.id: self._fit(face, model, photo) for face in faces if self.fit and model}

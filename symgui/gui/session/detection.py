@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from symgui.errors import InputError
 from symgui.gui.session import lazy
 from symgui.gui.session.jobs import Job, Jobs
+from symgui.gui.session.learning import Learning
 from symgui.gui.session.models import Models
 from symgui.gui.session.notices import Notices
 from symgui.gui.session.photo_cache import PhotoCache
@@ -17,10 +18,10 @@ from symgui.gui.session.selection import Selection
 from symgui.gui.session.store import Store
 from symgui.gui.wording import counted, listed
 from symgui.io.stamp import stamps_of
-from symgui.photo.photo import Photo
-from symgui.project.document import Face
+from symgui.project.document import Document, Face
 from symgui.project.loading import plan_load
 from symgui.project.proposals import NO_FACE, Found, needs_search, propose_faces, with_found, with_proposals
+from symgui.project.teaching import is_untouched, with_renewed
 
 
 class Detection(QObject):
@@ -28,18 +29,20 @@ class Detection(QObject):
     """`searching` has changed."""
 
     def __init__(
-        self, store: Store, selection: Selection, models: Models, photos: PhotoCache, jobs: Jobs,
-        notices: Notices, preferences: Preferences,
+        self, store: Store, selection: Selection, models: Models, photos: PhotoCache, learning: Learning,
+        jobs: Jobs, notices: Notices, preferences: Preferences,
     ) -> None:  # fmt: skip
         super().__init__()
         self._store, self._selection, self._models, self._photos = store, selection, models, photos
         self._jobs, self._notices, self._preferences = jobs, notices, preferences
         self.automatic: bool = preferences.recall("auto_detect", True)
         self._pending: dict[object, Path] = {}
-        self._ahead: tuple[Photo, tuple[str, ...], Found] | None = None
+        self._learning = learning
         self._reported: set[tuple[str, str]] = set()
         selection.photo_changed.connect(self._search_if_new)
         selection.photo_changed.connect(lambda: self._read_ahead() if selection.photo else None)
+        selection.photo_changed.connect(self._renew)
+        learning.changed.connect(self._renew)
 
     @property
     def searching(self) -> bool:
@@ -52,7 +55,6 @@ class Detection(QObject):
 
     def drop_read_ahead(self) -> None:
         self._jobs.cancel("read ahead")
-        self._ahead = None
 
     def detect(self) -> None:
         """Renew the current face's proposed points, and add any other faces. Placed points stay."""
@@ -60,7 +62,7 @@ class Detection(QObject):
         document, model = self._store.document, self._models.model
         if ref is None or photo is None:
             return
-        path = ref.photo
+        path, convention = ref.photo, self._learning.convention
 
         def arrived(faces: list[Face]) -> None:
             if self._store.document.face(ref) is None:
@@ -74,7 +76,7 @@ class Detection(QObject):
             self._notices.say(f"Found {counted(len(faces), 'face')}.{kept if placed else ''}")
 
         self._jobs.run(
-            "Detecting", lambda _: propose_faces(photo, document, model), arrived,
+            "Detecting", lambda _: propose_faces(photo, document, model, convention), arrived,
             on_end=self._begin(path), key="detect", of_project=True,
         )  # fmt: skip
 
@@ -87,16 +89,17 @@ class Detection(QObject):
             self._report_unread_files(path)
             return
 
+        convention = self._learning.convention
+
         def work(_: Job) -> Found:
-            ahead = self._ahead
-            if ahead and ahead[0] is photo and ahead[1] == document.scheme_names:
-                return ahead[2]
-            return lazy.find_faces(path, photo, document, model, self.automatic)
+            return lazy.find_faces(path, photo, document, model, self.automatic, convention)
 
         def arrived(found: Found) -> None:
             if found.faces:
                 self._store.record(lambda document: with_found(document, path, found))
             self._notices.warn(listed(found.notes, " "))
+            if convention is not self._learning.convention:
+                self._renew()
 
         def failed(error: Exception) -> None:
             if isinstance(error, InputError):
@@ -107,9 +110,24 @@ class Detection(QObject):
             "", work, arrived, on_error=failed, on_end=self._begin(path), key="search", of_project=True
         )
 
+    def _renew(self) -> None:
+        """Bring the untouched faces on show up to what has been learnt, or back if that has been dropped."""
+        path, photo, convention = self._selection.path, self._selection.photo, self._learning.convention
+        document, model = self._store.document, self._models.model
+        self._jobs.cancel("renew")
+        if path and photo and (convention or self._learning.has_learnt) and self._can_renew(document, path):
+            self._jobs.run(
+                "", lambda _: propose_faces(photo, document, model, convention),
+                lambda faces: self._store.record(lambda now: with_renewed(now, path, faces)),
+                key="renew", of_project=True,
+            )  # fmt: skip
+
+    def _can_renew(self, document: Document, path: Path) -> bool:
+        return self._learning.annotating and any(map(is_untouched, document.photos[path].faces))
+
     def _read_ahead(self) -> None:
         """Decode the neighbours, and search the next, so that its anchors come up with it."""
-        photos, document, model = self._photos, self._store.document, self._models.model
+        photos, document = self._photos, self._store.document
         near = [path for offset in (1, -1) if (path := self._selection.neighbour(offset))]
         photos.keep_only([*near, *filter(None, [self._selection.path])])
 
@@ -118,10 +136,14 @@ class Detection(QObject):
                 job.check()
                 photos.prefetch(path)
             job.check()
-            if (loaded := photos.ready(near[0])) and self.automatic and needs_search(document, near[0]):
-                with suppress(InputError):  # It is reported when the photo is shown.
-                    found = lazy.find_faces(near[0], loaded.photo, document, model, True)
-                    self._ahead = (loaded.photo, document.scheme_names, found)
+            if not (loaded := photos.ready(near[0])):
+                return
+            # The detector's answers stay with the photo.
+            with suppress(InputError):  # It is reported when the photo is shown.
+                if self.automatic and needs_search(document, near[0]):
+                    lazy.find_faces(near[0], loaded.photo, document, None, True)
+                elif self._learning.convention and self._can_renew(document, near[0]):
+                    propose_faces(loaded.photo, document, None)
 
         if near:
             self._jobs.run("", work, key="read ahead")

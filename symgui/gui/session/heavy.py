@@ -4,6 +4,8 @@
 from PIL import Image
 
 from symgui.analysis.identity import identity_vector, similarity
+from symgui.annotation.learning.convention import learn_convention
+from symgui.annotation.learning.proposal import example_of, look_under
 from symgui.fitting.pipeline import MOST_VIEWS, ViewError, fit_views
 from symgui.fitting.request import FitRequest, Resume
 from symgui.fitting.setup import fitted_visibility

@@ -18,6 +18,7 @@ from symgui.gui.session.fitting import Fitting
 from symgui.gui.session.footage import Footage
 from symgui.gui.session.jobs import Jobs
 from symgui.gui.session.kept_runs import KeptRuns
+from symgui.gui.session.learning import Learning
 from symgui.gui.session.models import Models
 from symgui.gui.session.notices import Notices
 from symgui.gui.session.people import People
@@ -60,13 +61,16 @@ class Session(QObject):
         self.queue = queue = Queue(store)
         self.models = models = Models(store, jobs, notices)
         self.selection = selection = Selection(store, queue, photos, check, jobs, notices)
-        self.detection = detection = Detection(store, selection, models, photos, jobs, notices, preferences)
+        self.learning = learning = Learning(store, self.view, photos, jobs, preferences)
+        self.detection = detection = Detection(
+            store, selection, models, photos, learning, jobs, notices, preferences
+        )
         self.people = people = People(store, selection, models, detection, photos, check, jobs, notices)
         self.fitting = fitting = Fitting(store, selection, people, models, detection, notices, preferences)
         self.display = display = Display(store, selection, people, models, fitting, jobs)
         self.playback = Playback(display, fitting, self.view, preferences)
         self.kept_runs = KeptRuns(store, selection, people, models, fitting, display)
-        self.batch = Batch(store, selection, queue, models, photos, check, jobs, notices)
+        self.batch = Batch(store, selection, queue, models, photos, check, learning, jobs, notices)
         new_storage = partial(Autosave, home) if home else Storage
         self.project = project = Project(new_storage, store, photos, jobs, notices, preferences)
         self.importer = PhotoImporter(project, store, selection, fitting, photos, check, jobs, notices)

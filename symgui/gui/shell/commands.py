@@ -93,6 +93,10 @@ def add_fit_menu(session: Session) -> None:
         "Detect on Opening", "Propose anchors by itself for a photo that has none", detection.set_automatic,
         checked=detection.automatic,
     )  # fmt: skip
+    add(
+        "Learn from Checked Faces", "Propose each point where you have put it on the faces that you checked",
+        session.learning.set_enabled, checked=session.learning.enabled,
+    )  # fmt: skip
 
     def fit_in_sight() -> None:
         if session.view.workspace == "Annotate":

@@ -66,6 +66,7 @@ class _Face(msgspec.Struct, omit_defaults=True):
     note: str = ""
     independent: dict[str, Anchor] | None = None
     settled: tuple[str, ...] = ()
+    expected_misses: dict[str, int] = {}
 
 
 class _Truth(msgspec.Struct, omit_defaults=True):
@@ -140,6 +141,7 @@ def pack_entry(entry: Entry) -> bytes:
             face.verdict, failure, face.outdated, face.id, face.person, face.left_out, face.included,
             face.checker, face.checked_at, face.label, face.note,
             None if face.independent is None else dict(face.independent), face.settled,
+            dict(face.expected_misses),
         )  # fmt: skip
 
     files = {path.encode(errors="surrogateescape"): stamp for path, stamp in entry.landmark_files.items()}
@@ -189,6 +191,7 @@ def unpack_entry(packed: bytes, stamp: str, find_fit: Callable[[str, str], Store
             stored(face.fit) if face.fit else None, face.verdict, face.failure, face.outdated,
             face.id or str(number), face.person, face.left_out, face.included,
             face.checker, face.checked_at, face.label, face.note, face.independent, face.settled,
+            face.expected_misses,
         )  # fmt: skip
 
     entry, known = unpack(packed, _Entry), unpack_stamp(stamp)

@@ -1,7 +1,7 @@
 """The detector's front door. It may be called from any thread."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import compress
 
 import numpy as np
@@ -10,8 +10,14 @@ from symgui.arrays import Array
 from symgui.landmarks.anchors import Anchor, anchors_at
 from symgui.landmarks.detector.calibration import Calibration, shipped_calibration
 from symgui.landmarks.detector.crops import Cropper, RotatedBox
-from symgui.landmarks.detector.mesh import mesh_in, steady_mesh, window_around, with_eyes
-from symgui.landmarks.detector.profile import align_in, profile_window, settled_alignment, steady_alignment
+from symgui.landmarks.detector.mesh import mesh_in, steady_meshes, window_around, with_eyes
+from symgui.landmarks.detector.profile import (
+    Alignment,
+    align_in,
+    profile_window,
+    settled_alignment,
+    steady_alignment,
+)
 from symgui.landmarks.detector.search import LEAST_CONFIDENCE, search
 from symgui.landmarks.detector.verify import MESH_YAWS, Detection, verify, verify_alignment
 from symgui.landmarks.schemes import ALL_NAMES, IBUG68, OUTLINE
@@ -34,6 +40,10 @@ class DetectedFace:
     the head anticlockwise."""
     hidden: frozenset[str] = frozenset()
     """The landmarks that are out of sight on the far side of a turned face."""
+    roughness: float = 0.0
+    """The mean miss that the profile network expects here, as a fraction of `window`'s side."""
+    scatter: Array = field(default_factory=lambda: np.zeros(len(ALL_NAMES)))
+    """Pixels by which the mesh's crops disagree about each landmark."""
 
     @property
     def box(self) -> tuple[float, float, float, float]:
@@ -83,7 +93,7 @@ def refind_face(photo: Photo, earlier: DetectedFace, rough: bool = False) -> Det
     found = verify_alignment(cropper, alignment) if alignment else None
     if alignment is None or found is None or found.confidence < LEAST_CONFIDENCE:
         return None
-    return _named(alignment.points, found.confidence, alignment.angles, alignment.hidden > 0)
+    return _named(alignment, found.confidence, alignment.hidden > 0, np.zeros(len(ALL_NAMES)))
 
 
 def read_face(photo: Photo, window: RotatedBox) -> DetectedFace | None:
@@ -104,19 +114,24 @@ def measure(cropper: Cropper, detection: Detection, calibration: Calibration | N
         alignment = steady_alignment(cropper, alignment)
     angles = np.clip(alignment.angles, (-largest_yaw, -np.inf, -np.inf), (largest_yaw, np.inf, np.inf))
     yaw = abs(angles[0]) if detection.alignment else 0.0
-    points = alignment.points
+    points, scatter = alignment.points, np.zeros(len(ALL_NAMES))
     if mesh is not None and yaw < MESH_YAWS[1]:
         calibration = calibration or shipped_calibration()
-        mesh = steady_mesh(cropper, mesh, calibration.mirror)
+        meshes = steady_meshes(cropper, mesh, calibration.mirror)
+        mesh, scatter = meshes.mean(axis=0), np.linalg.norm(meshes[..., :2].std(axis=0), axis=1)
+        scatter = scatter[np.abs((points @ (1, 1j))[:, None] - mesh @ (1, 1j, 0)).argmin(axis=1)]
         by_mesh, share = calibration.locate(with_eyes(cropper, mesh)), np.interp(yaw, MESH_YAWS, (1, 0))
         far = "left_" if alignment.angles[0] > 0 else "right_"
         far_jaw = [name in OUTLINE and name.startswith(far) for name in ALL_NAMES]
         weights = np.where(far_jaw, np.interp(yaw, _FAR_JAW_YAWS, (1, 0)), share)
         points = points + weights[:, None] * (by_mesh - points) + share * calibration.unbiasing(mesh)
     hidden = (alignment.hidden > 0) & (yaw > MESH_YAWS[0])
-    return _named(points, detection.confidence, angles, hidden)
+    return _named(replace(alignment, points=points, angles=angles), detection.confidence, hidden, scatter)
 
 
-def _named(points: Array, confidence: float, angles: Array, hidden: Array) -> DetectedFace:
-    landmarks = dict(zip(ALL_NAMES, points, strict=True))
-    return DetectedFace(landmarks, confidence, angles, frozenset(compress(ALL_NAMES, hidden)))
+def _named(found: Alignment, confidence: float, hidden: Array, scatter: Array) -> DetectedFace:
+    landmarks, unseen = (
+        dict(zip(ALL_NAMES, found.points, strict=True)),
+        frozenset(compress(ALL_NAMES, hidden)),
+    )
+    return DetectedFace(landmarks, confidence, found.angles, unseen, found.error, scatter)

@@ -41,22 +41,22 @@ def mesh_in(cropper: Cropper, window: RotatedBox) -> tuple[Array, float]:
     return np.column_stack([window.to_photo(points[:, :2]), points[:, 2] * window.side]), logit
 
 
-def steady_mesh(cropper: Cropper, rough: Array, mirror: Array) -> Array:
-    """The mean of several looks at a face and at its mirror image. `mirror` (468,) pairs the points."""
+def steady_meshes(cropper: Cropper, rough: Array, mirror: Array) -> Array:
+    """(6, 468, 3): looks at a face and at its mirror image, to be averaged. `mirror` pairs the points."""
     # The rough mesh came from looks at one of the two alone, and its window would favour that side.
-    window = window_around(_mean_of_looks(cropper, window_around(rough), mirror, _PLAIN_VIEW)[0])
-    mesh, logit = _mean_of_looks(cropper, window, mirror)
+    window = window_around(_looks(cropper, window_around(rough), mirror, _PLAIN_VIEW)[0].mean(axis=0))
+    meshes, logit = _looks(cropper, window, mirror)
     if logit >= _SURE_LOGIT:
-        return mesh
+        return meshes
     # A loose crop can take in a neighbour's cheek or a shadow, and the crop around that mesh is as loose.
     window = replace(window, side=window.side * _TIGHTER)
     for _ in range(2):
         window = window_around(mesh_in(cropper, window)[0])
-    tighter_mesh, tighter_logit = _mean_of_looks(cropper, window, mirror)
-    return tighter_mesh if tighter_logit > logit else mesh
+    tighter_meshes, tighter_logit = _looks(cropper, window, mirror)
+    return tighter_meshes if tighter_logit > logit else meshes
 
 
-def _mean_of_looks(
+def _looks(
     cropper: Cropper, window: RotatedBox, mirror: Array, views: Sequence[tuple[float, float]] = _VIEWS
 ) -> tuple[Array, float]:
     meshes, logits = [], []
@@ -67,7 +67,7 @@ def _mean_of_looks(
         mesh, logit = mesh_in(cropper, view)
         meshes.append(mesh[mirror] if mirrored else mesh)
         logits.append(logit)
-    return np.mean(meshes, axis=0), float(np.mean(logits))
+    return np.array(meshes), float(np.mean(logits))
 
 
 def with_eyes(cropper: Cropper, mesh: Array, crops: Sequence[float] = _EYE_CROPS) -> Array:
