@@ -7,7 +7,7 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.render.colour import LUMINANCE, decode, encode
 from symgui.render.lighting import Light, direction_from_angles
-from symgui.render.occlusion import shadow_factor
+from symgui.render.occlusion import ShadowMap
 from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
 from symgui.terms.samples import sample_vertices
@@ -57,7 +57,7 @@ def first_light(scene: Scene, observed: Observations, search: bool) -> Light:
         directions = slope[None] / np.linalg.norm(slope)
     diffuse = np.maximum(normals @ directions.T, 0)
     for i, direction in enumerate(directions if light.shadows and search else ()):
-        diffuse[:, i] *= shadow_factor(scene.model, scene.rotated, direction, scene.rotated[chosen], normals)
+        diffuse[:, i] *= ShadowMap(scene.model, scene.rotated, direction).lit(scene.rotated[chosen], normals)
 
     ambient, directed, errors = strengths(diffuse)
     best = errors.argmin()

@@ -109,6 +109,7 @@ class _View:
             if resume.start or (self.stages and not self.restart):
                 self.restart = kept_stages, parameters
         self.scene = Scene(workable.model, parameters)
+        self._sight: Scene | None = None
 
     def move_to(self, parameters: Parameters, like: Scene | None = None) -> None:
         self.scene = Scene(self.scene.model, parameters, like or self.scene)
@@ -126,6 +127,8 @@ class _View:
             light = first_light(self.scene, self.observed, recipe.options.light_search)
             parameters = replace(parameters, light=light)
         self.move_to(_with_locks(parameters, self._locked))
+        # A region moves by a fraction of a millimetre, so all four can share one look at the whole mesh.
+        self._sight = self.scene if stage.regions else None
 
     def cost(self, stage: Stage, region: int | None, view_count: int, worth: float) -> ViewCost:
         """A prior on the person is shared out among the views, so that it counts once."""
@@ -134,7 +137,7 @@ class _View:
             for name, weight in stage.active_weights.items()
         }
         fixed = [*self._locked, *([("contrast", 0)] if self.observed.grey else [])]
-        return ViewCost(self.observed, stage_space(self.scene, stage, region), weights, fixed)
+        return ViewCost(self.observed, stage_space(self.scene, stage, region), weights, fixed, self._sight)
 
     def result(self, seconds: float, stopped: bool, view_count: int) -> FitResult:
         model = self.request.model

@@ -57,6 +57,9 @@ class Problem:
         costs = list(map(partial(ViewCost.linearise, whole=whole), self.views, self.parameters(x), groups))
         return NormalEquations(_by_view(costs), groups, self._shared)
 
+    def gradients(self, x: Array) -> list[Array]:
+        return list(map(ViewCost.gradient, self.views, self.parameters(x)))
+
 
 def _by_view(costs: list[dict[str, float]]) -> Costs:
     return {(term, view): cost for view, by_term in enumerate(costs) for term, cost in by_term.items()}

@@ -39,6 +39,7 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     light_search: bool = False
     detector_noise: bool = False
     visibility: bool = False
+    blur: bool = False
 
 
 OPTION_DESCRIPTIONS = {
@@ -48,6 +49,7 @@ OPTION_DESCRIPTIONS = {
     "light_search": "Try lights from all directions before refining the best.",
     "detector_noise": "Beside the pixels, trust the detected anchors of a turned face less.",
     "visibility": "Leave out hair, hats, hands, masks and the background, as the visibility map finds them.",
+    "blur": "Fit the whole face to the photo without its grain. Only the regions see it sharp.",
 }
 
 

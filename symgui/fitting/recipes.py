@@ -51,6 +51,9 @@ _CAMERA = (*POSE, "nearness")
 _REAL_LIGHT = (*_LIGHT, "gamma")
 _GEOMETRY_PRIORS = {"shape_prior": 2.5, "shape_symmetry": 300.0, "expression_prior": 1.0, "camera_prior": 5.0}
 
+_EXACT = 1e-5
+"""The tolerance where steps are cheap. The next stage's correspondences depend on where they end."""
+
 _DEFAULT = Recipe(
     name="default",
     options=Options(
@@ -60,10 +63,17 @@ _DEFAULT = Recipe(
         light_search=True,
         detector_noise=True,
         visibility=True,
+        blur=True,
     ),
     losses={**ROBUST_LOSSES, "outline": "cauchy"},
     stages=(
-        Stage(name="Pose", free=POSE, weights={"anchors": 40.0, "camera_prior": 1.0}, iterations=15),
+        Stage(
+            name="Pose",
+            free=POSE,
+            weights={"anchors": 40.0, "camera_prior": 1.0},
+            iterations=30,
+            tolerance=_EXACT,
+        ),
         Stage(
             name="Shape",
             free=(*POSE, "expression", "shape"),
@@ -76,7 +86,8 @@ _DEFAULT = Recipe(
                 **_GEOMETRY_PRIORS,
             },
             shape_fraction=0.5,
-            iterations=6,
+            iterations=30,
+            tolerance=_EXACT,
         ),
         Stage(
             name="Light",
@@ -89,7 +100,8 @@ _DEFAULT = Recipe(
                 "skin_tone": 1.0,
             },
             albedo_fraction=0.2,
-            iterations=6,
+            iterations=30,
+            tolerance=_EXACT,
         ),
         Stage(
             name="All",
@@ -106,7 +118,8 @@ _DEFAULT = Recipe(
                 "skin_tone": 1.0,
                 **_GEOMETRY_PRIORS,
             },
-            iterations=12,
+            iterations=40,
+            tolerance=5e-5,
         ),
         Stage(
             name="Regions",
@@ -118,12 +131,12 @@ _DEFAULT = Recipe(
                 "contour_edges": 30.0,
                 "outline": 200.0,
                 "symmetry": 20.0,
-                "highlights": 1.0,
                 "shape_symmetry": 300.0,
-                "region_shape_tie": 6.0,
-                "region_albedo_tie": 0.3,
+                "region_shape_tie": 20.0,
+                "region_albedo_tie": 0.15,
             },
-            iterations=2,
+            iterations=15,
+            tolerance=2e-4,
             regions=True,
         ),
     ),

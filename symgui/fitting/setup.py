@@ -52,6 +52,7 @@ def observe(request: FitRequest) -> tuple[Observations, Parameters]:
         losses={TERMS[name]: loss for name, loss in inputs.recipe.losses.items() if name in TERMS},
         clipping=options.clipping,
         detector_noise=options.detector_noise,
+        blur=options.blur,
     )
     start = with_options(Parameters.mean(model, camera), options)
     return observed, start.with_blocks({"contrast": np.zeros(1)}) if observed.grey else start

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from symgui.arrays import Array
 from symgui.fitting.inputs import Lock
 from symgui.render.parameters import BLOCKS, Parameters
 from symgui.render.scene import Scene
@@ -25,7 +26,10 @@ class ViewCost:
         space: ParameterLayout,
         weights: Mapping[str, float],
         fixed: Iterable[Lock] = (),
+        sight: Scene | None = None,
     ) -> None:
+        """Given a `sight`, the terms take their correspondences from that scene, once and for all."""
+        self._sight = sight
         self.space, self.weights, self.scene = space, weights, space.scene
         self.terms = {name: TERMS[name](observed, space) for name in weights}
         self.start = space.pack(space.scene.parameters)
@@ -42,7 +46,8 @@ class ViewCost:
 
     def bind(self, parameters: Parameters) -> bool:
         self.scene = Scene(self.space.model, parameters, like=self.scene)
-        return any([term.bind(self.scene) for term in self.terms.values()])  # noqa: C419 (every term must bind)
+        bound = [term.bind(self._sight or self.scene) for term in self.terms.values()]
+        return any(bound) and self._sight is None
 
     def costs(self, parameters: Parameters) -> dict[str, float]:
         return {name: self._cost(name, term.evaluate(parameters, False)) for name, term in self.terms.items()}
@@ -56,16 +61,26 @@ class ViewCost:
             self._add(equations, name, replace(residuals, hessian_row_limit={}) if whole else residuals)
         return costs
 
+    def gradient(self, parameters: Parameters) -> Array:
+        total = np.zeros(self.space.size)
+        for name, term in self.terms.items():
+            self._add_gradient(total, name, term.gradient(parameters))
+        return total
+
     def _cost(self, name: str, residuals: Residuals) -> float:
         values = residuals.values.astype(float, copy=False)
         return self.weights[name] * float(values @ values)
 
+    def _add_gradient(self, total: Array, name: str, by_block: dict[str, Array]) -> None:
+        for block in by_block.keys() & self.space.free.keys():
+            total[self.space.columns[block]] += self.weights[name] * by_block[block][: self.space.free[block]]
+
     def _add(self, equations: Group, name: str, residuals: Residuals) -> None:
         weight = self.weights[name]
+        self._add_gradient(equations.gradient, name, residuals.gradient())
         for block in residuals.diagonals.keys() & self.space.free.keys():
             columns, count = self.space.columns[block], self.space.free[block]
             diagonal = residuals.diagonals[block][:count]
-            equations.gradient[columns] += weight * diagonal * residuals.values[:count]
             np.einsum("ii->i", equations.hessian)[columns] += weight * diagonal**2
 
         jacobian = self._constant.get(name) or BlockJacobian(
@@ -73,4 +88,4 @@ class ViewCost:
         )
         if self.terms[name].linear:
             self._constant[name] = jacobian
-        jacobian.add_to(equations, residuals.values)
+        jacobian.add_to(equations.hessian)

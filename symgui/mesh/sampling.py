@@ -3,6 +3,7 @@
 import numpy as np
 
 from symgui.arrays import Array
+from symgui.mesh.vectors import lengths
 from symgui.runtime.kernels import kernel
 
 
@@ -16,6 +17,16 @@ def farthest_point_sampling(points: Array, count: int, importance: Array | None 
     importance, chosen = importance.astype(np.float32), np.empty(min(count, len(points)), np.int64)
     _farthest_first(x, y, z, importance, importance * np.float32(1e12), chosen)
     return chosen
+
+
+def grid_sampling(points: Array, cell: float) -> Array:
+    """Indices of `points` (n, 2): in each square of a grid, the one nearest its middle.
+
+    Unlike with farthest-point sampling, a point that comes or goes changes the choice nowhere else.
+    """
+    squares = np.round(points / cell)
+    order = np.argsort(lengths(points / cell - squares))
+    return order[np.unique(squares[order] @ (1, 1j), return_index=True)[1]]
 
 
 @kernel(fastmath=True)

@@ -25,20 +25,22 @@ class Pca:
 
     def sample(self, coefficients: Array) -> Array:
         """(V, 3) values for (K,) coefficients."""
-        return self.mean + combine(self.basis, coefficients)
+        return self.mean + combine(self.basis, coefficients) if np.any(coefficients) else self.mean
 
-    def blended(self, coefficients: Array, weights: Array) -> Array:
-        """(V, 3) values for R sets of coefficients (R, K), mixed at each vertex by its `weights` (V, R)."""
-        values = self.mean.copy()
-        _add_blend(self.basis, coefficients.astype(np.float32), np.ascontiguousarray(weights), values)
+    def blended(self, values: Array, offsets: Array, weights: Array) -> Array:
+        """(V, 3) `values`, moved by R sets of coefficients (R, K), each as far as `weights` (V, R) say."""
+        if not len(used := np.flatnonzero(offsets.any(axis=1))):
+            return values
+        values = values.copy()
+        _add_blend(self.basis, offsets.astype(np.float32), used, np.ascontiguousarray(weights), values)
         return values
 
 
 @kernel(fastmath=True)
-def _add_blend(basis: Array, coefficients: Array, weights: Array, values: Array) -> None:
+def _add_blend(basis: Array, coefficients: Array, used: Array, weights: Array, values: Array) -> None:
     """Most vertices have only one set, so this does a third of a matrix product's work."""
     for vertex in range(len(basis)):
-        for chosen in range(len(coefficients)):
+        for chosen in used:
             if weights[vertex, chosen] == 0:
                 continue
             for axis in range(3):

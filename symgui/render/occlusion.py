@@ -5,10 +5,11 @@ import numpy as np
 
 from symgui.arrays import Array
 from symgui.mesh.raster import rasterise
-from symgui.mesh.vectors import cross, times, unit
+from symgui.mesh.vectors import cross, picked, times, unit
 from symgui.model.morphable import MorphableModel
 from symgui.model.rough_mesh import rough_mesh
 from symgui.render.camera import Camera
+from symgui.runtime.kernels import kernel
 
 _VIEW_CELL = 1.0
 _SHADOW_CELL = 1.5
@@ -43,15 +44,30 @@ class DepthMap:
     def depth_at(self, places: Array) -> Array:
         return self.raster.depth.take(self.cells(places))
 
-    def unoccluded(self, places: Array, depth: Array) -> Array:
-        """Percentage-closer filtering: from 0 to 1, the depth test blended over the four nearest cells."""
-        height, width = self.raster.depth.shape
-        grid = np.clip(self._on_grid(places) - 0.5, 0, (width - 1.001, height - 1.001))
-        whole = grid.astype(np.intp)
-        across, down = (grid - whole).T
-        first = whole[:, 1] * width + whole[:, 0]
-        a, b, c, d = (self.raster.depth.take(first + step) >= depth for step in (0, 1, width, width + 1))
-        return (a * (1 - across) + b * across) * (1 - down) + (c * (1 - across) + d * across) * down
+    def unoccluded(self, places: Array, depth: Array, softness: float = 0.0) -> Array:
+        """Percentage-closer filtering: from 0 to 1, the depth test blended over the four nearest cells.
+
+        The test fades out over `softness` behind the surface.
+        """
+        shares, grid = np.empty(len(depth), np.float32), self._on_grid(places)
+        _filter(
+            self.raster.depth, np.array([grid[:, 0] - 0.5, grid[:, 1] - 0.5, depth], float), softness, shares
+        )
+        return shares
+
+
+@kernel()
+def _filter(surface: Array, points: Array, softness: float, shares: Array) -> None:
+    height, width = surface.shape
+    for i in range(len(shares)):
+        # With the bound first, a point that is not a number goes to the border.
+        x, y = min(width - 1.001, max(0.0, points[0, i])), min(height - 1.001, max(0.0, points[1, i]))
+        total = 0.0
+        for row in (int(y), int(y) + 1):
+            for column in (int(x), int(x) + 1):
+                passed = min(1.0, max(0.0, 1 + (surface[row, column] - points[2, i]) / (softness + 1e-9)))
+                total += passed * (1 - abs(x - column)) * (1 - abs(y - row))
+        shares[i] = total
 
 
 class DepthBuffer:
@@ -95,17 +111,17 @@ def across_light(direction: Array) -> Array:
     return np.array([across, cross(across, direction)])
 
 
-def shadow_factor(
-    model: MorphableModel, vertices: Array, direction: Array, points: Array, normals: Array
-) -> Array:
-    """(n,) from 0 in a cast shadow to 1, at `points` on the model's mesh, for a distant light.
+class ShadowMap:
+    """What blocks a distant light. The mesh's `vertices` and all other vectors may be in any one frame."""
 
-    The mesh's `vertices` and the other vectors may be in any one frame.
-    """
-    frame = np.vstack([across_light(direction) / _SHADOW_CELL, -direction]).T
-    kept, triangles = rough_mesh(model)
-    from_light = times(vertices[kept], frame)
-    blockers = DepthMap(from_light[:, :2], from_light[:, 2], triangles, perspective=False)
-    # Lifting the points off the skin prevents shadow acne where the light grazes it.
-    lifted = times(points + normals * (0.8 * _SHADOW_CELL), frame)
-    return blockers.unoccluded(lifted[:, :2], lifted[:, 2] - _SHADOW_CELL).astype(np.float32)
+    def __init__(self, model: MorphableModel, vertices: Array, direction: Array) -> None:
+        self._frame = np.vstack([across_light(direction) / _SHADOW_CELL, -direction]).T
+        kept, triangles = rough_mesh(model)
+        from_light = times(picked(vertices, kept), self._frame)
+        self._blockers = DepthMap(from_light[:, :2], from_light[:, 2], triangles, perspective=False)
+
+    def lit(self, points: Array, normals: Array, softness: float = 0.0) -> Array:
+        """(n,) from 0 in a cast shadow to 1, at `points` on the mesh. A shadow deepens over `softness`."""
+        # Lifting the points off the skin prevents shadow acne where the light grazes it.
+        lifted = times(points + normals * (0.8 * _SHADOW_CELL), self._frame)
+        return self._blockers.unoccluded(lifted[:, :2], lifted[:, 2] - _SHADOW_CELL + softness / 4, softness)

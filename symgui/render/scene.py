@@ -10,11 +10,11 @@ from symgui.mesh.surface import SurfacePoints
 from symgui.mesh.vectors import dot, unit
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.model.normals import vertex_normals
-from symgui.model.pca import Pca, combine
+from symgui.model.pca import combine
 from symgui.render.camera import Camera
 from symgui.render.hair import Hair, WornHair
 from symgui.render.lighting import Illumination
-from symgui.render.occlusion import DepthBuffer, shadow_factor
+from symgui.render.occlusion import DepthBuffer, ShadowMap
 from symgui.render.parameters import Parameters
 
 _LIPS_APART = (1.0, 5.0)
@@ -53,8 +53,13 @@ class Scene:
     @cached_property
     def neutral(self) -> Array:
         """(V, 3) in the mesh's frame, without the expression."""
-        identity = self.parameters.identity
-        return _blend_regions(self.model, self.model.shape, identity.shape, identity.region_shape)
+        return self.model.shape.blended(
+            self._whole_shape, self.parameters.identity.region_shape, self.model.regions
+        )
+
+    @cached_property
+    def _whole_shape(self) -> Array:
+        return self.model.shape.sample(self.parameters.identity.shape)
 
     @cached_property
     def vertices(self) -> Array:
@@ -69,8 +74,12 @@ class Scene:
 
     @cached_property
     def albedo(self) -> Array:
-        identity = self.parameters.identity
-        return _blend_regions(self.model, self.model.albedo, identity.albedo, identity.region_albedo)
+        offsets = self.parameters.identity.region_albedo
+        return self.model.albedo.blended(self._whole_albedo, offsets, self.model.regions)
+
+    @cached_property
+    def _whole_albedo(self) -> Array:
+        return self.model.albedo.sample(self.parameters.identity.albedo)
 
     @cached_property
     def rotated(self) -> Array:
@@ -119,12 +128,16 @@ class Scene:
         """(V,) from 0 in a cast shadow to 1."""
         return self.lit_at(slice(None))
 
+    @cached_property
+    def _shadow_map(self) -> ShadowMap:
+        return ShadowMap(self.model, self.rotated, self.parameters.light.direction)
+
     def lit_at(self, chosen: Array | slice) -> Array:
         """`lit`, for only some vertices."""
-        light, points = self.parameters.light, self.rotated[chosen]
-        if not light.shadows:
+        points = self.rotated[chosen]
+        if not self.parameters.light.shadows:
             return np.ones(len(points), np.float32)
-        lit = shadow_factor(self.model, self.rotated, light.direction, points, self.rotated_normals[chosen])
+        lit = self._shadow_map.lit(points, self.rotated_normals[chosen])
         # Teeth scatter light among themselves. In the nose's hard shadow, one would seem to be missing.
         return np.where(self.model.parts[chosen] == Part.MOUTH_INSIDE, 0.7 + 0.15 * lit, lit)
 
@@ -159,16 +172,12 @@ def _lips(model: MorphableModel) -> SurfacePoints:
     return model.anchor_points(("upper_lip_bottom", "lower_lip_top"))
 
 
-def _blend_regions(model: MorphableModel, pca: Pca, whole: Array, regional: Array) -> Array:
-    if not regional.any():
-        return pca.sample(whole) if whole.any() else pca.mean
-    return pca.blended(whole + regional, model.regions)
-
-
 def _unchanged(old: Parameters, new: Parameters) -> list[str]:
     """The scene's values that hold for both. Parameters are immutable, so the same object means no change."""
     was, now = old.identity, new.identity
-    names = ["albedo"] if was.albedo is now.albedo and was.region_albedo is now.region_albedo else []
+    names = [f"_whole_{part}" for part in ("shape", "albedo") if getattr(was, part) is getattr(now, part)]
+    if was.albedo is now.albedo and was.region_albedo is now.region_albedo:
+        names.append("albedo")
     if was.shape is not now.shape or was.region_shape is not now.region_shape:
         return names
     names.append("neutral")
@@ -186,5 +195,5 @@ def _unchanged(old: Parameters, new: Parameters) -> list[str]:
                 "visible",
             ]
             if old.light is new.light:
-                names += ["lit", "illumination"]
+                names += ["_shadow_map", "lit", "illumination"]
     return names

@@ -1,4 +1,4 @@
-"""A Jacobian that is zero outside a few runs of columns, and its part of the normal equations."""
+"""A Jacobian that is zero outside a few runs of columns, and its J'J."""
 
 from collections.abc import Mapping
 from itertools import combinations_with_replacement
@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.solver.normal_equations import Group
 
 _WIDE = 30_000
 """A block with this many entries is multiplied where it lies; smaller ones are joined first."""
@@ -22,7 +21,7 @@ class _Block(NamedTuple):
 class BlockJacobian:
     """`columns` says, in order, where each of `blocks` lies. Blocks and columns beyond it are left out.
 
-    A block's rows from `hessian_row_limit` on count in the gradient only.
+    A block's rows from `hessian_row_limit` on are left out too.
     """
 
     def __init__(
@@ -32,8 +31,7 @@ class BlockJacobian:
         weight: float,
         hessian_row_limit: Mapping[str, int],
     ) -> None:
-        self._weight = weight
-        self._blocks = _joined(
+        joined = _joined(
             [
                 _Block(
                     span,
@@ -45,18 +43,16 @@ class BlockJacobian:
             ]
         )
         self._products = []
-        for left, right in combinations_with_replacement(self._blocks, 2):
+        for left, right in combinations_with_replacement(joined, 2):
             rows = min(left.hessian_row_limit, right.hessian_row_limit)
             product = left.values[:rows].T @ right.values[:rows]
             self._products.append((left.columns, right.columns, weight * product))
 
-    def add_to(self, equations: Group, residuals: Array) -> None:
-        for columns, values, _ in self._blocks:
-            equations.gradient[columns] += self._weight * (residuals.astype(values.dtype) @ values)
+    def add_to(self, hessian: Array) -> None:
         for down, across, product in self._products:
-            equations.hessian[down, across] += product
+            hessian[down, across] += product
             if down != across:
-                equations.hessian[across, down] += product.T
+                hessian[across, down] += product.T
 
 
 def _joined(blocks: list[_Block]) -> list[_Block]:

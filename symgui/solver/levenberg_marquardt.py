@@ -1,6 +1,10 @@
-"""Levenberg-Marquardt with bounds, for costs whose correspondences are renewed between steps."""
+"""Levenberg-Marquardt with bounds, for costs whose correspondences are renewed between steps.
 
-from collections.abc import Callable
+A photo has detail that the model lacks, so J'J overstates the curvature, and plain steps creep. Once they
+gain little, J'J is therefore corrected by secant updates, as in Fletcher and Xu's hybrid method (1987).
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
@@ -24,6 +28,9 @@ class Objective(Protocol):
     def costs(self, x: Array) -> Costs: ...
 
     def linearise(self, x: Array) -> NormalEquations: ...
+
+    def gradients(self, x: Array) -> Sequence[Array]:
+        """Each group's J'r, as `linearise` would give it."""
 
 
 class Stop(StrEnum):
@@ -59,6 +66,9 @@ class Solution:
 
 _FIRST_DAMPING = 1e-3
 _DAMPING_RANGE = (1e-6, 1e4)
+_LONG_STEP, _STALE = 0.02, 0.05
+"""Gains, as shares of the cost: of a step that calls for a new J'J, and of steps that call for a rebind."""
+_BOUND_PASSES = 3
 
 
 def minimise(
@@ -71,56 +81,60 @@ def minimise(
     on_step: Callable[[Step], None] = lambda step: None,
     should_stop: Callable[[], bool] = lambda: False,
 ) -> Solution:
-    """Lower the cost from `x`, updating the correspondences (a rebind) every `rebind_every` accepted steps.
+    """Lower the cost from `x`, until a step gains less than `tolerance` of it.
 
-    It has converged when a step taken straight after a rebind gains less than `tolerance` of the cost.
-    It has not if that step was small only because larger ones, which promised more, were rejected.
+    Correspondences are renewed (a rebind) once they are stale, but at most every `rebind_every` accepted
+    steps while those still gain. Near the minimum they therefore stay, and the cost is one smooth function.
+    It has not converged if a step was small only because larger ones, which promised more, were rejected.
     """
     rebinds = objective.update_correspondences(x)
-    equations: NormalEquations | None = objective.linearise(x)
-    assert equations is not None
+    equations = objective.linearise(x)
     cost, damping = sum(equations.costs.values()), _FIRST_DAMPING
     if not equations.is_finite:
         return Solution(x, 0.0, 0, Stop.NOT_FINITE)
     on_step(Step(0, x, equations.costs, damping, accepted=True, rebound=False))
-    steps_since_rebind, stalled, moved, refuted = 0, False, False, False
+    if not equations.diagonal[objective.lower_bounds < objective.upper_bounds].any():
+        return Solution(x, cost, 0, Stop.NOTHING_TO_DO)
+    bound_cost, steps_since_rebind = cost, 0
+    moved = refuted = rebound = secant = False
 
-    for done in range(iterations):
+    for number in range(1, iterations + 1):
         if should_stop():
-            return Solution(x, cost, done, Stop.REQUESTED)
-        rebound = False
-        if equations is None:
-            refuted = False
-            if stalled or steps_since_rebind >= rebind_every:
-                rebound, steps_since_rebind = objective.update_correspondences(x), 0
-            equations = objective.linearise(x)
-            if not equations.is_finite:
-                return Solution(x, cost, done, Stop.NOT_FINITE)
-            cost = sum(equations.costs.values())
-        if not equations.diagonal[objective.lower_bounds < objective.upper_bounds].any():
-            return Solution(x, cost, done, Stop.NOTHING_TO_DO)
-
+            return Solution(x, cost, number - 1, Stop.REQUESTED)
         trial = _trial(objective, equations, x, damping)
-        trial_costs = objective.costs(trial)
-        gain = cost - sum(trial_costs.values())
+        step, trial_costs = trial - x, objective.costs(trial)
+        gain, expected = cost - sum(trial_costs.values()), equations.expected_gain(step)
         shown = trial_costs if np.isfinite(gain) else equations.costs
-        on_step(Step(done + 1, trial if gain > 0 else x, shown, damping, gain > 0, rebound))
+        on_step(Step(number, trial if gain > 0 else x, shown, damping, gain > 0, rebound))
 
-        expected = equations.expected_gain(trial - x)
-        fresh = steps_since_rebind == 0 or not rebinds
-        if gain > 0:
-            stalled = gain < tolerance * cost
-            x, cost, equations = trial, cost - gain, None
-            steps_since_rebind, moved = steps_since_rebind + 1, True
-            damping = max(damping * _damping_factor(gain / max(expected, gain)), _DAMPING_RANGE[0])
-            if stalled and fresh:
-                return Solution(x, cost, done + 1, _why_at_rest(moved, refuted))
-        elif 0 <= expected <= tolerance * cost:
-            return Solution(x, cost, done + 1, _why_at_rest(moved, refuted))
-        else:
-            damping, refuted = damping * 10, True
-            if damping > _DAMPING_RANGE[1]:
-                return Solution(x, cost, done + 1, _why_at_rest(moved, refuted))
+        if not gain > 0:
+            if 0 <= expected <= tolerance * cost or damping * 10 > _DAMPING_RANGE[1]:
+                return Solution(x, cost, number, _why_at_rest(moved, refuted))
+            if secant:
+                equations = objective.linearise(x)
+            damping, refuted = max(damping * 10, _FIRST_DAMPING), not secant
+            rebound = secant = False
+            continue
+
+        x, cost, moved, steps_since_rebind = trial, cost - gain, True, steps_since_rebind + 1
+        damping = max(damping * _damping_factor(gain / max(expected, gain)), _DAMPING_RANGE[0])
+        stalled, stale = max(gain, expected) < tolerance * cost, bound_cost - cost > _STALE * cost
+        rebound = rebinds and stale and (stalled or steps_since_rebind >= rebind_every)
+        if stalled and not rebound:
+            return Solution(x, cost, number, _why_at_rest(moved, refuted))
+        refuted, secant = False, not rebound and gain < _LONG_STEP * cost
+        if number == iterations:
+            break
+        if rebound:
+            objective.update_correspondences(x)
+        equations = (
+            equations.after(step, trial_costs, objective.gradients(x)) if secant else objective.linearise(x)
+        )
+        if not equations.is_finite:
+            return Solution(x, cost, number, Stop.NOT_FINITE)
+        cost = sum(equations.costs.values())
+        if rebound:
+            bound_cost, steps_since_rebind = cost, 0
     return Solution(x, cost, iterations, Stop.NO_STEP if refuted and not moved else Stop.ITERATIONS)
 
 
@@ -137,10 +151,20 @@ def _damping_factor(gain_ratio: float) -> float:
 
 
 def _trial(objective: Objective, equations: NormalEquations, x: Array, damping: float) -> Array:
-    """Projected LM: an unknown that the gradient presses against its bound is fixed there."""
+    """An active-set step. An unknown stays on a bound that the gradient presses it against.
+
+    One that the step carries past a bound is held there and the rest are solved again. Only clipping it would
+    leave the others making up for a move that does not happen.
+    """
     lower, upper, gradient = objective.lower_bounds, objective.upper_bounds, equations.gradient
-    fixed = ((x <= lower) & (gradient >= 0)) | ((x >= upper) & (gradient <= 0))
-    # Rounding in the Jacobian products can leave a lightly damped system short of positive definite.
-    while (step := equations.damped_step(damping, fixed)) is None:
-        damping *= 10
-    return np.clip(x + step, lower, upper)
+    fixed, trial = ((x <= lower) & (gradient >= 0)) | ((x >= upper) & (gradient <= 0)), x
+    for _ in range(_BOUND_PASSES):
+        # Rounding in the Jacobian products can leave a lightly damped system short of positive definite.
+        while (step := equations.damped_step(damping, fixed, trial - x)) is None:
+            damping *= 10
+        aimed = np.where(fixed, trial, x + step)
+        trial = np.clip(aimed, lower, upper)
+        if not (past := trial != aimed).any():
+            break
+        fixed |= past
+    return trial

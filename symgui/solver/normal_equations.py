@@ -8,13 +8,15 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg.blas import dtrsm
+from scipy.linalg.blas import dsyrk, dtrsm
 from scipy.linalg.lapack import dposv, dpotrf
 
 from symgui.arrays import Array
 
 Costs = dict[Hashable, float]
 """The parts of a sum of squares, under any keys."""
+_LEAST_CURVATURE = 0.2
+"""One secant update leaves at least this share of the curvature along its step."""
 
 
 class Group(NamedTuple):
@@ -36,39 +38,69 @@ class NormalEquations:
 
     @property
     def is_finite(self) -> bool:
-        hessians = (group.hessian for group in self.groups)
-        return all(np.isfinite(part).all() for part in (sum(self.costs.values()), *hessians))
+        """No entry of J'J is larger than the largest on its diagonal."""
+        return bool(np.isfinite(sum(self.costs.values()) + self.diagonal.sum() + self.gradient.sum()))
 
     def expected_gain(self, step: Array) -> float:
         """By how much the quadratic model says that `step` lowers the cost."""
         return -sum(step[at] @ (2 * gradient + hessian @ step[at]) for at, hessian, gradient in self.groups)
 
-    def damped_step(self, damping: float, fixed: Array) -> Array | None:
-        """Marquardt's step, which is zero where `fixed`. None if the matrix is not positive definite."""
-        # Scaling to a unit diagonal makes the damping independent of each unknown's unit.
-        scales = np.where(fixed | (self.diagonal <= 0), 0, 1 / np.sqrt(np.maximum(self.diagonal, 1e-30)))
-        step = -scales * self.gradient
-        shared = step[len(step) - self._shared :]
-        reduced, eliminated = np.eye(self._shared) * (1 + damping), []
+    def after(self, step: Array, costs: Costs, gradients: Sequence[Array]) -> "NormalEquations":
+        """The equations at the end of `step`, from only the groups' gradients there.
+
+        Each group's matrix gets its own BFGS update, which keeps the arrowhead (Griewank and Toint 1982).
+        """
+        groups = [
+            Group(at, _secant_update(hessian, step[at], gradient - before), gradient)
+            for (at, hessian, before), gradient in zip(self.groups, gradients, strict=True)
+        ]
+        return NormalEquations(costs, groups, self._shared)
+
+    def damped_step(self, damping: float, fixed: Array, given: Array) -> Array | None:
+        """Marquardt's step, which is `given` where `fixed`. None if the matrix is not positive definite."""
+        free, given = ~fixed & (self.diagonal > 0), given * fixed
+        step = -self.gradient
+        for columns, hessian, _ in self.groups if given.any() else ():
+            step[columns] -= hessian @ given[columns]
+        step *= free
+        # Damping in proportion to the diagonal is independent of each unknown's unit.
+        diagonal, first_shared = np.where(free, (1 + damping) * self.diagonal, 1), len(step) - self._shared
+        shared, reduced, eliminated = step[first_shared:], np.zeros((self._shared,) * 2), []
         for columns, hessian, _ in self.groups:
             count = len(columns) - self._shared
-            system = hessian * scales[columns] * scales[columns, None]
-            np.fill_diagonal(system, (np.arange(len(columns)) < count) * (1 + damping))
-            reduced += system[count:, count:]
+            reduced += hessian[count:, count:]
             if count:
-                factor, failed = dpotrf(system[:count, :count])
+                mine = columns[:count]
+                rows = hessian[:count] * free[mine, None] * free[columns]
+                np.fill_diagonal(rows, diagonal[mine])
+                factor, failed = dpotrf(rows[:, :count])
                 if failed:
                     return None
-                sides = np.column_stack([system[:count, count:], step[columns[:count]]])
-                sides = dtrsm(1, factor, sides, trans_a=True)
-                coupling, own = sides[:, :-1], sides[:, -1]
-                reduced -= coupling.T @ coupling
-                shared -= own @ coupling
-                eliminated.append((columns[:count], factor, coupling, own))
+                sides = dtrsm(1, factor, np.column_stack([rows[:, count:], step[mine]]), trans_a=True)
+                eliminated.append((mine, factor, sides[:, :-1], sides[:, -1]))
         if self._shared:
-            _, shared[:], failed = dposv(reduced.T, shared, overwrite_a=True)
+            reduced[~free[first_shared:]] = reduced[:, ~free[first_shared:]] = 0
+            np.fill_diagonal(reduced, diagonal[first_shared:])
+            for _, _, coupling, own in eliminated:
+                reduced = dsyrk(-1, coupling, 1, reduced.T, trans=True, lower=True, overwrite_c=True).T
+                shared -= own @ coupling
+            _, shared[:], failed = dposv(reduced.T, shared, lower=True, overwrite_a=True)
             if failed:
                 return None
         for columns, factor, coupling, own in eliminated:
             step[columns] = dtrsm(1, factor, (own - coupling @ shared)[:, None])[:, 0]
-        return scales * step
+        return step + given
+
+
+def _secant_update(hessian: Array, step: Array, change: Array) -> Array:
+    """BFGS, for a `change` of the gradient. Powell's damping keeps the matrix positive definite."""
+    promised = hessian @ step
+    curvature, measured = step @ promised, step @ change
+    if not curvature > 0:
+        return hessian
+    if measured < _LEAST_CURVATURE * curvature:
+        change = promised + (change - promised) * (1 - _LEAST_CURVATURE) * curvature / (curvature - measured)
+    vectors = np.array([change, promised])
+    updated = (vectors.T / (step @ change, -curvature)) @ vectors
+    updated += hessian
+    return updated

@@ -3,7 +3,7 @@
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.mesh.sampling import farthest_point_sampling
+from symgui.mesh.sampling import grid_sampling
 from symgui.mesh.surface import SurfacePoints
 from symgui.mesh.topology import inner_edges
 from symgui.mesh.vectors import unit
@@ -11,7 +11,8 @@ from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.render.scene import Scene
 from symgui.terms.edges import EdgeTerm
 
-_MOST_POINTS = 120
+_SPACING = 3.5
+"""Millimetres between points."""
 _BEYOND_THE_FACE = 4
 """Rings of vertices around the face region that may hold its contour."""
 _STEP_OUT, _LEAST_DROP = 2.5, 12.0
@@ -27,7 +28,7 @@ class ContourEdgeTerm(EdgeTerm):
     def edge_points(self, scene: Scene) -> tuple[SurfacePoints, Array]:
         points, normals, behind = occluding_contour(scene)
         true = np.flatnonzero(behind > _LEAST_DROP)
-        kept = true[farthest_point_sampling(points[true].of(scene.vertices), _MOST_POINTS)]
+        kept = true[grid_sampling(points[true].of(scene.rotated)[:, :2], _SPACING)]
         return points[kept], normals[kept]
 
 

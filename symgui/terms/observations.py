@@ -1,9 +1,10 @@
 """What the terms compare the model with."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from symgui.arrays import Array
@@ -12,6 +13,9 @@ from symgui.model.pairs import Pairs
 from symgui.photo.edges import EdgeMap
 from symgui.photo.pyramid import Level
 from symgui.visibility.map import EVERYTHING, VisibilityMap
+
+_GRAIN = 1.0
+"""Millimetres."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +33,17 @@ class Observations:
     """The recipe's, by the class of each term."""
     clipping: bool = False
     detector_noise: bool = False
+    blur: bool = False
 
     @property
     def colours(self) -> Level:
         """The level whose pixels are about as far apart as the model's finest detail."""
         return self.pyramid[1]
+
+    @cached_property
+    def soft_colours(self) -> Level:
+        """Without the grain of lashes, stubble and pores, each of which is a local minimum to a sample."""
+        return replace(self.colours, pixels=cv2.GaussianBlur(self.colours.pixels, (0, 0), _GRAIN))
 
     @cached_property
     def edges(self) -> tuple[EdgeMap, ...]:

@@ -3,14 +3,15 @@
 import numpy as np
 
 from symgui.arrays import Array, smoothstep
-from symgui.mesh.sampling import farthest_point_sampling
+from symgui.mesh.sampling import grid_sampling
 from symgui.mesh.surface import SurfacePoints
 from symgui.photo.boundary import OFFSETS, find_boundary
 from symgui.render.scene import Scene
 from symgui.terms.contour_edges import occluding_contour
 from symgui.terms.edges import Correspondences, EdgeTerm
 
-_POINTS = 80
+_SPACING, _FEWEST_COUNTED = 2.5, 80
+"""Millimetres between points, and how many the mean is taken over at least."""
 _YAWS = (12.0, 32.0)
 """Degrees over which the term fades in. From the front, the outline is that of hair, ears and neck."""
 _ABOVE_BROWS, _BEHIND_CHIN = 12.0, 20.0
@@ -34,7 +35,7 @@ class OutlineTerm(EdgeTerm):
         forwards = normals @ (camera.rotation[:2, 2] * (1, -1))
         in_front = (forwards > 0.5) | (places[:, 2] > chin[2] - _BEHIND_CHIN)
         kept = np.flatnonzero(np.isinf(behind) & in_front & (places[:, 1] < brow[1] + _ABOVE_BROWS))
-        kept = kept[farthest_point_sampling(points[kept].of(scene.rotated) * (1, 1, 0), _POINTS)]
+        kept = kept[grid_sampling(points[kept].of(scene.rotated)[:, :2], _SPACING)]
         kept = kept[np.argsort(places[kept, 1] + 0.2 * places[kept, 2])]
         return points[kept], normals[kept]
 
@@ -48,7 +49,8 @@ class OutlineTerm(EdgeTerm):
         targets = pixels + normals * (offsets * scale)[:, None]
         # A photo's pixel may be larger than the noise.
         noises = np.sqrt((_NOISE**2 + spreads**2) * scale**2 + 0.3**2)
-        return Correspondences(np.arange(len(pixels)), targets, noises, _strength(scene) / _POINTS)
+        weight = _strength(scene) / max(len(pixels), _FEWEST_COUNTED)
+        return Correspondences(np.arange(len(pixels)), targets, noises, weight)
 
 
 def _strength(scene: Scene) -> float:

@@ -1,6 +1,7 @@
 """The pixel colour term (Eq. 3), at a few thousand points of the face."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -55,6 +56,25 @@ class _ForwardPass:
     errors: Array
 
 
+class _Residuals(NamedTuple):
+    errors: Array
+    counted: Array
+    """(n, 3) each."""
+    plain: Array
+    """(n, 2) along the colour axes, before the loss."""
+    factors: Array
+    by_squares: Array
+
+    @property
+    def values(self) -> Array:
+        return self.plain * self.factors[:, None]
+
+    def by_colour(self, axes: Array) -> Array:
+        """(n, 2, 3) the values' derivatives by the colour errors."""
+        by_plain = axes * (self.counted * self.factors[:, None])[:, None]
+        return by_plain + self.plain[..., None] * (self.errors * (2 * self.by_squares)[:, None])[:, None]
+
+
 class PixelTerm(Term):
     title = "Pixel colour"
     description = "The lit model should have the photo's colour wherever the face is seen."
@@ -69,6 +89,7 @@ class PixelTerm(Term):
         self._usual_noise = 0.01 + 0.06 * observed.brightness
         # A small face is blurred, which the model is not.
         self._usual_noise /= min(1.0, observed.scale) ** 0.5
+        self._colours = observed.soft_colours if observed.blur and space.region is None else observed.colours
         self._noise: float | None = None
         self._visibility: VisibilityMap | None = None
 
@@ -124,7 +145,7 @@ class PixelTerm(Term):
         reflectance = colour.reflectance(albedo)
         light = Illumination(parameters.light, normals, self._views, self._shadows.lit(parameters))
         radiance = light.radiance(reflectance)
-        seen, image_gradient = self.observed.colours.sample(camera.to_pixels(rotated))
+        seen, image_gradient = self._colours.sample(camera.to_pixels(rotated))
         errors = np.asfortranarray(colour.apply(radiance)) - seen
         self._latest = _ForwardPass(
             parameters,
@@ -146,22 +167,35 @@ class PixelTerm(Term):
         """A clipped pixel says only that the truth lies beyond it."""
         return ~((self._too_bright & (errors > 0)) | (self._too_dark & (errors < 0)))
 
-    def evaluate(self, parameters: Parameters, with_jacobians: bool) -> Residuals:
-        forward = self._forward(parameters)
-        counted = self._counted(forward.errors)
-        errors = forward.errors * counted
+    def _residuals(self, parameters: Parameters) -> _Residuals:
+        errors = self._forward(parameters).errors
+        counted = self._counted(errors)
+        errors = errors * counted
         factors, by_squares = cauchy_factors(dot(errors, errors), self._loss_scales)
-        plain = dot(self._axes, errors[:, None])
-        values = (plain * factors[:, None]).ravel("F")
-        if not with_jacobians:
-            return Residuals(values)
-        by_colour = self._axes * (counted * factors[:, None])[:, None]
-        by_colour += plain[..., None] * (errors * (2 * by_squares)[:, None])[:, None]
-        # Shape changes a sample's hue far less than its brightness, whose rows come first.
-        hessian_row_limit = dict.fromkeys(GEOMETRY, len(plain))
-        return Residuals(values, self._jacobians(forward, by_colour), hessian_row_limit=hessian_row_limit)
+        return _Residuals(errors, counted, dot(self._axes, errors[:, None]), factors, by_squares)
 
-    def _jacobians(self, forward: _ForwardPass, by_colour: Array) -> dict[str, Array]:
+    def evaluate(self, parameters: Parameters, with_jacobians: bool) -> Residuals:
+        residuals = self._residuals(parameters)
+        if not with_jacobians:
+            return Residuals(residuals.values.ravel("F"))
+        by_albedo, by_frame, by_blocks = self._vjp(self._forward(parameters), residuals.by_colour(self._axes))
+        jacobians = self._albedo.jacobians(by_albedo, self._rows) | as_rows(by_blocks)
+        if by_frame is not None:
+            jacobians |= self._frames.jacobians(by_frame, self._rows)
+        # Shape changes a sample's hue far less than its brightness, whose rows come first.
+        hessian_row_limit = dict.fromkeys(GEOMETRY, len(self._rows))
+        return Residuals(residuals.values.ravel("F"), jacobians, hessian_row_limit=hessian_row_limit)
+
+    def gradient(self, parameters: Parameters) -> dict[str, Array]:
+        residuals = self._residuals(parameters)
+        by_colour = (residuals.by_colour(self._axes) * residuals.values[..., None]).sum(axis=1, keepdims=True)
+        by_albedo, by_frame, by_blocks = self._vjp(self._forward(parameters), by_colour)
+        gradient = {block: part[:, 0].sum(axis=0) for block, part in by_blocks.items()}
+        gradient |= self._albedo.gradients(by_albedo, self._rows)
+        return gradient if by_frame is None else gradient | self._frames.gradients(by_frame, self._rows)
+
+    def _vjp(self, forward: _ForwardPass, by_colour: Array) -> tuple[Array, Array | None, dict[str, Array]]:
+        """From derivatives (n, m, 3) by the colour errors: by albedo, by frame, and by the small blocks."""
         camera, colour = forward.parameters.camera, forward.parameters.colour
         by_radiance, by_blocks = colour.vjp(forward.radiance, by_colour)
         by_normal, by_lit, by_light = forward.light.vjp(forward.reflectance, by_radiance)
@@ -170,7 +204,7 @@ class PixelTerm(Term):
             by_radiance
             * (forward.light.irradiance * decode_derivative(forward.albedo, colour.albedo_gamma))[:, None]
         )
-        jacobians = self._albedo.jacobians(by_albedo, self._rows)
+        by_frame = None
         if self.space.frees(*GEOMETRY, *_POSE):
             by_pixels = from_components(
                 *(-dot(by_colour, forward.image_gradient[:, None, :, axis]) for axis in (0, 1))
@@ -180,7 +214,6 @@ class PixelTerm(Term):
             by_turn = by_rotation(camera, forward.rotated, by_point)
             by_blocks["rotation"] = by_turn + by_rotation(camera, forward.normals, by_normal)
             by_frame = to_mesh_frame(camera, by_point, *normals_vjp(forward.across, forward.along, by_normal))
-            jacobians |= self._frames.jacobians(by_frame, self._rows)
         for block, part in self._shadows.vjp(forward.parameters, by_lit).items():
             by_blocks[block] = by_blocks.get(block, 0) + part
-        return jacobians | as_rows(by_blocks)
+        return by_albedo, by_frame, by_blocks

@@ -8,13 +8,15 @@ through them.
 import numpy as np
 
 from symgui.arrays import Array
-from symgui.render.occlusion import across_light, shadow_factor
+from symgui.render.occlusion import ShadowMap, across_light
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.terms.projection import by_rotation
 
 _RADIUS = np.radians(4.0)
 _TURNS = np.radians([90, 210, 330])
+_SOFTNESS = 4.0
+"""Millimetres of depth. With a hard test, the maps' noise would pass for evidence about the light."""
 
 
 class BoundShadows:
@@ -28,7 +30,7 @@ class BoundShadows:
         points, normals = scene.vertices[vertices], scene.normals[vertices]
         directions = (self._direction + offsets) / np.hypot(1, _RADIUS)
         shares = np.column_stack(
-            [shadow_factor(scene.model, scene.vertices, d, points, normals) for d in directions]
+            [ShadowMap(scene.model, scene.vertices, d).lit(points, normals, _SOFTNESS) for d in directions]
         )
         self._lit = shares.mean(axis=1)
         self._slopes = ((shares - self._lit[:, None]) @ offsets / (1.5 * _RADIUS**2)).astype(np.float32)

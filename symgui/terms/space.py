@@ -115,6 +115,12 @@ class LinearPoints:
             for block, basis in self.bases.items()
         }
 
+    def gradients(self, by_values: Array, rows: Array) -> dict[str, Array]:
+        """The sums of the `jacobians`' rows, for derivatives (n, 1, d) at distinct `rows`."""
+        spread = np.zeros(self._start.size, np.float32)
+        spread.reshape(-1, by_values.shape[2])[rows] = by_values[:, 0]
+        return {block: spread @ basis.reshape(len(spread), -1) for block, basis in self.bases.items()}
+
 
 def chain(by_values: Array, bases: Array, rows: Array | None = None) -> Array:
     """Each point's `by_values` (n, m, d) times its own of `bases` (N, d, k), as (m n, k). Three divides d."""

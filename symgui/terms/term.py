@@ -26,6 +26,13 @@ class Residuals:
     The gradient still has every row, so the minimum stays where it is.
     """
 
+    def gradient(self) -> dict[str, Array]:
+        """By block, J'r."""
+        by_diagonals = {block: part * self.values[: len(part)] for block, part in self.diagonals.items()}
+        return by_diagonals | {
+            block: self.values.astype(part.dtype, copy=False) @ part for block, part in self.jacobians.items()
+        }
+
 
 class Term(ABC):
     """Made once for a stage, bound to the scene between steps, and evaluated while a step is judged.
@@ -55,6 +62,10 @@ class Term(ABC):
     @abstractmethod
     def evaluate(self, parameters: Parameters, with_jacobians: bool) -> Residuals:
         """The residuals, with their Jacobians if `with_jacobians`."""
+
+    def gradient(self, parameters: Parameters) -> dict[str, Array]:
+        """By block, J'r. A term with many rows may find it without forming J."""
+        return self.evaluate(parameters, True).gradient()
 
 
 class Prior(Term):

@@ -26,6 +26,9 @@ class Rosenbrock:
             self.costs(x), [Group(np.arange(2), jacobian.T @ jacobian, jacobian.T @ self.residuals(x))]
         )
 
+    def gradients(self, x):
+        return [self.linearise(x).gradient]
+
 
 START = np.array([-1.2, 1.0])
 
@@ -91,10 +94,55 @@ def test_eliminating_each_group_gives_the_dense_step(own, shared):
         hessian[np.ix_(columns, columns)] += groups[-1].hessian
         gradient[columns] += groups[-1].gradient
     equations, free = NormalEquations({}, groups, shared), np.arange(size) % 3 != 1
-    step = equations.damped_step(0.1, ~free)
+    given = rng.normal(size=size) * ~free
+    step = equations.damped_step(0.1, ~free, given)
     damped = (hessian + 0.1 * np.diag(np.diag(hessian)))[np.ix_(free, free)]
-    assert step[free] == pytest.approx(-np.linalg.solve(damped, gradient[free])) and not step[~free].any()
+    assert step[free] == pytest.approx(-np.linalg.solve(damped, (gradient + hessian @ given)[free]))
+    assert step[~free] == pytest.approx(given[~free])
     assert equations.expected_gain(step) == pytest.approx(-2 * gradient @ step - step @ hessian @ step)
+
+
+class Bowl:
+    """A quadratic cost whose J'J is given as `hessian`, which need not be its curvature."""
+
+    def __init__(self, curvature, hessian, target, lowest=-np.inf):
+        self.curvature, self.hessian, self.target, self.rebinds = curvature, hessian, target, 0
+        self.lower_bounds, self.upper_bounds = np.full(len(target), lowest), np.full(len(target), np.inf)
+
+    def update_correspondences(self, x):
+        self.rebinds += 1
+        return True
+
+    def costs(self, x):
+        return {"bowl": 1000 + (x - self.target) @ self.curvature @ (x - self.target)}
+
+    def gradients(self, x):
+        return [self.curvature @ (x - self.target)]
+
+    def linearise(self, x):
+        return NormalEquations(self.costs(x), [Group(np.arange(len(x)), self.hessian, *self.gradients(x))])
+
+
+def test_an_overstated_curvature_is_learnt_and_small_gains_need_no_rebind():
+    bowl = Bowl(np.eye(3), np.diag([30.0, 10, 1]), np.ones(3))
+    solution = minimise(bowl, np.zeros(3), iterations=15, tolerance=1e-10)
+    assert solution.x == pytest.approx(bowl.target, abs=1e-3)  # Plain steps would leave 0.6 to go.
+    assert (solution.stop, bowl.rebinds) == (Stop.CONVERGED, 1)
+
+
+def test_one_step_allows_for_an_unknown_that_meets_its_bound():
+    curvature = np.array([[1, 0.9], [0.9, 1]])
+    bowl = Bowl(curvature, curvature, np.array([-1.0, 3]), lowest=0)
+    assert minimise(bowl, np.ones(2), iterations=1, tolerance=0).x == pytest.approx([0, 2.1], abs=0.01)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_secant_updates_keep_the_matrix_positive_definite(seed):
+    rng = np.random.default_rng(seed)
+    equations = NormalEquations({}, [Group(np.arange(4), np.eye(4), np.zeros(4))])
+    for step, gradient in rng.normal(size=(6, 2, 4)):
+        equations = equations.after(step, {}, [gradient])
+        assert np.linalg.eigvalsh(equations.groups[0].hessian).min() > 0
 
 
 class Uphill(Rosenbrock):

@@ -98,7 +98,8 @@ def test_normal_equations_are_those_of_the_weighted_residuals(setting):
     assert np.abs((hessian - strong.T @ strong) / scales / scales[:, None]).max() < 1e-3
     # The rows that are left out must be faint for every unknown, judged against the whole Jacobian.
     assert (np.diag(hessian) / scales**2).min() > 0.5
-    assert np.abs((equations.gradient - jacobian.T @ values) / scales).max() < 1e-3
+    for gradient in (equations.gradient, *problem.gradients(problem.start)):
+        assert np.abs((gradient - jacobian.T @ values) / scales).max() < 1e-3
     assert sum(equations.costs.values()) == pytest.approx(values @ values, rel=1e-4)
 
 
