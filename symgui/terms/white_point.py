@@ -23,7 +23,7 @@ from symgui.terms.samples import sample_vertices
 _HUE_AXES = np.array([(1, 0, -1), (0.5, -1, 0.5)])
 """From a log colour to its hue: how much more orange it is than blue, and more magenta than green."""
 _FROM_HUE = np.linalg.pinv(_HUE_AXES)
-_SKIN_LEVELS, _SKIN_WARMTHS, _SKIN_MAGENTA = np.log([0.34, 0.84]), (0.7, 0.34), 0.068
+_SKIN_LEVELS, _SKIN_WARMTHS, _SKIN_MAGENTA = np.log([0.34, 0.84]), (0.72, 0.36), 0.068
 """The usual hue of the darkest and the lightest skin, in a well-balanced photo."""
 _WHITES_HUE = np.array([0.08, 0.01])
 _SKIN_IN_WHITES = (-0.1, 0.2), (0.6, 0.0)
@@ -34,7 +34,7 @@ _CAST_SPREADS, _CAST_LOG_ODDS = np.array([0.6, 0.2]), -1.8
 _PEAK_METERING = 0.4
 """Under a cast, a camera exposes this far from the luminance towards the strongest channel."""
 
-_USUAL_LEVELS = np.log(np.array([0.68, 0.81, 0.7, 0.91]) + TOE)
+_USUAL_LEVELS = np.log(np.array([0.665, 0.79, 0.68, 0.91]) + TOE)
 """In a well-exposed photo: skin, the whites, the upper quartile of the surroundings, and the brightest."""
 _LEVEL_SPREADS = np.array([(1.5, 0.09), (0.5, 0.1), (1.0, 0.15), (0.045, 0.3)])
 """Of their logs, below and above. Skin and surroundings may be very dark, and blur and shade darken an eye.
@@ -94,8 +94,10 @@ def skin_tone(scene: Scene, observed: Observations) -> Array | None:
     sides = [side for side in (colours[on_left], colours[~on_left]) if len(side) >= _FEWEST_POINTS]
     if not sides:
         return None
-    # The better lit side, without its shadows and highlights.
-    skin = max((_band(side, 0.25, 0.75) for side in sides), key=_level)
+    # Without shadows and highlights, and as light as the better lit side. That side alone may be burnt pale.
+    sides = [_band(side, 0.25, 0.75) for side in sides]
+    both = np.mean(sides, axis=0)
+    skin = (both + TOE) * np.exp(max(map(_level, sides)) - _level(both)) - TOE
 
     rims = model.anchor_points(_RIMS)
     points = (_IN_OPENINGS @ rims.of(scene.pixels))[_IN_OPENINGS @ scene.sees(rims.nearest_vertices()) > 0.5]
@@ -114,12 +116,12 @@ def skin_tone(scene: Scene, observed: Observations) -> Array | None:
 def _tint(skin: Array, whites: Array | None, level: float) -> Array:
     """(3,) what the light adds to each channel's log, for skin whose own brightness is `level`."""
     usual = _usual_hue(level)
-    cues = [_hue(skin) - usual]
+    cues, precisions = [_hue(skin) - usual], [_HUE_SPREADS[0] ** -2]
     if whites is not None:
         blend = np.interp(_level(whites) - _level(skin), *_SKIN_IN_WHITES)
         cues.append(_hue(whites) - (1 - blend) * _WHITES_HUE - blend * usual)
-    precisions = _HUE_SPREADS[: len(cues)] ** -2
-    cast, noise = np.average(cues, axis=0, weights=precisions), 1 / precisions.sum(axis=0)
+        precisions.append(((1 - blend) / _HUE_SPREADS[1]) ** 2)
+    cast, noise = np.average(cues, axis=0, weights=precisions), 1 / np.sum(precisions, axis=0)
     shrinkage = _CAST_SPREADS**2 / (_CAST_SPREADS**2 + noise)
     evidence = (shrinkage * cast**2 / noise + np.log1p(-shrinkage)).sum() / 2
     tint = _FROM_HUE @ (expit(_CAST_LOG_ODDS + evidence) * shrinkage * cast)

@@ -1,10 +1,13 @@
 """Whether the albedo has the person's tone, and not the light's: python -m tests.benchmarks.skin_tone SET...
 
-The model leaves out the test people. With `--control`, the recipe lacks the term `skin_tone`.
+The model leaves out the test people. With `--control`, the recipe lacks the term `skin_tone`. `--development`
+takes the shipped model, other London people, and the even-numbered photos that the cues were not set on.
 """
 
 import argparse
 import csv
+import sys
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,9 +16,10 @@ from rich.table import Table
 
 import symgui
 from symgui.fitting.recipes import RECIPES
-from symgui.presentation.views import portrait
+from symgui.presentation.views import portrait, studio_scene
 from symgui.render.colour import DISPLAY_GAMMA, decode, encode, to_bytes
 from symgui.render.lamps import even_light
+from symgui.render.orbit import Orbit
 from symgui.terms.white_point import plain_skin
 from symgui.training.london import TEST_PEOPLE, landmark_error, read_people
 from tests.benchmarks.accuracy import CASTS, DATA, detected, each, held_out_model
@@ -35,6 +39,9 @@ SITTER_MEASURES = (
     ("L* of the model's albedo", ".0f"),
     ("L* of the recovered albedo", ".0f"),
 )
+DEVELOPING = "--development" in sys.argv
+PHOTO_TONES = {"Dark": (0, 50), "Medium": (50, 65), "Light": (65, 100)}
+"""By the L* of the lit skin in the photo."""
 FAIRFACE_GROUPS, FAIRFACE_EACH = ("Black", "Indian", "White"), 25
 
 
@@ -63,8 +70,19 @@ def _sitter(fit, person):
     return found.l1, found.l1 / found.brightness, landmarks, *profiles, *skin_colours(face)[:3, 0]
 
 
+def _people():
+    everyone = read_people(DATA / "london")
+    if DEVELOPING:
+        return [person for person in everyone if person.name not in TEST_PEOPLE][1::4]
+    return [person for person in everyone if person.name in TEST_PEOPLE]
+
+
+def _photos(name):
+    return sorted((DATA / name).glob("*.jpg"))[slice(2, None, 4) if DEVELOPING else slice(1, None, 2)]
+
+
 def london(fit):
-    people = [person for person in read_people(DATA / "london") if person.name in TEST_PEOPLE]
+    people = _people()
     rows = np.transpose(each(partial(_sitter, fit), people))
     print(by_tone(people, dict(zip(SITTER_MEASURES, rows, strict=True))))
     photo, cheeks = rows[-3], [lightness(person) for person in people]
@@ -86,8 +104,8 @@ def _changes(fit, path):
 
 def exposure(fit):
     sets = {
-        "London": [person.photo for person in read_people(DATA / "london") if person.held_out],
-        "Portraits": sorted((DATA / "portraits").glob("*.jpg"))[1::12],
+        "London": [person.photo for person in (_people()[::2] if DEVELOPING else _people()) if DEVELOPING or person.held_out],
+        "Portraits": _photos("portraits")[:: 3 if DEVELOPING else 6],
     }
     table = Table(
         "Photos", "Change", "Model's albedo", "Recovered", "Evenly lit head", title="What gets through"
@@ -96,6 +114,36 @@ def exposure(fit):
         moves = np.mean(each(partial(_changes, fit), paths), axis=0)
         for name, move in zip([*CHANGES, "all"], [*moves, moves.sum(axis=0)], strict=True):
             table.add_row(f"{title} ({len(paths)})", name, *(f"{share:.0%}" for share in move[1:] / move[0]))
+    print(table)
+
+
+def _lit_skin(scene, pixels):
+    """CIELAB (3,) of the middle half, by lightness, of the plain skin on the lighter side of the face."""
+    skin = plain_skin(scene.model)
+    skin = skin[scene.sees(skin) & (scene.facing[skin] > 0.3)]
+    x, y = scene.pixels[skin].clip(0, np.subtract(pixels.shape[1::-1], 1)).astype(int).T
+    colours, left = lab(pixels[y, x] / 255), scene.model.shape.mean[skin, 0] > 0
+    sides = [side[np.argsort(side[:, 0])] for side in (colours[left], colours[~left]) if len(side) >= 20]
+    return max((side[len(side) // 4 : -len(side) // 4].mean(axis=0) for side in sides), key=lambda c: c[0])
+
+
+def _photo_and_head(fit, path):
+    points = path.with_suffix(".pts")
+    face = fit(path, points if points.exists() else None)
+    face = replace(face, bare=True)
+    scene = studio_scene(face)
+    camera = Orbit(frontal=1.0).around(scene).camera(face.model, face.parameters.camera, (200, 200))
+    return _lit_skin(face.scene, face.photo.pixels), _lit_skin(scene.seen_by(camera), portrait(face, 200))
+
+
+def likeness(fit):
+    """The head as it is shown, against its photo. Some photos have a real cast, so zero is not the aim."""
+    photos, heads = np.swapaxes(each(partial(_photo_and_head, fit), _photos("everyday") + _photos("portraits")), 0, 1)
+    table = Table("Skin", "Faces", "Median delta E", "Mean change of L*", "Its mean size", "Over 8")
+    for tone, (low, high) in {**PHOTO_TONES, "All": (0, 100)}.items():
+        change = (heads - photos)[(photos[:, 0] >= low) & (photos[:, 0] < high)]
+        figures = np.median(np.linalg.norm(change, axis=1)), change[:, 0].mean(), abs(change[:, 0]).mean()
+        table.add_row(tone, str(len(change)), *(f"{x:.1f}" for x in figures), str((abs(change[:, 0]) > 8).sum()))
     print(table)
 
 
@@ -109,7 +157,8 @@ def fairface(fit):
     rows = list(csv.DictReader((DATA / "fairface/labels.csv").read_text("utf-8").splitlines()))
     table = Table("Label", "L* of the photo", "Of the recovered albedo", title="Quartiles")
     for group in FAIRFACE_GROUPS:
-        names = [row["file"] for row in rows if row["race"] == group and int(row["file"][:-4]) % 2]
+        names = [row["file"] for row in rows if row["race"] == group and int(row["file"][:-4]) % 2 != DEVELOPING]
+        names = names[1::2] if DEVELOPING else names
         found = each(partial(_everyday, fit), [DATA / "fairface" / name for name in names[:FAIRFACE_EACH]])
         quartiles = np.nanpercentile(found, (25, 50, 75), axis=0).T
         table.add_row(group, *("{:.0f}, {:.0f}, {:.0f}".format(*values) for values in quartiles))
@@ -117,14 +166,15 @@ def fairface(fit):
 
 
 def main():
-    sets = {work.__name__: work for work in (london, exposure, fairface)}
+    sets = {work.__name__: work for work in (london, exposure, likeness, fairface)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", choices=sets)
     parser.add_argument("--control", action="store_true")
+    parser.add_argument("--development", action="store_true")
     options = parser.parse_args()
     recipe = RECIPES["default"].without_term("skin_tone") if options.control else RECIPES["default"]
     for name in options.sets:
-        sets[name](partial(symgui.fit_photo, recipe=recipe, model=held_out_model()))
+        sets[name](partial(symgui.fit_photo, recipe=recipe, model=None if DEVELOPING else held_out_model()))
 
 
 if __name__ == "__main__":
