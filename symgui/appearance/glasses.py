@@ -1,13 +1,15 @@
-"""Paints the frames of glasses out of a photo, before its skin is read.
+"""Takes clear glasses off a photo, before its skin is read.
 
 The visibility map is too coarse for them. It misses wire, which would stay on the cheeks in pieces, and round
-a heavy frame it hides the eyes as well. Frames are found as thin lines, by top-hat transforms.
+a heavy frame it hides the eyes as well. Frames are found as thin lines, by top-hat transforms, and painted
+out. Their shadows, and the lenses' edges, tint and glints, are left for the albedo solve to distrust.
 """
 
 from dataclasses import replace
 
 import cv2
 import numpy as np
+from scipy.special import logit
 
 from symgui.appearance.view import View
 from symgui.arrays import Array, smoothstep
@@ -33,42 +35,39 @@ _REACH = (
     (-74, -22),
 )
 """Round all that a frame may cross, in millimetres from between the eyes."""
-_BRIDGE = 0.13
-"""The contrast, in log brightness, from which a line across the nose is the bridge of glasses."""
-_DARK_LENSES = 0.55
-"""By which the place of the lenses is darker than the nose."""
+_GLASSES = 0.04
+"""The least product of `_bridge` and `_cover_beside_nose`. Alone, one takes a crease, and the other hair."""
 _FAINT, _BOLD = 0.09, 0.45
-"""The same, from which a thin line is wire, and from which a wide one, or one on a brow, is a frame."""
+"""The contrast, in log brightness, from which a thin line is wire, and a wide one or one on a brow a frame."""
+_BROW = 0.85
+"""Of the brightness around the eyes. What is lighter on a brow may be a glint."""
+_ARM = np.array([(0, -6, 0), (14, -6, -20), (14, 26, -20), (0, 26, 0)])
+"""Round where the left arm passes the top of the jaw, in millimetres from there."""
+_ARM_CELLS = np.ones((9, 1), np.uint8)
+"""Of the map: cover that is no taller than this, beside the eyes, is an arm and not hair."""
 
 
 def without_glasses(model: MorphableModel, view: View) -> View:
     """The view itself, unless the face wears glasses. Dark lenses hide the eyes, so those are only noted."""
-    scene, photo = Scene(model, view.parameters), view.photo
-    reach = _on_lenses(scene, *np.array(_REACH, float).T)
-    arms = scene.model.anchor_points(("right_jaw_1", "left_jaw_1")).of(scene.vertices)
-    arms = scene.parameters.camera.project(np.vstack([np.add(arms, (0, up, 0)) for up in (0, 22)]))
-    ends = np.vstack([reach, arms])
-    (left, top), (right, bottom) = np.clip([ends.min(axis=0), ends.max(axis=0)], 0, photo.size).astype(int)
-    window = photo.pixels[top:bottom, left:right]
-    size = np.round(np.array([right - left, bottom - top]) * _DENSITY / scene.parameters.camera.scale).astype(
+    scene = Scene(model, view.parameters)
+    outlines = _reach(scene)
+    ends = np.vstack(outlines)
+    (left, top), (right, bottom) = np.clip([ends.min(axis=0), ends.max(axis=0)], 0, view.photo.size).astype(
         int
     )
+    window, extent = view.photo.pixels[top:bottom, left:right], np.array([right - left, bottom - top])
+    size = np.round(extent * _DENSITY / scene.parameters.camera.scale).astype(int)
     if size.min() < 16:
         return view
-    smoothing = cv2.INTER_AREA if size[0] < right - left else cv2.INTER_CUBIC
+    smoothing = cv2.INTER_AREA if size[0] < extent[0] else cv2.INTER_CUBIC
     patch = Level(
-        cv2.resize(window, size.tolist(), interpolation=smoothing),
-        np.array([left, top]),
-        size / window.shape[1::-1],
+        cv2.resize(window, size.tolist(), interpolation=smoothing), np.array([left, top]), size / extent
     )
     logs = cv2.log(cv2.GaussianBlur(patch.pixels @ LUMINANCE, (0, 0), 0.7) / 255 + 0.08)
-    if _bridge(scene, patch, logs) < _BRIDGE:
+    if _bridge(scene, patch, logs) * _cover_beside_nose(scene, view.visibility) < _GLASSES:
         return view
-    if _darkness(scene, patch, logs) > _DARK_LENSES:
+    if _hides_eyes(scene, view.visibility):
         return view._replace(dark_lenses=True)
-    view = view._replace(
-        visibility=_believing(view.visibility, _on_lenses(scene, *(np.array(_REACH) * (0.8, 0.85)).T))
-    )
 
     def region(*outlines: Array, margin: float = 0) -> Array:
         mask = np.zeros(logs.shape, np.uint8)
@@ -76,20 +75,51 @@ def without_glasses(model: MorphableModel, view: View) -> View:
             cv2.fillPoly(mask, [patch.from_photo(outline).astype(np.int32)], (1,))
         return cv2.dilate(mask, _disc(2 * margin)) > 0
 
-    marks = scene.model.anchor_points(IBUG68).of(scene.pixels)
-    temples = [
-        np.vstack([_on_lenses(scene, np.full(2, 60.0 * side), np.array([16.0, -8])), arms[index::2]])
-        for index, side in enumerate((-1, 1))
-    ]
-    eyes, brows = region(marks[36:42], marks[42:48], margin=2.5), region(marks[17:22], marks[22:27], margin=4)
-    wire, frame = _contrast(logs, _disc(3)), cv2.morphologyEx(logs, cv2.MORPH_BLACKHAT, _disc(9))
+    marks = model.anchor_points(IBUG68).of(scene.pixels)
+    eyes, brows = (marks[36:42], marks[42:48]), (marks[17:22], marks[22:27])
+    zone, lids, near_brows = region(*outlines), region(*eyes, margin=2.5), region(*brows, margin=4)
+    painted, changed = _without_frames(patch.pixels, logs, zone & ~lids, near_brows, lids)
+    share = cv2.resize(smoothstep(cv2.blur(changed.astype(np.float32), (3, 3)), 0, 0.8), extent.tolist())
+    pixels = view.photo.pixels.copy()
+    pixels[top:bottom, left:right] = cv2.blendLinear(
+        cv2.resize(painted, extent.tolist()), window, share, 1 - share
+    )
+    grey = painted @ LUMINANCE
+    hairs = region(*brows, margin=2) & (grey < _BROW * np.median(grey))
+    skin = zone & ~region(*eyes, margin=1.5) & ~hairs
+    doubted = replace(
+        patch, pixels=cv2.GaussianBlur(np.dstack(3 * [skin]).astype(np.float32), (0, 0), _DENSITY)
+    )
+    return view._replace(
+        photo=replace(view.photo, pixels=pixels),
+        visibility=_believing(
+            view.visibility, _on_lenses(scene, *(np.array(_REACH) * (0.8, 0.85)).T), outlines
+        ),
+        behind_glasses=doubted.sample(scene.pixels)[0][:, 0] * patch.holds(scene.pixels),
+    )
+
+
+def _reach(scene: Scene) -> list[Array]:
+    """Outlines (n, 2) in the photo, round the front of the glasses and round each arm."""
+    outlines = [_on_lenses(scene, *np.array(_REACH, float).T)]
+    jaws = scene.model.anchor_points(("right_jaw_1", "left_jaw_1")).of(scene.vertices)
+    for jaw, side in zip(jaws, (-1, 1), strict=True):
+        hinge = _on_lenses(scene, np.full(2, 60.0 * side), np.array([16.0, -8]))
+        arm = scene.parameters.camera.project(jaw + _ARM * (side, 1, 1))
+        outlines.append(cv2.convexHull(np.vstack([hinge, arm]).astype(np.float32))[:, 0])
+    return outlines
+
+
+def _without_frames(
+    pixels: Array, logs: Array, zone: Array, brows: Array, eyes: Array
+) -> tuple[Array, Array]:
+    """The `pixels` with the lines in `zone` painted out, and which of them that changed."""
+    wire, frame = _contrast(logs, _disc(3)), cv2.morphologyEx(logs, cv2.MORPH_BLACKHAT, _disc(12))
     lines = np.where(brows, _contrast(logs, _disc(4)) > _BOLD, (wire > _FAINT) | (frame > _BOLD))
-    lines = (cv2.dilate(lines.view(np.uint8), _disc(2.5)) > 0) & region(reach, *temples) & ~eyes
-    painted = cv2.resize(_filled(patch.pixels, lines, eyes), window.shape[1::-1])
-    share = cv2.resize(smoothstep(cv2.blur(lines.astype(np.float32), (3, 3)), 0, 0.8), window.shape[1::-1])
-    pixels = photo.pixels.copy()
-    pixels[top:bottom, left:right] = cv2.blendLinear(painted, window, share, 1 - share)
-    return view._replace(photo=replace(photo, pixels=pixels))
+    lines = (cv2.dilate(lines.view(np.uint8), _disc(2.5)) > 0) & zone
+    # On a brow, wire is no bolder than the hairs, so both give way to the median.
+    plain = np.where(brows[..., None], cv2.medianBlur(pixels, 7), pixels)
+    return _filled(plain, lines, eyes), lines | (brows & zone)
 
 
 def _on_lenses(scene: Scene, x: Array, y: Array) -> Array:
@@ -99,15 +129,11 @@ def _on_lenses(scene: Scene, x: Array, y: Array) -> Array:
     return scene.parameters.camera.project(points.reshape(-1, 3)).reshape(*x.shape, 2)
 
 
-def _seen_through(scene: Scene, patch: Level, logs: Array, x: Array, y: Array) -> Array:
-    places = patch.from_photo(_on_lenses(scene, x, y).reshape(-1, 2)).reshape(*x.shape, 2) - 0.5
-    return cv2.remap(logs, places.astype(np.float32), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-
-
 def _bridge(scene: Scene, patch: Level, logs: Array) -> float:
     """The contrast of the strongest line that runs for 12 mm across the top of the nose."""
     y, x = np.mgrid[20 : -12 : -1 / _DENSITY, -9 : 9 : 1 / _DENSITY]
-    strip = _seen_through(scene, patch, logs, x, y)
+    places = patch.from_photo(_on_lenses(scene, x, y)).astype(np.float32) - 0.5
+    strip = cv2.remap(logs, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     thin, thick = (_contrast(strip, np.ones((height, 1), np.uint8)) for height in (9, 21))
     columns = np.maximum(thin, thick / 3)[8:-8].max(axis=0)
     return float(
@@ -115,20 +141,30 @@ def _bridge(scene: Scene, patch: Level, logs: Array) -> float:
     )
 
 
-def _darkness(scene: Scene, patch: Level, logs: Array) -> float:
-    """Of the lighter lens, beside the nose."""
-    (y, x), (down, across) = np.mgrid[-14:11, 18:48], np.mgrid[-32:-16, -6:7]
-    lens = max(np.median(_seen_through(scene, patch, logs, side * x, y)) for side in (-1, 1))
-    return float(np.median(_seen_through(scene, patch, logs, across, down)) - lens)
+def _cover_beside_nose(scene: Scene, visibility: VisibilityMap) -> float:
+    """The mean depth of thin dips in the map's log odds, round the top of the nose. Even wire leaves some."""
+    y, x = np.mgrid[22:-26:-1, -32:32]
+    seen = visibility.at(_on_lenses(scene, x, y).reshape(-1, 2)).reshape(x.shape)
+    odds = logit(seen.clip(1e-4, 1 - 1e-4)).astype(np.float32)
+    return float(cv2.morphologyEx(odds, cv2.MORPH_BLACKHAT, _disc(12 / _DENSITY))[12:-12, 12:-12].mean())
 
 
-def _believing(visibility: VisibilityMap, outline: Array) -> VisibilityMap:
-    """With all inside the `outline` (n, 2) taken for the face. The brush still overrules that."""
-    cells = visibility.box.from_photo(outline) * len(visibility.log_odds)
-    sure = cv2.fillPoly(
-        visibility.log_odds.astype(np.float32), [cells.clip(-1e4, 1e4).astype(np.int32)], (5,)
-    )
-    return replace(visibility, log_odds=sure)
+def _hides_eyes(scene: Scene, visibility: VisibilityMap) -> bool:
+    y, x = np.mgrid[-14:11, 18:48].reshape(2, -1)
+    return all(visibility.at(_on_lenses(scene, side * x, y)).mean() < 0.5 for side in (-1, 1))
+
+
+def _believing(visibility: VisibilityMap, lenses: Array, reach: list[Array]) -> VisibilityMap:
+    """With all in the outline `lenses` taken for the face, and thin cover in `reach`. The brush overrules it."""
+
+    def inside(outline: Array) -> Array:
+        cells = (visibility.box.from_photo(outline) * len(odds)).clip(-1e4, 1e4).astype(np.int32)
+        return cv2.fillPoly(np.zeros(odds.shape, np.uint8), [cells], (1,)) > 0
+
+    odds = visibility.log_odds.astype(np.float32)
+    closed = cv2.morphologyEx(odds, cv2.MORPH_CLOSE, _ARM_CELLS)
+    odds = np.where(np.any([inside(outline) for outline in reach], axis=0), closed, odds)
+    return replace(visibility, log_odds=np.where(inside(lenses), 5, odds))
 
 
 def _contrast(logs: Array, shape: Array) -> Array:

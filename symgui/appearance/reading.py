@@ -49,6 +49,8 @@ _LONE = (3.5, 7.0)
 """A spot's strength over that of its surroundings. Stubble and freckles stay below the first."""
 _SURE, _FRINGE = (0.3, 0.8), 6.0
 """The map's values over which a pixel comes to be believed; the error, in residuals, amid cover."""
+_GLASSES = 2.5
+"""The error, in residuals, behind glasses."""
 
 
 class Reading(NamedTuple):
@@ -100,6 +102,8 @@ def read_view(scene: Scene, view: View, density: float) -> Reading:
     variance = _LEAST_ERROR**2 + noise**2 + tail * (_placing_error(scene) ** 2 + shadows**2)
     # Cover has a ragged, shadowed rim, which would tint all that it hides. Half seen is as sure as the prior.
     variance += (_FRINGE * cover * (PLAIN_SPREAD + np.abs(residual))) ** 2 * is_skin
+    # Glasses leave shadows, tint and glints, so the skin behind them counts only where it is as expected.
+    variance += (_GLASSES * view.behind_glasses * (PLAIN_SPREAD / 2 + np.abs(residual))) ** 2 * is_skin
     seen = own * smoothstep(blur(model, scene.visible, 1), 0.5, 1) * _readable(model) * _how_open(scene)
     variance += (spread(model) * (1 - seen) / (seen + 1e-4)) ** 2
     coarse, fine = variance + np.outer((1, _IN_GRAIN), _light_error(scene) ** 2)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from symgui.arrays import Array
 from symgui.fitting.result import FitResult
 from symgui.fitting.setup import fitted_visibility
 from symgui.model.morphable import MorphableModel
@@ -22,6 +23,8 @@ class View(NamedTuple):
     """Of several views, the first one's count."""
     dark_lenses: bool = False
     """Whether it wears sunglasses, once `without_glasses` has looked."""
+    behind_glasses: Array | float = 0.0
+    """(V,) 1 on the skin that clear glasses may have tinted, shaded or crossed, likewise."""
 
     @classmethod
     def of(cls, model: MorphableModel, photo: Photo, result: FitResult) -> "View":

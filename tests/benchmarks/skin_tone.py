@@ -104,7 +104,11 @@ def _changes(fit, path):
 
 def exposure(fit):
     sets = {
-        "London": [person.photo for person in (_people()[::2] if DEVELOPING else _people()) if DEVELOPING or person.held_out],
+        "London": [
+            person.photo
+            for person in (_people()[::2] if DEVELOPING else _people())
+            if DEVELOPING or person.held_out
+        ],
         "Portraits": _photos("portraits")[:: 3 if DEVELOPING else 6],
     }
     table = Table(
@@ -138,12 +142,16 @@ def _photo_and_head(fit, path):
 
 def likeness(fit):
     """The head as it is shown, against its photo. Some photos have a real cast, so zero is not the aim."""
-    photos, heads = np.swapaxes(each(partial(_photo_and_head, fit), _photos("everyday") + _photos("portraits")), 0, 1)
+    photos, heads = np.swapaxes(
+        each(partial(_photo_and_head, fit), _photos("everyday") + _photos("portraits")), 0, 1
+    )
     table = Table("Skin", "Faces", "Median delta E", "Mean change of L*", "Its mean size", "Over 8")
     for tone, (low, high) in {**PHOTO_TONES, "All": (0, 100)}.items():
         change = (heads - photos)[(photos[:, 0] >= low) & (photos[:, 0] < high)]
         figures = np.median(np.linalg.norm(change, axis=1)), change[:, 0].mean(), abs(change[:, 0]).mean()
-        table.add_row(tone, str(len(change)), *(f"{x:.1f}" for x in figures), str((abs(change[:, 0]) > 8).sum()))
+        table.add_row(
+            tone, str(len(change)), *(f"{x:.1f}" for x in figures), str((abs(change[:, 0]) > 8).sum())
+        )
     print(table)
 
 
@@ -157,7 +165,9 @@ def fairface(fit):
     rows = list(csv.DictReader((DATA / "fairface/labels.csv").read_text("utf-8").splitlines()))
     table = Table("Label", "L* of the photo", "Of the recovered albedo", title="Quartiles")
     for group in FAIRFACE_GROUPS:
-        names = [row["file"] for row in rows if row["race"] == group and int(row["file"][:-4]) % 2 != DEVELOPING]
+        names = [
+            row["file"] for row in rows if row["race"] == group and int(row["file"][:-4]) % 2 != DEVELOPING
+        ]
         names = names[1::2] if DEVELOPING else names
         found = each(partial(_everyday, fit), [DATA / "fairface" / name for name in names[:FAIRFACE_EACH]])
         quartiles = np.nanpercentile(found, (25, 50, 75), axis=0).T

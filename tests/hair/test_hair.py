@@ -10,6 +10,7 @@ import pytest
 import trimesh
 
 from symgui.api.fitter import fit_photo
+from symgui.appearance.albedo import recover_albedo
 from symgui.appearance.glasses import without_glasses
 from symgui.appearance.view import View
 from symgui.hair.crowding import room_for_hair
@@ -95,10 +96,24 @@ def test_a_long_beard_hangs_below_the_chin_and_moves_with_the_jaw(sitter):
 def test_frames_are_painted_out_and_sunglasses_stay(sitter):
     view = View.of(sitter.model, sitter.photo, sitter.result)
     assert without_glasses(sitter.model, view) is view
-    framed = dressed.in_glasses(sitter)
-    frames = np.abs(framed.pixels.astype(int) - sitter.photo.pixels).max(axis=2) > 40
-    painted = without_glasses(sitter.model, view._replace(photo=framed)).photo.pixels
+    framed = refitted(sitter, dressed.in_glasses(sitter))
+    frames = np.abs(framed.photo.pixels.astype(int) - sitter.photo.pixels).max(axis=2) > 40
+    painted = framed.head.views[0].photo.pixels
     assert np.median(np.abs(painted.astype(int) - sitter.photo.pixels)[frames]) < 12
+    # Lenses of a clear blue tint leave little of it under the eyes.
+    pixels, cheeks = (
+        framed.photo.pixels.copy(),
+        np.linalg.norm(abs(sitter.vertices[:, :2]) - (33, 10), axis=1) < 4,
+    )
+    cheeks &= sitter.scene.visible & (sitter.vertices[:, 1] > 0)
+    for x, y in sitter.scene.pixels[cheeks].astype(int):
+        pixels[y - 12 : y + 12, x - 12 : x + 12, 2] = framed.photo.pixels[y, x, 2] + 40
+    seen = without_glasses(sitter.model, View.of(sitter.model, Photo(pixels), framed.result))
+    doubted, believed = (
+        (recover_albedo(sitter.model, [one]) - framed.head.albedo)[cheeks, 2].mean()
+        for one in (seen, seen._replace(behind_glasses=0.0))
+    )
+    assert doubted < 0.4 * believed
     shaded = refitted(sitter, dressed.in_glasses(sitter, dark=True))
     assert colours_at(shaded, [(-33, 14, 36), (33, 14, 36)])[:, :3].max() < 50
 
