@@ -150,11 +150,12 @@ class Fitter:
         if TERMS.keys() - SHIPPED_TERMS:
             return None
         model, sheet = self._model() or load_model(), None if is_video(path) else self._sheet(path)
-        files = [given for given in (path, self.like, self.settings.pairs) if isinstance(given, str | Path)]
+        files = [given for given in (path, self.settings.pairs) if isinstance(given, str | Path)]
         given = (
             shown_name(path), [stamp_of(Path(file)) for file in files], sheet and largest_face(sheet),
             model.digest, model.corrections, self._model_reference(), self._loaded_recipe(),
             self.settings.pairs, [*(self.settings.locks or {}).items()], self._layouts.own,
+            (earlier := self._earlier_fit()) and earlier.stamp,
         )  # fmt: skip
         return hashlib.sha256(msgspec.msgpack.encode(given, enc_hook=_plain)).hexdigest()
 

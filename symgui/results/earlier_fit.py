@@ -8,6 +8,7 @@ from pathlib import Path
 from symgui.errors import InputError
 from symgui.fitting.inputs import FitInputs
 from symgui.fitting.request import FitRequest
+from symgui.io.stamp import stamp_of
 from symgui.model.morphable import MorphableModel
 from symgui.model_store.library import find_model, shares_mesh
 from symgui.model_store.places import remembered_place
@@ -30,6 +31,7 @@ class EarlierFit:
     """If `model` is not the fit's own, whatever counts the other's vertices or components is left out."""
 
     def __init__(self, path: Path, model: MorphableModel | None = None) -> None:
+        self.stamp = stamp_of(path)
         self._path, self._record = path, (record := read_record(path))
         if record.parameters is None and record.photo_size is None:
             raise InputError(f"{path}: is not a symgui fit: it has no parameters")

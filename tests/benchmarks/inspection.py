@@ -1,7 +1,6 @@
-"""Scrubbing, reruns and kept runs, in the real app.
+"""Reruns and kept runs, in the real app.
 
 Needs a display, for example `xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.inspection`.
-`viewer` has the picks and the 5,000 pairs.
 """
 
 import os
@@ -14,41 +13,11 @@ from rich.console import Console
 from rich.table import Table
 
 from symgui.gui.app import run_window
-from tests.benchmarks.viewer import WINDOWS, head_rate, rate
 from tests.benchmarks.window import make_photos
 from tests.benchmarks.window_scenes import megabytes, ready
 from tests.gui.work import wait_for_quiet, weigh
 
 KEPT_RUNS = 50
-
-
-def scrubbing(window):
-    """Every view follows. The slider moves by one iteration every 8 ms."""
-    session, panel = window.session, window.workspaces.panel("Comparison")
-    slider = window.workspaces.panel("Convergence").timeline.slider
-
-    def scrub(step):
-        slider.setValue(step % slider.maximum())
-
-    def scrub_unseen(step):
-        panel.renders._drafts.clear()
-        scrub(step)
-
-    def comparison_rate(change):
-        return rate(panel.views.photo, lambda: panel.views.frame, change)
-
-    slider.setSliderDown(True)
-    yield "Comparison, iterations not drawn before", comparison_rate(scrub_unseen)
-    yield "3D viewer, meanwhile", head_rate(window.workspaces.panel("3D Viewer").view, scrub_unseen)
-    yield "Comparison, to and fro", comparison_rate(scrub)
-    for layers in (("anchors",), ("wireframe",), ("robust", "texture_matches", "contour_matches")):
-        for name in layers:
-            panel.layer_actions[name].trigger()
-        wait_for_quiet(session)
-        yield f"  with {', '.join(layers)}", comparison_rate(scrub)
-        session.actions.named("No Layers").trigger()
-    slider.setSliderDown(False)
-    session.display.seek(None)
 
 
 def reruns(session):
@@ -79,21 +48,14 @@ def kept_runs(window):
 
 def report(window, photo):
     window.session.playback.set_pace("Instant")
-    session, rows = ready(window), {}
+    session = ready(window)
     session.fitting.set_live(False)
     session.importer.open([photo], fit=True)
     session.view.workspace = "Fit"
-    for size in WINDOWS:
-        window.setGeometry(0, 0, *size)
-        wait_for_quiet(session)
-        for name, figure in scrubbing(window):
-            rows.setdefault(name, []).append(figure)
-    rows["A rerun with nothing changed"] = [reruns(session)]
-    rows[f"{KEPT_RUNS} kept runs"] = [kept_runs(window)]
-    table = Table("", *(f"{width} x {height}" for width, height in WINDOWS))
-    table.title = "A 1350 px face. Scrubbing: frames a second, processor time a frame, longest stall"
-    for name, figures in rows.items():
-        table.add_row(name, *figures)
+    wait_for_quiet(session)
+    table = Table("On a 1350 px face", "")
+    table.add_row("A rerun with nothing changed", reruns(session))
+    table.add_row(f"{KEPT_RUNS} kept runs", kept_runs(window))
     Console(width=120).print(table)
 
 

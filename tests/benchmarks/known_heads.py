@@ -5,6 +5,7 @@ Bare meshes get a skin that was recovered from a test person's photo, and are re
 
 import json
 from dataclasses import replace
+from functools import cache
 
 import cv2
 import numpy as np
@@ -122,6 +123,22 @@ def phone_portrait():
 
 
 def fitted_by_eos(photo):
+    return eos_vertices(photo, detected(photo))
+
+
+def eos_vertices(photo, anchors, weight=30.0):
+    """`weight` is eos's lambda, at its own default."""
+    eos, model, mapper, tables = _eos()
+    points = anchor_points(anchors, IBUG68).tolist()
+    landmarks = [eos.core.Landmark(str(number), point) for number, point in enumerate(points, start=1)]
+    mesh, *_ = eos.fitting.fit_shape_and_pose(
+        model, landmarks, mapper, *photo.size, *tables, lambda_identity=weight
+    )
+    return np.array(mesh.vertices)
+
+
+@cache
+def _eos():
     import eos
 
     def beside(name):
@@ -129,16 +146,12 @@ def fitted_by_eos(photo):
 
     plain = eos.morphablemodel.load_model(str(SURREY))
     expressions = eos.morphablemodel.load_blendshapes(beside("expression_blendshapes_3448.bin"))
-    points = anchor_points(detected(photo), IBUG68)
-    mesh, *_ = eos.fitting.fit_shape_and_pose(
-        eos.morphablemodel.MorphableModel(
-            plain.get_shape_model(), expressions, eos.morphablemodel.PcaModel()
-        ),
-        [eos.core.Landmark(str(number), point) for number, point in enumerate(points.tolist(), start=1)],
-        eos.core.LandmarkMapper(beside("ibug_to_sfm.txt")),
-        *photo.size,
+    model = eos.morphablemodel.MorphableModel(
+        plain.get_shape_model(), expressions, eos.morphablemodel.PcaModel()
+    )
+    tables = (
         eos.morphablemodel.load_edge_topology(beside("sfm_3448_edge_topology.json")),
         eos.fitting.ContourLandmarks.load(beside("ibug_to_sfm.txt")),
         eos.fitting.ModelContour.load(beside("sfm_model_contours.json")),
     )
-    return np.array(mesh.vertices)
+    return eos, model, eos.core.LandmarkMapper(beside("ibug_to_sfm.txt")), tables

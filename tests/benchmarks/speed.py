@@ -1,160 +1,189 @@
-"""The speed table: python -m tests.benchmarks.speed [solver] [sizes] [commands] [batches] [window]
+"""What a user waits for: xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.speed [PART ...]
 
-With no names it runs them all. Run it on an idle machine. Each cell is a median, with the range over repeats.
-`eos-py`, from the `bench` extra, is the one optional peer.
+The parts are stages, command, batch, first_fit, films, no_face, table and timeline. With none named it runs
+them all, in under five minutes. Run it on an idle Linux machine, since most times are by the clock.
 """
 
-import argparse
-import importlib.util
-import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from compileall import compile_dir
 from pathlib import Path
+from typing import NamedTuple
 
-import cv2
 import numpy as np
-from rich import print
+from rich.console import Console
 from rich.table import Table
 
 import symgui
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
-from symgui.io.photo.file import list_photos
-from symgui.landmarks.anchors import anchor_points, anchors_from_points
-from tests.benchmarks import solver_peers
+from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.runtime.one_core import one_core
+from symgui.runtime.threads import core_count
+from symgui.solver.levenberg_marquardt import Stop
+from symgui.training.london import TEST_PEOPLE
+from tests.benchmarks import files, window
 from tests.benchmarks.accuracy import DATA, detected
 
-SYMGUI = [sys.executable, "-c", "from symgui.cli.main import main; main()"]
+REFERENCE_SECONDS = 6.4e-3
+"""Of one 9,000 x 230 float32 J'J, on the machine that the times are scaled to."""
+FACELESS = ("landmarks/openface/no_face.jpg", "images/exif/Portrait_1.jpg", "images/heic/arrow.heic")
+# A small parent does the measuring: a child forked from this large one would inherit its peak.
+_WATCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxrss * 1024 / 1e6)
+"""
 
 
-def spread(values, unit="", digits=2):
-    return f"{np.median(values):.{digits}f}{unit} ({min(values):.{digits}f} to {max(values):.{digits}f})"
+class Row(NamedTuple):
+    title: str
+    values: list[float]
+    unit: str
+    """Seconds and frames a second are scaled."""
+    target: str
+    note: str = ""
 
 
-def london(count):
-    return list_photos(DATA / "london" / "neutral")[2::7][:count]
+def product_seconds(rows=9000, columns=230):
+    matrix = np.random.default_rng(0).normal(size=(rows, columns)).astype(np.float32)
+    with one_core():
+        return float(np.median([clocked(np.matmul, matrix.T, matrix)[0] for _ in range(25)]))
 
 
-def request_for(path):
+def clocked(work, *arguments):
+    started = time.perf_counter()
+    value = work(*arguments)
+    return time.perf_counter() - started, value
+
+
+def held_out(count):
+    """By turns: London's test people, and odd-numbered portraits and everyday photos."""
+    london = [DATA / f"london/neutral/{name}_03.jpg" for name in TEST_PEOPLE]
+    others = (sorted(DATA.glob(f"{name}/*.jpg"))[1::6] for name in ("portraits", "everyday"))
+    return [path for turn in zip(london, *others, strict=False) for path in turn][:count]
+
+
+def copies(count, folder):
+    """With no landmark file beside them, so that each face has to be found."""
+    folder.mkdir(exist_ok=True)
+    return [Path(shutil.copy(path, folder)) for path in held_out(count)]
+
+
+def request_for(path, model=None):
     photo = symgui.read_photo(path)
-    return FitRequest.of(symgui.load_model(), photo, detected(photo))
+    return FitRequest.of(model or symgui.load_model(), photo, detected(photo))
 
 
-def enlarged(request, side, crop=False):
-    """The same face in a square photo of `side` pixels; with `crop`, the face fills it."""
-    points, (width, _) = anchor_points(request.inputs.anchors), request.photo.size
-    span = int(1.3 * np.ptp(points, axis=0).max()) if crop else width
-    left, top = (points.mean(axis=0) - span / 2).astype(int) if crop else (0, 0)
-    pixels = cv2.resize(request.photo.pixels[top : top + span, left : left + span], (side, side))
-    anchors = anchors_from_points(request.inputs.anchors, (points - (left, top)) * side / span, "detected")
-    return FitRequest.of(request.model, symgui.Photo(pixels), anchors)
+def process(*arguments):
+    """The command's seconds by the clock and of the processor, and its largest process's peak megabytes."""
+    plain = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
+    command = [sys.executable, "-c", _WATCHER, sys.executable, "-m", "symgui", *map(str, arguments)]
+    return [*map(float, subprocess.check_output(command, env=plain).split())]
 
 
-def process(*arguments, one_core=False, environment=None):
-    """The command's seconds, and the peak megabytes of its largest process."""
-    # A small parent does the measuring: a child forked from this large one would inherit its peak.
-    watcher = (
-        "import os, resource, subprocess, sys, time\n"
-        + ("os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})\n" if one_core else "")
-        + "started = time.perf_counter()\n"
-        + "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)\n"
-        + "used = resource.getrusage(resource.RUSAGE_CHILDREN)\n"
-        + "print(time.perf_counter() - started, used.ru_maxrss / 1024)"
-    )
-    command = [sys.executable, "-c", watcher, *SYMGUI, *map(str, arguments)]
-    printed = subprocess.check_output(command, env=os.environ | (environment or {}))
-    return tuple(map(float, printed.split()))
+def timed_command(title, runs, target, photos=1):
+    clock, processor, peak = np.transpose(runs)
+    note = f"processor {np.median(processor) / photos:.2f} s; peak {peak.max():.0f} MB"
+    return Row(title, clock / photos, "s", target, note)
 
 
-def solver(scratch):
-    requests = [request_for(path) for path in london(10)]
+def stages(scratch):
+    requests = [request_for(path) for path in held_out(30)]
     fit(requests[0])
-    times = [fit(enlarged(request, 1732, crop=True)).seconds for request in requests]
-    yield "Five stages, a 3 megapixel face, warm", spread(times, " s"), "at most 1 s"
-    pairs = np.array([solver_peers.beside_product(request) for request in requests])
-    note = f"; {1000 * np.median(pairs[:, 0]):.1f} ms"
-    yield "A stage 4 iteration / J'J product", spread(pairs[:, 0] / pairs[:, 1]) + note, "at most 3"
-    pairs = np.array(
-        [solver_peers.beside_scipy(solver_peers.frozen_stage_four(request)) for request in requests[:5]]
-    )
-    yield "scipy's stage 4 solve / ours", spread(pairs[:, 1] / pairs[:, 0], digits=1), "at least 5"
-    if importlib.util.find_spec("eos"):
-        eos = solver_peers.Eos(DATA / "models" / "surrey")
-        ours, theirs, our_miss, their_miss = np.array(
-            [eos.beside(request) for request in requests * 2][10:]
-        ).T
-        note = f"; {1000 * np.median(ours):.1f} ms"
-        note += f"; miss {our_miss.mean():.1f} px against {their_miss.mean():.1f}"
-        yield "eos's landmark fit / ours", spread(theirs / ours, digits=1) + note, "at least 5"
+    results = [fit(request) for request in requests]
+    yield Row("Five stages, warm", [result.seconds for result in results], "s", "0.3", "30 photos")
+    cut = np.array([[Stop.ITERATIONS in stage.stop for stage in result.stages] for result in results])
+    note = "by stage: " + ", ".join(f"{share:.0%}" for share in cut.mean(axis=0))
+    yield Row("Stages cut short by their limit", [100 * cut.mean()], "%", "10", note)
 
 
-def sizes(scratch):
-    requests, ratios = [request_for(path) for path in london(5)], []
-    fit(requests[0])
-    for request in requests:
-        large = enlarged(request, 6930)
-        ratios.append(fit(large).seconds / fit(request).seconds)
-    yield "Stages, 48 megapixels / 1350 px", spread(ratios), "at most 1.2"
-    cv2.imwrite(str(scratch / "large.jpg"), large.photo.pixels[..., ::-1])
-    took, memory = process("fit", scratch / "large.jpg", "--out", scratch / "large")
-    yield "symgui fit, 48 megapixels", f"{memory:.0f} MB, {took:.1f} s", "under 1 GB"
+def command(scratch):
+    photos = copies(7, scratch / "photos")
+    runs = [process("fit", photo, "--out", scratch / "out") for photo in photos][1:]
+    yield timed_command("symgui fit on one photo", runs, "1.6")
 
 
-def commands(scratch):
-    yield "symgui --help", spread([process("--help")[0] for _ in range(7)], " s"), "0.2 s"
-    photos = [shutil.copy(path, scratch) for path in london(5)]
-    took, memory = np.array([process("fit", photo, "--out", scratch / "one") for photo in photos]).T
-    yield "symgui fit, one 1350 px photo", spread(took, " s") + f"; {memory.max():.0f} MB", "3 s"
-    fresh = {"NUMBA_CACHE_DIR": str(scratch / "no-cache")}
-    took = process("fit", photos[0], "--out", scratch / "one", environment=fresh)[0]
-    yield "The very first fit, compiling", f"{took:.1f} s", "15 s"
+def batch(scratch):
+    copies(20, scratch / "photos")
+    runs = [
+        process("fit", scratch / "photos", "--out", scratch / out) for out in ("first", "second", "first")
+    ]
+    assert len([*scratch.glob("second/*/fit.json")]) == 20
+    yield timed_command("Each photo of a batch of 20", runs[:2], "0.35", 20)
+    yield timed_command("The same batch again, all skipped", runs[2:], "", 20)
 
 
-def folder_of(count, folder):
-    folder.mkdir()
-    photos = list_photos(DATA / "london" / "neutral")
-    for number in range(count):
-        (folder / f"{number}.jpg").symlink_to(photos[number % len(photos)].resolve())
-    return folder
+def first_fit(scratch):
+    shutil.copy(held_out(1)[0], scratch / "face.jpg")
+    runs = [window.play("first_fit", scratch) for _ in range(3)]
+    note = f"peak {max(run['first peak'] for run in runs):.0f} MB"
+    yield Row("The very first fit in the window", [run["first fit"] for run in runs], "s", "5", note)
 
 
-def batches(scratch):
-    hundred, thousand = folder_of(100, scratch / "100"), folder_of(1000, scratch / "1000")
-    alone, _ = process("fit", hundred, "--out", scratch / "alone", "--jobs", 1, one_core=True)
-    paired, memory = process("fit", hundred, "--out", scratch / "paired", "--jobs", 2)
-    same = all(
-        json.loads(path.read_text())["parameters"]
-        == json.loads((scratch / "paired" / path.parent.name / path.name).read_text())["parameters"]
-        for path in (scratch / "alone").glob("*/fit.json")
-    )
-    figure = f"{alone / paired:.2f}; {paired / 100:.2f} s a photo; {'same' if same else 'DIFFERENT'} results"
-    yield "100 photos, two jobs / one on one core", figure, "at least 1.8"
-    took, peak = process("fit", thousand, "--out", scratch / "many", "--jobs", 2)
-    yield (
-        "1,000 photos / 100",
-        f"time {took / paired:.1f}; memory {peak:.0f} MB / {memory:.0f} MB",
-        "10; flat",
-    )
+def films(scratch):
+    photos = copies(3, scratch / "photos")
+    for kind, name, target in (("A turntable", "turntable.gif", "4"), ("The story", "story.webp", "6")):
+        runs = [process("export", photo, "--out", scratch / photo.stem / name) for photo in photos]
+        yield timed_command(f"{kind}, the whole command", runs, target)
+
+
+def no_face(scratch):
+    photos = [symgui.read_photo(DATA / name) for name in FACELESS]
+    detect_largest_face(photos[0])
+    used = time.process_time()
+    seconds, faces = zip(*(clocked(detect_largest_face, photo) for photo in 2 * photos), strict=True)
+    assert not any(faces)
+    note = f"processor {(time.process_time() - used) / len(faces):.2f} s; 1 to 12 megapixels"
+    yield Row("Finding that there is no face", seconds, "s", "0.5", note)
+
+
+def table(scratch):
+    rows = [*files.table_rows(scratch)]
+    for count, target in (("3,000", ""), ("30,000", "10; 600 MB")):
+        seconds, peaks = zip(*(row[1:] for row in rows if f" {count} " in row[0]), strict=True)
+        note = f"processor time; peak {max(int(peak.split()[0]) for peak in peaks)} MB"
+        yield Row(f"Converting a CSV of {count} faces", seconds, "s", target, note)
+
+
+def timeline(scratch):
+    shutil.copy(held_out(1)[0], scratch / "face.jpg")
+    for name, layers in window.play("timeline", scratch).items():
+        slowest = min(layers, key=layers.get)
+        note = f"slowest: {slowest}, {layers[slowest][1]:.0f} ms of processor a frame"
+        yield Row(f"Dragging the timeline, {name}", [rate for rate, _ in layers.values()], "/s", "30", note)
+
+
+def spread(values, unit):
+    digits = 2 if unit == "s" else 0
+    ends = f" ({min(values):.{digits}f} to {max(values):.{digits}f})" if len(values) > 1 else ""
+    return f"{np.median(values):.{digits}f} {unit}{ends}"
 
 
 def main():
-    parts = {work.__name__: work for work in (solver, sizes, commands, batches)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=", ".join([*parts, "window"]))
-    chosen = parser.parse_args().parts or [*parts, "window"]
-    table, started = Table("Work", "Measured", "Target"), time.perf_counter()
-    for name in filter(parts.__contains__, chosen):
+    parts = (stages, command, batch, first_fit, films, no_face, table, timeline)
+    parts = {part.__name__: part for part in parts}
+    shown, started = Table("Work", "Measured", "J'J, ms", "Scaled", "Target", ""), time.perf_counter()
+    compile_dir(Path(symgui.__file__).parent, quiet=1)  # As pip does.
+    for part in [parts[name] for name in sys.argv[1:] or parts]:
         with tempfile.TemporaryDirectory() as scratch:
-            for row in parts[name](Path(scratch)):
-                table.add_row(*row)
-    table.caption = f"{os.cpu_count()} cores, {time.perf_counter() - started:.0f} s"
-    print(table)
-    if "window" in chosen:
-        subprocess.run([sys.executable, "-m", "tests.benchmarks.window"], check=True)
+            os.environ["SYMGUI_HOME"] = str(Path(scratch, "home"))
+            before, rows = product_seconds(), [*part(Path(scratch))]
+        product = (before + product_seconds()) / 2
+        for title, values, unit, target, note in rows:
+            scale = (REFERENCE_SECONDS / product) ** {"s": 1, "/s": -1}.get(unit, 0)
+            figures = spread(values, unit), f"{1000 * product:.1f}", spread(np.multiply(values, scale), unit)
+            shown.add_row(title, *figures, target, note)
+    shown.caption = (
+        f"Medians, with ranges. {core_count()} cores, {time.perf_counter() - started:.0f} s in all"
+    )
+    Console(width=170).print(shown)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,6 @@ from tests.clips import write_clip
 
 SCENES = {
     "start": 5,
-    "first_fit": 1,
     "big_folder": 3,
     "next_photo": 3,
     "drag": 3,
@@ -34,7 +33,6 @@ SCENES = {
 ROWS = {
     "usable": ("Start to a usable window", "s", "1.5"),
     "built": ("Start to every panel built", "s", ""),
-    "first fit": ("Start to the very first fit, with nothing compiled", "s", "15"),
     "folder": ("A folder of 5,000 photos, to the first on show", "s", "2"),
     "folder memory": ("Memory with it open", "MB", "600"),
     "next": ("Next photo, 12 megapixels", "ms", "150"),

@@ -9,6 +9,7 @@ import time
 import traceback
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from unittest import mock
@@ -71,15 +72,15 @@ def first_fit(window, folder):
     window.session.playback.set_pace("Instant")
     window.files.open([folder / "face.jpg"])
     wait_until(lambda: window.session.display.assessment)
-    return {"first fit": time.time() - float(os.environ["STARTED"])}
+    return {"first fit": time.time() - float(os.environ["STARTED"]), "first peak": megabytes("VmHWM")}
 
 
 def timeline(window, folder):
     """Frames a second in the comparison, and processor milliseconds for each, by layer. Every view follows.
 
-    The slider moves by one iteration every 8 ms, and no frame that was drawn before is used again.
+    The slider moves by one iteration every 8 ms, from the first to the last and round again.
     """
-    session, figures = ready(window), {}
+    session, figures = ready(window), {"first pass": {}, "to and fro": {}}
     session.playback.set_pace("Instant")
     session.view.workspace = "Fit"
     session.importer.open([folder / "face.jpg"], fit=True)
@@ -90,8 +91,11 @@ def timeline(window, folder):
     )
 
     def scrub(step):
-        panel.renders._drafts.clear()
         slider.setValue(step % slider.maximum())
+
+    def scrub_unseen(step):
+        panel.renders._drafts.clear()
+        scrub(step)
 
     slider.setSliderDown(True)
     for name in sys.argv[3:] or ("no layer", *panel.layer_actions):
@@ -99,7 +103,9 @@ def timeline(window, folder):
         if name in panel.layer_actions:
             panel.layer_actions[name].trigger()
         wait_for_quiet(session)
-        figures[name] = frames(panel.views.photo, lambda: panel.views.frame, scrub, 1.5)[:2]
+        rate = partial(frames, panel.views.photo, lambda: panel.views.frame, seconds=1.5)
+        figures["first pass"][name] = rate(scrub_unseen)[:2]
+        figures["to and fro"][name] = rate(scrub)[:2]
     return figures
 
 
