@@ -93,9 +93,13 @@ def whole_number(cell: str, line: int) -> int:
     return int(value)
 
 
+def may_mark_thousands(cell: str) -> bool:
+    return _THOUSANDS.fullmatch(cell) is not None
+
+
 def check_commas(cells: Iterable[tuple[int, str]]) -> None:
     """Refuse numbers, each given with its line, in which every comma might as well mark thousands."""
     with_comma = [(line, cell) for line, cell in cells if "," in cell]
-    if with_comma and all(_THOUSANDS.fullmatch(cell) for _, cell in with_comma):
+    if with_comma and all(may_mark_thousands(cell) for _, cell in with_comma):
         line, cell = with_comma[0]
         raise ContentError(f"line {line}: {cell!r} may be thousands or decimals; save it without that comma")

@@ -156,4 +156,5 @@ def distance_between(face: Anchors, detected: Anchors) -> float:
 
 def _count_outside(face: Anchors, size: tuple[int, int]) -> int:
     """Hidden points may lie anywhere."""
-    return sum(not (a.hidden or (0 <= a.x <= size[0] and 0 <= a.y <= size[1])) for a in face.values())
+    width, height = size
+    return len([a for a in face.values() if not ((0 <= a.x <= width and 0 <= a.y <= height) or a.hidden)])

@@ -149,12 +149,13 @@ def entry_for(index: SheetIndex, path: Path, photo: Path, folders: Folders) -> S
 
 def located(sheet: Sheet, path: Path, folders: Folders, alone: bool) -> Sheet:
     photo = _photo_named(sheet, path, folders)
-    stem, number = (path.stem, 1) if folders(path.parent).photo(path.stem) else stem_and_face(path.stem)
-    if photo is None and alone and (photo := folders(path.parent).photo(stem)):
-        sheet = _renamed(sheet, photo)
-    if sheet.photo is None:
-        check_one_photo(sheet, path, photo)
-        sheet = replace(joined({number: sheet}), photo=Path(stem))
+    if alone or sheet.photo is None:
+        stem, number = (path.stem, 1) if folders(path.parent).photo(path.stem) else stem_and_face(path.stem)
+        if photo is None and alone and (photo := folders(path.parent).photo(stem)):
+            sheet = _renamed(sheet, photo)
+        if sheet.photo is None:
+            check_one_photo(sheet, path, photo)
+            sheet = replace(joined({number: sheet}), photo=Path(stem))
     assert sheet.photo is not None
     return laid_on(sheet, photo) if photo else upright(replace(sheet, photo=path.parent / sheet.photo))
 
@@ -195,9 +196,9 @@ def _photo_named(sheet: Sheet, path: Path, folders: Folders) -> Path | None:
     """Look for the photo where the file says, then beside the file."""
     if sheet.photo is None:
         return None
-    named = path.parent / sheet.photo
-    if photo_stem(named) != named.name and isfile(named):
-        return named
-    beside = folders(path.parent)
-    found = folders(named.parent).photo(named.name) or beside.photo(named.name)
-    return found or (beside.only_photo_of(named.name) if sheet.by_id else None)
+    beside, name = folders(path.parent), sheet.photo.name
+    found = None
+    if len(sheet.photo.parts) > 1:
+        named = beside.path / sheet.photo
+        found = named if photo_stem(named) != name and isfile(named) else folders(named.parent).photo(name)
+    return found or beside.photo(name) or (beside.only_photo_of(name) if sheet.by_id else None)

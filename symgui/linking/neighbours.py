@@ -68,10 +68,11 @@ class Folder:
 
     def photo(self, name: str) -> Path | None:
         """The photo of that name or, failing that, of its stem."""
-        stem = photo_stem(Path(name))
-        found = self._photos.get(folded(stem), [])
-        best = max(found, key=lambda other: (other == name, other.startswith(stem)), default=None)
-        return None if best is None else self.path / best
+        start, dot, ending = name.rpartition(".")
+        stem = start if start and dot + ending.lower() in PHOTO_SUFFIXES else name
+        if not (found := self._photos.get(folded(stem))):
+            return None
+        return self.path / max(found, key=lambda other: (other == name, other.startswith(stem)))
 
     @cached_property
     def people(self) -> dict[str, list[str]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from os.path import abspath, isfile
+from os.path import abspath, isfile, sep
 from pathlib import Path
 
 from symgui.errors import InputError
@@ -29,7 +29,7 @@ _HIDDEN_UNMARKED = (
 class LandmarkFiles:
     """Files that are ready to write. A caller can first ask before replacing any that exist."""
 
-    texts: dict[Path, str]
+    texts: dict[Path, str | bytes]
     lost: tuple[str, ...]
     """The points that the format cannot hold."""
     refused: tuple[str, ...] = ()
@@ -92,7 +92,7 @@ def prepare_landmarks(target: Path, sheets: Sequence[Sheet], format_name: str | 
         )
     if not (sheets := [sheet for sheet in sheets if any(sheet.faces)]):
         raise InputError(f"{target}: there are no points to write")
-    texts: dict[Path, str] = {}
+    texts: dict[Path, str | bytes] = {}
     lost: list[str] = []
     refused: list[str] = []
     stale: list[Path] = []
@@ -150,8 +150,13 @@ def _writable(sheet: Sheet, kind: Format, lost: list[str], refused: list[str]) -
             refused.append(f"Face {number}{whose} is not written: {error}.")
         else:
             kept[number] = face
-            lost += [name for name in face if name not in names]
-    return _with_size(replace(sheet, faces=list(kept.values()), numbers=tuple(kept))) if kept else None
+            if not face.keys() <= names:
+                lost += [name for name in face if name not in names]
+    if len(kept) < len(sheet.faces):
+        sheet = replace(sheet, faces=list(kept.values()), numbers=tuple(kept))
+    if not kept:
+        return None
+    return sheet if kind.is_table else _with_size(sheet)
 
 
 def _files(path: Path, sheets: list[Sheet], kind: Format) -> Iterator[tuple[Path, list[Sheet]]]:
@@ -208,23 +213,22 @@ def _with_lines(sheet: Sheet, path: Path) -> Sheet:
 
 def _with_short_names(sheets: list[Sheet], path: Path, kind: Format) -> list[Sheet]:
     """A folder's name may be a patient's, so it is written only to tell two photos of one name apart."""
-    photos = {sheet.photo: Path(abspath(sheet.photo)) for sheet in sheets if sheet.photo}
-    endings = Counter(
-        tuple(map(folded, photo.parts[-count:]))
-        for photo in set(photos.values())
-        for count in range(1, len(photo.parts) + 1)
-    )
-    folder = Path(abspath(path.parent))
+    photos = {str(sheet.photo): tuple(abspath(sheet.photo).split(sep)) for sheet in sheets if sheet.photo}
+    folder = tuple(abspath(path.parent).split(sep))
 
-    def shortened(photo: Path) -> Path:
-        if kind.opens_photo and photo.parent in folder.parents:
-            return Path(*[".."] * (len(folder.parts) - len(photo.parent.parts)), photo.name)
-        tails = (photo.parts[-count:] for count in range(1, len(photo.parts)))
+    @cache
+    def endings(count: int) -> Counter[str]:
+        return Counter(folded(sep.join(parts[-count:])) for parts in set(photos.values()))
+
+    def shortened(parts: tuple[str, ...]) -> Path:
+        if kind.opens_photo and len(parts) <= len(folder) and parts[:-1] == folder[: len(parts) - 1]:
+            return Path(*[".."] * (len(folder) + 1 - len(parts)), parts[-1])
+        tails = (parts[-count:] for count in range(1, len(parts)))
         return Path(
-            *next((tail for tail in tails if endings[tuple(map(folded, tail))] == 1), photo.parts[-2:])
+            *next((tail for tail in tails if endings(len(tail))[folded(sep.join(tail))] == 1), parts[-2:])
         )
 
-    return [replace(sheet, photo=sheet.photo and shortened(photos[sheet.photo])) for sheet in sheets]
+    return [replace(sheet, photo=sheet.photo and shortened(photos[str(sheet.photo)])) for sheet in sheets]
 
 
 def _out_of_reach(sheets: list[Sheet], named: list[Sheet], path: Path) -> bool:

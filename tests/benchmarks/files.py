@@ -1,8 +1,10 @@
 """Time and memory of opening photos, folders and landmark files, at a usual size and at ten times that.
 
-python -m tests.benchmarks.files
+python -m tests.benchmarks.files [photos] [folders] [landmarks] [tables]
 """
 
+import subprocess
+import sys
 import tempfile
 import time
 import tracemalloc
@@ -69,9 +71,33 @@ def landmark_rows(folder):
             yield f"read {key}, {count:,} faces", reading, f"{peak / 1e6:.0f} MB; written in {writing:.2f} s"
 
 
+_CONVERT = """
+import resource, sys
+from symgui.cli.main import app
+app(["landmarks", "convert", *sys.argv[1:]], standalone_mode=False)
+used = resource.getrusage(resource.RUSAGE_SELF)
+print(used.ru_utime + used.ru_stime, open("/proc/self/status").read().partition("VmHWM:")[2].split()[0])
+"""
+
+
+def table_rows(folder):
+    """The whole command, in a process of its own, on Linux. The target for 30,000 is 10 s and 600 MB."""
+    faces = [scattered_face(seed=seed) for seed in range(100)]
+    for count in (3_000, 30_000):
+        sheets = [Sheet(folder / f"face {number}.jpg", [faces[number % 100]]) for number in range(count)]
+        for source in ("csv", "csv-wide"):
+            write_landmarks(folder / "in.csv", sheets, source, replace=True)
+            for target in ("csv", "csv-wide"):
+                arguments = [folder / "in.csv", folder / "out.csv", "--to", target, "--replace"]
+                output = subprocess.check_output([sys.executable, "-c", _CONVERT, *arguments], text=True)
+                seconds, kilobytes = map(float, output.split()[-2:])
+                yield f"convert {source} to {target}, {count:,} faces", seconds, f"{kilobytes / 1e3:.0f} MB"
+
+
 def main():
     table = Table("Work", "Seconds", "")
-    for rows in (photo_rows, folder_rows, landmark_rows):
+    parts = {"photos": photo_rows, "folders": folder_rows, "landmarks": landmark_rows, "tables": table_rows}
+    for rows in map(parts.get, sys.argv[1:] or parts):
         with tempfile.TemporaryDirectory() as folder:
             for name, seconds, remark in rows(Path(folder)):
                 table.add_row(name, f"{seconds:.3f}", remark)

@@ -47,7 +47,7 @@ def test_a_spreadsheet_sees_no_formula(photo):
     round_trip(photo, {"=SUM(A1)": Anchor(-3, 4), "chin": Anchor(5, 6), "b": Anchor(7, 8)}, "csv")
     assert list(csv.reader(photo.with_name("out.csv").read_text("utf-8-sig").splitlines()))[1][2:4] == [
         "'=SUM(A1)",
-        "-3",
+        "-3.0",
     ]
 
 

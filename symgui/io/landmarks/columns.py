@@ -225,8 +225,8 @@ def _parts_faces(column: Column, labels: Column | None, row_is_face: bool) -> bo
 
 def filled_down(column: Column) -> list[str]:
     """Where each name stands only on its block's first row, as merged cells are saved, fill in the rest."""
-    filled = [cell for cell in column.cells if cell]
-    if len(set(filled)) < len(filled):
+    filled = len(column.cells) - column.cells.count("")
+    if filled == len(column.cells) or len(set(column.cells) - {""}) < filled:
         return column.cells
     above = ""
     return [(above := cell or above) for cell in column.cells]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 import msgspec
@@ -13,6 +14,7 @@ from symgui.errors import InputError
 from symgui.io.landmarks import coco, cvat, dlib, five_point, labelme, ljson, table, tps
 from symgui.io.landmarks.layouts import USUAL, Layouts, complete_layout
 from symgui.io.landmarks.sheet import NoPoints, NotLandmarks, Sheet
+from symgui.io.landmarks.table_cells import read_table
 from symgui.io.text_file import MAX_TEXT_BYTES, ContentError, check_size, read_text
 from symgui.landmarks.anchors import Anchors
 from symgui.landmarks.scheme import Scheme
@@ -37,14 +39,17 @@ class Format:
     opens_photo: bool = False
     """Its own tool opens the photo by the path in the file, which must then lead there from the file."""
     marks_hidden: bool = False
+    is_table: bool = False
+    """It has room for remarks, fitted points and other units."""
 
     def read(self, text: str, layouts: Layouts) -> list[Sheet]:
         return import_module(f"{__package__}.{self.module}").read(text, layouts)
 
-    def write(self, sheets: list[Sheet]) -> str:
+    def write(self, sheets: list[Sheet]) -> str | bytes:
         return import_module(f"{__package__}.{self.module}").write(sheets)
 
 
+_TABLE: dict[str, Any] = {"many_photos": True, "many_faces": True, "marks_hidden": True, "is_table": True}
 # Of formats with one suffix, the first is what the suffix means.
 FORMATS = {
     "pts": Format("pts", "iBUG points", ".pts", holds=complete_layout),
@@ -57,7 +62,8 @@ FORMATS = {
         "labelme", "labelme JSON", ".json", many_faces=True, opens_photo=True, marks_hidden=True
     ),
     "coco": Format("coco", "COCO keypoints", ".json", many_photos=True, many_faces=True, marks_hidden=True),
-    "csv": Format("table", "CSV table", ".csv", many_photos=True, many_faces=True, marks_hidden=True),
+    "csv": Format("table", "CSV, a row for each point", ".csv", **_TABLE),
+    "csv-wide": Format("wide_table", "CSV, a row for each face", ".csv", **_TABLE),
 }
 
 
@@ -107,8 +113,6 @@ _OWN_READERS = {kind.suffix: kind.read for kind in FORMATS.values() if kind.suff
 _TEXT_READERS = {
     **_OWN_READERS,
     ".json": _read_json,
-    ".csv": table.read,
-    ".tsv": table.read,
     ".txt": _read_txt,
 }
 ONE_FACE_SUFFIXES = (*(kind.suffix for kind in FORMATS.values() if not kind.many_faces), ".txt")
@@ -125,6 +129,8 @@ def parse(path: Path, layouts: Layouts = USUAL) -> list[Sheet]:
         raise NoPoints("is empty, so it holds no points")
     if suffix == ".xml":
         return _read_xml(path, layouts)
+    if suffix in (".csv", ".tsv"):  # In two steps, so that a large text is freed before its points are made.
+        return table.sheets_of(read_table(read_text(path), layouts), layouts)
     small = suffix in ONE_FACE_SUFFIXES and suffix not in GENERAL_SUFFIXES
     text = read_text(path, _MAX_ONE_PHOTO_BYTES if small else MAX_TEXT_BYTES)
     return _TEXT_READERS[suffix](_nan_as_null(text) if suffix.endswith("json") else text, layouts)

@@ -333,6 +333,7 @@ def _counted_by_number(
         raise ContentError(f"has a point numbered {last}; the limit is {_HIGHEST_NUMBER}")
     ordered = list(map(by_number.get, range(last + 1)))
     # Numbers that start above 0 may count from 1, or lack their first point.
-    if lowest > 0 and (layouts.names_of(ordered[1:]) or not layouts.names_of(ordered)):
-        ordered = ordered[1:]
-    return counted_face(ordered, layouts)
+    for run in (ordered[1:], ordered) if lowest > 0 else ():
+        if names := layouts.names_of(run):
+            return named(names, run)
+    return counted_face(ordered[lowest > 0 :], layouts)

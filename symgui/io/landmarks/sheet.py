@@ -1,19 +1,31 @@
 """What every landmark format is read into and written from."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from symgui.io.text_file import ContentError, Row, check_commas, is_gap, number
 from symgui.landmarks.anchors import Anchor, Anchors, Origin
 from symgui.landmarks.scheme import Scheme
 from symgui.landmarks.specimen import Specimen
 
-_FARTHEST = 1e6
+FARTHEST = 1e6
+PADDING = (0, -1)
+_UNRECORDED = Specimen()
 
 
-@dataclass(frozen=True)
+class Remarks(NamedTuple):
+    """What a project knows of a face besides its anchors. Only tables have room for it."""
+
+    checked: bool
+    checked_by: str
+    checked_at: str
+    label: str
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
 class Sheet:
     """One photo's landmarks."""
 
@@ -40,11 +52,17 @@ class Sheet:
     """Sentences for the user, on what was left out or assumed in reading."""
     sources: tuple[Path, ...] = ()
     """The files that it was read from."""
-    specimen: Specimen = field(default_factory=Specimen)
+    specimen: Specimen = _UNRECORDED
     scheme: Scheme | None = None
     """Gives the order, lines and curves in which its points are written. Without it, a built-in one does."""
     offset: float = 0.0
     """What reading added to the file's numbers, which matters if they are fractions of the photo's size."""
+    remarks: Mapping[int, Remarks] | None = None
+    """By the face's number."""
+    fitted: Mapping[int, Mapping[str, Sequence[float]]] | None = None
+    """Likewise each point's x, y and z on the fitted face, in millimetres."""
+    scaled: bool = False
+    """A table is to have the points in the units of the specimen's scale."""
 
     def numbered(self) -> list[tuple[int, Anchors]]:
         """The faces that have points, with their numbers."""
@@ -80,7 +98,7 @@ class NoPoints(NotLandmarks):
 
 def is_padding(x: float, y: float) -> bool:
     """What tools write for a missing point, where a format has no gaps."""
-    return x == y and x in (0, -1)
+    return x == y and x in PADDING
 
 
 def read_point(x: float | None, y: float | None, offset: float, hidden: bool = False) -> Anchor | None:
@@ -96,9 +114,13 @@ def cell_anchor(x: str, y: str, line: int, offset: float, hidden: bool = False) 
 
 def read_anchor(x: float, y: float, offset: float, hidden: bool = False, origin: Origin = "placed") -> Anchor:
     """`offset` is what a format's coordinates lack of ours: 0.5 where the first pixel's centre is 0."""
-    if not (abs(x) < _FARTHEST and abs(y) < _FARTHEST):
-        raise ContentError(f"({x:g}, {y:g}) is not a place in a photo")
+    if not (abs(x) < FARTHEST and abs(y) < FARTHEST):
+        raise no_place(x, y)
     return Anchor(x + offset, y + offset, origin, hidden)
+
+
+def no_place(x: float, y: float) -> ContentError:
+    return ContentError(f"({x:g}, {y:g}) is not a place in a photo")
 
 
 def written_point(anchor: Anchor, offset: float) -> tuple[float, float]:

@@ -1,24 +1,19 @@
 """Spreadsheets with a row for each point, in our own coordinates, or a row for each face, from pixel 0."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import islice
-from typing import NamedTuple, cast, get_args
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from io import BytesIO
+from itertools import chain, groupby, repeat
+from typing import TypeVar, get_args
 
-from symgui.io.landmarks.columns import (
-    Column,
-    Coordinates,
-    filled_down,
-    find_coordinates,
-    id_columns,
-    label_column,
-    photo_column,
-    photo_in,
-    plain_heading,
-)
+import numpy as np
+
+from symgui.arrays import Array
+from symgui.io.atomic import as_bytes
+from symgui.io.landmarks import our_table
+from symgui.io.landmarks.columns import Column, filled_down, id_columns, label_column, photo_column, photo_in
 from symgui.io.landmarks.layouts import (
-    COUNTS,
     NUMBERED_NOTE,
     Layouts,
     counted_face,
@@ -26,158 +21,118 @@ from symgui.io.landmarks.layouts import (
     is_numbered,
     labelled_face,
     listed,
+    named,
     numbered_face,
+    plain_names,
 )
-from symgui.io.landmarks.orientation import sides_agree
-from symgui.io.landmarks.sheet import NotLandmarks, Sheet, cell_anchor, named_photo, photo_name, written_point
-from symgui.io.spreadsheet import csv_rows, csv_text
-from symgui.io.text_file import ContentError, Row, check_commas, is_coordinate, is_gap, is_number, number
+from symgui.io.landmarks.sheet import Sheet, named_photo
+from symgui.io.landmarks.table_cells import Table, read_table
+from symgui.io.spreadsheet import csv_cells
+from symgui.io.text_file import ContentError, is_gap, number
 from symgui.landmarks.anchors import Anchor, Anchors, Origin
+from symgui.landmarks.specimen import Specimen
 
 _WIDE_OFFSET = 0.5
 _LEAST_CONFIDENCE = 0.3
-_MOST_TITLE_ROWS = 100
 _PREFIXED_NUMBER = re.compile(r"(?:landmark|point|part|lm|pt|kp|p)[ _.]?([0-9]+)", re.IGNORECASE)
-_FLAGS = ("origin", "hidden", "visible", "confidence", "success", "frame")
 _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
-
-
-class _Table(NamedTuple):
-    rows: list[Row]
-    """All as long as the header."""
-    coordinates: Coordinates
-    flags: dict[str, int]
-    others: list[Column]
+_Value = TypeVar("_Value")
+_Rows = list[slice]
+"""One face's. They are usually one run."""
 
 
 def read(text: str, layouts: Layouts) -> list[Sheet]:
-    table = _table(csv_rows(text))
-    wide = len(table.coordinates.pairs) > 1
+    return sheets_of(read_table(text, layouts), layouts)
+
+
+def sheets_of(table: Table, layouts: Layouts) -> list[Sheet]:
+    wide = "" not in table.coordinates.pairs
     photo = photo_column(table.others)
     face = _face_column(table, photo, wide)
     rest = [column for column in table.others if column not in (photo, face)]
-    labels = None if wide else label_column(rest)
+    labels = None if wide else next(iter(rest), None) if table.is_ours else label_column(rest)
     names = [photo] if photo else id_columns([c for c in rest if c is not labels], labels, wide)
-    if not names and len({_flag(table, row, "frame") for row in table.rows}) > 1:
+    if not names and "frame" in table.flags and len(table.flags["frame"].values) > 1:
         raise ContentError("holds many frames of a video; keep only the rows of the photo's frame")
     cells = [column.cells if wide else filled_down(column) for column in names]
-    if photo:
-        plain = {value: photo_in(value) or value for value in photo.values}
+    if photo and (plain := {cell: name for cell in photo.values if (name := photo_in(cell) or cell) != cell}):
         cells = [[plain.get(cell, cell) for cell in cells[0]]]
-
-    groups: dict[object, list[int]] = {}
-    unnamed = []
-    for index, row in enumerate(table.rows):
-        if cells and all(is_gap(column[index]) for column in cells):
-            unnamed.append(str(row.line))
-        else:
-            key = index if wide else (cells[0][index] if cells else "", face.cells[index] if face else "")
-            groups.setdefault(key, []).append(index)
+    groups, notes = _grouped(table, cells, face, wide)
+    if table.coordinates.unread:
+        notes.append(f"the points under {listed(table.coordinates.unread, 3)} are not read")
+    _to_pixels(table)
     faces = (
-        _row_for_each_face(table, [index for index, *_ in groups.values()], layouts)
+        _row_for_each_face(table, groups, layouts)
         if wide
-        else _row_for_each_point(table, list(groups.values()), labels, layouts)
+        else _row_for_each_point(table, groups, labels, layouts)
     )
 
     sheets = []
     first_face = 0 if face and "0" in face.values else 1
-    for (index, *_), sheet in zip(groups.values(), faces, strict=True):
-        called = tuple("" if is_gap(column[index]) else column[index] for column in cells)
-        if face and re.fullmatch(r"[0-9]{1,3}", face.cells[index]):
-            sheet = replace(sheet, numbers=(int(face.cells[index]) + 1 - first_face,))
-        if photo:
-            sheets.append(replace(sheet, photo=named_photo(called[0])))
-        else:
-            # With only one face, an unknown column may name the annotator, so a photo must confirm it.
-            sure = called and (len(groups) > 1 or names[0].is_headed_id)
-            by_id = bool(called) or not face
-            sheets.append(
-                replace(sheet, photo=named_photo(called[0]) if sure else None, by_id=by_id, ids=called)
+    for (first, *_), (anchors, note) in zip(groups, faces, strict=True):
+        called = tuple("" if is_gap(column[first.start]) else column[first.start] for column in cells)
+        counted = face and re.fullmatch(r"[0-9]{1,3}", face.cells[first.start])
+        # With only one face, an unknown column may name the annotator, so a photo must confirm it.
+        sure = photo or (called and (len(groups) > 1 or names[0].is_headed_id))
+        sheets.append(
+            Sheet(
+                named_photo(called[0]) if sure else None,
+                [anchors],
+                by_id=not photo and (bool(called) or not face),
+                ids=() if photo else called,
+                numbers=(int(counted[0]) + 1 - first_face,) if counted else (),
+                notes=tuple(filter(None, (note, *notes))),
+                specimen=_specimen(table, first.start),
+                offset=_WIDE_OFFSET * (wide and not table.is_ours),
             )
-    notes = []
-    if unnamed:
-        notes.append(f"the rows that name no photo are left out (line {listed(unnamed)})")
-    if table.coordinates.unread:
-        notes.append(f"the points under {listed(table.coordinates.unread, 3)} are not read")
-    return [sheet.noting(*notes) for sheet in sheets]
+        )
+    return sheets
 
 
-def write(sheets: list[Sheet]) -> str:
-    rows: list[tuple[object, ...]] = [("photo", "face", "name", "x", "y", "origin", "hidden")]
+def write(sheets: list[Sheet]) -> bytes:
+    """As bytes that grow in place: joining the rows would need the room of a large table twice."""
+    (headings, details), name_cell = our_table.details_of(sheets), cache(lambda name: csv_cells([name]))
+    fitted = our_table.FITTED if any(sheet.fitted is not None for sheet in sheets) else ()
+    content, header = BytesIO(), (*our_table.KEYS, "x", "y", "origin", "hidden", *headings, *fitted)
+    content.write(as_bytes(",".join(header) + our_table.END))
     for sheet in sheets:
-        photo = photo_name(sheet) if sheet.photo else ""
-        for face_number, face in sheet.numbered():
-            rows += [
-                (photo, face_number, name, *written_point(anchor, 0), anchor.origin, int(anchor.hidden))
-                for name, anchor in face.items()
+        for which, face in sheet.numbered():
+            keys, more = our_table.keys_of(sheet, which), f",{details(sheet, which)}"[:-1]
+            pixels = our_table.coordinate_cells(sheet, face.values())
+            ends = [more + our_table.END] * len(face)
+            if fitted:
+                cells = iter(our_table.fitted_cells(sheet, which, list(face)))
+                ends = [f"{more},{x},{y},{z}{our_table.END}" for x, y, z in zip(*[cells] * 3, strict=True)]
+            points = zip(map(name_cell, face), face.values(), pixels[::2], pixels[1::2], ends, strict=True)
+            rows = [
+                f"{keys}{name}{x},{y},{at.origin},{'01'[at.hidden]}{end}" for name, at, x, y, end in points
             ]
-    return csv_text(rows)
+            content.write(as_bytes("".join(rows)))
+    return content.getvalue()
 
 
-def _table(rows: list[Row]) -> _Table:
-    header, body = _header_and_body(rows)
-    coordinates = find_coordinates(header)
-    assert coordinates is not None
-    for row in body:
-        if any(row.cells[len(header) :]):
-            raise ContentError(
-                f"line {row.line}: has more cells than the header; is a comma its decimal mark?"
-            )
-        row.cells.extend([""] * (len(header) - len(row.cells)))
-    read = [index for pair in coordinates.pairs.values() for index in pair]
-    check_commas((row.line, row.cells[index]) for row in body for index in read)
-    headings = {index: plain_heading(cell) for index, cell in enumerate(header)}
-    flags = {heading: index for index, heading in headings.items() if heading in _FLAGS}
-    others = [
-        Column(heading, [row.cells[index] for row in body])
-        for index, heading in headings.items()
-        if heading not in flags and index not in coordinates.taken
-    ]
-    return _Table(body, coordinates, flags, others)
+def _grouped(
+    table: Table, cells: list[list[str]], face: Column | None, wide: bool
+) -> tuple[list[_Rows], list[str]]:
+    """Each face's rows, and a note on those that name no photo."""
+    count, start = len(table.lines), 0
+    groups: dict[object, _Rows] = {}
+    unnamed: list[int] = []
+    for (which, *called), run in groupby(
+        zip(range(count) if wide else face.cells if face else repeat("", count), *cells, strict=True)
+    ):
+        rows = slice(start, start := start + len(list(run)))
+        if called and all(map(is_gap, called)):
+            unnamed += table.lines[rows].tolist()
+        else:
+            groups.setdefault((which, *called[:1]), []).append(rows)
+    if faulty := table.faults.keys() - set(unnamed):
+        raise table.faults[min(faulty)]
+    left_out = f"the rows that name no photo are left out (line {listed(map(str, unnamed))})"
+    return list(groups.values()), [left_out] * bool(unnamed)
 
 
-def _header_and_body(rows: list[Row]) -> tuple[list[str], list[Row]]:
-    """The header comes again where files were joined. A table without one is given one."""
-    for position, row in enumerate(islice(rows, _MOST_TITLE_ROWS)):
-        if find_coordinates(row.cells):
-            if not (body := [below for below in rows[position + 1 :] if below.cells != row.cells]):
-                raise NotLandmarks("holds no points")
-            return [""] * _has_row_names(row.cells, body) + row.cells, body
-    for position, row in enumerate(islice(rows, _MOST_TITLE_ROWS)):
-        if any(plain_heading(cell) in ("x", "y") for cell in row.cells[1:]):
-            break
-        if header := _implied_header(row.cells):
-            if 2 * sum(len(below.cells) >= len(header) for below in rows[position:]) > len(rows):
-                return header, rows[position:]
-            break
-    raise NotLandmarks("has no columns headed x and y, or x_0, y_0 and so on")
-
-
-def _has_row_names(header: list[str], body: list[Row]) -> bool:
-    """R's `write.table` and CelebA's list leave the first column's heading out altogether."""
-    first = Column("", [row.cells[0] for row in body])
-    return (
-        all(len(row.cells) == len(header) + 1 for row in body)
-        and any(row.cells[-1] for row in body)
-        and (first.counts_rows or photo_in(first.cells[0]) is not None or len(header) >= 2 * min(COUNTS))
-    )
-
-
-def _implied_header(cells: list[str]) -> list[str] | None:
-    """x and y; a name, x and y; a photo, a name, x and y; or a name and a whole scheme's x and y in turn."""
-    cells = cells[: max(index for index, cell in enumerate(cells) if cell) + 1]
-    if len(cells) < 2 or not all(map(is_coordinate, cells[-2:])):
-        return None
-    if len(cells) <= 3 or (len(cells) == 4 and photo_in(cells[0])):
-        return ["photo", "name", "x", "y"][-len(cells) :]
-    if len(cells) % 2 and len(cells) // 2 in COUNTS and all(map(is_coordinate, cells[1:])):
-        points = [cell_anchor(x, y, 0, 0) for x, y in zip(cells[1::2], cells[2::2], strict=True)]
-        if not is_number(cells[0]) and sides_agree(counted_face(points)):
-            return ["id", *(f"{axis}{index}" for index in range(len(points)) for axis in "xy")]
-    return None
-
-
-def _face_column(table: _Table, photo: Column | None, wide: bool) -> Column | None:
+def _face_column(table: Table, photo: Column | None, wide: bool) -> Column | None:
     """The one that tells a photo's faces apart. With no photo column, `face_id` may be the person instead."""
     face = next((column for column in table.others if column.heading in ("face", "face_id")), None)
     if face is None or photo or "confidence" in table.flags:
@@ -187,81 +142,132 @@ def _face_column(table: _Table, photo: Column | None, wide: bool) -> Column | No
     return face if counts and (has_id or (not wide and face.heading == "face")) else None
 
 
-def _flag(table: _Table, row: Row, heading: str) -> str:
-    cell = row.cells[table.flags[heading]] if heading in table.flags else ""
-    return "" if is_gap(cell) else cell.casefold()
+def _cell(table: Table, heading: str, row: int) -> str:
+    return table.flags[heading].cells[row] if heading in table.flags else ""
 
 
-def _truth(table: _Table, row: Row, heading: str, default: bool) -> bool:
-    cell = re.sub(r"[.,]0+$", "", _flag(table, row, heading))
-    if cell and cell not in _TRUTH:
-        raise ContentError(f"line {row.line}: {heading} is {cell[:40]!r}, not 1 or 0")
-    return _TRUTH.get(cell, default)
+def _flags(
+    table: Table, heading: str, meaning: Callable[[str, int], _Value], default: _Value
+) -> list[_Value]:
+    """Each row's value, by the `meaning` of its cell and line. A gap is the `default`."""
+    if (column := table.flags.get(heading)) is None:
+        return [default] * len(table.lines)
+    meanings = {}
+    for cell in column.values:
+        try:
+            meanings[cell] = meaning(cell.casefold(), 0)
+        except ContentError:
+            meaning(cell.casefold(), table.lines[column.cells.index(cell)])
+    return list(map(meanings.get, column.cells, repeat(default)))
 
 
-def _point(table: _Table, row: Row) -> Anchor | None:
-    x, y = table.coordinates.pairs[""]
-    point = cell_anchor(row.cells[x], row.cells[y], row.line, 0)
-    if point is None or not table.flags:
-        return point
-    origin = _flag(table, row, "origin") or "placed"
-    if origin not in get_args(Origin):
-        raise ContentError(f"line {row.line}: origin is {origin[:40]!r}, not placed, detected or followed")
-    hidden = _truth(table, row, "hidden", False) or not _truth(table, row, "visible", True)
-    return Anchor(point.x, point.y, cast(Origin, origin), hidden)
+def _truths(table: Table, heading: str, default: bool) -> list[bool]:
+    def truth(cell: str, line: int) -> bool:
+        if (word := re.sub(r"[.,]0+$", "", cell)) not in _TRUTH:
+            raise ContentError(f"line {line}: {heading} is {word[:40]!r}, not 1 or 0")
+        return _TRUTH[word]
+
+    return _flags(table, heading, truth, default)
+
+
+def _origin(cell: str, line: int) -> Origin:
+    for origin in get_args(Origin):
+        if cell == origin:
+            return origin
+    raise ContentError(f"line {line}: origin is {cell[:40]!r}, not placed, detected or followed")
+
+
+def _specimen(table: Table, row: int) -> Specimen:
+    scale, comments = _cell(table, "scale", row), _cell(table, "comment", row).splitlines()
+    size = 0.0 if is_gap(scale) else number(scale, table.lines[row])
+    return Specimen(
+        _cell(table, "id", row), tuple(comments), size if size > 0 else None, _cell(table, "scale_unit", row)
+    )
+
+
+def _to_pixels(table: Table) -> None:
+    """Our tables may be in the scale's units."""
+    if (
+        "unit" in table.flags
+        and (scaled := np.array(_flags(table, "unit", lambda cell, _: cell != our_table.PIXELS, False))).any()
+    ):
+        scales = np.array(_flags(table, "scale", number, 0.0))
+        if len(lacking := table.lines[scaled & (scales <= 0)]):
+            raise ContentError(f"line {lacking[0]}: its points are not in pixels, and it has no scale")
+        table.points[scaled] /= scales[scaled, None, None]
+
+
+def _anchors(points: Array, origins: Sequence[Origin], hidden: Sequence[bool]) -> list[Anchor | None]:
+    """From `points` (n, 2), with None for a gap."""
+    xs, ys = points.T.tolist()
+    anchors: list[Anchor | None] = list(map(Anchor, xs, ys, origins, hidden))
+    for gap in np.flatnonzero(np.isnan(points[:, 0])):
+        anchors[gap] = None
+    return anchors
 
 
 def _row_for_each_point(
-    table: _Table, groups: Sequence[list[int]], labels: Column | None, layouts: Layouts
-) -> Iterator[Sheet]:
-    if labels and labels.counts_rows and len(groups) > 1:
+    table: Table, groups: Sequence[_Rows], labels: Column | None, layouts: Layouts
+) -> Iterator[tuple[Anchors, str]]:
+    if labels and len(groups) > 1 and labels.counts_rows:
         labels = None
     # Our own tables have an origin, and there a label such as p1 is the user's name for the point.
     if (
         labels
         and "origin" not in table.flags
-        and len(labels.values) in COUNTS
+        and len(labels.values) in layouts
         and all(map(_PREFIXED_NUMBER.fullmatch, labels.values))
     ):
-        labels = Column(labels.heading, [_PREFIXED_NUMBER.sub(r"\1", cell) for cell in labels.cells])
+        bare = {value: _PREFIXED_NUMBER.sub(r"\1", value) for value in labels.values}
+        labels = Column(labels.heading, [bare.get(cell, cell) for cell in labels.cells])
     numbered = labels is not None and labels.is_numeric and not labels.is_measure
-    numbers = [int(number(value, 0)) for value in labels.values] if labels and numbered else []
-    span = (min(numbers), max(numbers)) if numbers else None
+    numbers = {value: int(number(value, 0)) for value in labels.values} if labels and numbered else {}
+    span = (min(numbers.values()), max(numbers.values())) if numbers else None
+    origins: list[Origin] = _flags(table, "origin", _origin, "placed")
+    hidden = _truths(table, "hidden", False)
+    if "visible" in table.flags:
+        hidden = [
+            hide or not show for hide, show in zip(hidden, _truths(table, "visible", True), strict=True)
+        ]
     for group in groups:
-        points = [_point(table, table.rows[index]) for index in group]
-        names = [labels.cells[index] for index in group] if labels else []
+        points = [*chain(*(_anchors(table.points[rows, 0], origins[rows], hidden[rows]) for rows in group))]
+        names = tuple(chain(*(labels.cells[rows] for rows in group))) if labels else ()
         try:
             if not any(points):
-                yield _sheet({})
+                yield {}, ""
             elif not any(names):
-                yield _sheet(counted_face(points, layouts))
-            elif span and all(map(is_number, names)):
-                yield _sheet(
-                    numbered_face([int(number(name, 0)) for name in names], points, span, layouts), True
-                )
+                yield counted_face(points, layouts), ""
+            elif span and numbers.keys() >= set(names):
+                yield _noted(numbered_face([numbers[name] for name in names], points, span, layouts), layouts)
+            elif plain := plain_names(names):
+                yield named(plain, points), ""
             else:
-                yield _sheet(labelled_face(list(zip(names, points, strict=True))))
+                yield labelled_face(list(zip(names, points, strict=True)), layouts), ""
         except ContentError as error:
-            raise ContentError(f"from line {table.rows[group[0]].line}: {error}") from error
+            raise ContentError(f"from line {table.lines[group[0].start]}: {error}") from error
 
 
-def _row_for_each_face(table: _Table, indices: Sequence[int], layouts: Layouts) -> Iterator[Sheet]:
-    pairs = table.coordinates.pairs
-    numbers = [int(label) for label in pairs] if all(map(str.isdecimal, pairs)) else None
-    for row in map(table.rows.__getitem__, indices):
-        confidence = number(_flag(table, row, "confidence") or "1", row.line)
-        if confidence < _LEAST_CONFIDENCE or not _truth(table, row, "success", True):
-            cause = f"its confidence is {confidence:g}" if confidence < _LEAST_CONFIDENCE else "it failed"
-            yield Sheet(None, [{}], notes=(f"the face on line {row.line} is left out, because {cause}",))
+def _row_for_each_face(
+    table: Table, groups: Sequence[_Rows], layouts: Layouts
+) -> Iterator[tuple[Anchors, str]]:
+    labels = tuple(table.coordinates.pairs)
+    numbers = [int(label) for label in labels] if all(map(str.isdecimal, labels)) else None
+    confidences, successes = _flags(table, "confidence", number, 1.0), _truths(table, "success", True)
+    origins: list[Origin] = ["placed"] * len(labels)
+    for row in (rows.start for rows, *_ in groups):
+        if (doubtful := confidences[row] < _LEAST_CONFIDENCE) or not successes[row]:
+            cause = f"its confidence is {confidences[row]:g}" if doubtful else "it failed"
+            yield {}, f"the face on line {table.lines[row]} is left out, because {cause}"
             continue
-        points = [cell_anchor(row.cells[x], row.cells[y], row.line, _WIDE_OFFSET) for x, y in pairs.values()]
+        hidden = set(_cell(table, "hidden", row).split(our_table.BETWEEN_NAMES) if table.is_ours else ())
+        offset = 0 if table.is_ours else _WIDE_OFFSET
+        points = _anchors(table.points[row] + offset, origins, list(map(hidden.__contains__, labels)))
         if numbers:
-            yield _sheet(numbered_face(numbers, points, (min(numbers), max(numbers)), layouts), True)
+            yield _noted(numbered_face(numbers, points, (min(numbers), max(numbers)), layouts), layouts)
         else:
-            labelled = list(zip(pairs, points, strict=True))
-            yield _sheet(five_point_face(labelled) or labelled_face(labelled))
+            labelled = list(zip(labels, points, strict=True))
+            yield (not table.is_ours and five_point_face(labelled)) or labelled_face(labelled, layouts), ""
 
 
-def _sheet(face: Anchors, by_number: bool = False) -> Sheet:
-    unknown = by_number and is_numbered(next(iter(face), ""))
-    return Sheet(None, [face], notes=(NUMBERED_NOTE,) if unknown else ())
+def _noted(face: Anchors, layouts: Layouts) -> tuple[Anchors, str]:
+    return face, NUMBERED_NOTE * (not layouts.own and is_numbered(next(iter(face), "")))
