@@ -1,5 +1,8 @@
 """`symgui landmarks`."""
 
+from collections.abc import Iterable
+from contextlib import ExitStack
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,11 +11,14 @@ import typer
 from symgui.cli.options import PhotosArgument, ReplaceOption
 from symgui.cli.progress import progress_bar, warn
 from symgui.errors import InputError
+from symgui.runtime.garbage import lasting_objects
 
 if TYPE_CHECKING:
     from symgui.annotation.learning.convention import Convention
     from symgui.io.landmarks.sheet import Sheet
     from symgui.landmarks.scheme import Scheme
+    from symgui.linking.writing import LandmarkFiles
+    from symgui.project.document import Document
 
 landmarks = typer.Typer(
     help="Detect landmarks, and convert them between other tools' formats.", no_args_is_help=True
@@ -23,10 +29,16 @@ _To = Annotated[
     typer.Option(
         "--to",
         metavar="FORMAT",
-        help="pts, tem, ljson, tlms, tps, dlib, labelme, coco or csv. By default the ending decides: "
-        ".json means labelme and .xml dlib.",
+        help="pts, tem, ljson, tlms, tps, dlib, labelme, coco, csv or csv-wide (a row for each face). "
+        "By default the ending decides: .json means labelme and .xml dlib.",
     ),
 ]
+
+
+class _Faces(StrEnum):
+    checked = "checked"
+    worked = "worked"
+    all = "all"
 
 
 @landmarks.command()
@@ -55,6 +67,7 @@ def detect(
     from symgui.io.landmarks.formats import format_for
     from symgui.io.landmarks.scheme_file import load_scheme
     from symgui.io.photo.file import find_photos
+    from symgui.linking.writing import inputs_of, prepare_landmarks
 
     usual = "webmorph-189" if format_for(out, to).suffix == ".tem" else "ibug-68"
     chosen, found = load_scheme(scheme or usual), find_photos(photos)
@@ -77,7 +90,7 @@ def detect(
             except InputError as error:
                 warn(error)
     if sheets:
-        _write(out, sheets, to, replace)
+        _write(out, prepare_landmarks(out, sheets, to), inputs_of(sheets), replace)
     if len(sheets) < len(found):
         raise typer.Exit(1)
 
@@ -85,7 +98,7 @@ def detect(
 @landmarks.command()
 def convert(
     source: Annotated[
-        Path, typer.Argument(metavar="IN", help="A file, or a folder of photos and their files.")
+        Path, typer.Argument(metavar="IN", help="A file, a folder of photos and their files, or a project.")
     ],
     out: Annotated[Path, typer.Argument(metavar="OUT", help="A file, or a folder with --to.")],
     to: _To = None,
@@ -95,25 +108,92 @@ def convert(
             "--photo", metavar="PHOTO", help="Convert this photo's points only, wherever it is kept."
         ),
     ] = None,
+    scheme: Annotated[
+        str | None,
+        typer.Option(metavar="NAME|FILE", help="Write this scheme's points, and estimate those not marked."),
+    ] = None,
+    from_scheme: Annotated[
+        str | None,
+        typer.Option(metavar="NAME|FILE", help="The scheme of unnamed points in IN, if it is not --scheme."),
+    ] = None,
+    faces: Annotated[
+        _Faces | None,
+        typer.Option(help="Of a project: checked (the default), also those worked on, or all."),
+    ] = None,
+    per_photo: Annotated[
+        bool, typer.Option("--per-photo", help="A file for each photo, even if the format holds many.")
+    ] = False,
+    scaled: Annotated[
+        bool, typer.Option("--scaled", help="A table in the units of each photo's scale, not in pixels.")
+    ] = False,
+    fitted: Annotated[
+        bool, typer.Option("--3d", help="Add a project's fitted 3D points to a table, in millimetres.")
+    ] = False,
     replace: ReplaceOption = False,
 ) -> None:
-    """Convert landmarks to another format, and name any points that it cannot hold."""
-    from symgui.linking.reading import read_all, read_folder, read_sheet
+    """Convert landmarks to another format or scheme, and name any points that it cannot hold."""
+    from symgui.io.landmarks.scheme_file import load_scheme
+    from symgui.linking.writing import inputs_of
+    from symgui.results.points import PointOptions, prepare_points, read_project
 
+    options = PointOptions(to, load_scheme(scheme) if scheme else None, per_photo, scaled, fitted)
+    errors: list[InputError] = []
+    # Nothing that is read is garbage, and searching millions of points for some takes long.
+    with ExitStack() as files:
+        with lasting_objects():
+            if source.suffix.lower() == ".symgui":
+                document = files.enter_context(read_project(source))
+                sheets = _from_project(source, document, photo, faces or _Faces.checked)
+            elif fitted or faces:
+                raise InputError(f"{source}: is not a project, so it has no fits and no checked faces")
+            else:
+                given = load_scheme(from_scheme) if from_scheme else options.scheme
+                document, sheets, errors = _from_files(source, photo, given, options.scheme)
+        if sheets:
+            _write(out, prepare_points(out, sheets, document, options), [source, *inputs_of(sheets)], replace)
+    if errors:
+        raise typer.Exit(1)
+
+
+def _from_project(path: Path, document: "Document", photo: Path | None, faces: _Faces) -> "list[Sheet]":
+    from symgui.project.export_choice import CHECKED, EVERY_FACE, WORKED_ON, choose_faces
+    from symgui.results.points import project_sheets
+
+    photos = {
+        at: entry for at, entry in document.photos.items() if not photo or at.resolve() == photo.resolve()
+    }
+    choice = choose_faces(photos, dict(zip(_Faces, (CHECKED, WORKED_ON, EVERY_FACE), strict=True))[faces])
+    warn(*(f"{path}: {left_out}" for left_out in choice.omissions()))
+    if not choice.faces:
+        advice = "; --faces all takes the others too" * bool(choice.passed_over)
+        raise InputError(f"{path}: has no {'checked ' * (faces is _Faces.checked)}face to write{advice}")
+    return project_sheets(document, choice.faces)
+
+
+def _from_files(
+    source: Path, photo: Path | None, scheme: "Scheme | None", wanted: "Scheme | None"
+) -> "tuple[Document, list[Sheet], list[InputError]]":
+    from symgui.io.landmarks.layouts import Layouts
+    from symgui.linking.reading import read_all, read_folder, read_sheet
+    from symgui.model_store.library import load_model
+    from symgui.project.document import Document
+    from symgui.project.own_schemes import with_scheme
+
+    for name, place in scheme.places.items() if scheme and wanted else ():
+        if wanted and wanted.places.get(name, place) != place:
+            raise InputError(f"--scheme: both schemes have {name}, at different places; rename it in one")
+    layouts = Layouts(scheme)
     errors: list[InputError] = []
     if not source.is_dir():
-        sheets = [read_sheet(source, photo)] if photo else read_all(source)
+        sheets = [read_sheet(source, photo, None, layouts)] if photo else read_all(source, layouts)
     elif photo:
         raise InputError(f"{source}: is a folder; with --photo, name the landmark file")
     else:
-        sheets, errors = read_folder(source)
+        sheets, errors = read_folder(source, layouts)
     if not sheets and not errors:
         raise InputError(f"{source}: holds no photo with a landmark file beside it")
     warn(*errors, *dict.fromkeys(note for sheet in sheets for note in sheet.notes))
-    if sheets:
-        _write(out, sheets, to, replace)
-    if errors:
-        raise typer.Exit(1)
+    return with_scheme(Document(), scheme, load_model()) if scheme else Document(), sheets, errors
 
 
 @landmarks.command("scheme")
@@ -172,11 +252,8 @@ def _detected(
     return Sheet(path, faces, photo.size, scheme=scheme)
 
 
-def _write(out: Path, sheets: "list[Sheet]", to: str | None, replace: bool) -> None:
-    from symgui.linking.writing import inputs_of, prepare_landmarks
-
-    files = prepare_landmarks(out, sheets, to)
-    files.check(replace, inputs_of(sheets))
+def _write(out: Path, files: "LandmarkFiles", inputs: Iterable[Path], replace: bool) -> None:
+    files.check(replace, inputs)
     files.write()
     for path in files.texts:
         print(path)

@@ -79,13 +79,17 @@ def inputs_of(sheets: Iterable[Sheet]) -> set[Path]:
     return {path for sheet in sheets for path in (sheet.photo, *sheet.sources) if path}
 
 
-def prepare_landmarks(target: Path, sheets: Sequence[Sheet], format_name: str | None = None) -> LandmarkFiles:
+def prepare_landmarks(
+    target: Path, sheets: Sequence[Sheet], format_name: str | None = None, per_photo: bool = False
+) -> LandmarkFiles:
     """`target` is a file, or a folder if it is one or has no ending. `format_name` is a key of `FORMATS`.
 
-    A folder gets a file for each photo, or one `landmarks` file if the format holds many photos. Where a
-    format holds one face, the second goes to `NAME.face2.pts`. An empty face keeps its number unused.
+    A folder gets a file for each photo, or one `landmarks` file if the format holds many photos and
+    `per_photo` is off. Where a format holds one face, the second goes to `NAME.face2.pts`. An empty face
+    keeps its number unused.
     """
     kind = format_for(target, format_name)
+    kind = replace(kind, many_photos=False) if per_photo else kind
     if target.suffix.lower() in PHOTO_SUFFIXES and not target.is_dir():
         raise InputError(
             f"{target}: is a photo's name, and photos are never changed; end it in {kind.suffix}"

@@ -1,6 +1,6 @@
 """Which faces an export of landmarks takes, and why it leaves the others out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from symgui.landmarks.anchors import Anchors
 from symgui.project.document import Entry, Face
 
 CHECKED, WORKED_ON, EVERY_FACE = "checked", "worked on", "every face"
+_MOST_NAMED = 4
 _WANTED: dict[str, Callable[[Face], bool]] = {
     CHECKED: lambda face: face.checked,
     WORKED_ON: lambda face: bool(face.own_anchors),
@@ -28,6 +29,20 @@ class ExportChoice:
     outdated: list[Path] = field(default_factory=list)
     unvisited: list[Path] = field(default_factory=list)
     faceless: list[Path] = field(default_factory=list)
+
+    def omissions(self) -> Iterator[str]:
+        """A sentence for each reason."""
+        for photos, noun, why in (
+            (self.passed_over, "face", "not checked"),
+            (self.unvisited, "photo", "not yet shown"),
+            (self.outdated, "face", "marked before the photo changed"),
+            (self.faceless, "photo", "with no anchors"),
+        ):
+            if photos:
+                names = ", ".join(photo.name for photo in photos[:_MOST_NAMED]) + " and others" * (
+                    len(photos) > _MOST_NAMED
+                )
+                yield f"Leaves out {len(photos):,} {noun}{'s' * (len(photos) > 1)} {why}: {names}."
 
 
 def choose_faces(photos: Mapping[Path, Entry], which: str) -> ExportChoice:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from symgui.landmarks.anchors import Anchor, Anchors
+from symgui.landmarks.specimen import Specimen
 from symgui.project.document import Document, Face
 from symgui.project.face_matching import match_faces
 
@@ -65,6 +66,14 @@ def with_arrivals(document: Document, arrivals: Sequence[Arrival]) -> Document:
             held[face.id] = replace(face, anchors=arrival.anchors, confidence=None, outdated=False)
     return document.with_entries(
         {photo: replace(document.photos[photo], faces=tuple(held.values())) for photo, held in faces.items()}
+    )
+
+
+def with_records(document: Document, specimens: Mapping[Path, Specimen]) -> Document:
+    """Each photo takes the ID, scale and comments that its file has, and keeps those that it lacks."""
+    present = specimens.keys() & document.photos.keys()
+    return document.with_specimens(
+        {at: document.photos[at].specimen.overlaid(specimens[at]) for at in present}
     )
 
 

@@ -27,6 +27,15 @@ def in_another_scheme(anchors: Anchors, names: Sequence[str]) -> bool:
     )
 
 
+def other_scheme(document: Document, anchors: Anchors) -> str | None:
+    """The key of the scheme that a face is marked in, if that is not the project's."""
+    if not in_another_scheme(anchors, document.scheme_names):
+        return None
+    schemes = {**document.own_schemes, **SCHEMES}
+    sizes = {key: len(each.names) for key, each in schemes.items() if anchors.keys() <= set(each.names)}
+    return min((key for key in sizes if 2 * len(anchors) > sizes[key]), key=sizes.__getitem__, default=None)
+
+
 def mixed_photos(document: Document, paths: Iterable[Path]) -> set[Path]:
     """Those of `paths` that have a face in another scheme than the project's."""
     names, photos = document.scheme_names, document.photos

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from symgui.landmarks.anchors import Anchors
 from symgui.landmarks.schemes import ALL_NAMES
+from symgui.landmarks.specimen import Specimen
 from symgui.photo.photo import Photo
 from symgui.project.anchor_edits import in_order
 from symgui.project.document import Document, Face, FaceRef
@@ -31,6 +32,7 @@ class Found:
     """The stamps of the files that the faces were read from."""
     notes: tuple[str, ...] = ()
     """What was left out of those files."""
+    specimen: Specimen = field(default_factory=Specimen)
 
 
 def propose_faces(
@@ -77,9 +79,8 @@ def with_found(document: Document, path: Path, found: Found) -> Document:
     entry, (first, *others) = document.photos[path], found.faces
     blank = replace(_taking(entry.faces[0], first, first.anchors), failure=first.failure)
     faces = (blank, *others, *entry.faces[len(found.faces) :])
-    return document.with_entries(
-        {path: replace(entry, faces=faces, searched=True, landmark_files=found.landmark_files)}
-    )
+    entry = replace(entry, faces=faces, searched=True, specimen=found.specimen.overlaid(entry.specimen))
+    return document.with_entries({path: replace(entry, landmark_files=found.landmark_files)})
 
 
 def _taking(face: Face, proposal: Face, anchors: Anchors) -> Face:

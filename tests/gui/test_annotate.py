@@ -11,6 +11,7 @@ from symgui.io.samples import sample_portrait
 from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.schemes import FIVE_POINT, IBUG68, SHORT
 from symgui.linking.reading import read_faces
+from symgui.results.points import PointOptions
 from tests.gui.annotator import LEFT, Annotator, Held, Key
 from tests.gui.work import answer
 from tests.rendered import locate_anchors, rendered_face
@@ -260,7 +261,7 @@ def test_a_folder_is_saved_and_loaded_and_no_file_is_replaced_unasked(user, port
     (out / "a.pts").write_text("theirs")
     for choice, written in (("Cancel", ["a.pts"]), ("Only the Others", ["a.pts", "b.pts"])):
         answer(monkeypatch, choice)
-        saving.save(session, out, faces, "pts")
+        saving.save(session, out, faces, PointOptions("pts"))
         user.rest()
         assert (sorted(path.name for path in out.iterdir()), (out / "a.pts").read_text()) == (
             written,
@@ -276,7 +277,7 @@ def test_a_folder_is_saved_and_loaded_and_no_file_is_replaced_unasked(user, port
     assert anchor_points(user.anchors) == pytest.approx(saved, abs=0.01)
     assert len(session.messages) == 1 and "a.pts" in session.messages[0]
     answer(monkeypatch, "Replace")
-    saving.save(session, out, faces, "pts")
+    saving.save(session, out, faces, PointOptions("pts"))
     user.rest()
     assert tuple(read_faces(out / "a.pts", portraits[0])[0]) == IBUG68
 

@@ -9,16 +9,22 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from symgui.gui.anchors import loading, saving, scheme_files
-from symgui.gui.anchors.save_all_dialog import SaveAllDialog
+from symgui.gui.anchors.export_dialog import ExportDialog
 from symgui.gui.anchors.scheme_dialog import SchemeDialog
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.samples import sample_portrait
 from symgui.landmarks.anchors import Anchor, anchor_points
-from symgui.landmarks.schemes import SHORT
+from symgui.landmarks.schemes import SHORT, WEBMORPH189
+from symgui.landmarks.specimen import Specimen
+from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.io.photo.file import read_photo
+from symgui.render.scene import Scene
+from symgui.annotation.landmark_fit import anchors_on_mesh
 from symgui.linking.reading import read_faces
 from symgui.linking.writing import write_landmarks
 from symgui.project import anchor_edits
 from symgui.project.export_choice import EVERY_FACE
+from symgui.results.points import PointOptions
 from tests.gui.annotator import Annotator
 from tests.gui.work import answer, place, portraits
 
@@ -168,10 +174,11 @@ def test_save_for_all_says_what_it_writes_and_writes_all_that_it_can(user, tmp_p
         (None, ["Writes 1 face", "Leaves out 1 face not checked: face 2.png", "2 photos not yet shown"], [0]),
         (EVERY_FACE, ["Writes 4 faces", "3 faces of those chosen: not checked"], [0, 2, 3, 4]),
     ):
-        session.actions.named("Save Anchors for All").trigger()
+        session.actions.named("Export Points").trigger()
         user.rest()
-        dialog, out = user.window.findChildren(SaveAllDialog)[-1], tmp_path / f"{which}"
+        dialog, out = user.window.findChildren(ExportDialog)[-1], tmp_path / f"{which}"
         dialog.folder.setText(str(out))
+        dialog.format.setCurrentIndex(dialog.format.findData("pts"))
         if which:
             dialog.which.setCurrentIndex(dialog.which.findData(which))
         user.rest()
@@ -196,9 +203,44 @@ def test_a_file_that_another_program_has_changed_is_noticed(opened, settle, tmp_
     assert "face 0.pts, beside face 0.png, has other points" in session.messages[0]
     asked = answer(monkeypatch, "Only the Unchanged")
     saving.save(
-        session, photos[0].parent, {photo: [{**anchors, "chin": Anchor(7.0, 8.0)}] for photo in photos}, "pts"
+        session,
+        photos[0].parent,
+        {photo: [{**anchors, "chin": Anchor(7.0, 8.0)}] for photo in photos},
+        PointOptions("pts"),
     )
     settle(session)
     (line,) = (line for line in asked[0].splitlines() if "another program" in line)
     assert line.endswith(": face 0.pts")
     assert [read_faces(photo.with_suffix(".pts"), photo)[0]["chin"].x for photo in photos] == [5.0, 7.0]
+
+
+def test_the_export_adds_fitted_points_while_they_are_up_to_date(fitted, settle, qtbot, tmp_path):
+    dialog = ExportDialog(fitted, None)
+    qtbot.addWidget(dialog)
+    dialog.folder.setText(str(tmp_path))
+    dialog.fitted.click()
+    settle(fitted)
+    assert "Writes 1 face to 1 file: landmarks.csv" in dialog.summary.text() and not dialog.units.isEnabled()
+    dialog.save.click()
+    settle(fitted)
+    written = np.loadtxt(tmp_path / "landmarks.csv", delimiter=",", skiprows=1, usecols=(-3, -2, -1))
+    scene = Scene(fitted.model, fitted.face.result.parameters)
+    assert written == pytest.approx(anchors_on_mesh(scene, list(fitted.face.anchors)), abs=1e-3)
+    place(fitted, 200.0)
+    dialog = ExportDialog(fitted, None)
+    qtbot.addWidget(dialog)
+    dialog.fitted.click()
+    settle(fitted)
+    assert "No 3D points" in dialog.summary.text()
+
+
+def test_a_file_in_another_scheme_brings_its_scale_and_a_way_on(user, tmp_path):
+    (photo,) = portraits(tmp_path, 1)
+    face = detect_largest_face(read_photo(photo)).anchors(WEBMORPH189)
+    write_landmarks(photo.with_suffix(".tps"), [Sheet(photo, [face], specimen=Specimen("F 12", scale=0.5))])
+    user.open(photo)
+    assert user.session.entry.specimen == Specimen("F 12", scale=0.5)
+    assert "WebMorph-189, and the project iBUG-68" in user.panel.prompt.words.text()
+    user.panel.prompt.buttons[0].click()
+    user.rest()
+    assert user.panel.schemes.currentText() == "WebMorph-189"

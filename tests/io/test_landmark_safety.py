@@ -135,15 +135,16 @@ def test_landmarks_that_cannot_be_read_are_reported(photo, suffix, content, caus
 def test_no_folders_name_is_written(tmp_path, key, out):
     photos = [blank_photo(tmp_path / name) for name in ("Smith/visit/a.png", "Jones/b.png")]
     files = write_landmarks(tmp_path / out, [Sheet(photo, [scattered_face()]) for photo in photos], key)
-    assert not [word for word in ("Smith", "Jones", "visit") if word in "".join(files.texts.values())]
+    text = b"".join(path.read_bytes() for path in files.texts)
+    assert not [word for word in (b"Smith", b"Jones", b"visit") if word in text]
     assert bool(files.notes) == FORMATS[key].opens_photo
 
 
 def test_photos_of_one_name_stay_apart(tmp_path):
     photos = [blank_photo(tmp_path / name) for name in ("Smith/one/a.png", "Jones/two/a.png")]
     sheets = [Sheet(photo, [scattered_face(seed=seed)]) for seed, photo in enumerate(photos)]
-    (text,) = write_landmarks(table := tmp_path / "all.csv", sheets).texts.values()
-    assert "Smith" not in text
+    write_landmarks(table := tmp_path / "all.csv", sheets)
+    assert "Smith" not in table.read_text()
     assert read_faces(table, photos[1])[0]["chin"].x == pytest.approx(sheets[1].faces[0]["chin"].x, abs=1e-3)
 
 

@@ -78,7 +78,7 @@ def test_curves_are_tps_curves_and_tem_lines(tmp_path):
     (tps,), (tem,) = (write_landmarks(tmp_path, [sheet], key).texts.values() for key in ("tps", "tem"))
     assert [row for row in tps.split() if "=" in row][:4] == ["LM=4", "CURVES=2", "POINTS=3", "POINTS=1"]
     assert tem.splitlines()[9:] == ["3", "0", "3", "2 1 3", "0", "4", "0 5 6 0", "0", "2", "6 7"]
-    with pytest.raises(InputError, match=r"8 unnamed points.*--scheme.*landmarks scheme"):
+    with pytest.raises(InputError, match=r"8 unnamed points.*landmarks scheme.*--scheme"):
         read_all(tmp_path / "a.tem")
 
 

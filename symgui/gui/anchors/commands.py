@@ -7,10 +7,12 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from symgui.gui.anchors import loading, saving
+from symgui.gui.anchors.export_dialog import ask_to_export
 from symgui.gui.anchors.menu import MENU, Command
-from symgui.gui.anchors.save_all_dialog import ask_to_save_all
 from symgui.gui.anchors.state import annotation_of
 from symgui.gui.session.session import Session
+
+_EXPORT_TIP = "Write the points of the checked faces, or all, in any scheme and format"
 
 
 class Commands(QObject):
@@ -34,11 +36,11 @@ class Commands(QObject):
              "Write this photo's anchors to a landmark file"),
             ("Load Anchors for All…", "Ctrl+Shift+L", "folder-download-outline", loading.ask_to_load_all,
              "Read landmark files, matched to the photos by name and to their faces by position"),
-            ("Save Anchors for All…", "Ctrl+Shift+J", "folder-upload-outline", ask_to_save_all,
-             "Write the checked faces, or all, into a folder"),
+            ("Export Points…", "Ctrl+Shift+J", "folder-upload-outline", ask_to_export, _EXPORT_TIP),
         ):
             add(text, tip, partial(ask, session), key=key, icon=icon)
         # fmt: on
+        session.actions.add("File/Export", "&Points…", _EXPORT_TIP, partial(ask_to_export, session))
         self._annotation.changed.connect(self._refresh)
         self._refresh()
         session.view.changed.connect(self._bind_delete)

@@ -15,7 +15,7 @@ from symgui.gui.session.session import Session
 from symgui.gui.wording import counted, listed
 from symgui.io.stamp import stamps_of
 from symgui.project.document import FaceRef
-from symgui.project.loading import Arrival, plan_load, with_arrivals, with_sources
+from symgui.project.loading import Arrival, plan_load, with_arrivals, with_records, with_sources
 from symgui.project.relinking import Survey
 
 if TYPE_CHECKING:
@@ -82,7 +82,8 @@ def _take(session: Session, sheets: Mapping[Path, Sheet]) -> bool:
     planned = plan_load(session.document, {photo: sheet.faces for photo, sheet in sheets.items()})
     if not (arrivals := _agreed(planned)):
         return False
-    session.edit("Load anchors", lambda document: with_arrivals(document, arrivals))
+    records = {arrival.photo: sheets[arrival.photo].specimen for arrival in arrivals}
+    session.edit("Load anchors", lambda document: with_records(with_arrivals(document, arrivals), records))
     shown = [FaceRef(arrival.photo, arrival.face.id) for arrival in arrivals if arrival.photo == session.path]
     if shown and session.face_ref not in shown:
         session.selection.show_face(shown[0])

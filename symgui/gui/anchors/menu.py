@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from symgui.gui.anchors import edits, second, selection
+from symgui.gui.anchors import edits, scheme_change, second, selection
 from symgui.gui.anchors.agreement_dialog import show_agreement
 from symgui.gui.anchors.scheme_dialog import edit_own_scheme
 from symgui.gui.anchors.state import BRUSHES, Annotation, Mode
+from symgui.project.own_schemes import other_scheme
 
 
 class Command(NamedTuple):
@@ -31,6 +32,10 @@ def _anchors(annotation: Annotation) -> object:
 
 def _selection(annotation: Annotation) -> object:
     return annotation.session.photo and annotation.selected
+
+
+def _in_another_scheme(annotation: Annotation) -> object:
+    return annotation.anchors and other_scheme(annotation.session.document, annotation.anchors)
 
 
 def _brushing(annotation: Annotation) -> object:
@@ -128,6 +133,10 @@ MENU: dict[tuple[str, str], tuple[Command, ...]] = {
     ("Anchors", "scheme"): (
         Command("Own Scheme…", "", "", edit_own_scheme, lambda annotation: annotation.session.model,
                 "Make, open or save a scheme: named points on the 3D face, with lines and curves"),
+        Command("Use This Face's Scheme", "", "", scheme_change.take_scheme_of_face, _in_another_scheme,
+                "Give the project the scheme that this face is marked in"),
+        Command("Convert to the Project's Scheme", "", "", scheme_change.convert_to_scheme,
+                _in_another_scheme, "Add the points that this face lacks of the project's scheme"),
         Command("Remove Points Outside the Scheme", "", "", edits.trim_to_scheme,
                 lambda annotation: annotation.anchors.keys() - annotation.session.document.scheme_names,
                 "Keep only the points of the project's scheme"),

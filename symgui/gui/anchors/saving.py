@@ -1,7 +1,7 @@
 """Writing landmark files from the window. No file is replaced without a question."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,19 +14,18 @@ from symgui.gui.session.jobs import Job
 from symgui.gui.session.session import Session
 from symgui.gui.wording import counted, listed
 from symgui.io.landmarks.formats import FORMATS, format_for
-from symgui.io.landmarks.sheet import Sheet
 from symgui.io.stamp import stamps_of
-from symgui.landmarks.anchors import Anchors
 from symgui.linking.neighbours import stem_and_face
-from symgui.linking.writing import LandmarkFiles, prepare_landmarks
+from symgui.linking.writing import LandmarkFiles
+from symgui.project.document import Document
 from symgui.project.export_choice import EVERY_FACE, choose_faces
 from symgui.project.loading import with_sources
+from symgui.results.points import Faces, PointOptions, prepare_points, project_sheets
 
 FORMAT_PREFERENCE = "anchors/format"
 _CHANGED = "CHANGED by another program since this project read or wrote a file of this name"
 _UNKNOWN = "Never read by this project"
 _UNCHANGED = "As this project read or wrote it"
-Faces = Mapping[Path, Sequence[Anchors]]
 
 
 def ask_to_save(session: Session) -> None:
@@ -37,15 +36,16 @@ def format_titles() -> dict[str, str]:
     return {key: f"{kind.title} (*{kind.suffix})" for key, kind in FORMATS.items()}
 
 
-def prepare(target: Path, faces: Faces, format_name: str | None) -> LandmarkFiles:
-    return prepare_landmarks(target, [Sheet(photo, held) for photo, held in faces.items()], format_name)
+def prepare(target: Path, faces: Faces, document: Document, options: PointOptions, job: Job) -> LandmarkFiles:
+    return prepare_points(target, project_sheets(document, faces), document, options, job.progress)
 
 
-def save(session: Session, target: Path, faces: Faces, format_name: str | None) -> None:
+def save(session: Session, target: Path, faces: Faces, options: PointOptions) -> None:
     """`target` is a file or a folder."""
+    document = session.document
 
-    def work(_: Job) -> tuple[LandmarkFiles, dict[str, str]]:
-        files = prepare(target, faces, format_name)
+    def work(job: Job) -> tuple[LandmarkFiles, dict[str, str]]:
+        files = prepare(target, faces, document, options, job)
         return files, stamps_of(files.existing)
 
     def prepared(outcome: tuple[LandmarkFiles, dict[str, str]]) -> None:
@@ -139,6 +139,6 @@ def _ask_for_file(session: Session) -> None:
         elif target.suffix.lower() != FORMATS[key].suffix:
             key = next(key for key, kind in FORMATS.items() if kind is format_for(target))
         session.preferences.remember(FORMAT_PREFERENCE, key)
-        save(session, target, choice.faces, key)
+        save(session, target, choice.faces, PointOptions(key))
         if choice.outdated:
             session.warn(f"{photo.name}: faces that were marked before it changed are left out.")

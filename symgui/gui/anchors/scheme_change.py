@@ -17,7 +17,7 @@ from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
 from symgui.project.anchor_edits import in_order
 from symgui.project.document import Document, Face, FaceRef
-from symgui.project.own_schemes import tied_to
+from symgui.project.own_schemes import other_scheme, tied_to
 from symgui.project.proposals import proposal_for, propose_faces
 from symgui.project.renaming import with_renames
 
@@ -79,6 +79,17 @@ def use_scheme(annotation: Annotation, document: Document, renames: Mapping[str,
         session.say(f"Converted {len(converted):,} of {counted(len(faces), 'face')}.{kept}")
 
     session.jobs.run("Changing the scheme", work, arrived, key="scheme", of_project=True)
+
+
+def take_scheme_of_face(annotation: Annotation) -> None:
+    document = annotation.session.document
+    use_scheme(
+        annotation, replace(document, scheme=other_scheme(document, annotation.anchors) or document.scheme)
+    )
+
+
+def convert_to_scheme(annotation: Annotation) -> None:
+    use_scheme(annotation, annotation.session.document)
 
 
 def _ask_which(faces: dict[FaceRef, Face], names: tuple[str, ...]) -> str | None:

@@ -32,7 +32,8 @@ def find_faces(
 ) -> Found:
     """Those of the landmark files beside the photo if there are any, else the detector's."""
     if beside := read_beside(path, None, Layouts(document.scheme_in_use)):
-        return Found([Face(anchors) for anchors in beside.faces], stamps_of(beside.sources), beside.notes)
+        faces = [Face(anchors) for anchors in beside.faces]
+        return Found(faces, stamps_of(beside.sources), beside.notes, beside.specimen)
     return Found(
         (propose_faces(photo, document, model, convention) or [Face(failure=NO_FACE)]) if detect else []
     )

@@ -79,8 +79,8 @@ _EVEN_WITH_GAPS = _BUILT_IN[: len(_FOREMOST) + len(_OTHERS)]
 COUNTS = frozenset(len(scheme.names) for scheme in _BUILT_IN)
 
 _GIVE_A_SCHEME = (
-    "to name them, give their scheme with --scheme, or choose it in the window. "
-    "`symgui landmarks scheme PHOTO FILE --out lab.toml` makes one, as does Anchors > Scheme from a File"
+    "to name them, make a scheme: in the window with Anchors > Own Scheme > From Landmarks, or else with "
+    "`symgui landmarks scheme PHOTO FILE --out lab.toml`, and then give --scheme lab.toml"
 )
 NUMBERED_NOTE = f"its points follow no known scheme, so they are kept under their numbers; {_GIVE_A_SCHEME}"
 

@@ -98,7 +98,8 @@ class ProjectFile:
         def find_fit(key: str, stamp: str) -> StoredFit:
             return fits.setdefault(key, StoredFit(key, stamp, partial(self._read_fit, key)))
 
-        with self._failing("is damaged"):
+        with self._failing("is damaged"), self._database:
+            self._database.execute("BEGIN")  # Another program's save must not come between these queries.
             old_folder, settings = self._database.execute("SELECT folder, settings FROM project").fetchone()
             document = records.unpack_settings(settings)
             old_folder = _to_path(old_folder)

@@ -33,7 +33,7 @@ _TITLES = ("#", "Point", "Off by", "Apart")
 _OFF, _APART = 2, 3
 _TOOLS = (
     *("Hide or Show", "Pin or Release", "Delete Points"),
-    *("Load Anchors", "Save Anchors", "Load Anchors for All", "Save Anchors for All"),
+    *("Load Anchors", "Save Anchors", "Load Anchors for All", "Export Points"),
 )
 _REFRESH_MS = 120
 

@@ -1,5 +1,7 @@
 """The line above the photo that says what to do next, with a button or two that do it."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
@@ -8,7 +10,10 @@ from symgui.gui.anchors.state import BRUSHES, Annotation
 from symgui.gui.dialogs.remarks import annotator_of
 from symgui.gui.widgets.controls import in_a_row
 from symgui.gui.widgets.remark import Remark
+from symgui.gui.wording import counted
+from symgui.landmarks.schemes import ALL_NAMES
 from symgui.project.document import Marking
+from symgui.project.own_schemes import other_scheme
 from symgui.project.remarks import signature
 
 _THREE_CLICKS = (
@@ -47,6 +52,8 @@ def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
     if annotation.blind and not session.face.checked:
         words = f"{len(anchors)} of {len(names)} placed. Proposals and others' points are hidden."
         return words, "muted", ("Work Blind", "Checked, Next")
+    if mismatch := _against_scheme(annotation):
+        return mismatch
     review = annotation.review()
     if review and review.swapped:
         return (
@@ -67,12 +74,26 @@ def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
         unsigned: tuple[str, ...] = () if annotator_of(session) else ("Your Name",)
         unsigned += ("Work Blind",) * annotation.blind
         return f"{signature(session.face)}.", "good", (*unsigned, "Next Photo")
+    if outside := len(anchors.keys() - session.document.scheme_names):
+        words = f"{counted(outside, 'point')} outside the project's scheme."
+        return words, "muted", ("Remove Points Outside the Scheme", "Checked, Next")
     on_curve = any(name in curve.points for curve in annotation.curves for name in annotation.selected)
     return (
         _summary(annotation),
         "muted",
         ("Snap Curve to Edge" if on_curve else "Furthest Point", "Checked, Next"),
     )
+
+
+def _against_scheme(annotation: Annotation) -> tuple[str, str, tuple[str, ...]] | None:
+    document, anchors = annotation.session.document, annotation.anchors
+    if key := anchors and other_scheme(document, anchors):
+        theirs, ours = replace(document, scheme=key).scheme_in_use, document.scheme_in_use
+        words = f"This face is {theirs.title}, and the project {ours.title}."
+        return words, "warning", ("Use This Face's Scheme", "Convert to the Project's Scheme")
+    if anchors and anchors.keys().isdisjoint((*document.scheme_names, *ALL_NAMES)):
+        return "These points follow no scheme. Make one from their file.", "warning", ("Own Scheme",)
+    return None
 
 
 def _against(annotation: Annotation, other: Marking) -> tuple[str, str, tuple[str, ...]]:
