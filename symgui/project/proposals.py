@@ -11,7 +11,7 @@ from symgui.landmarks.anchors import Anchors
 from symgui.landmarks.schemes import ALL_NAMES
 from symgui.landmarks.specimen import Specimen
 from symgui.photo.photo import Photo
-from symgui.project.anchor_edits import in_order
+from symgui.project.anchor_edits import in_order, pin
 from symgui.project.document import Document, Face, FaceRef
 from symgui.project.face_matching import match_faces, separation
 
@@ -76,7 +76,10 @@ def with_found(document: Document, path: Path, found: Found) -> Document:
     """Give the photo its faces, unless the user has marked or removed it meanwhile."""
     if not needs_search(document, path):
         return document
-    entry, (first, *others) = document.photos[path], found.faces
+    faces = tuple(found.faces)
+    if document.blind:  # A file beside the photo may be a colleague's, so its points are mere proposals.
+        faces = tuple(replace(face, anchors=pin(face.anchors, face.anchors, pinned=False)) for face in faces)
+    entry, (first, *others) = document.photos[path], faces
     blank = replace(_taking(entry.faces[0], first, first.anchors), failure=first.failure)
     faces = (blank, *others, *entry.faces[len(found.faces) :])
     entry = replace(entry, faces=faces, searched=True, specimen=found.specimen.overlaid(entry.specimen))

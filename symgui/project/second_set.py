@@ -95,12 +95,12 @@ def seen_blind(face: Face, entry: Entry) -> Anchors:
     return {} if is_copy(face, entry) else face.own_anchors
 
 
-def marked_blind(face: Face, anchors: Anchors, entry: Entry) -> Face:
+def marked_blind(face: Face, anchors: Anchors, entry: Entry, names: Sequence[str]) -> Face:
     """With `anchors` in place of those that are seen. The unseen ones stay, as proposals."""
     seen = seen_blind(face, entry)
     unseen = {name: anchor for name, anchor in face.anchors.items() if name not in seen}
     together = {**pin(unseen, unseen, pinned=False), **pin(anchors, anchors)}
-    return replace(face, anchors=in_order(together, [*face.anchors]))
+    return replace(face, anchors=in_order(together, names))
 
 
 def settle(face: Face, theirs: Anchors, names: Collection[str], choice: Choice) -> Face:

@@ -12,6 +12,7 @@ from symgui.landmarks.anchors import Anchor
 from symgui.linking.second_set import read_second_set
 from symgui.project.change import compare, with_consequences
 from symgui.project.document import Document, Entry, Face, FaceRef, Marking
+from symgui.project.proposals import Found, with_found
 from symgui.project.second_set import (
     compared,
     marked_blind,
@@ -73,7 +74,7 @@ def test_a_face_counts_only_if_it_was_finished_blind_and_is_no_copy():
     assert "2 are left out" in AgreementReport.of(copied).summary()
     entry = edit(copied, with_blindness, True).photos[REF.photo]
     assert seen_blind(entry.faces[0], entry) == {}
-    face = marked_blind(entry.faces[0], {"chin": Anchor(0, 100)}, entry)
+    face = marked_blind(entry.faces[0], {"chin": Anchor(0, 100)}, entry, [*points(0)])
     assert [*seen_blind(face, entry)] == ["chin"] and face.independent is None
 
 
@@ -96,3 +97,11 @@ def test_a_colleagues_photos_are_found_by_content_then_by_name(tmp_path):
     assert file.read_bytes() == before
     with pytest.raises(InputError, match="by itself"):
         read_second_set([file, ours[0]], document, lambda *_: None)
+
+
+def test_a_file_beside_a_photo_is_not_shown_to_one_who_works_blind():
+    for blind, seen in ((True, {}), (False, points(4))):
+        document = with_found(
+            Document(blind=blind).with_photos([REF.photo]), REF.photo, Found([Face(points(4))])
+        )
+        assert seen_blind(document.face(REF), document.photos[REF.photo]) == seen

@@ -63,10 +63,12 @@ def snap_to_face(annotation: Annotation) -> None:
 
 
 def curves_in_hand(annotation: Annotation) -> list[Curve]:
-    """The whole curves that have a selected point; with nothing selected, all."""
-    chosen = {*(annotation.selected or annotation.anchors)}
-    curves = (curve for curve in annotation.scheme.curves if chosen & {*curve.points})
-    return [curve for curve in curves if is_whole(annotation.anchors, curve)]
+    """The whole curves with a selected point; with nothing selected, all that have handles."""
+    chosen = {*annotation.selected}
+    curves = [curve for curve in annotation.scheme.curves if chosen & {*curve.points}]
+    return [
+        curve for curve in (curves if chosen else annotation.curves) if is_whole(annotation.anchors, curve)
+    ]
 
 
 def snap_to_edge(annotation: Annotation) -> None:

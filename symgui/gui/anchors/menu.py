@@ -80,11 +80,20 @@ MENU: dict[tuple[str, str], tuple[Command, ...]] = {
               "Click the eyes and the mouth, and the 3D face places the rest"),
         _mode("Point by Point", "P", "format-list-numbered", "point by point",
               "Place each point in turn, as the guide face shows"),
+        _mode("Ruler", "R", "ruler", "ruler", "Set the photo's scale: click both ends of a known length"),
+    ),
+    ("Anchors/Brushes", ""): (
         _mode("Exclude Brush", "B", "brush", "exclude",
               "Paint over hair, hands or glasses that the fit has not left out. Shift rubs out"),
         _mode("Include Brush", "Shift+B", "brush-variant", "include",
               "Paint over skin that the fit has wrongly left out. Shift rubs out"),
-        _mode("Ruler", "R", "ruler", "ruler", "Set the photo's scale: click both ends of a known length"),
+        Command("Clear Brush Strokes", "", "", edits.clear_strokes,
+                lambda annotation: any(annotation.session.face.brushed),
+                "Leave it to the visibility map what is skin"),
+        Command("Larger Brush", "]", "", partial(Annotation.resize_brush, factor=1.25), _brushing,
+                "Make the brush larger"),
+        Command("Smaller Brush", "[", "", partial(Annotation.resize_brush, factor=0.8), _brushing,
+                "Make the brush smaller"),
     ),
     ("Anchors/Select", ""): (
         Command("Next Point", ".", "", partial(selection.step, direction=1), _photo,
@@ -119,9 +128,6 @@ MENU: dict[tuple[str, str], tuple[Command, ...]] = {
                 "Mend swapped sides; if none are found, swap the selected points, or all"),
         Command("Copy from Previous Photo", "Shift+C", "content-duplicate", edits.copy_from_previous,
                 _sighted(_photo), "Start from the previous photo's anchors"),
-        Command("Clear Brush Strokes", "", "", edits.clear_strokes,
-                lambda annotation: any(annotation.session.face.brushed),
-                "Leave it to the visibility map what is skin"),
     ),
     ("Anchors", "faces"): (
         Command("Add Face", "Shift+A", "account-plus-outline", edits.add_face, _anchors,
@@ -173,12 +179,6 @@ MENU: dict[tuple[str, str], tuple[Command, ...]] = {
         _switch("Show Loupe", "Z", "magnify-scan", "loupe", "Magnify the point in hand"),
         _switch("Edit Beside the Fit", "", "pencil-outline", "in_fit",
                 "Show and edit the anchors on the Fit workspace's photo"),
-    ),
-    ("Anchors/Options", "brush"): (
-        Command("Larger Brush", "]", "", partial(Annotation.resize_brush, factor=1.25), _brushing,
-                "Make the brush larger"),
-        Command("Smaller Brush", "[", "", partial(Annotation.resize_brush, factor=0.8), _brushing,
-                "Make the brush smaller"),
     ),
 }
 """By menu and group."""

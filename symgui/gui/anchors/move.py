@@ -19,7 +19,7 @@ def set_anchors(annotation: Annotation, title: str, anchors: Anchors, merge: obj
     """A curve whose points have moved is spaced evenly again."""
     session, anchors = annotation.session, evened(anchors, annotation.curves, annotation.anchors)
     if annotation.blind and (entry := session.entry):
-        session.edit_face(title, lambda face: marked_blind(face, anchors, entry), merge)
+        session.edit_face(title, lambda face: marked_blind(face, anchors, entry, annotation.names), merge)
     else:
         session.edit_face(title, lambda face: replace(face, anchors=anchors), merge)
 
