@@ -11,7 +11,6 @@ from symgui.annotation.anchor_moves import AnchorFitter
 from symgui.annotation.places import ON_THE_SKIN, blend, nearest_blend, point_of, points_on, with_offset
 from symgui.arrays import Array
 from symgui.landmarks.anchors import Anchors, anchor_points
-from symgui.landmarks.catalogue import PLACES
 from symgui.landmarks.scheme import Curve, Place, Scheme
 from symgui.landmarks.schemes import ALL_NAMES, OFF_SURFACE, OUTLINE, describe, mirror_name
 from symgui.mesh.vectors import lengths
@@ -33,9 +32,9 @@ class Example(NamedTuple):
 
 
 def with_places(scheme: Scheme, examples: Sequence[Example], model: MorphableModel) -> Scheme:
-    """With a place, a partner and a note for each point that is not built in. Each must be in an example."""
+    """With a place, a partner and a note for each point that has no place. Each must be in an example."""
     views = [_View(example, model) for example in examples]
-    places = {name: PLACES[name] for name in scheme.names if name in PLACES}
+    places = dict(scheme.places)
     own = [name for name in scheme.names if name not in ALL_NAMES and name not in places]
     for name in own:
         places[name] = _place(name, [view for view in views if name in view.marked])

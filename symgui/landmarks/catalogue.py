@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from symgui.landmarks import data_sets
+from symgui.landmarks import data_sets, mediapipe
 from symgui.landmarks.data_sets import AFLW19, COFW29, LAPA106, MENPO39_LEFT, MENPO39_RIGHT, WFLW98
 from symgui.landmarks.scheme import Curve, Place, Scheme
 from symgui.landmarks.schemes import FIVE_POINT, IBUG68, SHORT, WEBMORPH189, Names, both, left, right
@@ -100,6 +100,7 @@ _DATA_SETS = {
     "menpo-39-left": _data_set("Menpo-39, left side", MENPO39_LEFT, *_MENPO_LINES, jaw=_span(0, 9)),
 }
 # fmt: on
+_MEDIAPIPE = mediapipe.whole_scheme()
 DLIB5: Names = (*left("eye_outer", "eye_inner"), *right("eye_outer", "eye_inner"), "nose_base")
 
 SCHEMES: dict[str, Scheme] = {
@@ -113,6 +114,8 @@ SCHEMES: dict[str, Scheme] = {
     "webmorph-70": part_of(_IBUG, "WebMorph-70", (*both("pupil"), *IBUG68)),
     "webmorph-7": Scheme("WebMorph-7", (*both("pupil"), *DLIB5), lines=_lines(DLIB5, [0, 1], [2, 3])),
     **_DATA_SETS,
+    "mediapipe-468": part_of(_MEDIAPIPE, "MediaPipe-468", _MEDIAPIPE.names[:468]),
+    "mediapipe-478": _MEDIAPIPE,
 }
 """By the name that `--scheme` takes."""
 

@@ -5,6 +5,8 @@ share a name only where they mean the same spot. A run such as `right_jaw_1` to 
 way on both sides, so mirror partners differ only in their first word.
 """
 
+from collections.abc import Mapping
+
 Names = tuple[str, ...]
 
 
@@ -39,6 +41,17 @@ def rightwards(*stems: str) -> Names:
 def across(stems: Names, *middle: str) -> Names:
     """A curve from the subject's right, through the midline, to their left."""
     return right(*stems) + middle + left(*stems)[::-1]
+
+
+def partly_known(stem: str, count: int, known: Mapping[str, int | tuple[int, int]]) -> Names:
+    """A pair of numbers is the right point and the left one. Points that we have no name for are numbered."""
+    names = [f"{stem}_{index}" for index in range(count)]
+    for name, where in known.items():
+        if isinstance(where, int):
+            names[where] = name
+        else:
+            names[where[0]], names[where[1]] = f"right_{name}", f"left_{name}"
+    return tuple(names)
 
 
 IBUG68: Names = (

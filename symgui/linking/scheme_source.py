@@ -17,7 +17,7 @@ from symgui.io.landmarks.tem import lines_in
 from symgui.io.photo.file import list_photos, read_photo
 from symgui.io.text_file import error_context
 from symgui.landmarks.anchors import Anchors, anchor_points
-from symgui.landmarks.catalogue import SCHEMES
+from symgui.landmarks.catalogue import PLACES, SCHEMES
 from symgui.landmarks.detector.faces import DetectedFace, detect_faces
 from symgui.landmarks.scheme import Curve, Scheme
 from symgui.landmarks.scheme_checks import check_scheme
@@ -136,7 +136,10 @@ def _outline(sheet: Sheet, examples: Sequence[Example], title: str) -> Scheme:
         return usual
     runs = groupby(filter(curve_place, names), key=lambda name: name.rpartition("_")[0])
     curves = (Curve(name, tuple(run)) for name, run in runs)
-    return Scheme(title, names, lines=lines, curves=tuple(curve for curve in curves if len(curve.points) > 1))
+    places = {name: PLACES[name] for name in names if name in PLACES}
+    return Scheme(
+        title, names, lines=lines, places=places, curves=tuple(filter(lambda curve: curve.points[1:], curves))
+    )
 
 
 def _check_no_gaps(names: Names, sheet: Sheet) -> None:

@@ -2,13 +2,11 @@
 
 import csv
 from contextlib import closing
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from symgui.annotation.anchor_moves import AnchorFitter
-from symgui.annotation.landmark_fit import anchors_on_mesh
 from symgui.io.project.file import ProjectFile
 from symgui.io.stamp import file_state, stamp_of
 from symgui.landmarks.anchors import anchor_points, anchors_at

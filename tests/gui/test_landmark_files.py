@@ -8,22 +8,22 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
+from symgui.annotation.landmark_fit import anchors_on_mesh
 from symgui.gui.anchors import loading, saving, scheme_files
 from symgui.gui.anchors.export_dialog import ExportDialog
 from symgui.gui.anchors.scheme_dialog import SchemeDialog
 from symgui.io.landmarks.sheet import Sheet
+from symgui.io.photo.file import read_photo
 from symgui.io.samples import sample_portrait
 from symgui.landmarks.anchors import Anchor, anchor_points
+from symgui.landmarks.detector.faces import detect_largest_face
 from symgui.landmarks.schemes import SHORT, WEBMORPH189
 from symgui.landmarks.specimen import Specimen
-from symgui.landmarks.detector.faces import detect_largest_face
-from symgui.io.photo.file import read_photo
-from symgui.render.scene import Scene
-from symgui.annotation.landmark_fit import anchors_on_mesh
 from symgui.linking.reading import read_faces
 from symgui.linking.writing import write_landmarks
 from symgui.project import anchor_edits
 from symgui.project.export_choice import EVERY_FACE
+from symgui.render.scene import Scene
 from symgui.results.points import PointOptions
 from tests.gui.annotator import Annotator
 from tests.gui.work import answer, place, portraits

@@ -109,3 +109,17 @@ def test_a_built_in_scheme_is_known_by_its_shape(tmp_path, model, name, key):
 def test_a_labs_points_are_not_taken_for_a_set_with_as_many(count):
     faces = (list(scattered_face(range(count), seed).values()) for seed in range(50))
     assert sum(Layouts().names_of(points) is not None for points in faces) <= (count == 7)
+
+
+@pytest.mark.parametrize("header", ["", "x,y,z\n"])
+@pytest.mark.parametrize("suffix", [".txt", ".csv"])
+def test_mediapipes_fractions_become_pixels(tmp_path, model, header, suffix):
+    scheme, photo = SCHEMES["mediapipe-478"], blank_photo(tmp_path / "a.png")
+    points = [point_of(model, scheme.places.get(each) or Place({each: 1})) for each in scheme.names]
+    pixels = np.array(points)[:, :2] * (1, -1) + (150, 200)
+    (file := tmp_path / f"points{suffix}").write_text(
+        header + "".join(f"{x / 300},{y / 400},-0.01\n" for x, y in pixels)
+    )
+    np.testing.assert_allclose(anchor_points(read_faces(file, photo)[0], scheme.names), pixels)
+    with pytest.raises(InputError, match="fractions"):
+        read_faces(file)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
@@ -18,23 +18,12 @@ from symgui.landmarks.schemes import (
     IBUG68,
     WEBMORPH189,
     Names,
+    partly_known,
 )
-
-
-def _partly_known(stem: str, count: int, known: Mapping[str, int | tuple[int, int]]) -> Names:
-    """A pair of numbers is the right point and the left one. Points that we have no name for are numbered."""
-    names = [f"{stem}_{index}" for index in range(count)]
-    for name, where in known.items():
-        if isinstance(where, int):
-            names[where] = name
-        else:
-            names[where[0]], names[where[1]] = f"right_{name}", f"left_{name}"
-    return tuple(names)
-
 
 # The two Face++ templates, in the order in which WebMorph saves them.
 # fmt: off
-_FACEPP83 = _partly_known("facepp83", 83, {
+_FACEPP83 = partly_known("facepp83", 83, {
     "pupil": (63, 81), "eye_outer": (44, 40), "eye_inner": (79, 61),
     "upper_lid_1": (4, 34), "upper_lid_2": (56, 38), "upper_lid_3": (51, 67),
     "lower_lid_1": (25, 41), "lower_lid_2": (11, 17), "lower_lid_3": (58, 47),
@@ -44,7 +33,7 @@ _FACEPP83 = _partly_known("facepp83", 83, {
     "lower_lip_side_1": (10, 75), "lower_lip_side_2": (39, 2), "chin": 6,
     "jaw_1": (24, 73), "jaw_2": (23, 28), "jaw_3": (22, 27), "jaw_4": (21, 30),
 })
-_FACEPP106 = _partly_known("facepp106", 106, {
+_FACEPP106 = partly_known("facepp106", 106, {
     "pupil": (0, 1), "eye_outer": (35, 48), "eye_inner": (39, 44),
     "upper_lid_1": (36, 47), "upper_lid_2": (37, 46), "upper_lid_3": (38, 45),
     "lower_lid_1": (42, 49), "lower_lid_2": (41, 50), "lower_lid_3": (40, 51),

@@ -172,10 +172,12 @@ def _has_row_names(header: list[str], body: list[Row]) -> bool:
 
 
 def _implied_header(cells: list[str], layouts: Layouts) -> list[str] | None:
-    """x and y; a name, x and y; a photo, a name, x and y; or a name and a whole scheme's x and y in turn."""
+    """x and y, with z after them or a name and a photo before; or a name and a whole scheme's x and y."""
     cells = cells[: max(index for index, cell in enumerate(cells) if cell) + 1]
     if len(cells) < 2 or not all(map(is_coordinate, cells[-2:])):
         return None
+    if len(cells) == 3 and is_number(cells[0]) and not number(cells[0], 0).is_integer():
+        return ["x", "y", "z"]
     if len(cells) <= 3 or (len(cells) == 4 and photo_in(cells[0])):
         return ["photo", "name", "x", "y"][-len(cells) :]
     if len(cells) % 2 and len(cells) // 2 in layouts and all(map(is_coordinate, cells[1:])):
