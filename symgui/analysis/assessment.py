@@ -8,6 +8,7 @@ from symgui.analysis.doubts.patch import Patch
 from symgui.analysis.identity import identity_vector
 from symgui.analysis.metrics import Comparison, compare
 from symgui.annotation.landmark_fit import anchors_on_mesh
+from symgui.appearance.view import View
 from symgui.arrays import Array
 from symgui.fitting.result import FitResult
 from symgui.fitting.setup import fitted_visibility
@@ -50,10 +51,10 @@ class Assessment(Comparison):
 
 
 @one_core()
-def assess(model: MorphableModel, photo: Photo, result: FitResult) -> Assessment:
-    parameters = result.parameters
-    scene = Scene(model, parameters)
-    visibility = fitted_visibility(scene, photo, result.inputs)
+def assess(model: MorphableModel, photo: Photo, result: FitResult, view: View | None = None) -> Assessment:
+    """`view` is `View.of` the same, if that is at hand."""
+    view = view or View.of(model, photo, result)
+    parameters, scene, visibility = result.parameters, view.scene(model), view.visibility
     comparison = compare(scene, photo.pixels, visibility)
     landmarks_3d = anchors_on_mesh(scene, IBUG68)
     landmarks = parameters.camera.project(landmarks_3d)
@@ -65,6 +66,6 @@ def assess(model: MorphableModel, photo: Photo, result: FitResult) -> Assessment
         landmarks_3d=landmarks_3d,
         albedo_asymmetry=albedo_asymmetry(model, scene.albedo),
         coefficients=parameters.identity.coefficients(),
-        identity=identity_vector(model, photo, parameters, visibility),
+        identity=identity_vector(scene, photo, visibility),
         reasons=tuple(doubt_fit(scene, photo, result, landmarks, patch)),
     )

@@ -14,7 +14,7 @@ from symgui.analysis.same_person import residual_correlations, same_person
 from symgui.analysis.uncertainty import Posterior, Uncertainty
 from symgui.appearance.albedo import recover_albedo
 from symgui.appearance.glasses import without_glasses
-from symgui.appearance.texture import recover_texture
+from symgui.appearance.texture import recover_skin
 from symgui.appearance.view import View
 from symgui.arrays import Array
 from symgui.fitting.result import FitResult
@@ -22,6 +22,7 @@ from symgui.hair.growing import grow_hair
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
 from symgui.render.hair import Hair
+from symgui.runtime.one_core import one_core
 
 SOMEBODY_ELSE = "This photo seems to show somebody else than the others. If it does, leave it out."
 ANOTHER_IS = "Another of the photos seems to show somebody else, so this head may be a blend of two people."
@@ -43,18 +44,27 @@ class Head:
         self._assessments: dict[FitResult, Assessment] = {}
 
     @cached_property
-    def views(self) -> list[View]:
-        return [without_glasses(self.model, View.of(self.model, fit.photo, fit.result)) for fit in self.fits]
+    @one_core()
+    def _as_taken(self) -> list[View]:
+        return [View.of(self.model, fit.photo, fit.result) for fit in self.fits]
 
     @cached_property
+    def views(self) -> list[View]:
+        return [without_glasses(self.model, view) for view in self._as_taken]
+
+    @cached_property
+    def _skin(self) -> tuple[Array, Array]:
+        return recover_skin(self.model, self.views)
+
+    @property
     def albedo(self) -> Array:
         """(V, 3) the photos' own albedo at the vertices, from 0 to 1."""
-        return recover_albedo(self.model, self.views)
+        return self._skin[0]
 
-    @cached_property
+    @property
     def texture(self) -> Array:
         """The photos' own albedo over `model.uvs`, as uint8 RGB."""
-        return recover_texture(self.model, self.views)
+        return self._skin[1]
 
     @cached_property
     def hair(self) -> Hair | None:
@@ -81,7 +91,7 @@ class Head:
         """Of one of `results`, with the doubts that the other views raise unless `alone`."""
         view = self.results.index(result)
         if result not in self._assessments:
-            self._assessments[result] = assess(self.model, self.fits[view].photo, result)
+            self._assessments[result] = assess(self.model, self.fits[view].photo, result, self._as_taken[view])
         own = self._assessments[result]
         if alone or not self.strangers.any():
             return own

@@ -51,15 +51,13 @@ class FrontalMap:
         return np.log(np.maximum(grey, 0) + 0.02)
 
 
-def identity_vector(
-    model: MorphableModel, photo: Photo, parameters: Parameters, visibility: VisibilityMap = EVERYTHING
-) -> Array:
+def identity_vector(scene: Scene, photo: Photo, visibility: VisibilityMap = EVERYTHING) -> Array:
     """4,608 numbers of texture, then Eq. 18's. What the photo does not show counts as zero."""
-    front = FrontalMap(Scene(model, parameters), photo, visibility)
+    front = FrontalMap(scene, photo, visibility)
     detail = band_pass(front.log_grey, front.seen, 0.6, 1.6) * np.sqrt(np.maximum(front.seen, 0))
     texture = _gabor_cells(detail, front.seen)
     return np.concatenate(
-        [_unit(texture.ravel()), _COEFFICIENT_WEIGHT * _unit(parameters.identity.coefficients())]
+        [_unit(texture.ravel()), _COEFFICIENT_WEIGHT * _unit(scene.parameters.identity.coefficients())]
     )
 
 

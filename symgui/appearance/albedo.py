@@ -51,16 +51,18 @@ class Albedo:
             _add_grain(logs, points.corners, points.weights, places, picture)
         return np.maximum(cv2.exp(logs.reshape(1, -1)).reshape(-1, 3) - np.float32(TOE), 0)
 
+    def at_vertices(self) -> Array:
+        return np.minimum(self.at(SurfacePoints.at_vertices(np.arange(len(self.smooth)))), 1)
+
 
 def recover_albedo(model: MorphableModel, views: Sequence[View]) -> Array:
     """(V, 3) sRGB, 0 to 1. What the photos hide comes from the paired side, or else from the model."""
-    vertices = SurfacePoints.at_vertices(np.arange(model.vertex_count))
-    return np.minimum(solve_albedo(model, views, 2.0).at(vertices), 1)
+    return solve_albedo(model, views, 2.0).at_vertices()
 
 
 def solve_albedo(model: MorphableModel, views: Sequence[View], density: float) -> Albedo:
     """With a grain of up to `density` pixels to the millimetre."""
-    scenes = [Scene(model, view.parameters) for view in views]
+    scenes = [view.scene(model) for view in views]
     pictures, *readings = zip(*map(read_view, scenes, views, [density] * len(views)), strict=True)
     places, levels, albedos, precisions, grain_precisions, merits, marks = map(np.array, readings)
     shares, partner = _view_shares(model, merits), partners(model)

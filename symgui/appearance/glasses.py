@@ -49,7 +49,7 @@ _ARM_CELLS = np.ones((9, 1), np.uint8)
 
 def without_glasses(model: MorphableModel, view: View) -> View:
     """The view itself, unless the face wears glasses. Dark lenses hide the eyes, so those are only noted."""
-    scene = Scene(model, view.parameters)
+    scene = view.scene(model)
     outlines = _reach(scene)
     ends = np.vstack(outlines)
     (left, top), (right, bottom) = np.clip([ends.min(axis=0), ends.max(axis=0)], 0, view.photo.size).astype(

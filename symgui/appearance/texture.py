@@ -23,12 +23,17 @@ _TEXELS_PER_MILLIMETRE = 4 / 1024
 """Roughly, on the face, for each texel of the texture's side."""
 
 
-@one_core()
 def recover_texture(model: MorphableModel, views: Sequence[View], size: int = _USUAL_SIZE) -> Array:
     """(size, size, 3) uint8 sRGB albedo of the whole head, with row 0 at v = 1."""
+    return recover_skin(model, views, size)[1]
+
+
+@one_core()
+def recover_skin(model: MorphableModel, views: Sequence[View], size: int = _USUAL_SIZE) -> tuple[Array, Array]:
+    """The albedo (V, 3) at the vertices, and the texture, from one solve."""
     albedo = solve_albedo(model, views, size * _TEXELS_PER_MILLIMETRE)
     bands = (albedo.at(texels).reshape(-1, size, 3) for texels in _texel_bands(model, size))
-    return np.vstack([cv2.convertScaleAbs(band, alpha=255) for band in bands])
+    return albedo.at_vertices(), np.vstack([cv2.convertScaleAbs(band, alpha=255) for band in bands])
 
 
 def prepare_texture(model: MorphableModel) -> None:

@@ -25,11 +25,18 @@ class View(NamedTuple):
     """Whether it wears sunglasses, once `without_glasses` has looked."""
     behind_glasses: Array | float = 0.0
     """(V,) 1 on the skin that clear glasses may have tinted, shaded or crossed, likewise."""
+    known: Scene | None = None
+    """The fit's scene, so that all who read the view draw its depth and shadows only once."""
 
     @classmethod
     def of(cls, model: MorphableModel, photo: Photo, result: FitResult) -> "View":
-        visibility = fitted_visibility(Scene(model, result.parameters), photo, result.inputs)
-        return cls(photo, result.parameters, visibility, result.inputs.pairs)
+        scene = Scene(model, result.parameters)
+        visibility = fitted_visibility(scene, photo, result.inputs)
+        return cls(photo, result.parameters, visibility, result.inputs.pairs, known=scene)
+
+    def scene(self, model: MorphableModel) -> Scene:
+        known = self.known
+        return known if known and known.parameters is self.parameters else Scene(model, self.parameters)
 
 
 def observe_face(scene: Scene, photo: Photo, visibility: VisibilityMap = EVERYTHING) -> Observations:

@@ -35,7 +35,7 @@ def grow_hair(model: MorphableModel, views: Sequence[View], skin_texture: Array)
     if not has_scalp(model):
         return None
     views = _spread_out(views)
-    scenes = [Scene(model, view.parameters) for view in views]
+    scenes = [view.scene(model) for view in views]
     mattes = list(map(find_hair, scenes, views))
     scalp, roots = scalp_of(model, scenes[0].neutral), _roots(model)
     thickness, covered = swell(scalp, mattes)

@@ -162,13 +162,13 @@ def test_a_face_outside_the_photo_gives_the_models_skin_and_no_change(model, fro
     away = replace(front.truth, camera=replace(front.truth.camera, position=np.array([5000.0, 200])))
     assert recover_texture(model, [view_of(model, front.photo, away)], 512).mean() > 40
     assert np.array_equal(relight_photo(model, front.photo, away, Light()), front.photo.pixels)
-    assert np.isfinite(identity_vector(model, front.photo, away)).all()
+    assert np.isfinite(identity_vector(Scene(model, away), front.photo)).all()
 
 
 def test_the_photo_alone_tells_people_apart_across_light_and_pose(model):
     def texture_part(seed, angles, light):
         face = rendered_face(model, seed, angles, light, SIZE)
-        return identity_vector(model, face.photo, face.truth)[: -len(face.truth.identity.coefficients())]
+        return identity_vector(Scene(model, face.truth), face.photo)[: -len(face.truth.identity.coefficients())]
 
     gallery = [texture_part(seed, (0, 0, 0), (0, 0)) for seed in range(4)]
     probes = [texture_part(seed, (20, 5, 10), (-55, 20)) for seed in range(4)]
@@ -180,7 +180,7 @@ def test_another_tools_model_gets_its_skin_too(small_model):
     ratio = darkening(small_model, face.photo, face.truth)[face_skin(small_model)]
     assert np.median(np.abs(ratio - 1)) < 0.05
     assert recover_texture(small_model, [view_of(small_model, face.photo, face.truth)], 512).mean() > 40
-    assert np.linalg.norm(identity_vector(small_model, face.photo, face.truth)) > 1
+    assert np.linalg.norm(identity_vector(Scene(small_model, face.truth), face.photo)) > 1
 
 
 @pytest.mark.parametrize("yaw", [60, -88])

@@ -122,8 +122,8 @@ class Batch:
             if not result.suits(model, loaded.photo) or fit.stamp not in ("", loaded.stamp):
                 return None
             inputs = replace(result.inputs, excluded=face.excluded, included=face.included)
-            visibility = lazy.fitted_visibility(lazy.Scene(model, result.parameters), loaded.photo, inputs)
-            identity = lazy.identity_vector(model, loaded.photo, result.parameters, visibility)
+            scene = lazy.Scene(model, result.parameters)
+            identity = lazy.identity_vector(scene, loaded.photo, lazy.fitted_visibility(scene, loaded.photo, inputs))
             self._identities[fit] = face.brushed, identity.astype(np.float32)
         return self._identities[fit][1]
 
