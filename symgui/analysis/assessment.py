@@ -11,12 +11,10 @@ from symgui.annotation.landmark_fit import anchors_on_mesh
 from symgui.appearance.view import View
 from symgui.arrays import Array
 from symgui.fitting.result import FitResult
-from symgui.fitting.setup import fitted_visibility
 from symgui.landmarks.schemes import IBUG68
 from symgui.model.morphable import MorphableModel
 from symgui.model.pairs import albedo_asymmetry
 from symgui.photo.photo import Photo
-from symgui.render.scene import Scene
 from symgui.runtime.one_core import one_core
 from symgui.visibility.map import VisibilityMap
 

@@ -12,8 +12,8 @@ from symgui.analysis.coverage import missing_angle
 from symgui.analysis.doubts.doubt import Doubt
 from symgui.analysis.same_person import residual_correlations, same_person
 from symgui.analysis.uncertainty import Posterior, Uncertainty
-from symgui.appearance.albedo import recover_albedo
 from symgui.appearance.glasses import without_glasses
+from symgui.appearance.relight import bare_skin
 from symgui.appearance.texture import recover_skin
 from symgui.appearance.view import View
 from symgui.arrays import Array
@@ -71,6 +71,10 @@ class Head:
         """With any headwear. None if the model is a face without a scalp."""
         return grow_hair(self.model, self.views, self.texture)
 
+    def bare_skin(self, result: FitResult) -> Array:
+        """(V,) from 0 to 1: where the photo of one of `results` shows skin, for relighting."""
+        return bare_skin(self.model, self.views[self.results.index(result)])
+
     @property
     def missing_angle(self) -> str | None:
         return missing_angle(result.parameters.camera.angles[0] for result in self.results)
@@ -91,7 +95,9 @@ class Head:
         """Of one of `results`, with the doubts that the other views raise unless `alone`."""
         view = self.results.index(result)
         if result not in self._assessments:
-            self._assessments[result] = assess(self.model, self.fits[view].photo, result, self._as_taken[view])
+            self._assessments[result] = assess(
+                self.model, self.fits[view].photo, result, self._as_taken[view]
+            )
         own = self._assessments[result]
         if alone or not self.strangers.any():
             return own

@@ -18,7 +18,6 @@ from symgui.model.morphable import MorphableModel
 from symgui.model.smoothing import blur
 from symgui.photo.photo import Photo
 from symgui.render.colour import LUMINANCE
-from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.visibility.map import EVERYTHING, VisibilityMap
 

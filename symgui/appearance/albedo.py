@@ -23,7 +23,6 @@ from symgui.mesh.surface import SurfacePoints
 from symgui.model.morphable import REGIONS, MorphableModel
 from symgui.model.smoothing import blur, neighbours, vertex_areas
 from symgui.render.colour import TOE
-from symgui.render.scene import Scene
 from symgui.runtime.kernels import kernel
 
 _BROAD, _TONE_ERROR = 20.0, 0.05

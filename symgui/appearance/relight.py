@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from symgui.appearance.change_map import ChangeMap
-from symgui.appearance.reading import log_exposure
-from symgui.appearance.view import observe_face
+from symgui.appearance.view import View
 from symgui.arrays import Array, smoothstep
 from symgui.model.morphable import MorphableModel
 from symgui.model.smoothing import blur
@@ -22,14 +21,13 @@ class Relighting:
     """Prepares once, so that `under` is quick enough to follow a dragged light."""
 
     @one_core()
-    def __init__(self, model: MorphableModel, photo: Photo, parameters: Parameters, albedo: Array) -> None:
-        """`albedo` (V, 3) is the person's own, from `recover_albedo`."""
+    def __init__(
+        self, model: MorphableModel, photo: Photo, parameters: Parameters, albedo: Array, is_skin: Array
+    ) -> None:
+        """`albedo` (V, 3) is the person's own, from `recover_albedo`, and `is_skin` is from `bare_skin`."""
         self._photo, self._albedo = photo, albedo
         self._scene = scene = Scene(model, parameters)
         self._before = np.maximum(scene.shade(self._albedo), 0)
-        colours = observe_face(scene, photo).colours.sample(scene.pixels)[0]
-        real, expected = log_exposure(np.array([colours, self._before]), parameters.colour)
-        is_skin = _is_skin(scene, real - expected)
         self._most_gain = 1.25 + 1.75 * is_skin[:, None]
         self._shade = smoothstep(_relative_light(scene), 0.55, 0.15)
         self._map = ChangeMap.over(scene, photo, is_skin)
@@ -56,19 +54,15 @@ def _relative_light(scene: Scene) -> Array:
     return light / (np.percentile(light[scene.model.face_mask], 85) + 1e-6)
 
 
-def _is_skin(scene: Scene, residual: Array) -> Array:
-    """(V,) 1 on the face and other bare skin. `residual` (V, 3) is the log of photo over lit skin.
+def bare_skin(model: MorphableModel, view: View) -> Array:
+    """(V,) 1 on the face, and on other skin that the visibility map shows.
 
-    Hair cannot be told from skin in the dark, so off the face the better-lit side in view decides for both.
-    Where that too is black, skin is taken to fade out around the face, as a light would.
+    The map cannot tell hair from skin in the dark, so the better-lit side in view decides for both.
     """
-    model, light = scene.model, _relative_light(scene) * scene.visible
+    scene = view.scene(model)
+    light = _relative_light(scene) * scene.visible
     better_lit = scene.visible * (light >= light[model.mirror])
-    legible = np.maximum(smoothstep(light, 0.15, 0.4), smoothstep(scene.colours @ LUMINANCE, 0.03, 0.07))
-    like_skin = legible * smoothstep(np.abs(residual).max(axis=1), 0.5, 0.25)
-    votes = np.column_stack([like_skin, 1 - legible, np.ones_like(light)]) * better_lit[:, None]
-    counts = blur(model, votes + votes[model.mirror], 5).T
-    skin, black = counts[:2] / (counts[2] + 0.02)
-    around_face = black * np.sqrt(2 * blur(model, model.face_mask, 20))
+    votes = np.column_stack([view.visibility.at(scene.pixels), np.ones_like(light)]) * better_lit[:, None]
+    skin, count = blur(model, votes + votes[model.mirror], 5).T
     face = smoothstep(blur(model, model.face_mask, 4), 0.5, 1)
-    return np.clip(smoothstep(skin, 0.4, 0.9) + around_face, face, 1)
+    return np.maximum(smoothstep(skin / (count + 0.02), 0.4, 0.9), face)

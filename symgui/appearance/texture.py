@@ -29,7 +29,9 @@ def recover_texture(model: MorphableModel, views: Sequence[View], size: int = _U
 
 
 @one_core()
-def recover_skin(model: MorphableModel, views: Sequence[View], size: int = _USUAL_SIZE) -> tuple[Array, Array]:
+def recover_skin(
+    model: MorphableModel, views: Sequence[View], size: int = _USUAL_SIZE
+) -> tuple[Array, Array]:
     """The albedo (V, 3) at the vertices, and the texture, from one solve."""
     albedo = solve_albedo(model, views, size * _TEXELS_PER_MILLIMETRE)
     bands = (albedo.at(texels).reshape(-1, size, 3) for texels in _texel_bands(model, size))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from symgui.appearance.albedo import recover_albedo
-from symgui.appearance.relight import Relighting
+from symgui.appearance.relight import Relighting, bare_skin
 from symgui.appearance.view import View, observe_face
 from symgui.arrays import Array
 from symgui.fitting.result import FitResult
@@ -61,8 +61,9 @@ def relighting_errors(
     face = render(model, parameters)[..., 3] > 0
     if front.size != real.size or not face.any():
         return np.full(2, np.nan)
-    albedo = recover_albedo(model, [View.of(model, front, result)])
-    relit = Relighting(model, front, parameters, albedo).under(parameters.light.towards(direction))
+    view = View.of(model, front, result)
+    relighting = Relighting(model, front, parameters, recover_albedo(model, [view]), bare_skin(model, view))
+    relit = relighting.under(parameters.light.towards(direction))
     return np.array(
         [np.abs(pixels[face] - real.pixels[face].astype(float)).mean() for pixels in (relit, front.pixels)]
     )

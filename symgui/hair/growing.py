@@ -17,7 +17,6 @@ from symgui.hair.texture import paint_shell
 from symgui.mesh.vectors import lengths, unit
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.render.hair import Hair
-from symgui.render.scene import Scene
 from symgui.runtime.one_core import one_core
 
 _MOST_VIEWS = 7

@@ -68,7 +68,8 @@ def relit(face: ExportedFace) -> Array:
     """The whole photo. With no light chosen, a lamp shines from the side that the photo's light is not on."""
     fitted = face.parameters.light
     opposite = direction_from_angles(np.array([45.0 if fitted.direction[0] < 0 else -45.0, 20.0]))
-    relighting = Relighting(face.model, face.photo, face.parameters, face.head.albedo)
+    head = face.head
+    relighting = Relighting(face.model, face.photo, face.parameters, head.albedo, head.bare_skin(face.result))
     return relighting.under(face.light or lamp(fitted, opposite))
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from symgui.appearance import relight
 from symgui.appearance.albedo import recover_albedo
-from symgui.appearance.relight import Relighting
 from symgui.appearance.view import View
 from symgui.landmarks.schemes import IBUG68
 from symgui.mesh.vectors import lengths
@@ -17,7 +17,7 @@ from symgui.render.lighting import Light
 from symgui.render.picture import render
 from symgui.render.scene import Scene
 from symgui.visibility.map import EVERYTHING, VisibilityMap
-from symgui.visibility.segmentation import head_box
+from symgui.visibility.segmentation import head_box, segment
 
 SIZE = (500, 500)
 
@@ -73,8 +73,15 @@ def darkening(model, photo, parameters, **options):
     return recovered.mean(axis=1) / Scene(model, parameters).albedo.mean(axis=1)
 
 
-def relighting_of(model, photo, parameters):
-    return Relighting(model, photo, parameters, recover_albedo(model, [view_of(model, photo, parameters)]))
+def relighting_of(model, photo, parameters, segmented=False):
+    view = view_of(model, photo, parameters)
+    if segmented:
+        view = view._replace(
+            visibility=VisibilityMap(view.visibility.box, segment(photo, view.visibility.box))
+        )
+    return relight.Relighting(
+        model, photo, parameters, recover_albedo(model, [view]), relight.bare_skin(model, view)
+    )
 
 
 def relight_photo(model, photo, parameters, light):

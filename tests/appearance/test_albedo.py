@@ -168,7 +168,9 @@ def test_a_face_outside_the_photo_gives_the_models_skin_and_no_change(model, fro
 def test_the_photo_alone_tells_people_apart_across_light_and_pose(model):
     def texture_part(seed, angles, light):
         face = rendered_face(model, seed, angles, light, SIZE)
-        return identity_vector(Scene(model, face.truth), face.photo)[: -len(face.truth.identity.coefficients())]
+        return identity_vector(Scene(model, face.truth), face.photo)[
+            : -len(face.truth.identity.coefficients())
+        ]
 
     gallery = [texture_part(seed, (0, 0, 0), (0, 0)) for seed in range(4)]
     probes = [texture_part(seed, (20, 5, 10), (-55, 20)) for seed in range(4)]

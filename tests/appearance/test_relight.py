@@ -76,7 +76,7 @@ def test_relighting_paints_no_skin_on_hair_or_background_in_the_dark(model):
     photo = Photo(paint(scene, scene.shade(albedo), whole_head=True)[..., :3].copy())
     skin = paint(scene, np.outer(~hair, np.ones(3)), whole_head=True)[..., 0]
     away = cv2.dilate(skin, np.ones((21, 21), np.uint8)) == 0
-    assert relight_photo(model, photo, scene.parameters, light)[away].max() < 60
+    assert relighting_of(model, photo, scene.parameters, segmented=True).under(light)[away].max() < 60
 
 
 def test_relighting_a_large_photo_agrees_with_a_small_one(model, front):

@@ -123,7 +123,9 @@ class Batch:
                 return None
             inputs = replace(result.inputs, excluded=face.excluded, included=face.included)
             scene = lazy.Scene(model, result.parameters)
-            identity = lazy.identity_vector(scene, loaded.photo, lazy.fitted_visibility(scene, loaded.photo, inputs))
+            identity = lazy.identity_vector(
+                scene, loaded.photo, lazy.fitted_visibility(scene, loaded.photo, inputs)
+            )
             self._identities[fit] = face.brushed, identity.astype(np.float32)
         return self._identities[fit][1]
 

@@ -47,7 +47,11 @@ class _Crop:
         )
         photo = Photo(pixels)
         camera = subject.parameters.camera.zoomed(zoom, (left, top), photo.size)
-        return Relighting(subject.model, photo, replace(subject.parameters, camera=camera), subject.albedo)
+        parameters, is_skin = (
+            replace(subject.parameters, camera=camera),
+            subject.head.bare_skin(subject.result),
+        )
+        return Relighting(subject.model, photo, parameters, subject.albedo, is_skin)
 
     def under(self, light: Light) -> Portrait:
         box = self._subject.portrait.box
