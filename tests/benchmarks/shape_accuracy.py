@@ -22,8 +22,8 @@ from symgui.fitting.recipes import RECIPES
 from symgui.fitting.request import FitRequest
 from symgui.io.folders import cache_folder
 from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.presentation.views import portrait
 from symgui.render.camera import Camera
-from symgui.render.colour import DISPLAY_GAMMA, ColourTransform
 from symgui.render.lighting import Light
 from symgui.render.picture import LAYERS, paint
 from symgui.render.scene import Scene
@@ -169,15 +169,14 @@ def poses(model, options):
 
 
 def _age_tiles(model, photo, side=224):
-    """The photo, and the head in its own skin from the front and the side, and bare from the side."""
+    """The photo, the head as the app shows it from the front and the side, and its bare shape."""
     face = symgui.fit_photo(photo, anchors_of(photo), model=model)
-    parameters, skin, tiles = face.parameters, face.head.albedo, [cv2.resize(photo.pixels, (side, side))]
-    for yaw, bare in ((0, False), (80, False), (80, True)):
-        camera = Camera.framing(model.shape.mean, (side, side), (yaw, 0, 0), 1.0)
-        colour = ColourTransform(gamma=DISPLAY_GAMMA, albedo_gamma=DISPLAY_GAMMA)
-        scene = Scene(model, replace(parameters, camera=camera, light=Light(), colour=colour))
-        tiles.append(paint(scene, LAYERS["clay"](scene) if bare else scene.shade(skin), True)[..., :3])
-    return np.hstack(tiles)
+    camera = Camera.framing(model.shape.mean, (side, side), (80, 0, 0), 1.0)
+    scene = Scene(model, replace(face.parameters, camera=camera, light=Light()))
+    bare = paint(scene, LAYERS["clay"](scene), True)[..., :3]
+    return np.hstack(
+        [cv2.resize(photo.pixels, (side, side)), portrait(face, side), portrait(face, side, 70), bare]
+    )
 
 
 def ages(model, options):

@@ -1,7 +1,7 @@
 """What a user waits for: xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.speed [PART ...]
 
-The parts are stages, command, batch, first_fit, films, no_face, table and timeline. With none named it runs
-them all, in under five minutes. Run it on an idle Linux machine, since most times are by the clock.
+The parts are stages, minimum, command, batch, first_fit, films, no_face, table and timeline. With none named
+it runs them all, in five minutes. Run it on an idle Linux machine, since most times are by the clock.
 """
 
 import os
@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 from rich.console import Console
 from rich.table import Table
 
@@ -22,12 +23,15 @@ import symgui
 from symgui.fitting.pipeline import fit
 from symgui.fitting.request import FitRequest
 from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.mesh.vectors import degrees_between
+from symgui.render.scene import Scene
 from symgui.runtime.one_core import one_core
 from symgui.runtime.threads import core_count
 from symgui.solver.levenberg_marquardt import Stop
 from symgui.training.london import TEST_PEOPLE
 from tests.benchmarks import files, window
 from tests.benchmarks.accuracy import DATA, detected
+from tests.shape_score import shape_distance
 
 REFERENCE_SECONDS = 6.4e-3
 """Of one 9,000 x 230 float32 J'J, on the machine that the times are scaled to."""
@@ -104,6 +108,27 @@ def stages(scratch):
     yield Row("Stages cut short by their limit", [100 * cut.mean()], "%", "10", note)
 
 
+def minimum(scratch):
+    """With no tolerance, only the limit or the lack of any step downhill ends a stage."""
+    moves = []
+    for request in map(request_for, held_out(30)):
+        recipe = request.inputs.recipe
+        for index, stage in enumerate(recipe.stages):
+            recipe = recipe.with_stage(
+                index, structs.replace(stage, iterations=5 * stage.iterations, tolerance=0)
+            )
+        ends = [fit(each).parameters for each in (request, request.with_inputs(recipe=recipe))]
+        shapes = (Scene(request.model, end).vertices for end in ends)
+        moves.append(
+            (shape_distance(request.model, *shapes), degrees_between(*(end.light.direction for end in ends)))
+        )
+    for (what, unit, target), values in zip(
+        (("shape", "mm", 0.1), ("light", "degrees", 0.5)), np.transpose(moves), strict=True
+    ):
+        note = f"mean {values.mean():.2f}; {np.sum(values < target)} of {len(values)} are within the target"
+        yield Row(f"Five times the iterations move the {what}", values, unit, str(target), note)
+
+
 def command(scratch):
     photos = copies(7, scratch / "photos")
     runs = [process("fit", photo, "--out", scratch / "out") for photo in photos][1:]
@@ -161,13 +186,13 @@ def timeline(scratch):
 
 
 def spread(values, unit):
-    digits = 2 if unit == "s" else 0
+    digits = 2 if unit in ("s", "mm", "degrees") else 0
     ends = f" ({min(values):.{digits}f} to {max(values):.{digits}f})" if len(values) > 1 else ""
     return f"{np.median(values):.{digits}f} {unit}{ends}"
 
 
 def main():
-    parts = (stages, command, batch, first_fit, films, no_face, table, timeline)
+    parts = (stages, minimum, command, batch, first_fit, films, no_face, table, timeline)
     parts = {part.__name__: part for part in parts}
     shown, started = Table("Work", "Measured", "J'J, ms", "Scaled", "Target", ""), time.perf_counter()
     compile_dir(Path(symgui.__file__).parent, quiet=1)  # As pip does.
