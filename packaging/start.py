@@ -42,6 +42,7 @@ def install(*extras: str) -> None:
         subprocess.run([PYTHON, "-m", "ensurepip"], stdout=subprocess.DEVNULL, check=True)
     project = f".[{','.join(extras)}]" if extras else "."
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary"]
+    pip += ["--no-compile"] * ("dev" in extras)  # The checks compile the few modules that they import.
     if subprocess.run([*pip, "--editable", project], cwd=ROOT).returncode:
         sys.exit(
             "symgui could not be installed: pip gives the cause above. Python 3.11 to 3.14 are known to work."
@@ -61,9 +62,10 @@ def test(arguments: list[str]) -> int:
     install("dev")
     # The workers fill the cores, so each keeps its linear algebra to one thread.
     variables = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)  # Each of many processes would compile everything again.
     if sys.platform == "linux":
         variables["QT_QPA_PLATFORM"] = "xcb"  # On Xvfb, even from a Wayland desktop.
-    workers = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+    workers = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
     return subprocess.call([PYTHON, "-m", "pytest", *workers, *arguments], cwd=ROOT, env=variables)
 
 

@@ -1,6 +1,5 @@
-import hashlib
 import os
-from collections import defaultdict
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -13,33 +12,18 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
-class _Remembering:
-    """A network that works out its answer to each input once."""
-
-    def __init__(self, network, answers):
-        self._network, self._answers = network, answers
-
-    def setInput(self, crop):
-        self._crop = crop
-
-    def forward(self, outputs):
-        key = hashlib.sha256(self._crop).digest(), self._crop.shape, outputs
-        if key not in self._answers:
-            self._network.setInput(self._crop)
-            self._answers[key] = [values.copy() for values in self._network.forward(outputs)]
-        return self._answers[key]
-
-
 @pytest.fixture(autouse=True, scope="module")
-def remembered_networks():
-    """The tests of a file show the networks the same few photos again and again."""
-    from symgui.runtime import networks
+def remembering(request):
+    from tests.remembering import remembered_heads, remembered_networks
 
-    load, answers = networks._network, defaultdict(dict)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(networks, "_network", lambda name: _Remembering(load(name), answers[name]))
-        patch.setattr(networks, "_idle", defaultdict(list))
+    is_of_interface = request.path.parent.name in ("gui", "cli")
+    with remembered_networks(), remembered_heads() if is_of_interface else nullcontext():
         yield
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files first, so that the workers end together."""
+    items.sort(key=lambda item: item.path.parent.name not in ("gui", "cli", "tests"))
 
 
 @pytest.fixture(scope="session")

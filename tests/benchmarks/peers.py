@@ -193,7 +193,7 @@ def scipy():
 
 
 def _product_seconds(problem):
-    """The Jacobian's shape, without the priors' diagonal rows, and the time of a float32 J'J of that shape."""
+    """The Jacobian's shape, without the priors' diagonal rows, and the seconds of such a float32 J'J."""
     (view,), (parameters,) = problem.views, problem.parameters(problem.start)
     parts = (term.evaluate(parameters, True) for term in view.terms.values())
     rows = sum(len(part.values) for part in parts if part.jacobians.keys() & view.space.columns.keys())

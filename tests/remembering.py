@@ -1,0 +1,88 @@
+"""Tests show the app the same few photos again and again, so what follows from the same input is kept.
+
+Only hashes and copies are held, so nothing that a test expects to be freed or left alone is shared.
+"""
+
+import hashlib
+import io
+import pickle
+from collections import defaultdict
+from contextlib import contextmanager
+
+import pytest
+
+from symgui.analysis import head, uncertainty
+from symgui.fitting.result import FitResult
+from symgui.model.morphable import MorphableModel
+from symgui.runtime import networks
+
+_MOST_BYTES = 500e6
+_kept = {}
+
+
+class _Describer(pickle.Pickler):
+    """The same bytes for equal arguments, however long their fits took."""
+
+    def persistent_id(self, value):
+        if isinstance(value, MorphableModel):
+            return value.digest, value.corrections, value.anchors, value.albedo.mean
+        if isinstance(value, head.Head):
+            return value.model, [(fit.photo, fit.result) for fit in value.fits]
+        if isinstance(value, FitResult):
+            stages = [(stage.parameters, stage.stop) for stage in value.stages]
+            return value.parameters, value.inputs, value.stopped, value.finished_stages, stages
+        return None
+
+
+def _remembered(name, work):
+    def recall(*arguments):
+        describer = _Describer(description := io.BytesIO())
+        describer.fast = True
+        describer.dump(arguments)
+        key = name, hashlib.sha256(description.getbuffer()).digest()
+        if (known := _kept.pop(key, None)) is None:
+            known = pickle.dumps(work(*arguments))
+            for old in [*_kept][: 50 * (sum(map(len, [*_kept.values()])) > _MOST_BYTES)]:
+                _kept.pop(old, None)
+        _kept[key] = known
+        return pickle.loads(known)
+
+    return recall
+
+
+class _Network:
+    def __init__(self, name, network):
+        def answer(crop, outputs):
+            network.setInput(crop)
+            return network.forward(outputs)
+
+        self._answer = _remembered(name, answer)
+
+    def setInput(self, crop):
+        self._crop = crop
+
+    def forward(self, outputs):
+        return self._answer(self._crop, outputs)
+
+
+@contextmanager
+def remembered_networks():
+    load = networks._network
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(networks, "_network", lambda name: _Network(name, load(name)))
+        patch.setattr(networks, "_idle", defaultdict(list))
+        yield
+
+
+@contextmanager
+def remembered_heads():
+    """What is worked out after a fit, for the tests that are about something else. Every fit is still run."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("_skin", "hair"):
+            of_head = getattr(head.Head, name)
+            patch.setattr(of_head, "func", _remembered(name, of_head.func))
+        patch.setattr(head, "assess", _remembered("assessment", head.assess))
+        patch.setattr(
+            uncertainty, "stage_covariance", _remembered("covariance", uncertainty.stage_covariance)
+        )
+        yield
