@@ -61,8 +61,8 @@ def _lane(model: MorphableModel, anchor: int) -> tuple[Array, SurfacePoints]:
     start = home.of(model.shape.mean)[0]
     middle = model.shape.mean[model.face_mask].mean(axis=0)
     outward = unit((unit((start - middle) * (1, 0.6, 0)) + home.of(mean_normals(model))[0]) * (1, 1, 0))
-    cheeks = _cheek_vertices(model)
-    offsets = model.shape.mean[cheeks] - start
+    cheeks, places = _cheek_vertices(model)
+    offsets = (places - start[:, None]).T
     inward, forward = -offsets @ outward, offsets[:, 2]
     astray = np.abs(offsets @ (outward[1], -outward[0], 0))
     near = (
@@ -89,10 +89,12 @@ def _towards_jaw(model: MorphableModel, start: Array) -> SurfacePoints:
     depth = chin[2] - _JAW_DEPTH * half_width * (abs(start[0] - chin[0]) / half_width) ** _JAW_CURVE
     way = np.linspace(start, (*start[:2], min(depth, start[2])), _JAW_STOPS + 1)[1:]
     # The head narrows behind the cheek, so a gap across it counts for little.
-    skin = _cheek_vertices(model)
-    nearest = skin[lengths((model.shape.mean[skin] - way[:, None]) * (0.5, 1, 1)).argmin(axis=1)]
+    skin, places = _cheek_vertices(model)
+    across, up, out = np.moveaxis(places - way[..., None], 1, 0)
+    nearest = np.zeros(model.vertex_count, bool)
+    nearest[skin[((across / 2) ** 2 + up**2 + out**2).argmin(axis=1)]] = True
     # Each stop blends the corners of one triangle, so that it lies on the mesh.
-    around = model.triangles[np.isin(model.triangles, nearest).any(axis=1)]
+    around = model.triangles[np.flatnonzero(nearest.take(model.triangles)) // 3]
     gaps = lengths((model.shape.mean[around] - way[:, None, None]) * (0.5, 1, 1))
     weights = 1 / (gaps + 0.1) ** 2
     best = weights.sum(axis=2).argmax(axis=1)
@@ -101,5 +103,7 @@ def _towards_jaw(model: MorphableModel, start: Array) -> SurfacePoints:
 
 
 @once_per_model
-def _cheek_vertices(model: MorphableModel) -> Array:
-    return np.flatnonzero((model.parts == Part.SKIN) & (model.regions[:, REGIONS.index("nose")] < 0.3))
+def _cheek_vertices(model: MorphableModel) -> tuple[Array, Array]:
+    """With their places (3, n), since numpy is several times quicker along long rows."""
+    chosen = np.flatnonzero((model.parts == Part.SKIN) & (model.regions[:, REGIONS.index("nose")] < 0.3))
+    return chosen, np.ascontiguousarray(model.shape.mean[chosen].T)

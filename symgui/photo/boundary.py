@@ -6,7 +6,6 @@ contracting curve density algorithm (2004), so the background may be anything an
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from symgui.arrays import Array
 from symgui.photo.pyramid import Level
@@ -58,7 +57,9 @@ def _log_density(colours: Array, side: Array) -> Array:
     """(n, k) of all the colours, under Student's t around those on one `side` of the nearby lines."""
 
     def pooled(values: Array) -> Array:
-        return gaussian_filter1d(values, _NEIGHBOURS, axis=0)
+        table, taps = values.reshape(len(values), -1), 2 * round(4 * _NEIGHBOURS) + 1
+        blurred = cv2.GaussianBlur(table, (1, taps), 0, sigmaY=_NEIGHBOURS, borderType=cv2.BORDER_REFLECT)
+        return blurred.reshape(values.shape)
 
     chosen, count = colours * side[..., None], pooled(side.sum(axis=1, dtype=float))[:, None] + 1e-6
     mean = pooled(chosen.sum(axis=1)) / count

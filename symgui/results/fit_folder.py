@@ -7,7 +7,7 @@ from itertools import chain, count
 from operator import call
 from pathlib import Path
 
-from symgui.io.export.glb import split_at_seams
+from symgui.io.export.glb import with_skin_targets
 from symgui.io.export.kinds import KINDS, files_of
 from symgui.io.export.obj import obj_faces
 from symgui.io.export.picture_file import png_bytes
@@ -45,7 +45,7 @@ def fit_files(folder: Path, face: ExportedFace, model_reference: str | None = No
 
 def prepare_files(model: MorphableModel) -> None:
     """Do now the part of `fit_files` that needs no fit."""
-    obj_faces(model), split_at_seams(model)
+    obj_faces(model), with_skin_targets(model)
 
 
 class _TakenError(Exception):

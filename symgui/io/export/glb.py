@@ -31,12 +31,12 @@ def glb_bytes(
 
     The `hair` is a second primitive of the one mesh, so that the same weights move both.
     """
-    chosen, chunk = _exported_expressions(model), _Chunk()
-    names = [model.expressions.names[index] for index in chosen]
-    targets = np.moveaxis(model.expressions.basis[..., chosen], 2, 0)
+    names = [model.expressions.names[index] for index in _exported_expressions(model)]
+    begun, skin_targets = with_skin_targets(model)
+    chunk = begun.copy()
 
     def primitive(
-        material: int, points: Array, normals: Array, uvs: Array, triangles: Array, roots: Array
+        material: int, points: Array, normals: Array, uvs: Array, triangles: Array, targets: list[int]
     ) -> dict[str, Any]:
         # A vertex whose triangles have no area has no normal, but glTF insists on one.
         normals = np.where(lengths(normals)[:, None] > 0.5, normals, (0, 0, 1)).astype(np.float32)
@@ -48,18 +48,17 @@ def glb_bytes(
             },
             "indices": chunk.attribute(triangles.astype(np.uint32).ravel(), _INDEX_BUFFER),
             "material": material,
-        } | ({"targets": [{"POSITION": chunk.offsets(target[roots])} for target in targets]} if names else {})
+        } | ({"targets": [{"POSITION": target} for target in targets]} if names else {})
 
     sources, uvs, triangles = split_at_seams(model)
-    primitives = [primitive(0, vertices[sources], normals[sources], uvs, triangles, sources)]
+    primitives = [primitive(0, vertices[sources], normals[sources], uvs, triangles, skin_targets)]
     materials, pictures = [_material("skin", 0, 0.6)], {"skin": texture_png}
     if hair:
         points, used = hair.on(vertices), hair.used
         # Viewers do not sort triangles, so the far ones come first for the usual view, from the front.
         ordered = np.searchsorted(used, hair.triangles[points[hair.triangles[:, 0], 2].argsort()])
-        primitives.append(
-            primitive(1, points[used], hair.normals[used], hair.uvs[used], ordered, hair.roots[used])
-        )
+        targets = _add_targets(chunk, model, hair.roots[used])
+        primitives.append(primitive(1, points[used], hair.normals[used], hair.uvs[used], ordered, targets))
         materials.append(_material("hair", 1, 1.0) | {"alphaMode": "BLEND", "doubleSided": True})
         pictures["hair"] = png_bytes(hair.texture)
     mesh: dict[str, Any] = {"name": "face", "primitives": primitives}
@@ -87,6 +86,18 @@ def glb_bytes(
     body = struct.pack("<I4s", len(text), b"JSON") + text
     body += struct.pack("<I4s", len(chunk.content), b"BIN") + chunk.content
     return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+
+
+@once_per_model
+def with_skin_targets(model: MorphableModel) -> tuple["_Chunk", list[int]]:
+    """The start of every file of this model, and its accessors: the skin's morph targets."""
+    chunk = _Chunk()
+    return chunk, _add_targets(chunk, model, split_at_seams(model)[0])
+
+
+def _add_targets(chunk: "_Chunk", model: MorphableModel, roots: Array) -> list[int]:
+    basis = model.expressions.basis[roots]
+    return [chunk.offsets(np.ascontiguousarray(basis[..., index])) for index in _exported_expressions(model)]
 
 
 def _material(name: str, texture: int, roughness: float) -> dict[str, Any]:
@@ -135,6 +146,11 @@ class _Chunk:
         self.views: list[dict[str, int]] = []
         self.accessors: list[dict[str, Any]] = []
         self._zeros: dict[int, int] = {}
+
+    def copy(self) -> "_Chunk":
+        other = _Chunk()
+        vars(other).update({name: part.copy() for name, part in vars(self).items()})
+        return other
 
     def view(self, content: bytes, **extra: int) -> int:
         self.views.append({"buffer": 0, "byteOffset": len(self.content), "byteLength": len(content), **extra})
