@@ -84,7 +84,12 @@ def _photos(name):
 def london(fit):
     people = _people()
     rows = np.transpose(each(partial(_sitter, fit), people))
-    print(by_tone(people, dict(zip(SITTER_MEASURES, rows, strict=True))))
+    print(
+        by_tone(
+            people,
+            {key: row for key, row in zip(SITTER_MEASURES, rows, strict=True) if np.isfinite(row).any()},
+        )
+    )
     photo, cheeks = rows[-3], [lightness(person) for person in people]
     for name, values in (("model's", rows[-2]), ("recovered", rows[-1])):
         same, other = (np.polyfit(x, values, 1)[0] for x in (photo, cheeks))
