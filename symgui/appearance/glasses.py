@@ -38,7 +38,7 @@ _REACH = (
 _GLASSES = 0.04
 """The least product of `_bridge` and `_cover_beside_nose`. Alone, one takes a crease, and the other hair."""
 _FAINT, _BOLD = 0.09, 0.45
-"""The contrast, in log brightness, from which a thin line is wire, and a wide one or one on a brow a frame."""
+"""The log contrast from which a thin line is wire, and a wide one, or any on a brow, a frame."""
 _BROW = 0.85
 """Of the brightness around the eyes. What is lighter on a brow may be a glint."""
 _ARM = np.array([(0, -6, 0), (14, -6, -20), (14, 26, -20), (0, 26, 0)])
@@ -155,7 +155,7 @@ def _hides_eyes(scene: Scene, visibility: VisibilityMap) -> bool:
 
 
 def _believing(visibility: VisibilityMap, lenses: Array, reach: list[Array]) -> VisibilityMap:
-    """With all in the outline `lenses` taken for the face, and thin cover in `reach`. The brush overrules it."""
+    """With all inside `lenses` taken for the face, and thin cover in `reach`. The brush overrules it."""
 
     def inside(outline: Array) -> Array:
         cells = (visibility.box.from_photo(outline) * len(odds)).clip(-1e4, 1e4).astype(np.int32)
