@@ -102,7 +102,7 @@ def without_glasses(model: MorphableModel, view: View) -> View:
 def _reach(scene: Scene) -> list[Array]:
     """Outlines (n, 2) in the photo, round the front of the glasses and round each arm."""
     outlines = [_on_lenses(scene, *np.array(_REACH, float).T)]
-    jaws = scene.model.anchor_points(("right_jaw_1", "left_jaw_1")).of(scene.vertices)
+    jaws = scene.model.anchor_points(("right_face_edge_1", "left_face_edge_1")).of(scene.vertices)
     for jaw, side in zip(jaws, (-1, 1), strict=True):
         hinge = _on_lenses(scene, np.full(2, 60.0 * side), np.array([16.0, -8]))
         arm = scene.parameters.camera.project(jaw + _ARM * (side, 1, 1))

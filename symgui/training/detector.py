@@ -31,7 +31,8 @@ from symgui.resources import resource_path
 from symgui.training.calibration.depth import joint_fit, side_views
 from symgui.training.london import TEST_PEOPLE, Person, ibug_from_template, read_people
 
-_NEIGHBOURS = 16
+_NEIGHBOURS, _LIP_NEIGHBOURS = 16, 6
+"""Those further off do not move with a lip, and would leave an open mouth a sixth too shut."""
 _POINT_NOISE = 0.01
 """In face widths. The ridge penalty acts as if each dense point were this far off, all by itself."""
 _MIRROR_PEOPLE = 12
@@ -178,7 +179,8 @@ def _neighbours(dense: Array, name: str, landmark: Array) -> Array:
         barred |= below & ~np.isin(number, _CORNERS)
     elif name in OFF_SURFACE:
         barred |= in_eye >= 0
-    return np.argsort(np.where(barred, np.inf, gaps))[:_NEIGHBOURS]
+    nearest = np.argsort(np.where(barred, np.inf, gaps))
+    return np.resize(nearest[:_LIP_NEIGHBOURS] if "lip" in name else nearest, _NEIGHBOURS)
 
 
 def _blend(points: Array, targets: Array, mean_points: Array, mean_target: Array) -> Array:

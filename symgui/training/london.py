@@ -25,6 +25,8 @@ _SCORED_IBUG = [36, 39, 42, 45, 33, 48, 54]
 _SCORED_TEMPLATE = [18, 22, 23, 27, 55, 87, 93]
 _RIGHT_JAW = (134, 109, 185, 110, 186, 111, 125, 126, 127, 128, 129)
 _LEFT_JAW = (144, 112, 187, 113, 188, 114, 133, 132, 131, 130, 129)
+_JAW_DROP = 0.15
+"""Pupil distances below the pupils at which iBUG's jaw starts: just under the lower lids."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,23 +76,37 @@ def ibug_from_template(template: Array) -> Array:
     def between(first: int, second: int, share: float = 0.5) -> Array:
         return template[first] + share * (template[second] - template[first])
 
-    fifths, thirds = np.linspace(0, 1, 5), (1 / 3, 2 / 3)
+    fifths, lids, lip = np.linspace(0, 1, 5), (0.3, 0.65), (0.42, 0.75)
     # The template has no points on the ridge of the nose, only along both of its flanks.
     bridge = _along(_below_eyes((template[50:55] + template[56:61]) / 2, template, -0.02), [0])[0]
-    tip = 0.65 * between(54, 60) + 0.35 * template[55]
+    tip = 0.87 * between(54, 60) + 0.13 * template[55]
+    right_jaw, left_jaw = (
+        _along(_below_eyes(_spline(template[list(jaw)]), template, _JAW_DROP), np.linspace(0, 1, 9))
+        for jaw in (_RIGHT_JAW, _LEFT_JAW)
+    )
     return np.vstack(
         [
-            _along(_below_eyes(_spline(template[list(_RIGHT_JAW)]), template, 0.05), np.linspace(0, 1, 9)),
-            _along(_below_eyes(_spline(template[list(_LEFT_JAW)]), template, 0.05), np.linspace(1, 0, 9)[1:]),
-            0.8 * along(range(71, 77), fifths) + 0.2 * along((71, 83, 84, 76), fifths),
-            0.8 * along(range(77, 83), fifths) + 0.2 * along((77, 85, 86, 82), fifths),
+            right_jaw,
+            left_jaw[-2::-1],
+            # A brow's points keep to its upper edge, right to its inner end.
+            0.85 * along(range(71, 76), fifths) + 0.15 * along((71, 83, 84, 76), fifths),
+            0.85 * along(range(78, 83), fifths) + 0.15 * along((77, 85, 86, 82), fifths),
             np.linspace(bridge, tip, 4),
-            [template[64], between(64, 55), template[55], between(69, 55), template[69]],
-            [template[18], *along(range(18, 23), thirds), template[22], *along((22, 30, 29, 28, 18), thirds)],
-            [template[23], *along(range(23, 28), thirds), template[27], *along((27, 33, 32, 31, 23), thirds)],
-            template[[87, 88, 89, 90, 91, 92, 93, 108, 107, 106, 105, 104]],
-            [(between(87, 94, 0.4) + between(87, 99, 0.4)) / 2, *template[[95, 96, 97]]],
-            [(between(93, 98, 0.4) + between(93, 103, 0.4)) / 2, *template[[102, 101, 100]]],
+            [between(64, 63, 0.3), between(64, 55), template[55], between(69, 55), between(69, 68, 0.3)],
+            [template[18], *along(range(18, 23), lids), template[22]],
+            along((18, 28, 29, 30, 22), lids)[::-1],
+            [template[23], *along(range(27, 22, -1), lids)[::-1], template[27]],
+            along((27, 33, 32, 31, 23), lids),
+            template[87:94],
+            # The lower lip's points lie under the upper lip's.
+            [*along((93, 108, 107, 106), lip), template[106], *along((87, 104, 105, 106), lip)[::-1]],
+            [(between(87, 94, 0.4) + between(87, 99, 0.4)) / 2, *along((87, 94, 95, 96), lip[1:])],
+            [
+                template[96],
+                *along((93, 98, 97, 96), lip[1:]),
+                (between(93, 98, 0.4) + between(93, 103, 0.4)) / 2,
+            ],
+            [*along((93, 103, 102, 101), lip[1:]), template[101], *along((87, 99, 100, 101), lip[1:])],
         ]
     )
 

@@ -92,7 +92,7 @@ def test_surrey_with_its_tables_withheld(model, data):
     folder = data / "models" / "surrey"
     raw = read_raw(locate(folder)[0])
     surrey = complete(replace(raw, anchors={}), model, "surrey")
-    names = [name for name in INNER if name in raw.anchors]
+    names = [name for name in IBUG68 if name in raw.anchors]
     assert anchor_gaps(surrey, names, raw.shape.mean[[raw.anchors[name] for name in names]]).mean() < 3
     assert np.mean(surrey.mirror[:845] == np.loadtxt(folder / "sfm_reference_symmetry.txt") - 1) >= 0.99
     assert np.array_equal(surrey.shape.basis, raw.shape.basis) and np.array_equal(

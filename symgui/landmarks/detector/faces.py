@@ -27,6 +27,7 @@ _LEAST_LOGIT = -2.0
 """Of the mesh, where the user has said that there is a face."""
 _FAR_JAW_YAWS = (15.0, 45.0)
 """Like `MESH_YAWS`, for the far side's silhouette, which the mesh only hints at."""
+_JAW_HALVES = (slice(0, 9), slice(8, 17))
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,8 +126,17 @@ def measure(cropper: Cropper, detection: Detection, calibration: Calibration | N
         far_jaw = [name in OUTLINE and name.startswith(far) for name in ALL_NAMES]
         weights = np.where(far_jaw, np.interp(yaw, _FAR_JAW_YAWS, (1, 0)), share)
         points = points + weights[:, None] * (by_mesh - points) + share * calibration.unbiasing(mesh)
+        for half in _JAW_HALVES:
+            points[half] += share * _slides_to_even(points[half])
     hidden = (alignment.hidden > 0) & (yaw > MESH_YAWS[0])
     return _named(replace(alignment, points=points, angles=angles), detection.confidence, hidden, scatter)
+
+
+def _slides_to_even(points: Array) -> Array:
+    """(n, 2) moves along a smooth curve. iBUG's jaw is evenly spaced in the picture, and not on the face."""
+    along = np.cumsum(np.linalg.norm(np.diff(points, axis=0, prepend=points[:1]), axis=1))
+    now, even = np.vander(2 * along / along[-1] - 1, 6), np.vander(np.linspace(-1, 1, len(points)), 6)
+    return (even - now) @ np.linalg.lstsq(now, points)[0]
 
 
 def _named(found: Alignment, confidence: float, hidden: Array, scatter: Array) -> DetectedFace:

@@ -48,7 +48,7 @@ def find_zones(mesh: HeadMesh, mean: MeanShape) -> Zones:
 
     mouth_middle = at("left_mouth_corner", "right_mouth_corner", up=0.5)
     eyes = np.maximum(within(at("left_pupil", up=5, back=5), (24, 17, 40), 0.6), mesh.parts == Part.EYEBALL)
-    nose = within(at("nose_tip", up=7, back=10), (17, 22, 40), 0.6)
+    nose = within(at("nose_tip", up=4, back=10), (17, 22, 40), 0.6)
     mouth = within(mouth_middle, (30, 15, 45), 0.7)
     features = np.column_stack([eyes, nose, mouth])
     features /= np.maximum(features.sum(axis=1, keepdims=True), 1)
