@@ -131,7 +131,8 @@ def _keys(sheet: Sheet, face: int) -> list[str]:
     )
     present = {key: _one_line(value) for key, value in values.items() if value}
     # geomorph takes the first line that has a key's letters anywhere, so IMAGE=DAVID.jpg must follow ID=.
-    order = sorted(present, key=lambda key: sum(other in present[key] for other in present if other != key))
+    clashes = {key: sum(other in present[key] for other in present if other != key) for key in present}
+    order = sorted(present, key=lambda key: (clashes[key], clashes[key] and key != "ID"))
     return [f"{key}={present[key]}" for key in order]
 
 
