@@ -21,6 +21,8 @@ _DEEPEST = 30.0
 """Millimetres. A surface further than this from a point's neighbours is another one, such as the neck."""
 _ASYMMETRY = 6.0
 """Millimetres by which a point on the skin may miss its partner's mirror image. Others may miss by twice."""
+_SLIDING = 2.5
+"""Times as far again, for a point on the outline."""
 
 
 class Example(NamedTuple):
@@ -105,9 +107,17 @@ def _partners(places: Mapping[str, Place], curves: Sequence[Curve], model: Morph
         if len(first) == len(second)
     ]
     close = (([a], [b]) for a, b in zip(*np.nonzero(np.triu(misses < 1)), strict=True))
+    # Points on the outline may lie anywhere along it, so its two sides are paired in turn from the chin.
+    outline = [i for i in np.argsort(points[:, 1]).tolist() if next(iter(places[names[i]].near)) in OUTLINE]
+    sides = [[i for i in outline if sign * points[i, 0] > _ASYMMETRY] for sign in (-1, 1)]
+    even = len(sides[0]) == len(sides[1]) > 0
     partners: dict[int, int] = {}
-    for candidates in (matches, close):
+    for candidates, limit in (
+        (matches, 1.0),
+        ([(sides[0], sides[1])] if even else [], _SLIDING),
+        (close, 1.0),
+    ):
         for first, second in sorted(candidates, key=lambda match: misses[match].mean()):
-            if misses[first, second].mean() < 1 and partners.keys().isdisjoint((*first, *second)):
+            if misses[first, second].mean() < limit and partners.keys().isdisjoint((*first, *second)):
                 partners |= dict(zip((*first, *second), (*second, *first), strict=True))
     return {names[one]: names[other] for one, other in sorted(partners.items()) if one != other}

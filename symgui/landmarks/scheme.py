@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 
 from symgui.landmarks.schemes import Names, describe, mirror_name
 
+NO_KNOWN_SCHEME = "follow no known scheme"
+"""Stands in the failure of a photo whose file another scheme may be able to read."""
+
 
 @dataclass(frozen=True)
 class Place:

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.scheme import NO_KNOWN_SCHEME
 from symgui.landmarks.schemes import ALL_NAMES
 from symgui.landmarks.specimen import Specimen
 from symgui.photo.photo import Photo
 from symgui.project.anchor_edits import in_order, pin
-from symgui.project.document import Document, Face, FaceRef
+from symgui.project.document import Document, Entry, Face, FaceRef
 from symgui.project.face_matching import match_faces, separation
 
 if TYPE_CHECKING:
@@ -70,6 +71,24 @@ def proposed_face(
 def needs_search(document: Document, path: Path) -> bool:
     entry = document.photos.get(path)
     return entry is not None and not entry.searched and not entry.is_marked
+
+
+def lacks_scheme(entry: Entry) -> bool:
+    """Its landmark file could not be read, for want of the points' scheme."""
+    return NO_KNOWN_SCHEME in entry.faces[0].failure and not entry.is_marked
+
+
+def with_files_to_retry(document: Document) -> Document:
+    """After a change of scheme: such photos are searched again."""
+    return document.with_entries(
+        {
+            path: replace(
+                entry, searched=False, faces=tuple(replace(face, failure="") for face in entry.faces)
+            )
+            for path, entry in document.photos.items()
+            if lacks_scheme(entry)
+        }
+    )
 
 
 def with_found(document: Document, path: Path, found: Found) -> Document:

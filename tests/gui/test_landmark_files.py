@@ -11,18 +11,21 @@ from PySide6.QtWidgets import QPushButton
 from symgui.annotation.landmark_fit import anchors_on_mesh
 from symgui.gui.anchors import loading, saving, scheme_files
 from symgui.gui.anchors.export_dialog import ExportDialog
+from symgui.gui.anchors.scheme_change import use_scheme
 from symgui.gui.anchors.scheme_dialog import SchemeDialog
 from symgui.io.landmarks.sheet import Sheet
 from symgui.io.photo.file import read_photo
 from symgui.io.samples import sample_portrait
 from symgui.landmarks.anchors import Anchor, anchor_points
 from symgui.landmarks.detector.faces import detect_largest_face
+from symgui.landmarks.scheme import Scheme
 from symgui.landmarks.schemes import SHORT, WEBMORPH189
 from symgui.landmarks.specimen import Specimen
 from symgui.linking.reading import read_faces
 from symgui.linking.writing import write_landmarks
 from symgui.project import anchor_edits
 from symgui.project.export_choice import EVERY_FACE
+from symgui.project.own_schemes import with_own_scheme
 from symgui.render.scene import Scene
 from symgui.results.points import PointOptions
 from tests.gui.annotator import Annotator
@@ -244,3 +247,13 @@ def test_a_file_in_another_scheme_brings_its_scale_and_a_way_on(user, tmp_path):
     user.panel.prompt.buttons[0].click()
     user.rest()
     assert user.panel.schemes.currentText() == "WebMorph-189"
+
+
+def test_a_file_of_unknown_points_is_read_once_its_scheme_is_in_use(user, tmp_path, model):
+    (photo,), names = portraits(tmp_path, 1), SHORT[3:]
+    rows = anchor_points(detect_largest_face(read_photo(photo)).anchors(names))
+    np.savetxt(photo.with_suffix(".pts"), rows, header="{", footer="}", comments="")
+    user.open(photo)
+    assert "needs its scheme" in user.panel.prompt.words.text()
+    use_scheme(user.annotation, with_own_scheme(user.session.document, Scheme("Lab", names), model))
+    user.qtbot.waitUntil(lambda: tuple(user.anchors) == names)

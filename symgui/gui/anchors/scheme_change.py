@@ -24,7 +24,12 @@ from symgui.project.renaming import with_renames
 _ALL, _ALL_TRIMMED, _THIS = "Convert All", "Convert All and Remove Those", "Only This Face"
 
 
-def use_scheme(annotation: Annotation, document: Document, renames: Mapping[str, str] | None = None) -> None:
+def use_scheme(
+    annotation: Annotation,
+    document: Document,
+    renames: Mapping[str, str] | None = None,
+    ask_anyway: bool = False,
+) -> None:
     """Take `document`, with its other scheme, and convert faces in the background, as one undo step.
 
     `renames` gives the new name of each point that the faces know by another.
@@ -37,7 +42,7 @@ def use_scheme(annotation: Annotation, document: Document, renames: Mapping[str,
         for face in entry.faces
         if face.anchors and not face.outdated and face.anchors.keys() != set(names)
     }
-    answer = _ask_which(faces, names) if faces.keys() - {session.face_ref} else _THIS
+    answer = _ask_which(faces, names) if ask_anyway or faces.keys() - {session.face_ref} else _THIS
     if answer is None:
         return
     if answer == _THIS:
@@ -89,11 +94,11 @@ def take_scheme_of_face(annotation: Annotation) -> None:
 
 
 def convert_to_scheme(annotation: Annotation) -> None:
-    use_scheme(annotation, annotation.session.document)
+    use_scheme(annotation, annotation.session.document, ask_anyway=True)
 
 
 def _ask_which(faces: dict[FaceRef, Face], names: tuple[str, ...]) -> str | None:
-    text = f"{counted(len(faces), 'face')} would be left in another scheme. Convert them too?"
+    text = f"Convert the {counted(len(faces), 'face')} in another scheme?"
     if checked := sum(face.checked for face in faces.values()):
         text += f"\n\nA checked face that changes loses its tick, and {checked:,} of them have one."
     if extra := sum(len(face.own_anchors.keys() - set(names)) for face in faces.values()):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from symgui.errors import InputError
 from symgui.gui.session import lazy
@@ -18,9 +18,18 @@ from symgui.gui.session.selection import Selection
 from symgui.gui.session.store import Store
 from symgui.gui.wording import counted, listed
 from symgui.io.stamp import stamps_of
+from symgui.project.change import Change
 from symgui.project.document import Document, Face
 from symgui.project.loading import plan_load
-from symgui.project.proposals import NO_FACE, Found, needs_search, propose_faces, with_found, with_proposals
+from symgui.project.proposals import (
+    NO_FACE,
+    Found,
+    needs_search,
+    propose_faces,
+    with_files_to_retry,
+    with_found,
+    with_proposals,
+)
 from symgui.project.teaching import is_untouched, with_renewed
 
 
@@ -43,6 +52,7 @@ class Detection(QObject):
         selection.photo_changed.connect(lambda: self._read_ahead() if selection.photo else None)
         selection.photo_changed.connect(self._renew)
         learning.changed.connect(self._renew)
+        store.changed.connect(self._retry_files, Qt.ConnectionType.QueuedConnection)
 
     @property
     def searching(self) -> bool:
@@ -79,6 +89,12 @@ class Detection(QObject):
             "Detecting", lambda _: propose_faces(photo, document, model, convention), arrived,
             on_end=self._begin(path), key="detect", of_project=True,
         )  # fmt: skip
+
+    def _retry_files(self, change: Change) -> None:
+        if change.fields & {"scheme", "own_schemes"}:
+            retried = self._store.record(with_files_to_retry)
+            if self._selection.path in retried.photos:
+                self._search_if_new()
 
     def _search_if_new(self) -> None:
         path, photo = self._selection.path, self._selection.photo

@@ -12,7 +12,7 @@ from symgui.io.landmarks.orientation import face_pose, is_face
 from symgui.io.text_file import ContentError
 from symgui.landmarks.anchors import Anchor, Anchors
 from symgui.landmarks.catalogue import SCHEMES
-from symgui.landmarks.scheme import Scheme
+from symgui.landmarks.scheme import NO_KNOWN_SCHEME, Scheme
 from symgui.landmarks.schemes import (
     FIVE_POINT,
     IBUG68,
@@ -67,10 +67,7 @@ _BUILT_IN = (
 _EVEN_WITH_GAPS = _BUILT_IN[: len(_FOREMOST) + len(_OTHERS)]
 COUNTS = frozenset(len(scheme.names) for scheme in _BUILT_IN)
 
-_GIVE_A_SCHEME = (
-    "to name them, make a scheme: in the window with Anchors > Own Scheme > From Landmarks, or else with "
-    "`symgui landmarks scheme PHOTO FILE --out lab.toml`, and then give --scheme lab.toml"
-)
+_GIVE_A_SCHEME = "make one with Anchors > Own Scheme, or with `symgui landmarks scheme` for --scheme"
 NUMBERED_NOTE = f"its points follow no known scheme, so they are kept under their numbers; {_GIVE_A_SCHEME}"
 
 _PARTNERS = {name: scheme.partner(name) for scheme in SCHEMES.values() for name in scheme.names}
@@ -178,9 +175,7 @@ def counted_face(points: Sequence[Anchor | None], layouts: Layouts = USUAL) -> d
     """Name points by their order."""
     if (names := layouts.names_of(points)) is None:
         ours = f", and {layouts.own.title} has {len(layouts.own.names)}" if layouts.own else ""
-        raise UnknownOrder(
-            f"has {len(points)} unnamed points that follow no known scheme{ours}; {_GIVE_A_SCHEME}"
-        )
+        raise UnknownOrder(f"has {len(points)} unnamed points that {NO_KNOWN_SCHEME}{ours}; {_GIVE_A_SCHEME}")
     return named(names, points)
 
 

@@ -14,12 +14,18 @@ from symgui.gui.wording import counted
 from symgui.landmarks.schemes import ALL_NAMES
 from symgui.project.document import Marking
 from symgui.project.own_schemes import other_scheme
+from symgui.project.proposals import lacks_scheme
 from symgui.project.remarks import signature
 
 _THREE_CLICKS = (
     "the centre of one eye",
     "the other eye, or on a profile the tip of the nose",
     "the middle of the mouth",
+)
+_NO_SCHEME = (
+    "This photo's file needs its scheme: Open yours, or use From Landmarks.",
+    "warning",
+    ("Own Scheme",),
 )
 _MOST_BUTTONS = 3
 
@@ -31,6 +37,8 @@ def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
         return "", "muted", ()
     if session.detection.searching:
         return "Looking for faces…", "muted", ()
+    if mode == "three clicks" and session.entry and lacks_scheme(session.entry) and not annotation.clicks:
+        return _NO_SCHEME
     if mode == "three clicks":
         done = len(annotation.clicks)
         start = "No face was found. " if session.face.failure and not (anchors or done) else ""
@@ -92,7 +100,7 @@ def _against_scheme(annotation: Annotation) -> tuple[str, str, tuple[str, ...]] 
         words = f"This face is {theirs.title}, and the project {ours.title}."
         return words, "warning", ("Use This Face's Scheme", "Convert to the Project's Scheme")
     if anchors and anchors.keys().isdisjoint((*document.scheme_names, *ALL_NAMES)):
-        return "These points follow no scheme. Make one from their file.", "warning", ("Own Scheme",)
+        return _NO_SCHEME
     return None
 
 
