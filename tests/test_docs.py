@@ -91,6 +91,7 @@ def test_the_other_method_examples_run_on_public_names_alone(with_photos, own_te
 def test_a_term_and_a_landmark_format_each_take_one_file_and_one_line(tmp_path):
     page, package = ROOT / "docs" / "architecture.md", tmp_path / "symgui"
     shutil.copytree(ROOT / "symgui", package, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(ROOT / "resources", tmp_path / "resources")
     tables = ("terms/catalogue.py", "io/landmarks/formats.py")
     for file, table, code, line in zip(
         EXAMPLES, tables, blocks(page, "python"), blocks(page, "text"), strict=True
