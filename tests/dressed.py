@@ -55,3 +55,22 @@ def in_glasses(face, dark=False):
 def before_a_green_wall(face):
     person = cv2.erode(person_before_wall(face.photo.pixels).view(np.uint8), np.ones((5, 5), np.uint8))
     return _cloth(face, (30, 200, 40), 1 - person)
+
+
+def with_a_raised_arm(face):
+    arm = [(88, -220), (88, 40), (50, 200), (115, 220), (215, 10), (240, -220)]
+    mask = cv2.fillPoly(_blank(face), _outline(face, arm, -40), 1)
+    x, y = face.parameters.camera.project(np.array([[40.0, -10, 25]]))[0].astype(int)
+    return _cloth(face, face.photo.pixels[y, x], mask)
+
+
+def beside_a_twin(face):
+    pixels, person = face.photo.pixels, person_before_wall(face.photo.pixels)
+    shift = round(135 * face.parameters.camera.scale)
+    twin = np.roll(person, shift, axis=1) & ~person & (np.arange(pixels.shape[1]) > shift)
+    return replace(face.photo, pixels=np.where(twin[..., None], np.roll(pixels, shift, axis=1), pixels))
+
+
+def in_a_mask(face):
+    outline = [(0, 8), (72, -8), (70, -60), (35, -100), (-35, -100), (-70, -60), (-72, -8)]
+    return _cloth(face, (110, 170, 220), cv2.fillPoly(_blank(face), _outline(face, outline, 5), 1))

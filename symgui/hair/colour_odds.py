@@ -11,8 +11,6 @@ _SPREADS = [
     for sigma in (0.8, 0.55, 0.55)
 ]
 """A Gaussian blur along each axis of a histogram."""
-_COMMON = 0.012
-"""The share of a set that makes a colour common in it."""
 _RARE, _SUREST = 3e-4, 3.0
 """The share of a set that any colour has, and the most that a colour can say, in log odds."""
 
@@ -37,9 +35,15 @@ class ColourOdds:
         )
         return sums / (total + 1e-3)
 
-    def common_in(self, these: Array) -> Array:
-        """(h, w) bool: the pixels, with their neighbours, of a colour that many of `these` have."""
-        return cv2.blur(self._likelihood(these).astype(np.float32)[self._bins], (5, 5)) > _COMMON
+    def sharpened(self, chances: Array, among: Array, say: float) -> Array:
+        """Blurred `chances` (kinds, h, w), brought to where the colours of their kinds part, as in GrabCut.
+
+        Only pixels `among` a mask tell of a kind's colours. `say` is the power of their likelihood.
+        """
+        tables = np.array([self._likelihood(among & (each > 0.7)) for each in chances], np.float32)
+        tables = np.maximum(tables / tables.max(axis=0), np.exp(-_SUREST)) ** say
+        joint = chances * tables.astype(np.float32).take(self._bins, axis=1)
+        return joint / joint.sum(axis=0)
 
     def _likelihood(self, chosen: Array) -> Array:
         shares = np.bincount(self._bins[chosen], minlength=_BINS**3).reshape(3 * (_BINS,)) / (

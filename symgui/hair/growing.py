@@ -38,7 +38,7 @@ def grow_hair(model: MorphableModel, views: Sequence[View], skin_texture: Array)
     mattes = list(map(find_hair, scenes, views))
     scalp, roots = scalp_of(model, scenes[0].neutral), _roots(model)
     thickness, covered = swell(scalp, mattes)
-    under = (_at_vertices(model, skin_texture)[roots] / np.float32(255)).reshape(ROWS + 1, -1, 3)[1:, 1:-1]
+    under = (_at_roots(model, skin_texture) / np.float32(255)).reshape(ROWS + 1, -1, 3)[1:, 1:-1]
     beard, lenses = (
         beard_of(scalp, under, covered, mattes),
         scalp.lenses * all(view.dark_lenses for view in views),
@@ -71,7 +71,7 @@ def grow_hair(model: MorphableModel, views: Sequence[View], skin_texture: Array)
 def prepare_hair(model: MorphableModel) -> None:
     """Do now the part of `grow_hair` that needs no fit, so that it can run beside one."""
     if has_scalp(model):
-        _roots(model)
+        _root_places(model)
 
 
 def _spread_out(views: Sequence[View]) -> list[View]:
@@ -104,11 +104,17 @@ def _showing(uvs: Array, texture: Array) -> Array:
     return triangles[near[triangles].any(axis=1)]
 
 
-def _at_vertices(model: MorphableModel, texture: Array) -> Array:
+def _at_roots(model: MorphableModel, texture: Array) -> Array:
+    x, y = (_root_places(model) * (len(texture) - 1)).astype(int).T
+    return texture[y, x]
+
+
+@once_per_model
+def _root_places(model: MorphableModel) -> Array:
+    """On the skin's texture, with y down."""
     uvs = np.zeros((model.vertex_count, 2), np.float32)
     uvs[model.triangles] = model.uvs
-    x, y = ((uvs * (1, -1) + (0, 1)) * (len(texture) - 1)).astype(int).T
-    return texture[y, x]
+    return uvs[_roots(model)] * (1, -1) + (0, 1)
 
 
 @once_per_model

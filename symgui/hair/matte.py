@@ -1,4 +1,4 @@
-"""Which of a photo's pixels are hair or headwear: the person, less their skin and their clothes."""
+"""Which of a photo's pixels are hair or headwear."""
 
 from dataclasses import dataclass
 
@@ -9,9 +9,8 @@ from scipy.special import expit, logit
 from symgui.appearance.view import View
 from symgui.arrays import Array, smoothstep
 from symgui.hair.colour_odds import ColourOdds
-from symgui.hair.crowding import room_for_hair
 from symgui.hair.grid import grid_of
-from symgui.hair.hanging import hanging_hair
+from symgui.hair.parsing import Kind, find_people, parse
 from symgui.hair.scalp import ear_middles
 from symgui.landmarks.detector.crops import Cropper, RotatedBox
 from symgui.mesh.raster import rasterise
@@ -19,7 +18,6 @@ from symgui.mesh.vectors import dot, unit
 from symgui.model.morphable import MorphableModel, once_per_model
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
-from symgui.runtime.networks import run_network
 
 SIDE, SIZE = 448.0, 256
 """The network's crop, in millimetres and in pixels."""
@@ -28,6 +26,14 @@ FINER = 3
 """The picture's pixels along one of the maps'."""
 _BELOW_DOME = 45.0
 """Millimetres down to the crop's middle."""
+_COLOUR_SAY, _WISPS = 0.5, 9.0
+"""The power of a colour's likelihood; and the widest gap between hair and outline, in millimetres."""
+_EAR = 20.0
+"""Millimetres to each side of its middle."""
+_SCRAP, _SCARF = 900.0, 1200.0
+"""Square millimetres: of a piece too small to be hair, and of headwear by the jaw that makes a scarf."""
+_LOCK = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
+"""The narrowest hair that hangs."""
 _DOWN, _ASIDE = (np.indices((SIZE, SIZE), np.float32) + 0.5 - SIZE / 2) * np.float32(CELL)
 """Millimetres from the crop's middle."""
 
@@ -38,6 +44,8 @@ class Matte:
 
     parameters: Parameters
     box: RotatedBox
+    scarf: bool
+    """Whether the headwear comes down round the face."""
     picture: Array
     """uint8 RGB over `box`, `FINER` than the maps."""
     colours: Array
@@ -46,12 +54,16 @@ class Matte:
     person: Array
     skin: Array
     hair: Array
+    headwear: Array
+    """The part of `hair` that is a hat or a scarf."""
     crown: Array
     """The hair, and the skin above the ears. The shell takes both, so a bald head gets its own shape."""
     pure: Array
     """0 where the colour is that of the wall or the clothes, which show between curls."""
     head: Array
     """Where the fitted head lies."""
+    others: Array
+    """Clothes, arms and other people, which may hide hair."""
 
     def cells(self, points: Array) -> Array:
         """(..., 2) float32: OpenCV's columns and rows for points (..., 3) in the mesh's frame."""
@@ -75,7 +87,7 @@ def distance_from(mask: Array) -> Array:
 
 
 def find_hair(scene: Scene, view: View) -> Matte:
-    model, camera, box = scene.model, scene.parameters.camera, _box(scene)
+    model, box = scene.model, _box(scene)
     picture = cv2.convertScaleAbs(Cropper(view.photo.pixels).plain(box, FINER * SIZE), alpha=255)
     colours = cv2.resize(picture, (SIZE, SIZE), interpolation=cv2.INTER_AREA) / np.float32(255)
     places = box.to_photo(np.dstack([_ASIDE, _DOWN]) / SIDE + 0.5)
@@ -84,46 +96,58 @@ def find_hair(scene: Scene, view: View) -> Matte:
 
     cells = box.from_photo(scene.pixels) * SIZE
     raster = rasterise(cells, scene.depth, model.triangles, (SIZE, SIZE), backs=False)
-    head, features = raster.mask, raster.spread(_features(model)[raster.surface.corners[:, 0]])
-    marks = (model.anchor_points(("right_jaw_1", "left_jaw_1", "chin")).of(cells)[:, 1] - SIZE / 2) * CELL
-    below_ears, below_chin, away = _DOWN - marks[:2].mean(), _DOWN - marks[2], distance_from(head)
+    head, corners = raster.mask, raster.surface.corners[:, 0]
+    face, features = (raster.spread(each[corners]) for each in (model.face_mask, _features(model)))
+    level = (model.anchor_points(("right_jaw_1", "left_jaw_1")).of(cells)[:, 1].mean() - SIZE / 2) * CELL
+    below_ears, away = _DOWN - level, distance_from(head)
 
-    # Fair hair passes for skin, but no skin lies far from the head.
-    skin = view.visibility.at(places.reshape(-1, 2)).reshape(SIZE, SIZE) * smoothstep(away, 14, 6)
-    skin *= smoothstep(below_chin, 40, 20)
-    odds = ColourOdds(colours)
-    person = _person(colours, odds, in_photo, np.maximum(skin * head, features))
-    middle = box.from_photo(camera.project(grid_of(model).middle[None]))[0] * SIZE
-    room = room_for_hair(person > 0.5, in_photo, away, middle, abs(float(camera.angles[0])) < 22)
-    person, others = person * room, (person > 0.5) & in_photo & ~room
-    within = (person > 0.5) & in_photo
-    sure = within & (skin < 0.5) & ~features & (below_ears < -15) & (away < 20)
-    # Colour has a say too, since fair hair passes for skin, and ears for cover.
-    fleshy = odds.between(features & (skin > 0.5) & in_photo, sure, within, 1.5)
-    # Little sure hair tells nothing: on a bald head it is only the dark rim of the scalp.
-    trust = smoothstep(sure.sum() * CELL**2, 1000, 3500)
-    ears = box.from_photo(camera.project(ear_middles(model))) * SIDE - SIDE / 2
-    beside_ears = np.any([np.hypot(_ASIDE - x, (_DOWN - y) / 1.8) < 20 for x, y in ears], axis=0)
-    fleshy = np.where(beside_ears & (fleshy > 0), fleshy, trust * fleshy)
-    skin = expit(np.clip(logit(skin), -2, 2) + np.minimum(fleshy, np.where(beside_ears, 3, 1.8)))
-    cover = within & (skin < 0.5) & ~features & ((fleshy < 2.3) | ((away < 25) & (below_ears < 30)))
-    hair = joined_to(
-        head, hanging_hair(odds, within, others, cover, np.abs(_ASIDE), below_ears, below_chin, away)
-    )
-    crown = hair | (within & (below_ears < -20) & (away < 20))
-    around = in_photo & (~hair | (below_ears > 45)) & (distance_from(hair) < 25)
+    people, odds = find_people(colours, face & in_photo), ColourOdds(colours)
+    visible = np.ones((SIZE, SIZE), np.float32)
+    asked = face | (head & (below_ears < 30))
+    visible[asked] = view.visibility.at(places[asked])
+    chances = parse(colours, in_photo, people, head, face, CELL)
+    # The visibility map is finer, and holds the user's brush strokes.
+    chances[Kind.SKIN, asked] *= 0.1 + 2 * visible[asked]
+    chances /= chances.sum(axis=0)
+    # An ear in shadow passes for hair, but its colour is more like the face's than the crown's.
+    ears = box.from_photo(scene.parameters.camera.project(ear_middles(model))) * SIDE - SIDE / 2
+    at_ears = np.any([(_ASIDE - x) ** 2 + ((_DOWN - y) / 1.8) ** 2 < _EAR**2 for x, y in ears], axis=0)
+    on_top = in_photo & (chances[Kind.HAIR :].sum(axis=0) > 0.8) & (below_ears < -35)
+    fleshy = odds.between(face & in_photo & (chances[Kind.SKIN] > 0.5), on_top, in_photo, 1.5)
+    chances[Kind.SKIN] += at_ears * smoothstep(fleshy, 0.5, 2) * 2 * chances[Kind.HAIR]
+    chances = odds.sharpened(chances, in_photo, _COLOUR_SAY)
+    own = 1 - chances[Kind.OTHER]
+    person = _outline(odds, in_photo, np.maximum(np.maximum(people, own), features))
+    within, skin = (person > 0.5) & in_photo, chances[Kind.SKIN]
+    worn = cv2.GaussianBlur(chances[Kind.HAIR] + chances[Kind.HEADWEAR], (0, 0), 1)
+    hair = _tidied(within & ~features & (worn > 0.4), head, below_ears < -15)
+    # Wisps at the outline are too fine for the network.
+    hair |= within & (skin < 0.15) & (distance_from(_locks(hair)) + distance_from(~within) < _WISPS)
+    crown = hair | (within & (below_ears < -20) & (away < 20) & (distance_from(own > 0.5) < 4))
+    headwear = hair & (cv2.GaussianBlur(chances[Kind.HEADWEAR], (0, 0), 2) > worn / 2)
+    around = in_photo & ~hair & (skin < 0.5) & (distance_from(hair) < 25)
     pure = smoothstep(
-        odds.between((distance_from(~hair) > 4) & (away < 14) & (below_ears < 20), around, in_photo, 0.8),
-        -1.8,
-        -0.3,
+        odds.between((distance_from(~hair) > 4) & (away < 25), around, in_photo, 0.8), -1.8, -0.3
     )
-    pure *= np.maximum(
+    sure = hair & ~headwear & (below_ears < -15) & (away < 20)
+    pure *= smoothstep(worn, 0.55, 0.8) * np.maximum(
         _thickness_of(colours, sure, in_photo & (person < 0.1)), smoothstep(below_ears, -25, -50)
     )
-    maps = [
-        each.astype(np.float32) for each in (in_photo, person, skin * (away < 20), hair, crown, pure, head)
-    ]
-    return Matte(scene.parameters, box, picture, colours, *maps)
+    pure = np.maximum(pure, headwear * smoothstep(worn, 0.7, 0.9))
+    skin[face] *= smoothstep(visible[face], 0.1, 0.5)
+    maps = (
+        in_photo,
+        person,
+        skin * (away < 20),
+        hair,
+        headwear,
+        crown,
+        pure,
+        head,
+        within & (own < 0.3) & ~hair,
+    )
+    scarf = bool((headwear & (below_ears > 25) & (away < 20)).sum() * CELL**2 > _SCARF)
+    return Matte(scene.parameters, box, scarf, picture, colours, *(each.astype(np.float32) for each in maps))
 
 
 def _box(scene: Scene) -> RotatedBox:
@@ -140,18 +164,27 @@ def _features(model: MorphableModel) -> Array:
     return (np.abs(x) < 56) & (y < -3) & (y > -135) & (z > 60)
 
 
-def _person(colours: Array, odds: ColourOdds, in_photo: Array, face: Array) -> Array:
-    """MediaPipe's answer, whose blurred outline is brought to where the colours on its two sides part."""
-    level = (colours.sum(axis=2) * face).sum() / (3 * face.sum() + 1)
-    crop = np.minimum(colours * np.float32(np.clip(0.45 / (level + 0.01), 1, 3)), 1)
-    found = run_network("fetched/selfie_segmentation.tflite", crop, ("activation_10",))[0].reshape(SIZE, SIZE)
-    found = np.maximum(found, face).astype(np.float32)
+def _outline(odds: ColourOdds, in_photo: Array, found: Array) -> Array:
+    """The networks' blurred outline, brought to where the colours on its two sides part."""
     depth = distance_from(found < 0.5) - distance_from(found >= 0.5)
     upper = in_photo & (_DOWN < 90)
     evidence = odds.between(
         upper & (depth > 4) & (depth < 25), upper & (depth < -5) & (depth > -40), in_photo, 0.8
     )
     return expit(np.clip(logit(found.clip(0, 1)), -2, 2) + depth / 2 + 2 * evidence)
+
+
+def _locks(hair: Array) -> Array:
+    return cv2.morphologyEx(hair.view(np.uint8), cv2.MORPH_OPEN, _LOCK).view(bool)
+
+
+def _tidied(hair: Array, head: Array, high: Array) -> Array:
+    """Low down, a thin line is the shadow of a jaw, and a scrap that hangs from nothing is a collar."""
+    hair = joined_to(head, np.where(high, hair, _locks(hair)))
+    _, labels, sizes, _ = cv2.connectedComponentsWithStats(hair.view(np.uint8))
+    return joined_to(
+        hair & (high | (sizes[:, cv2.CC_STAT_AREA] * CELL**2 > _SCRAP)[labels.astype(np.intp)]), hair
+    )
 
 
 def _thickness_of(colours: Array, hair: Array, wall: Array) -> Array:

@@ -10,7 +10,7 @@ from symgui.arrays import Array, smoothstep
 from symgui.hair.grid import sheet_triangles
 from symgui.hair.matte import SIZE, Matte, at, distance_from
 from symgui.mesh.raster import rasterise
-from symgui.render.colour import LUMINANCE
+from symgui.render.colour import LUMINANCE, TOE
 from symgui.render.hair import hair_gain, hair_irradiance
 from symgui.render.lamps import with_fill
 
@@ -18,6 +18,8 @@ _SQUARELY = (0.2, 0.5)
 """Cosines to the view, over which the photo's own detail takes over from the borrowed."""
 _TINT = 0.4
 """How much of the light's colour is taken out. Some is really the complexion's, and turns hair olive."""
+_YELLOWEST, _GREENEST_LIGHT = 0.55, 0.82
+"""How far from its blue to its red the green of the fairest hair lies; and the least factor on green."""
 _DEEPEST_SHADE = 0.85
 """Of the usual light. A fit says little of hair that is turned from it, and its shadow would bleach that."""
 
@@ -86,7 +88,9 @@ def read_shell(vertices: Array, texels: Sheet, matte: Matte) -> Reading:
     )
     # Light is added as a screen adds it, or the sheen on hair in a dim photo would turn it white.
     sheen = np.maximum(unlight @ LUMINANCE - 1, 0) * (colours @ LUMINANCE)
-    unlight *= flesh * np.clip(wanted / found, 0.5, 2) + (1 - flesh) / (1 + sheen[..., None])
+    hatless = 1 - at(matte.headwear, cells)
+    natural = 1 + hatless[..., None] * (_without_green(colours * unlight, clear * core * hatless) - 1)
+    unlight *= flesh * np.clip(wanted / found, 0.5, 2) + (1 - flesh) * natural / (1 + sheen[..., None])
     return Reading(
         cells,
         unlight,
@@ -99,6 +103,13 @@ def read_shell(vertices: Array, texels: Sheet, matte: Matte) -> Reading:
         seen=shown * smoothstep(facing - 0.2 * texels.face, 0.2, 0.45) * smoothstep(inside, 0, 3),
         hair=smoothstep(depth, -6, 1),
     )
+
+
+def _without_green(albedo: Array, weights: Array) -> Array:
+    """(3,) factors. Melanin makes hair anything from grey to red, so what is greener is the light."""
+    red, green, blue = np.tensordot(weights, albedo, 2) / (weights.sum() + 1) + TOE
+    gains = np.array([1, np.clip((blue + _YELLOWEST * (red - blue)) / green, _GREENEST_LIGHT, 1), 1])
+    return (gains / (gains @ LUMINANCE)).astype(np.float32)
 
 
 def _unhidden(vertices: Array, points: Array, cells: Array, matte: Matte) -> Array:

@@ -23,6 +23,10 @@ _BEFORE, _BEHIND = 0.18, 0.28
 """The sines of the angles within which a ray counts as lying across a view."""
 _PINNED, _MIRRORED, _GUESSED = 30.0, 0.05, 1e-4
 """Weights, beside 1 for an outline: of bare skin, of the other side's outline, and of `_USUAL`."""
+_CUT_OFF = 0.1
+"""The weight of hair that the photo's edge cuts, which reaches at least that far."""
+_JAW, _MOST_LENT = 150.0, 45.0
+"""Millimetres: below the dome, under which what hides hair is a shoulder; and of depth."""
 _USUAL = 8.0
 """Millimetres of hair on a scalp that no photo outlines."""
 _POWER = 1.6
@@ -66,6 +70,9 @@ def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
     over_ears = smoothstep(
         blurred(hair * scalp.on_ears, 14) / blurred((bare + hair) * scalp.on_ears + 1e-4, 14), 0.45, 0.6
     )
+    # A scarf goes all the way round, however little of it shows beside the face.
+    wrapped = np.float32(np.mean([matte.scarf for matte in mattes]) > 0.5)
+    over_ears, bare = np.maximum(over_ears, wrapped), bare * (1 - wrapped * (1 - scalp.face))
     bare = smoothstep(bare / np.maximum(bare + hair, 0.5), 0.3, 0.8) * (1 - scalp.always)
     bare = np.where(scalp.on_ears, 1 - over_ears, bare)
 
@@ -92,7 +99,9 @@ def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
     ears = scalp.ears * over_ears
     thickness = np.max([thickness, 1.2 * blurred(ears, 4), 1.8 * blurred(ears, 12)], axis=0)
     hanging = np.maximum(hanging * smoothstep(thickness, 1, 4), smoothstep(thickness, 8, 13))
-    return Shell(thickness.astype(np.float32), np.maximum(hanging, scalp.always))
+    return Shell(
+        thickness.astype(np.float32), np.max([hanging, scalp.always, wrapped * (1 - scalp.face)], axis=0)
+    )
 
 
 def _sight(scalp: Scalp, normals: Array, matte: Matte) -> _Sight:
@@ -108,8 +117,13 @@ def _sight(scalp: Scalp, normals: Array, matte: Matte) -> _Sight:
     ends = cells + (room[..., None] + 5) * steps
     outlined = cv2.remap(matte.in_photo, ends, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE) > 0
     across = DIRECTIONS @ towards
-    rim = np.exp(-((across / np.where(across > 0, _BEFORE, _BEHIND)) ** 2)) * outlined * (room < _DEPTHS[-1])
+    rim = np.exp(-((across / np.where(across > 0, _BEFORE, _BEHIND)) ** 2)) * (room < _DEPTHS[-1])
     reach = np.maximum((reach + scalp.radii) * np.sqrt(1 - across**2) - scalp.radii, 0)
+    # Behind an arm or a neighbour, or past that edge, hair goes on as it does on the other side.
+    hidden = ((at(matte.others, ends) > 0.5) | ~outlined) & (rim[:, ::-1] > 0.1) & (DROPS < _JAW)[:, None]
+    lent = np.where(hidden, np.minimum(reach[:, ::-1], _MOST_LENT), 0)
+    reach, room = np.maximum(reach, lent), np.maximum(room, lent)
+    rim *= np.where(outlined, 1, _CUT_OFF * smoothstep(reach, 6, 20))
 
     # An ear stands out, and so is seen from the front.
     sideways = np.sign(DIRECTIONS[..., 0]) * towards[0]
@@ -132,9 +146,11 @@ def _sight(scalp: Scalp, normals: Array, matte: Matte) -> _Sight:
 
 def _membrane(weights: Array, sums: Array) -> Array:
     """The smoothest values near `sums / weights`: a screened Poisson equation over the grid."""
-    bands = _laplacian().copy()
+    bands = _laplacian().copy(order="F")
     bands[0] += weights.ravel()
-    solved = solveh_banded(bands, sums.reshape(weights.size, -1), overwrite_ab=True, lower=True)
+    solved = solveh_banded(
+        bands, sums.reshape(weights.size, -1), overwrite_ab=True, lower=True, check_finite=False
+    )
     return np.maximum(solved, 0).reshape(sums.shape).astype(np.float32)
 
 
@@ -145,7 +161,7 @@ def _laplacian() -> Array:
     bands = np.zeros((COLUMNS + 1, ROWS, COLUMNS))
     bands[0] = 2 * around + np.pad(down, ((0, 1), (0, 0))) + np.pad(down, ((1, 0), (0, 0)))
     bands[1, :, :-1], bands[COLUMNS - 1, :, :1], bands[COLUMNS, :-1] = -around, -around, -down
-    return bands.reshape(COLUMNS + 1, -1)
+    return np.asfortranarray(bands.reshape(COLUMNS + 1, -1))
 
 
 @cache

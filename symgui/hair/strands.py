@@ -10,13 +10,13 @@ import numpy as np
 from symgui.arrays import Array, smoothstep
 from symgui.hair.matte import CELL, FINER, Matte, at, distance_from
 
-_PATCH = (40, 128)
+_PATCH = (40, 64)
 """Texels across and down."""
-_TEXEL = 0.6
-"""Millimetres, roughly."""
+_TEXEL, _TALL = 0.6, 2
+"""Millimetres across, roughly. Strands run down, so the grain's texels can be so many times as tall."""
 _PATCHES = 32
-_STRONGEST = 0.2
-"""The most by which the grain deviates, as a share of the brightness."""
+_STRONGEST, _ON_CLOTH = 0.2, 0.035
+"""The most by which the grain deviates, as a share of the brightness. A hat must not look combed."""
 _GRAIN = 9.0
 """Millimetres: the sigma under which a change of brightness counts as grain."""
 
@@ -30,7 +30,7 @@ def strands(matte: Matte, fill: Array, cells: Array, tone: Array, size: tuple[in
     patches = _patches(matte, depth, cells.reshape(-1, 2)[chosen])
     colours = np.log(cv2.resize(fill, tone.shape[::-1]).reshape(-1, 3)[chosen] + 0.05)
 
-    (width, height), (across, down) = size, _PATCH
+    width, height, (across, down) = size[0], size[1] // _TALL, _PATCH
     columns, rows = 2 * width // across, 2 * height // down + 1
     wanted = np.log(cv2.resize(fill, (columns, rows), interpolation=cv2.INTER_AREA) + 0.05)
     misses = np.abs(wanted[:, :, None] - colours).sum(axis=3)
@@ -38,8 +38,11 @@ def strands(matte: Matte, fill: Array, cells: Array, tone: Array, size: tuple[in
     contrast = patches.std(axis=(1, 2))
     misses += np.maximum(contrast / (np.median(contrast) + 1e-3) - 1.3, 0)
     picks = (misses + 0.25 * random.gumbel(size=misses.shape)).argmin(axis=2)
-    likeness = smoothstep(misses.min(axis=2), 1.5, 0.5)[..., None, None]
-    patches *= np.minimum(_STRONGEST / (contrast + 1e-3), 1)[:, None, None]
+    likeness = smoothstep(misses.min(axis=2), 1.5, 0.5).astype(np.float32)[..., None, None]
+    woven = at(matte.headwear, cells).ravel()[chosen]
+    patches *= np.minimum((_STRONGEST + woven * (_ON_CLOTH - _STRONGEST)) / (contrast + 1e-3), 1)[
+        :, None, None
+    ]
     picks += _PATCHES * random.integers(0, 2, picks.shape)
     window = np.outer(*(np.sin((np.arange(n) + 0.5) / n * np.pi) for n in (down, across))).astype(np.float32)
     bank = np.vstack([patches, patches[:, ::-1, ::-1]]) * window
@@ -51,7 +54,7 @@ def strands(matte: Matte, fill: Array, cells: Array, tone: Array, size: tuple[in
         layer = tiles.reshape(len(tiles) * down, width)
         grain[row * down // 2 :, column * across // 2 :][: len(layer), :width] += layer
     grain[:, : across // 2] += grain[:, width:]
-    return cv2.convertScaleAbs(grain[down // 2 : -down // 2, :width], alpha=128, beta=128)
+    return cv2.resize(cv2.convertScaleAbs(grain[down // 2 : -down // 2, :width], alpha=128, beta=128), size)
 
 
 def _patches(matte: Matte, depth: Array, cells: Array) -> Array:
@@ -64,7 +67,8 @@ def _patches(matte: Matte, depth: Array, cells: Array) -> Array:
     fine = cv2.cvtColor(matte.picture, cv2.COLOR_RGB2GRAY)
 
     def cut(angles: Array) -> tuple[Array, Array]:
-        y, x = ((np.arange(n) - n / 2) * _TEXEL / CELL for n in _PATCH[::-1])
+        y, x = ((np.arange(n, dtype=np.float32) - n / 2) * _TEXEL / CELL for n in _PATCH[::-1])
+        y *= _TALL
         cos, sin = np.cos(angles)[:, None, None], np.sin(angles)[:, None, None]
         places = (
             np.stack([cos * x - sin * y[:, None], sin * x + cos * y[:, None]], axis=3) + cells[:, None, None]
@@ -78,8 +82,8 @@ def _patches(matte: Matte, depth: Array, cells: Array) -> Array:
         return values.reshape(len(cells), *_PATCH[::-1]), weights.reshape(len(cells), *_PATCH[::-1])
 
     # The structure tensor gives the way that the strands run.
-    values, weights = cut(np.zeros(len(cells)))
-    dy, dx = (each * (weights > 0.99) for each in np.gradient(values, axis=(1, 2)))
+    values, weights = cut(np.zeros(len(cells), np.float32))
+    dy, dx = (each * (weights > 0.99) for each in np.gradient(values, _TALL, 1, axis=(1, 2)))
     values, weights = cut(np.arctan2((2 * dx * dy).sum(axis=(1, 2)), (dx**2 - dy**2).sum(axis=(1, 2))) / 2)
     values -= weights * (values.sum(axis=(1, 2)) / (weights.sum(axis=(1, 2)) + 1))[:, None, None]
     return values / np.sqrt(np.maximum(weights.mean(axis=(1, 2)), 0.7))[:, None, None]

@@ -13,7 +13,6 @@ from symgui.api.fitter import fit_photo
 from symgui.appearance.albedo import recover_albedo
 from symgui.appearance.glasses import without_glasses
 from symgui.appearance.view import View
-from symgui.hair.crowding import room_for_hair
 from symgui.hair.growing import grow_hair
 from symgui.io.samples import sample_portrait
 from symgui.photo.photo import Photo
@@ -186,14 +185,28 @@ def test_a_photo_that_shows_nothing_breaks_nothing(sample, pixels):
     assert np.isfinite(grow_hair(sample.model, [view], sample.texture).offsets).all()
 
 
-def test_a_neighbour_is_cut_off_and_a_wide_hat_or_tall_hair_is_not():
-    rows, columns = np.indices((256, 256))
-    away = np.maximum(np.hypot(columns - 128, rows - 110) - 48, 0) * 1.75
-    everywhere, middle = np.ones(away.shape, bool), np.array([128, 110])
-    hat = (away < 15) | ((np.abs(rows - 80) < 9) & (np.abs(columns - 128) < 110))
-    assert room_for_hair(hat, everywhere, away, middle, True)[hat].all()
-    bun = (away < 15) | ((np.abs(columns - 128) < 25) & (rows < 110))
-    assert room_for_hair(bun, everywhere, away, middle, True)[bun].all()
-    couple = (away < 15) | (np.hypot(columns - 222, rows - 100) < 55)
-    kept = couple & room_for_hair(couple, everywhere, away, middle, True)
-    assert kept[away < 15].all() and away[:130][kept[:130]].max() < 30
+def hair_in(face, photo):
+    """In a photo that shows the face where it was."""
+    view = View.of(face.model, photo, face.result)
+    return grow_hair(face.model, [view], face.texture)
+
+
+@pytest.mark.parametrize("dress", [dressed.with_a_raised_arm, dressed.beside_a_twin, dressed.in_a_mask])
+def test_what_touches_the_head_is_not_its_hair(sitter, dress):
+    own, found = (hair_in(sitter, photo) for photo in (sitter.photo, dress(sitter)))
+    assert np.percentile(np.linalg.norm(found.offsets - own.offsets, axis=1)[found.used], 97) < 10
+    assert (found.texture[..., 3] > 127).mean() < 1.1 * (own.texture[..., 3] > 127).mean()
+
+
+def test_a_crop_that_shows_little_hair_gives_a_head_of_it(sitter):
+    (left, top), (right, bottom) = sitter.parameters.camera.project(np.array([[-85, 100, 0], [85, -90, 0]]))
+    pixels = sitter.photo.pixels[int(top) : int(bottom), int(left) : int(right)]
+    face = fit_photo(Photo(pixels.copy()))
+    assert np.median(face.hair.texture[face.hair.texture[..., 3] == 255][:, 0]) < 75
+
+
+def test_green_light_does_not_dye_hair(sample):
+    tinted = replace(sample.photo, pixels=(sample.photo.pixels * (0.88, 1, 0.88)).astype(np.uint8))
+    texture = hair_in(sample, tinted).texture
+    red, green, blue = texture[texture[..., 3] == 255][:, :3].mean(axis=0)
+    assert green < blue + 0.62 * (red - blue)

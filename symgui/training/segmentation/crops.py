@@ -51,15 +51,16 @@ def photos_to_learn_from(data: Path) -> list[Path]:
     ]
 
 
-def cut_head(path: Path) -> Crop | None:
+def cut_head(path: Path, side: float = MARGIN * SIDE) -> Crop | None:
+    """`side` is in millimetres."""
     model, photo = load_model(), read_photo(path)
     if (face := detect_largest_face(photo)) is None:
         return None
     scene = Scene(model, fit(replace(FitRequest.of(model, photo, face.anchors()), last_stage=1)).parameters)
     camera = scene.parameters.camera
-    box = replace(head_box(model, camera), side=MARGIN * SIDE * camera.scale)
+    box = replace(head_box(model, camera), side=side * camera.scale)
     to_photo = np.column_stack([box.axes.T / CROP, box.to_photo(np.full(2, 0.5 / CROP)) - 0.5])
-    smooth = cv2.GaussianBlur(photo.pixels, (0, 0), max(0.4 * camera.scale - 0.3, 0.1))
+    smooth = cv2.GaussianBlur(photo.pixels, (0, 0), max(0.4 * box.side / CROP - 0.3, 0.1))
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     pixels = cv2.warpAffine(smooth, to_photo, (CROP, CROP), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     inside = cv2.warpAffine(np.ones(smooth.shape[:2], np.uint8), to_photo, (CROP, CROP), flags=flags) > 0

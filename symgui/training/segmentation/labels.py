@@ -58,7 +58,7 @@ def _features_hull(crop: Crop) -> Array:
     return cv2.fillConvexPoly(np.zeros((CROP, CROP), np.uint8), hull, (1,)) > 0
 
 
-def _unit(features: Array) -> Array:
+def unit_features(features: Array) -> Array:
     features = features.astype(np.float32)
     return features / (np.linalg.norm(features, axis=-1, keepdims=True) + 1e-6)
 
@@ -90,7 +90,7 @@ def _rough_labels(crop: Crop, shows: dict[str, Array]) -> Array:
 
 def _probe(features: Array, labels: Array) -> Array:
     """Logistic regression that allows for a twentieth of the labels being wrong."""
-    x, y = torch.tensor(_unit(features)), torch.tensor(labels)
+    x, y = torch.tensor(unit_features(features)), torch.tensor(labels)
     slopes = torch.zeros(x.shape[1] + 1, requires_grad=True)
     optimiser = torch.optim.LBFGS([slopes], max_iter=60, line_search_fn="strong_wolfe")
 
@@ -134,15 +134,21 @@ def _colour_evidence(crop: Crop, log_odds: Array) -> Array:
     return np.log(likelihoods[0] / likelihoods[1]).clip(-_COLOUR_ODDS, _COLOUR_ODDS)
 
 
+def example_features(crops: Sequence[Crop], features: Sequence[Array] | Array) -> dict[str, Array]:
+    """The unit mean of the listed cells' features, for each thing that they show."""
+    numbers = {crop.name: number for number, crop in enumerate(crops)}
+    return {
+        name: unit_features(
+            np.mean([features[numbers[f"fairface/{photo}"]][cell] for photo, cell in kind.items()], 0, float)
+        )
+        for name, kind in _EXAMPLES.items()
+    }
+
+
 def label_crops(crops: Sequence[Crop], features: Array) -> list[Array]:
     """For each crop (CROP, CROP) float16: the chance that a pixel is the person's own, or `UNKNOWN`."""
-    numbers = {crop.name: number for number, crop in enumerate(crops)}
-    examples = [
-        [features[numbers[f"fairface/{photo}"]][cell] for photo, cell in kind.items()]
-        for kind in _EXAMPLES.values()
-    ]
-    kinds = _unit(np.array([np.mean(each, axis=0, dtype=float) for each in examples]))
-    likeness = np.array([_unit(each) @ kinds.T for each in features]) - list(_ALIKE.values())
+    kinds = np.array(list(example_features(crops, features).values()))
+    likeness = np.array([unit_features(each) @ kinds.T for each in features]) - list(_ALIKE.values())
     shown = [dict(zip(_EXAMPLES, np.moveaxis(each > 0, 2, 0), strict=True)) for each in likeness]
     rough = np.array(list(map(_rough_labels, crops, shown)))
     # Cover on the face and skin beyond it are rare, so all of them are learnt from, and a part of the rest.
@@ -152,7 +158,7 @@ def label_crops(crops: Sequence[Crop], features: Array) -> list[Array]:
     slopes = _probe(features[chosen], rough[chosen])
     labels = []
     for crop, own, shows in zip(crops, features, shown, strict=True):
-        log_odds = (_unit(own) @ slopes[1:] + slopes[0]).clip(-5, 5)
+        log_odds = (unit_features(own) @ slopes[1:] + slopes[0]).clip(-5, 5)
         log_odds = _upsampled(crop, log_odds, cells(crop.inside) > 0.6)
         chance = expit(2 * (log_odds + _colour_evidence(crop, log_odds)))
         # Frames are finer than a cell, so they are learnt from drawn ones alone.

@@ -9,20 +9,20 @@ _WIDTHS = (16, 32, 48, 64, 96)
 
 
 class SegmentationNetwork(nn.Module):
-    """From crops (b, 3, size, size) to log odds (b, 4, size / 2, size / 2): each cell's four pixels."""
+    """From crops (b, inputs, n, n) to log odds (b, 4 kinds, n / 2, n / 2): each cell's four pixels."""
 
-    def __init__(self) -> None:
+    def __init__(self, inputs: int = 3, kinds: int = 1) -> None:
         super().__init__()
         self.down = nn.ModuleList(
             nn.Sequential(
                 layer(before, after, stride=2), Residual(after) if before > 16 else layer(after, after)
             )
-            for before, after in zip((3, *_WIDTHS), _WIDTHS, strict=False)
+            for before, after in zip((inputs, *_WIDTHS), _WIDTHS, strict=False)
         )
         steps = list(zip(_WIDTHS[:0:-1], _WIDTHS[-2::-1], strict=True))
         self.narrow = nn.ModuleList(layer(before, after, 1) for before, after in steps)
         self.up = nn.ModuleList(layer(after, after) for _, after in steps)
-        self.out = nn.Conv2d(_WIDTHS[0], 4, 3, padding=1)
+        self.out = nn.Conv2d(_WIDTHS[0], 4 * kinds, 3, padding=1)
 
     def forward(self, values: Tensor) -> Tensor:
         skips = [values := down(values) for down in self.down]

@@ -41,7 +41,8 @@ def _in_photo(rng: Generator, crop: Crop) -> Array:
     return crop.inside & tight
 
 
-def _photographed(rng: Generator, pixels: Array) -> Array:
+def photographed(rng: Generator, pixels: Array, blur: float = 1.5) -> Array:
+    """As by another camera. `blur` is the largest sigma, in pixels."""
     grey = pixels @ LUMINANCE
     if rng.random() < 0.15:
         pixels = np.dstack(3 * [grey])
@@ -50,8 +51,8 @@ def _photographed(rng: Generator, pixels: Array) -> Array:
         pixels *= np.exp(rng.normal(0, 0.07, 3)).astype(np.float32)
     pixels = cv2.pow(pixels.clip(0), np.exp(rng.normal(0, 0.2))) * np.float32(np.exp(rng.normal(0, 0.25)))
     if rng.random() < 0.3:
-        pixels = cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.3, 1.5))
-    pixels = pixels + rng.standard_normal((SIZE, SIZE, 1), np.float32) * np.float32(
+        pixels = cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.3, blur))
+    pixels = pixels + rng.standard_normal((*grey.shape, 1), np.float32) * np.float32(
         rng.choice([0, 0.004, 0.015])
     )
     return pixels.clip(0, 1)
@@ -92,4 +93,4 @@ def sample(rng: Generator, labelled: Labelled, others: Sequence[Labelled]) -> tu
         warp[0] = (0, 0, SIZE - 1) - warp[0]
     pixels = cv2.warpAffine(cv2.GaussianBlur(pixels, (3, 3), 0.5), warp, (SIZE, SIZE))
     maps = cv2.warpAffine(np.dstack([own, weights, inside]).astype(np.float32), warp, (SIZE, SIZE))
-    return network_input(_photographed(rng, pixels), maps[..., 2] > 0.99), maps[..., 0], maps[..., 1]
+    return network_input(photographed(rng, pixels), maps[..., 2] > 0.99), maps[..., 0], maps[..., 1]

@@ -1,0 +1,1 @@
+"""Trains the network of `hair.parsing`. It needs the `train` extra."""
