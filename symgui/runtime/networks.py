@@ -1,5 +1,6 @@
 """Runs the shipped neural networks, through OpenCV."""
 
+import threading
 from collections import defaultdict
 
 import cv2
@@ -11,6 +12,8 @@ from symgui.resources import resource_path
 
 _idle: defaultdict[str, list[cv2.dnn.Net]] = defaultdict(list)
 """A network keeps its input and every layer's output inside itself, so each thread takes one of its own."""
+_reading = threading.Lock()
+"""OpenCV fills its table of operators while it first reads a network. A second reader would find gaps."""
 
 
 def _network(name: str) -> cv2.dnn.Net:
@@ -19,7 +22,8 @@ def _network(name: str) -> cv2.dnn.Net:
         raise InputError(f"{path}: this network is missing; install symgui again")
     # OpenCV cannot open every path on Windows, so it is handed the bytes.
     read = cv2.dnn.readNetFromONNX if path.suffix == ".onnx" else cv2.dnn.readNetFromTFLite
-    return read(np.fromfile(path, np.uint8))
+    with _reading:
+        return read(np.fromfile(path, np.uint8))
 
 
 def run_network(name: str, crop: Array, outputs: tuple[str, ...]) -> list[Array]:
