@@ -30,17 +30,20 @@ Files = Mapping[Path, bytes | str]
 def fit_files(folder: Path, face: ExportedFace, model_reference: str | None = None) -> Files:
     """`fit.json` comes last: if it is there, all is."""
 
-    def meshes() -> Files:
-        return make_exports(face, {folder / "mesh.obj": "obj", folder / "mesh.glb": "glb"})
+    def head() -> Files:
+        _ = face.hair  # The longest wait. The other thread encodes the skin meanwhile.
+        return make_exports(face, {folder / "mesh.glb": "glb"})
 
-    def figures() -> Files:
+    def rest() -> Files:
         return {
             folder / "reconstruction.png": png_bytes(face.assessment.reconstruction),
             folder / FIT_FILE: fit_text(face.head, face.result, model_reference),
+            **make_exports(face, {folder / "mesh.obj": "obj"}),
         }
 
     _ = face.head  # Both threads must have the same one.
-    return {path: content for part in in_order(call, (meshes, figures)) for path, content in part.items()}
+    files = {path: content for part in in_order(call, (head, rest)) for path, content in part.items()}
+    return {folder / name: files[folder / name] for name in FIT_NAMES}
 
 
 def prepare_files(model: MorphableModel) -> None:
