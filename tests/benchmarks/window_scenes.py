@@ -78,7 +78,8 @@ def first_fit(window, folder):
 def timeline(window, folder):
     """Frames a second in the comparison, and processor milliseconds for each, by layer. Every view follows.
 
-    The slider moves by one iteration every 8 ms, from the first to the last and round again.
+    The slider moves by one iteration every 8 ms, from the first to the last and round again. In the first
+    pass no frame has been drawn before.
     """
     session, figures = ready(window), {"first pass": {}, "to and fro": {}}
     session.playback.set_pace("Instant")
@@ -105,7 +106,8 @@ def timeline(window, folder):
         wait_for_quiet(session)
         rate = partial(frames, panel.views.photo, lambda: panel.views.frame, seconds=1.5)
         figures["first pass"][name] = rate(scrub_unseen)[:2]
-        figures["to and fro"][name] = rate(scrub)[:2]
+        rate(scrub)
+        figures["to and fro"][name] = rate(scrub, seconds=1)[:2]
     return figures
 
 
