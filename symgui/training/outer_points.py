@@ -27,6 +27,8 @@ _STUDIOS = 3
 """Made-up ones in which each person is also shown."""
 _RIDGE = 0.008
 """The penalty, for each feature and for each row that one person gives."""
+_STARTS = (1.0, 1.7)
+"""Times another photo's misses. The detector learnt from these people, so it misses others by more."""
 _FOLDS = 5
 _LEAST_SPREAD = 0.01
 
@@ -59,7 +61,10 @@ def learn_steps(people: Sequence[Sequence[Marked]]) -> list[list[Array]]:
         np.array([face.places for face in faces]),
         np.array([face.look.places for face in faces]),
     )
-    places = np.stack([detected, marked + np.random.default_rng(0).permutation(detected - marked)], axis=1)
+    rng = np.random.default_rng(0)
+    places = np.stack(
+        [detected, *(marked + times * rng.permutation(detected - marked) for times in _STARTS)], axis=1
+    )
     steps = []
     for spacing in SPACINGS:
         rows: list[list[Array]] = [[] for _ in REGIONS]
@@ -71,7 +76,7 @@ def learn_steps(people: Sequence[Sequence[Marked]]) -> list[list[Array]]:
         for region, seen in zip(REGIONS, map(np.array, rows), strict=True):
             misses = (marked[:, None] - places)[..., region.moved].reshape(len(seen), -1)
             matrices.append(_ridge(seen, misses, _RIDGE * len(seen) / len(people)))
-            places[..., region.moved] += (seen @ matrices[-1]).reshape(len(faces), 2, -1)
+            places[..., region.moved] += (seen @ matrices[-1]).reshape(*places.shape[:2], -1)
         steps.append(matrices)
     return steps
 
