@@ -82,6 +82,22 @@ def test_a_stray_point_and_swapped_sides_are_pointed_out_and_mended(user):
     assert user.at("left_eye_inner") == pytest.approx(home, abs=2)
 
 
+def test_w_visits_each_doubtful_point_once_though_corrections_change_the_order(user):
+    user.open(sample_portrait())
+    user.key(Key.Key_O)
+    strays = {"left_eye_inner", "right_mouth_corner"}
+    for name in strays:
+        user.drag(user.at(name), user.at(name) + np.array([0, 14]))
+    user.key(Key.Key_Escape)
+    visited = []
+    for _ in range(4):
+        user.key(Key.Key_W)
+        visited += user.annotation.selected
+        user.key(Key.Key_S, Held.ShiftModifier)
+    assert set(visited[:2]) == strays
+    assert len(set(visited)) == 4
+
+
 def test_a_queue_is_worked_with_the_keys_alone(user, portraits):
     user.open(*portraits)
     start = user.at(IBUG68[1])

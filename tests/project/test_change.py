@@ -98,10 +98,11 @@ def test_the_least_trustworthy_come_first():
         Face(failure="no face"),
         face_at(0, confidence=0.99, verdict=Verdict(8, ("odd",))),
         face_at(0, confidence=0.4),
-        face_at(0, confidence=0.9),
+        face_at(0, confidence=0.99, expected_misses={"chin": 40}),
+        face_at(0, confidence=0.9, expected_misses={"chin": 20}),
         Face(),
         face_at(0, confidence=0.1, checked=True),
     ]
     entries = [Document().with_photos(PATHS).with_faces(PATHS[0], [face]).photos[PATHS[0]] for face in faces]
     assert all(trust(worse) < trust(better) for worse, better in pairwise(entries))
-    assert [status_of(entries[i]) for i in (0, 2, 4, 5)] == ["failed", "proposed", "new", "checked"]
+    assert [status_of(entries[i]) for i in (0, 2, 5, 6)] == ["failed", "proposed", "new", "checked"]

@@ -2,6 +2,7 @@
 
 from symgui.gui.anchors.state import Annotation
 from symgui.project.anchor_edits import next_missing, placing_order
+from symgui.project.triage import by_doubt
 
 
 def step(annotation: Annotation, direction: int, wrap: bool = True) -> bool:
@@ -21,15 +22,17 @@ def step(annotation: Annotation, direction: int, wrap: bool = True) -> bool:
     return bool(later)
 
 
-def go_to_furthest(annotation: Annotation) -> None:
-    """Each time, the anchor that is next furthest from the 3D face."""
+def go_to_doubtful(annotation: Annotation) -> None:
+    """Each time, the anchor that is next likeliest to be wrong."""
     if review := annotation.review():
-        furthest = sorted(review.distances, key=lambda name: -review.distances[name])
-        order = [name for name in dict.fromkeys((*review.suspects, *furthest)) if name in annotation.anchors]
-        selected = [name for name in annotation.selected if name in order]
-        later = order[order.index(selected[0]) + 1 :] if len(selected) == 1 else []
+        order = by_doubt(annotation.session.face, review)
+        # A correction changes the order, so going on from the point in hand would pass over others.
+        if not annotation.selected or annotation.visited.issuperset(order):
+            annotation.visited.clear()
+        chosen = [name for name in order if name not in annotation.visited][:1]
+        annotation.visited.update(chosen)
         annotation.set_mode("adjust")
-        go_to(annotation, *(later or order)[:1])
+        go_to(annotation, *chosen)
 
 
 def choose(annotation: Annotation, *names: str) -> None:

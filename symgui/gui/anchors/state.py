@@ -50,6 +50,8 @@ class Annotation(QObject):
         """The anchor that the next click places, when going point by point."""
         self.clicks: list[Array] = []
         """Those of the three clicks, or of the ruler's two, that have been made."""
+        self.visited: set[str] = set()
+        """The doubtful points that have been gone to in this round."""
         self.hovered: str | None = None
         self.aim: Array | None = None
         """The photo position of the mouse, or of the crosshair that the arrow keys move."""
@@ -257,6 +259,7 @@ class Annotation(QObject):
             self.session.jobs.cancel("review")
             self._review = self._reviewed = self.hovered = None
             self.dragging = False
+            self.visited.clear()
             keep = self._mode in BRUSHES or (
                 self._mode == "point by point" and not self.session.detection.automatic
             )

@@ -71,7 +71,7 @@ def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
         )
     if review and review.suspects and not (annotation.dragging or session.face.checked):
         listed = ", ".join(map(readable, review.suspects))
-        return f"Far from the 3D face: {listed}", "warning", ("Furthest Point", "Checked, Next")
+        return f"Far from the 3D face: {listed}", "warning", ("Doubtful Point", "Checked, Next")
     if missing := len(names) - len(anchors):
         return (
             f"{missing} of {len(names)} points are missing.",
@@ -89,7 +89,7 @@ def next_step(annotation: Annotation) -> tuple[str, str, tuple[str, ...]]:
     return (
         _summary(annotation),
         "muted",
-        ("Snap Curve to Edge" if on_curve else "Furthest Point", "Checked, Next"),
+        ("Snap Curve to Edge" if on_curve else "Doubtful Point", "Checked, Next"),
     )
 
 
