@@ -175,9 +175,8 @@ def _from_files(
 ) -> "tuple[Document, list[Sheet], list[InputError]]":
     from symgui.io.landmarks.layouts import Layouts
     from symgui.linking.reading import read_all, read_folder, read_sheet
-    from symgui.model_store.library import load_model
     from symgui.project.document import Document
-    from symgui.project.own_schemes import with_scheme
+    from symgui.project.own_schemes import document_in
 
     for name, place in scheme.places.items() if scheme and wanted else ():
         if wanted and wanted.places.get(name, place) != place:
@@ -193,7 +192,7 @@ def _from_files(
     if not sheets and not errors:
         raise InputError(f"{source}: holds no photo with a landmark file beside it")
     warn(*errors, *dict.fromkeys(note for sheet in sheets for note in sheet.notes))
-    return with_scheme(Document(), scheme, load_model()) if scheme else Document(), sheets, errors
+    return document_in(scheme) if scheme else Document(), sheets, errors
 
 
 @landmarks.command("scheme")

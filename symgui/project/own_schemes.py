@@ -49,8 +49,18 @@ def mixed_photos(document: Document, paths: Iterable[Path]) -> set[Path]:
 
 def with_scheme(document: Document, scheme: Scheme, model: MorphableModel) -> Document:
     """With `scheme` in use, whether it is built in or not."""
-    key = next((key for key, built_in in SCHEMES.items() if built_in == scheme), None)
+    key = _built_in_key(scheme)
     return replace(document, scheme=key) if key else with_own_scheme(document, scheme, model)
+
+
+def document_in(scheme: Scheme) -> Document:
+    """An empty project with `scheme` in use. Own points have no vertices until it is `tied_to` a model."""
+    key = _built_in_key(scheme)
+    return Document(scheme=key or scheme.title, own_schemes={} if key else {scheme.title: scheme})
+
+
+def _built_in_key(scheme: Scheme) -> str | None:
+    return next((key for key, built_in in SCHEMES.items() if built_in == scheme), None)
 
 
 def with_own_scheme(document: Document, scheme: Scheme, model: MorphableModel) -> Document:

@@ -15,7 +15,7 @@ from symgui.landmarks.anchors import Anchors, anchor_points
 from symgui.landmarks.scheme import Scheme
 from symgui.linking.writing import LandmarkFiles, prepare_landmarks
 from symgui.project.document import Document, Entry
-from symgui.project.own_schemes import in_another_scheme
+from symgui.project.own_schemes import in_another_scheme, tied_to
 
 if TYPE_CHECKING:
     from symgui.model.morphable import MorphableModel
@@ -110,6 +110,11 @@ class _Export:
         source, digest = self._document.model.source, self._document.model.digest
         return find_model(source, digest) if digest else load_model(source)
 
+    @cached_property
+    def _own_points(self) -> Mapping[str, int]:
+        """Found only when a point must be estimated, as the model and its libraries take 130 MB."""
+        return tied_to(self._document, self._model).own_points
+
     def sheets_from(self, sheet: Sheet) -> Iterator[Sheet]:
         """One, or none if it is refused."""
         options, name = self._options, sheet.photo.name if sheet.photo else "the photo"
@@ -146,6 +151,8 @@ class _Export:
 
     def _in_scheme(self, face: Anchors, scheme: Scheme, which: str) -> Anchors:
         """A point of the face's own scheme that it lacks was left out on purpose, and stays out."""
+        if tuple(face) == scheme.names:
+            return face
         marked = {*face, *closest_scheme(face, self._document.scheme_in_use).names}
         found: Anchors = {}
         if wanted := [name for name in scheme.names if name not in marked]:
@@ -154,7 +161,7 @@ class _Export:
 
             # The photo may not be at hand, and its size matters only for where the camera looks.
             width, height = (2 * anchor_points(face).mean(axis=0)).clip(1).astype(int).tolist()
-            fitter = AnchorFitter(self._model, (width, height), self._document.own_points, self._places)
+            fitter = AnchorFitter(self._model, (width, height), self._own_points, self._places)
             try:
                 found = estimated(fitter, face, wanted)
             except InputError as error:

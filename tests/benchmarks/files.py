@@ -90,8 +90,9 @@ def table_rows(folder):
             for target in ("csv", "csv-wide"):
                 arguments = [folder / "in.csv", folder / "out.csv", "--to", target, "--replace"]
                 output = subprocess.check_output([sys.executable, "-c", _CONVERT, *arguments], text=True)
-                seconds, kilobytes = map(float, output.split()[-2:])
-                yield f"convert {source} to {target}, {count:,} faces", seconds, f"{kilobytes / 1e3:.0f} MB"
+                seconds, kibibytes = map(float, output.split()[-2:])
+                peak = kibibytes * 1024 / 1e6
+                yield f"convert {source} to {target}, {count:,} faces", seconds, f"{peak:.0f} MB"
 
 
 def main():
