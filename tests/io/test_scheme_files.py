@@ -9,7 +9,7 @@ from symgui.io.landmarks.formats import FORMATS
 from symgui.io.landmarks.layouts import Layouts
 from symgui.io.landmarks.scheme_file import load_scheme, write_scheme
 from symgui.io.landmarks.sheet import Sheet
-from symgui.landmarks.anchors import anchor_points, anchors_from_points
+from symgui.landmarks.anchors import Anchor, anchor_points, anchors_from_points
 from symgui.landmarks.catalogue import SCHEMES
 from symgui.landmarks.scheme import Curve, Place, Scheme
 from symgui.landmarks.specimen import Specimen
@@ -123,3 +123,27 @@ def test_mediapipes_fractions_become_pixels(tmp_path, model, header, suffix):
     np.testing.assert_allclose(anchor_points(read_faces(file, photo)[0], scheme.names), pixels)
     with pytest.raises(InputError, match="fractions"):
         read_faces(file)
+
+
+@pytest.mark.parametrize("key", FORMATS)
+@pytest.mark.parametrize("names", [("6", "2", "14", "1"), ("Chin", "n", "N", "Zygion R")])
+def test_own_names_come_back_though_they_look_like_numbers_or_ours(tmp_path, key, names):
+    scheme = Scheme("Lab", names, places=dict.fromkeys(names, Place({"chin": 1})))
+    photo, face = blank_photo(tmp_path / "a.png"), scattered_face(names)
+    files = write_landmarks(tmp_path / "out", [Sheet(photo, [face], scheme=scheme)], key)
+    (back,) = read_faces(*files.texts, photo, scheme)
+    np.testing.assert_allclose(anchor_points(back, names), anchor_points(face), atol=0.5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Unit,Zygion R Y,Face,Zygion R X,Hidden,Scale,Photo,Scale Unit\nmm,10,2.0,5,zygion_r,0.25,a.png,mm",
+        "photo,face,name,x,y,hidden,scale,scale_unit,unit\na.png,2.0,ZYGION_R,5,10,1,0.25,mm,mm",
+    ],
+)
+def test_a_scaled_table_that_was_rearranged_is_still_brought_back_to_pixels(tmp_path, text):
+    scheme = Scheme("Lab", ("zygion_r",), places={"zygion_r": Place({"chin": 1})})
+    (tmp_path / "a.csv").write_text(text)
+    (sheet,) = read_all(tmp_path / "a.csv", Layouts(scheme))
+    assert list(sheet.numbered()) == [(2, {"zygion_r": Anchor(20, 40, hidden=True)})]

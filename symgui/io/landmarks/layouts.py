@@ -13,6 +13,7 @@ from symgui.io.text_file import ContentError
 from symgui.landmarks.anchors import Anchor, Anchors
 from symgui.landmarks.catalogue import SCHEMES
 from symgui.landmarks.scheme import NO_KNOWN_SCHEME, Scheme
+from symgui.landmarks.scheme_checks import MOST_POINTS
 from symgui.landmarks.schemes import (
     FIVE_POINT,
     IBUG68,
@@ -145,6 +146,20 @@ class Layouts:
     def own(self) -> Scheme | None:
         return self.scheme if is_own(self.scheme) else None
 
+    @cached_property
+    def _own_names(self) -> dict[str, str]:
+        """By their plain spelling, and by their own."""
+        names = self.own.names if self.own else ()
+        return {_plain(name): name for name in names} | dict(zip(names, names, strict=True))
+
+    def spelling(self, label: str) -> str:
+        """The name that the own scheme has for a label, or else ours."""
+        return self._own_names.get(label) or self._own_names.get(_plain(label)) or _our_spelling(label)
+
+    def has_names(self, labels: Iterable[str]) -> bool:
+        """A lab may call its points by numbers, which then say nothing of their order."""
+        return self._own_names.keys() >= set(labels)
+
     def names_of(self, points: Sequence[Anchor | None]) -> Names | None:
         count = len(points)
         if self.numbered:
@@ -182,7 +197,7 @@ def counted_face(points: Sequence[Anchor | None], layouts: Layouts = USUAL) -> d
 def labelled_face(points: Sequence[tuple[str, Anchor | None]], layouts: Layouts = USUAL) -> dict[str, Anchor]:
     """Name points by their labels: numbers from 0 or from 1, our names in any spelling, or the user's own."""
     labels, anchors = [label for label, _ in points], [point for _, point in points]
-    if names := plain_names(tuple(labels)):
+    if names := plain_names(tuple(labels), layouts):
         return named(names, anchors)
     if points and all(map(_is_number, labels)):
         return _counted_by_number([int(label) for label in labels], anchors, layouts)
@@ -191,7 +206,7 @@ def labelled_face(points: Sequence[tuple[str, Anchor | None]], layouts: Layouts 
     for label, point in points:
         if point is None:
             continue
-        name = _our_spelling(label)
+        name = layouts.spelling(label)
         seen[name] += 1
         if name in face and name in _KNOWN:
             raise ContentError(f"one face has two points named {name}")
@@ -204,10 +219,11 @@ def labelled_face(points: Sequence[tuple[str, Anchor | None]], layouts: Layouts 
 
 
 @lru_cache(maxsize=16)
-def plain_names(labels: Names) -> Names | None:
+def plain_names(labels: Names, layouts: Layouts) -> Names | None:
     """Our spelling of labels that are all different, and not mere numbers. A file repeats them often."""
-    names = tuple(map(_our_spelling, labels))
-    return None if len(set(names)) < len(names) or all(map(_is_number, labels)) else names
+    names = tuple(map(layouts.spelling, labels))
+    counted = all(map(_is_number, labels)) and not layouts.has_names(labels)
+    return None if len(set(names)) < len(names) or counted else names
 
 
 def numbered_face(
@@ -295,8 +311,12 @@ def listed(names: Iterable[str], most: int = 6) -> str:
 def _our_spelling(label: str) -> str:
     if label in _KNOWN:
         return label
-    plain = re.sub(r"[\s.\-_]+", "_", unicodedata.normalize("NFKC", label).casefold()).strip("_")
-    return plain if plain in _KNOWN else label.strip() or "point"
+    return plain if (plain := _plain(label)) in _KNOWN else label.strip() or "point"
+
+
+@lru_cache(maxsize=MOST_POINTS)
+def _plain(label: str) -> str:
+    return re.sub(r"[\s.\-_]+", "_", unicodedata.normalize("NFKC", label).casefold()).strip("_")
 
 
 def _is_number(label: str) -> bool:

@@ -1,6 +1,7 @@
 """The columns of the two tables that we write, with a row for each point or for each face."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 
@@ -26,16 +27,18 @@ END = "\r\n"
 def coordinates_of(header: Sequence[str]) -> Coordinates | None:
     """None unless this is the header of one of our tables. There, a point's name stands as it is."""
     headings = list(map(plain_heading, header))
-    if not {"photo", "face", "hidden"} <= set(headings):
+    # People move and delete columns, and a scaled table that passed for another's would be read as pixels.
+    scaled = {"scale", "scale_unit", "unit"} <= (present := set(headings))
+    if not ("photo" in present and (scaled or {"face", "hidden"} <= present)):
         return None
-    if {"name", "x", "y", "origin"} <= set(headings):
+    if {"name", "x", "y"} <= present and (scaled or "origin" in present):
         pairs = {"": (headings.index("x"), headings.index("y"))}
     else:
-        pairs = {
-            cell[:-2]: (index, index + 1)
-            for index, cell in enumerate(header[:-1])
-            if cell[-2:].lower() == "_x" and header[index + 1].lower() == f"{cell[:-2]}_y".lower()
-        }
+        xs, ys = (
+            {cell[:-2]: index for index, cell in enumerate(header) if re.fullmatch(f".+[_ .][{axis}]", cell)}
+            for axis in ("xX", "yY")
+        )
+        pairs = {name: (index, ys[name]) for name, index in xs.items() if name in ys}
     fitted = (index for index, heading in enumerate(headings) if heading.endswith(FITTED))
     taken = frozenset((*fitted, *(index for pair in pairs.values() for index in pair)))
     return Coordinates(pairs, (), taken) if pairs else None

@@ -35,6 +35,7 @@ from symgui.landmarks.specimen import Specimen
 _WIDE_OFFSET = 0.5
 _LEAST_CONFIDENCE = 0.3
 _PREFIXED_NUMBER = re.compile(r"(?:landmark|point|part|lm|pt|kp|p)[ _.]?([0-9]+)", re.IGNORECASE)
+_FACE = re.compile(r"([0-9]{1,3})(?:[.,]0+)?")
 _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 _Value = TypeVar("_Value")
 _Rows = list[slice]
@@ -68,10 +69,13 @@ def sheets_of(table: Table, layouts: Layouts) -> list[Sheet]:
     )
 
     sheets = []
-    first_face = 0 if face and "0" in face.values else 1
+    numbers = {
+        cell: int(found[1]) for cell in (face.values if face else ()) if (found := _FACE.fullmatch(cell))
+    }
+    first_face = 0 if 0 in numbers.values() else 1
     for (first, *_), (anchors, note) in zip(groups, faces, strict=True):
         called = tuple("" if is_gap(column[first.start]) else column[first.start] for column in cells)
-        counted = face and re.fullmatch(r"[0-9]{1,3}", face.cells[first.start])
+        counted = numbers.get(face.cells[first.start]) if face else None
         # With only one face, an unknown column may name the annotator, so a photo must confirm it.
         sure = photo or (called and (len(groups) > 1 or names[0].is_headed_id))
         sheets.append(
@@ -80,7 +84,7 @@ def sheets_of(table: Table, layouts: Layouts) -> list[Sheet]:
                 [anchors],
                 by_id=not photo and (bool(called) or not face),
                 ids=() if photo else called,
-                numbers=(int(counted[0]) + 1 - first_face,) if counted else (),
+                numbers=() if counted is None else (counted + 1 - first_face,),
                 notes=tuple(filter(None, (note, *notes))),
                 specimen=_specimen(table, first.start),
                 offset=_WIDE_OFFSET * (wide and not table.is_ours),
@@ -221,7 +225,8 @@ def _row_for_each_point(
         bare = {value: _PREFIXED_NUMBER.sub(r"\1", value) for value in labels.values}
         labels = Column(labels.heading, [bare.get(cell, cell) for cell in labels.cells])
     numbered = labels is not None and labels.is_numeric and not labels.is_measure
-    numbers = {value: int(number(value, 0)) for value in labels.values} if labels and numbered else {}
+    counted = labels.values if labels and numbered and not layouts.has_names(labels.values) else ()
+    numbers = {value: int(number(value, 0)) for value in counted}
     span = (min(numbers.values()), max(numbers.values())) if numbers else None
     origins: list[Origin] = _flags(table, "origin", _origin, "placed")
     hidden = _truths(table, "hidden", False)
@@ -239,7 +244,7 @@ def _row_for_each_point(
                 yield counted_face(points, layouts), ""
             elif span and numbers.keys() >= set(names):
                 yield _noted(numbered_face([numbers[name] for name in names], points, span, layouts), layouts)
-            elif plain := plain_names(names):
+            elif plain := plain_names(names, layouts):
                 yield named(plain, points), ""
             else:
                 yield labelled_face(list(zip(names, points, strict=True)), layouts), ""
@@ -251,17 +256,20 @@ def _row_for_each_face(
     table: Table, groups: Sequence[_Rows], layouts: Layouts
 ) -> Iterator[tuple[Anchors, str]]:
     labels = tuple(table.coordinates.pairs)
-    numbers = [int(label) for label in labels] if all(map(str.isdecimal, labels)) else None
+    counted = all(map(str.isdecimal, labels)) and not layouts.has_names(labels)
+    numbers = [int(label) for label in labels] if counted else None
     confidences, successes = _flags(table, "confidence", number, 1.0), _truths(table, "success", True)
     origins: list[Origin] = ["placed"] * len(labels)
+    names = list(map(layouts.spelling, labels))
     for row in (rows.start for rows, *_ in groups):
         if (doubtful := confidences[row] < _LEAST_CONFIDENCE) or not successes[row]:
             cause = f"its confidence is {confidences[row]:g}" if doubtful else "it failed"
             yield {}, f"the face on line {table.lines[row]} is left out, because {cause}"
             continue
-        hidden = set(_cell(table, "hidden", row).split(our_table.BETWEEN_NAMES) if table.is_ours else ())
+        cell = _cell(table, "hidden", row) if table.is_ours else ""
+        hidden = set(map(layouts.spelling, cell.split(our_table.BETWEEN_NAMES)) if cell else ())
         offset = 0 if table.is_ours else _WIDE_OFFSET
-        points = _anchors(table.points[row] + offset, origins, list(map(hidden.__contains__, labels)))
+        points = _anchors(table.points[row] + offset, origins, list(map(hidden.__contains__, names)))
         if numbers:
             yield _noted(numbered_face(numbers, points, (min(numbers), max(numbers)), layouts), layouts)
         else:
