@@ -49,6 +49,10 @@ def test_working_blind_and_settling_disagreements(qtbot, window, session, settle
     session.actions.named("Work Blind").trigger()
     before = AgreementReport.of(session.document).table()
     user.key(Key.Key_D)
+    user.key(Key.Key_D)
+    assert user.annotation.selected == ["nose_tip"]
+    user.annotation.select("left_eye_outer")
+    user.key(Key.Key_D)
     assert session.path == photos[0] and user.prompt == "chin: 8.0 px from Ben's"
     for key in (Key.Key_2, Key.Key_3, Key.Key_1):
         user.key(key)

@@ -87,7 +87,7 @@ def toggle_blind(annotation: Annotation) -> None:
 
 
 def go_to_disagreement(annotation: Annotation, skip: bool = True) -> None:
-    """The widest in the queue that is not settled. With `skip`, the next after the one that is selected."""
+    """The widest in the queue that is not settled. With `skip`, the next after the one on show."""
     session = annotation.session
     faces = [(path, each) for path in session.queue.paths for each in compared(session.document.photos[path])]
     if not faces:
@@ -103,8 +103,10 @@ def go_to_disagreement(annotation: Annotation, skip: bool = True) -> None:
     if not order:
         session.say("Every disagreement is settled.")
         return
+    # A point that is merely still selected, as after a drag, is no place to go on from.
     here = (session.face_ref, *annotation.selected)
-    ref, name = order[(order.index(here) + 1) % len(order) if skip and here in order else 0]
+    goes_on = skip and here == annotation.disputed and here in order
+    ref, name = annotation.disputed = order[(order.index(here) + 1) % len(order) if goes_on else 0]
     show_point(annotation, ref, name)
     session.say(f"{counted(len(order), 'point')} to settle.")
 

@@ -19,7 +19,7 @@ from symgui.landmarks.anchors import Anchors
 from symgui.landmarks.catalogue import scheme_of
 from symgui.landmarks.scheme import Curve, Scheme
 from symgui.project.anchor_edits import names_for, next_missing
-from symgui.project.document import Marking
+from symgui.project.document import FaceRef, Marking
 from symgui.project.second_set import Compared, compared, markings_by_face, seen_blind
 from symgui.visibility.map import VisibilityMap
 
@@ -52,6 +52,8 @@ class Annotation(QObject):
         """Those of the three clicks, or of the ruler's two, that have been made."""
         self.visited: set[str] = set()
         """The doubtful points that have been gone to in this round."""
+        self.disputed: tuple[FaceRef, str] | None = None
+        """The disagreement that was last gone to."""
         self.hovered: str | None = None
         self.aim: Array | None = None
         """The photo position of the mouse, or of the crosshair that the arrow keys move."""
