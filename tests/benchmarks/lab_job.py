@@ -52,11 +52,11 @@ CURVES = {"jaw": (9, (0, -0.06)), "hairline": (5, (0, 0.06))}
 
 
 def london_photos():
-    """The first ten and the last ten, which are counted, show people that the detector never saw."""
+    """No builder saw the last ten. The first ten are left out of the outer points alone."""
     folder = Path(os.environ.get("SYMGUI_DATA", "../shared/data")) / "london" / "neutral"
     unseen = [folder / f"{person}_03.jpg" for person in TEST_PEOPLE]
     others = [photo for photo in sorted(folder.glob("*.jpg")) if photo not in unseen]
-    return [*unseen[:10], *others[:10], *unseen[10:20]]
+    return [*unseen[10:20], *others[:10], *unseen[:10]]
 
 
 def lab_scheme(model):
