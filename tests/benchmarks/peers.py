@@ -10,7 +10,7 @@ from functools import partial
 from itertools import product
 
 import numpy as np
-from rich import print
+from rich.console import Console
 from rich.table import Table
 from scipy.optimize import least_squares
 
@@ -52,14 +52,16 @@ def eos():
     def from_landmarks(photo, anchors):
         return Scene(surrey, fit_anchors(surrey, anchors, photo.size)).vertices
 
-    def five_stages(photo, anchors):
-        return Scene(surrey, fit(FitRequest.of(surrey, photo, anchors)).parameters).vertices
+    def through(stage, photo, anchors):
+        request = replace(FitRequest.of(surrey, photo, anchors), last_stage=stage)
+        return Scene(surrey, fit(request).parameters).vertices
 
     fitters = {"None: the mean face": lambda *_: surrey.shape.mean}
     fitters |= {
         f"eos, lambda {each:g}": partial(known_heads.eos_vertices, weight=each) for each in EOS_LAMBDAS
     }
-    fitters |= {"Ours, from the landmarks": from_landmarks, "Ours, five stages": five_stages}
+    fitters |= {"Ours, from the landmarks": from_landmarks}
+    fitters |= {"Ours, two stages": partial(through, 1), "Ours, five stages": partial(through, 4)}
     real = (known_heads.real_scan, known_heads.older_man, known_heads.phone_portrait)
     heads = {make.__name__: [make()] for make in real}
     heads["3 Surrey heads"] = [known_heads.surrey_head(seed) for seed in range(3)]
@@ -73,7 +75,7 @@ def eos():
     for title, fitter in fitters.items():
         seconds, errors = [], {name: [] for name in heads}
         for name, scan, photo, anchors in cases:
-            took, vertices = used(partial(fitter, photo, anchors), 1 if fitter is five_stages else 2)
+            took, vertices = used(partial(fitter, photo, anchors), 2)
             seconds.append(took)
             errors[name].append(scan_error(scan, surrey, np.asarray(vertices)))
         means = [np.mean(each) for each in errors.values()]
@@ -188,7 +190,7 @@ def scipy():
         seconds, evaluations = np.median([race[name] for race in ended] or [(np.nan, np.nan)], axis=0)
         ratios = [race[name][0] / race["Ours, float64"][0] for race in ended if race["Ours, float64"]]
         figures = f"{seconds:.2f}", f"{evaluations:.0f}", f"{np.median(ratios or np.nan):.1f}"
-        table.add_row(name, *figures, f"{len(races) - len(ended)} of {len(races)}")
+        table.add_row(name, *(figures if ended else 3 * [""]), f"{len(races) - len(ended)} of {len(races)}")
     return table
 
 
@@ -226,4 +228,4 @@ if __name__ == "__main__":
     parts = {part.__name__: part for part in (eos, scipy, floor)}
     with one_core():
         for name in sys.argv[1:] or parts:
-            print(parts[name]())
+            Console(width=120).print(parts[name]())

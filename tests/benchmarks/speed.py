@@ -1,7 +1,7 @@
 """What a user waits for: xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.speed [PART ...]
 
 The parts are stages, minimum, command, batch, first_fit, films, no_face, table and timeline. With none named
-it runs them all, in five minutes. Run it on an idle Linux machine, since most times are by the clock.
+it runs them all, in about three minutes. Run it on an idle Linux machine, since most times are by the clock.
 """
 
 import os
@@ -11,6 +11,8 @@ import sys
 import tempfile
 import time
 from compileall import compile_dir
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
@@ -108,20 +110,23 @@ def stages(scratch):
     yield Row("Stages cut short by their limit", [100 * cut.mean()], "%", "10", note)
 
 
-def minimum(scratch):
+def _moves(path):
     """With no tolerance, only the limit or the lack of any step downhill ends a stage."""
-    moves = []
-    for request in map(request_for, held_out(30)):
-        recipe = request.inputs.recipe
-        for index, stage in enumerate(recipe.stages):
-            recipe = recipe.with_stage(
-                index, structs.replace(stage, iterations=5 * stage.iterations, tolerance=0)
-            )
-        ends = [fit(each).parameters for each in (request, request.with_inputs(recipe=recipe))]
-        shapes = (Scene(request.model, end).vertices for end in ends)
-        moves.append(
-            (shape_distance(request.model, *shapes), degrees_between(*(end.light.direction for end in ends)))
+    request = request_for(path)
+    recipe = request.inputs.recipe
+    for index, stage in enumerate(recipe.stages):
+        recipe = recipe.with_stage(
+            index, structs.replace(stage, iterations=5 * stage.iterations, tolerance=0)
         )
+    ends = [fit(each).parameters for each in (request, request.with_inputs(recipe=recipe))]
+    shapes = (Scene(request.model, end).vertices for end in ends)
+    return shape_distance(request.model, *shapes), degrees_between(*(end.light.direction for end in ends))
+
+
+def minimum(scratch):
+    """Nothing is timed, so every core may work."""
+    with ProcessPoolExecutor(core_count(), get_context("spawn")) as pool:
+        moves = [*pool.map(_moves, held_out(30))]
     for (what, unit, target), values in zip(
         (("shape", "mm", 0.1), ("light", "degrees", 0.5)), np.transpose(moves), strict=True
     ):
@@ -179,10 +184,10 @@ def table(scratch):
 
 def timeline(scratch):
     shutil.copy(held_out(1)[0], scratch / "face.jpg")
-    for name, layers in window.play("timeline", scratch).items():
-        slowest = min(layers, key=layers.get)
-        note = f"slowest: {slowest}, {layers[slowest][1]:.0f} ms of processor a frame"
-        yield Row(f"Dragging the timeline, {name}", [rate for rate, _ in layers.values()], "/s", "30", note)
+    layers = window.play("timeline", scratch)
+    slowest = min(layers, key=layers.get)
+    note = f"slowest of {len(layers)}: {slowest}, {layers[slowest][1]:.0f} ms of processor a frame"
+    yield Row("Dragging the timeline, by layer", [rate for rate, _ in layers.values()], "/s", "30", note)
 
 
 def spread(values, unit):

@@ -9,7 +9,6 @@ import time
 import traceback
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from unittest import mock
@@ -78,10 +77,10 @@ def first_fit(window, folder):
 def timeline(window, folder):
     """Frames a second in the comparison, and processor milliseconds for each, by layer. Every view follows.
 
-    The slider moves by one iteration every 8 ms, from the first to the last and round again. In the first
-    pass no frame has been drawn before.
+    The slider moves by one iteration every 8 ms, from the first to the last and round again. Kept frames
+    are thrown away, so that each is drawn as on the first pass.
     """
-    session, figures = ready(window), {"first pass": {}, "to and fro": {}}
+    session, figures = ready(window), {}
     session.playback.set_pace("Instant")
     session.view.workspace = "Fit"
     session.importer.open([folder / "face.jpg"], fit=True)
@@ -92,11 +91,8 @@ def timeline(window, folder):
     )
 
     def scrub(step):
-        slider.setValue(step % slider.maximum())
-
-    def scrub_unseen(step):
         panel.renders._drafts.clear()
-        scrub(step)
+        slider.setValue(step % slider.maximum())
 
     slider.setSliderDown(True)
     for name in sys.argv[3:] or ("no layer", *panel.layer_actions):
@@ -104,10 +100,7 @@ def timeline(window, folder):
         if name in panel.layer_actions:
             panel.layer_actions[name].trigger()
         wait_for_quiet(session)
-        rate = partial(frames, panel.views.photo, lambda: panel.views.frame, seconds=1.5)
-        figures["first pass"][name] = rate(scrub_unseen)[:2]
-        rate(scrub)
-        figures["to and fro"][name] = rate(scrub, seconds=1)[:2]
+        figures[name] = frames(panel.views.photo, lambda: panel.views.frame, scrub, seconds=1.5)[:2]
     return figures
 
 
