@@ -75,18 +75,26 @@ def learn_steps(people: Sequence[Sequence[Marked]]) -> list[list[Array]]:
         matrices = []
         for region, seen in zip(REGIONS, map(np.array, rows), strict=True):
             misses = (marked[:, None] - places)[..., region.moved].reshape(len(seen), -1)
-            matrices.append(_ridge(seen, misses, _RIDGE * len(seen) / len(people)))
+            matrices.append(_robust_ridge(seen, misses, _RIDGE * len(seen) / len(people)))
             places[..., region.moved] += (seen @ matrices[-1]).reshape(*places.shape[:2], -1)
         steps.append(matrices)
     return steps
 
 
-def _ridge(seen: Array, misses: Array, penalty: float) -> Array:
-    """The last column of `seen` is the constant, which goes unpunished."""
-    mean, mean_miss = seen[:, :-1].mean(axis=0), misses.mean(axis=0)
-    centred = seen[:, :-1] - mean
+def _robust_ridge(seen: Array, misses: Array, penalty: float) -> Array:
+    """One round of Cauchy's weights, since some templates guess at what hair hides."""
+    left = np.mean(np.abs(misses - seen @ _ridge(seen, misses, penalty, np.ones(len(seen)))) ** 2, axis=1)
+    trust = 1 / (1 + left / np.median(left))
+    return _ridge(seen, misses, penalty, trust / trust.mean())
+
+
+def _ridge(seen: Array, misses: Array, penalty: float, trust: Array) -> Array:
+    """`trust` weighs the rows. The last column of `seen` is the constant, which goes unpunished."""
+    mean, mean_miss = np.average(seen[:, :-1], 0, trust), np.average(misses, 0, trust)
+    roots = np.sqrt(trust)[:, None]
+    centred = (roots * (seen[:, :-1] - mean)).astype(np.float32)
     normal = centred.T @ centred + penalty * len(mean) * np.eye(len(mean))
-    weights = solve(normal, centred.T @ (misses - mean_miss), assume_a="pos")
+    weights = solve(normal, centred.T @ (roots * (misses - mean_miss)), assume_a="pos")
     return np.vstack([weights, mean_miss - mean @ weights])
 
 

@@ -1,4 +1,4 @@
-"""What an annotator has to correct: python -m tests.benchmarks.annotation [webmorph] [own] [poses] [everyday]
+"""What an annotator has to correct: python -m tests.benchmarks.annotation [PART ...]
 
 A point is off if it is more than 5% of the pupil distance from its place. With `--development`, `everyday`
 uses the half on which designs may be chosen.
@@ -27,6 +27,7 @@ from symgui.project.document import Entry, Face
 from symgui.project.triage import by_doubt, trust
 from symgui.training.detector import marked_points
 from symgui.training.london import TEST_PEOPLE, read_people
+from symgui.training.outer_points import in_folds, observe
 from symgui.training.profiles.labels import off_the_wall
 from tests.benchmarks.accuracy import DATA
 from tests.benchmarks.profiles import DEVELOPING, before_clutter
@@ -214,6 +215,15 @@ def webmorph():
             yield from orders((case, case.proposal(convention)) for case, _, convention in taught)
 
 
+def folds():
+    """The outer points on the people who are not test people, each by steps that were learnt without them."""
+    people = [observe(person) for person in read_people(DATA / "london") if person.name not in TEST_PEOPLE]
+    for title, group in (("inferred", people), ("found in the photo", in_folds(people))):
+        misses = np.array([np.abs(taken.places - taken.look.places) for taken, *_ in group])
+        off = misses[:, np.isin(ALL_NAMES, WEBMORPH189)] > TOLERANCE
+        yield f"{len(group)} people in folds, {title}", f"{off.sum(axis=1).mean():.1f}"
+
+
 def own():
     """The control is told which built-in points each new one lies between."""
     between = {name: (name,) for name in IBUG68} | {name: near for name, (near, _) in NEW.items()}
@@ -272,7 +282,7 @@ def everyday():
 
 
 if __name__ == "__main__":
-    parts = (webmorph, own, poses, everyday)
+    parts = (webmorph, folds, own, poses, everyday)
     for part in [part for part in parts if part.__name__ in sys.argv] or parts:
         for title, result in part():
             print(f"{title}: {result}", flush=True)

@@ -100,22 +100,21 @@ def jaw_misses(points, truth):
 
 
 def _jaw(path):
-    """The yaw that the marked points give, and misses: of the near jaw, its third point, the far jaw, all."""
+    """The yaw that the marked points give, and misses: of the near jaw, its third point, the far jaw."""
     (marked,) = read_faces(path.with_suffix(".pts"), path)
     photo, truth = symgui.read_photo(path), anchor_points(marked, IBUG68)
     found = [anchor_points(face.anchors()) for face in symgui.detect_faces(photo)]
     points = min(found, key=lambda points: np.abs(points - truth).sum())
     yaw = fit_anchors(load_model(), marked, photo.size).camera.angles[0]
     misses = jaw_misses(points, truth)[:: 1 if yaw > 0 else -1]
-    error = np.linalg.norm(points - truth, axis=1).mean() / np.linalg.norm(truth[36] - truth[45])
-    return abs(yaw), misses[:8].mean(), misses[2], misses[9:].mean(), error
+    return abs(yaw), misses[:8].mean(), misses[2], misses[9:].mean()
 
 
 def jaw():
     rows = np.array(each(_jaw, sorted((DATA / "everyday").glob("*.jpg"))[not DEVELOPING :: 2]))
     for low, high in YAW_BANDS:
         band = rows[(rows[:, 0] >= low) & (rows[:, 0] < high), 1:]
-        words = "near jaw {:.1%}, its third point {:.1%}, far jaw {:.1%}; 300-W's error {:.1%}"
+        words = "near jaw {:.1%}, its third point {:.1%}, far jaw {:.1%}"
         yield f"{len(band)} everyday faces, yaw {low} to {high}", words.format(*band.mean(axis=0))
 
 
