@@ -51,8 +51,8 @@ def test_a_head_of_several_photos_resumes_as_one(model):
 
 
 def test_residuals_and_covariance_are_those_of_the_stage(face):
-    costs = {term: values @ values for term, values in face.residuals("Pose").items()}
-    assert sum(costs.values()) == pytest.approx(face.result.stages[0].cost, rel=0.05)
+    costs = {term: values @ values for term, values in face.residuals("Shape").items()}
+    assert sum(costs.values()) == pytest.approx(face.result.stages[1].cost, rel=0.05)
     assert face.residuals("Regions", "nose").keys() == face.result.recipe.stages[4].active_weights.keys()
     spread = face.covariance("All").of("light_direction")
     assert spread.shape == (2, 2) and (np.linalg.eigvalsh(spread) > 0).all()

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from symgui.errors import InputError
-from symgui.landmarks.schemes import ALL_NAMES, CONNECTIONS, mirror_name
+from symgui.landmarks.catalogue import SCHEMES
+from symgui.landmarks.schemes import ALL_NAMES, mirror_name
 from symgui.mesh.raster import rasterise
 from symgui.mesh.topology import border_loops
 from symgui.model.morphable import Part
@@ -104,7 +105,7 @@ def test_neutral_lips_are_shut(model):
     [{}, {"grin": 1, "gaze_left": 1}, {"jaw_open": 0.6, "gaze_up": 1}, {"smile": 1, "squint": 1}],
 )
 def test_nothing_shows_through_the_skin(model, expression):
-    *_, right_eye, left_eye, lips, _ = CONNECTIONS["ibug-68"]
+    *_, right_eye, left_eye, lips, _ = SCHEMES["ibug-68"].lines
     for head in random_heads(model, 12, **expression):
         parts = seen_from_front(model, head)
         assert square_millimetres((parts == Part.EYEBALL) & outside(model, head, right_eye, left_eye)) < 1
