@@ -28,7 +28,9 @@ def test_cover_is_left_out_of_the_light_and_of_the_error_on_skin(bare, kind, col
     region, kept = layers.mask(face) > 0, layers.visibility(face) > 127
     assert kept[region & binary_erosion(hidden)].mean() < 0.05
     assert kept[~hidden & region & (layers.visibility(bare) > 127)].mean() > 0.93
-    assert degrees_between(face.parameters.light.direction, bare.parameters.light.direction) < 8
+    # A mask hides the nose, which says most about so soft a light. Taken for skin, it turns it by some 50.
+    turn = degrees_between(face.parameters.light.direction, bare.parameters.light.direction)
+    assert turn < (15 if kind == "mask" else 8)
     assert face.assessment.l1 > bare.assessment.l1 + 2
     assert face.assessment.l1_visible < 1.2 * bare.assessment.l1_visible
 

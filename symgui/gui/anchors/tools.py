@@ -1,5 +1,6 @@
 """What the mouse and the arrow keys do on the photo, in each mode."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -213,10 +214,14 @@ class PointByPointTool(AimingTool):
         if name is None:
             return
         again = name in annotation.anchors
-        anchors, review = place(annotation.anchors, name, position, names), annotation.review()
-        anchors = in_order(filled(anchors, annotation.curves), names)
+        anchors = in_order(filled(place(annotation.anchors, name, position, names), annotation.curves), names)
         clicked = to_be_clicked(anchors, annotation.curves, names)
-        to_ask = [other for other in clicked if other == name or not (review and other in review.unseen)]
+        unseen: frozenset[str] = frozenset()
+        # The review is a click behind, and this click may be the one that shows the head to be side-on.
+        if annotation.review():
+            with suppress(InputError):
+                unseen = annotation.fitter.unseen(annotation.fitter.fit(anchors), names)
+        to_ask = [other for other in clicked if other == name or other not in unseen]
         if set(to_ask) <= anchors.keys() < set(names):  # Nobody can click the rest, which are out of sight.
             anchors = annotation.fitter.complete(anchors, names)
         set_anchors(annotation, "Place anchor", anchors)
