@@ -74,3 +74,8 @@ def beside_a_twin(face):
 def in_a_mask(face):
     outline = [(0, 8), (72, -8), (70, -60), (35, -100), (-35, -100), (-70, -60), (-72, -8)]
     return _cloth(face, (110, 170, 220), cv2.fillPoly(_blank(face), _outline(face, outline, 5), 1))
+
+
+def in_a_cap(face):
+    dome = _oval((0, 65), (98, 95))[:30]
+    return _cloth(face, RED, cv2.fillPoly(_blank(face), _outline(face, dome, -30), 1))

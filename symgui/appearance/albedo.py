@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from symgui.appearance.eyes import with_dark_pupils
 from symgui.appearance.mirror import borrowed_share, pair_weights, partners
 from symgui.appearance.prior import prior_for
 from symgui.appearance.reading import read_view
@@ -82,7 +83,7 @@ def solve_albedo(model: MorphableModel, views: Sequence[View], density: float) -
         np.vstack([stiffness, on_slopes]),
         np.vstack([stiffness, on_tone]) * vertex_areas(model) / _BROAD**2,
     )
-    smooth, grainy = with_clean_teeth(scenes[0], smooth)
+    smooth, grainy = with_clean_teeth(scenes[0], with_dark_pupils(scenes[0], smooth))
     # Rounded towards all or nothing, since a faint copy of a sharp edge still shows.
     parts = smoothstep(on_grain / (stiffness + on_grain.sum(axis=0)), _NEGLIGIBLE, 1 - _NEGLIGIBLE)
     parts *= grainy

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from symgui.appearance.eyes import unread_irises
 from symgui.arrays import Array
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 from symgui.model.smoothing import unrolled, vertex_areas
@@ -46,7 +47,7 @@ def prior_for(scene: Scene, readings: Array, precisions: Array) -> tuple[Array, 
     expected = _FITTED_SHARE * fitted + (1 - _FITTED_SHARE) * _log(model.albedo.mean)
     weights = np.vstack([precisions, model.face_mask]) * skin * vertex_areas(model)
     tone = np.tensordot(weights, np.vstack([readings, fitted[None]]) - expected) / weights.sum()
-    expected = np.where(skin[:, None], expected + tone, fitted)
+    expected = np.where(skin[:, None], expected + tone, fitted + unread_irises(model))
     # Where a face is broadly unlike the model, as in a beard, its detail will be unlike it too.
     misses = np.average((readings - expected) @ LUMINANCE, axis=0, weights=precisions)
     unlike = np.abs(unrolled(model).mean(misses, weights[:-1].sum(axis=0), _PATCH, prior=PLAIN_SPREAD**-2))

@@ -82,6 +82,7 @@ def _with_what_was_missed(scalp: Scalp, albedo: Array, matte: Matte) -> tuple[Ar
     skin, colours = at(matte.skin, cells), at(matte.colours, cells)
     cover = (
         (1 - skin)
+        * (1 - at(matte.others, cells))
         * at(matte.person * matte.in_photo, cells)
         * smoothstep(scalp.heights, -85, -100)
         * (DEGREES < 50)

@@ -58,7 +58,8 @@ def grow_hair(model: MorphableModel, views: Sequence[View], skin_texture: Array)
         covered=as_sheet(covered),
         always=as_sheet(scalp.always),
         face=as_sheet(scalp.face),
-        thin=as_sheet(smoothstep(thickness, 14, 7) * off_ears),
+        thin=as_sheet(smoothstep(thickness, 14, 7) * off_ears * smoothstep(scalp.heights, -70, -50)),
+        heights=as_sheet(scalp.heights),
         hem=as_sheet(smoothstep(DROPS[-1] - DROPS[:, None] - np.interp(DEGREES, *_HEM_RISE), 0, _HEM)),
     )
     uvs = _uvs(sheet.points)

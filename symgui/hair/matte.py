@@ -28,10 +28,12 @@ _BELOW_DOME = 45.0
 """Millimetres down to the crop's middle."""
 _COLOUR_SAY, _WISPS = 0.5, 9.0
 """The power of a colour's likelihood; and the widest gap between hair and outline, in millimetres."""
+_FAINT = 0.06
+"""The chance of hair that is enough, where it continues a lock."""
 _EAR = 20.0
 """Millimetres to each side of its middle."""
-_SCRAP, _SCARF = 900.0, 1200.0
-"""Square millimetres: of a piece too small to be hair, and of headwear by the jaw that makes a scarf."""
+_SCRAP, _SCARF, _BUN = 900.0, 1200.0, 9000.0
+"""Square millimetres: too little to be hair; the headwear by the jaw that makes a scarf; the largest bun."""
 _LOCK = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 """The narrowest hair that hangs."""
 _DOWN, _ASIDE = (np.indices((SIZE, SIZE), np.float32) + 0.5 - SIZE / 2) * np.float32(CELL)
@@ -64,6 +66,17 @@ class Matte:
     """Where the fitted head lies."""
     others: Array
     """Clothes, arms and other people, which may hide hair."""
+
+    @property
+    def hatted(self) -> bool:
+        return bool(self.headwear.sum() > self.hair.sum() / 4)
+
+    @property
+    def bald(self) -> bool:
+        """Whether the top of the head is in the photo, and is skin."""
+        top = (distance_from((self.person < 0.5) & (self.in_photo > 0.5)) < 12) & (self.crown > 0.5)
+        top &= (np.abs(_ASIDE) < 35) & (_DOWN < -_BELOW_DOME - 45)
+        return bool((top & (self.hair < 0.5)).sum() > top.sum() / 2 + 10)
 
     def cells(self, points: Array) -> Array:
         """(..., 2) float32: OpenCV's columns and rows for points (..., 3) in the mesh's frame."""
@@ -121,6 +134,9 @@ def find_hair(scene: Scene, view: View) -> Matte:
     within, skin = (person > 0.5) & in_photo, chances[Kind.SKIN]
     worn = cv2.GaussianBlur(chances[Kind.HAIR] + chances[Kind.HEADWEAR], (0, 0), 1)
     hair = _tidied(within & ~features & (worn > 0.4), head, below_ears < -15)
+    hair |= _hanging_from(hair & (below_ears > 10), within & ~head & (skin < 0.3) & (worn > _FAINT))
+    hairlike = odds.between(on_top, in_photo & ~within, in_photo, 2) > 0.5
+    hair |= hairlike & _perched_on(hair, within & ~hair & ~head, below_ears < -15)
     # Wisps at the outline are too fine for the network.
     hair |= within & (skin < 0.15) & (distance_from(_locks(hair)) + distance_from(~within) < _WISPS)
     crown = hair | (within & (below_ears < -20) & (away < 20) & (distance_from(own > 0.5) < 4))
@@ -133,6 +149,8 @@ def find_hair(scene: Scene, view: View) -> Matte:
     pure *= smoothstep(worn, 0.55, 0.8) * np.maximum(
         _thickness_of(colours, sure, in_photo & (person < 0.1)), smoothstep(below_ears, -25, -50)
     )
+    # The neck and the ears show between locks.
+    pure *= 1 - smoothstep(fleshy, 0.8, 2) * smoothstep(below_ears, -40, -20)
     pure = np.maximum(pure, headwear * smoothstep(worn, 0.7, 0.9))
     skin[face] *= smoothstep(visible[face], 0.1, 0.5)
     maps = (
@@ -178,13 +196,30 @@ def _locks(hair: Array) -> Array:
     return cv2.morphologyEx(hair.view(np.uint8), cv2.MORPH_OPEN, _LOCK).view(bool)
 
 
+def _hanging_from(hair: Array, maybe: Array) -> Array:
+    """What `maybe` hair, straight below a lock of it. On the shoulders, the network doubts long hair."""
+    rows, locks = np.arange(SIZE)[:, None], _locks(hair)
+    last_lock, last_gap = (np.maximum.accumulate(each * rows) for each in (locks, ~(maybe | hair)))
+    return _locks(last_lock > last_gap)
+
+
+def _perched_on(hair: Array, rest: Array, high: Array) -> Array:
+    """The `rest` of a person that has no body under it, such as a bun. An arm or a neighbour has one."""
+    pieces = _locks(rest)
+    pieces = pieces & ~joined_to(pieces & ~high, pieces)
+    return joined_to(hair, _smaller(pieces, _BUN) & ~_smaller(pieces, _SCRAP))
+
+
+def _smaller(mask: Array, area: float) -> Array:
+    """Its pieces of under so many square millimetres."""
+    _, labels, sizes, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    return mask & (sizes[:, cv2.CC_STAT_AREA] * CELL**2 < area)[labels.astype(np.intp)]
+
+
 def _tidied(hair: Array, head: Array, high: Array) -> Array:
     """Low down, a thin line is the shadow of a jaw, and a scrap that hangs from nothing is a collar."""
     hair = joined_to(head, np.where(high, hair, _locks(hair)))
-    _, labels, sizes, _ = cv2.connectedComponentsWithStats(hair.view(np.uint8))
-    return joined_to(
-        hair & (high | (sizes[:, cv2.CC_STAT_AREA] * CELL**2 > _SCRAP)[labels.astype(np.intp)]), hair
-    )
+    return joined_to(hair & (high | ~_smaller(hair, _SCRAP)), hair)
 
 
 def _thickness_of(colours: Array, hair: Array, wall: Array) -> Array:

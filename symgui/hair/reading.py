@@ -39,6 +39,8 @@ class Sheet(NamedTuple):
     """As in `Beard`, `Shell` and `Scalp`."""
     thin: Array
     """Where the photo's skin belongs on it, as on a bald crown and along the hairline."""
+    heights: Array
+    """Millimetres over the dome's middle."""
     hem: Array
     """Fades out at the bottom."""
 
@@ -57,6 +59,7 @@ class Reading(NamedTuple):
     """How well the photo shows its colour, and its strands."""
     core: Array
     """It is nothing but hair."""
+    hat: Array
     seen: Array
     hair: Array
     """How well the photo shows whether it is hair, and whether it is, or is next to some."""
@@ -77,8 +80,17 @@ def read_shell(vertices: Array, texels: Sheet, matte: Matte) -> Reading:
     bearded = smoothstep(
         np.abs(np.log((colours * unlight + 0.05) / (texels.albedo + 0.05))).max(axis=2), 0.7, 0.4
     )
-    skin = np.max([skin, np.maximum(whiskers, bearded) * (texels.beard > 0), texels.lenses > 0], axis=0)
+    skin = np.max(
+        [
+            skin,
+            np.maximum(whiskers, bearded * (1 - at(matte.others, cells))) * (texels.beard > 0),
+            texels.lenses > 0,
+        ],
+        axis=0,
+    )
     bald = skin * smoothstep(texels.always, 0.9, 1) / 2
+    # A high forehead is no bald crown, if there is hair above it.
+    bald *= 1 - cv2.blur(np.maximum.accumulate(shown * smoothstep(depth, 1, 3) * (facing > 0)), (15, 1))
 
     # Skin on the shell keeps its grain, and takes the tone of the head's own.
     flesh = np.maximum(whiskers * (1 - texels.lenses), texels.beard)[..., None]
@@ -99,6 +111,7 @@ def read_shell(vertices: Array, texels: Sheet, matte: Matte) -> Reading:
         tone=clear * smoothstep(inside, 0, 16) * smoothstep(facing, 0, 0.6) * np.maximum(core, bald),
         detail=clear * smoothstep(facing, *_SQUARELY) * np.maximum(core, skin),
         core=core,
+        hat=1 - hatless,
         # A fit's cheek may lie outside the true one, over the hair behind it.
         seen=shown * smoothstep(facing - 0.2 * texels.face, 0.2, 0.45) * smoothstep(inside, 0, 3),
         hair=smoothstep(depth, -6, 1),

@@ -14,7 +14,7 @@ _LIFT = 1.5
 """Millimetres by which the thinnest hair clears the skin."""
 _SCALP_EDGE = (
     (0, 30, 48, 58, 66, 73, 82, 100, 110, 135, 180),
-    (42, 42, 30, 4, -20, -30, -14, -12, -38, -66, -72),
+    (53, 45, 29, 4, -20, -30, -14, -12, -38, -66, -72),
 )
 """Degrees round from the front, and the height there over the dome's middle above which all is scalp."""
 _EAR = ((78, 106), -74)

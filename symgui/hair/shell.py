@@ -9,7 +9,7 @@ import numpy as np
 from scipy.linalg import solveh_banded
 
 from symgui.arrays import Array, smoothstep
-from symgui.hair.grid import COLUMNS, DIRECTIONS, DROPS, GIRTHS, ROWS, blurred, normals_of
+from symgui.hair.grid import COLUMNS, DEGREES, DIRECTIONS, DROPS, GIRTHS, ROWS, blurred, normals_of, wrapped
 from symgui.hair.matte import Matte, at
 from symgui.hair.scalp import Scalp
 from symgui.mesh.vectors import dot
@@ -23,6 +23,8 @@ _BEFORE, _BEHIND = 0.18, 0.28
 """The sines of the angles within which a ray counts as lying across a view."""
 _PINNED, _MIRRORED, _GUESSED = 30.0, 0.05, 1e-4
 """Weights, beside 1 for an outline: of bare skin, of the other side's outline, and of `_USUAL`."""
+_TRIMMED = 0.04
+"""The weight of `_USUAL` above bare ears."""
 _CUT_OFF = 0.1
 """The weight of hair that the photo's edge cuts, which reaches at least that far."""
 _JAW, _MOST_LENT = 150.0, 45.0
@@ -31,6 +33,10 @@ _USUAL = 8.0
 """Millimetres of hair on a scalp that no photo outlines."""
 _POWER = 1.6
 """A membrane in this power of the thickness rises steeply from the hairline and rounds off, as hair does."""
+_KNOB, _HOLLOW = np.ones((9, 1), np.uint8), np.ones((15, 1), np.uint8)
+"""The rows of the tallest bump that is taken off an outline, and of the tallest hollow that is filled."""
+_DRAPE = 7.0
+"""Rows."""
 _LOCKS = 0.05
 """The deviation of the thickness from lock to lock, as a share of it."""
 
@@ -55,6 +61,8 @@ class _Sight(NamedTuple):
     bare: Array
     hair: Array
     """From 0 to 1: how surely the scalp there is seen to be either."""
+    skin: Array
+    """The part of `bare` that is seen to be skin, and not an arm or a dark wall."""
 
 
 def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
@@ -67,14 +75,12 @@ def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
         bare + unseen * (bare[:, ::-1] + scalp.face),
         hair + unseen * hair[:, ::-1] * (1 - scalp.face),
     )
-    over_ears = smoothstep(
-        blurred(hair * scalp.on_ears, 14) / blurred((bare + hair) * scalp.on_ears + 1e-4, 14), 0.45, 0.6
-    )
+    over_ears, loose = _style(scalp, sights, bare, hair)
     # A scarf goes all the way round, however little of it shows beside the face.
-    wrapped = np.float32(np.mean([matte.scarf for matte in mattes]) > 0.5)
-    over_ears, bare = np.maximum(over_ears, wrapped), bare * (1 - wrapped * (1 - scalp.face))
+    scarf = np.float32(np.mean([matte.scarf for matte in mattes]) > 0.5)
+    over_ears, bare = np.maximum(over_ears, scarf), bare * (1 - scarf * (1 - scalp.face))
     bare = smoothstep(bare / np.maximum(bare + hair, 0.5), 0.3, 0.8) * (1 - scalp.always)
-    bare = np.where(scalp.on_ears, 1 - over_ears, bare)
+    bare = np.where(scalp.on_ears, 1 - over_ears, bare * (1 - over_ears * smoothstep(DEGREES, 66, 76)))
 
     data = np.stack(
         [sights.rim * each for each in (1, sights.reach**_POWER, smoothstep(sights.reach, 4, 14))], axis=3
@@ -82,26 +88,101 @@ def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
     data += _MIRRORED * data[:, ::-1] + _GUESSED * np.dstack(
         [1 + 0 * bare, _USUAL**_POWER * scalp.always, scalp.always]
     )
+    # Hair that leaves the ears out is cut close above them, however far it stands out behind.
+    trimmed = _TRIMMED * (1 - over_ears) * smoothstep(np.abs(DEGREES - 80), 45, 15) * scalp.always
+    trimmed *= smoothstep(scalp.heights, 70, 30) * smoothstep(sights.rim.max(axis=0), 1, 0.5)
+    data += np.multiply.outer(trimmed, (1, _USUAL**_POWER, 1))
     solved = _membrane(data[..., 0] + _PINNED * bare**2, data[..., 1:])
     # Views disagree by a few millimetres, so the tightest of many does not have the last word.
     room = np.sort(sights.room, axis=0)[len(mattes) // 3]
     thickness = np.minimum(solved[..., 0] ** (1 / _POWER), room)
     # What stands far out on one side alone is more often a neighbour's head, or a chair.
-    thickness = np.minimum(thickness, 1.4 * thickness[:, ::-1] + 25)
-    # Hair that hangs has no ledges.
-    upright = cv2.GaussianBlur(cv2.medianBlur(thickness, 5), (1, 9), 0, borderType=cv2.BORDER_REPLICATE)
-    thickness += smoothstep(DROPS, 30, 80)[:, None] * (upright - thickness)
+    low = smoothstep(DROPS, 70, 95)[:, None]
+    thickness = np.minimum(thickness, 1.4 * thickness[:, ::-1] + 25 * (1 if loose else 1 - low))
     hanging = smoothstep(solved[..., 1], 0.25, 0.5)
+    if loose:
+        thickness = np.maximum(thickness, 0.6 * smoothstep(DROPS, 10, 60)[:, None] * thickness[:, ::-1])
+        hanging = np.maximum(hanging, hanging[:, ::-1])
+    # Bare skin is no hollow in the hair, and must not thin what lies beside it.
+    thickness += (
+        bare * (0.4 + 0.6 * over_ears) * (cv2.dilate(thickness, np.ones((5, 5), np.uint8)) - thickness)
+    )
+    thickness = _combed(scalp, thickness, over_ears, any(matte.hatted for matte in mattes))
     thickness = blurred(thickness * np.maximum(hanging, scalp.always), 4)
     thickness *= (1 - bare) * (1 + _LOCKS * _locks() * (1 - sights.rim.max(axis=0)))
     # The first rows crowd round the crown, where they would make a point.
     thickness[:3] = thickness[3] + np.array([[0.85], [0.55], [0.25]]) * (thickness[3].mean() - thickness[3])
-    ears = scalp.ears * over_ears
-    thickness = np.max([thickness, 1.2 * blurred(ears, 4), 1.8 * blurred(ears, 12)], axis=0)
-    hanging = np.maximum(hanging * smoothstep(thickness, 1, 4), smoothstep(thickness, 8, 13))
-    return Shell(
-        thickness.astype(np.float32), np.max([hanging, scalp.always, wrapped * (1 - scalp.face)], axis=0)
+    ears = _draped_over(scalp.ears * over_ears)
+    thickness = np.maximum(thickness, ears)
+    hanging = np.maximum(hanging * smoothstep(thickness - 5 * low, 1, 4), smoothstep(thickness, 8, 13))
+    hanging = np.maximum(
+        hanging, over_ears * smoothstep(DEGREES, 62, 72) * smoothstep(scalp.heights, -95, -75)
     )
+    # Hair that hangs by itself in a narrow strip looks like string.
+    hanging = cv2.morphologyEx(hanging.astype(np.float32), cv2.MORPH_OPEN, np.ones((3, 7), np.uint8))
+    hanging = smoothstep(cv2.blur(hanging, (3, 5), borderType=cv2.BORDER_REPLICATE), 0.15, 0.75)
+    return Shell(
+        thickness.astype(np.float32), np.max([hanging, scalp.always, scarf * (1 - scalp.face)], axis=0)
+    )
+
+
+def _style(scalp: Scalp, sights: _Sight, bare: Array, hair: Array) -> tuple[Array, bool]:
+    """(COLUMNS,) 1 on a side whose ear is covered; and whether the hair is long and let down.
+
+    An ear is in or out as a whole, since a piece of one looks like a wound.
+    """
+
+    def mean(values: Array, weights: Array) -> Array:
+        halves = [each.reshape(-1, 2, COLUMNS // 2).sum(axis=(0, 2)) for each in (values, weights)]
+        sums, total = (each + _MIRRORED * each[::-1] for each in halves)
+        return np.repeat(sums / (total + 1e-3), COLUMNS // 2)
+
+    seen = mean(hair * scalp.on_ears, (bare + hair) * scalp.on_ears)
+    # Beside one plainly bare ear, what covers the other is often a shadow or a neighbour.
+    other = mean(sights.skin.max(axis=0) * scalp.on_ears, scalp.on_ears)[::-1]
+    seen -= 0.4 * smoothstep(other, 0.3, 0.6)
+
+    def thick(top: float, bottom: float, least: float) -> Array:
+        beside = sights.rim * np.outer((top < DROPS) & (bottom > DROPS), np.abs(DEGREES - 90) < 35)
+        return mean(beside * smoothstep(sights.reach - least, -7, 7), beside)
+
+    long, bushy = thick(70, 120, 21), thick(30, 70, 26)
+    # Such hair is on both sides, and would have a waist where it was tucked behind an ear.
+    loose = bool(np.max(long * (seen > 0.5)) > 0.6 or np.maximum(long, bushy).min() > 0.6)
+    return np.maximum(seen > 0.5, loose).astype(np.float32), loose
+
+
+def _combed(scalp: Scalp, thickness: Array, over_ears: Array, hatted: bool) -> Array:
+    """Without the knobs and notches of the outline, which the membrane would draw out into ledges."""
+    median = cv2.medianBlur(wrapped(thickness.astype(np.float32), 2), 5)[:, 2:-2]
+    opened = cv2.morphologyEx(median, cv2.MORPH_OPEN, _KNOB)
+    plain: Array = np.minimum(median, opened + 3)
+    outer = scalp.radii + plain
+    # Hair that hangs bridges the hollows under it.
+    bridged = cv2.morphologyEx(outer, cv2.MORPH_CLOSE, _HOLLOW) - outer
+    plain = plain + bridged * over_ears * smoothstep(DEGREES, 60, 80) * smoothstep(plain, 2, 8)
+    plain, skull = (
+        cv2.GaussianBlur(each, (0, 0), 0.8, sigmaY=1.6, borderType=cv2.BORDER_REPLICATE)
+        for each in (plain, scalp.radii)
+    )
+    plain = plain + (skull - scalp.radii) * smoothstep(plain, 4, 14)
+    # Hair that hangs has no ledges.
+    upright = cv2.GaussianBlur(scalp.radii + plain, (1, 0), 0.1, sigmaY=3.5, borderType=cv2.BORDER_REPLICATE)
+    plain += (
+        (upright - scalp.radii - plain)
+        * over_ears
+        * smoothstep(plain, 8, 20)
+        * smoothstep(DROPS, 0, 30)[:, None]
+    )
+    # A hat has a brim.
+    return plain + hatted * smoothstep(DROPS, 40, 10)[:, None] * (thickness - plain)
+
+
+def _draped_over(ears: Array) -> Array:
+    """The least thickness that hides them, and falls away so gently above and below that no bump shows."""
+    rows = np.arange(ROWS, dtype=np.float32)
+    falls = np.exp(-((np.subtract.outer(rows, rows) / _DRAPE) ** 2) / 2)
+    return blurred((falls[..., None] * cv2.dilate(ears, np.ones((1, 3), np.uint8))).max(axis=1), 7) * 1.1
 
 
 def _sight(scalp: Scalp, normals: Array, matte: Matte) -> _Sight:
@@ -141,6 +222,7 @@ def _sight(scalp: Scalp, normals: Array, matte: Matte) -> _Sight:
         np.where(outlined, room, _DEPTHS[-1]),
         seen * (1 - hair) * np.maximum(at(matte.person, cells), scalp.on_ears),
         seen * hair,
+        seen * at(matte.skin, cells),
     )
 
 

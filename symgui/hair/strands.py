@@ -93,3 +93,11 @@ def stubble(deviation: float, size: tuple[int, int]) -> Array:
     """Like `strands`, for a beard. No photo shows a patch of one that is large enough to borrow."""
     noise = np.random.default_rng(0).standard_normal((size[1] // 4, size[0] // 2), np.float32)
     return cv2.resize(cv2.convertScaleAbs(noise, alpha=128 * deviation, beta=128), size)
+
+
+def frayed(opacity: Array) -> Array:
+    """A uint8 `opacity` whose soft edges end in strands. Dark hair that merely fades looks like soot."""
+    height, width = opacity.shape
+    noise = np.random.default_rng(0).standard_normal((height // 20, width // 2), np.float32)
+    ends = cv2.resize(cv2.convertScaleAbs(noise.clip(-2, 2), alpha=26, beta=128), (width, height))
+    return cv2.addWeighted(opacity, 2, ends, -1.2, 26)

@@ -9,9 +9,10 @@ from symgui.arrays import Array, smoothstep
 from symgui.hair.grid import sheet_triangles, wrapped
 from symgui.hair.matte import FINER, Matte, at, joined_to
 from symgui.hair.reading import Reading, Sheet, read_shell
-from symgui.hair.strands import strands, stubble
+from symgui.hair.strands import frayed, strands, stubble
 from symgui.mesh.raster import rasterise
 from symgui.mesh.vectors import unit
+from symgui.render.colour import TOE
 
 _SIZE = (1280, 640)
 _COARSE = (256, 128)
@@ -20,6 +21,12 @@ _LEVELS = ((128, 64), (64, 64), (32, 32), (16, 32), (8, 16), (4, 8), (2, 2), (1,
 """They shrink round the head sooner than down it, so that a hat's colour stays above the hair's."""
 _MIRRORED, _FROM_AFAR = 0.3, 0.08
 """Weights, beside 1 for a well seen colour: of the other side's, and of the next coarser level's."""
+_UNSEEN, _UNSEEN_GRAIN = 0.3, 0.12
+"""Hair that no photo shows is dark, as most is: its share of the skin's albedo, and its deviation."""
+_HAT_EDGE = (-10, -24)
+"""Heights over which a hat gives way to the hair under it."""
+_LOCK = np.full(11, 1 / 11)
+"""Texels across. What is much narrower is not continued upwards."""
 _SPECK = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 _BRIGHTEST = 4
 """The most by which a photo's pixel is multiplied."""
@@ -37,13 +44,21 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
         *map(np.array, zip(*(read_shell(sheet.points, texels, matte) for matte in mattes), strict=True))
     )
 
-    # With no hair in sight at all, what is left is the skin.
-    sums = (every.albedo * every.tone[..., None]).sum(axis=0) + 1e-5 * texels.albedo
-    sums = np.dstack([sums, every.tone.sum(axis=0) + 1e-5])
-    fill = _continued(sums + _MIRRORED * sums[:, ::-1])
+    hatted, scarf = any(matte.hatted for matte in mattes), any(matte.scarf for matte in mattes)
+    bald = np.mean([matte.bald for matte in mattes]) > 0.5
+    fill = _fill(texels, every, every.tone, bool(bald))
+    if hatted and not scarf:
+        low = smoothstep(texels.heights, *_HAT_EDGE)
+        under = _fill(texels, every, every.tone * smoothstep(every.hat, 0.3, 0), bald=False)
+        fill += cv2.resize(low, fill.shape[1::-1])[..., None] * (under - fill)
     best = int(every.tone.sum(axis=(1, 2)).argmax())
     grain = strands(mattes[best], fill, every.cells[best], every.tone[best], _SIZE)
+    if not every.core[best][every.tone[best] > 0].any():
+        grain = stubble(_UNSEEN_GRAIN, _SIZE)
     fill = cv2.resize(fill, _COARSE)
+    unlike_skin = smoothstep(np.abs(np.log((fill + TOE) / (texels.albedo + TOE))).max(axis=2), 0.15, 0.4)
+    if bald:
+        grain = _blend(np.full_like(grain, 128), grain, unlike_skin)
     if whiskers:
         fill += (
             smoothstep(texels.beard, 0, 0.3)[..., None]
@@ -58,8 +73,20 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
     texture = cv2.cvtColor(
         _blend(_blend(texture, cv2.flip(own, 1), lent), own, every.detail.max(axis=0)), cv2.COLOR_RGB2RGBA
     )
-    texture[..., 3] = _fine(_bytes(_opacity(texels, every)))
+    opacity = _fine(_bytes(_opacity(texels, every, scarf)))
+    # Skin, cloth and lenses have plain edges.
+    combed = smoothstep(texels.beard + texels.lenses, 0.1, 0) * (not hatted)
+    texture[..., 3] = _blend(opacity, frayed(opacity), combed * unlike_skin * texels.hem)
     return texture
+
+
+def _fill(texels: Sheet, every: Reading, weights: Array, bald: bool) -> Array:
+    """The colours, continued everywhere. Logarithms are averaged, so that a sunlit lock counts little."""
+    logs = (np.log(every.albedo + TOE) * weights[..., None]).sum(axis=0)
+    guess = np.log(texels.albedo * (1 if bald else _UNSEEN) + TOE)
+    say = 1e-5 + bald * _MIRRORED * smoothstep(texels.heights, 30, 60)
+    sums = np.dstack([logs + say[..., None] * guess, weights.sum(axis=0) + say]).astype(np.float32)
+    return np.exp(_continued(sums + _MIRRORED * sums[:, ::-1])) - TOE
 
 
 def _own_pixels(mattes: Sequence[Matte], every: Reading) -> Array:
@@ -78,12 +105,19 @@ def _own_pixels(mattes: Sequence[Matte], every: Reading) -> Array:
     return own
 
 
-def _opacity(texels: Sheet, every: Reading) -> Array:
+def _opacity(texels: Sheet, every: Reading, scarf: bool) -> Array:
     """Where the shell must be, and the thin hair that is seen to lie on the skin next to that."""
     seen, hair = every.seen.sum(axis=0), (every.seen * every.hair).sum(axis=0)
     unseen = np.maximum(1 - seen, 0) ** 2 * (1 - texels.face)
     hair = (hair + unseen * hair[:, ::-1]) / np.maximum(seen + unseen * seen[:, ::-1], 1)
-    hair = np.maximum(hair, texels.covered)
+    # A fringe or a cap that the photo's edge cuts off goes on up to the scalp.
+    known = np.minimum(seen + seen[:, ::-1] * unseen, 1)
+    guessed = (1 - known) * (texels.heights > 0) * (texels.always < 1)
+    for row in range(len(hair) // 2, -1, -1):
+        below = smoothstep(np.convolve(hair[row + 1], _LOCK, "same"), 0.15, 0.6)
+        hair[row] = np.minimum(hair[row] + guessed[row] * below, 1)
+    # What lies flat on the neck is a shadow, a collar or a stray lock.
+    hair = np.maximum(hair * np.maximum(smoothstep(texels.heights, -95, -75), scarf), texels.covered)
     # Specks and thin lines are earrings, the arms of glasses, or hair that lies behind the cheek.
     solid = cv2.morphologyEx((hair > 0.6).view(np.uint8), cv2.MORPH_OPEN, _SPECK).view(bool)
     near = cv2.GaussianBlur(joined_to(texels.always > 0.9, solid).astype(np.float32), (0, 0), 1)

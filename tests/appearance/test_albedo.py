@@ -9,6 +9,7 @@ import pytest
 
 from symgui.analysis.identity import identity_vector, similarity
 from symgui.appearance.albedo import recover_albedo, solve_albedo
+from symgui.appearance.eyes import unread_irises
 from symgui.appearance.texture import recover_texture
 from symgui.mesh.surface import SurfacePoints
 from symgui.mesh.vectors import lengths
@@ -16,6 +17,7 @@ from symgui.model.morphable import REGIONS, Part
 from symgui.model.pairs import Pairs
 from symgui.model.smoothing import blur
 from symgui.photo.photo import Photo
+from symgui.render.colour import TOE
 from symgui.render.lighting import Light
 from symgui.render.picture import paint, render
 from symgui.render.scene import Scene
@@ -63,7 +65,8 @@ def test_the_noise_in_a_black_shadow_is_not_read(model, front, pairs):
 def test_lids_and_lips_stay_off_what_a_fit_glimpses_between_them(model, front, part, real, fitted):
     photo = photo_of(model, making(model, front.truth, **real))
     recovered = recover_albedo(model, [view_of(model, photo, making(model, front.truth, **fitted))])
-    assert np.abs(recovered - Scene(model, front.truth).albedo)[model.parts == part].max() < 0.06
+    expected = np.exp(np.log(Scene(model, front.truth).albedo.clip(0) + TOE) + unread_irises(model)) - TOE
+    assert np.abs(recovered - expected)[model.parts == part].max() < 0.06
 
 
 def test_a_wink_keeps_the_open_eye(model, front):

@@ -11,13 +11,16 @@ import trimesh
 
 from symgui.api.fitter import fit_photo
 from symgui.appearance.albedo import recover_albedo
+from symgui.appearance.eyes import with_dark_pupils
 from symgui.appearance.glasses import without_glasses
 from symgui.appearance.view import View
 from symgui.hair.growing import grow_hair
 from symgui.io.samples import sample_portrait
+from symgui.model.morphable import Part
 from symgui.photo.photo import Photo
 from symgui.presentation import films
 from symgui.presentation.views import portrait
+from symgui.render.colour import TOE
 from symgui.render.cpu_painter import CpuPainter
 from symgui.render.lamps import lamp
 from symgui.render.scene import Scene
@@ -203,6 +206,37 @@ def test_a_crop_that_shows_little_hair_gives_a_head_of_it(sitter):
     pixels = sitter.photo.pixels[int(top) : int(bottom), int(left) : int(right)]
     face = fit_photo(Photo(pixels.copy()))
     assert np.median(face.hair.texture[face.hair.texture[..., 3] == 255][:, 0]) < 75
+
+
+def test_a_crop_that_ends_at_the_brows_does_not_make_anyone_bald(sitter):
+    top = sitter.parameters.camera.project(np.array([[0.0, 55, 30]]))[0, 1]
+    (left, _), (right, _) = sitter.parameters.camera.project(np.array([[-55.0, 0, 0], [55, 0, 0]]))
+    face = fit_photo(Photo(sitter.photo.pixels[int(top) :, int(left) : int(right)].copy()))
+    assert face.hair.texture[:100, :, 0].mean() < 0.6 * face.head.albedo[face.model.face_mask, 0].mean() * 255
+
+
+def test_a_caps_colour_stays_off_the_nape(sitter):
+    face = refitted(sitter, dressed.in_a_cap(sitter))
+    for yaw, side in ((-80, 1), (80, -1)):
+        (cap_red, cap_green, *_), (red, green, *_) = colours_at(
+            face, [(60 * side, 100, -90), (55 * side, 0, -140)], yaw
+        )
+        assert cap_red > 3 * cap_green and red < 2 * green
+
+
+def test_a_blanket_over_the_chin_is_no_beard(data):
+    face = fit_photo(data / "fairface/19226.jpg")
+    x, y, z = face.hair.on(face.vertices)[face.hair.used].T
+    assert not ((np.abs(x) < 20) & (y < -40) & (z > -10)).any()
+
+
+def test_pupils_stay_dark_behind_a_veil_and_the_whites_white(sitter):
+    eyes = (sitter.model.parts == Part.EYEBALL) & (sitter.scene.visible > 0.5)
+    veiled = np.maximum(sitter.model.albedo.mean, 0.3)
+    cleared = np.exp(with_dark_pupils(sitter.scene, np.log(veiled + TOE))) - TOE
+    assert cleared[eyes, 1].min() < 0.15 and cleared[eyes].max() == pytest.approx(
+        veiled[eyes].max(), abs=0.01
+    )
 
 
 def test_green_light_does_not_dye_hair(sample):
