@@ -104,9 +104,10 @@ def go_to_disagreement(annotation: Annotation, skip: bool = True) -> None:
         session.say("Every disagreement is settled.")
         return
     # A point that is merely still selected, as after a drag, is no place to go on from.
-    here = (session.face_ref, *annotation.selected)
-    goes_on = skip and here == annotation.disputed and here in order
-    ref, name = annotation.disputed = order[(order.index(here) + 1) % len(order) if goes_on else 0]
+    last, rank = annotation.disputed, 0
+    if skip and last and last in order and last == (session.face_ref, *annotation.selected):
+        rank = (order.index(last) + 1) % len(order)
+    ref, name = annotation.disputed = order[rank]
     show_point(annotation, ref, name)
     session.say(f"{counted(len(order), 'point')} to settle.")
 
