@@ -157,8 +157,8 @@ def lessons(cases, count):
 
 
 def count_off(cases, start, counts=(1, EXAMPLES)):
-    """`start` gives a case's points before any learning. The second control adds the examples' mean miss."""
-    row = {"no learning": np.mean([case.off(start(case)).sum() for case in cases if case.scored])}
+    """The control takes a case's points from `start`, and adds the examples' mean miss."""
+    row = {"the control's start": np.mean([case.off(start(case)).sum() for case in cases if case.scored])}
     for count in counts:
         found = []
         for case, others, convention in lessons(cases, count):
@@ -208,7 +208,7 @@ def webmorph():
             )
             yield (
                 f"{photos}, {habits} habits",
-                f"{count_off(cases, detected)}, with the outer points alone {found:.1f}",
+                f"{count_off(cases, detected)}, before learning {found:.1f}",
             )
         if not elsewhere:
             taught = lessons(templates, EXAMPLES)
