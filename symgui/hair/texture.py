@@ -23,8 +23,8 @@ _MIRRORED, _FROM_AFAR = 0.3, 0.08
 """Weights, beside 1 for a well seen colour: of the other side's, and of the next coarser level's."""
 _UNSEEN, _UNSEEN_GRAIN = 0.3, 0.12
 """Hair that no photo shows is dark, as most is: its share of the skin's albedo, and its deviation."""
-_HAT_EDGE = (-10, -24)
-"""Heights over which a hat gives way to the hair under it."""
+_HAT_EDGE, _BALD_EDGE = (-10, -24), (58, 34)
+"""Heights over which a hat, or a bald crown, gives way to the hair under it."""
 _LOCK = np.full(11, 1 / 11)
 """Texels across. What is much narrower is not continued upwards."""
 _SPECK = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
@@ -45,15 +45,11 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
     )
 
     hatted, scarf = any(matte.hatted for matte in mattes), any(matte.scarf for matte in mattes)
-    bald = np.mean([matte.bald for matte in mattes]) > 0.5
-    fill = _fill(texels, every, every.tone, bool(bald))
-    if hatted and not scarf:
-        low = smoothstep(texels.heights, *_HAT_EDGE)
-        under = _fill(texels, every, every.tone * smoothstep(every.hat, 0.3, 0), bald=False)
-        fill += cv2.resize(low, fill.shape[1::-1])[..., None] * (under - fill)
+    bald = sum(matte.bald for matte in mattes) > len(mattes) / 2
+    fill = _fill(texels, every, bald, hatted and not scarf)
     best = int(every.tone.sum(axis=(1, 2)).argmax())
     grain = strands(mattes[best], fill, every.cells[best], every.tone[best], _SIZE)
-    if not every.core[best][every.tone[best] > 0].any():
+    if not bald and every.tone.sum() < 5:
         grain = stubble(_UNSEEN_GRAIN, _SIZE)
     fill = cv2.resize(fill, _COARSE)
     unlike_skin = smoothstep(np.abs(np.log((fill + TOE) / (texels.albedo + TOE))).max(axis=2), 0.15, 0.4)
@@ -80,13 +76,25 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
     return texture
 
 
-def _fill(texels: Sheet, every: Reading, weights: Array, bald: bool) -> Array:
-    """The colours, continued everywhere. Logarithms are averaged, so that a sunlit lock counts little."""
-    logs = (np.log(every.albedo + TOE) * weights[..., None]).sum(axis=0)
-    guess = np.log(texels.albedo * (1 if bald else _UNSEEN) + TOE)
-    say = 1e-5 + bald * _MIRRORED * smoothstep(texels.heights, 30, 60)
-    sums = np.dstack([logs + say[..., None] * guess, weights.sum(axis=0) + say]).astype(np.float32)
-    return np.exp(_continued(sums + _MIRRORED * sums[:, ::-1])) - TOE
+def _fill(texels: Sheet, every: Reading, bald: bool, hatted: bool) -> Array:
+    """The colours, continued everywhere, except that a hat or a bald crown gives way to the hair below it."""
+    logs, guess = np.log(every.albedo + TOE), np.log(texels.albedo * (1 if bald else _UNSEEN) + TOE)
+
+    def continued(weights: Array, guessed: Array) -> Array:
+        # Logarithms are averaged, so that a sunlit lock counts little.
+        colours = (logs * weights[..., None]).sum(axis=0) + guessed[..., None] * guess
+        sums = np.dstack([colours, weights.sum(axis=0) + guessed]).astype(np.float32)
+        return np.exp(_continued(sums + _MIRRORED * sums[:, ::-1])) - TOE
+
+    faintly = np.full_like(texels.heights, 1e-4 if bald else 1e-5)
+    if not (bald or hatted):
+        return continued(every.tone, faintly)
+    low = smoothstep(texels.heights, *(_BALD_EDGE if bald else _HAT_EDGE))
+    if bald:
+        low *= smoothstep(texels.normals[..., 2], 0.75, 0.5)
+    upper = continued(every.tone, faintly + bald * _MIRRORED * (1 - low))
+    lower = continued(every.tone * every.core * smoothstep(every.hat, 0.3, 0), faintly)
+    return upper + cv2.resize(low, upper.shape[1::-1])[..., None] * (lower - upper)
 
 
 def _own_pixels(mattes: Sequence[Matte], every: Reading) -> Array:
@@ -114,7 +122,7 @@ def _opacity(texels: Sheet, every: Reading, scarf: bool) -> Array:
     known = np.minimum(seen + seen[:, ::-1] * unseen, 1)
     guessed = (1 - known) * (texels.heights > 0) * (texels.always < 1)
     for row in range(len(hair) // 2, -1, -1):
-        below = smoothstep(np.convolve(hair[row + 1], _LOCK, "same"), 0.15, 0.6)
+        below = smoothstep(np.convolve(hair[row + 1], _LOCK, "same"), 0.15, 0.7)
         hair[row] = np.minimum(hair[row] + guessed[row] * below, 1)
     # What lies flat on the neck is a shadow, a collar or a stray lock.
     hair = np.maximum(hair * np.maximum(smoothstep(texels.heights, -95, -75), scarf), texels.covered)
