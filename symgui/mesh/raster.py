@@ -9,6 +9,9 @@ from symgui.arrays import Array
 from symgui.mesh.surface import SurfacePoints
 from symgui.runtime.kernels import kernel
 
+_SLACK = 1e-7
+"""Of a barycentric weight. It closes cracks along shared edges."""
+
 
 @dataclass(frozen=True, eq=False)
 class Raster:
@@ -81,7 +84,8 @@ def rasterise(
     depths = np.full((height, width), np.inf, np.float32)
     weights = np.empty((height, width, 3), np.float32)
     points = np.array([pixels[:, 0] - 0.5, pixels[:, 1] - 0.5, depth], dtype=np.float64)
-    _draw(points, triangles, perspective, backs, nearest, depths, weights)
+    hits, hit_weights = np.empty((nearest.size, 2), np.uint32), np.empty((nearest.size, 2))
+    _draw(points, triangles, perspective, backs, nearest, depths, weights, hits, hit_weights)
     return Raster(nearest, depths, weights, triangles)
 
 
@@ -94,7 +98,13 @@ def _draw(
     nearest: Array,
     depths: Array,
     weights: Array,
+    hits: Array,
+    hit_weights: Array,
 ) -> None:
+    """Each triangle first lists the pixels that it covers, in the scratch arrays `hits` and `hit_weights`.
+
+    That needs no branch. With triangles of a few pixels, a mispredicted one costs more than the arithmetic.
+    """
     height, width = nearest.shape
     for t in range(len(triangles)):
         a, b, c = triangles[t, 0], triangles[t, 1], triangles[t, 2]
@@ -111,18 +121,20 @@ def _draw(
         az, bz, cz = points[2, a], points[2, b], points[2, c]
         if perspective:
             az, bz, cz = 1 / az, 1 / bz, 1 / cz
-        for y in range(int(top), int(bottom) + 1):
-            for x in range(int(left), int(right) + 1):
+        count = np.uint64(0)  # numba checks a signed index for counting from the end.
+        for y in range(np.uint32(top), np.uint32(bottom + 1)):
+            for x in range(np.uint32(left), np.uint32(right + 1)):
                 wb = ((x - ax) * (cy - ay) - (cx - ax) * (y - ay)) * inverse_area
                 wc = ((bx - ax) * (y - ay) - (x - ax) * (by - ay)) * inverse_area
-                wa = 1 - wb - wc
-                # The slack closes cracks along shared edges.
-                if min(wa, wb, wc) < -1e-7:
-                    continue
-                z = wa * az + wb * bz + wc * cz
-                if perspective:
-                    z = 1 / z
-                    wa, wb, wc = wa * az * z, wb * bz * z, wc * cz * z
-                if z < depths[y, x]:
-                    depths[y, x], nearest[y, x] = z, t
-                    weights[y, x, 0], weights[y, x, 1], weights[y, x, 2] = wa, wb, wc
+                hits[count, 0], hits[count, 1], hit_weights[count, 0], hit_weights[count, 1] = x, y, wb, wc
+                count += np.uint64((1 - wb - wc >= -_SLACK) & (wb >= -_SLACK) & (wc >= -_SLACK))
+        for hit in range(count):
+            x, y, wb, wc = hits[hit, 0], hits[hit, 1], hit_weights[hit, 0], hit_weights[hit, 1]
+            wa = 1 - wb - wc
+            z = wa * az + wb * bz + wc * cz
+            if perspective:
+                z = 1 / z
+                wa, wb, wc = wa * az * z, wb * bz * z, wc * cz * z
+            if z < depths[y, x]:
+                depths[y, x], nearest[y, x] = z, t
+                weights[y, x, 0], weights[y, x, 1], weights[y, x, 2] = wa, wb, wc
