@@ -60,7 +60,7 @@ class Row(NamedTuple):
 def product_seconds(rows=9000, columns=230):
     matrix = np.random.default_rng(0).normal(size=(rows, columns)).astype(np.float32)
     with one_core():
-        return float(np.median([clocked(np.matmul, matrix.T, matrix)[0] for _ in range(25)]))
+        return float(np.median([clocked(np.matmul, matrix.T, matrix)[0] for _ in range(75)]))
 
 
 def clocked(work, *arguments):
@@ -213,7 +213,7 @@ def main():
     shown.caption = (
         f"Medians, with ranges. {core_count()} cores, {time.perf_counter() - started:.0f} s in all"
     )
-    Console(width=170).print(shown)
+    Console(width=190).print(shown)
 
 
 if __name__ == "__main__":
