@@ -12,7 +12,7 @@ from symgui.gui.session.session import Session
 from symgui.gui.timers import Later
 from symgui.gui.widgets.controls import choice_box, described, in_a_row
 
-_DRAG_FRAME_MS = 25
+_DRAG_FRAME_MS = 16
 """A mouse reports more often than views can draw, and answering every report would leave them no time to."""
 
 
