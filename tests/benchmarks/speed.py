@@ -1,7 +1,7 @@
 """What a user waits for: xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.speed [PART ...]
 
 The parts are stages, minimum, command, batch, first_fit, films, no_face, table and timeline. With none named
-it runs them all, in about three minutes. Run it on an idle Linux machine, since most times are by the clock.
+it runs them all, in under three minutes. Run it on an idle Linux machine, since most times are by the clock.
 """
 
 import os
