@@ -25,11 +25,9 @@ def _ring(first: int, last: int) -> list[int]:
 
 
 def _data_set(title: str, names: Names, *lines: Iterable[int], **curves: Iterable[int]) -> Scheme:
-    own = [name for name in names if name in data_sets.PLACES]
-    return Scheme(
-        title, names, {}, _lines(names, *lines), {name: data_sets.NOTES[name] for name in own},
-        {name: data_sets.PLACES[name] for name in own}, _curves(names, **curves),
-    )  # fmt: skip
+    notes = {name: data_sets.NOTES[name] for name in names if name in data_sets.NOTES}
+    places = {name: data_sets.PLACES[name] for name in names if name in data_sets.PLACES}
+    return Scheme(title, names, {}, _lines(names, *lines), notes, places, _curves(names, **curves))
 
 
 def part_of(scheme: Scheme, title: str, names: Names) -> Scheme:

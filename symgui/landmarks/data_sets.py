@@ -6,10 +6,17 @@ places follow from each set's own definition of its points, such as "midway alon
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from symgui.landmarks.scheme import Place
 from symgui.landmarks.schemes import IBUG68, Names, across, both, left, mirror_name, right, rightwards, run_of
 
-_OUTLINE = tuple(name for number in range(1, 9) for name in (f"jaw_{number}", f"jaw_{number}_half"))
+_OUTLINE_START = -0.85
+"""WFLW's and LaPa's outline starts at the temple, this many of iBUG's steps from its first point."""
+_ON_THE_JAW = {6: 3, 8: 4, 10: 5, 15: 8}
+"""Evenly spaced from there, these of its points fall within a seventh of a step of these of iBUG's. They
+take iBUG's names, and so hold the jaw in a fit."""
+_OUTLINE = tuple(f"jaw_{_ON_THE_JAW[n]}" if n in _ON_THE_JAW else f"contour_{n}" for n in range(1, 17))
 _BROW_TOP = (*run_of("brow", 4), "brow_top_4")
 _BROW_BOTTOM = ("brow_inner", "brow_under_inner", "brow_under_middle", "brow_under_outer")
 _RIGHT_EYE = right("eye_outer", *run_of("upper_lid", 3), "eye_inner", *run_of("lower_lid", 3)[::-1])
@@ -63,8 +70,11 @@ MENPO39_LEFT: Names = tuple(map(mirror_name, MENPO39_RIGHT))
 
 
 def _along(line: Names, at: float) -> dict[str, float]:
-    """Weights for the spot `at` steps along a line of points, by Lagrange interpolation of those around."""
-    around = range(max(int(at) - 1, 0), min(int(at) + 3, len(line)))
+    """Weights for the spot `at` steps along a line of points, by Lagrange interpolation of those around.
+
+    Before its start the line goes on straight, since a curve would magnify the points' errors.
+    """
+    around = range(max(int(at) - 1, 0), min(int(at) + 3, len(line))) if at >= 0 else range(2)
     weights = dict.fromkeys(around, 1.0)
     for this in around:
         for other in set(around) - {this}:
@@ -73,14 +83,16 @@ def _along(line: Names, at: float) -> dict[str, float]:
 
 
 _JAW, _BROW = IBUG68[:17], IBUG68[17:22]
+_OUTLINE_STEPS = (
+    np.interp(range(1, 17), (1, *_ON_THE_JAW, 17), (1 + _OUTLINE_START, *_ON_THE_JAW.values(), 9)) - 1
+)
+_OUTLINE_NOTE = "{{Side}} outline of the face: point {} of 16, counting from the temple down to the chin"
 # For each point on the right or on the midline: its note, and the weights of the points that it lies between.
 _BETWEEN: Mapping[str, tuple[str, Mapping[str, float]]] = {
     **{
-        f"right_jaw_{step}_half": (
-            f"{{Side}} outline of the face, midway from its point {step} to the next",
-            _along(_JAW, step - 0.5),
-        )
-        for step in range(1, 9)
+        f"right_contour_{number}": (_OUTLINE_NOTE.format(number), _along(_JAW, step))
+        for number, step in enumerate(_OUTLINE_STEPS.tolist(), 1)
+        if number not in _ON_THE_JAW
     },
     **{
         f"right_profile_jaw_{step}": (
@@ -131,3 +143,6 @@ for _name, (_note, _near) in _BETWEEN.items():
     for _side, _named in (("left", mirror_name), ("right", str)):
         PLACES[_named(_name)] = Place({_named(name): share for name, share in _near.items()}, fitted=False)
         NOTES[_named(_name)] = _note.format(side=_side, Side=_side.capitalize())
+for _number, _step in _ON_THE_JAW.items():
+    for _side in ("left", "right"):
+        NOTES[f"{_side}_jaw_{_step}"] = _OUTLINE_NOTE.format(_number).format(Side=_side.capitalize())

@@ -13,17 +13,20 @@ import numpy as np
 
 from symgui.annotation.anchor_checks import review_anchors
 from symgui.annotation.anchor_moves import AnchorFitter
+from symgui.annotation.conversion import estimated
 from symgui.annotation.learning.convention import learn_convention
 from symgui.annotation.learning.proposal import example_of, faces_in, propose, refined_look
 from symgui.arrays import Array
 from symgui.io.photo.file import read_photo
 from symgui.landmarks.anchors import anchor_points, anchors_from_points
+from symgui.landmarks.catalogue import SCHEMES
 from symgui.landmarks.detector.faces import DetectedFace, detect_largest_face
-from symgui.landmarks.schemes import ALL_NAMES, IBUG68, WEBMORPH189, mirror_name
+from symgui.landmarks.schemes import ALL_NAMES, IBUG68, WEBMORPH189, both, mirror_name
 from symgui.linking.reading import read_faces
 from symgui.model_store.library import load_model
 from symgui.photo.photo import Photo
-from symgui.project.document import Entry, Face
+from symgui.project.document import Document, Entry, Face
+from symgui.project.proposals import proposed_face
 from symgui.project.triage import by_doubt, trust
 from symgui.training.detector import marked_points
 from symgui.training.london import TEST_PEOPLE, read_people
@@ -281,8 +284,46 @@ def everyday():
     yield from orders((case, case.proposal()) for case in cases)
 
 
+def samples(key):
+    """mmpose's faces of a data set: each photo, its marks, and the detector's face under them."""
+    folder = DATA / "landmarks" / key.split("-")[0]
+    for path in sorted(folder.glob("*.jpg")):
+        photo = read_photo(path)
+        for marked in read_faces(next(folder.glob("*.json")), path):
+            tip = anchor_points(marked, ["nose_tip"])
+            yield (
+                photo,
+                marked,
+                min(faces_in(photo), key=lambda face: np.abs(face.landmarks["nose_tip"] - tip).sum()),
+            )
+
+
+def data_set_errors(key):
+    """Over the outer eye distance: the proposal's misses on the outline, elsewhere and on all; the outline's
+    from the 3D face that is fitted to the marks; and that of iBUG's jaw from the detector's, once converted."""
+    model, names, rows = load_model(), SCHEMES[key].names, []
+    for photo, marked, face in samples(key):
+        fitter, jaw = AnchorFitter(model, photo.size, {}), IBUG68[:17]
+        proposed = proposed_face(face, photo, Document(scheme=key), model).anchors
+        on_mesh = fitter.locate(fitter.fit(marked), names[:33])
+        converted = {**estimated(fitter, marked, jaw), **marked}
+        marks = anchor_points(marked, names)
+        misses = anchor_points(proposed, names) - marks
+        gaps = [misses[:33], misses[33:], misses, list(on_mesh.values()) - marks[:33]]
+        gaps.append(anchor_points(converted, jaw) - anchor_points(face.anchors(jaw)))
+        span = np.linalg.norm(np.diff(anchor_points(marked, both("eye_outer")), axis=0))
+        rows.append([np.linalg.norm(each, axis=1).mean() / span for each in gaps])
+    return np.mean(rows, axis=0)
+
+
+def data_sets():
+    words = "outline {:.1%}, others {:.1%}, all {:.1%}; fitted outline {:.1%}; converted jaw {:.1%}"
+    for key in ("wflw-98", "lapa-106"):
+        yield key, words.format(*data_set_errors(key))
+
+
 if __name__ == "__main__":
-    parts = (webmorph, folds, own, poses, everyday)
+    parts = (webmorph, folds, own, poses, everyday, data_sets)
     for part in [part for part in parts if part.__name__ in sys.argv] or parts:
         for title, result in part():
             print(f"{title}: {result}", flush=True)
