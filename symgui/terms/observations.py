@@ -14,7 +14,7 @@ from symgui.photo.edges import EdgeMap
 from symgui.photo.pyramid import Level
 from symgui.visibility.map import EVERYTHING, VisibilityMap
 
-_GRAIN = 1.0
+_GRAIN = 0.6
 """Millimetres."""
 
 
