@@ -278,6 +278,7 @@ def big_project(window, folder):
     with longest_stall(figures, "stall: project"):
         figures["open"] = seconds(lambda: session.importer.open([path]), lambda: session.photo)
     wait_for_quiet(session)
+    session.project.flush()  # The check of the photos has noted each file's size and time.
     place(session, 500.0)
     figures |= {"autosave": seconds(session.project.flush), "size": path.stat().st_size / 1e6}
     session.record(lambda document: document.with_photos(folder / f"{i}.jpg" for i in range(95_000)))
