@@ -47,6 +47,9 @@ def ask_for_remarks(session: Session) -> None:
     label.addItems(sorted(used | {""}))
     label.setCurrentText(session.face.label)
     label.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+    label.setCompleter(None)  # type: ignore[arg-type]  # It would store "Group 1" as "Group 10".
+    if field := label.lineEdit():
+        field.selectAll()
     specimen = session.document.photos[ref.photo].specimen
     identity = described(QLineEdit(specimen.id), "The ID= of a .tps file, for the whole photo")
     if run_form("Label and note", ("&Label", label), ("&Note", note), ("Specimen &ID", identity)):

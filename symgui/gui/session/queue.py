@@ -40,7 +40,7 @@ class Queue(QObject):
     ) -> None:
         self.text = self.text if text is None else text
         self.status, self.order = status or self.status, order or self.order
-        wanted, part = filter_for(self.status), self.text.casefold()
+        wanted, part = filter_for(self.status), self.text.strip().casefold()
         photos = self._store.document.photos
         paths = list(photos)
         if part or self.status != "all":

@@ -77,8 +77,8 @@ class ImagesPanel(QWidget):
         self._following = False
         self._checked = {path for path, entry in session.document.photos.items() if is_checked(entry)}
         self.model, thumbnails = QueueModel(session, self), Thumbnails(session, self)
-        self.search = _SearchBox(placeholderText="Find by name or note", clearButtonEnabled=True)
-        self.search.setAccessibleName("Find photos by name")
+        self.search = _SearchBox(placeholderText="Find by name, label or note", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find photos by name, label or note")
         self.status = _FilterBox(session)
         self.order = _chooser("The order of the photos", _ORDERS)
         self.list = self._make_list(thumbnails)
@@ -127,7 +127,7 @@ class ImagesPanel(QWidget):
         add(
             "Find by Name",
             "Type part of a name, a label, a note or a checker's name to list only those photos",
-            self.search.setFocus,
+            lambda: self.search.setFocus(Qt.FocusReason.ShortcutFocusReason),  # This selects the last search.
             key="Ctrl+F",
             group="order",
         )
@@ -149,8 +149,8 @@ class ImagesPanel(QWidget):
 
     def _lay_out(self) -> None:
         choosers, commands = in_a_row(), self._commands
-        choosers.addWidget(self.status, 2)
-        choosers.addWidget(self.order, 3)
+        choosers.addWidget(self.status, 1)
+        choosers.addWidget(self.order, 1)
         buttons = map(action_button, (commands.check, commands.detect_all, commands.fit_all))
         footer = in_a_row(self.count, *buttons, spacing=0, grow=self.count)
         in_a_column(
@@ -214,7 +214,9 @@ class ImagesPanel(QWidget):
 
     def _show_current(self) -> None:
         row = self._session.queue.row_of(self._session.path)
-        if row is not None and row != self.list.currentIndex().row():
+        if row is None:
+            self.list.selectionModel().clear()
+        elif row != self.list.currentIndex().row():
             self._following = True
             self.list.selectionModel().setCurrentIndex(
                 self.model.index(row), QItemSelectionModel.SelectionFlag.ClearAndSelect
