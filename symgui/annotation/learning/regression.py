@@ -15,6 +15,10 @@ _FREEDOM = 4.0
 """Of both t distributions. With fewer degrees of freedom, their tails are heavier."""
 _NOISE_PRIOR = 4.0
 """How many examples the noise that is expected beforehand is worth."""
+_WHOLE_FACE = 0.3
+"""How many neighbours a cue's use over the whole face is worth."""
+_MOST_USE = 4.0
+"""Unbounded, one of several cues that agree takes all the weight, and the point is lost if it fails."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +42,8 @@ def regress(cues: Array, targets: Array, counts: Array, prior: Prior) -> tuple[A
     points, _, size = cues.shape
     rows = design.reshape(points, -1, size)
     covariance = expected = np.square(prior.noise)[..., None] * np.eye(2)
-    weights, doubt, use = prior.start, np.zeros((points, size, size)), np.ones((points, size))
+    weights, doubt = prior.start, np.zeros((points, size, size))
+    variances = use = np.ones((points, size))
     for _ in range(_ROUNDS):
         misses = wanted - (rows @ weights[..., None]).reshape(wanted.shape)
         unsure = (rows @ doubt).reshape(design.shape) @ design.mT
@@ -48,11 +53,10 @@ def regress(cues: Array, targets: Array, counts: Array, prior: Prior) -> tuple[A
         covariance = _NOISE_PRIOR * expected + np.einsum("pe,peij->pij", trust, scatter)
         covariance /= _NOISE_PRIOR + counts.sum(axis=1)[:, None, None]
 
-        sizes = (weights**2 + np.diagonal(doubt, axis1=1, axis2=2)) / prior.scales**2
-        variances = (_FREEDOM * use + sizes) / (_FREEDOM + 1)
+        sizes, unknown = (weights / prior.scales) ** 2, np.diagonal(doubt, axis1=1, axis2=2) / prior.scales**2
         if doubt.any():
-            use = (1 + prior.kinship @ (use * sizes / variances)) / (1 + prior.kinship.sum(axis=1))[:, None]
-            variances = (_FREEDOM * use + sizes) / (_FREEDOM + 1)
+            use = _pooled(use * sizes / variances, 1 - unknown / variances, prior.kinship)
+        variances = (_FREEDOM * use + sizes + unknown) / (_FREEDOM + 1)
 
         weighed = (
             (trust[..., None, None] * np.linalg.inv(covariance)[:, None] @ design).reshape(rows.shape).mT
@@ -60,3 +64,14 @@ def regress(cues: Array, targets: Array, counts: Array, prior: Prior) -> tuple[A
         doubt = np.linalg.inv(weighed @ rows + np.eye(size) / (variances * prior.scales**2)[..., None])
         weights = (doubt @ weighed @ wanted.reshape(points, -1, 1))[..., 0]
     return weights, np.trace(covariance + unsure.mean(axis=1), axis1=1, axis2=2) / 2
+
+
+def _pooled(sizes: Array, determined: Array, kinship: Array) -> Array:
+    """(points, cues): the variance of each weight, as a share of the usual, by empirical Bayes.
+
+    It is the squared weights over how many of them the examples determine (MacKay 1992), among a point's kin
+    and over the whole face. So where a lab has no habits of its own, chance offsets shrink to nothing.
+    """
+    overall = (1 + sizes.sum(axis=0)) / (1 + determined.sum(axis=0))
+    nearby = (_WHOLE_FACE * overall + kinship @ sizes) / (_WHOLE_FACE + kinship @ determined)
+    return np.minimum(nearby, _MOST_USE)
