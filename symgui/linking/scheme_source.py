@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from symgui.annotation.learning.proposal import refined_anchors
 from symgui.annotation.scheme_making import Example, with_places
 from symgui.errors import InputError
 from symgui.io.landmarks.formats import LANDMARK_SUFFIXES
@@ -21,7 +22,7 @@ from symgui.landmarks.catalogue import PLACES, SCHEMES
 from symgui.landmarks.detector.faces import DetectedFace, detect_faces
 from symgui.landmarks.scheme import Curve, Scheme
 from symgui.landmarks.scheme_checks import check_scheme
-from symgui.landmarks.schemes import ALL_NAMES, IBUG68, Names
+from symgui.landmarks.schemes import IBUG68, Names
 from symgui.linking.laying import ON_THE_FACE, distance_between
 from symgui.linking.reading import gather_faces, largest_face, read_folder, read_sheet
 from symgui.linking.recognition import verdict_on
@@ -111,7 +112,9 @@ def _example(sheet: Sheet) -> Example | None:
     assert sheet.photo is not None
     photo, marked = read_photo(sheet.photo), largest_face(sheet)
     face = min(detect_faces(photo), key=lambda face: _gap(marked, face), default=None)
-    return Example(marked, face.anchors(ALL_NAMES), photo.size) if face and _gap(marked, face) < 1.5 else None
+    if face is None or _gap(marked, face) >= 1.5:
+        return None
+    return Example(marked, refined_anchors(photo, face), photo.size)
 
 
 def _gap(marked: Anchors, face: DetectedFace) -> float:

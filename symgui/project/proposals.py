@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symgui.landmarks.anchors import Anchors
+from symgui.landmarks.catalogue import PLACES
 from symgui.landmarks.scheme import NO_KNOWN_SCHEME
 from symgui.landmarks.schemes import ALL_NAMES
 from symgui.landmarks.specimen import Specimen
@@ -54,7 +55,8 @@ def proposed_face(
 ) -> Face:
     """In the project's scheme. Points that are neither built in nor learnt are placed through the 3D face."""
     from symgui.annotation.curves import evened
-    from symgui.annotation.learning.proposal import propose
+    from symgui.annotation.learning.outer_points import OUTER_NAMES
+    from symgui.annotation.learning.proposal import propose, refined_anchors
 
     names = document.scheme_names
     proposal = propose(photo, found, names, convention)
@@ -62,8 +64,11 @@ def proposed_face(
     if model and (own := [name for name in names if name not in anchors]):
         from symgui.annotation.anchor_moves import AnchorFitter
 
-        fitter = AnchorFitter(model, photo.size, document.own_points, document.places)
-        anchors |= fitter.complete(found.anchors(ALL_NAMES), own)
+        places = document.places
+        # The built-in schemes' places are told from the detector's points as they come.
+        near = {other for name in own if name in places and name not in PLACES for other in places[name].near}
+        guides = refined_anchors(photo, found) if near & OUTER_NAMES else found.anchors(ALL_NAMES)
+        anchors |= AnchorFitter(model, photo.size, document.own_points, places).complete(guides, own)
     ordered = in_order(evened(anchors, document.even_curves), names)
     return Face(ordered, confidence=float(found.confidence), expected_misses=proposal.expected_misses)
 

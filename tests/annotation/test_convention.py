@@ -12,7 +12,11 @@ from symgui.io.samples import sample_portrait
 from symgui.landmarks.anchors import Anchor, anchor_points
 from symgui.landmarks.detector.faces import detect_largest_face
 from symgui.landmarks.schemes import IBUG68, OFF_SURFACE, WEBMORPH189
+from symgui.linking.scheme_source import scheme_from_file
 from symgui.photo.photo import Photo
+from symgui.project.document import Document
+from symgui.project.own_schemes import with_scheme
+from symgui.project.proposals import proposed_face
 from symgui.training.london import TEST_PEOPLE, pupil_distance, read_people
 from symgui.training.studios import in_another_studio
 
@@ -75,6 +79,17 @@ def test_a_careless_example_and_missing_points_do_no_harm(looks):
     assert learn_convention(examples[2:3]) is None
 
 
+def test_a_shaky_hand_with_no_habits_moves_little(looks):
+    rng = np.random.default_rng(0)
+    shaky = [look.places + rng.normal(0, 0.02, (len(INDEX), 2)) @ (1, 1j) for look in looks[:10]]
+    examples = [
+        Example(look, dict(zip(INDEX, at, strict=True))) for look, at in zip(looks, shaky, strict=False)
+    ]
+    moves = learn_convention(examples).places(looks[10]) - looks[10].places
+    mean_offsets = np.mean([at - look.places for look, at in zip(looks, shaky, strict=False)], axis=0)
+    assert np.abs(moves).mean() < 0.3 * np.abs(mean_offsets).mean()
+
+
 def test_a_point_that_the_lab_places_loosely_is_expected_to_miss(portrait):
     photo, face = portrait
     look, rng = refined_look(photo, face), np.random.default_rng(0)
@@ -124,3 +139,21 @@ def test_ears_hairline_and_neck_are_found_in_another_studio(data):
             gaps = np.linalg.norm(anchor_points(anchors) - template, axis=1)
             errors.append(gaps[outer] / pupil_distance(template))
     assert np.mean(after) < 0.85 * np.mean(before)
+
+
+def test_own_points_on_the_ears_are_found_in_the_photo_before_any_is_learnt(data, model, tmp_path):
+    first, *others = [each for each in read_people(data / "london") if each.name not in TEST_PEOPLE][:4]
+    ears = [number for number, name in enumerate(WEBMORPH189) if "_ear_" in name]
+    rows = "".join(f"{x} {y}\n" for x, y in first.template[[0, 1, 55, 87, 93, *ears[:-1]]])
+    (file := tmp_path / "lab.pts").write_text(f"version: 1\nn_points: 14\n{{\n{rows}}}\n")
+    document = with_scheme(Document(), scheme_from_file(first.photo, file, model), model)
+    names, found, inferred = document.scheme_names[5:], [], []
+    for person in others:
+        face = detect_largest_face(photo := read_photo(person.photo))
+        proposed = anchor_points(proposed_face(face, photo, document, model).anchors, names)
+        for errors, points in (
+            (found, proposed),
+            (inferred, anchor_points(face.anchors(WEBMORPH189))[ears[:-1]]),
+        ):
+            errors.append(np.linalg.norm(points - person.template[ears[:-1]], axis=1))
+    assert np.mean(found) < 0.7 * np.mean(inferred)

@@ -16,11 +16,14 @@ from symgui.annotation.anchor_moves import AnchorFitter
 from symgui.annotation.conversion import estimated
 from symgui.annotation.learning.convention import learn_convention
 from symgui.annotation.learning.proposal import example_of, faces_in, propose, refined_look
+from symgui.annotation.places import own_vertices
+from symgui.annotation.scheme_making import Example, with_places
 from symgui.arrays import Array
 from symgui.io.photo.file import read_photo
 from symgui.landmarks.anchors import anchor_points, anchors_from_points
 from symgui.landmarks.catalogue import SCHEMES
 from symgui.landmarks.detector.faces import DetectedFace, detect_largest_face
+from symgui.landmarks.scheme import Scheme
 from symgui.landmarks.schemes import ALL_NAMES, IBUG68, WEBMORPH189, both, mirror_name
 from symgui.linking.reading import read_faces
 from symgui.model_store.library import load_model
@@ -57,6 +60,14 @@ NEW = {
     "right_gonion": (("right_jawline_1", "right_jawline_2"), (0, 0)),
 }
 """It adds these: the built-in points that each lies between, and a shift from there."""
+OUTER = {
+    "trichion": (("hairline_middle",), (0, 0)),
+    "right_temple": (("right_hairline_2", "right_hairline_3"), (0, 0)),
+    "right_ear_rim": (("right_ear_2", "right_ear_3"), (0, 0)),
+    "right_lobe": (("right_ear_5",), (0, 0)),
+    "right_neck": (("right_neck_side", "right_neck_front"), (0, 0)),
+}
+"""Likewise, for a convention that goes beyond the face."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -218,29 +229,60 @@ def webmorph():
             yield from orders((case, case.proposal(convention)) for case, _, convention in taught)
 
 
+def in_our_convention(cases, new):
+    """In iBUG's points and `new` ones; with each point's weights on `ALL_NAMES`, and its shift to come."""
+    between = {name: (name,) for name in IBUG68} | {name: near for name, (near, _) in new.items()}
+    between = {mirror_name(name): tuple(map(mirror_name, near)) for name, near in between.items()} | between
+    blends = np.array([np.isin(ALL_NAMES, near) / len(near) for near in between.values()])
+    shifts = on_both_sides(SHIFTED | {name: shift for name, (_, shift) in new.items()})
+    shifts = np.array([shifts.get(name, (0, 0)) for name in between])
+    cases = [replace(case, names=tuple(between), marks=blends @ case.marks) for case in cases]
+    return cases, blends, shifts
+
+
+def unlearnt(cases, guides):
+    """The new points' misses (faces, points) in each tenth of the cases, by a scheme made from its first."""
+    model, size, misses = load_model(), (1350, 1350), []
+    names = tuple(name for name in cases[0].names if name not in ALL_NAMES)
+    for number, (case, points) in enumerate(zip(cases, guides, strict=True)):
+        case, detected = case.only(names), anchors_from_points(ALL_NAMES, points)
+        if number % 10 == 0:
+            example = Example(anchors_from_points(names, case.marks), detected, size)
+            places = with_places(Scheme("", names), [example], model).places
+            fitter = AnchorFitter(model, size, own_vertices(model, places), places)
+        else:
+            gaps = anchor_points(fitter.complete(detected, names)) - case.marks
+            misses.append(np.linalg.norm(gaps, axis=1) / abs(case.unit))
+    return np.array(misses)
+
+
 def folds():
-    """The outer points on the people who are not test people, each by steps that were learnt without them."""
+    """The people who are not test people, each with outer points by steps that were learnt without them."""
     people = [observe(person) for person in read_people(DATA / "london") if person.name not in TEST_PEOPLE]
-    for title, group in (("inferred", people), ("found in the photo", in_folds(people))):
+    refined, rng = in_folds(people), np.random.default_rng(0)
+    pupils = list(map(ALL_NAMES.index, WEBMORPH189[:2]))
+    marks = [taken.look.to_photo(taken.places) for taken, *_ in people]
+    own, _, shifts = in_our_convention(
+        [Case(None, None, ALL_NAMES, at, at[pupils]) for at in marks], NEW | OUTER
+    )
+    own = [case.shifted(shifts + rng.normal(0, HAND, shifts.shape)) for case in own]
+    for title, group in (("inferred", people), ("found in the photo", refined)):
         misses = np.array([np.abs(taken.places - taken.look.places) for taken, *_ in group])
         off = misses[:, np.isin(ALL_NAMES, WEBMORPH189)] > TOLERANCE
         yield f"{len(group)} people in folds, {title}", f"{off.sum(axis=1).mean():.1f}"
+        misses = unlearnt(own, [taken.look.to_photo(taken.look.places) for taken, *_ in group])
+        words = f"{(misses > TOLERANCE).sum(axis=1).mean():.1f} off, by {misses.mean():.1%} on average"
+        yield f"  {misses.shape[1]} new points before learning", words
 
 
 def own():
     """The control is told which built-in points each new one lies between."""
-    between = {name: (name,) for name in IBUG68} | {name: near for name, (near, _) in NEW.items()}
-    between = {mirror_name(name): tuple(map(mirror_name, near)) for name, near in between.items()} | between
-    blends = np.array([np.isin(ALL_NAMES, near) / len(near) for near in between.values()])
-    shifts = on_both_sides(SHIFTED | {name: shift for name, (_, shift) in NEW.items()})
-    shifts, rng = np.array([shifts.get(name, (0, 0)) for name in between]), np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     for elsewhere, photos in enumerate(("As taken", "Reframed")):
-        cases = [
-            replace(case, names=tuple(between), marks=blends @ case.marks) for case in london(elsewhere)[0]
-        ]
+        cases, blends, shifts = in_our_convention(london(elsewhere)[0], NEW)
         cases = [case.shifted(shifts + rng.normal(0, HAND, shifts.shape)) for case in cases]
-        row = count_off(cases, lambda case: blends @ case.look.to_photo(case.look.places))
-        yield f"{photos}, our own {len(between)} points", row
+        row = count_off(cases, lambda case, blends=blends: blends @ case.look.to_photo(case.look.places))
+        yield f"{photos}, our own {len(blends)} points", row
 
 
 def poses():
@@ -300,7 +342,7 @@ def samples(key):
 
 def data_set_errors(key):
     """Over the outer eye distance: the proposal's misses on the outline, elsewhere and on all; the outline's
-    from the 3D face that is fitted to the marks; and that of iBUG's jaw from the detector's, once converted."""
+    from the 3D face that is fitted to the marks; and the converted iBUG jaw's from the detector's."""
     model, names, rows = load_model(), SCHEMES[key].names, []
     for photo, marked, face in samples(key):
         fitter, jaw = AnchorFitter(model, photo.size, {}), IBUG68[:17]

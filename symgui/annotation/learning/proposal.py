@@ -43,6 +43,11 @@ def refined_look(photo: Photo, face: DetectedFace) -> Look:
     return _looks[face]
 
 
+def refined_anchors(photo: Photo, face: DetectedFace) -> Anchors:
+    """`ALL_NAMES`, with the outer points as they are found in the photo."""
+    return propose(photo, face, ALL_NAMES, None).anchors
+
+
 def propose(
     photo: Photo, face: DetectedFace, names: Sequence[str], convention: Convention | None
 ) -> Proposal:
