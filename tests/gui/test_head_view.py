@@ -8,10 +8,14 @@ from PySide6.QtGui import QOpenGLContext
 
 from symgui.appearance.texture import recover_texture
 from symgui.appearance.view import View
+from symgui.gui import theme
+from symgui.gui.anchors.guide_face import GuideFace
 from symgui.gui.view3d.head_view import HeadView
 from symgui.gui.view3d.layers import LAYERS
 from symgui.gui.view3d.marks import Marks
 from symgui.gui.view3d.renderer import Renderer
+from symgui.landmarks.catalogue import SCHEMES
+from symgui.landmarks.schemes import IBUG68
 from symgui.render.orbit import Orbit
 from symgui.render.picture import paint
 from symgui.render.scene import Scene
@@ -164,3 +168,18 @@ def test_one_switch_takes_the_hair_off_and_both_painters_draw_it_alike(qtbot, fi
         view.set_orbit(Orbit(yaw=50))
     first, second = (finished(qtbot, view) for view in views)
     assert np.percentile(np.abs(first - second), 99.5) <= 4
+
+
+def test_the_guide_shows_every_point_from_the_front_and_none_from_behind(qtbot, model):
+    guide, scheme, names = GuideFace(), SCHEMES["ibug-68"], (*IBUG68, "right_pupil", "left_pupil")
+    qtbot.addWidget(guide)
+    guide.resize(300, 320)
+    guide.show()
+
+    def shows(name):
+        guide.show_points(model, scheme, names, [name])
+        return (finished(qtbot, guide) == theme.colour("selected").getRgb()[:3]).all(axis=2).any()
+
+    assert [name for name in names if not shows(name)] == []
+    guide.set_orbit(replace(guide.home, yaw=180))
+    assert not any(map(shows, names[17:]))

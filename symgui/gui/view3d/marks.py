@@ -18,6 +18,7 @@ from symgui.render.scene import Scene
 _MOST_ROUND_DOTS = 600
 """Round dots cost many times what square ones do, and in a crowd nobody can tell them apart."""
 _SMALLEST_RIMMED = 1.5
+_CREASE_MM = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +35,10 @@ class Marks:
     def paint(self, painter: QPainter, projection: Projection, scene: Scene) -> None:
         """`projection` takes `scene.pixels` to the widget."""
         if isinstance(self.points, SurfacePoints):
-            # A point on the rim of a lid or lip is in sight if any of its corners is.
-            shown = scene.visible[self.points.corners].any(axis=1)
             places = self.points.of(scene.pixels)
+            # The corners of the eyes and the mouth lie in creases, where no vertex counts as visible.
+            in_front = self.points.of(scene.depth) < scene.depth_buffer.depth_at(places) + _CREASE_MM
+            shown = in_front | scene.visible[self.points.corners].any(axis=1)
         else:
             vertices = np.asarray(self.points, dtype=int)
             shown, places = scene.visible[vertices], scene.pixels.take(vertices, axis=0)
