@@ -35,9 +35,9 @@ class Calibration(NamedTuple):
 
 
 CALIBRATIONS = {
-    "light_degrees": Calibration(floor=0.0, factor=6.37),
-    "pose_degrees": Calibration(floor=0.0, factor=4.57),
-    "shape_mm": Calibration(floor=0.3, factor=3.32),
+    "light_degrees": Calibration(floor=6.17, factor=5.19),
+    "pose_degrees": Calibration(floor=0.0, factor=5.21),
+    "shape_mm": Calibration(floor=0.58, factor=2.98),
 }
 """From `python -m tests.benchmarks.uncertainty calibrate`."""
 
