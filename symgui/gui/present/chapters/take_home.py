@@ -26,7 +26,7 @@ _KEEPSAKES = {
     "frontal": ("A portrait", "A picture of the head, from the front", "account-box-outline"),
     "story": ("The story", "A film of how the head was made", "movie-open-outline"),
     "glb": ("The head itself", "For games, and programs that make models", "cube-outline"),
-    "stl": ("A head to print", "Life size, for a printer that makes objects", "printer-3d"),
+    "stl": ("A head to print", "A solid, for a printer that makes objects", "printer-3d"),
 }
 _CODE_LETTERS, _CODE_LENGTH = "CDFHJLMNPQRTWX", 5
 """None is mistaken for another, and with no vowel they spell no word."""
