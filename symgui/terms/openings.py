@@ -4,10 +4,13 @@ A lash line or a moustache is as dark as a slit, so the pixels would prise shut 
 anchors on the two sides of an opening err together, so their gap is much surer than either one's place.
 """
 
+from itertools import compress
+
 import numpy as np
 
 from symgui.landmarks.anchors import anchor_points
 from symgui.mesh.vectors import lengths, unit
+from symgui.model.morphable import MorphableModel, once_per_model
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
 from symgui.terms.observations import Observations
@@ -27,6 +30,21 @@ _PAIRS = (
 )
 _SHUT_NOISE, _NOISE_PER_GAP = 0.4, 0.4
 """Millimetres, and their growth with the gap: how wide an opening is, the pixels tell better."""
+_NEARLY_SHUT = 2.0
+"""Millimetres."""
+
+
+@once_per_model
+def _closable(model: MorphableModel) -> tuple[tuple[str, str], ...]:
+    """The pairs that its expressions can shut. In a model with no blink, the identity would be bent to."""
+    upper, lower = (model.anchor_points(names) for names in zip(*_PAIRS, strict=True))
+    expressions = model.expressions
+    gaps, changes = ((upper.of(of) - lower.of(of))[:, 1] for of in (model.shape.mean, expressions.basis))
+    if expressions.one_sided:
+        reach = -changes.min(axis=1, initial=0)
+    else:
+        reach = 3 * np.linalg.norm(changes * expressions.deviations, axis=1)
+    return tuple(compress(_PAIRS, gaps - reach < _NEARLY_SHUT))
 
 
 class OpeningTerm(Term):
@@ -38,7 +56,7 @@ class OpeningTerm(Term):
         super().__init__(observed, space)
         known = {name for name, anchor in observed.anchors.items() if anchor.origin != "followed"}
         known -= observed.own_points.keys()
-        names = [name for pair in _PAIRS if known.issuperset(pair) for name in pair]
+        names = [name for pair in _closable(space.model) if known.issuperset(pair) for name in pair]
         self._targets = anchor_points(observed.anchors, names)
         self._track = space.track(space.model.anchor_points(names))
         gaps = lengths(self._targets[::2] - self._targets[1::2])

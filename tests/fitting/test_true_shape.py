@@ -1,5 +1,7 @@
 """The fitted head is the person's, whichever way the photo is turned and whatever the face does."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ from symgui.io.photo.file import read_photo
 from symgui.landmarks.anchors import anchor_points
 from symgui.landmarks.detector.faces import detect_largest_face
 from symgui.landmarks.schemes import IBUG68, mirror_name
+from symgui.model.morphable import Expressions
 from symgui.photo.photo import Photo
 from symgui.render.scene import Scene
 from symgui.terms.samples import sample_vertices
@@ -67,3 +70,9 @@ def test_a_moustache_is_not_an_open_mouth(model, sitter):
     vertices = fitted(model, Photo(cv2.GaussianBlur(painted, (0, 0), 1.5))).vertices
     upper, lower = model.anchor_points(["upper_lip_bottom", "lower_lip_top"]).of(vertices)[:, 1]
     assert upper - lower < 1
+
+
+def test_a_model_that_cannot_blink_is_not_bent_to_shut_the_eyes(model, data):
+    stiff = replace(model, expressions=Expressions((), model.expressions.basis[..., :0].copy(), np.zeros(0)))
+    shut = fitted(stiff, read_photo(data / "scan/yaw+00_A+000E+15.png"))
+    assert lid_gaps(stiff, shut.neutral).min() > 6
