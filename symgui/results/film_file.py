@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from io import BytesIO
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 
 import cv2
@@ -17,12 +17,16 @@ from symgui.runtime.progress import FractionDone
 from symgui.runtime.threads import in_order
 
 _PALETTE_FRAMES = 7
+_UNNOTICED = 4
+"""The largest change of a level between two frames that libwebp passes over, at our quality."""
 
 
 def film_bytes(film: Film, suffix: str, report: FractionDone) -> bytes:
     frames = _frames(film, report)
     if suffix == ".mp4":
         return _video_bytes(frames)
+    if suffix != ".gif":
+        frames = accumulate(frames, _held)
     pictures: Iterator[Image.Image] = map(Image.fromarray, frames)
     content, looping = BytesIO(), {"save_all": True, "duration": FRAME_MILLISECONDS, "loop": 0}
     if suffix == ".gif":
@@ -32,8 +36,14 @@ def film_bytes(film: Film, suffix: str, report: FractionDone) -> bytes:
     else:
         first, rest = next(pictures), _Reel(pictures, len(film.times) - 1)
         # With key frames, which a loop does not need, the encoder would try most frames both ways.
-        first.save(content, "WEBP", append_images=[rest], quality=84, method=4, kmin=0, kmax=0, **looping)
+        first.save(content, "WEBP", append_images=[rest], quality=84, method=2, kmin=0, kmax=0, **looping)
     return content.getvalue()
+
+
+def _held(shown: Array, frame: Array) -> Array:
+    """Small changes wait until they add up. Else the encoder drops each, and a fade leaves stale patches."""
+    _, changed = cv2.threshold(cv2.absdiff(frame, shown), _UNNOTICED, 255, cv2.THRESH_BINARY)
+    return cv2.copyTo(frame, changed, shown.copy())
 
 
 class _Reel(Image.Image):

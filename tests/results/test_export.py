@@ -27,6 +27,7 @@ from symgui.landmarks.schemes import IBUG68
 from symgui.mesh.solid import closed_solid
 from symgui.model.morphable import Expressions
 from symgui.presentation import films
+from symgui.results.film_file import film_bytes
 from tests.faces_on_file import blank_photo
 
 NAME = "=1+2 <img src=x onerror='a'> & é.jpg" if os.name == "posix" else "=1+2 'a' & é.jpg"
@@ -202,6 +203,19 @@ def test_animations_move(face, tmp_path, few_frames, name, count):
             frames = [np.asarray(frame.convert("RGB")) for frame in ImageSequence.Iterator(film)]
     assert len(frames) >= count - 1
     assert cv2.absdiff(frames[0], frames[1]).mean() > 3
+
+
+def test_a_slow_fade_arrives_in_a_webp():
+    def frame_at(seconds):
+        frame = np.full((64, 64, 3), round(80 + 40 * seconds), np.uint8)
+        frame[:8] = 255 * (round(1000 * seconds / films.FRAME_MILLISECONDS) % 2)
+        return frame
+
+    film = films.Film(2, frame_at)
+    with Image.open(io.BytesIO(film_bytes(film, ".webp", lambda _: None))) as written:
+        written.seek(written.n_frames - 1)
+        last = np.asarray(written.convert("RGB"))
+    assert cv2.absdiff(last, frame_at(film.times[-1]))[24:].max() < 10
 
 
 def test_a_cancelled_or_failed_export_leaves_the_folder_as_it_was(face, tmp_path):
