@@ -137,9 +137,8 @@ def export(user, file, scheme):
         (read,) = read_faces(file, photo, scheme)
         marked = anchor_points(entry.faces[0].anchors, scheme.names)
         assert np.allclose(anchor_points(read, scheme.names), marked, atol=1e-3)
-    print(
-        f"{file.name} has {file.read_text().count('CURVES=2')} faces with two curves, and reads back the same."
-    )
+    curved = file.read_text().count("CURVES=2")
+    print(f"{file.name} has {curved} faces with two curves, and reads back the same.")
 
 
 def settle(session):
