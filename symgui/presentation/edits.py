@@ -8,7 +8,7 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.model.morphable import REGIONS, MorphableModel, once_per_model
 from symgui.presentation.figure import Figure
-from symgui.presentation.likeness import own_part
+from symgui.presentation.likeness import own_axes, own_part
 from symgui.render.lamps import even_light, in_white_light, lamp
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
@@ -78,7 +78,7 @@ class Play:
     morph: float = 0.0
     """From this person at 0 to the other at 1."""
     shape: dict[int, float] = field(default_factory=dict)
-    """Standard deviations added to single components, of which too only `own_part` counts."""
+    """Standard deviations added along single ones of `own_axes`."""
 
     @property
     def changes_nothing(self) -> bool:
@@ -117,7 +117,8 @@ class Play:
         identity, expression = person.identity, person.expression
         if self.likeness != 1 or self.shape:
             change = (self.likeness - 1) * identity.shape
-            change[list(self.shape)] += list(self.shape.values())
+            for axis, amount in self.shape.items():
+                change = change + amount * own_axes(model)[:, axis]
             identity = replace(identity, shape=identity.shape + own_part(model, change))
         if self.gestures:
             expression = expression.copy()

@@ -46,6 +46,17 @@ def own_part(model: MorphableModel, shape: Array) -> Array:
 
 
 @once_per_model
+def own_axes(model: MorphableModel) -> Array:
+    """(K, K) the principal axes of `own_part`, by how far they move the face.
+
+    The model's own first components are mostly age and sex, so next to nothing of them is left.
+    """
+    moves = model.shape.basis[model.face_mask].reshape(-1, model.shape.count)
+    kept = own_part(model, np.eye(model.shape.count))
+    return np.linalg.eigh(kept.T @ (moves.T @ moves) @ kept)[1][:, ::-1]
+
+
+@once_per_model
 def _held_directions(model: MorphableModel) -> Array:
     """(K, n) orthonormal. Coefficients are whitened, so what remains is independent of these."""
     bases = dict(zip(model.anchor_names, _anchor_bases(model), strict=True))

@@ -48,7 +48,7 @@ def test_the_files_agree_with_each_other(folder):
     drawn = np.array(Image.open(folder / "reconstruction.png")).astype(int)
     photo = np.array(Image.open(sample_portrait()).convert("RGB"))
     assert fit["l1"] == pytest.approx(np.abs(drawn[..., :3] - photo)[drawn[..., 3] == 255].mean())
-    assert fit["l1"] < 14
+    assert fit["l1_visible"] < 10  # `l1` also counts her fringe, which the fit leaves out.
 
 
 def test_render_redraws_the_reconstruction_exactly(run, folder, tmp_path):

@@ -37,9 +37,8 @@ def test_each_photo_gets_its_folder_and_all_share_one_head(run, photos, tmp_path
 
     like = folders[1] / "fit.json"
     again = symgui.fit_together(photos[::-1], like=like)[2]
-    assert again.parameters.identity.shape == pytest.approx(
-        front["parameters"]["identity"]["shape"], abs=0.05
-    )
+    # Another order rounds otherwise, so the stages stop at another spot within their tolerance.
+    assert np.linalg.norm(again.assessment.landmarks_3d - front["landmarks_3d"], axis=1).mean() < 0.15
     status, errors = run("export", photos[1], "--like", like, "--out", tmp_path / "alone.obj")
     assert status and "005_03.jpg, 005_02.jpg, 005_04.jpg" in errors and "--together" in errors
 

@@ -54,7 +54,8 @@ def test_the_order_of_the_views_does_not_matter(model, requests, joint):
 
 def test_a_prior_on_the_person_counts_once(joint):
     last = [step for step in joint[0].history if step.stage == 3 and step.accepted][-1]
-    assert last.costs["albedo_prior"] == pytest.approx(np.sum(last.parameters.identity.albedo**2))
+    weight = joint[0].recipe.stages[3].weights["albedo_prior"]
+    assert last.costs["albedo_prior"] == pytest.approx(weight * np.sum(last.parameters.identity.albedo**2))
 
 
 def test_a_joint_fit_resumes_exactly(requests, joint):

@@ -29,7 +29,7 @@ from symgui.project.own_schemes import with_own_scheme
 from symgui.render.scene import Scene
 from symgui.results.points import PointOptions
 from tests.gui.annotator import Annotator
-from tests.gui.work import answer, place, portraits
+from tests.gui.work import answer, place, portraits, wait_for_quiet
 
 
 @pytest.fixture
@@ -158,11 +158,13 @@ def test_a_new_scheme_converts_all_faces_or_is_labelled_mixed(user, tmp_path, mo
     user.open(*portraits(tmp_path, 2))
     user.key(Qt.Key.Key_Return)
     answer(monkeypatch, choice)
+    wait_for_quiet(user.session)
     before = user.session.document
     user.use_scheme("short")
     assert [len(entry.faces[0].anchors) for entry in user.session.document.photos.values()] == sizes
     assert tuple(user.anchors) == SHORT and ("Mixed" in user.panel.schemes.currentText()) == (68 in sizes)
     user.session.store.undo_stack.undo()
+    wait_for_quiet(user.session)  # The checked face teaches the other one again.
     assert user.session.document == before
 
 

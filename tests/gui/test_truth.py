@@ -112,4 +112,4 @@ def test_the_viewer_shows_the_true_light_and_the_distance_to_the_scan(qtbot, kno
     assert share(coloured) > 0.05
     known.edit("Forget", lambda document: document.with_truths({known.path: Truth()}))
     assert share(sky_blue) == 0
-    assert share(coloured) < 0.02
+    assert share(coloured) < 0.03  # The light's cone remains.

@@ -23,7 +23,9 @@ def people(model):
     ]
 
 
-@pytest.mark.parametrize("play", [Play(likeness=0), Play(likeness=2), Play(shape={0: 3.0, 1: -3.0})])
+@pytest.mark.parametrize(
+    "play", [Play(likeness=0), Play(likeness=2), Play(shape={0: 3.0}), Play(shape={5: -3.0})]
+)
 def test_the_dials_move_the_shape_but_not_the_skin_nor_the_held_proportions(model, people, play):
     own = Figure(people[0], np.full((4, 4, 3), 60, np.uint8))
     made = play.figure(model, own)

@@ -23,7 +23,7 @@ from symgui.presentation.story import eased
 
 _GESTURES = {"smile": "Smile", "blink": "Blink", "open": "Open mouth"}
 _COMPONENTS, _REACH = "ABCDEF", 3.0
-"""A letter for each of the shape's first components, and their dials' reach in standard deviations."""
+"""A letter for each of the shape's first own axes, and their dials' reach in standard deviations."""
 _STRONGEST_CARICATURE = 2.5
 _ACT_SECONDS = 2.4
 _LIGHT_SECONDS = 5.0
