@@ -1,5 +1,9 @@
 """What the networks that we train have in common."""
 
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import torch
 from torch import Tensor, nn, optim
 from torch.nn import functional
 
@@ -29,3 +33,22 @@ def optimiser_for(
     return optimiser, optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / _WARM_UP, 1, (1 - step / steps) / _DECAY)
     )
+
+
+def descend(network: nn.Module, rate: float, steps: int, loss_at: Callable[[int], Tensor]) -> None:
+    """`loss_at` draws each step's batch, and gives the network's loss on it."""
+    optimiser, schedule = optimiser_for(network, rate, steps)
+    for step in range(steps):
+        loss = loss_at(step)
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        schedule.step()
+        if step % 100 == 0:
+            print(f"step {step}: loss {loss.item():.4f}", flush=True)
+
+
+def export_onnx(network: nn.Module, channels: int, side: int, outputs: Sequence[str], out: Path) -> None:
+    """For one square crop at a time."""
+    example = (torch.zeros(1, channels, side, side),)
+    torch.onnx.export(network.eval(), example, out, output_names=outputs, opset_version=13, dynamo=False)

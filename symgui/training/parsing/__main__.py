@@ -1,6 +1,5 @@
 """`python -m symgui.training.parsing DATA OUT.onnx STEPS`. It downloads DINOv2, to label the photos."""
 
-import copy
 import sys
 from collections import deque
 from pathlib import Path
@@ -12,7 +11,7 @@ from torch.nn import functional
 
 from symgui.hair.matte import SIDE
 from symgui.hair.parsing import INPUTS, PITCH, Kind
-from symgui.training.layers import optimiser_for
+from symgui.training.layers import descend, export_onnx
 from symgui.training.parsing.labels import label_crops
 from symgui.training.parsing.samples import Samples
 from symgui.training.segmentation.crops import CROP, cut_head, photos_to_learn_from
@@ -32,28 +31,22 @@ def parsing_network() -> nn.Module:
 
 
 def train(network: nn.Module, samples: Samples, steps: int) -> None:
-    rng, (optimiser, schedule) = np.random.default_rng(0), optimiser_for(network, _RATE, steps)
+    rng = np.random.default_rng(0)
     recent: deque[torch.Tensor] = deque(maxlen=_KEPT)
-    for step in range(steps):
+
+    def loss_at(step: int) -> torch.Tensor:
         recent.extend(torch.tensor(samples.draw(), dtype=torch.bfloat16) for _ in range(_FRESH))
         batch = torch.stack([recent[each] for each in rng.integers(len(recent), size=_BATCH)])
         batch = (batch.flip(2) if step % 2 else batch).permute(0, 3, 1, 2)
         with torch.autocast("cpu", torch.bfloat16):
             odds = network(batch[:, :INPUTS].contiguous(memory_format=torch.channels_last))
-        loss = functional.cross_entropy(odds.float().contiguous(), batch[:, INPUTS:].float().contiguous())
-        optimiser.zero_grad()
-        loss.backward()
-        optimiser.step()
-        schedule.step()
-        if step % 100 == 0:
-            print(f"step {step}: loss {loss.item():.4f}", flush=True)
+        return functional.cross_entropy(odds.float().contiguous(), batch[:, INPUTS:].float().contiguous())
+
+    descend(network, _RATE, steps, loss_at)
 
 
 def export(network: nn.Module, out: Path) -> None:
-    example = (torch.zeros(1, INPUTS, *2 * (round(SIDE / PITCH),)),)
-    torch.onnx.export(
-        copy.deepcopy(network).eval(), example, out, output_names=["odds"], opset_version=13, dynamo=False
-    )
+    export_onnx(network, INPUTS, round(SIDE / PITCH), ["odds"], out)
 
 
 if __name__ == "__main__":

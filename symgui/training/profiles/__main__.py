@@ -21,7 +21,7 @@ from symgui.landmarks.detector.networks import PROFILE_SIZE
 from symgui.landmarks.schemes import ALL_NAMES, IBUG68, OFF_SURFACE, OUTLINE
 from symgui.model_store.library import load_model
 from symgui.render.parameters import Parameters
-from symgui.training.layers import optimiser_for
+from symgui.training.layers import export_onnx, optimiser_for
 from symgui.training.profiles.augment import Batch, augment
 from symgui.training.profiles.network import ProfileNetwork
 from symgui.training.profiles.samples import Sample, Source, backdrop, read_cut_out
@@ -116,9 +116,7 @@ def train(made: list[tuple[list[Sample], list[Array]]], checkpoint: Path, out: P
             print(f"step {step}: loss {loss.item():.3f}, miss {miss.item():.4f} of the crop", flush=True)
 
     torch.save(network.state_dict(), checkpoint)
-    example = (torch.zeros(1, 3, PROFILE_SIZE, PROFILE_SIZE),)
-    names = ["points", "hidden", "summary"]
-    torch.onnx.export(network.eval(), example, out, output_names=names, opset_version=13, dynamo=False)
+    export_onnx(network, 3, PROFILE_SIZE, ["points", "hidden", "summary"], out)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """`python -m symgui.training.segmentation DATA OUT.onnx STEPS`. It downloads DINOv2, to label the photos."""
 
-import copy
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +8,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from symgui.training.layers import optimiser_for
+from symgui.training.layers import descend, export_onnx
 from symgui.training.segmentation.covers import Labelled
 from symgui.training.segmentation.crops import cut_head, photos_to_learn_from
 from symgui.training.segmentation.features import features
@@ -29,28 +28,21 @@ def train(labelled: Sequence[Labelled], steps: int) -> SegmentationNetwork:
     odds = np.array([_WHOLE_HEADS if each.crop.inside.mean() > 0.9 else 1 for each in labelled])
     odds /= odds.sum()
     network = SegmentationNetwork().to(memory_format=torch.channels_last)
-    optimiser, schedule = optimiser_for(network, _RATE, steps)
-    for step in range(steps):
+
+    def loss_at(step: int) -> torch.Tensor:
         chosen = [labelled[number] for number in rng.choice(len(labelled), 2 * _BATCH, p=odds)]
         batch = [sample(rng, each, chosen[_BATCH:]) for each in chosen[:_BATCH]]
         crops, own, weights = (torch.tensor(np.array(part)) for part in zip(*batch, strict=True))
         with torch.autocast("cpu", torch.bfloat16):
             log_odds = functional.pixel_shuffle(network(crops.permute(0, 3, 1, 2)), 2)[:, 0]
-        loss = functional.binary_cross_entropy_with_logits(log_odds.float(), own, weights)
-        optimiser.zero_grad()
-        loss.backward()
-        optimiser.step()
-        schedule.step()
-        if step % 100 == 0:
-            print(f"step {step}: loss {loss.item():.4f}", flush=True)
+        return functional.binary_cross_entropy_with_logits(log_odds.float(), own, weights)
+
+    descend(network, _RATE, steps, loss_at)
     return network
 
 
 def export(network: SegmentationNetwork, out: Path) -> None:
-    example = (torch.zeros(1, 3, SIZE, SIZE),)
-    torch.onnx.export(
-        copy.deepcopy(network).eval(), example, out, output_names=["odds"], opset_version=13, dynamo=False
-    )
+    export_onnx(network, 3, SIZE, ["odds"], out)
 
 
 if __name__ == "__main__":
