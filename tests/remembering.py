@@ -8,6 +8,7 @@ import io
 import pickle
 from collections import defaultdict
 from contextlib import contextmanager
+from functools import cache, cached_property
 
 import pytest
 
@@ -31,7 +32,14 @@ class _Describer(pickle.Pickler):
         if isinstance(value, FitResult):
             stages = [(stage.parameters, stage.stop) for stage in value.stages]
             return value.parameters, value.inputs, value.stopped, value.finished_stages, stages
+        if _grows(type(value)):  # Another thread may fill in a cached property while this one reads them.
+            return type(value), vars(value).copy()
         return None
+
+
+@cache
+def _grows(kind):
+    return any(isinstance(each, cached_property) for base in kind.__mro__ for each in vars(base).values())
 
 
 def _remembered(name, work):
