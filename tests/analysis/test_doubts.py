@@ -78,6 +78,13 @@ def test_a_good_photo_raises_no_doubt_however_dim_and_needs_no_search(sitter, ga
     assert not assessed(dim).doubts and not assessed(dim, FIVE_POINT).doubts
 
 
+def test_anchors_that_the_detector_gave_need_no_second_search(portrait, monkeypatch):
+    monkeypatch.delattr(anchor_doubts, "detect_faces")
+    monkeypatch.setattr(anchor_doubts, "_seen_at_a_glance", lambda *_: False)
+    monkeypatch.setattr(anchor_doubts, "ALIKE", 1.0)
+    assert not symgui.fit_photo(symgui.Photo(portrait[0].pixels)).assessment.doubts
+
+
 def test_a_cap_that_is_brushed_out_is_no_fault(sitter):
     middle, radius = sitter.points[27] - 75 * sitter.down, 62 * abs(sitter.down)
     capped = cv2.circle(
@@ -99,6 +106,7 @@ def test_in_a_group_the_face_that_the_anchors_were_meant_for_is_offered(sitter):
 
 def test_a_face_that_the_detector_misses_is_believed_if_the_fit_looks_like_it(sitter, monkeypatch):
     monkeypatch.setattr(anchor_doubts, "detect_faces", lambda photo: [])
+    monkeypatch.setattr(anchor_doubts, "known_face", lambda photo: None)
     monkeypatch.setattr(anchor_doubts, "_seen_at_a_glance", lambda *_: False)
     monkeypatch.setattr(anchor_doubts, "ALIKE", 1.0)
     assert not assessed(sitter).doubts

@@ -14,7 +14,7 @@ from symgui.arrays import Array
 from symgui.fitting.inputs import FitInputs
 from symgui.landmarks.anchors import anchor_points, anchors_from_points
 from symgui.landmarks.detector.crops import Cropper
-from symgui.landmarks.detector.faces import DetectedFace, detect_faces
+from symgui.landmarks.detector.faces import DetectedFace, detect_faces, known_face
 from symgui.landmarks.detector.profile import align_in, profile_window
 from symgui.landmarks.schemes import ALL_NAMES, IBUG68, OFF_SURFACE, OUTLINE, describe
 from symgui.photo.photo import Photo
@@ -46,13 +46,21 @@ def misplaced(
         anchors = anchors_from_points(IBUG68, landmarks)
     names = [name for name in _SHARP if name in anchors]
     points = anchor_points(anchors, names) @ (1, 1j)
-    if not swapped and (resemblance > ALIKE or _seen_at_a_glance(scene, photo, landmarks, names, points)):
+    apart = _APART * (2 if hard and resemblance > UNLIKE else 1)
+
+    def gap(face: DetectedFace) -> float:
+        return float(np.median(np.abs(points - anchor_points(face.anchors(names)) @ (1, 1j)))) / _scale(face)
+
+    # One face that agrees is enough, and a search for all of them takes as long as the fit.
+    known = known_face(photo)
+    believed = resemblance > ALIKE or (known is not None and gap(known) < apart)
+    if not swapped and (believed or _seen_at_a_glance(scene, photo, landmarks, names, points)):
         return None
 
     faces = detect_faces(photo)
     found = [(anchor_points(face.anchors(names)) @ (1, 1j), _scale(face)) for face in faces]
-    gaps = [float(np.median(np.abs(points - theirs))) / scale for theirs, scale in found]
-    agreed = min(gaps, default=np.inf) < _APART * (2 if hard and resemblance > UNLIKE else 1)
+    gaps = [gap(face) for face in faces]
+    agreed = min(gaps, default=np.inf) < apart
     unseen = all(abs(np.mean(points - theirs)) > _BESIDE * scale for theirs, scale in found)
     if not swapped and (agreed or (unseen and resemblance > _LIKE_ENOUGH)):
         return None

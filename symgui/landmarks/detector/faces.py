@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import compress
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -65,6 +66,9 @@ class DetectedFace:
         return anchors_at({name: self.landmarks[name] for name in names}, "detected", self.hidden)
 
 
+_largest: WeakKeyDictionary[Photo, DetectedFace] = WeakKeyDictionary()
+
+
 def detect_faces(photo: Photo, levels: int | None = None) -> list[DetectedFace]:
     """Every face, largest first, except that doubtful ones come after sure ones.
 
@@ -77,8 +81,15 @@ def detect_faces(photo: Photo, levels: int | None = None) -> list[DetectedFace]:
 def detect_largest_face(photo: Photo) -> DetectedFace | None:
     """The first of `detect_faces`, found sooner."""
     cropper = Cropper(photo.pixels)
-    detections = search(cropper, largest_only=True)
-    return measure(cropper, detections[0]) if detections else None
+    if not (detections := search(cropper, largest_only=True)):
+        return None
+    face = _largest[photo] = measure(cropper, detections[0])
+    return face
+
+
+def known_face(photo: Photo) -> DetectedFace | None:
+    """The face that `detect_largest_face` has already found in this photo, if any."""
+    return _largest.get(photo)
 
 
 def refind_face(photo: Photo, earlier: DetectedFace, rough: bool = False) -> DetectedFace | None:
