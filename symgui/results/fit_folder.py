@@ -10,7 +10,7 @@ from pathlib import Path
 from symgui.io.export.glb import with_skin_targets
 from symgui.io.export.kinds import KINDS, files_of
 from symgui.io.export.obj import obj_faces
-from symgui.io.export.picture_file import png_bytes
+from symgui.io.export.picture_file import picture_bytes
 from symgui.io.output import Output, has_other_owner
 from symgui.io.overwrite import InTheWayError, existing, inputs_among
 from symgui.io.stamp import file_state, stamp_of
@@ -36,7 +36,8 @@ def fit_files(folder: Path, face: ExportedFace, model_reference: str | None = No
 
     def rest() -> Files:
         return {
-            folder / "reconstruction.png": png_bytes(face.assessment.reconstruction),
+            # On another computer it is known by its bytes, which `png_bytes` does not promise.
+            folder / "reconstruction.png": picture_bytes(face.assessment.reconstruction, ".png"),
             folder / FIT_FILE: fit_text(face.head, face.result, model_reference),
             **make_exports(face, {folder / "mesh.obj": "obj"}),
         }

@@ -6,7 +6,7 @@ from pathlib import Path
 from symgui.errors import InputError
 from symgui.io.export.kinds import files_of
 from symgui.io.export.obj import mtl_text, obj_text
-from symgui.io.export.picture_file import png_bytes
+from symgui.io.export.picture_file import picture_bytes
 from symgui.io.stamp import stamp_of
 from symgui.render.picture import render
 from symgui.render.scene import Scene
@@ -32,7 +32,7 @@ def untouched_files(folder: Path, photo: Path | None) -> list[Path]:
     again = {
         mesh: obj_text(model, Scene(model, parameters).vertices, material.name).encode(),
         material: mtl_text(skin.name).encode(),
-        folder / "reconstruction.png": png_bytes(render(model, parameters)),
+        folder / "reconstruction.png": picture_bytes(render(model, parameters), ".png"),
     }
     found = [path for path, content in again.items() if _content(path) == content]
     glb, texture = _content(folder / "mesh.glb"), _content(skin)

@@ -83,9 +83,8 @@ def glb_bytes(
     }
     text = msgspec.json.encode(document)
     text += b" " * (-len(text) % 4)
-    body = struct.pack("<I4s", len(text), b"JSON") + text
-    body += struct.pack("<I4s", len(chunk.content), b"BIN") + chunk.content
-    return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+    start = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(chunk.content), b"BIN")
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(start) + len(chunk.content)) + start + chunk.content
 
 
 @once_per_model

@@ -1,13 +1,19 @@
 """Pixels as the bytes of a picture file. Nothing else goes in: no EXIF, so no place and no camera."""
 
 import base64
+import struct
 
 import cv2
+import numpy as np
+from isal import isal_zlib
 
 from symgui.arrays import Array
 from symgui.errors import InputError
 
 _TO_OPENCV = {3: cv2.COLOR_RGB2BGR, 4: cv2.COLOR_RGBA2BGRA}
+_PNG_COLOUR_TYPES = {1: 0, 3: 2, 4: 6}
+"""By the number of channels."""
+_PNG_UP_FILTER = 2
 
 
 def picture_bytes(pixels: Array, suffix: str, quality: int = 95) -> bytes:
@@ -22,7 +28,21 @@ def picture_bytes(pixels: Array, suffix: str, quality: int = 95) -> bytes:
 
 
 def png_bytes(pixels: Array) -> bytes:
-    return picture_bytes(pixels, ".png")
+    """For uint8 pixels, a PNG in a quarter of the time that `picture_bytes` takes, which zlib holds back.
+
+    Its bytes may differ between computers.
+    """
+    height, width, channels = np.atleast_3d(pixels).shape
+    rows = pixels.astype(np.uint8, casting="equiv", copy=False).reshape(height, -1)
+    filtered = np.empty((height, 1 + width * channels), np.uint8)
+    filtered[:, 0], filtered[0, 1:] = _PNG_UP_FILTER, rows[0]
+    np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
+    header = struct.pack(">II5B", width, height, 8, _PNG_COLOUR_TYPES[channels], 0, 0, 0)
+    chunks = b"IHDR" + header, b"IDAT" + isal_zlib.compress(filtered.data), b"IEND"
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", isal_zlib.crc32(chunk))
+        for chunk in chunks
+    )
 
 
 def jpeg_address(pixels: Array) -> str:
