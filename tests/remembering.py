@@ -58,26 +58,11 @@ def _remembered(name, work):
     return recall
 
 
-class _Network:
-    def __init__(self, name, network):
-        def answer(crop, outputs):
-            network.setInput(crop)
-            return network.forward(outputs)
-
-        self._answer = _remembered(name, answer)
-
-    def setInput(self, crop):
-        self._crop = crop
-
-    def forward(self, outputs):
-        return self._answer(self._crop, outputs)
-
-
 @contextmanager
 def remembered_networks():
     load = networks._network
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(networks, "_network", lambda name: _Network(name, load(name)))
+        patch.setattr(networks, "_network", lambda name: _remembered(name, load(name)))
         patch.setattr(networks, "_idle", defaultdict(list))
         yield
 

@@ -1,5 +1,8 @@
 """Networks may be run from any thread."""
 
+import os
+import subprocess
+import sys
 import threading
 import time
 from collections import defaultdict
@@ -7,14 +10,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import cv2
 import numpy as np
+import pytest
 
-from symgui.landmarks.detector.networks import FINDER_SIZE, find_boxes
+from symgui.landmarks.detector.networks import PROFILE_SIZE, find_profile
+from symgui.resources import resource_path
 from symgui.runtime import networks
 
 
 def test_two_threads_never_read_networks_at_once(monkeypatch):
     """OpenCV's race is too rare to provoke, so its reader is slowed, and fails if it is entered twice."""
-    real, inside = cv2.dnn.readNetFromTFLite, threading.Lock()
+    real, inside = cv2.dnn.readNetFromONNX, threading.Lock()
 
     def read(content):
         assert inside.acquire(blocking=False)
@@ -23,8 +28,31 @@ def test_two_threads_never_read_networks_at_once(monkeypatch):
         inside.release()
         return network
 
-    monkeypatch.setattr(cv2.dnn, "readNetFromTFLite", read)
+    monkeypatch.setattr(cv2.dnn, "readNetFromONNX", read)
     monkeypatch.setattr(networks, "_idle", defaultdict(list))
     with ThreadPoolExecutor(2) as threads:
-        first, second = threads.map(find_boxes, np.zeros((2, FINDER_SIZE, FINDER_SIZE, 3)))
+        first, second = threads.map(find_profile, np.zeros((2, PROFILE_SIZE, PROFILE_SIZE, 3)))
     assert np.array_equal(first[0], second[0])
+
+
+def test_litert_and_opencv_agree_on_crops_of_changing_size():
+    pytest.importorskip("ai_edge_litert")
+    content = resource_path("fetched/face_detection.tflite").read_bytes()
+    quick = networks._in_litert(content)
+    plain = networks._in_opencv(cv2.dnn.readNetFromTFLite(np.frombuffer(content, np.uint8)))
+    for size in ((128, 128), (160, 288), (128, 128)):
+        given = np.random.default_rng(0).random((1, *size, 3)), ("classificators", "regressors")
+        for ours, theirs in zip(quick(*given), plain(*given), strict=True):
+            np.testing.assert_allclose(ours, theirs, atol=1e-3)
+
+
+def test_a_network_says_nothing_on_standard_error():
+    script = "import numpy, symgui.landmarks.detector.networks as n; n.find_eye(numpy.zeros((64, 64, 3)))"
+    assert subprocess.run([sys.executable, "-c", script], check=True, capture_output=True).stderr == b""
+
+
+def test_what_others_say_while_a_network_is_read_is_passed_on(capfd):
+    with networks._without_greeting():
+        os.write(2, networks._GREETING + b"\nsymgui: a warning\n")
+    os.write(2, b"and a later one\n")
+    assert capfd.readouterr().err == "symgui: a warning\nand a later one\n"
