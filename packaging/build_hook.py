@@ -53,6 +53,16 @@ WHEELS = {
             "9ee168ec7c8f2a16c56fe8e1cfbc514974cbbb7e434051b455635f1bd1462f5c",
         ),
         Borrowed(
+            "palm_detection.tflite",
+            "mediapipe/modules/palm_detection/palm_detection_lite.tflite",
+            "e9a4aaddf90dda56a87235303cf00e4c2d3fb28725f68fd88772997dac905c18",
+        ),
+        Borrowed(
+            "hand_landmark.tflite",
+            "mediapipe/modules/hand_landmark/hand_landmark_lite.tflite",
+            "048edd3645c9bf7397d19a9f6e3a42957d6e414c9bea6598030a2e9b624156e6",
+        ),
+        Borrowed(
             "LICENSE-mediapipe.txt",
             "mediapipe-0.10.21.dist-info/LICENSE",
             "8707eef0533987efc5b155d64761eeb6e20793f50b9bd1a68dad1cf4719d0ed8",

@@ -13,6 +13,7 @@ from symgui.analysis.doubts.doubt import Doubt
 from symgui.analysis.same_person import residual_correlations, same_person
 from symgui.analysis.uncertainty import Posterior, Uncertainty
 from symgui.appearance.glasses import without_glasses
+from symgui.appearance.hands import without_hands
 from symgui.appearance.relight import bare_skin
 from symgui.appearance.texture import recover_skin
 from symgui.appearance.view import View
@@ -50,7 +51,7 @@ class Head:
 
     @cached_property
     def views(self) -> list[View]:
-        return [without_glasses(self.model, view) for view in self._as_taken]
+        return [without_hands(self.model, without_glasses(self.model, view)) for view in self._as_taken]
 
     @cached_property
     def _skin(self) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from scipy.special import logit
 
-from symgui.appearance.view import View
+from symgui.appearance.view import View, filled
 from symgui.arrays import Array, smoothstep
 from symgui.landmarks.schemes import IBUG68
 from symgui.model.morphable import MorphableModel
@@ -156,15 +156,10 @@ def _hides_eyes(scene: Scene, visibility: VisibilityMap) -> bool:
 
 def _believing(visibility: VisibilityMap, lenses: Array, reach: list[Array]) -> VisibilityMap:
     """With all inside `lenses` taken for the face, and thin cover in `reach`. The brush overrules it."""
-
-    def inside(outline: Array) -> Array:
-        cells = (visibility.box.from_photo(outline) * len(odds)).clip(-1e4, 1e4).astype(np.int32)
-        return cv2.fillPoly(np.zeros(odds.shape, np.uint8), [cells], (1,)) > 0
-
-    odds = visibility.log_odds.astype(np.float32)
+    box, odds = visibility.box, visibility.log_odds.astype(np.float32)
     closed = cv2.morphologyEx(odds, cv2.MORPH_CLOSE, _ARM_CELLS)
-    odds = np.where(np.any([inside(outline) for outline in reach], axis=0), closed, odds)
-    return replace(visibility, log_odds=np.where(inside(lenses), 5, odds))
+    odds = np.where(filled(reach, box, len(odds)), closed, odds)
+    return replace(visibility, log_odds=np.where(filled([lenses], box, len(odds)), 5, odds))
 
 
 def _contrast(logs: Array, shape: Array) -> Array:

@@ -33,8 +33,8 @@ _SHARP, _MOVED = 3.0, 4.0
 """Pixels per millimetre that give all the detail; millimetres of expression that halve a reading's merit."""
 _NORMAL_ERROR, _HIGHLIGHT_ERROR = 0.14, 0.5
 """Radians, and a fraction of the fitted highlight."""
-_IN_GRAIN = 0.1
-"""Those two errors are smooth, so only this much of their variance falls on the grain."""
+_IN_GRAIN = ((0.06, 0.12), (0.1, 3.0))
+"""Those errors, and their variance in the grain as a multiple. Only a raking light draws every pore."""
 _GRAIN, _SHADOW_MISS, _MISS, _TURNED_MISS = 1.0, 2.5, 1.5, 2.0
 """Millimetres: the grain's sigma; how far off a shadow lies, and a vertex; and how much more in profile."""
 _AROUND, _TAIL = 6.0, 10.0
@@ -76,7 +76,13 @@ def log_exposure(colours: Array, colour: ColourTransform) -> Array:
     coloured light left dark.
     """
     mixed = cv2.transform(colours, np.column_stack([_GREYING, TOE - _GREYING @ colour.offset]))
-    return cv2.log(np.maximum(mixed, TOE, out=mixed)) * np.float32(colour.gamma / colour.albedo_gamma)
+    return cv2.log(np.maximum(mixed, TOE, out=mixed)) * np.float32(_power(colour))
+
+
+def _power(colour: ColourTransform) -> float:
+    """From the photo's contrast to the albedo's. A fit explains flat light by a flat response, and undoing
+    that would exaggerate every line and blemish."""
+    return min(colour.gamma / colour.albedo_gamma, 1.0)
 
 
 def read_view(scene: Scene, view: View, density: float) -> Reading:
@@ -93,7 +99,7 @@ def read_view(scene: Scene, view: View, density: float) -> Reading:
     albedo = level - nearby.mean(expected - fitted, shown, _GRAIN)
     shadows = nearby.contrast((expected - fitted) @ LUMINANCE, shown, _SHADOW_MISS) * is_skin
 
-    residual, power = (albedo - fitted) @ LUMINANCE, colour.gamma / colour.albedo_gamma
+    residual, power = (albedo - fitted) @ LUMINANCE, _power(colour)
     around = np.column_stack([expected @ LUMINANCE, residual, 1 - own])
     brightness, usual, cover = nearby.mean(around, shown, _AROUND).T
     noise = _SENSOR_NOISE * power / np.exp(brightness / power)
@@ -106,7 +112,8 @@ def read_view(scene: Scene, view: View, density: float) -> Reading:
     variance += (_GLASSES * view.behind_glasses * (PLAIN_SPREAD / 2 + np.abs(residual))) ** 2 * is_skin
     seen = own * smoothstep(blur(model, scene.visible, 1), 0.5, 1) * _readable(model) * _how_open(scene)
     variance += (spread(model) * (1 - seen) / (seen + 1e-4)) ** 2
-    coarse, fine = variance + np.outer((1, _IN_GRAIN), _light_error(scene) ** 2)
+    unlit = _light_error(scene)
+    coarse, fine = variance + unlit**2, variance + np.interp(unlit, *_IN_GRAIN) * unlit**2
     picture, places = log_exposure(sharp.pixels, colour), sharp.from_photo(scene.pixels) - 0.5
     merit = _sharpness(scene) / (fine + _GOOD_ENOUGH**2)
     return Reading(picture, places, level, albedo, 1 / coarse, 1 / fine, merit, marks)

@@ -54,12 +54,18 @@ class Grid:
         """(..., ROWS, COLUMNS, 3), at `radii` (..., ROWS, COLUMNS) along the rays."""
         return self.starts + radii[..., None] * DIRECTIONS
 
+    def places(self, points: Array) -> tuple[Array, Array]:
+        """The columns and rows, as fractions, of the rays through `points` (n, 3)."""
+        x, y, z = (points - self.middle).T
+        above = np.maximum(y, 0)
+        rows = _DOME_ROWS * (1 - np.arctan2(above, np.hypot(x, z)) / (np.pi / 2)) + (above - y) / STEP
+        return (np.arctan2(x, z) / np.pi + 1) * COLUMNS / 2, rows
+
     def unwrapped(self, model: MorphableModel, vertices: Array) -> Raster:
         """Where each ray last meets the skin. The depth is the radius, negated."""
         x, y, z = (vertices - self.middle).T
         level, above = np.hypot(x, z), np.maximum(y, 0)
-        columns = (np.arctan2(x, z) / np.pi + 1) * COLUMNS / 2
-        rows = _DOME_ROWS * (1 - np.arctan2(above, level) / (np.pi / 2)) + (above - y) / STEP
+        columns, rows = self.places(vertices)
         # A triangle that crosses the back's seam is drawn on both sides of it.
         triangles = model.triangles[model.parts[model.triangles[:, 0]] == Part.SKIN]
         # Those round the crown would be drawn across all columns.

@@ -11,17 +11,20 @@ from symgui.hair.beard import CHIN_HEIGHT, beard_of
 from symgui.hair.grid import DEGREES, DROPS, ROWS, as_sheet, blurred, normals_of, sheet_triangles
 from symgui.hair.matte import find_hair
 from symgui.hair.reading import Sheet
-from symgui.hair.scalp import has_scalp, scalp_of
+from symgui.hair.scalp import Scalp, has_scalp, scalp_of
 from symgui.hair.shell import swell
 from symgui.hair.texture import paint_shell
 from symgui.mesh.vectors import lengths, unit
 from symgui.model.morphable import MorphableModel, Part, once_per_model
+from symgui.render.colour import DISPLAY_GAMMA
 from symgui.render.hair import Hair
 from symgui.runtime.one_core import one_core
 
 _MOST_VIEWS = 7
 _TURN, _TURN_PER_YAW = 32.0, 0.35
 """Degrees that a frontal photo allows to each side, and how much of a photo's own yaw is added."""
+_DEEPEST_SHADE, _SHADE_REACH = 0.9, 18.0
+"""The share of the light that thick hair keeps from the skin under it, and that shadow's sigma in mm."""
 _HEM = 35.0
 """Millimetres over which long hair fades out, as the neck does."""
 _HEM_RISE = ((112, 145), (0, 40))
@@ -37,22 +40,22 @@ def grow_hair(model: MorphableModel, views: Sequence[View], skin_texture: Array)
     scenes = [view.scene(model) for view in views]
     mattes = list(map(find_hair, scenes, views))
     scalp, roots = scalp_of(model, scenes[0].neutral), _roots(model)
-    thickness, covered = swell(scalp, mattes)
+    hanging, covered = swell(scalp, mattes)
     under = (_at_roots(model, skin_texture) / np.float32(255)).reshape(ROWS + 1, -1, 3)[1:, 1:-1]
     beard, lenses = (
         beard_of(scalp, under, covered, mattes),
         scalp.lenses * all(view.dark_lenses for view in views),
     )
     # Sunglasses hang from the brow, clear of the eyes.
-    thickness = np.max(
-        [thickness, beard.thickness, lenses * (scalp.draped(-4, 0.1) - scalp.radii + 1)], axis=0
-    )
+    thickness = np.max([hanging, beard.thickness, lenses * (scalp.draped(-4, 0.1) - scalp.radii + 1)], axis=0)
     points = scalp.grid.points(scalp.radii + thickness)
+    bald = sum(matte.bald for matte in mattes) > len(mattes) / 2
+    shade = _shade(scalp, hanging * (not bald), scenes[0].neutral)
     off_ears = np.maximum(smoothstep(scalp.heights, -5, 10), smoothstep(DEGREES, 75, 65))
     sheet = Sheet(
         points=as_sheet(points),
         normals=unit(as_sheet(blurred(normals_of(points), 5))),
-        albedo=as_sheet(beard.albedo),
+        albedo=as_sheet(beard.albedo) * shade[roots, None] ** (1 / DISPLAY_GAMMA),
         beard=as_sheet(beard.share),
         lenses=as_sheet(lenses),
         covered=as_sheet(covered),
@@ -63,10 +66,10 @@ def grow_hair(model: MorphableModel, views: Sequence[View], skin_texture: Array)
         hem=as_sheet(smoothstep(DROPS[-1] - DROPS[:, None] - np.interp(DEGREES, *_HEM_RISE), 0, _HEM)),
     )
     uvs = _uvs(sheet.points)
-    texture = paint_shell(sheet, uvs, mattes, beard.grain)
+    texture = paint_shell(sheet, uvs, mattes, beard.grain, bald)
     turn = _TURN + _TURN_PER_YAW * max(abs(float(view.parameters.camera.angles[0])) for view in views)
     offsets = sheet.points - scenes[0].neutral[roots]
-    return Hair(roots, offsets, sheet.normals, _showing(uvs, texture), uvs, texture, (-turn, turn))
+    return Hair(roots, offsets, sheet.normals, _showing(uvs, texture), uvs, texture, (-turn, turn), shade)
 
 
 def prepare_hair(model: MorphableModel) -> None:
@@ -83,6 +86,13 @@ def _spread_out(views: Sequence[View]) -> list[View]:
         gaps[chosen] = -1
         chosen.append(int(gaps.argmax()))
     return [views[index] for index in chosen]
+
+
+def _shade(scalp: Scalp, thickness: Array, vertices: Array) -> Array:
+    """Ambient occlusion. Without it a face looks cut out and laid on its hair."""
+    walls = cv2.resize(blurred(smoothstep(thickness, 2, 22), _SHADE_REACH), None, fx=4, fy=4)
+    x, y = (4 * np.column_stack(scalp.grid.places(vertices))).clip(0, np.subtract(walls.T.shape, 1)).T
+    return 1 - np.float32(_DEEPEST_SHADE) * walls[y.astype(int), x.astype(int)]
 
 
 def _uvs(points: Array) -> Array:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from scipy.special import expit, logit
 
-from symgui.appearance.view import View
+from symgui.appearance.view import View, filled
 from symgui.arrays import Array, smoothstep
 from symgui.hair.colour_odds import ColourOdds
 from symgui.hair.grid import grid_of
@@ -53,6 +53,7 @@ class Matte:
     colours: Array
     """The same from 0 to 1, with a pixel for each of theirs."""
     in_photo: Array
+    """0 past its edge, and behind a hand."""
     person: Array
     skin: Array
     hair: Array
@@ -106,6 +107,7 @@ def find_hair(scene: Scene, view: View) -> Matte:
     places = box.to_photo(np.dstack([_ASIDE, _DOWN]) / SIDE + 0.5)
     x, y = np.moveaxis(places, 2, 0)
     in_photo = (x > 0) & (y > 0) & (x < view.photo.size[0]) & (y < view.photo.size[1])
+    in_photo &= ~filled(view.hands, box, SIZE)
 
     cells = box.from_photo(scene.pixels) * SIZE
     raster = rasterise(cells, scene.depth, model.triangles, (SIZE, SIZE), backs=False)

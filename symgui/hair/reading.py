@@ -7,10 +7,11 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array, smoothstep
+from symgui.hair.colour import evening
 from symgui.hair.grid import sheet_triangles
 from symgui.hair.matte import SIZE, Matte, at, distance_from
 from symgui.mesh.raster import rasterise
-from symgui.render.colour import LUMINANCE, TOE
+from symgui.render.colour import LUMINANCE
 from symgui.render.hair import hair_gain, hair_irradiance
 from symgui.render.lamps import with_fill
 
@@ -18,8 +19,6 @@ _SQUARELY = (0.2, 0.5)
 """Cosines to the view, over which the photo's own detail takes over from the borrowed."""
 _TINT = 0.4
 """How much of the light's colour is taken out. Some is really the complexion's, and turns hair olive."""
-_YELLOWEST, _GREENEST_LIGHT = 0.55, 0.82
-"""How far from its blue to its red the green of the fairest hair lies; and the least factor on green."""
 _DEEPEST_SHADE = 0.85
 """Of the usual light. A fit says little of hair that is turned from it, and its shadow would bleach that."""
 
@@ -76,7 +75,8 @@ def read_shell(vertices: Array, texels: Sheet, matte: Matte) -> Reading:
     core = smoothstep(depth, 1, 4.5) * at(matte.pure, cells)
     skin = at(np.maximum(matte.hair * matte.pure, matte.skin), cells) * texels.thin
     whiskers = at(matte.skin, cells)
-    colours, unlight = at(matte.colours, cells), _unlight(texels, facing, matte)
+    colours, (tint, level) = at(matte.colours, cells), _light_on(texels, facing, matte)
+    unlight = tint / level
     bearded = smoothstep(
         np.abs(np.log((colours * unlight + 0.05) / (texels.albedo + 0.05))).max(axis=2), 0.7, 0.4
     )
@@ -101,8 +101,10 @@ def read_shell(vertices: Array, texels: Sheet, matte: Matte) -> Reading:
     # Light is added as a screen adds it, or the sheen on hair in a dim photo would turn it white.
     sheen = np.maximum(unlight @ LUMINANCE - 1, 0) * (colours @ LUMINANCE)
     hatless = 1 - at(matte.headwear, cells)
-    natural = 1 + hatless[..., None] * (_without_green(colours * unlight, clear * core * hatless) - 1)
-    unlight *= flesh * np.clip(wanted / found, 0.5, 2) + (1 - flesh) * natural / (1 + sheen[..., None])
+    dulled = unlight / (1 + sheen[..., None])
+    even = evening(colours * dulled, clear * core * hatless, facing, tint)
+    dulled *= 1 + (hatless * (1 - texels.lenses))[..., None] * (even - 1)
+    unlight = flesh * unlight * np.clip(wanted / found, 0.5, 2) + (1 - flesh) * dulled
     return Reading(
         cells,
         unlight,
@@ -118,13 +120,6 @@ def read_shell(vertices: Array, texels: Sheet, matte: Matte) -> Reading:
     )
 
 
-def _without_green(albedo: Array, weights: Array) -> Array:
-    """(3,) factors. Melanin makes hair anything from grey to red, so what is greener is the light."""
-    red, green, blue = np.tensordot(weights, albedo, 2) / (weights.sum() + 1) + TOE
-    gains = np.array([1, np.clip((blue + _YELLOWEST * (red - blue)) / green, _GREENEST_LIGHT, 1), 1])
-    return (gains / (gains @ LUMINANCE)).astype(np.float32)
-
-
 def _unhidden(vertices: Array, points: Array, cells: Array, matte: Matte) -> Array:
     camera = matte.parameters.camera
     depth = camera.depth(camera.rotate(points.reshape(-1, 3))).reshape(points.shape[:2])
@@ -133,10 +128,11 @@ def _unhidden(vertices: Array, points: Array, cells: Array, matte: Matte) -> Arr
     return smoothstep(depth - at(np.minimum(nearest, depth.max()), cells), 14, 6)
 
 
-def _unlight(texels: Sheet, facing: Array, matte: Matte) -> Array:
+def _light_on(texels: Sheet, facing: Array, matte: Matte) -> tuple[Array, Array]:
+    """(3,) factors against its colour, and (h, w, 1) its brightness."""
     parameters = replace(matte.parameters, light=with_fill(matte.parameters.light))
     irradiance = hair_irradiance(parameters, parameters.camera.rotate(texels.normals.reshape(-1, 3)))
     gain = hair_gain(parameters.colour, irradiance) * np.abs(parameters.colour.gain).astype(np.float32) + 1e-3
     usual = np.average(gain, axis=0, weights=facing.ravel() + 1e-6)
     level = np.maximum(gain @ LUMINANCE, _DEEPEST_SHADE * usual @ LUMINANCE).reshape(*facing.shape, 1)
-    return (usual @ LUMINANCE / usual) ** _TINT / level
+    return (usual @ LUMINANCE / usual) ** _TINT, level

@@ -32,7 +32,7 @@ _BRIGHTEST = 4
 """The most by which a photo's pixel is multiplied."""
 
 
-def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: float) -> Array:
+def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: float, bald: bool) -> Array:
     """RGBA uint8. Each spot takes a photo's pixels, or else the other side's, or else borrowed strands.
 
     `whiskers` is the grain of any beard.
@@ -45,7 +45,6 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
     )
 
     hatted, scarf = any(matte.hatted for matte in mattes), any(matte.scarf for matte in mattes)
-    bald = sum(matte.bald for matte in mattes) > len(mattes) / 2
     fill = _fill(texels, every, bald, hatted and not scarf)
     best = int(every.tone.sum(axis=(1, 2)).argmax())
     grain = strands(mattes[best], fill, every.cells[best], every.tone[best], _SIZE)

@@ -35,6 +35,8 @@ class Hair:
     """(h, w, 4) uint8: sRGB albedo on the scale of the skin's, and opacity, not premultiplied."""
     turn: tuple[float, float]
     """The yaws between which the photos show enough of it, in degrees from the front."""
+    shade: Array
+    """(V,) the share of the light that it lets reach each of the head's vertices."""
 
     @cached_property
     def used(self) -> Array:
@@ -58,7 +60,8 @@ class Hair:
         both = np.vstack([self.triangles, other.triangles])
         triangles = both[np.unique(both @ len(uvs) ** np.arange(3), return_index=True)[1]]
         texture = cv2.addWeighted(self.texture, 1 - fraction, other.texture, fraction, 0)
-        return Hair(self.roots, offsets, unit(normals), triangles, uvs, texture, self.turn)
+        shade = self.shade + np.float32(fraction) * (other.shade - self.shade)
+        return Hair(self.roots, offsets, unit(normals), triangles, uvs, texture, self.turn, shade)
 
 
 class WornHair:

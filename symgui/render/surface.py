@@ -8,7 +8,7 @@ import numpy as np
 from symgui.arrays import Array
 from symgui.model.morphable import MorphableModel
 from symgui.render.camera import Camera
-from symgui.render.colour import encode
+from symgui.render.colour import DISPLAY_GAMMA, encode
 from symgui.render.hair import WornHair, hair_gain
 from symgui.render.lighting import Light
 from symgui.render.parameters import Parameters
@@ -64,8 +64,9 @@ def lit_texture(
     around its own. The painters then need none of the imaging formulas, and no powers at each pixel.
     """
     colour, albedo = scene.parameters.colour, np.maximum(scene.albedo, 0.05)
+    shade = scene.hair.shade[:, None] ** (colour.gamma / DISPLAY_GAMMA) if scene.hair else 1
     dark, bright = (
-        encode(colour.reflectance(albedo * part) * irradiance + highlight, colour.gamma)
+        encode((colour.reflectance(albedo * part) * irradiance + highlight) * shade, colour.gamma)
         for part in (_DARKER, _BRIGHTER)
     )
     gain = (bright - dark) / ((_BRIGHTER - _DARKER) * albedo)

@@ -55,6 +55,7 @@ def glb_bytes(
     materials, pictures = [_material("skin", 0, 0.6)], {"skin": texture_png}
     if hair:
         points, used = hair.on(vertices), hair.used
+        primitives[0]["attributes"]["COLOR_0"] = chunk.attribute(np.tile(hair.shade[sources, None], 3))
         # Viewers do not sort triangles, so the far ones come first for the usual view, from the front.
         ordered = np.searchsorted(used, hair.triangles[points[hair.triangles[:, 0], 2].argsort()])
         targets = _add_targets(chunk, model, hair.roots[used])

@@ -1,4 +1,4 @@
-"""The four networks. Each takes a square RGB crop from 0 to 1, and answers in fractions of its side."""
+"""The networks. Each takes a square RGB crop from 0 to 1, and answers in fractions of its side."""
 
 from functools import lru_cache
 
@@ -11,6 +11,7 @@ FINDER_SIZE, FINDER_STRIDE = 128, 16
 MESH_SIZE = 192
 EYE_SIZE = 64
 PROFILE_SIZE = 96
+PALMS_SIZE, HAND_SIZE = 192, 224
 
 
 @lru_cache(maxsize=4)
@@ -32,10 +33,26 @@ def find_boxes(crop: Array) -> tuple[Array, Array, Array, Array]:
     guesses, logits = run_network(
         "fetched/face_detection.tflite", crop * 2 - 1, ("regressors", "classificators")
     )
-    height, width = crop.shape[:2]
-    guesses = guesses.reshape(-1, 8, 2) / max(height, width)
+    return _boxes(guesses, logits, *crop.shape[:2])
+
+
+def find_palms(crop: Array) -> tuple[Array, Array, Array, Array]:
+    """As `find_boxes`. The keypoints are the wrist and the first three knuckles."""
+    guesses, logits = run_network("fetched/palm_detection.tflite", crop, ("Identity", "Identity_1"))
+    logits, centres, sides, keypoints = _boxes(guesses, logits, PALMS_SIZE, PALMS_SIZE)
+    return logits, centres, sides, keypoints + _cell_centres(PALMS_SIZE, PALMS_SIZE)[:, None] / PALMS_SIZE
+
+
+def _boxes(guesses: Array, logits: Array, height: int, width: int) -> tuple[Array, Array, Array, Array]:
+    guesses = guesses.reshape(logits.size, -1, 2) / max(height, width)
     centres = _cell_centres(height, width) / max(height, width) + guesses[:, 0]
     return logits.ravel(), centres, guesses[:, 1, 0], guesses[:, 2:6]
+
+
+def find_joints(crop: Array) -> tuple[Array, float]:
+    """(21, 2) for an upright hand, and the chance that the crop holds one."""
+    joints, chance = run_network("fetched/hand_landmark.tflite", crop, ("Identity", "Identity_1"))
+    return joints.reshape(-1, 3)[:, :2] / HAND_SIZE, chance.item()
 
 
 def find_mesh(crop: Array) -> tuple[Array, float]:
