@@ -36,7 +36,7 @@ def evening(albedo: Array, weights: Array, facing: Array, tint: Array) -> Array:
         ]
     )
     strays = parts - usual
-    limits = np.where(strays > 0, np.float32([_LIGHTER, *3 * [_HUE]]), np.float32([_DARKER, *3 * [_HUE]]))
+    limits = np.where(strays > 0, (_LIGHTER, *3 * [_HUE]), (_DARKER, *3 * [_HUE])).astype(np.float32)
     change = (1 - _DYED) * (limits * np.tanh(strays / limits) - strays) * near
     wanted = np.exp(locks + change[..., :1] + change[..., 1:]) - TOE
     undone = _added_colour(usual[1:], np.log(tint))

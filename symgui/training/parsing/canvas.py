@@ -1,4 +1,4 @@
-"""A labelled picture that things can be drawn on, and the stuff that they are drawn in."""
+"""A labelled picture that things can be drawn on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,12 +16,6 @@ WINDOW = 128
 """Pixels across a sample."""
 _SHAPE, _FINE = (WINDOW, WINDOW), 4
 ROWS, COLUMNS = np.indices(_SHAPE, np.float32)
-_HAIR_COLOURS = np.array(
-    [
-        *((0.05, 0.05, 0.06), (0.1, 0.08, 0.07), (0.2, 0.13, 0.1), (0.33, 0.21, 0.14), (0.5, 0.24, 0.12)),
-        *((0.55, 0.4, 0.27), (0.75, 0.58, 0.38), (0.85, 0.72, 0.52), (0.6, 0.57, 0.55)),
-    ]
-)
 
 
 @dataclass(eq=False)
@@ -34,7 +28,7 @@ class Canvas:
 
     def paint(self, colours: Array, opacity: Array, kind: Kind, person: bool = True) -> None:
         opacity = opacity.astype(np.float32)
-        self.colours = cv2.blendLinear(colours.astype(np.float32), self.colours, opacity, 1 - opacity)
+        self.colours = cv2.blendLinear(colours.clip(0).astype(np.float32), self.colours, opacity, 1 - opacity)
         self.kinds *= 1 - opacity[..., None]
         self.kinds[..., kind] += opacity
         self.people += opacity * (person - self.people)
@@ -55,6 +49,14 @@ class Canvas:
     def own(self) -> Array:
         """The head, with its hair."""
         return 1 - self.kinds[..., Kind.OTHER]
+
+    def face(self, brow: float, width: float = 1) -> Array:
+        """From the chin to `brow` millimetres above the eyes."""
+        jaw = self.points[:17]
+        top = oval(self.at([(0, 0)])[0], (np.ptp(jaw[:, 0]) / 2, brow / PITCH), 0.8)[16:]
+        outline = cv2.convexHull(np.vstack([jaw, top, self.points[27:]]).astype(np.float32))[:, 0]
+        middle = self.points[27:].mean(axis=0)
+        return filled(middle + (outline - middle) * (width, 1))
 
     def at(self, millimetres: Array | Sequence[Sequence[float]]) -> Array:
         """Pixels, for places to the right of and below the middle of the head at the height of the eyes."""
@@ -100,35 +102,3 @@ def oval(centre: Array | Sequence[float], half: Array | Sequence[float], power: 
     angles = np.linspace(0, 2 * np.pi, 32)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     return np.add(centre, np.multiply(half, np.sign(circle) * np.abs(circle) ** power))
-
-
-def any_colour(rng: Generator) -> Array:
-    grey = rng.choice([0.05, 0.1, 0.9, rng.random(), rng.random()])
-    return grey + (rng.random(3) ** 1.3 - grey) * rng.choice([0.05, 0.3, 1])
-
-
-def hair_colour(rng: Generator) -> Array:
-    return rng.choice(_HAIR_COLOURS) * np.exp(rng.normal(0, 0.2) + rng.normal(0, 0.04, 3))
-
-
-def cloth(rng: Generator, colour: Array | None = None) -> Array:
-    """Plain, checked or patterned, and in folds."""
-    folds = (
-        1 + rng.uniform(0.02, 0.2) * noise(rng, 5) + rng.uniform(0, 0.1) * noise(rng, *rng.integers(4, 30, 2))
-    )
-    plain = tinted(folds, any_colour(rng) if colour is None else colour)
-    if rng.random() < 0.6:
-        return plain
-    pattern = (3 * (noise(rng, *rng.integers(3, 70, 2)) - rng.uniform(0, 1.5))).clip(0, 1)
-    return cv2.blendLinear(tinted(folds, any_colour(rng)), plain, pattern, 1 - pattern)
-
-
-def scenery(rng: Generator, photos: Sequence[Parsed]) -> Array:
-    """A wall, the dark behind a flash, or a jumble of other photos."""
-    colours = cloth(rng, np.full(3, rng.uniform(0.01, 0.08)) if rng.random() < 0.2 else None)
-    for _ in range(rng.choice([0, 1, 3])):
-        photo, zoom = photos[int(rng.integers(len(photos)))], rng.uniform(0.3, 3, 2)
-        piece, _ = moved(photo, rng.normal(0, 130, 2), rng.uniform(0, 360), zoom)
-        share = filled(oval(rng.uniform(0, WINDOW, 2), rng.uniform(10, 70, 2), rng.choice([0.05, 1])))
-        colours = cv2.blendLinear(piece.colours[..., rng.permutation(3)], colours, share, 1 - share)
-    return colours

@@ -1,36 +1,39 @@
 """A labelled crop made into one of endless others: restyled, put in a crowd, cut off, badly photographed."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import cv2
 import numpy as np
 
 from symgui.arrays import Array
 from symgui.hair.parsing import PITCH, Kind, network_input
-from symgui.training.parsing import props
+from symgui.training.parsing import headwear, props
 from symgui.training.parsing.canvas import (
     WINDOW,
     Canvas,
-    cloth,
     filled,
-    hair_colour,
     moved,
     noise,
     oval,
-    scenery,
 )
 from symgui.training.parsing.labels import Parsed
+from symgui.training.parsing.stuff import Stuff
 from symgui.training.segmentation.samples import photographed
 
 _LONG_HAIRED = 16
 """So many of the whole heads lend their hair."""
+_HATTED, _BALD = 90, 12
+"""So many of the photos are such, and are drawn more often."""
 
 
 class Samples:
     def __init__(self, whole: Sequence[Parsed], tight: Sequence[Parsed]) -> None:
-        self._rng, self._tight = np.random.default_rng(0), tight
+        self._rng = np.random.default_rng(0)
+        self._tight = [*tight, *2 * sorted(tight, key=partial(_area, Kind.HEADWEAR))[-_HATTED:]]
+        self._stuff = Stuff(self._rng, [*tight, *whole[::3]])
         frontal = [each for each in whole if abs(each.yaw) < 25]
-        self._whole = [*whole, *frontal]
+        self._whole = [*whole, *frontal, *3 * sorted(frontal, key=partial(_area, Kind.HAIR))[:_BALD]]
         self._donors = sorted(frontal, key=_hair_on_both_sides)[-_LONG_HAIRED:]
 
     def draw(self) -> Array:
@@ -55,7 +58,7 @@ class Samples:
         )
         canvas.people = np.maximum((4 * canvas.people - 2).clip(0, 1), canvas.own)
         if rng.random() < 0.5:
-            canvas.dye(Kind.HAIR, hair_colour(rng))
+            canvas.dye(Kind.HAIR, self._stuff.hair_colour())
         if rng.random() < 0.3:
             canvas.dye(Kind.SKIN, canvas.colour_of(Kind.SKIN) ** rng.uniform(0.6, 2.2))
         if rng.random() < 0.7:
@@ -63,26 +66,29 @@ class Samples:
             colour = [canvas.colour_of(Kind.SKIN), canvas.colour_of(Kind.HAIR), None][
                 min(int(rng.integers(8)), 2)
             ]
-            canvas.paint(cloth(rng, colour), canvas.people * (1 - canvas.own), Kind.OTHER)
+            canvas.paint(self._stuff.cloth(colour), canvas.people * (1 - canvas.own), Kind.OTHER)
         if rng.random() < 0.4:
-            props.collar(rng, canvas)
+            props.collar(rng, canvas, self._stuff)
         style = rng.random() if np.ptp(canvas.points[[0, 16], 0]) * PITCH > 100 else 1
         if style < 0.22:
-            props.wig(rng, canvas, self._donors)
+            props.wig(rng, canvas, self._stuff, self._donors)
         elif style < 0.5 and canvas.kinds[..., Kind.HAIR].sum() > 500:
-            props.long_hair(rng, canvas)
+            props.long_hair(rng, canvas, self._stuff)
         return canvas, frame
 
     def _scene(self) -> tuple[Canvas, Array]:
         rng = self._rng
         canvas, frame = self._person(rng.normal((0, -5), 14), 4)
-        background, worn = scenery(rng, self._tight), rng.random()
+        background, worn = self._stuff.scenery(), rng.random()
         if rng.random() < 0.85:
             canvas.paint(background, 1 - canvas.people, Kind.OTHER, person=False)
-        if worn < 0.15:
-            props.hat(rng, canvas, background)
-        elif worn < 0.2:
-            props.headscarf(rng, canvas, background)
+        if worn < 0.21:
+            headwear.hat(rng, canvas, self._stuff, background)
+        elif worn < 0.25:
+            headwear.headscarf(rng, canvas, self._stuff, background)
+        for prop, chance in ((props.side_light, 0.3), (props.flash_shadow, 0.12)):
+            if rng.random() < chance:
+                prop(rng, canvas)
         for side in (-1, 1):
             if rng.random() < 0.2:
                 angle = rng.normal(0, 0.5) if rng.random() < 0.8 else rng.uniform(-1.6, -0.8)
@@ -95,9 +101,11 @@ class Samples:
                 )
                 canvas.paint(other.colours, opacity, Kind.OTHER, person=rng.random() < 0.85)
         if rng.random() < 0.2:
-            props.arm(rng, canvas)
+            props.arm(rng, canvas, self._stuff)
         if rng.random() < 0.04:
-            props.face_mask(rng, canvas)
+            props.face_mask(rng, canvas, self._stuff)
+        if rng.random() < 0.05:
+            props.border(rng, canvas)
         self._mislead(canvas)
         frame[..., 0] = 1
         if rng.random() < 0.35:
@@ -105,6 +113,10 @@ class Samples:
             frame[..., 0] = filled(
                 canvas.at(corners @ cv2.getRotationMatrix2D((0, 0), rng.normal(0, 10), 1)[:, :2])
             )
+        if rng.random() < 0.1:
+            # A hand that has been found is cut out of the photo.
+            hand = oval(rng.normal((0, 30), 70), rng.uniform(30, 70, 2), 0.8)
+            frame[..., 0] *= 1 - filled(canvas.at(hand))
         return canvas, frame
 
     def _mislead(self, canvas: Canvas) -> None:
@@ -118,7 +130,7 @@ class Samples:
                 )
             else:
                 if rng.random() < 0.5:
-                    canvas.paint(cloth(rng), blob * (1 - canvas.people), Kind.OTHER)
+                    canvas.paint(self._stuff.cloth(), blob * (1 - canvas.people), Kind.OTHER)
                 people = np.maximum(people, rng.uniform(0.5, 1) * blob)
         blurred = cv2.GaussianBlur(people, (0, 0), rng.uniform(1, 3)) - 0.5
         canvas.people = (
@@ -135,6 +147,10 @@ class Samples:
             colours, in_photo, canvas.people.astype(np.float32), fitted[..., 0], fitted[..., 1]
         )
         return np.dstack([inputs, canvas.kinds * in_photo[..., None]])
+
+
+def _area(kind: Kind, parsed: Parsed) -> float:
+    return float((parsed.kinds[..., kind] * parsed.frame[..., 0]).sum())
 
 
 def _hair_on_both_sides(parsed: Parsed) -> float:
