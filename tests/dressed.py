@@ -79,3 +79,8 @@ def in_a_mask(face):
 def in_a_cap(face):
     dome = _oval((0, 65), (98, 95))[:30]
     return _cloth(face, RED, cv2.fillPoly(_blank(face), _outline(face, dome, -30), 1))
+
+
+def in_a_wide_hat(face):
+    mask = cv2.fillPoly(_blank(face), _outline(face, _oval((0, 65), (98, 105))[:30], -30), 1)
+    return _cloth(face, RED, cv2.fillPoly(mask, _outline(face, _oval((0, 85), (150, 22)), -30), 1))

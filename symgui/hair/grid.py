@@ -16,7 +16,7 @@ from symgui.mesh.vectors import cross, unit
 from symgui.model.morphable import MorphableModel, Part, once_per_model
 
 ROWS, COLUMNS = 60, 96
-_DOME_ROWS = 26
+DOME_ROWS = 26
 STEP = 6.0
 """Millimetres between rings, and about as far between any two neighbours."""
 _FROM_EYES = np.array([0.0, 18.0, -90.0])
@@ -26,8 +26,8 @@ AZIMUTHS = ((np.arange(COLUMNS) + 0.5) / COLUMNS * 2 - 1) * np.pi
 """Radians from straight ahead, towards the subject's left."""
 DEGREES = np.degrees(np.abs(AZIMUTHS))
 """The same, to either side."""
-_ELEVATIONS = np.maximum(1 - (np.arange(ROWS) + 0.5) / _DOME_ROWS, 0) * np.pi / 2
-DROPS = np.maximum(np.arange(ROWS) + 0.5 - _DOME_ROWS, 0) * STEP
+_ELEVATIONS = np.maximum(1 - (np.arange(ROWS) + 0.5) / DOME_ROWS, 0) * np.pi / 2
+DROPS = np.maximum(np.arange(ROWS) + 0.5 - DOME_ROWS, 0) * STEP
 """How far below the dome's middle each row's rays start."""
 GIRTHS = np.cos(_ELEVATIONS)
 """Each row's length, as a share of a ring's."""
@@ -58,7 +58,7 @@ class Grid:
         """The columns and rows, as fractions, of the rays through `points` (n, 3)."""
         x, y, z = (points - self.middle).T
         above = np.maximum(y, 0)
-        rows = _DOME_ROWS * (1 - np.arctan2(above, np.hypot(x, z)) / (np.pi / 2)) + (above - y) / STEP
+        rows = DOME_ROWS * (1 - np.arctan2(above, np.hypot(x, z)) / (np.pi / 2)) + (above - y) / STEP
         return (np.arctan2(x, z) / np.pi + 1) * COLUMNS / 2, rows
 
     def unwrapped(self, model: MorphableModel, vertices: Array) -> Raster:

@@ -63,6 +63,7 @@ def grow_hair(model: MorphableModel, views: Sequence[View], skin_texture: Array)
         face=as_sheet(scalp.face),
         thin=as_sheet(smoothstep(thickness, 14, 7) * off_ears * smoothstep(scalp.heights, -70, -50)),
         heights=as_sheet(scalp.heights),
+        degrees=as_sheet(np.broadcast_to(DEGREES, scalp.radii.shape)),
         hem=as_sheet(smoothstep(DROPS[-1] - DROPS[:, None] - np.interp(DEGREES, *_HEM_RISE), 0, _HEM)),
     )
     uvs = _uvs(sheet.points)

@@ -39,7 +39,8 @@ class Sheet(NamedTuple):
     thin: Array
     """Where the photo's skin belongs on it, as on a bald crown and along the hairline."""
     heights: Array
-    """Millimetres over the dome's middle."""
+    degrees: Array
+    """Millimetres over the dome's middle, and round from the front to either side."""
     hem: Array
     """Fades out at the bottom."""
 
@@ -59,9 +60,11 @@ class Reading(NamedTuple):
     core: Array
     """It is nothing but hair."""
     hat: Array
+    glimpsed: Array
     seen: Array
+    """The photo shows it at all; and well enough to say whether it is hair."""
     hair: Array
-    """How well the photo shows whether it is hair, and whether it is, or is next to some."""
+    """It is hair, or next to some."""
 
 
 def read_shell(vertices: Array, texels: Sheet, matte: Matte) -> Reading:
@@ -114,6 +117,7 @@ def read_shell(vertices: Array, texels: Sheet, matte: Matte) -> Reading:
         detail=clear * smoothstep(facing, *_SQUARELY) * np.maximum(core, skin),
         core=core,
         hat=1 - hatless,
+        glimpsed=shown * (facing > 0) * smoothstep(inside, 0, 3),
         # A fit's cheek may lie outside the true one, over the hair behind it.
         seen=shown * smoothstep(facing - 0.2 * texels.face, 0.2, 0.45) * smoothstep(inside, 0, 3),
         hair=smoothstep(depth, -6, 1),

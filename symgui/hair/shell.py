@@ -9,7 +9,18 @@ import numpy as np
 from scipy.linalg import solveh_banded
 
 from symgui.arrays import Array, smoothstep
-from symgui.hair.grid import COLUMNS, DEGREES, DIRECTIONS, DROPS, GIRTHS, ROWS, blurred, normals_of, wrapped
+from symgui.hair.grid import (
+    COLUMNS,
+    DEGREES,
+    DIRECTIONS,
+    DOME_ROWS,
+    DROPS,
+    GIRTHS,
+    ROWS,
+    blurred,
+    normals_of,
+    wrapped,
+)
 from symgui.hair.matte import Matte, at
 from symgui.hair.scalp import Scalp
 from symgui.mesh.vectors import dot
@@ -23,6 +34,7 @@ _BEFORE, _BEHIND = 0.18, 0.28
 """The sines of the angles within which a ray counts as lying across a view."""
 _PINNED, _MIRRORED, _GUESSED = 30.0, 0.05, 1e-4
 """Weights, beside 1 for an outline: of bare skin, of the other side's outline, and of `_USUAL`."""
+
 _TRIMMED = 0.04
 """The weight of `_USUAL` above bare ears."""
 _CUT_OFF = 0.1
@@ -35,6 +47,8 @@ _POWER = 1.6
 """A membrane in this power of the thickness rises steeply from the hairline and rounds off, as hair does."""
 _KNOB, _HOLLOW = np.ones((9, 1), np.uint8), np.ones((15, 1), np.uint8)
 """The rows of the tallest bump that is taken off an outline, and of the tallest hollow that is filled."""
+_ROUNDNESS = 0.25
+"""From 0 for flat to 1 for the skull's own curve."""
 _DRAPE = 7.0
 """Rows."""
 _LOCKS = 0.05
@@ -92,6 +106,11 @@ def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
     trimmed = _TRIMMED * (1 - over_ears) * smoothstep(np.abs(DEGREES - 80), 45, 15) * scalp.always
     trimmed *= smoothstep(scalp.heights, 70, 30) * smoothstep(sights.rim.max(axis=0), 1, 0.5)
     data += np.multiply.outer(trimmed, (1, _USUAL**_POWER, 1))
+    hatted = any(matte.hatted for matte in mattes) and not scarf
+    if hatted:
+        # A hat is round, so its crown and brim stand out before and behind as they do at the sides.
+        ring = (data * smoothstep(np.abs(DEGREES - 90), 45, 25)[:, None]).mean(axis=1, keepdims=True)
+        data += ring * smoothstep(scalp.heights, -10, 10)[..., None] * (1 - sights.rim.max(axis=0))[..., None]
     solved = _membrane(data[..., 0] + _PINNED * bare**2, data[..., 1:])
     # Views disagree by a few millimetres, so the tightest of many does not have the last word.
     room = np.sort(sights.room, axis=0)[len(mattes) // 3]
@@ -107,9 +126,10 @@ def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
     thickness += (
         bare * (0.4 + 0.6 * over_ears) * (cv2.dilate(thickness, np.ones((5, 5), np.uint8)) - thickness)
     )
-    thickness = _combed(scalp, thickness, over_ears, any(matte.hatted for matte in mattes))
+    thickness = _combed(scalp, thickness, over_ears, hatted)
     thickness = blurred(thickness * np.maximum(hanging, scalp.always), 4)
     thickness *= (1 - bare) * (1 + _LOCKS * _locks() * (1 - sights.rim.max(axis=0)))
+    thickness = _without_dents(scalp.radii + thickness) - scalp.radii
     # The first rows crowd round the crown, where they would make a point.
     thickness[:3] = thickness[3] + np.array([[0.85], [0.55], [0.25]]) * (thickness[3].mean() - thickness[3])
     ears = _draped_over(scalp.ears * over_ears)
@@ -176,6 +196,19 @@ def _combed(scalp: Scalp, thickness: Array, over_ears: Array, hatted: bool) -> A
     )
     # A hat has a brim.
     return plain + hatted * smoothstep(DROPS, 40, 10)[:, None] * (thickness - plain)
+
+
+def _without_dents(radii: Array) -> Array:
+    """The crown is at least as round as `_ROUNDNESS` between any two of its points, on arcs over the top."""
+    half = COLUMNS // 2
+    arcs = np.vstack([radii[DOME_ROWS - 1 :: -1, :half], radii[:DOME_ROWS, half:]])
+    for span in (12, 6, 3):
+        angle = span * np.pi / 2 / DOME_ROWS
+        chord = 2 * np.cos(angle * (1 - _ROUNDNESS)) / (1 / arcs[: -2 * span] + 1 / arcs[2 * span :])
+        arcs[span:-span] = np.maximum(arcs[span:-span], chord)
+    dome = np.hstack([arcs[DOME_ROWS - 1 :: -1], arcs[DOME_ROWS:]])
+    on_top = smoothstep(np.arange(DOME_ROWS), 13, 7)[:, None]
+    return np.vstack([radii[:DOME_ROWS] + on_top * (dome - radii[:DOME_ROWS]), radii[DOME_ROWS:]])
 
 
 def _draped_over(ears: Array) -> Array:

@@ -1,18 +1,21 @@
 """The shell's texture: the photos' pixels where they show it squarely, and their like everywhere else."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import cv2
 import numpy as np
 
 from symgui.arrays import Array, smoothstep
+from symgui.hair.bald import horseshoe
+from symgui.hair.edge import coverage
 from symgui.hair.grid import sheet_triangles, wrapped
-from symgui.hair.matte import FINER, Matte, at, joined_to
+from symgui.hair.matte import FINER, Matte, at
 from symgui.hair.reading import Reading, Sheet, read_shell
 from symgui.hair.strands import frayed, strands, stubble
 from symgui.mesh.raster import rasterise
 from symgui.mesh.vectors import unit
-from symgui.render.colour import TOE
+from symgui.render.colour import LUMINANCE, TOE
 
 _SIZE = (1280, 640)
 _COARSE = (256, 128)
@@ -23,11 +26,10 @@ _MIRRORED, _FROM_AFAR = 0.3, 0.08
 """Weights, beside 1 for a well seen colour: of the other side's, and of the next coarser level's."""
 _UNSEEN, _UNSEEN_GRAIN = 0.3, 0.12
 """Hair that no photo shows is dark, as most is: its share of the skin's albedo, and its deviation."""
-_HAT_EDGE, _BALD_EDGE = (-10, -24), (58, 34)
-"""Heights over which a hat, or a bald crown, gives way to the hair under it."""
-_LOCK = np.full(11, 1 / 11)
-"""Texels across. What is much narrower is not continued upwards."""
-_SPECK = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
+_HAT_EDGE = (-10, -24)
+"""Heights over which a hat gives way to the hair under it."""
+_CRUSHED = (0.13, 0.04)
+"""The albedos over which a photo loses the hair's strands."""
 _BRIGHTEST = 4
 """The most by which a photo's pixel is multiplied."""
 
@@ -45,13 +47,25 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
     )
 
     hatted, scarf = any(matte.hatted for matte in mattes), any(matte.scarf for matte in mattes)
-    fill = _fill(texels, every, bald, hatted and not scarf)
+    below: Array | None
+    if bald:
+        below = horseshoe(texels, every)
+        # On a bare crown, what is seen at a slant is the shine and the shadow of its rim.
+        plain = smoothstep(every.facing, 0.4, 0.75) * smoothstep(
+            _unlike(every.albedo, texels.albedo), 0.3, 0.12
+        )
+        kept = np.maximum(
+            smoothstep(below, 0.5, 0.9), np.maximum(plain, 1 - smoothstep(texels.heights, 10, 25))
+        )
+        every = every._replace(detail=every.detail * kept, tone=every.tone * kept)
+    else:
+        below = smoothstep(texels.heights, *_HAT_EDGE) if hatted and not scarf else None
+    fill = _fill(texels, every, bald, below)
     best = int(every.tone.sum(axis=(1, 2)).argmax())
     grain = strands(mattes[best], fill, every.cells[best], every.tone[best], _SIZE)
     if not bald and every.tone.sum() < 5:
         grain = stubble(_UNSEEN_GRAIN, _SIZE)
-    fill = cv2.resize(fill, _COARSE)
-    unlike_skin = smoothstep(np.abs(np.log((fill + TOE) / (texels.albedo + TOE))).max(axis=2), 0.15, 0.4)
+    unlike_skin = smoothstep(_unlike(fill, texels.albedo), 0.15, 0.4)
     if bald:
         grain = _blend(np.full_like(grain, 128), grain, unlike_skin)
     if whiskers:
@@ -65,35 +79,38 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
 
     own, hairless = _own_pixels(mattes, every), 1 - (every.seen * every.core).max(axis=0)
     lent = (every.detail[:, :, ::-1] * np.maximum(every.core[:, :, ::-1], hairless)).max(axis=0)
-    texture = cv2.cvtColor(
-        _blend(_blend(texture, cv2.flip(own, 1), lent), own, every.detail.max(axis=0)), cv2.COLOR_RGB2RGBA
+    texture = _blend(_blend(texture, cv2.flip(own, 1), lent), own, every.detail.max(axis=0))
+    # A camera crushes black hair to one flat tone, which on a head looks like a helmet.
+    crushed = (
+        smoothstep(fill @ LUMINANCE, *_CRUSHED) * (1 - every.hat.max(axis=0) * hatted) * (1 - texels.lenses)
     )
-    opacity = _fine(_bytes(_opacity(texels, every, scarf)))
+    sheen = cv2.multiply(
+        _sheen(), _fine(_bytes(crushed * (0.6 + 0.4 * smoothstep(texels.heights, 0, 60)))), scale=1 / 255
+    )
+    texture = cv2.cvtColor(cv2.add(texture, cv2.cvtColor(sheen, cv2.COLOR_GRAY2RGB)), cv2.COLOR_RGB2RGBA)
+    opacity = _fine(_bytes(coverage(texels, every, scarf)))
     # Skin, cloth and lenses have plain edges.
     combed = smoothstep(texels.beard + texels.lenses, 0.1, 0) * (not hatted)
     texture[..., 3] = _blend(opacity, frayed(opacity), combed * unlike_skin * texels.hem)
     return texture
 
 
-def _fill(texels: Sheet, every: Reading, bald: bool, hatted: bool) -> Array:
-    """The colours, continued everywhere, except that a hat or a bald crown gives way to the hair below it."""
+def _fill(texels: Sheet, every: Reading, bald: bool, below: Array | None) -> Array:
+    """The colours, continued everywhere, except that a hat or a bald crown gives way to the hair `below`."""
     logs, guess = np.log(every.albedo + TOE), np.log(texels.albedo * (1 if bald else _UNSEEN) + TOE)
 
     def continued(weights: Array, guessed: Array) -> Array:
         # Logarithms are averaged, so that a sunlit lock counts little.
         colours = (logs * weights[..., None]).sum(axis=0) + guessed[..., None] * guess
         sums = np.dstack([colours, weights.sum(axis=0) + guessed]).astype(np.float32)
-        return np.exp(_continued(sums + _MIRRORED * sums[:, ::-1])) - TOE
+        return cv2.resize(np.exp(_continued(sums + _MIRRORED * sums[:, ::-1])) - TOE, _COARSE)
 
-    faintly = np.full_like(texels.heights, 1e-4 if bald else 1e-5)
-    if not (bald or hatted):
-        return continued(every.tone, faintly)
-    low = smoothstep(texels.heights, *(_BALD_EDGE if bald else _HAT_EDGE))
-    if bald:
-        low *= smoothstep(texels.normals[..., 2], 0.75, 0.5)
-    upper = continued(every.tone, faintly + bald * _MIRRORED * (1 - low))
+    faintly = np.full_like(texels.heights, 1e-5)
+    upper = np.exp(guess) - TOE if bald else continued(every.tone, faintly)
+    if below is None:
+        return upper
     lower = continued(every.tone * every.core * smoothstep(every.hat, 0.3, 0), faintly)
-    return upper + cv2.resize(low, upper.shape[1::-1])[..., None] * (lower - upper)
+    return upper + below[..., None] * (lower - upper)
 
 
 def _own_pixels(mattes: Sequence[Matte], every: Reading) -> Array:
@@ -112,28 +129,6 @@ def _own_pixels(mattes: Sequence[Matte], every: Reading) -> Array:
     return own
 
 
-def _opacity(texels: Sheet, every: Reading, scarf: bool) -> Array:
-    """Where the shell must be, and the thin hair that is seen to lie on the skin next to that."""
-    seen, hair = every.seen.sum(axis=0), (every.seen * every.hair).sum(axis=0)
-    unseen = np.maximum(1 - seen, 0) ** 2 * (1 - texels.face)
-    hair = (hair + unseen * hair[:, ::-1]) / np.maximum(seen + unseen * seen[:, ::-1], 1)
-    # A fringe or a cap that the photo's edge cuts off goes on up to the scalp.
-    known = np.minimum(seen + seen[:, ::-1] * unseen, 1)
-    guessed = (1 - known) * (texels.heights > 0) * (texels.always < 1)
-    for row in range(len(hair) // 2, -1, -1):
-        below = smoothstep(np.convolve(hair[row + 1], _LOCK, "same"), 0.15, 0.7)
-        hair[row] = np.minimum(hair[row] + guessed[row] * below, 1)
-    # What lies flat on the neck is a shadow, a collar or a stray lock.
-    hair = np.maximum(hair * np.maximum(smoothstep(texels.heights, -95, -75), scarf), texels.covered)
-    # Specks and thin lines are earrings, the arms of glasses, or hair that lies behind the cheek.
-    solid = cv2.morphologyEx((hair > 0.6).view(np.uint8), cv2.MORPH_OPEN, _SPECK).view(bool)
-    near = cv2.GaussianBlur(joined_to(texels.always > 0.9, solid).astype(np.float32), (0, 0), 1)
-    return (
-        np.max([hair * smoothstep(near, 0.02, 0.4), texels.always, texels.beard, texels.lenses], axis=0)
-        * texels.hem
-    )
-
-
 def _continued(sums: Array) -> Array:
     """Smooth colours everywhere, from weighted colours and their weights (h, w, 4), by pull and push."""
     levels = [sums]
@@ -147,6 +142,21 @@ def _continued(sums: Array) -> Array:
         wider = cv2.resize(wrapped(filled, 1), (width + 2 * margin, height))[:, margin:-margin]
         filled = (level[..., :3] + _FROM_AFAR * wider) / (level[..., 3:] + _FROM_AFAR)
     return filled
+
+
+@cache
+def _sheen() -> Array:
+    """uint8: the few grey levels by which black hair's strands and locks shine."""
+    random = np.random.default_rng(1)
+    strands, locks = (
+        _fine(random.standard_normal(np.array(_SIZE[::-1]) // each, np.float32))
+        for each in ((24, 2), (60, 9))
+    )
+    return cv2.convertScaleAbs(np.exp(0.45 * strands + 0.35 * locks), alpha=13)
+
+
+def _unlike(colours: Array, others: Array) -> Array:
+    return np.abs(np.log((colours + TOE) / (others + TOE))).max(axis=-1)
 
 
 def _blend(under: Array, over: Array, share: Array) -> Array:

@@ -244,3 +244,34 @@ def test_green_light_does_not_dye_hair(sample):
     texture = hair_in(sample, tinted).texture
     red, green, blue = texture[texture[..., 3] == 255][:, :3].mean(axis=0)
     assert green < blue + 0.62 * (red - blue)
+
+
+def test_a_hat_is_round(sitter):
+    face = refitted(sitter, dressed.in_a_wide_hat(sitter))
+    x, y, z = face.hair.on(face.vertices)[face.hair.used].T
+    brow = face.vertices[(face.vertices[:, 1] > 50) & (np.abs(face.vertices[:, 0]) < 10), 2].max()
+    assert x.max() > 130 and z[y > 60].max() > brow + 20
+
+
+def test_a_bald_crown_has_hair_only_low_down_and_behind(data):
+    face = fit_photo(data / "portraits/038.jpg")
+    for yaw, side in ((-70, 1), (70, -1)):
+        crown, behind, above_ear = colours_at(
+            face, [(25 * side, 122, -70), (35 * side, 110, -125), (76 * side, 50, -90)], yaw
+        )
+        assert min(crown[0], behind[0]) > 1.5 * above_ear[0]
+
+
+def test_black_hair_has_strands(sitter):
+    crushed = (sitter.photo.pixels.astype(int) - 75).clip(0) * 1.4
+    texture = hair_in(sitter, replace(sitter.photo, pixels=crushed.astype(np.uint8))).texture
+    assert (
+        np.median(texture[40:100, :, 1]) < 35
+        and np.abs(np.diff(texture[40:100, :, 1].astype(int))).mean() > 1
+    )
+
+
+def test_hair_shades_the_skin_beside_it_unless_there_is_none(sample, data):
+    nose = sample.vertices[:, 2].argmax()
+    assert sample.hair.shade[nose] > 0.97 and sample.hair.shade.min() < 0.7
+    assert (fit_photo(data / "portraits/042.jpg").hair.shade == 1).all()

@@ -1,0 +1,36 @@
+"""Where the shell ends, and the skin shows."""
+
+import cv2
+import numpy as np
+
+from symgui.arrays import Array, smoothstep
+from symgui.hair.matte import joined_to
+from symgui.hair.reading import Reading, Sheet
+
+_LOCK = np.full(11, 1 / 11)
+"""Texels across. What is much narrower is not continued upwards."""
+_SPECK = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
+_ROUND = (1.2, 2.2)
+"""Texels across and down: the sigmas that take the notches out of the edge."""
+
+
+def coverage(texels: Sheet, every: Reading, scarf: bool) -> Array:
+    """Where the shell must be, and the thin hair that is seen to lie on the skin next to that."""
+    seen, hair = every.seen.sum(axis=0), (every.seen * every.hair).sum(axis=0)
+    unseen = np.maximum(1 - seen, 0) ** 2 * (1 - texels.face)
+    hair = (hair + unseen * hair[:, ::-1]) / np.maximum(seen + unseen * seen[:, ::-1], 1)
+    # A fringe or a cap that the photo's edge cuts off goes on up to the scalp.
+    guessed = np.maximum(1 - seen, 0) * (texels.heights > 0) * (texels.always < 1)
+    for row in range(len(hair) // 2, -1, -1):
+        below = smoothstep(np.convolve(hair[row + 1], _LOCK, "same"), 0.1, 0.55)
+        hair[row] = np.minimum(hair[row] + guessed[row] * below, 1)
+    # What lies flat on the neck is a shadow, a collar or a stray lock.
+    hair = np.maximum(hair * np.maximum(smoothstep(texels.heights, -95, -75), scarf), texels.covered)
+    # Specks and thin lines are earrings, the arms of glasses, or hair that lies behind the cheek.
+    solid = cv2.morphologyEx((hair > 0.6).view(np.uint8), cv2.MORPH_OPEN, _SPECK).view(bool)
+    near = cv2.GaussianBlur(joined_to(texels.always > 0.9, solid).astype(np.float32), (0, 0), 1)
+    hair = np.maximum(hair * smoothstep(near, 0.02, 0.4), texels.always)
+    rounded = smoothstep(cv2.GaussianBlur(hair, (0, 0), _ROUND[0], sigmaY=_ROUND[1]), 0.1, 0.9)
+    # Above the brows the photo shows each lock squarely, and they are kept.
+    hair += (rounded - hair) * smoothstep(texels.heights - texels.degrees / 1.5, 0, -15)
+    return np.max([hair, texels.beard, texels.lenses], axis=0) * texels.hem
