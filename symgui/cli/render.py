@@ -57,7 +57,7 @@ def render(
 
 
 def _redraw(fit: Path, out: Path, model: str | None, replace: bool) -> None:
-    from symgui.io.export.picture_file import png_bytes
+    from symgui.io.export.picture_file import picture_bytes
     from symgui.io.output import Output
     from symgui.io.stamp import stamp_of
     from symgui.render import picture
@@ -72,5 +72,5 @@ def _redraw(fit: Path, out: Path, model: str | None, replace: bool) -> None:
     if out.is_file() and stamp_of(out) == stamp:
         raise InputError(f"{out}: is the photo itself, which is never changed; choose another name")
     with one_core():
-        drawn = png_bytes(picture.render(found, parameters))
+        drawn = picture_bytes(picture.render(found, parameters), ".png")
     Output((out,), stamp or "", [fit], replace, named=out).write({out: drawn})
