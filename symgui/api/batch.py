@@ -205,14 +205,14 @@ def _fit_for_sheet(fitter: Fitter, photo: Path) -> SheetEntry:
     return dataclasses.replace(sheet_entry(face), notes=face.notes)
 
 
-def prepare_ahead(name: PathLike | None) -> None:
-    """Work out what depends on the model alone, on another core, while the first face is found and fitted."""
+def prepare_ahead(name: PathLike | None, threads: int = 1) -> None:
+    """Work out what depends on the model alone, on other cores, while the first face is found and fitted."""
+    steps = iter((default_pairs, prepare_texture, prepare_hair, prepare_files))
 
     def prepare() -> None:
         model = load_model(name)
-        default_pairs(model)
-        prepare_texture(model)
-        prepare_hair(model)
-        prepare_files(model)
+        for step in steps:
+            step(model)
 
-    ahead(prepare)
+    for _ in range(threads):
+        ahead(prepare)

@@ -4,12 +4,15 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from symgui.runtime.progress import Report
+from symgui.runtime.progress import Report, unreported
 
 
 @contextmanager
 def progress_bar() -> Iterator[Report]:
     """Shows a job's steps and the fraction that is done, from the first that it reports."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield unreported
+        return
     from rich.console import Console
     from rich.progress import Progress, TextColumn
 

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -10,8 +11,6 @@ import typer
 
 from symgui.cli.progress import warn
 from symgui.runtime.garbage import lasting_objects
-
-_FITTING = "symgui.api.batch"
 
 
 def start_fitting(
@@ -30,12 +29,26 @@ def start_fitting(
         warn(*videos_passed_over(paths))
         photos = find_photos(paths)
         jobs = min(jobs or usual_jobs(len(photos)), len(photos))
-        if jobs > 1:
-            context.with_resource(started_workers(jobs, _FITTING))
-        elif model is None:
+    if jobs > 1:
+        context.with_resource(started_workers(jobs, partial(_load_for_workers, model is None)))
+    _load(with_model=jobs == 1 and model is None)
+    return photos, jobs
+
+
+def _load(with_model: bool) -> None:
+    with lasting_objects():
+        if with_model:
+            from symgui.model.normals import mean_normals
             from symgui.model_store.library import load_model
             from symgui.runtime.threads import ahead
 
-            ahead(load_model)
-        import_module(_FITTING)
-    return photos, jobs
+            ahead(lambda: mean_normals(load_model()))
+        import_module("symgui.api.batch")
+
+
+def _load_for_workers(with_model: bool) -> None:
+    _load(with_model)
+    if with_model:
+        from symgui.api.batch import prepare_ahead
+
+        prepare_ahead(None, threads=2)

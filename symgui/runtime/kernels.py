@@ -4,12 +4,14 @@ import threading
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numba
 import platformdirs
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 _config: Any = numba.config  # Its settings are made as it loads, so mypy cannot see them.
 _CONFIG_LOCK = threading.Lock()
@@ -24,19 +26,30 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     """
 
     def compiled(function: Callable[..., Any]) -> Any:
-        dispatcher = numba.njit(**_OPTIONS, **options)(function)
+        dispatcher: Any = numba.njit(**_OPTIONS, **options)(function)
         with _CONFIG_LOCK:
             # The setting is put back, since a script that imports symgui may have kernels of its own.
             users_folder = _config.CACHE_DIR
             if not _config.DISABLE_JIT and (folder := _cache_folder(users_folder)):
                 _config.CACHE_DIR = str(folder)
                 try:
-                    dispatcher.enable_caching()
+                    dispatcher._cache = _Cache(function)
                 finally:
                     _config.CACHE_DIR = users_folder
         return dispatcher
 
     return compiled
+
+
+class _Cache(FunctionCache):
+    """numba's own loads the whole compiler before it looks. Compiled code needs only the allocator."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        target_context.refresh = partial(rtsys.initialize, target_context)  # The compiler's lock is held.
+        try:
+            return super().load_overload(sig, target_context)
+        finally:
+            del target_context.refresh
 
 
 @cache

@@ -12,14 +12,14 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from importlib import import_module
+from multiprocessing.context import BaseContext
+from pathlib import Path
 from types import ModuleType
 from typing import Generic, TypeVar
 
 import cv2
 
 from symgui.errors import InputError
-from symgui.runtime.garbage import lasting_objects
 from symgui.runtime.threads import core_count, in_order
 
 _Item = TypeVar("_Item")
@@ -54,16 +54,44 @@ def prepare_workers(key: str, call: bytes | None) -> None:
 
 
 @contextmanager
-def started_workers(count: int, module: str) -> Iterator[None]:
-    """A `run_each` in the block takes these, which import `module` while this process does the same."""
+def started_workers(count: int, load: Callable[[], object]) -> Iterator[None]:
+    """A `run_each` in the block takes these, which have called `load`. It must be picklable.
+
+    Where that is safe, this process calls it once and then forks, so that they share its work and its memory.
+    """
     try:
-        for _ in range(count):
+        if _may_fork():
+            _fork_workers(count, load)
+        while len(_started) < count:
             _started.append(_new_pool())
-            _started[-1].submit(_load, module)
+            _started[-1].submit(load)
         yield
     finally:
         while _started:
             _started.pop().shutdown()
+
+
+def _may_fork() -> bool:
+    """Only Linux's libraries bear it, and only if there is no other thread, whose locks would stay shut."""
+    with suppress(OSError):
+        alone = sys.platform == "linux" and len([*Path("/proc/self/task").iterdir()]) == 1
+        return alone and hasattr(ProcessPoolExecutor, "_launch_processes")
+    return False
+
+
+def _fork_workers(count: int, load: Callable[[], object]) -> None:
+    cv2.setNumThreads(1)
+    load()
+    for thread in {*threading.enumerate()} - {threading.current_thread()}:
+        thread.join()
+    try:
+        for _ in range(count):
+            _started.append(_new_pool(multiprocessing.get_context("fork")))
+            # `submit` would start a thread before the next one is forked.
+            _started[-1]._launch_processes()  # type: ignore[attr-defined]
+    finally:
+        for pool in _started:
+            pool.submit(int)  # Without that thread, nothing would end the worker.
 
 
 def run_each(
@@ -142,8 +170,8 @@ def isolated_process() -> Iterator[ProcessPoolExecutor]:
         yield pool
 
 
-def _new_pool() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, _SPAWN, _become_worker)
+def _new_pool(context: BaseContext = _SPAWN) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, context, _become_worker)
 
 
 def _prepared_pool() -> ProcessPoolExecutor:
@@ -157,11 +185,6 @@ def _become_worker() -> None:
     cv2.setNumThreads(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _load(module: str) -> None:
-    with lasting_objects():
-        import_module(module)
 
 
 def _prepare(calls: list[bytes]) -> None:

@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from compileall import compile_dir
@@ -200,7 +201,9 @@ def main():
     parts = (stages, minimum, command, batch, first_fit, films, no_face, table, timeline)
     parts = {part.__name__: part for part in parts}
     shown, started = Table("Work", "Measured", "J'J, ms", "Scaled", "Target", ""), time.perf_counter()
-    compile_dir(Path(symgui.__file__).parent, quiet=1)  # As pip does.
+    # As pip does, but `start.py` does not. Without it, every process would compile numpy, scipy and numba.
+    for folder in (Path(symgui.__file__).parent, sysconfig.get_path("purelib")):
+        compile_dir(folder, quiet=2)
     for part in [parts[name] for name in sys.argv[1:] or parts]:
         with tempfile.TemporaryDirectory() as scratch:
             os.environ["SYMGUI_HOME"] = str(Path(scratch, "home"))

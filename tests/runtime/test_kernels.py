@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from types import SimpleNamespace
@@ -34,3 +36,28 @@ def test_folders_that_windows_refuses_are_not_tried_for_ever(tmp_path, monkeypat
     assert str(tmp_path / "locked") == numba.config.CACHE_DIR
     assert compiled(21) == 42
     assert any(tmp_path.rglob("*.nbi")) == user_cache_is_writable
+
+
+_USER = """
+import sys
+import numpy as np
+from symgui.runtime.kernels import kernel
+
+@kernel()
+def doubled(values):
+    return np.repeat(values, 2)
+
+print(doubled(np.arange(2)), "numba.typed.typedlist" in sys.modules, end=" ")
+if sys.argv[1:]:
+    print(doubled(np.ones(1)))
+"""
+
+
+def test_a_cached_kernel_runs_without_the_compiler_which_comes_when_it_is_needed(tmp_path):
+    (script := tmp_path / "user.py").write_text(_USER)
+    variables = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
+    first, second = (
+        subprocess.check_output([sys.executable, script, *more], env=variables, text=True).strip()
+        for more in ([], ["another type"])
+    )
+    assert (first, second) == ("[0 0 1 1] True", "[0 0 1 1] False [1. 1.]")

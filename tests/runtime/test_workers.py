@@ -1,6 +1,10 @@
 import multiprocessing
 import os
+import subprocess
+import sys
 import threading
+
+import pytest
 
 from symgui.errors import InputError
 from symgui.runtime.workers import run_each
@@ -45,3 +49,37 @@ def test_nothing_is_begun_after_a_stop():
     done = []
     done.extend(run_each(abs, range(100), jobs=2, should_stop=lambda: bool(done)))
     assert 1 <= len(done) <= 3
+
+
+_STARTER = """
+import os, sys, threading
+from symgui.runtime.workers import run_each, started_workers
+
+loaded_in = []
+
+def load():
+    loaded_in.append(os.getpid())
+
+def work(item):
+    return os._exit(3) if item == 2 else loaded_in == [os.getppid()]
+
+if __name__ == "__main__":
+    if sys.argv[1] == "threaded":
+        threading.Thread(target=threading.Event().wait, daemon=True).start()
+    with started_workers(2, load):
+        if sys.argv[1] != "unused":
+            values = {each.item: each.value for each in run_each(work, range(4), 2)}
+            print(values[0], values[1], values[2], values[3] is not None)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Workers are forked only on Linux.")
+@pytest.mark.parametrize(
+    ("case", "said"),
+    [("alone", "True True None True"), ("threaded", "False False None True"), ("unused", "")],
+)
+def test_workers_share_what_was_loaded_unless_another_thread_runs(tmp_path, case, said):
+    (script := tmp_path / "starter.py").write_text(_STARTER)
+    variables = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    printed = subprocess.check_output([sys.executable, script, case], env=variables, text=True, timeout=120)
+    assert printed.strip() == said
