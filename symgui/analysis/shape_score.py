@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from trimesh import Trimesh
-from trimesh.sample import sample_surface
 
 from symgui.arrays import Array
 from symgui.landmarks.schemes import IBUG68
@@ -43,6 +41,9 @@ class Scan:
 
         They are spread evenly by area. The scan's own vertices crowd on lips and nose, and would flatter.
         """
+        from trimesh import Trimesh
+        from trimesh.sample import sample_surface
+
         mesh = Trimesh(self.vertices, self.triangles, process=False)
         points = sample_surface(mesh, int(mesh.area / _AREA_PER_POINT), seed=0)[0]
         front = DepthMap(

@@ -48,9 +48,10 @@ def _texel_bands(model: MorphableModel, size: int) -> Iterator[SurfacePoints]:
     """The surface points of a few rows of texels at a time, which stay in the processor's cache."""
     triangles, corners = _texel_triangles(model, size), _texel_corners(model, size)
     for top in range(0, size, _BAND_ROWS):
-        band = triangles[top : top + _BAND_ROWS].astype(np.int32)
-        weights = _barycentric_weights(band, top, corners).reshape(-1, 3)
-        yield SurfacePoints(model.triangles.take(band.ravel(), axis=0), weights)
+        band = triangles[top : top + _BAND_ROWS].astype(np.uint32)
+        points = SurfacePoints(np.empty((band.size, 3), np.int32), np.empty((band.size, 3), np.float32))
+        _place_texels(band, top, corners, model.triangles, points.corners, points.weights)
+        yield points
 
 
 def _texel_corners(model: MorphableModel, size: int) -> Array:
@@ -68,23 +69,23 @@ def _texel_triangles(model: MorphableModel, size: int) -> Array:
 
 
 @kernel(error_model="numpy")
-def _barycentric_weights(triangles: Array, top: int, corners: Array) -> Array:
-    """(rows, columns, 3) for the texels from row `top` on. A texel outside its triangle lands on the rim."""
-    rows, columns = triangles.shape
-    weights = np.empty((rows, columns, 3), np.float32)
-    for row in range(rows):
-        for column in range(columns):
-            t, x, y = triangles[row, column], column + 0.5, top + row + 0.5
-            ax, bx, cx = corners[t, 0, 0] - x, corners[t, 1, 0] - x, corners[t, 2, 0] - x
-            ay, by, cy = corners[t, 0, 1] - y, corners[t, 1, 1] - y, corners[t, 2, 1] - y
+def _place_texels(
+    band: Array, top: int, uvs: Array, triangles: Array, corners: Array, weights: Array
+) -> None:
+    """Fills `corners` and `weights` from row `top` on. A texel outside its triangle lands on the rim."""
+    zero, i = np.float32(0), np.uint64(0)
+    for row in range(band.shape[0]):
+        for column in range(band.shape[1]):
+            t, x, y = band[row, column], np.float32(column + 0.5), np.float32(top + row + 0.5)
+            ax, bx, cx = uvs[t, 0, 0] - x, uvs[t, 1, 0] - x, uvs[t, 2, 0] - x
+            ay, by, cy = uvs[t, 0, 1] - y, uvs[t, 1, 1] - y, uvs[t, 2, 1] - y
             a, b, c = bx * cy - cx * by, cx * ay - ax * cy, ax * by - bx * ay
             area = a + b + c
-            a, b, c = max(a * area, 0.0), max(b * area, 0.0), max(c * area, 0.0)
-            scale = 1 / (a + b + c)
-            weights[row, column, 0] = a * scale
-            weights[row, column, 1] = b * scale
-            weights[row, column, 2] = c * scale
-    return weights
+            a, b, c = max(a * area, zero), max(b * area, zero), max(c * area, zero)
+            scale = np.float32(1) / (a + b + c)
+            weights[i, 0], weights[i, 1], weights[i, 2] = a * scale, b * scale, c * scale
+            corners[i, 0], corners[i, 1], corners[i, 2] = triangles[t, 0], triangles[t, 1], triangles[t, 2]
+            i += np.uint64(1)
 
 
 def nearest_inside(mask: Array) -> Array:

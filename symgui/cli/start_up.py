@@ -10,7 +10,7 @@ from pathlib import Path
 import typer
 
 from symgui.cli.progress import warn
-from symgui.runtime.garbage import lasting_objects
+from symgui.runtime.garbage import keep_freed_memory, lasting_objects
 
 
 def start_fitting(
@@ -21,6 +21,7 @@ def start_fitting(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A thread that leaves numpy would wait 5 ms for the interpreter's lock, longer than most calls take.
     sys.setswitchinterval(0.0005)
+    keep_freed_memory()
     with lasting_objects():
         from symgui.io.photo.file import find_photos
         from symgui.io.video_file import videos_passed_over

@@ -11,6 +11,8 @@ from symgui.runtime.kernels import kernel
 
 _SLACK = 1e-7
 """Of a barycentric weight. It closes cracks along shared edges."""
+_BATCH = 512
+"""So many covered pixels are listed before they are drawn."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +86,13 @@ def rasterise(
     depths = np.full((height, width), np.inf, np.float32)
     weights = np.empty((height, width, 3), np.float32)
     points = np.array([pixels[:, 0] - 0.5, pixels[:, 1] - 0.5, depth], dtype=np.float64)
-    hits, hit_weights = np.empty((nearest.size, 2), np.uint32), np.empty((nearest.size, 2))
-    _draw(points, triangles, perspective, backs, nearest, depths, weights, hits, hit_weights)
+    if perspective:
+        with np.errstate(all="ignore"):
+            points[2] = 1 / points[2]
+    room = nearest.size + _BATCH
+    hits, hit_weights = np.empty((room, 3), np.uint32), np.empty((room, 2))
+    boxes = np.empty((len(triangles), 5), np.uint32)
+    _draw(points, triangles, perspective, backs, nearest, depths, weights, boxes, hits, hit_weights)
     return Raster(nearest, depths, weights, triangles)
 
 
@@ -98,43 +105,58 @@ def _draw(
     nearest: Array,
     depths: Array,
     weights: Array,
+    boxes: Array,
     hits: Array,
     hit_weights: Array,
 ) -> None:
-    """Each triangle first lists the pixels that it covers, in the scratch arrays `hits` and `hit_weights`.
+    """With triangles of a few pixels, a mispredicted branch costs more than the arithmetic.
 
-    That needs no branch. With triangles of a few pixels, a mispredicted one costs more than the arithmetic.
+    So the triangles that matter are first listed in `boxes`, and the pixels that they cover in `hits` and
+    `hit_weights`, by writing each one and counting only some. Indices are unsigned, since numba checks a
+    signed one for counting from the end.
     """
     height, width = nearest.shape
+    drawn = count = np.uint64(0)
     for t in range(len(triangles)):
-        a, b, c = triangles[t, 0], triangles[t, 1], triangles[t, 2]
+        a, b, c = np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
         ax, bx, cx = points[0, a], points[0, b], points[0, c]
         ay, by, cy = points[1, a], points[1, b], points[1, c]
         area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
-        if area > 0 and not backs:
-            continue
         left, right = max(np.ceil(min(ax, bx, cx)), 0.0), min(np.floor(max(ax, bx, cx)), width - 1.0)
         top, bottom = max(np.ceil(min(ay, by, cy)), 0.0), min(np.floor(max(ay, by, cy)), height - 1.0)
-        if not (left <= right and top <= bottom and abs(area) > 1e-12):
-            continue
-        inverse_area = 1 / area
-        az, bz, cz = points[2, a], points[2, b], points[2, c]
-        if perspective:
-            az, bz, cz = 1 / az, 1 / bz, 1 / cz
-        count = np.uint64(0)  # numba checks a signed index for counting from the end.
-        for y in range(np.uint32(top), np.uint32(bottom + 1)):
-            for x in range(np.uint32(left), np.uint32(right + 1)):
+        boxes[drawn, 0], boxes[drawn, 1], boxes[drawn, 2] = t, left, right + 1
+        boxes[drawn, 3], boxes[drawn, 4] = top, bottom + 1
+        drawn += np.uint64((left <= right) & (top <= bottom) & (abs(area) > 1e-12) & (backs | (area < 0)))
+    for box in range(drawn):
+        own = boxes[box, 0]
+        a, b, c = np.uint32(triangles[own, 0]), np.uint32(triangles[own, 1]), np.uint32(triangles[own, 2])
+        ax, bx, cx = points[0, a], points[0, b], points[0, c]
+        ay, by, cy = points[1, a], points[1, b], points[1, c]
+        inverse_area = 1 / ((bx - ax) * (cy - ay) - (cx - ax) * (by - ay))
+        for y in range(boxes[box, 3], boxes[box, 4]):
+            for x in range(boxes[box, 1], boxes[box, 2]):
                 wb = ((x - ax) * (cy - ay) - (cx - ax) * (y - ay)) * inverse_area
                 wc = ((bx - ax) * (y - ay) - (x - ax) * (by - ay)) * inverse_area
-                hits[count, 0], hits[count, 1], hit_weights[count, 0], hit_weights[count, 1] = x, y, wb, wc
+                hits[count, 0], hits[count, 1], hits[count, 2] = x, y, own
+                hit_weights[count, 0], hit_weights[count, 1] = wb, wc
                 count += np.uint64((1 - wb - wc >= -_SLACK) & (wb >= -_SLACK) & (wc >= -_SLACK))
+        if count < _BATCH and box + 1 < drawn:
+            continue
         for hit in range(count):
-            x, y, wb, wc = hits[hit, 0], hits[hit, 1], hit_weights[hit, 0], hit_weights[hit, 1]
-            wa = 1 - wb - wc
+            x, y, own, wb, wc = (
+                hits[hit, 0],
+                hits[hit, 1],
+                hits[hit, 2],
+                hit_weights[hit, 0],
+                hit_weights[hit, 1],
+            )
+            a, b, c = np.uint32(triangles[own, 0]), np.uint32(triangles[own, 1]), np.uint32(triangles[own, 2])
+            az, bz, cz, wa = points[2, a], points[2, b], points[2, c], 1 - wb - wc
             z = wa * az + wb * bz + wc * cz
             if perspective:
                 z = 1 / z
                 wa, wb, wc = wa * az * z, wb * bz * z, wc * cz * z
             if z < depths[y, x]:
-                depths[y, x], nearest[y, x] = z, t
+                depths[y, x], nearest[y, x] = z, own
                 weights[y, x, 0], weights[y, x, 1], weights[y, x, 2] = wa, wb, wc
+        count = np.uint64(0)

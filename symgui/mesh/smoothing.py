@@ -25,10 +25,8 @@ class PictureBlur:
     """
 
     def __init__(self, places: Array, cell: float, cells: int) -> None:
-        whole, part = np.divmod(
-            np.clip(places.T / cell + (cells - 1) / 2, 0, cells - 2).astype(np.float32), 1
-        )
-        (x, y), (across, down) = whole.astype(np.int32), part
+        on_grid = np.clip(places.T / cell + (cells - 1) / 2, 0, cells - 2).astype(np.float32)
+        (x, y), (across, down) = on_grid.astype(np.int32), on_grid - np.floor(on_grid)
         corners = (y * cells + x)[:, None] + np.array([0, 1, cells, cells + 1], np.int32)
         weights = np.column_stack([a * d for d in (1 - down, down) for a in (1 - across, across)])
         starts = np.arange(0, corners.size + 1, 4, dtype=np.int32)

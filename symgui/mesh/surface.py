@@ -59,7 +59,11 @@ class SurfacePoints:
 @kernel(fastmath=True)
 def _blend(corners: Array, weights: Array, values: Array, blended: Array) -> None:
     for i in range(len(corners)):
-        a, b, c = corners[i, 0], corners[i, 1], corners[i, 2]
+        a, b, c = np.uint32(corners[i, 0]), np.uint32(corners[i, 1]), np.uint32(corners[i, 2])
         wa, wb, wc = weights[i, 0], weights[i, 1], weights[i, 2]
+        if values.shape[1] == 3:  # The usual case. With a known length, the compiler unrolls the loop.
+            for k in range(3):
+                blended[i, k] = wa * values[a, k] + wb * values[b, k] + wc * values[c, k]
+            continue
         for k in range(values.shape[1]):
             blended[i, k] = wa * values[a, k] + wb * values[b, k] + wc * values[c, k]

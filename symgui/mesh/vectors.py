@@ -38,7 +38,7 @@ def outer(values: Array, vector: Array) -> Array:
 
 def times(vectors: Array, matrix: Array) -> Array:
     """`vectors @ matrix`, in the vectors' precision. `matrix` may be one vector."""
-    precision = np.result_type(vectors.dtype, np.float32)
+    precision = np.promote_types(vectors.dtype, np.float32)
     product = matrix.T.astype(precision) @ vectors.T.reshape(vectors.shape[-1], -1)
     return product.reshape(*matrix.shape[1:], *vectors.shape[-2::-1]).T
 

@@ -1,6 +1,7 @@
 """A linear model of per-vertex triples (Eq. 1)."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -24,8 +25,13 @@ class Pca:
         return self.basis.shape[2]
 
     def sample(self, coefficients: Array) -> Array:
-        """(V, 3) values for (K,) coefficients."""
-        return self.mean + combine(self.basis, coefficients) if np.any(coefficients) else self.mean
+        """(V, 3) values for (K,) coefficients. Like `mean`, they are shared and must not be changed."""
+        if not np.any(coefficients):
+            return self.mean
+        key, known = np.asarray(coefficients, self.basis.dtype).tobytes(), _latest.get(self)
+        if known is None or known[0] != key:
+            known = _latest[self] = key, self.mean + combine(self.basis, coefficients)
+        return known[1]
 
     def blended(self, values: Array, offsets: Array, weights: Array) -> Array:
         """(V, 3) `values`, moved by R sets of coefficients (R, K), each as far as `weights` (V, R) say."""
@@ -34,6 +40,10 @@ class Pca:
         values = values.copy()
         _add_blend(self.basis, offsets.astype(np.float32), used, np.ascontiguousarray(weights), values)
         return values
+
+
+_latest: WeakKeyDictionary[Pca, tuple[bytes, Array]] = WeakKeyDictionary()
+"""A fit's stages, and all that reads the fit, ask for the same sample, and each reads the whole basis."""
 
 
 @kernel(fastmath=True)

@@ -1,5 +1,7 @@
 """Canny edges of one pyramid level, and the search for a model point's correspondence among them."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
@@ -15,11 +17,17 @@ _LEAST_AGREEMENT = np.cos(np.radians(30))
 class EdgeMap:
     def __init__(self, level: Level) -> None:
         self.level = level
+
+    @cached_property
+    def _gradients(self) -> list[Array]:
         # The root evens out contrast between the lit and the dark side of a face.
-        tone = np.sqrt(np.maximum(cv2.cvtColor(level.pixels, cv2.COLOR_RGB2GRAY), 0) + 0.02)
+        tone = np.sqrt(np.maximum(cv2.cvtColor(self.level.pixels, cv2.COLOR_RGB2GRAY), 0) + 0.02)
         tone = cv2.GaussianBlur(tone * (1000 / float(np.median(tone[::4, ::4]))), (0, 0), 1.0)
-        self._gradients = [cv2.Sobel(tone, cv2.CV_32F, dx, 1 - dx).astype(np.int16) for dx in (1, 0)]
-        self._edges = cv2.Canny(self._gradients[0], self._gradients[1], 50, 110, L2gradient=True) > 0
+        return [cv2.Sobel(tone, cv2.CV_32F, dx, 1 - dx).astype(np.int16) for dx in (1, 0)]
+
+    @cached_property
+    def _edges(self) -> Array:
+        return cv2.Canny(self._gradients[0], self._gradients[1], 50, 110, L2gradient=True) > 0
 
     def points(self) -> Array:
         """(n, 2) photo positions of all the edge pixels."""

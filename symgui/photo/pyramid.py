@@ -58,7 +58,7 @@ def face_pyramid(photo: Photo, middle: Array, scale: float) -> tuple[Level, ...]
     oversampled = 2 * PIXELS_PER_MILLIMETRE[0]
     if scale > oversampled:
         pixels = resized(pixels, oversampled, cv2.INTER_LINEAR)
-    pixels = pixels.astype(np.float32) / 255
+    pixels = np.divide(pixels, 255, dtype=np.float32)
     levels = []
     for density in PIXELS_PER_MILLIMETRE:
         pixels = resized(pixels, density, cv2.INTER_AREA)

@@ -1,6 +1,7 @@
 """From light to pixel values: the response curve, then the colour transform of Eq. 5 to 7."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -42,11 +43,11 @@ class ColourTransform:
     def reflectance(self, albedo: Array) -> Array:
         return decode(albedo, self.albedo_gamma)
 
-    @property
+    @cached_property
     def _contrast_matrix(self) -> Array:
         return self.contrast * np.eye(3) + (1 - self.contrast) * LUMINANCE
 
-    @property
+    @cached_property
     def matrix(self) -> Array:
         """(3, 3): Eq. 5 to 7 without the offset."""
         return self.gain[:, None] * self._contrast_matrix

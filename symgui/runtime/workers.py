@@ -20,6 +20,7 @@ from typing import Generic, TypeVar
 import cv2
 
 from symgui.errors import InputError
+from symgui.runtime.garbage import keep_freed_memory
 from symgui.runtime.threads import core_count, in_order
 
 _Item = TypeVar("_Item")
@@ -183,6 +184,7 @@ def _prepared_pool() -> ProcessPoolExecutor:
 
 def _become_worker() -> None:
     cv2.setNumThreads(1)
+    keep_freed_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

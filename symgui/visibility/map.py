@@ -92,9 +92,12 @@ class VisibilityMap:
         )
 
     def _sample(self, values: Array, points: Array) -> Array:
-        places = np.clip(np.nan_to_num(self.box.from_photo(points)) * SIZE - 0.5, 0, SIZE - 1.001)
-        (x, y), (across, down) = places.T.astype(int), (places.T % 1).astype(np.float32)
-        above, below = (values[row, x] + across * (values[row, x + 1] - values[row, x]) for row in (y, y + 1))
+        # `fmax` also takes a point that is not a number to the corner.
+        places = np.minimum(np.fmax(self.box.from_photo(points).T * SIZE - 0.5, 0), SIZE - 1.001)
+        x, y = cells = places.astype(int)
+        across, down = (places - cells).astype(np.float32)
+        left, right = values.take(y * SIZE + x + np.array([[[0], [SIZE]], [[1], [SIZE + 1]]]))
+        above, below = left + across * (right - left)
         return above + down * (below - above)
 
     def given_errors(self, points: Array, errors: Array) -> "VisibilityMap":

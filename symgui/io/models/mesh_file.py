@@ -4,8 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from trimesh.exchange.ply import load_ply
-from trimesh.geometry import triangulate_quads
 
 from symgui.arrays import Array
 from symgui.errors import InputError
@@ -57,6 +55,9 @@ def _sampled(texture: Path, mesh: Mesh, uvs: Array) -> Array:
 
 
 def _read_ply(path: Path) -> Mesh:
+    from trimesh.exchange.ply import load_ply
+    from trimesh.geometry import triangulate_quads
+
     with path.open("rb") as stream:
         found = load_ply(stream, fix_texture=False, skip_materials=True)
     if found.get("faces") is None:

@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -21,7 +22,7 @@ class RotatedBox:
     """Radians, clockwise in the photo."""
     mirrored: bool = False
 
-    @property
+    @cached_property
     def axes(self) -> Array:
         """(2, 2): the window's x and y edges as rows, in photo pixels."""
         cos, sin = np.cos(self.angle), np.sin(self.angle)
@@ -72,7 +73,7 @@ class Cropper:
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
-        return crop.astype(np.float32) / 255
+        return np.divide(crop, 255, dtype=np.float32)
 
     def _fade_outside(self, crop: Array, window: RotatedBox) -> Array:
         """Blur and fade what lies past the photo. Streaks hide a face, and an edge passes for its jaw."""
