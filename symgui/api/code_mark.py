@@ -12,7 +12,7 @@ import PIL
 import scipy
 
 import symgui
-from symgui.model_store.importing import content_hash
+from symgui.io.stamp import stamp_of
 from symgui.resources import resource_path
 
 _LOADED = time.time()
@@ -27,4 +27,4 @@ def code_mark() -> str:
     versions = [library.__version__ for library in (cv2, numba, np, PIL, scipy)]
     # A file that was edited since this process loaded it is not what runs, so no other process may match.
     edited = any(_LOADED < file.stat().st_mtime <= time.time() for file in files)
-    return hashlib.sha256(f"{content_hash(files)} {versions} {edited and _LOADED}".encode()).hexdigest()
+    return hashlib.sha256(f"{[*map(stamp_of, files)]} {versions} {edited and _LOADED}".encode()).hexdigest()

@@ -59,5 +59,5 @@ def _zones(model: MorphableModel) -> tuple[Array, Array]:
     enamel = smoothstep(green / (red + TOE), 0.6, 0.75) * (model.parts == Part.MOUTH_INSIDE)
     corners = model.anchor_points([IBUG68[index] for index in (60, 67, 66, 65, 64)]).of(model.shape.mean)
     line = np.linspace(corners[:-1], corners[1:], 6).reshape(-1, 3)
-    apart = np.linalg.norm(model.shape.mean[:, None] - line, axis=2).min(axis=1)
+    apart = np.linalg.norm(np.ascontiguousarray(model.shape.mean.T) - line[..., None], axis=1).min(axis=0)
     return enamel, smoothstep(apart, *_RIM) * (model.parts == Part.SKIN)

@@ -51,5 +51,8 @@ def _load_for_workers(with_model: bool) -> None:
     _load(with_model)
     if with_model:
         from symgui.api.batch import prepare_ahead
+        from symgui.api.code_mark import code_mark
+        from symgui.runtime.threads import ahead
 
+        ahead(code_mark)
         prepare_ahead(None, threads=2)

@@ -69,10 +69,9 @@ class Grid:
         # A triangle that crosses the back's seam is drawn on both sides of it.
         triangles = model.triangles[model.parts[model.triangles[:, 0]] == Part.SKIN]
         # Those round the crown would be drawn across all columns.
-        triangles = triangles[level[triangles].min(axis=1) > 0.03 * above[triangles[:, 0]]]
-        across = columns[triangles]
-        split = across.max(axis=1) - across.min(axis=1) > COLUMNS / 2
-        count, low = len(vertices), across[split] < COLUMNS / 2
+        triangles = triangles[level.take(triangles.T).min(axis=0) > 0.03 * above[triangles[:, 0]]]
+        split = np.ptp(columns.take(triangles.T), axis=0) > COLUMNS / 2
+        count, low = len(vertices), columns[triangles[split]] < COLUMNS / 2
         copies = [triangles[~split], triangles[split] + count * low, triangles[split] + 2 * count * ~low]
         places = np.column_stack([np.r_[columns, columns + COLUMNS, columns - COLUMNS], np.tile(rows, 3)])
         radii = -np.tile(np.hypot(level, above), 3)
