@@ -95,6 +95,7 @@ def without_glasses(model: MorphableModel, view: View) -> View:
         visibility=_believing(
             view.visibility, _on_lenses(scene, *(np.array(_REACH) * (0.8, 0.85)).T), outlines
         ),
+        frames=outlines,
         behind_glasses=doubted.sample(scene.pixels)[0][:, 0] * patch.holds(scene.pixels),
     )
 

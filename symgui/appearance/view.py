@@ -30,6 +30,8 @@ class View(NamedTuple):
     """Whether it wears sunglasses, once `without_glasses` has looked."""
     behind_glasses: Array | float = 0.0
     """(V,) 1 on the skin that clear glasses may have tinted, shaded or crossed, likewise."""
+    frames: Sequence[Array] = ()
+    """Outlines (n, 2) in the photo, within which theirs were painted out."""
     hands: Sequence[Array] = ()
     """Outlines (n, 2) in the photo, once `without_hands` has looked."""
     known: Scene | None = None

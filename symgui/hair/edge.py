@@ -22,7 +22,7 @@ def coverage(texels: Sheet, every: Reading, scarf: bool) -> Array:
     # A fringe or a cap that the photo's edge cuts off goes on up to the scalp.
     guessed = np.maximum(1 - seen, 0) * (texels.heights > 0) * (texels.always < 1)
     for row in range(len(hair) // 2, -1, -1):
-        below = smoothstep(np.convolve(hair[row + 1], _LOCK, "same"), 0.1, 0.55)
+        below = smoothstep(np.convolve(hair[row + 1], _LOCK, "same"), 0.15, 0.7)
         hair[row] = np.minimum(hair[row] + guessed[row] * below, 1)
     # What lies flat on the neck is a shadow, a collar or a stray lock.
     hair = np.maximum(hair * np.maximum(smoothstep(texels.heights, -95, -75), scarf), texels.covered)

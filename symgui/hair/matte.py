@@ -154,6 +154,10 @@ def find_hair(scene: Scene, view: View) -> Matte:
     # The neck and the ears show between locks.
     pure *= 1 - smoothstep(fleshy, 0.8, 2) * smoothstep(below_ears, -40, -20)
     pure = np.maximum(pure, headwear * smoothstep(worn, 0.7, 0.9))
+    # Where frames cross the hair, they have been painted out in the colour of skin.
+    unframed = 1 - cv2.blur(filled(view.frames, box, SIZE).astype(np.float32), (3, 3))
+    pure *= unframed
+    skin *= np.maximum(unframed, distance_from(hair) > 6)
     skin[face] *= smoothstep(visible[face], 0.1, 0.5)
     maps = (
         in_photo,

@@ -24,8 +24,10 @@ _LEVELS = ((128, 64), (64, 64), (32, 32), (16, 32), (8, 16), (4, 8), (2, 2), (1,
 """They shrink round the head sooner than down it, so that a hat's colour stays above the hair's."""
 _MIRRORED, _FROM_AFAR = 0.3, 0.08
 """Weights, beside 1 for a well seen colour: of the other side's, and of the next coarser level's."""
-_UNSEEN, _UNSEEN_GRAIN = 0.3, 0.12
-"""Hair that no photo shows is dark, as most is: its share of the skin's albedo, and its deviation."""
+_UNSEEN, _UNSEEN_GRAIN = np.array([0.22, 0.26, 0.28], np.float32), 0.12
+"""Hair that no photo shows is dark, as most is: its shares of the skin's albedo, and its deviation."""
+_GUESS = 10
+"""That guess counts as much as so many texels. A glimpse of hair may be a glint, or the wall."""
 _HAT_EDGE = (-10, -24)
 """Heights over which a hat gives way to the hair under it."""
 _CRUSHED = (0.13, 0.04)
@@ -63,7 +65,7 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
     fill = _fill(texels, every, bald, below)
     best = int(every.tone.sum(axis=(1, 2)).argmax())
     grain = strands(mattes[best], fill, every.cells[best], every.tone[best], _SIZE)
-    if not bald and every.tone.sum() < 5:
+    if not bald and every.tone.sum() < _GUESS:
         grain = stubble(_UNSEEN_GRAIN, _SIZE)
     unlike_skin = smoothstep(_unlike(fill, texels.albedo), 0.15, 0.4)
     if bald:
@@ -105,7 +107,7 @@ def _fill(texels: Sheet, every: Reading, bald: bool, below: Array | None) -> Arr
         sums = np.dstack([colours, weights.sum(axis=0) + guessed]).astype(np.float32)
         return cv2.resize(np.exp(_continued(sums + _MIRRORED * sums[:, ::-1])) - TOE, _COARSE)
 
-    faintly = np.full_like(texels.heights, 1e-5)
+    faintly = np.full_like(texels.heights, _GUESS / texels.heights.size)
     upper = np.exp(guess) - TOE if bald else continued(every.tone, faintly)
     if below is None:
         return upper
