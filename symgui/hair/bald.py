@@ -3,10 +3,11 @@
 A front photo shows it only at a slant, where a shadow looks the same, so it is given that shape.
 """
 
+import cv2
 import numpy as np
 
 from symgui.arrays import Array, smoothstep
-from symgui.hair.reading import Reading, Sheet
+from symgui.hair.reading import Reading, Sheet, unlikeness
 
 _HEIGHTS = np.arange(-5.0, 85, 5)
 """Millimetres over the dome's middle, at which it may end."""
@@ -32,3 +33,12 @@ def horseshoe(texels: Sheet, every: Reading) -> Array:
         return np.zeros_like(behind)
     top = tops[shown].mean() - _DIP * smoothstep(texels.degrees, 85, 170)
     return behind * smoothstep(texels.heights - top, _SOFT, -_SOFT)
+
+
+def believed(texels: Sheet, every: Reading, hair: Array) -> Array:
+    """(views, h, w) from 0 to 1. Beside the `hair`, a crown's rim shows shine, shadow and the wall."""
+    plain = smoothstep(every.facing, 0.4, 0.75) * smoothstep(
+        unlikeness(every.albedo, texels.albedo), 0.3, 0.12
+    )
+    plain = np.array([cv2.blur(cv2.erode(each, np.ones((5, 5))), (5, 5)) for each in plain])
+    return np.maximum(plain, np.maximum(smoothstep(hair, 0.5, 0.9), texels.beard + texels.lenses > 0))

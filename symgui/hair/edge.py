@@ -33,4 +33,15 @@ def coverage(texels: Sheet, every: Reading, scarf: bool) -> Array:
     rounded = smoothstep(cv2.GaussianBlur(hair, (0, 0), _ROUND[0], sigmaY=_ROUND[1]), 0.1, 0.9)
     # Above the brows the photo shows each lock squarely, and they are kept.
     hair += (rounded - hair) * smoothstep(texels.heights - texels.degrees / 1.5, 0, -15)
-    return np.max([hair, texels.beard, texels.lenses], axis=0) * texels.hem
+    return np.max([hair, texels.beard, _sunglasses(texels, every)], axis=0) * texels.hem
+
+
+def _sunglasses(texels: Sheet, every: Reading) -> Array:
+    """They are the same on both sides, and their shadow is not, so skin on either side ends them."""
+    if not texels.lenses.any():
+        return texels.lenses
+    skin, seen = (
+        np.maximum(each, each[..., ::-1]).max(axis=0) for each in (every.glimpsed * every.skin, every.seen)
+    )
+    skin = cv2.morphologyEx(np.maximum(skin, 1 - seen), cv2.MORPH_OPEN, _SPECK)
+    return texels.lenses * smoothstep(cv2.GaussianBlur(skin, (0, 0), 0.8), 0.9, 0.5)

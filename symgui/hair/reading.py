@@ -11,7 +11,7 @@ from symgui.hair.colour import evening
 from symgui.hair.grid import sheet_triangles
 from symgui.hair.matte import SIZE, Matte, at, distance_from
 from symgui.mesh.raster import rasterise
-from symgui.render.colour import LUMINANCE
+from symgui.render.colour import LUMINANCE, TOE
 from symgui.render.hair import hair_gain, hair_irradiance
 from symgui.render.lamps import with_fill
 
@@ -65,6 +65,7 @@ class Reading(NamedTuple):
     """The photo shows it at all; and well enough to say whether it is hair."""
     hair: Array
     """It is hair, or next to some."""
+    skin: Array
 
 
 def read_shell(vertices: Array, texels: Sheet, matte: Matte) -> Reading:
@@ -80,9 +81,7 @@ def read_shell(vertices: Array, texels: Sheet, matte: Matte) -> Reading:
     whiskers = at(matte.skin, cells)
     colours, (tint, level) = at(matte.colours, cells), _light_on(texels, facing, matte)
     unlight = tint / level
-    bearded = smoothstep(
-        np.abs(np.log((colours * unlight + 0.05) / (texels.albedo + 0.05))).max(axis=2), 0.7, 0.4
-    )
+    bearded = smoothstep(unlikeness(colours * unlight, texels.albedo), 0.7, 0.4)
     skin = np.max(
         [
             skin,
@@ -121,7 +120,13 @@ def read_shell(vertices: Array, texels: Sheet, matte: Matte) -> Reading:
         # A fit's cheek may lie outside the true one, over the hair behind it.
         seen=shown * smoothstep(facing - 0.2 * texels.face, 0.2, 0.45) * smoothstep(inside, 0, 3),
         hair=smoothstep(depth, -6, 1),
+        skin=whiskers,
     )
+
+
+def unlikeness(colours: Array, others: Array) -> Array:
+    """The largest log ratio of any channel."""
+    return np.abs(np.log((colours + TOE) / (others + TOE))).max(axis=-1)
 
 
 def _unhidden(vertices: Array, points: Array, cells: Array, matte: Matte) -> Array:

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array, smoothstep
-from symgui.hair.bald import horseshoe
+from symgui.hair.bald import believed, horseshoe
 from symgui.hair.edge import coverage
 from symgui.hair.grid import sheet_triangles, wrapped
 from symgui.hair.matte import FINER, Matte, at
-from symgui.hair.reading import Reading, Sheet, read_shell
+from symgui.hair.reading import Reading, Sheet, read_shell, unlikeness
 from symgui.hair.strands import frayed, strands, stubble
 from symgui.mesh.raster import rasterise
 from symgui.mesh.vectors import unit
@@ -52,13 +52,7 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
     below: Array | None
     if bald:
         below = horseshoe(texels, every)
-        # On a bare crown, what is seen at a slant is the shine and the shadow of its rim.
-        plain = smoothstep(every.facing, 0.4, 0.75) * smoothstep(
-            _unlike(every.albedo, texels.albedo), 0.3, 0.12
-        )
-        kept = np.maximum(
-            smoothstep(below, 0.5, 0.9), np.maximum(plain, 1 - smoothstep(texels.heights, 10, 25))
-        )
+        kept = believed(texels, every, below)
         every = every._replace(detail=every.detail * kept, tone=every.tone * kept)
     else:
         below = smoothstep(texels.heights, *_HAT_EDGE) if hatted and not scarf else None
@@ -67,7 +61,7 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
     grain = strands(mattes[best], fill, every.cells[best], every.tone[best], _SIZE)
     if not bald and every.tone.sum() < _GUESS:
         grain = stubble(_UNSEEN_GRAIN, _SIZE)
-    unlike_skin = smoothstep(_unlike(fill, texels.albedo), 0.15, 0.4)
+    unlike_skin = smoothstep(unlikeness(fill, texels.albedo), 0.15, 0.4)
     if bald:
         grain = _blend(np.full_like(grain, 128), grain, unlike_skin)
     if whiskers:
@@ -155,10 +149,6 @@ def _sheen() -> Array:
         for each in ((24, 2), (60, 9))
     )
     return cv2.convertScaleAbs(np.exp(0.45 * strands + 0.35 * locks), alpha=13)
-
-
-def _unlike(colours: Array, others: Array) -> Array:
-    return np.abs(np.log((colours + TOE) / (others + TOE))).max(axis=-1)
 
 
 def _blend(under: Array, over: Array, share: Array) -> Array:
