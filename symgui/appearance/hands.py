@@ -32,15 +32,21 @@ def without_hands(model: MorphableModel, view: View) -> View:
     found = find_hands(Cropper(view.photo.pixels), window, _PALM * camera.scale)
     if not found:
         return view
-    hands = [outline for joints in found for outline in _hand_and_arm(joints, camera.scale)]
+    face = cv2.convexHull(camera.project(model.shape.mean[model.face_mask]).astype(np.float32))
+    hands = [outline for joints in found for outline in _hand_and_arm(joints, face, camera.scale)]
     odds = np.where(filled(hands, visibility.box, len(visibility.log_odds)), _COVERED, visibility.log_odds)
     return view._replace(hands=hands, visibility=replace(visibility, log_odds=odds))
 
 
-def _hand_and_arm(joints: Array, scale: float) -> list[Array]:
+def _hand_and_arm(joints: Array, face: Array, scale: float) -> list[Array]:
     """Convex outlines, so the hand's takes in some of what it holds."""
     elbow = joints[WRIST] + _FOREARM * scale * unit(joints[WRIST] - joints[KNUCKLE])
-    return [
+    hand, arm = (
         cv2.convexHull((points[:, None] + radius * scale * _CIRCLE).reshape(-1, 2).astype(np.float32))[:, 0]
         for points, radius in ((joints, _FINGER), (np.array([joints[WRIST], elbow]), _ARM))
-    ]
+    )
+    wrist_in, elbow_in = (
+        cv2.pointPolygonTest(face, end.tolist(), False) > 0 for end in (joints[WRIST], elbow)
+    )
+    # An arm that leads from a hand on the shoulder to the face passes behind the head.
+    return [hand] if elbow_in and not wrist_in else [hand, arm]

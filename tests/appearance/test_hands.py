@@ -30,3 +30,9 @@ def test_ears_and_a_helmet_are_no_hands(data):
     for path in (sample_portrait(), data / "london/views/032_02.jpg"):
         view = as_taken(face := fit_photo(path))
         assert without_hands(face.model, view) is view
+
+
+def test_a_neighbours_hand_on_the_shoulder_hides_none_of_the_face(data):
+    face = fit_photo(data / "everyday/afw-022.jpg", data / "everyday/afw-022.pts")
+    view = without_hands(face.model, as_taken(face))
+    assert view.hands and view.visibility.at(face.scene.pixels[face.model.face_mask]).mean() > 0.97
