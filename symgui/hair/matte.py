@@ -70,7 +70,8 @@ class Matte:
 
     @property
     def hatted(self) -> bool:
-        return bool(self.headwear.sum() > self.hair.sum() / 4)
+        high = _DOWN < -_BELOW_DOME
+        return bool(self.headwear[high].sum() > self.hair[high].sum() / 3)
 
     @property
     def bald(self) -> bool:

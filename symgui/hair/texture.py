@@ -102,9 +102,11 @@ def _fill(texels: Sheet, every: Reading, bald: bool, below: Array | None) -> Arr
         return cv2.resize(np.exp(_continued(sums + _MIRRORED * sums[:, ::-1])) - TOE, _COARSE)
 
     faintly = np.full_like(texels.heights, _GUESS / texels.heights.size)
-    upper = np.exp(guess) - TOE if bald else continued(every.tone, faintly)
     if below is None:
-        return upper
+        return continued(every.tone, faintly)
+    # The photo may show only a hat's rim, which must outweigh the hair below it, and the guess.
+    on_hat = every.tone * np.maximum(every.hat, smoothstep(texels.heights, 10, 30))
+    upper = np.exp(guess) - TOE if bald else continued(on_hat, faintly / 20)
     lower = continued(every.tone * every.core * smoothstep(every.hat, 0.3, 0), faintly)
     return upper + below[..., None] * (lower - upper)
 
