@@ -51,7 +51,7 @@ _CAMERA = (*POSE, "nearness")
 _REAL_LIGHT = (*_LIGHT, "gamma")
 _GEOMETRY_PRIORS = {"shape_prior": 2.5, "shape_symmetry": 300.0, "expression_prior": 1.0, "camera_prior": 5.0}
 
-_EXACT = 1e-5
+_EXACT = 1e-6
 """The tolerance where steps are cheap. The next stage's correspondences depend on where they end."""
 
 _DEFAULT = Recipe(
@@ -120,7 +120,7 @@ _DEFAULT = Recipe(
                 "shape_prior": 3.5,
             },
             iterations=40,
-            tolerance=5e-5,
+            tolerance=1e-5,
         ),
         Stage(
             name="Regions",
@@ -133,8 +133,8 @@ _DEFAULT = Recipe(
                 "outline": 200.0,
                 "symmetry": 20.0,
                 "shape_symmetry": 300.0,
-                "region_shape_tie": 40.0,
-                "region_albedo_tie": 0.15,
+                "region_shape_tie": 10.0,
+                "region_albedo_tie": 0.5,
             },
             iterations=15,
             tolerance=2e-4,

@@ -93,6 +93,11 @@ class Illumination:
         self.irradiance: Array = outer(self._sky, self._ambient) + outer(lit * self._diffuse, self._directed)
         self.highlight: Array = outer(float(light.specular) * lit * self._gloss, self._directed)
 
+    @property
+    def unshadowed(self) -> Array:
+        """(n, 3) the irradiance if nothing cast a shadow."""
+        return outer(self._sky, self._ambient) + outer(self._diffuse, self._directed)
+
     def dim(self, chosen: Array, fraction: float) -> None:
         """Let only `fraction` of all light reach the chosen points. `vjp` does not allow for it."""
         self.irradiance[chosen] *= fraction

@@ -97,36 +97,44 @@ def minimise(
         return Solution(x, cost, 0, Stop.NOTHING_TO_DO)
     bound_cost, steps_since_rebind = cost, 0
     moved = refuted = rebound = secant = False
+    shorter = None
 
     for number in range(1, iterations + 1):
         if should_stop():
             return Solution(x, cost, number - 1, Stop.REQUESTED)
-        trial = _trial(objective, equations, x, damping)
+        trial = _trial(objective, equations, x, damping) if shorter is None else shorter
+        retried, shorter = shorter is not None, None
         step, trial_costs = trial - x, objective.costs(trial)
         gain, expected = cost - sum(trial_costs.values()), equations.expected_gain(step)
         shown = trial_costs if np.isfinite(gain) else equations.costs
         on_step(Step(number, trial if gain > 0 else x, shown, damping, gain > 0, rebound))
 
-        if not gain > 0:
-            if 0 <= expected <= tolerance * cost or damping * 10 > _DAMPING_RANGE[1]:
-                return Solution(x, cost, number, _why_at_rest(moved, refuted))
-            if secant:
-                equations = objective.linearise(x)
-            damping, refuted = max(damping * 10, _FIRST_DAMPING), not secant
-            rebound = secant = False
-            continue
+        if gain > 0:
+            x, cost, moved, steps_since_rebind = trial, cost - gain, True, steps_since_rebind + 1
+            damping = max(damping * _damping_factor(gain / max(expected, gain)), _DAMPING_RANGE[0])
+            at_rest = max(gain, expected) < tolerance * cost
+        else:
+            at_rest = 0 <= expected <= tolerance * cost or damping * 10 > _DAMPING_RANGE[1]
+            if not at_rest:
+                if secant and not retried and np.isfinite(gain):
+                    # A new J'J would forget the curvature that has been learnt.
+                    shorter = x + _shortened(step, -equations.gradient @ step, gain)
+                else:
+                    equations = objective.linearise(x) if secant else equations
+                    damping, refuted, secant = max(damping * 10, _FIRST_DAMPING), not secant, False
+                rebound = False
+                continue
 
-        x, cost, moved, steps_since_rebind = trial, cost - gain, True, steps_since_rebind + 1
-        damping = max(damping * _damping_factor(gain / max(expected, gain)), _DAMPING_RANGE[0])
-        stalled, stale = max(gain, expected) < tolerance * cost, bound_cost - cost > _STALE * cost
-        rebound = rebinds and stale and (stalled or steps_since_rebind >= rebind_every)
-        if stalled and not rebound:
+        stale = rebinds and bound_cost - cost > _STALE * cost
+        rebound = stale and (at_rest or steps_since_rebind >= rebind_every)
+        if at_rest and not rebound:
             return Solution(x, cost, number, _why_at_rest(moved, refuted))
         refuted, secant = False, not rebound and gain < _LONG_STEP * cost
         if number == iterations:
             break
         if rebound:
             objective.update_correspondences(x)
+        before = cost
         equations = (
             equations.after(step, trial_costs, objective.gradients(x)) if secant else objective.linearise(x)
         )
@@ -134,8 +142,14 @@ def minimise(
             return Solution(x, cost, number, Stop.NOT_FINITE)
         cost = sum(equations.costs.values())
         if rebound:
-            bound_cost, steps_since_rebind = cost, 0
+            # Winning back what a rebind has added is no progress, or rebinds could go round for ever.
+            bound_cost, steps_since_rebind, damping = min(cost, before), 0, min(damping, _FIRST_DAMPING)
     return Solution(x, cost, iterations, Stop.NO_STEP if refuted and not moved else Stop.ITERATIONS)
+
+
+def _shortened(step: Array, slope: float, gain: float) -> Array:
+    """To near the bottom of the parabola that starts down at twice `slope`, and ends at `gain`."""
+    return step * np.clip(slope / (2 * slope - gain), 0.1, 0.5)
 
 
 def _why_at_rest(moved: bool, refuted: bool) -> Stop:

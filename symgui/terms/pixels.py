@@ -19,7 +19,6 @@ from symgui.terms.samples import sample_frames, sample_values, sample_vertices
 from symgui.terms.shadows import BoundShadows
 from symgui.terms.space import ALBEDO, GEOMETRY, ParameterLayout
 from symgui.terms.term import Residuals, Term
-from symgui.visibility.map import VisibilityMap
 
 _POSE = ("rotation", "position", "scale", "nearness")
 _GRAZING = (0.15, 0.4)
@@ -91,7 +90,6 @@ class PixelTerm(Term):
         self._usual_noise /= min(1.0, observed.scale) ** 0.5
         self._colours = observed.soft_colours if observed.blur and space.region is None else observed.colours
         self._noise: float | None = None
-        self._visibility: VisibilityMap | None = None
 
     def bind(self, scene: Scene) -> bool:
         chosen, observed = self._vertices, self.observed
@@ -112,10 +110,12 @@ class PixelTerm(Term):
         points = scene.pixels[self.vertices]
         spreads = np.ones(len(points), np.float32)
         if self.robust:  # Eq. 3 itself weighs all pixels alike.
-            spreads = error_spreads(forward.light.irradiance, scene.parameters.colour.gamma)
+            # The shadows' edges are a guess, so a sample in one may be as far off as if it were lit.
+            spreads = error_spreads(forward.light.unshadowed, scene.parameters.colour.gamma)
         errors /= spreads[:, None]
-        self._visibility = self._visibility or observed.visibility.given_errors(points, errors)
-        visible = self._visibility.clear(points)
+        # The map is not told of these errors. A shadow that the shape has yet to be fitted to would pass for
+        # cover, and so never be fitted. The loss weighs them anew at each step.
+        visible = observed.visibility.clear(points)
         squares, typical = dot(errors, errors), 0.0
         self._loss_scales = np.full(len(squares), np.inf, np.float32)
         if self.robust and not self.clipped.all():

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 
 from symgui.arrays import Array
-from symgui.mesh.surface import SurfacePoints
 from symgui.model.morphable import MorphableModel, once_per_model
-from symgui.model.pca import Pca
 from symgui.render.colour import TOE
 from symgui.render.parameters import Parameters
 from symgui.render.scene import Scene
@@ -27,8 +26,7 @@ class SkinToneTerm(Term):
 
     def __init__(self, observed: Observations, space: ParameterLayout) -> None:
         super().__init__(observed, space)
-        self._vertices = plain_skin(space.model)
-        self._albedo = space.track(SurfacePoints.at_vertices(self._vertices), ALBEDO)
+        self._albedo = space.track_fixed(_skin_average, ALBEDO)
         self._tone: Array | None = None
 
     def bind(self, scene: Scene) -> bool:
@@ -40,27 +38,25 @@ class SkinToneTerm(Term):
         if self._tone is None:
             return Residuals(np.zeros(0))
         scales = 1 / (_NOISE * np.sqrt(3) * (self._tone + TOE))
-        values = scales * (self._albedo.at(parameters).mean(axis=0) - self._tone)
-        bases = self._albedo.bases if with_jacobians else {}
-        return Residuals(
-            values, {block: scales[:, None] * basis.mean(axis=0) for block, basis in bases.items()}
-        )
+        values = scales * (self._albedo.at(parameters)[0] - self._tone)
+        bases = self._albedo.bases
+        return Residuals(values, {block: scales[:, None] * basis[0] for block, basis in bases.items()})
 
 
 def first_albedo(views: Sequence[tuple[Scene, Observations]], count: int) -> Array:
     """The views' albedo coefficients, with the first `count` moved as little as gives their mean tone."""
     scene, tones = views[0][0], [tone for view in views if (tone := skin_tone(*view)) is not None]
-    average, albedo = _average_skin(scene.model), scene.parameters.identity.albedo.astype(float)
-    if tones:
-        tone, basis = np.mean(tones, axis=0), average.basis[0, :, :count]
+    albedo = scene.parameters.identity.albedo.astype(float)
+    if tones and count:
+        average = ParameterLayout(scene, {"albedo": count}).track_fixed(_skin_average, ALBEDO)
+        tone, basis = np.mean(tones, axis=0), average.bases["albedo"][0]
         covariance = basis @ basis.T + np.diag(3 * (_NOISE * (tone + TOE)) ** 2)
-        albedo[:count] += basis.T @ np.linalg.solve(covariance, tone - average.sample(albedo)[0])
+        albedo[:count] += basis.T @ np.linalg.solve(covariance, tone - average.at(scene.parameters)[0])
     return albedo
 
 
 @once_per_model
-def _average_skin(model: MorphableModel) -> Pca:
+def _skin_average(model: MorphableModel, region: int | None) -> sparse.csr_array:
     chosen = plain_skin(model)
-    return Pca(
-        *(values[chosen].mean(axis=0, keepdims=True) for values in (model.albedo.mean, model.albedo.basis))
-    )
+    weights = np.full(len(chosen), 1 / max(len(chosen), 1), np.float32)
+    return sparse.csr_array((weights, (0 * chosen, chosen)), (1, model.vertex_count))

@@ -130,6 +130,38 @@ def test_an_overstated_curvature_is_learnt_and_small_gains_need_no_rebind():
     assert (solution.stop, bowl.rebinds) == (Stop.CONVERGED, 1)
 
 
+def test_rebinds_that_move_the_minimum_to_and_fro_come_to_an_end():
+    class Restless(Bowl):
+        def update_correspondences(self, x):
+            self.target = -self.target
+            return super().update_correspondences(x)
+
+    bowl = Restless(np.eye(2), np.eye(2), np.full(2, 20.0))
+    solution = minimise(bowl, np.zeros(2), iterations=50, tolerance=1e-8, rebind_every=3)
+    assert (solution.stop, bowl.rebinds) == (Stop.CONVERGED, 2)
+    assert solution.x == pytest.approx(bowl.target, abs=1e-2)
+
+
+def test_a_learnt_step_that_overshoots_is_shortened_without_a_new_jacobian():
+    class Vee(Bowl):
+        jacobians = 0
+
+        def costs(self, x):
+            return {"vee": 1000 + 2 * np.hypot(1, x[0])}
+
+        def gradients(self, x):
+            return [x / np.hypot(1, x)]
+
+        def linearise(self, x):
+            self.jacobians += 1
+            return super().linearise(x)
+
+    vee, steps = Vee(None, np.eye(1), np.zeros(1)), []
+    solution = minimise(vee, np.array([2.0]), iterations=20, tolerance=1e-10, on_step=steps.append)
+    assert not all(step.accepted for step in steps[:4])
+    assert (solution.x[0], vee.jacobians) == (pytest.approx(0, abs=1e-3), 1)
+
+
 def test_one_step_allows_for_an_unknown_that_meets_its_bound():
     curvature = np.array([[1, 0.9], [0.9, 1]])
     bowl = Bowl(curvature, curvature, np.array([-1.0, 3]), lowest=0)
