@@ -6,6 +6,7 @@ It continues the jaw's own colour, so a shadow that is taken for stubble does no
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from symgui.arrays import Array, smoothstep
@@ -26,6 +27,8 @@ _BUSHY = (0.27, 0.35)
 """The same, as a beard becomes thick enough to hang."""
 CHIN_HEIGHT, _LONGEST, _TAPER = -122, 60, 0.35
 """Millimetres: where a beard leaves the chin, how far it may hang, and how far it draws in for each."""
+_TUFT = np.ones((1, 5), np.uint8)
+"""The columns of the narrowest beard that hangs. What is narrower is the gap in a collar."""
 
 
 class Beard(NamedTuple):
@@ -111,4 +114,5 @@ def _hanging(scalp: Scalp, draped: Array, matte: Matte) -> Array:
     drop = CHIN_HEIGHT - scalp.heights
     # It narrows to a point, as the shadow on a neck does not.
     within = (drop / _LONGEST) ** 2 + (DEGREES / 42) ** 2 < 1
-    return np.minimum.accumulate((alike & alike[:, ::-1]) | (drop < 3)) * within * (drop > 0)
+    unbroken = np.minimum.accumulate((alike & alike[:, ::-1]) | (drop < 3))
+    return cv2.morphologyEx(unbroken.view(np.uint8), cv2.MORPH_OPEN, _TUFT) * within * (drop > 0)

@@ -26,6 +26,8 @@ FINER = 3
 """The picture's pixels along one of the maps'."""
 _BELOW_DOME = 45.0
 """Millimetres down to the crop's middle."""
+NAPE = 95.0
+"""Millimetres below the dome, where short hair has ended."""
 _COLOUR_SAY, _WISPS = 0.5, 9.0
 """The power of a colour's likelihood; and the widest gap between hair and outline, in millimetres."""
 _FAINT = 0.06
@@ -33,7 +35,7 @@ _FAINT = 0.06
 _EAR = 20.0
 """Millimetres to each side of its middle."""
 _SCRAP, _SCARF, _BUN = 900.0, 1200.0, 9000.0
-"""Square millimetres: too little to be hair; the headwear by the jaw that makes a scarf; the largest bun."""
+"""Square millimetres: too little to be hair; enough by the jaw for a scarf or long hair; the largest bun."""
 _LOCK = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 """The narrowest hair that hangs."""
 _DOWN, _ASIDE = (np.indices((SIZE, SIZE), np.float32) + 0.5 - SIZE / 2) * np.float32(CELL)
@@ -79,6 +81,13 @@ class Matte:
         top = (distance_from((self.person < 0.5) & (self.in_photo > 0.5)) < 12) & (self.crown > 0.5)
         top &= (np.abs(_ASIDE) < 35) & (_DOWN < -_BELOW_DOME - 45)
         return bool((top & (self.hair < 0.5)).sum() > top.sum() / 2 + 10)
+
+    @property
+    def length(self) -> float:
+        """Millimetres below the dome to which the hair hangs, or 0 if it ends by the ears."""
+        drops = _DOWN[(self.hair * self.pure > 0.5) & (self.headwear < 0.5)] + _BELOW_DOME
+        drops = drops[drops > NAPE]
+        return float(np.quantile(drops, 0.95)) if len(drops) * CELL**2 > _SCARF else 0.0
 
     def cells(self, points: Array) -> Array:
         """(..., 2) float32: OpenCV's columns and rows for points (..., 3) in the mesh's frame."""

@@ -21,7 +21,7 @@ from symgui.hair.grid import (
     normals_of,
     wrapped,
 )
-from symgui.hair.matte import Matte, at
+from symgui.hair.matte import NAPE, Matte, at
 from symgui.hair.scalp import Scalp
 from symgui.mesh.vectors import dot
 
@@ -51,6 +51,8 @@ _ROUNDNESS = 0.25
 """From 0 for flat to 1 for the skull's own curve."""
 _DRAPE = 7.0
 """Rows."""
+_CURTAIN = (-20, 0.08)
+"""The height from which hair falls clear of the neck, and how far it draws in for each millimetre."""
 _LOCKS = 0.05
 """The deviation of the thickness from lock to lock, as a share of it."""
 
@@ -122,6 +124,14 @@ def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
     if loose:
         thickness = np.maximum(thickness, 0.6 * smoothstep(DROPS, 10, 60)[:, None] * thickness[:, ::-1])
         hanging = np.maximum(hanging, hanging[:, ::-1])
+    elif length := max(matte.length for matte in mattes):
+        # Long hair that leaves the ears out falls behind the neck, where a photo shows only its edge.
+        falls = smoothstep(DEGREES, 90, 106) * smoothstep(DROPS - length, 35, 5)[:, None] * (1 - bare)
+        curtain = falls * np.minimum(scalp.draped(*_CURTAIN) - scalp.radii + 2 * _USUAL, room)
+        thickness, hanging = np.maximum(thickness, curtain), np.maximum(hanging, falls)
+    elif not scarf:
+        # Below short hair, what is left is a collar or a neighbour.
+        hanging *= smoothstep(DROPS - NAPE, 5, -15)[:, None]
     # Bare skin is no hollow in the hair, and must not thin what lies beside it.
     thickness += (
         bare * (0.4 + 0.6 * over_ears) * (cv2.dilate(thickness, np.ones((5, 5), np.uint8)) - thickness)
