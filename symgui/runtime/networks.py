@@ -5,7 +5,6 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from importlib.util import find_spec
 
 import cv2
 import numpy as np
@@ -40,14 +39,12 @@ def _network(name: str) -> _Network:
         raise InputError(f"{path}: this network is missing; install symgui again")
     content = path.read_bytes()  # Neither library can open every path on Windows.
     with _reading:
-        if path.suffix == ".onnx":
-            return _in_opencv(cv2.dnn.readNetFromONNX(np.frombuffer(content, np.uint8)))
-        if find_spec("ai_edge_litert"):
-            return _in_litert(content)
-        return _in_opencv(cv2.dnn.readNetFromTFLite(np.frombuffer(content, np.uint8)))
+        return _in_opencv(content) if path.suffix == ".onnx" else _in_litert(content)
 
 
-def _in_opencv(network: cv2.dnn.Net) -> _Network:
+def _in_opencv(content: bytes) -> _Network:
+    network = cv2.dnn.readNetFromONNX(np.frombuffer(content, np.uint8))
+
     def answer(crops: Array, outputs: tuple[str, ...]) -> Sequence[Array]:
         network.setInput(np.ascontiguousarray(crops.transpose(0, 3, 1, 2), dtype=np.float32))
         return network.forward(outputs)

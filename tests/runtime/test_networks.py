@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import cv2
 import numpy as np
-import pytest
 
 from symgui.landmarks.detector.networks import PROFILE_SIZE, find_profile
 from symgui.resources import resource_path
@@ -35,15 +34,15 @@ def test_two_threads_never_read_networks_at_once(monkeypatch):
     assert np.array_equal(first[0], second[0])
 
 
-def test_litert_and_opencv_agree_on_crops_of_changing_size():
-    pytest.importorskip("ai_edge_litert")
+def test_a_network_answers_as_a_fresh_one_does_on_crops_of_changing_size():
     content = resource_path("fetched/face_detection.tflite").read_bytes()
-    quick = networks._in_litert(content)
-    plain = networks._in_opencv(cv2.dnn.readNetFromTFLite(np.frombuffer(content, np.uint8)))
+    used, counts = networks._in_litert(content), []
     for size in ((128, 128), (160, 288), (128, 128)):
         given = np.random.default_rng(0).random((1, *size, 3)), ("classificators", "regressors")
-        for ours, theirs in zip(quick(*given), plain(*given), strict=True):
-            np.testing.assert_allclose(ours, theirs, atol=1e-3)
+        for again, fresh in zip(used(*given), networks._in_litert(content)(*given), strict=True):
+            np.testing.assert_array_equal(again, fresh)
+        counts.append(again.size)
+    assert counts[1] / counts[0] == 160 * 288 / 128**2
 
 
 def test_a_network_says_nothing_on_standard_error():
