@@ -16,6 +16,7 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from system_packages import APP_BUILDING, QT_LIBRARIES, VIRTUAL_SCREEN, ensure
 
@@ -81,7 +82,12 @@ def app(arguments: list[str]) -> int:
     ensure(QT_LIBRARIES, APP_BUILDING)
     install("app")
     recipe = ROOT / "packaging" / "app" / "symgui.spec"
-    return subprocess.call([SCRIPTS / "pyinstaller", "--noconfirm", *arguments, recipe], cwd=ROOT)
+    if status := subprocess.call([SCRIPTS / "pyinstaller", "--noconfirm", *arguments, recipe], cwd=ROOT):
+        return status
+    # PyInstaller cannot see every import, so only a whole fit shows that the app can do its work.
+    program = ROOT / "dist" / "symgui" / ("symgui-cli.exe" if os.name == "nt" else "symgui")
+    with TemporaryDirectory() as out:
+        return subprocess.call([program, "fit", ROOT / "resources/fetched/portrait.png", "--out", out])
 
 
 def main() -> None:

@@ -23,8 +23,8 @@ sources = {
 found = Analysis(
     [str(here / "launcher.py")],
     pathex=[str(root)],
-    # Panels and commands are imported by name, when they are first needed.
-    hiddenimports=list(sources),
+    # Panels and commands are imported by name, when they are first needed. isal imports from its C code.
+    hiddenimports=[*sources, "isal.igzip_lib"],
     # The metadata holds the notice that About shows, and each library's licence.
     datas=[(str(root / "resources"), "symgui/shipped"), *copy_metadata("symgui", recursive=True)],
     # numba finds a kernel's cached machine code through its source file.
