@@ -1,7 +1,7 @@
-"""What each pixel round a head shows, by a small network of our own. The field calls this face parsing.
+"""What each pixel round a head shows, by two small networks of our own. The field calls this face parsing.
 
 MediaPipe's network says who is a person, and the fit where this one's head lies. From those and the colours,
-ours tells their hair and headwear from their skin, their clothes, their hands and their neighbours.
+ours tell their hair and headwear from their skin, their clothes, their hands and their neighbours.
 """
 
 from enum import IntEnum
@@ -18,6 +18,8 @@ PITCH = 2.8
 """Millimetres to one of the network's pixels."""
 INPUTS = 9
 _SELFIE = 256
+_NETWORKS = ("parsing-1.onnx", "parsing-2.onnx")
+"""Each is misled by some real photos, but seldom by the same ones."""
 
 
 class Kind(IntEnum):
@@ -66,6 +68,10 @@ def parse(colours: Array, in_photo: Array, people: Array, head: Array, face: Arr
     ]
     crop = network_input(small[0], small[1] > 0.5, small[2], small[3] > 0.5, small[4] > 0.5)
     # Asking of the mirror image too halves the network's noise, and treats left and right alike.
-    odds, mirrored = (run_network("parsing.onnx", each, ("odds",))[0][0] for each in (crop, crop[:, ::-1]))
-    chances = softmax((odds + mirrored[..., ::-1]).astype(np.float32) / 2, axis=0)
+    odds = [
+        run_network(name, crop[:, ::way], ("odds",))[0][0, ..., ::way]
+        for name in _NETWORKS
+        for way in (1, -1)
+    ]
+    chances = softmax(np.mean(odds, axis=0, dtype=np.float32), axis=0)
     return np.array([cv2.resize(each, face.shape) for each in chances])

@@ -131,7 +131,7 @@ def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
         thickness, hanging = np.maximum(thickness, curtain), np.maximum(hanging, falls)
     elif not scarf:
         # Below short hair, what is left is a collar or a neighbour.
-        hanging *= smoothstep(DROPS - NAPE, 5, -15)[:, None]
+        hanging *= smoothstep(DROPS - NAPE, -5, -25)[:, None]
     # Bare skin is no hollow in the hair, and must not thin what lies beside it.
     thickness += (
         bare * (0.4 + 0.6 * over_ears) * (cv2.dilate(thickness, np.ones((5, 5), np.uint8)) - thickness)
