@@ -24,6 +24,7 @@ def coverage(texels: Sheet, every: Reading, scarf: bool) -> Array:
     for row in range(len(hair) // 2, -1, -1):
         below = smoothstep(np.convolve(hair[row + 1], _LOCK, "same"), 0.15, 0.7)
         hair[row] = np.minimum(hair[row] + guessed[row] * below, 1)
+    hair = np.maximum(hair, behind_locks(texels, every))
     # What lies flat on the neck is a shadow, a collar or a stray lock.
     hair = np.maximum(hair * np.maximum(smoothstep(texels.heights, -95, -75), scarf), texels.covered)
     # Specks and thin lines are earrings, the arms of glasses, or hair that lies behind the cheek.
@@ -36,6 +37,14 @@ def coverage(texels: Sheet, every: Reading, scarf: bool) -> Array:
     return np.max([hair, texels.beard, _sunglasses(texels, every)], axis=0) * texels.hem
 
 
+def behind_locks(texels: Sheet, every: Reading) -> Array:
+    """From 0 to 1. Hair on the far temple goes on back to the scalp, or it would be a streak."""
+    locks = smoothstep((every.glimpsed * every.core).max(axis=0), 0.2, 0.6) * (texels.heights > 0)
+    right, left = np.hsplit(cv2.blur(locks, (3, 3)), 2)
+    behind = np.hstack([np.maximum.accumulate(right[:, ::-1], 1)[:, ::-1], np.maximum.accumulate(left, 1)])
+    return behind * smoothstep((every.seen * every.skin).max(axis=0), 0.6, 0.2)
+
+
 def _sunglasses(texels: Sheet, every: Reading) -> Array:
     """They are the same on both sides, and their shadow is not, so skin on either side ends them."""
     if not texels.lenses.any():
@@ -44,4 +53,8 @@ def _sunglasses(texels: Sheet, every: Reading) -> Array:
         np.maximum(each, each[..., ::-1]).max(axis=0) for each in (every.glimpsed * every.skin, every.seen)
     )
     skin = cv2.morphologyEx(np.maximum(skin, 1 - seen), cv2.MORPH_OPEN, _SPECK)
-    return texels.lenses * smoothstep(cv2.GaussianBlur(skin, (0, 0), 0.8), 0.9, 0.5)
+    dark = texels.lenses * smoothstep(cv2.GaussianBlur(skin, (0, 0), 0.8), 0.9, 0.5)
+    # Their thin arms break up into blots.
+    return dark * cv2.blur(
+        joined_to((texels.degrees < 30) & (dark > 0.5), dark > 0.5).astype(np.float32), (3, 3)
+    )

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from symgui.arrays import Array, smoothstep
-from symgui.hair.bald import believed, horseshoe
-from symgui.hair.edge import coverage
+from symgui.hair.bald import believed, glimpsed_colour, horseshoe, plainly_seen
+from symgui.hair.edge import behind_locks, coverage
 from symgui.hair.grid import sheet_triangles, wrapped
 from symgui.hair.matte import FINER, Matte, at
 from symgui.hair.reading import Reading, Sheet, read_shell, unlikeness
@@ -28,8 +28,8 @@ _UNSEEN, _UNSEEN_GRAIN = np.array([0.22, 0.26, 0.28], np.float32), 0.12
 """Hair that no photo shows is dark, as most is: its shares of the skin's albedo, and its deviation."""
 _GUESS = 10
 """That guess counts as much as so many texels. A glimpse of hair may be a glint, or the wall."""
-_HAT_EDGE = (-10, -24)
-"""Heights over which a hat gives way to the hair under it."""
+_HAT_EDGE, _HAT_DIP = (-17, 18), 18
+"""Millimetres: the lowest and highest that a hat ends at the temples, and how much lower it ends behind."""
 _CRUSHED = (0.13, 0.04)
 """The albedos over which a photo loses the hair's strands."""
 _BRIGHTEST = 4
@@ -55,15 +55,16 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
         kept = believed(texels, every, below)
         every = every._replace(detail=every.detail * kept, tone=every.tone * kept)
     else:
-        below = smoothstep(texels.heights, *_HAT_EDGE) if hatted and not scarf else None
+        below = _below_the_hat(texels, every) if hatted and not scarf else None
     fill = _fill(texels, every, bald, below)
     best = int(every.tone.sum(axis=(1, 2)).argmax())
     grain = strands(mattes[best], fill, every.cells[best], every.tone[best], _SIZE)
     if not bald and every.tone.sum() < _GUESS:
         grain = stubble(_UNSEEN_GRAIN, _SIZE)
     unlike_skin = smoothstep(unlikeness(fill, texels.albedo), 0.15, 0.4)
-    if bald:
-        grain = _blend(np.full_like(grain, 128), grain, unlike_skin)
+    if bald and below is not None:
+        grain = _blend(stubble(_UNSEEN_GRAIN, _SIZE), grain, np.full_like(unlike_skin, plainly_seen(every)))
+        grain = _blend(np.full_like(grain, 128), grain, np.maximum(unlike_skin, below / 2))
     if whiskers:
         fill += (
             smoothstep(texels.beard, 0, 0.3)[..., None]
@@ -73,7 +74,8 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
         grain = _blend(grain, stubble(whiskers, _SIZE), smoothstep(texels.beard, 0, 0.3))
     texture = cv2.multiply(_fine(_bytes(fill)), cv2.cvtColor(grain, cv2.COLOR_GRAY2RGB), scale=1 / 128)
 
-    own, hairless = _own_pixels(mattes, every), 1 - (every.seen * every.core).max(axis=0)
+    own = _own_pixels(mattes, every)
+    hairless = 1 - np.maximum((every.seen * every.core).max(axis=0), behind_locks(texels, every) * (not bald))
     lent = (every.detail[:, :, ::-1] * np.maximum(every.core[:, :, ::-1], hairless)).max(axis=0)
     texture = _blend(_blend(texture, cv2.flip(own, 1), lent), own, every.detail.max(axis=0))
     # A camera crushes black hair to one flat tone, which on a head looks like a helmet.
@@ -91,9 +93,17 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
     return texture
 
 
+def _below_the_hat(texels: Sheet, every: Reading) -> Array:
+    """From 0 to 1. Where no photo shows its edge, that goes on from where it is last seen."""
+    beside = ((every.hat * every.glimpsed).max(axis=0) > 0.5) & (texels.degrees > 45)
+    edge = np.clip(np.quantile(texels.heights[beside], 0.05) if beside.any() else 0, *_HAT_EDGE)
+    return smoothstep(texels.heights - float(edge) + _HAT_DIP * smoothstep(texels.degrees, 70, 150), 2, -8)
+
+
 def _fill(texels: Sheet, every: Reading, bald: bool, below: Array | None) -> Array:
     """The colours, continued everywhere, except that a hat or a bald crown gives way to the hair `below`."""
-    logs, guess = np.log(every.albedo + TOE), np.log(texels.albedo * (1 if bald else _UNSEEN) + TOE)
+    logs = np.log(every.albedo + TOE)
+    guess = np.log((glimpsed_colour(texels, every) if bald else texels.albedo * _UNSEEN) + TOE)
 
     def continued(weights: Array, guessed: Array) -> Array:
         # Logarithms are averaged, so that a sunlit lock counts little.
@@ -106,7 +116,7 @@ def _fill(texels: Sheet, every: Reading, bald: bool, below: Array | None) -> Arr
         return continued(every.tone, faintly)
     # The photo may show only a hat's rim, which must outweigh the hair below it, and the guess.
     on_hat = every.tone * np.maximum(every.hat, smoothstep(texels.heights, 10, 30))
-    upper = np.exp(guess) - TOE if bald else continued(on_hat, faintly / 20)
+    upper = texels.albedo if bald else continued(on_hat, faintly / 20)
     lower = continued(every.tone * every.core * smoothstep(every.hat, 0.3, 0), faintly)
     return upper + below[..., None] * (lower - upper)
 

@@ -16,6 +16,8 @@ from symgui.visibility.map import EVERYTHING, VisibilityMap
 
 _GRAIN = 0.6
 """Millimetres."""
+_TONED = 0.07
+"""The strongest colour in a grey face, over its brightest value. In dull colour photos it is over 0.09."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +64,9 @@ class Observations:
 
     @cached_property
     def grey(self) -> bool:
-        return bool(np.ptp(self._middle, axis=1).mean() < 1 / 255)
+        """A toned print counts too. Its faint tint, taken for the skin's own, would make a head ashen."""
+        chroma, peak = (np.quantile(each, 0.98) for each in (np.ptp(self._middle, axis=1), self._middle))
+        return bool(chroma <= _TONED * peak)
 
     def visible(self, points: Array) -> Array:
         """(n,) from 0 to 1: the visibility map at photo points (n, 2), and 0 outside the photo."""

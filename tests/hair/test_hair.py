@@ -275,3 +275,28 @@ def test_hair_shades_the_skin_beside_it_unless_there_is_none(sample, data):
     nose = sample.vertices[:, 2].argmax()
     assert sample.hair.shade[nose] > 0.97 and sample.hair.shade.min() < 0.7
     assert (fit_photo(data / "portraits/042.jpg").hair.shade == 1).all()
+
+
+def test_faint_hair_beside_a_bald_crown_is_even_and_has_no_spots(data):
+    face = fit_photo(data / "portraits/000.jpg")
+    above_the_ears = cv2.blur(face.hair.texture[130:270, :, 0], (15, 15))
+    assert above_the_ears.min() > 0.8 * np.median(above_the_ears)
+
+
+def test_a_cap_ends_at_the_sides_where_it_is_seen_to(sitter):
+    face = refitted(sitter, dressed.in_a_cap(sitter))
+    ((red, green, *_),) = colours_at(face, [(78, 42, -72)], -80)
+    assert red < 2 * green
+
+
+def test_hair_on_the_far_temple_goes_on_back_to_the_scalp(data):
+    face = fit_photo(data / "portraits/074.jpg")
+    for y in (62, 70, 78):
+        dark = colours_at(face, [(-55, y, z) for z in range(5, -70, -3)], 70)[:, 0] < 90
+        assert dark[dark.argmax() :].all()
+
+
+def test_a_toned_print_gives_a_grey_head(sample):
+    grey = cv2.cvtColor(sample.photo.pixels, cv2.COLOR_RGB2GRAY)[..., None]
+    toned = refitted(sample, Photo((grey * (1, 0.98, 0.95)).astype(np.uint8)))
+    assert np.ptp(portrait(toned, 96)[48:60, 40:56], axis=2).max() <= 1
