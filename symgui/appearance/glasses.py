@@ -64,10 +64,12 @@ def without_glasses(model: MorphableModel, view: View) -> View:
         cv2.resize(window, size.tolist(), interpolation=smoothing), np.array([left, top]), size / extent
     )
     logs = cv2.log(cv2.GaussianBlur(patch.pixels @ LUMINANCE, (0, 0), 0.7) / 255 + 0.08)
-    if _bridge(scene, patch, logs) * _cover_beside_nose(scene, view.visibility) < _GLASSES:
-        return view
-    if _hides_eyes(scene, view.visibility):
+    framed = _bridge(scene, patch, logs) * _cover_beside_nose(scene, view.visibility) >= _GLASSES
+    # Between black lenses, a heavy bridge is no line.
+    if _hides_eyes(scene, view.visibility) and (framed or _darker_than_cheeks(scene, patch, logs)):
         return view._replace(dark_lenses=True)
+    if not framed:
+        return view
 
     def region(*outlines: Array, margin: float = 0) -> Array:
         mask = np.zeros(logs.shape, np.uint8)
@@ -130,11 +132,21 @@ def _on_lenses(scene: Scene, x: Array, y: Array) -> Array:
     return scene.parameters.camera.project(points.reshape(-1, 3)).reshape(*x.shape, 2)
 
 
+def _through_lenses(scene: Scene, patch: Level, logs: Array, x: Array, y: Array) -> Array:
+    places = patch.from_photo(_on_lenses(scene, x, y)).astype(np.float32) - 0.5
+    return cv2.remap(logs, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _darker_than_cheeks(scene: Scene, patch: Level, logs: Array) -> bool:
+    y, x = np.mgrid[-4:5, -45:46]
+    lenses, cheeks = (np.median(_through_lenses(scene, patch, logs, x, y + level)) for level in (0, -30))
+    return bool(cheeks - lenses > _BOLD)
+
+
 def _bridge(scene: Scene, patch: Level, logs: Array) -> float:
     """The contrast of the strongest line that runs for 12 mm across the top of the nose."""
     y, x = np.mgrid[20 : -12 : -1 / _DENSITY, -9 : 9 : 1 / _DENSITY]
-    places = patch.from_photo(_on_lenses(scene, x, y)).astype(np.float32) - 0.5
-    strip = cv2.remap(logs, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    strip = _through_lenses(scene, patch, logs, x, y)
     thin, thick = (_contrast(strip, np.ones((height, 1), np.uint8)) for height in (9, 21))
     columns = np.maximum(thin, thick / 3)[8:-8].max(axis=0)
     return float(

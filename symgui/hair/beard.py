@@ -3,7 +3,6 @@
 It continues the jaw's own colour, so a shadow that is taken for stubble does no harm.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -25,6 +24,8 @@ _BEARDED = (0.17, 0.25)
 """How much darker or greyer than the cheeks a jaw is, in log albedo, from shaven to bearded."""
 _BUSHY = (0.27, 0.35)
 """The same, as a beard becomes thick enough to hang."""
+_HAIRY = (0.008, 0.016)
+"""The grain of a jaw, from one that is only in shadow to one that may have a beard."""
 CHIN_HEIGHT, _LONGEST, _TAPER = -122, 60, 0.35
 """Millimetres: where a beard leaves the chin, how far it may hang, and how far it draws in for each."""
 _TUFT = np.ones((1, 5), np.uint8)
@@ -43,15 +44,19 @@ class Beard(NamedTuple):
     """The deviation of its brightness from hair to hair, as a share. 0 if there is none."""
 
 
-def beard_of(scalp: Scalp, albedo: Array, covered: Array, mattes: Sequence[Matte]) -> Beard:
-    """`albedo` is the skin's under each ray, and `covered` says where the head's hair lies."""
-    front = max(mattes, key=lambda matte: matte.towards(scalp.grid.middle)[2])
-    missed, albedo = _with_what_was_missed(scalp, albedo, front)
+def beard_of(scalp: Scalp, albedo: Array, covered: Array, front: Matte, moved: Array) -> Beard:
+    """`albedo` is the skin's under each ray, and `covered` says where the head's hair lies.
+
+    The expression in the `front` view has `moved` each ray's point. An open mouth lies where the chin was.
+    """
+    missed, albedo = _with_what_was_missed(scalp, albedo, front, moved)
     heights, logs = scalp.heights, np.log(albedo + TOE)
     steps = np.array([logs[_zone(scalp, zone)].mean(axis=0) for zone in (_CHIN, _JAW)]) - logs[
         _zone(scalp, _CHEEK)
     ].mean(axis=0)
     unlike = np.maximum(-steps @ LUMINANCE, 0) + 1.5 * np.maximum(steps[:, 2] - steps[:, 0], 0)
+    grain = min(np.abs(logs - blurred(logs, 5))[_zone(scalp, _JAW)].mean() * 2, 0.25)
+    unlike *= np.maximum(smoothstep(np.array(grain), *_HAIRY), missed.max())
     chin, sides = smoothstep(unlike * (1, 1.15), *_BEARDED)
     below = smoothstep(heights - np.interp(DEGREES, *_UPPER_EDGE), 10, -8)
     above = smoothstep(heights - np.interp(DEGREES, *_LOWER_EDGE, right=99), -10, 6)
@@ -61,8 +66,9 @@ def beard_of(scalp: Scalp, albedo: Array, covered: Array, mattes: Sequence[Matte
     known = (below * read + 1e-6)[..., None]
     continued = blurred(albedo * known, 16) / blurred(known[..., 0], 16)[..., None]
     draped = scalp.draped(CHIN_HEIGHT, _TAPER)
-    hanging = blurred(_hanging(scalp, draped, front), 4) * smoothstep(unlike[0], *_BUSHY)
-    grain = min(np.abs(logs - blurred(logs, 5))[_zone(scalp, _JAW)].mean() * 2, 0.25)
+    hanging = blurred(_hanging(scalp, scalp.grid.points(draped) + moved, front), 4) * smoothstep(
+        unlike[0], *_BUSHY
+    )
     share = (
         np.maximum(grown * above, smoothstep(hanging, 0.1, 0.5))
         * np.maximum(1 - read, missed)
@@ -76,12 +82,12 @@ def beard_of(scalp: Scalp, albedo: Array, covered: Array, mattes: Sequence[Matte
     )
 
 
-def _with_what_was_missed(scalp: Scalp, albedo: Array, matte: Matte) -> tuple[Array, Array]:
+def _with_what_was_missed(scalp: Scalp, albedo: Array, matte: Matte, moved: Array) -> tuple[Array, Array]:
     """The visibility map may take a bushy beard for cover. Gives where, and the albedo with that put back.
 
     A mask hides the nose as well, a scarf goes on round the head, and a hand is seldom alike on both sides.
     """
-    cells, cheeks = matte.cells(scalp.points), _zone(scalp, _CHEEK)
+    cells, cheeks = matte.cells(scalp.points + moved), _zone(scalp, _CHEEK)
     skin, colours = at(matte.skin, cells), at(matte.colours, cells)
     cover = (
         (1 - skin)
@@ -104,9 +110,9 @@ def _zone(scalp: Scalp, zone: tuple[int, int, int, int]) -> Array:
     return (front <= DEGREES) & (back > DEGREES) & (scalp.heights > low) & (scalp.heights < high)
 
 
-def _hanging(scalp: Scalp, draped: Array, matte: Matte) -> Array:
+def _hanging(scalp: Scalp, points: Array, matte: Matte) -> Array:
     """1 below the chin, for as long as the photo keeps the chin's colour."""
-    cells = matte.cells(scalp.grid.points(draped))
+    cells = matte.cells(points)
     logs = blurred(np.log(at(matte.colours, cells) + 2 * TOE), 4)
     chin, cheek = (logs[_zone(scalp, zone)].mean(axis=0) for zone in (_CHIN, _CHEEK))
     alike = np.linalg.norm(logs - chin, axis=2) < 0.6 * np.linalg.norm(cheek - chin)

@@ -40,12 +40,12 @@ def grow_hair(model: MorphableModel, views: Sequence[View], skin_texture: Array)
     scenes = [view.scene(model) for view in views]
     mattes = list(map(find_hair, scenes, views))
     scalp, roots = scalp_of(model, scenes[0].neutral), _roots(model)
-    hanging, covered = swell(scalp, mattes)
+    hanging, covered, under_hat = swell(scalp, mattes)
     under = (_at_roots(model, skin_texture) / np.float32(255)).reshape(ROWS + 1, -1, 3)[1:, 1:-1]
-    beard, lenses = (
-        beard_of(scalp, under, covered, mattes),
-        scalp.lenses * all(view.dark_lenses for view in views),
-    )
+    front = int(np.argmax([matte.towards(scalp.grid.middle)[2] for matte in mattes]))
+    moved = (scenes[front].vertices - scenes[front].neutral)[roots].reshape(ROWS + 1, -1, 3)[1:, 1:-1]
+    beard = beard_of(scalp, under, covered, mattes[front], moved)
+    lenses = scalp.lenses * all(view.dark_lenses for view in views)
     # Sunglasses hang from the brow, clear of the eyes.
     thickness = np.max([hanging, beard.thickness, lenses * (scalp.draped(-4, 0.1) - scalp.radii + 1)], axis=0)
     points = scalp.grid.points(scalp.radii + thickness)
@@ -61,6 +61,7 @@ def grow_hair(model: MorphableModel, views: Sequence[View], skin_texture: Array)
         covered=as_sheet(covered),
         always=as_sheet(scalp.always),
         face=as_sheet(scalp.face),
+        under_hat=as_sheet(under_hat),
         thin=as_sheet(smoothstep(thickness, 14, 7) * off_ears * smoothstep(scalp.heights, -70, -50)),
         heights=as_sheet(scalp.heights),
         degrees=as_sheet(np.broadcast_to(DEGREES, scalp.radii.shape)),

@@ -35,6 +35,7 @@ class Sheet(NamedTuple):
     covered: Array
     always: Array
     face: Array
+    under_hat: Array
     """As in `Beard`, `Shell` and `Scalp`."""
     thin: Array
     """Where the photo's skin belongs on it, as on a bald crown and along the hairline."""

@@ -21,6 +21,7 @@ from symgui.hair.grid import (
     normals_of,
     wrapped,
 )
+from symgui.hair.hat import under_hat
 from symgui.hair.matte import NAPE, Matte, at
 from symgui.hair.scalp import Scalp
 from symgui.mesh.vectors import dot
@@ -64,6 +65,8 @@ class Shell(NamedTuple):
     """Millimetres."""
     covered: Array
     """From 0 to 1: where there must be hair, or probably is though no photo shows it."""
+    under_hat: Array
+    """From 0 to 1. With no hat, it is 0."""
 
 
 class _Sight(NamedTuple):
@@ -108,7 +111,8 @@ def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
     trimmed = _TRIMMED * (1 - over_ears) * smoothstep(np.abs(DEGREES - 80), 45, 15) * scalp.always
     trimmed *= smoothstep(scalp.heights, 70, 30) * smoothstep(sights.rim.max(axis=0), 1, 0.5)
     data += np.multiply.outer(trimmed, (1, _USUAL**_POWER, 1))
-    hatted = any(matte.hatted for matte in mattes) and not scarf
+    below = under_hat(scalp, mattes)
+    hatted, below = below is not None, np.zeros_like(bare) if below is None else below
     if hatted:
         # A hat is round, so its crown and brim stand out before and behind as they do at the sides.
         ring = (data * smoothstep(np.abs(DEGREES - 90), 45, 25)[:, None]).mean(axis=1, keepdims=True)
@@ -131,13 +135,15 @@ def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
         thickness, hanging = np.maximum(thickness, curtain), np.maximum(hanging, falls)
     elif not scarf:
         # Below short hair, what is left is a collar or a neighbour.
-        hanging *= smoothstep(DROPS - NAPE, -5, -25)[:, None]
+        hanging *= smoothstep(DROPS - NAPE, 5, -15)[:, None]
     # Bare skin is no hollow in the hair, and must not thin what lies beside it.
     thickness += (
         bare * (0.4 + 0.6 * over_ears) * (cv2.dilate(thickness, np.ones((5, 5), np.uint8)) - thickness)
     )
     thickness = _combed(scalp, thickness, over_ears, hatted)
     thickness = blurred(thickness * np.maximum(hanging, scalp.always), 4)
+    # What shows behind bare ears is the underside of the brim, and the hair there is short.
+    thickness -= below * (1 - over_ears) * np.maximum(thickness - 1.5 * _USUAL, 0)
     thickness *= (1 - bare) * (1 + _LOCKS * _locks() * (1 - sights.rim.max(axis=0)))
     thickness = _without_dents(scalp.radii + thickness) - scalp.radii
     # The first rows crowd round the crown, where they would make a point.
@@ -151,9 +157,8 @@ def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
     # Hair that hangs by itself in a narrow strip looks like string.
     hanging = cv2.morphologyEx(hanging.astype(np.float32), cv2.MORPH_OPEN, np.ones((3, 7), np.uint8))
     hanging = smoothstep(cv2.blur(hanging, (3, 5), borderType=cv2.BORDER_REPLICATE), 0.15, 0.75)
-    return Shell(
-        thickness.astype(np.float32), np.max([hanging, scalp.always, scarf * (1 - scalp.face)], axis=0)
-    )
+    covered = np.max([hanging, scalp.always, scarf * (1 - scalp.face)], axis=0)
+    return Shell(thickness.astype(np.float32), covered, below)
 
 
 def _style(scalp: Scalp, sights: _Sight, bare: Array, hair: Array) -> tuple[Array, bool]:

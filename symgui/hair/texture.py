@@ -28,8 +28,6 @@ _UNSEEN, _UNSEEN_GRAIN = np.array([0.22, 0.26, 0.28], np.float32), 0.12
 """Hair that no photo shows is dark, as most is: its shares of the skin's albedo, and its deviation."""
 _GUESS = 10
 """That guess counts as much as so many texels. A glimpse of hair may be a glint, or the wall."""
-_HAT_EDGE, _HAT_DIP = (-17, 18), 18
-"""Millimetres: the lowest and highest that a hat ends at the temples, and how much lower it ends behind."""
 _CRUSHED = (0.13, 0.04)
 """The albedos over which a photo loses the hair's strands."""
 _BRIGHTEST = 4
@@ -55,7 +53,7 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
         kept = believed(texels, every, below)
         every = every._replace(detail=every.detail * kept, tone=every.tone * kept)
     else:
-        below = _below_the_hat(texels, every) if hatted and not scarf else None
+        below = texels.under_hat if hatted and not scarf else None
     fill = _fill(texels, every, bald, below)
     best = int(every.tone.sum(axis=(1, 2)).argmax())
     grain = strands(mattes[best], fill, every.cells[best], every.tone[best], _SIZE)
@@ -91,13 +89,6 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
     combed = smoothstep(texels.beard + texels.lenses, 0.1, 0) * (not hatted)
     texture[..., 3] = _blend(opacity, frayed(opacity), combed * unlike_skin * texels.hem)
     return texture
-
-
-def _below_the_hat(texels: Sheet, every: Reading) -> Array:
-    """From 0 to 1. Where no photo shows its edge, that goes on from where it is last seen."""
-    beside = ((every.hat * every.glimpsed).max(axis=0) > 0.5) & (texels.degrees > 45)
-    edge = np.clip(np.quantile(texels.heights[beside], 0.05) if beside.any() else 0, *_HAT_EDGE)
-    return smoothstep(texels.heights - float(edge) + _HAT_DIP * smoothstep(texels.degrees, 70, 150), 2, -8)
 
 
 def _fill(texels: Sheet, every: Reading, bald: bool, below: Array | None) -> Array:

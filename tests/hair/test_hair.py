@@ -300,3 +300,20 @@ def test_a_toned_print_gives_a_grey_head(sample):
     grey = cv2.cvtColor(sample.photo.pixels, cv2.COLOR_RGB2GRAY)[..., None]
     toned = refitted(sample, Photo((grey * (1, 0.98, 0.95)).astype(np.uint8)))
     assert np.ptp(portrait(toned, 96)[48:60, 40:56], axis=2).max() <= 1
+
+
+def test_sunglasses_with_a_heavy_bridge_stay(data):
+    face = fit_photo(data / "everyday/afw-001.jpg", data / "everyday/afw-001.pts")
+    assert colours_at(face, [(-33, 22, 36), (33, 22, 36)])[:, :3].max() < 50
+
+
+def test_the_shade_under_a_brim_is_no_hair(data):
+    face = fit_photo(data / "everyday/helen-009.jpg", data / "everyday/helen-009.pts")
+    x, y, _ = face.hair.on(face.vertices)[face.hair.used].T
+    assert np.abs(x[y < 10]).max() < np.abs(face.vertices[:, 0]).max() + 5
+
+
+def test_a_wide_open_mouth_is_no_beard(data):
+    face = fit_photo(data / "everyday/helen-043.jpg", data / "everyday/helen-043.pts")
+    x, y, z = face.hair.on(face.vertices)[face.hair.used].T
+    assert not ((np.abs(x) < 40) & (y < -40) & (z > -30)).any()
