@@ -48,6 +48,8 @@ _POWER = 1.6
 """A membrane in this power of the thickness rises steeply from the hairline and rounds off, as hair does."""
 _KNOB, _HOLLOW = np.ones((9, 1), np.uint8), np.ones((15, 1), np.uint8)
 """The rows of the tallest bump that is taken off an outline, and of the tallest hollow that is filled."""
+_SHRINKAGE = 0.04
+"""The share of the thickness that smoothing takes off, as the outlines of London's training people show."""
 _ROUNDNESS = 0.25
 """From 0 for flat to 1 for the skull's own curve."""
 _DRAPE = 7.0
@@ -140,7 +142,7 @@ def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
     thickness += (
         bare * (0.4 + 0.6 * over_ears) * (cv2.dilate(thickness, np.ones((5, 5), np.uint8)) - thickness)
     )
-    thickness = _combed(scalp, thickness, over_ears, hatted)
+    thickness = _combed(scalp, thickness, over_ears, hatted) / (1 - _SHRINKAGE)
     thickness = blurred(thickness * np.maximum(hanging, scalp.always), 4)
     # What shows behind bare ears is the underside of the brim, and the hair there is short.
     thickness -= below * (1 - over_ears) * np.maximum(thickness - 1.5 * _USUAL, 0)

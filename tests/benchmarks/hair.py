@@ -2,8 +2,8 @@
 
 `outline` scores the head against the outlines of the London test people, with the bare head as its control.
 `sheets` draws 48 faces from the front and at 35 degrees to both sides, for a reader to judge. They are spread
-evenly over the odd-numbered everyday photos and portraits. `--development` takes the other people, and the
-even-numbered photos.
+evenly over the odd-numbered everyday photos and portraits, without those whose faults have shaped the code.
+`--development` takes the other people, and the even-numbered photos.
 """
 
 import sys
@@ -52,11 +52,16 @@ def _row(path):
     return np.hstack([photo, *(portrait(face, SIDE, yaw) for yaw in (-35, 0, 35))])
 
 
+def _spread(paths, count):
+    return [paths[index * len(paths) // count] for index in range(count)]
+
+
 def sheets(folder):
     paths = []
     for name, count in (("everyday", 32), ("portraits", 16)):
         found = sorted((DATA / name).glob("*.jpg"))[not DEVELOPING :: 2]
-        paths += [found[index * len(found) // count] for index in range(count)]
+        studied = _spread(found, count)
+        paths += studied if DEVELOPING else _spread([path for path in found if path not in studied], count)
     rows = each(_row, paths)
     Path(folder).mkdir(parents=True, exist_ok=True)
     for first in range(0, len(rows), ROWS):
