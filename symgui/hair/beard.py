@@ -24,8 +24,8 @@ _BEARDED = (0.17, 0.25)
 """How much darker or greyer than the cheeks a jaw is, in log albedo, from shaven to bearded."""
 _BUSHY = (0.27, 0.35)
 """The same, as a beard becomes thick enough to hang."""
-_HAIRY = (0.008, 0.016)
-"""The grain of a jaw, from one that is only in shadow to one that may have a beard."""
+_HAIRY = np.array([(0.018, 0.4), (0.028, 0.5)])
+"""A jaw's grain and a chin's darkness, from only shadow to hair. Either will do, as black shows no grain."""
 CHIN_HEIGHT, _LONGEST, _TAPER = -122, 60, 0.35
 """Millimetres: where a beard leaves the chin, how far it may hang, and how far it draws in for each."""
 _TUFT = np.ones((1, 5), np.uint8)
@@ -56,7 +56,7 @@ def beard_of(scalp: Scalp, albedo: Array, covered: Array, front: Matte, moved: A
     ].mean(axis=0)
     unlike = np.maximum(-steps @ LUMINANCE, 0) + 1.5 * np.maximum(steps[:, 2] - steps[:, 0], 0)
     grain = min(np.abs(logs - blurred(logs, 5))[_zone(scalp, _JAW)].mean() * 2, 0.25)
-    unlike *= np.maximum(smoothstep(np.array(grain), *_HAIRY), missed.max())
+    unlike *= max(*smoothstep(np.array([grain, unlike[0]]), *_HAIRY), missed.max())
     chin, sides = smoothstep(unlike * (1, 1.15), *_BEARDED)
     below = smoothstep(heights - np.interp(DEGREES, *_UPPER_EDGE), 10, -8)
     above = smoothstep(heights - np.interp(DEGREES, *_LOWER_EDGE, right=99), -10, 6)

@@ -313,7 +313,17 @@ def test_the_shade_under_a_brim_is_no_hair(data):
     assert np.abs(x[y < 10]).max() < np.abs(face.vertices[:, 0]).max() + 5
 
 
-def test_a_wide_open_mouth_is_no_beard(data):
-    face = fit_photo(data / "everyday/helen-043.jpg", data / "everyday/helen-043.pts")
+@pytest.mark.parametrize("name", ["helen-043", "helen-083"], ids=["open mouth", "shadow"])
+def test_a_childs_dark_chin_is_no_beard(data, name):
+    face = fit_photo(data / f"everyday/{name}.jpg", data / f"everyday/{name}.pts")
     x, y, z = face.hair.on(face.vertices)[face.hair.used].T
     assert not ((np.abs(x) < 40) & (y < -40) & (z > -30)).any()
+
+
+def test_whites_that_tinted_lenses_have_dimmed_come_back(sitter):
+    eyeballs = sitter.model.parts == Part.EYEBALL
+    eyes = eyeballs & (sitter.scene.visible > 0.5)
+    dimmed = sitter.head.albedo * np.where(eyeballs[:, None], (0.6, 0.5, 0.5), 1)
+    cleared = np.exp(with_dark_pupils(sitter.scene, np.log(dimmed + TOE))) - TOE
+    assert cleared[eyes, 1].max() > 1.3 * dimmed[eyes, 1].max() and cleared[eyes, 1].min() < 0.1
+    assert cleared[~eyeballs] == pytest.approx(dimmed[~eyeballs])
