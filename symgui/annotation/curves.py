@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from msgspec.structs import replace
-from scipy.interpolate import CubicSpline
 
 from symgui.arrays import Array
 from symgui.landmarks.anchors import Anchor, Anchors, anchor_points
@@ -39,12 +38,18 @@ def _at(places: Array, known: Array, points: Array) -> Array:
     return np.column_stack([np.interp(places, known, values) for values in points.T])
 
 
+def _spline(places: Array, known: Array, points: Array, ends: str) -> Array:
+    from scipy.interpolate import CubicSpline  # It brings half of scipy, and most schemes have no curves.
+
+    return np.asarray(CubicSpline(known, points, bc_type=ends)(places))
+
+
 def path_through(points: Array, closed: bool) -> Array:
     """(m, 2) samples of the chord-length cubic spline through (n, 2) points. If closed, both ends are one."""
     along = _along(points)
-    spline = CubicSpline(along, points, bc_type="periodic" if closed else "not-a-knot")
     steps = np.arange(SAMPLES * (len(points) - 1) + 1) / SAMPLES
-    return np.asarray(spline(np.interp(steps, np.arange(len(points)), along)))
+    places = np.interp(steps, np.arange(len(points)), along)
+    return _spline(places, along, points, "periodic" if closed else "not-a-knot")
 
 
 def path_of(anchors: Anchors, curve: Curve) -> Array:
@@ -124,5 +129,5 @@ def bent(anchors: Anchors, curve: Curve, held: str, offset: Array) -> Anchors:
     if curve.closed:
         pulls[last] = pulls[0]
     knots, ends = sorted(pulls), "periodic" if curve.closed else "natural"
-    pull = CubicSpline(knots, [pulls[knot] for knot in knots], bc_type=ends)
-    return _laid(anchors, curve, path + pull(np.arange(len(path))))
+    pull = _spline(np.arange(len(path)), np.array(knots), np.array([pulls[knot] for knot in knots]), ends)
+    return _laid(anchors, curve, path + pull)

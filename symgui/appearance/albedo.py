@@ -107,7 +107,7 @@ def _view_shares(model: MorphableModel, merits: Array) -> Array:
     return odds / odds.sum(axis=0)
 
 
-@kernel(fastmath=True)
+@kernel("f4[:, ::1], i4[:, ::1], f4[:, ::1], f4[:, ::1], f4[:, :, ::1]", fastmath=True)
 def _add_grain(logs: Array, corners: Array, weights: Array, places: Array, picture: Array) -> None:
     """Adds each point's share of the `picture`, read bilinearly, to `logs`."""
     zero, last_y, last_x = np.float32(0), np.float32(len(picture) - 1), np.float32(picture.shape[1] - 1)

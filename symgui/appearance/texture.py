@@ -68,7 +68,7 @@ def _texel_triangles(model: MorphableModel, size: int) -> Array:
     return raster.triangle[raster.mask].astype(np.min_scalar_type(len(corners)))[nearest_inside(raster.mask)]
 
 
-@kernel(error_model="numpy")
+@kernel("u4[:, ::1], i8, f4[:, :, ::1], i4[:, ::1], i4[:, ::1], f4[:, ::1]", error_model="numpy")
 def _place_texels(
     band: Array, top: int, uvs: Array, triangles: Array, corners: Array, weights: Array
 ) -> None:

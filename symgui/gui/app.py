@@ -16,8 +16,10 @@ from symgui.gui.shell.log import start_log
 from symgui.gui.shell.style import app_icon
 from symgui.gui.shell.window import MainWindow
 from symgui.io.folders import data_folder
+from symgui.runtime.kernel_cache import filling_cache
 
 
+@filling_cache()
 def run_window(begin: Callable[[MainWindow], object]) -> int:
     """Show the window, let `begin` give it something to do, and return the exit status once it has closed."""
     app = QApplication(sys.argv[:1])

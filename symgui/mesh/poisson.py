@@ -22,7 +22,11 @@ def solve_poisson(neighbours: sparse.csr_array, guides: Array, on_slopes: Array,
     return x
 
 
-@kernel(fastmath=True, error_model="numpy")
+@kernel(
+    "u4[::1], u4[::1], f4[:, :, ::1], f4[:, ::1], f4[:, ::1], f4[::1], f4[::1], f4[:, ::1], f4[:, ::1]",
+    fastmath=True,
+    error_model="numpy",
+)
 def _solve(
     starts: Array, ends: Array, guides: Array, on_slopes: Array, on_values: Array,
     links: Array, diagonal: Array, right: Array, x: Array,

@@ -96,7 +96,11 @@ def rasterise(
     return Raster(nearest, depths, weights, triangles)
 
 
-@kernel(error_model="numpy")
+@kernel(
+    "f8[:, ::1], i4[:, ::1], b1, b1, i4[:, ::1], "
+    "f4[:, ::1], f4[:, :, ::1], u4[:, ::1], u4[:, ::1], f8[:, ::1]",
+    error_model="numpy",
+)
 def _draw(
     points: Array,
     triangles: Array,

@@ -29,7 +29,7 @@ def grid_sampling(points: Array, cell: float) -> Array:
     return order[np.unique(squares[order] @ (1, 1j), return_index=True)[1]]
 
 
-@kernel(fastmath=True)
+@kernel("f4[::1], f4[::1], f4[::1], f4[::1], f4[::1], i8[::1]", fastmath=True)
 def _farthest_first(x: Array, y: Array, z: Array, importance: Array, gap: Array, chosen: Array) -> None:
     latest = 0
     for k in range(len(chosen)):

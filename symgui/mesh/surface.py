@@ -56,7 +56,7 @@ class SurfacePoints:
         return sparse.csr_array(entries, shape=(len(self), vertex_count))
 
 
-@kernel(fastmath=True)
+@kernel("i4[:, ::1], f4[:, ::1], f4[:, ::1], f4[:, ::1]", fastmath=True)
 def _blend(corners: Array, weights: Array, values: Array, blended: Array) -> None:
     for i in range(len(corners)):
         a, b, c = np.uint32(corners[i, 0]), np.uint32(corners[i, 1]), np.uint32(corners[i, 2])

@@ -46,7 +46,7 @@ _latest: WeakKeyDictionary[Pca, tuple[bytes, Array]] = WeakKeyDictionary()
 """A fit's stages, and all that reads the fit, ask for the same sample, and each reads the whole basis."""
 
 
-@kernel(fastmath=True)
+@kernel("f4[:, :, ::1], f4[:, ::1], i8[::1], f4[:, ::1], f4[:, ::1]", fastmath=True)
 def _add_blend(basis: Array, coefficients: Array, used: Array, weights: Array, values: Array) -> None:
     """Most vertices have only one set, so this does a third of a matrix product's work."""
     for vertex in range(len(basis)):

@@ -71,7 +71,7 @@ def crop_share(pyramid: tuple[Level, ...]) -> float:
     return pyramid[0].pixels[..., 0].size / (2 * _CROP_RADIUS * PIXELS_PER_MILLIMETRE[0]) ** 2
 
 
-@kernel(fastmath=True)
+@kernel("f4[:, :, ::1], f8[:, ::1], f4[:, ::1], f4[:, :, ::1]", fastmath=True)
 def _sample_spline(pixels: Array, points: Array, colours: Array, gradients: Array) -> None:
     """A quadratic B-spline: the least smoothing with a continuous gradient, which the solver needs."""
     height, width = pixels.shape[:2]

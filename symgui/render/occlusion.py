@@ -56,7 +56,7 @@ class DepthMap:
         return shares
 
 
-@kernel()
+@kernel("f4[:, ::1], f8[:, ::1], f8, f4[::1]")
 def _filter(surface: Array, points: Array, softness: float, shares: Array) -> None:
     height, width = surface.shape
     for i in range(len(shares)):

@@ -135,7 +135,7 @@ def chain(by_values: Array, bases: Array, rows: Array | None = None) -> Array:
     return product
 
 
-@kernel(fastmath=True)
+@kernel("f4[:, :, ::1], f4[:, :, ::1], i8[::1], f4[:, ::1]", fastmath=True)
 def _chain(by_values: Array, bases: Array, rows: Array, product: Array) -> None:
     count, outputs, depth = by_values.shape
     width = bases.shape[2]

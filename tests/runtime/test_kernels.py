@@ -2,12 +2,14 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
 import numba
 import pytest
 
+from symgui.runtime.kernel_cache import filling_cache
 from symgui.runtime.kernels import kernel
 
 
@@ -61,3 +63,26 @@ def test_a_cached_kernel_runs_without_the_compiler_which_comes_when_it_is_needed
         for more in ([], ["another type"])
     )
     assert (first, second) == ("[0 0 1 1] True", "[0 0 1 1] False [1. 1.]")
+
+
+_FIT = """
+import symgui
+from symgui.io.samples import sample_portrait
+symgui.fit_photo(sample_portrait()).hair
+"""
+
+
+def test_the_window_has_an_empty_cache_filled_with_all_that_a_fit_needs(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    with filling_cache():
+        deadline = time.monotonic() + 120
+        while not any(tmp_path.rglob("*_place_texels*.nbc")):
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+    filled = {*tmp_path.rglob("*.nbc")}
+    subprocess.run([sys.executable, "-c", _FIT], check=True)
+    assert {*tmp_path.rglob("*.nbc")} == filled
+
+    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("the cache is full"))
+    with filling_cache():
+        pass

@@ -20,6 +20,8 @@ def warm_up(session: Session) -> None:
     def work(job: Job) -> None:
         job.progress(0, 4, "loading the detector")
         stay_on_one_core()  # After each product, a second thread would spin on the other core for a while.
+        if session.fitting.state != "idle":
+            return
         photo = read_photo(sample_portrait())
         face = detect_largest_face(photo)
         job.progress(1, 4, "compiling the fit, which is slow only the first time")
