@@ -11,6 +11,7 @@ from symgui.fitting.recipe import Options, Stage
 from symgui.fitting.request import FitRequest
 from symgui.fitting.start import first_camera, usable_anchors
 from symgui.landmarks.anchors import anchor_points
+from symgui.landmarks.detector.crops import RotatedBox
 from symgui.model.morphable import MorphableModel
 from symgui.photo.photo import Photo
 from symgui.photo.pyramid import face_pyramid
@@ -47,7 +48,7 @@ def observe(request: FitRequest) -> tuple[Observations, Parameters]:
         own_points=inputs.own_points,
         pyramid=face_pyramid(photo, middle, scale),
         pairs=pairs,
-        visibility=first_visibility(model, photo, inputs, options.visibility),
+        visibility=_visibility(photo, head_box(model, camera), inputs, options.visibility),
         focal=photo.focal,
         losses={TERMS[name]: loss for name, loss in inputs.recipe.losses.items() if name in TERMS},
         clipping=options.clipping,
@@ -69,7 +70,10 @@ def first_visibility(
     """What is known before any fit. Unless `segmented`, that is only the brush's strokes."""
     anchors = usable_anchors(model, inputs.anchors, inputs.own_points)
     camera = first_camera(model, anchors, inputs.own_points, photo.size, photo.focal)
-    box = head_box(model, camera)
+    return _visibility(photo, head_box(model, camera), inputs, segmented)
+
+
+def _visibility(photo: Photo, box: RotatedBox, inputs: FitInputs, segmented: bool) -> VisibilityMap:
     log_odds = segment(photo, box) if segmented else EVERYTHING.log_odds
     return VisibilityMap(box, log_odds, inputs.excluded, inputs.included)
 

@@ -40,15 +40,19 @@ class EdgeMap:
         the photo `points` (n, 2) found one, and where.
         """
         height, width = self._edges.shape
-        tried = self.level.from_photo(points)[:, None] + normals[:, None] * _OFFSETS[:, None]
         x, y = (
-            np.clip(tried[..., 0], 0, width - 1).astype(int),
-            np.clip(tried[..., 1], 0, height - 1).astype(int),
+            (start[:, None] + way[:, None] * _OFFSETS).clip(0, size - 1).astype(int)
+            for start, way, size in zip(
+                self.level.from_photo(points).T, normals.T, (width, height), strict=True
+            )
         )
         cells = y * width + x
+        hits = self._edges.take(cells)
+        crossed = np.flatnonzero(hits)
+        cells, normals = cells.take(crossed), normals[crossed // len(_OFFSETS)]
         gradient_x, gradient_y = (gradients.take(cells).astype(np.float32) for gradients in self._gradients)
-        along = np.abs(gradient_x * normals[:, :1] + gradient_y * normals[:, 1:])
-        hits = self._edges.take(cells) & (along > _LEAST_AGREEMENT * np.hypot(gradient_x, gradient_y))
+        along = np.abs(gradient_x * normals[:, 0] + gradient_y * normals[:, 1])
+        hits.put(crossed, along > _LEAST_AGREEMENT * np.hypot(gradient_x, gradient_y))
         first = np.arange(len(points)), hits.argmax(axis=1)
         found = self.level.to_photo(np.column_stack([x[first], y[first]]) + 0.5)
         return hits[first] & self.level.holds(points, 2) & self.level.holds(found, 2), found

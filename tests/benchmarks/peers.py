@@ -10,6 +10,7 @@ from functools import partial
 from itertools import product
 
 import numpy as np
+from msgspec import structs
 from rich.console import Console
 from rich.table import Table
 from scipy.optimize import least_squares
@@ -18,6 +19,7 @@ import symgui
 from symgui.analysis.shape_score import scan_error
 from symgui.annotation.landmark_fit import fit_anchors
 from symgui.fitting.pipeline import fit, stage_problem
+from symgui.fitting.recipes import RECIPES
 from symgui.fitting.request import FitRequest
 from symgui.model.morphable import REGIONS
 from symgui.render.scene import Scene
@@ -48,12 +50,15 @@ def used(work, repeats=1):
 def eos():
     """Each gets the same 68 points and the loaded Surrey model, and ends with the mesh's vertices."""
     surrey = symgui.load_model(known_heads.SURREY)
+    default = RECIPES["default"]
+    no_map = structs.replace(default, options=structs.replace(default.options, visibility=False))
 
     def from_landmarks(photo, anchors):
         return Scene(surrey, fit_anchors(surrey, anchors, photo.size)).vertices
 
-    def through(stage, photo, anchors):
-        request = replace(FitRequest.of(surrey, photo, anchors), last_stage=stage)
+    def through(stage, photo, anchors, recipe=default):
+        # A photo remembers its visibility map, so each run gets a new one.
+        request = replace(FitRequest.of(surrey, replace(photo), anchors, recipe), last_stage=stage)
         return Scene(surrey, fit(request).parameters).vertices
 
     fitters = {"None: the mean face": lambda *_: surrey.shape.mean}
@@ -61,6 +66,7 @@ def eos():
         f"eos, lambda {each:g}": partial(known_heads.eos_vertices, weight=each) for each in EOS_LAMBDAS
     }
     fitters |= {"Ours, from the landmarks": from_landmarks}
+    fitters |= {"Ours, two stages, no visibility map": partial(through, 1, recipe=no_map)}
     fitters |= {"Ours, two stages": partial(through, 1), "Ours, five stages": partial(through, 4)}
     real = (known_heads.real_scan, known_heads.older_man, known_heads.phone_portrait)
     heads = {make.__name__: [make()] for make in real}
