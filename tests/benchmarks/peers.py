@@ -51,7 +51,12 @@ def eos():
     """Each gets the same 68 points and the loaded Surrey model, and ends with the mesh's vertices."""
     surrey = symgui.load_model(known_heads.SURREY)
     default = RECIPES["default"]
-    no_map = structs.replace(default, options=structs.replace(default.options, visibility=False))
+    # Like eos, it has no map of cover. The default's fine tolerance serves the stages that follow.
+    quick = structs.replace(
+        default,
+        options=structs.replace(default.options, visibility=False),
+        stages=tuple(structs.replace(stage, tolerance=CONVERGED) for stage in default.stages),
+    )
 
     def from_landmarks(photo, anchors):
         return Scene(surrey, fit_anchors(surrey, anchors, photo.size)).vertices
@@ -66,7 +71,7 @@ def eos():
         f"eos, lambda {each:g}": partial(known_heads.eos_vertices, weight=each) for each in EOS_LAMBDAS
     }
     fitters |= {"Ours, from the landmarks": from_landmarks}
-    fitters |= {"Ours, two stages, no visibility map": partial(through, 1, recipe=no_map)}
+    fitters |= {"Ours, two stages, to 0.1% and with no map": partial(through, 1, recipe=quick)}
     fitters |= {"Ours, two stages": partial(through, 1), "Ours, five stages": partial(through, 4)}
     real = (known_heads.real_scan, known_heads.older_man, known_heads.phone_portrait)
     heads = {make.__name__: [make()] for make in real}
@@ -78,16 +83,17 @@ def eos():
         for photo in photos
     ]
     table = Table("Fit", "ms", *heads, "Mean", title=f"Millimetres from the truth, on {len(cases)} photos")
-    for title, fitter in fitters.items():
-        seconds, errors = [], {name: [] for name in heads}
-        for name, scan, photo, anchors in cases:
-            took, vertices = used(partial(fitter, photo, anchors), 2)
-            seconds.append(took)
-            errors[name].append(scan_error(scan, surrey, np.asarray(vertices)))
-        means = [np.mean(each) for each in errors.values()]
-        table.add_row(
-            title, f"{1000 * np.median(seconds):.1f}", *(f"{e:.2f}" for e in (*means, np.mean(means)))
-        )
+    seconds = {title: [] for title in fitters}
+    errors = {title: {name: [] for name in heads} for title in fitters}
+    # They take turns, since the machine's speed drifts.
+    for (name, scan, photo, anchors), (title, fitter) in product(cases, fitters.items()):
+        took, vertices = used(partial(fitter, photo, anchors), 2)
+        seconds[title].append(took)
+        errors[title][name].append(scan_error(scan, surrey, np.asarray(vertices)))
+    for title in fitters:
+        means = [np.mean(each) for each in errors[title].values()]
+        figures = (f"{error:.2f}" for error in (*means, np.mean(means)))
+        table.add_row(title, f"{1000 * np.median(seconds[title]):.1f}", *figures)
     return table
 
 
