@@ -10,7 +10,7 @@ from symgui.arrays import Array, smoothstep
 from symgui.hair.beard import CHIN_HEIGHT, beard_of
 from symgui.hair.grid import DEGREES, DROPS, ROWS, as_sheet, blurred, normals_of, sheet_triangles
 from symgui.hair.matte import find_hair
-from symgui.hair.reading import Sheet
+from symgui.hair.reading import Sheet, unlikeness
 from symgui.hair.scalp import Scalp, has_scalp, scalp_of
 from symgui.hair.shell import swell
 from symgui.hair.texture import paint_shell
@@ -71,7 +71,13 @@ def grow_hair(model: MorphableModel, views: Sequence[View], skin_texture: Array)
     texture = paint_shell(sheet, uvs, mattes, beard.grain, bald)
     turn = _TURN + _TURN_PER_YAW * max(abs(float(view.parameters.camera.angles[0])) for view in views)
     offsets = sheet.points - scenes[0].neutral[roots]
-    return Hair(roots, offsets, sheet.normals, _showing(uvs, texture), uvs, texture, (-turn, turn), shade)
+    coarse = cv2.resize(texture, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA) / np.float32(255)
+    x, y = (uvs * np.subtract(coarse.shape[1::-1], 1)).round().astype(int).T
+    near, triangles = cv2.dilate(coarse[..., 3], np.ones((3, 3), np.uint8))[y, x] > 0, sheet_triangles()
+    showing = triangles[near[triangles].any(axis=1)]
+    fading = smoothstep(cv2.erode(coarse[..., 3], np.ones((3, 3), np.uint8))[y, x], 1, 0.85)
+    veil = fading * smoothstep(unlikeness(coarse[y, x, :3], sheet.albedo), 0.3, 0.15)
+    return Hair(roots, offsets, sheet.normals, showing, uvs, texture, (-turn, turn), shade, veil)
 
 
 def prepare_hair(model: MorphableModel) -> None:
@@ -107,14 +113,6 @@ def _uvs(points: Array) -> Array:
     u = np.pad(steps.cumsum(axis=1) / steps.sum(axis=1, keepdims=True), ((0, 0), (1, 0)))
     v = np.broadcast_to(np.linspace(0, 1, ROWS + 1)[:, None], u.shape)
     return np.dstack([u, v]).reshape(-1, 2).clip(0, 1).astype(np.float32)
-
-
-def _showing(uvs: Array, texture: Array) -> Array:
-    """The triangles that are not wholly clear."""
-    opacity = cv2.resize(texture[..., 3], None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
-    x, y = (uvs * np.subtract(opacity.shape[::-1], 1)).round().astype(int).T
-    near, triangles = cv2.dilate(opacity, np.ones((3, 3), np.uint8))[y, x] > 0, sheet_triangles()
-    return triangles[near[triangles].any(axis=1)]
 
 
 def _at_roots(model: MorphableModel, texture: Array) -> Array:

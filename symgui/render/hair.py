@@ -37,6 +37,8 @@ class Hair:
     """The yaws between which the photos show enough of it, in degrees from the front."""
     shade: Array
     """(V,) the share of the light that it lets reach each of the head's vertices."""
+    veil: Array
+    """(n,) from 0 to 1: where it is skin that fades into the head's own, as on a high forehead."""
 
     @cached_property
     def used(self) -> Array:
@@ -61,7 +63,8 @@ class Hair:
         triangles = both[np.unique(both @ len(uvs) ** np.arange(3), return_index=True)[1]]
         texture = cv2.addWeighted(self.texture, 1 - fraction, other.texture, fraction, 0)
         shade = self.shade + np.float32(fraction) * (other.shade - self.shade)
-        return Hair(self.roots, offsets, unit(normals), triangles, uvs, texture, self.turn, shade)
+        veil = np.minimum(self.veil, other.veil)
+        return Hair(self.roots, offsets, unit(normals), triangles, uvs, texture, self.turn, shade, veil)
 
 
 class WornHair:

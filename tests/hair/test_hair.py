@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import pytest
 import trimesh
+from scipy.spatial import KDTree
 
 from symgui.api.fitter import fit_photo
 from symgui.appearance.albedo import recover_albedo
@@ -16,6 +17,7 @@ from symgui.appearance.glasses import without_glasses
 from symgui.appearance.view import View
 from symgui.hair.growing import grow_hair
 from symgui.io.samples import sample_portrait
+from symgui.mesh.vectors import dot
 from symgui.model.morphable import Part
 from symgui.photo.photo import Photo
 from symgui.presentation import films
@@ -327,3 +329,17 @@ def test_whites_that_tinted_lenses_have_dimmed_come_back(sitter):
     cleared = np.exp(with_dark_pupils(sitter.scene, np.log(dimmed + TOE))) - TOE
     assert cleared[eyes, 1].max() > 1.3 * dimmed[eyes, 1].max() and cleared[eyes, 1].min() < 0.1
     assert cleared[~eyeballs] == pytest.approx(dimmed[~eyeballs])
+
+
+def test_in_the_glb_translucent_skin_on_the_forehead_lies_under_the_heads_own(data, tmp_path):
+    face = fit_photo(data / "portraits/038.jpg")
+    face.export(tmp_path / "head.glb")
+    skin, shell = trimesh.load_scene(tmp_path / "head.glb").geometry.values()
+    points, (height, width) = 1000 * shell.vertices, face.hair.texture.shape[:2]
+    x, y = (face.hair.uvs[face.hair.used] * (width - 1, height - 1)).astype(int).T
+    fading = (
+        (np.abs(face.hair.texture[y, x, 3] - 128.0) < 70) & (np.abs(points[:, 0]) < 30) & (points[:, 2] > 0)
+    )
+    nearest = KDTree(1000 * skin.vertices).query(points[fading])[1]
+    heights = dot(points[fading] - 1000 * skin.vertices[nearest], skin.vertex_normals[nearest])
+    assert fading.sum() > 10 and np.median(heights) < -0.3

@@ -22,6 +22,8 @@ _MOST_MODES = 16
 _COMPONENTS = {"float32": 5126, "uint32": 5125}
 _VERTEX_BUFFER, _INDEX_BUFFER = 34962, 34963
 _LINEAR, _LINEAR_MIPMAPS, _CLAMP = 9729, 9987, 33071
+_TUCK = 3.5
+"""Millimetres."""
 
 
 def glb_bytes(
@@ -54,7 +56,8 @@ def glb_bytes(
     primitives = [primitive(0, vertices[sources], normals[sources], uvs, triangles, skin_targets)]
     materials, pictures = [_material("skin", 0, 0.6)], {"skin": texture_png}
     if hair:
-        points, used = hair.on(vertices), hair.used
+        # A ray tracer would draw the shadow of translucent skin as a scar, so it goes under the head's.
+        points, used = hair.on(vertices) - _TUCK * hair.veil[:, None] * hair.normals, hair.used
         primitives[0]["attributes"]["COLOR_0"] = chunk.attribute(np.tile(hair.shade[sources, None], 3))
         # Viewers do not sort triangles, so the far ones come first for the usual view, from the front.
         ordered = np.searchsorted(used, hair.triangles[points[hair.triangles[:, 0], 2].argsort()])
