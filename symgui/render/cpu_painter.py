@@ -39,8 +39,6 @@ class CpuPainter:
         hair, pixels = worn.hair, (worn.pixels - corner) * zoom
         outside = rasterise(pixels, worn.depth, hair.triangles, size, backs=False).where(head.depth)
         picture = _over(_coloured(outside, surface.hair, outside.surface.of(hair.uvs), len(pixels)), picture)
-        if not backs:
-            return picture
         inside = rasterise(pixels, worn.depth, hair.triangles[:, ::-1], size, backs=False)
         inside = inside.where(np.where(picture[..., 3] < 255, np.inf, 0))
         return _over(picture, _coloured(inside, surface.hair, inside.surface.of(hair.uvs), len(pixels)))

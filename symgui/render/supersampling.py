@@ -22,7 +22,8 @@ class Painter(Protocol):
     ) -> Array:
         """Premultiplied RGBA uint8 of `size`, in which a vertex lies at `(seen.pixels - corner) * zoom`.
 
-        Triangles that face away are drawn only with `backs`.
+        The head's triangles that face away are drawn only with `backs`. The hair's always are, since its
+        inside shows beside the far temple.
         """
 
 

@@ -96,9 +96,9 @@ class GlPainter:
         if surface.hair and (worn := seen.worn):
             hair, places = worn.hair, _clip_places((worn.pixels - corner) * zoom, worn.depth, size, *span)
             self._load(surface.hair, places, hair.uvs, surface.hair.columns(len(places)), hair.triangles)
+            # The inside goes under all else. With `backs` it ignores depth, to show through the fading neck.
+            _draw_triangles(hair.triangles.size, GL.GL_FRONT, _UNDER, by_depth=not backs)
             _draw_triangles(hair.triangles.size, GL.GL_BACK, _OVER)
-            if backs:
-                _draw_triangles(hair.triangles.size, GL.GL_FRONT, _UNDER)
         picture = np.empty((size[1], size[0], 4), np.uint8)
         GL.glReadPixels(0, 0, *size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, picture.data)
         return picture
@@ -162,13 +162,11 @@ class GlPainter:
         GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, width, height, 0, layout, GL.GL_UNSIGNED_BYTE, data)
 
 
-def _draw_triangles(corners: int, culled: int | None, blending: tuple[int, int] | None = None) -> None:
-    """The hair's inside goes under all else, whatever its depth, to show through the fading neck."""
-    for switch, on in (
-        (GL.GL_CULL_FACE, culled),
-        (GL.GL_BLEND, blending),
-        (GL.GL_DEPTH_TEST, blending != _UNDER),
-    ):
+def _draw_triangles(
+    corners: int, culled: int | None, blending: tuple[int, int] | None = None, by_depth: bool = True
+) -> None:
+    GL.glDepthMask(blending != _UNDER)
+    for switch, on in ((GL.GL_CULL_FACE, culled), (GL.GL_BLEND, blending), (GL.GL_DEPTH_TEST, by_depth)):
         (GL.glEnable if on else GL.glDisable)(switch)
     GL.glCullFace(culled or GL.GL_BACK)
     GL.glBlendFunc(*blending or _OVER)
