@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QOffscreenSurface, QOpenGLContext, QSurfaceFormat
+from PySide6.QtGui import QOpenGLContext
 
 from symgui.api.fitter import fit_photo
+from symgui.gui.view3d.renderer import _gl_painter, _offscreen_surface
 from symgui.render.camera import Camera
 from symgui.render.cpu_painter import CpuPainter
 from symgui.render.surface import Surface
@@ -18,17 +19,10 @@ def painter(request, qapp):
     if request.param == "CPU":
         yield CpuPainter()
         return
-    wanted, context, surface = QSurfaceFormat(), QOpenGLContext(), QOffscreenSurface()
-    wanted.setVersion(3, 3)
-    wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
-    context.setFormat(wanted)
-    surface.setFormat(wanted)
-    surface.create()
-    if not ((context.create() and context.makeCurrent(surface)) or os.environ.get("CI")):
+    context, surface = QOpenGLContext(), _offscreen_surface()
+    if not ((painter := _gl_painter(context, surface)) or os.environ.get("CI")):
         pytest.skip("this display has no OpenGL")
-    from symgui.gui.view3d.gl_painter import GlPainter
-
-    yield GlPainter()
+    yield painter
     context.doneCurrent()
 
 
