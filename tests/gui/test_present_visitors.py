@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from symgui.gui.present import camera as cameras
 from symgui.gui.present import mirror
+from symgui.io.video_file import Frame
 from symgui.photo.photo import Photo
 from tests.clips import write_clip
 from tests.gui.test_present import chapter, drop, next_subject
@@ -161,3 +162,22 @@ def test_a_visitor_saves_one_page_and_only_where_the_owner_allows(
         settle(page.session)
     (saved,) = folder.iterdir()
     assert saved.stem in page.headline.text() and saved.read_text().startswith("<!doctype html>")
+
+
+def test_the_mirror_follows_no_frame_that_it_could_not_draw(
+    qtbot, window, present, settle, data, monkeypatch
+):
+    hurry(session := window.session)
+    session.importer.open_pixels(as_photo(sitter(data, "017", "ahead")), fit=True)
+    next_subject(qtbot, present)
+    monkeypatch.setattr(mirror, "may_have_camera", lambda: False)
+    QTest.mouseClick(present.face.mirror, LEFT)
+    page, frame = present.mirror, Frame(0, 0.0, as_photo(sitter(data, "045", "left")))
+    for _ in range(2):
+        page.head.set_orbit(page.head.orbit)
+    page.copy(frame)
+    settle(session)
+    assert page.pose is None
+    qtbot.waitUntil(lambda: page.head.settled)
+    page.copy(frame)
+    qtbot.waitUntil(lambda: page.pose is not None)

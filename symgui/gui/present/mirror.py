@@ -111,6 +111,8 @@ class MirrorPage(Chapter):
         """Only the newest frame waits its turn, so a slow computer skips frames and never falls behind."""
         puppeteer, mirrored = self._puppeteer, self._filming
         assert puppeteer
+        if self.head.behind:  # Its pose would replace one that was never drawn, and slow the drawing.
+            return
 
         def work(_: Job) -> tuple[Photo, Pose]:
             photo = Photo(cv2.flip(frame.photo.pixels, 1)) if mirrored else frame.photo

@@ -50,6 +50,11 @@ class HeadCanvas(QWidget):
         """Whether the finished picture of the present state is on show."""
         return not (self.drawing or self._outdated or self._still.isActive())
 
+    @property
+    def behind(self) -> bool:
+        """Whether a change already waits for the frame that is being drawn."""
+        return self.drawing and self._outdated
+
     def show_face(
         self,
         model: MorphableModel,
