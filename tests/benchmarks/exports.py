@@ -34,13 +34,14 @@ def main():
         fit_photo(small).export(folder, "glb", "stl", "frontal", "relit")
         fit_seconds, face = timed(fit_photo, small)
         large_face = fit_photo(large)
-        seconds = [timed(each.save, Path(folder) / "fit")[0] for each in (face, large_face)]
-        size = sum(path.stat().st_size for path in Path(folder).glob("fit/*"))
+        usual, larger = Path(folder, "fit"), Path(folder, "large")
+        seconds = [timed(face.save, usual)[0], timed(large_face.save, larger)[0]]
+        size = sum(path.stat().st_size for path in usual.iterdir())
         rows = [("all that fit writes", seconds[0], size, seconds[1])]
         for key in KINDS:
-            seconds, written = timed(face.export, folder, key)
+            seconds, written = timed(face.export, usual / key, key)
             size = sum(path.stat().st_size for path in written)
-            rows.append((key, seconds, size, timed(large_face.export, folder, key)[0]))
+            rows.append((key, seconds, size, timed(large_face.export, larger / key, key)[0]))
     for name, seconds, size, large_seconds in rows:
         table.add_row(
             name, *(f"{value:.2f}" for value in (seconds, seconds / fit_seconds, size / 1e6, large_seconds))
