@@ -14,8 +14,8 @@ _ROUND = (1.2, 2.2)
 """Texels across and down: the sigmas that take the notches out of the edge."""
 
 
-def coverage(texels: Sheet, every: Reading, scarf: bool) -> Array:
-    """Where the shell must be, and the thin hair that is seen to lie on the skin next to that."""
+def coverage(texels: Sheet, every: Reading, behind: Array, scarf: bool) -> Array:
+    """Where the shell must be, the thin hair that is seen beside that, and the hair `behind` its locks."""
     seen, hair = every.seen.sum(axis=0), (every.seen * every.hair).sum(axis=0)
     unseen = np.maximum(1 - seen, 0) ** 2 * (1 - texels.face)
     hair = (hair + unseen * hair[:, ::-1]) / np.maximum(seen + unseen * seen[:, ::-1], 1)
@@ -24,7 +24,7 @@ def coverage(texels: Sheet, every: Reading, scarf: bool) -> Array:
     for row in range(len(hair) // 2, -1, -1):
         below = smoothstep(np.convolve(hair[row + 1], _LOCK, "same"), 0.15, 0.7)
         hair[row] = np.minimum(hair[row] + guessed[row] * below, 1)
-    hair = np.maximum(hair, behind_locks(texels, every))
+    hair = np.maximum(hair, behind)
     # What lies flat on the neck is a shadow, a collar or a stray lock.
     hair = np.maximum(hair * np.maximum(smoothstep(texels.heights, -95, -75), scarf), texels.covered)
     # Specks and thin lines are earrings, the arms of glasses, or hair that lies behind the cheek.

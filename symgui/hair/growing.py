@@ -71,12 +71,7 @@ def grow_hair(model: MorphableModel, views: Sequence[View], skin_texture: Array)
     texture = paint_shell(sheet, uvs, mattes, beard.grain, bald)
     turn = _TURN + _TURN_PER_YAW * max(abs(float(view.parameters.camera.angles[0])) for view in views)
     offsets = sheet.points - scenes[0].neutral[roots]
-    coarse = cv2.resize(texture, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA) / np.float32(255)
-    x, y = (uvs * np.subtract(coarse.shape[1::-1], 1)).round().astype(int).T
-    near, triangles = cv2.dilate(coarse[..., 3], np.ones((3, 3), np.uint8))[y, x] > 0, sheet_triangles()
-    showing = triangles[near[triangles].any(axis=1)]
-    fading = smoothstep(cv2.erode(coarse[..., 3], np.ones((3, 3), np.uint8))[y, x], 1, 0.85)
-    veil = fading * smoothstep(unlikeness(coarse[y, x, :3], sheet.albedo), 0.3, 0.15)
+    showing, veil = _showing(uvs, texture, sheet.albedo)
     return Hair(roots, offsets, sheet.normals, showing, uvs, texture, (-turn, turn), shade, veil)
 
 
@@ -113,6 +108,17 @@ def _uvs(points: Array) -> Array:
     u = np.pad(steps.cumsum(axis=1) / steps.sum(axis=1, keepdims=True), ((0, 0), (1, 0)))
     v = np.broadcast_to(np.linspace(0, 1, ROWS + 1)[:, None], u.shape)
     return np.dstack([u, v]).reshape(-1, 2).clip(0, 1).astype(np.float32)
+
+
+def _showing(uvs: Array, texture: Array, skin: Array) -> tuple[Array, Array]:
+    """The triangles that are not wholly clear; and `Hair.veil`, for the `skin` under each vertex."""
+    coarse = cv2.resize(texture, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA) / np.float32(255)
+    x, y = (uvs * np.subtract(coarse.shape[1::-1], 1)).round().astype(int).T
+    near, triangles = cv2.dilate(coarse[..., 3], np.ones((3, 3), np.uint8))[y, x] > 0, sheet_triangles()
+    showing = triangles[near[triangles].any(axis=1)]
+    fading = smoothstep(cv2.erode(coarse[..., 3], np.ones((3, 3), np.uint8))[y, x], 1, 0.85)
+    veil = fading * smoothstep(unlikeness(coarse[y, x, :3], skin), 0.3, 0.15)
+    return showing, veil
 
 
 def _at_roots(model: MorphableModel, texture: Array) -> Array:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from symgui.arrays import Array, smoothstep
-from symgui.hair.grid import DEGREES, normals_of
+from symgui.hair.grid import DEGREES
 from symgui.hair.matte import Matte, at
 from symgui.hair.scalp import Scalp
 
@@ -13,14 +13,13 @@ _EDGE, _DIP = (-17, 18), 18
 """Millimetres: the lowest and highest that it ends at the temples, and how much lower it ends behind."""
 
 
-def under_hat(scalp: Scalp, mattes: Sequence[Matte]) -> Array | None:
+def under_hat(scalp: Scalp, normals: Array, mattes: Sequence[Matte]) -> Array | None:
     """(ROWS, COLUMNS) from 0 on it to 1 below it, or None for a bare head or a scarf.
 
     Where no photo shows its edge, that goes on from where it is last seen.
     """
     if not any(matte.hatted for matte in mattes) or any(matte.scarf for matte in mattes):
         return None
-    normals = normals_of(scalp.points)
     seen = [
         (at(matte.headwear, matte.cells(scalp.points)) > 0.5)
         & (normals @ matte.towards(scalp.grid.middle) > 0)

@@ -113,7 +113,7 @@ def swell(scalp: Scalp, mattes: Sequence[Matte]) -> Shell:
     trimmed = _TRIMMED * (1 - over_ears) * smoothstep(np.abs(DEGREES - 80), 45, 15) * scalp.always
     trimmed *= smoothstep(scalp.heights, 70, 30) * smoothstep(sights.rim.max(axis=0), 1, 0.5)
     data += np.multiply.outer(trimmed, (1, _USUAL**_POWER, 1))
-    below = under_hat(scalp, mattes)
+    below = under_hat(scalp, normals, mattes)
     hatted, below = below is not None, np.zeros_like(bare) if below is None else below
     if hatted:
         # A hat is round, so its crown and brim stand out before and behind as they do at the sides.

@@ -72,8 +72,8 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
         grain = _blend(grain, stubble(whiskers, _SIZE), smoothstep(texels.beard, 0, 0.3))
     texture = cv2.multiply(_fine(_bytes(fill)), cv2.cvtColor(grain, cv2.COLOR_GRAY2RGB), scale=1 / 128)
 
-    own = _own_pixels(mattes, every)
-    hairless = 1 - np.maximum((every.seen * every.core).max(axis=0), behind_locks(texels, every) * (not bald))
+    own, behind = _own_pixels(mattes, every), behind_locks(texels, every)
+    hairless = 1 - np.maximum((every.seen * every.core).max(axis=0), behind * (not bald))
     lent = (every.detail[:, :, ::-1] * np.maximum(every.core[:, :, ::-1], hairless)).max(axis=0)
     texture = _blend(_blend(texture, cv2.flip(own, 1), lent), own, every.detail.max(axis=0))
     # A camera crushes black hair to one flat tone, which on a head looks like a helmet.
@@ -84,7 +84,7 @@ def paint_shell(sheet: Sheet, uvs: Array, mattes: Sequence[Matte], whiskers: flo
         _sheen(), _fine(_bytes(crushed * (0.6 + 0.4 * smoothstep(texels.heights, 0, 60)))), scale=1 / 255
     )
     texture = cv2.cvtColor(cv2.add(texture, cv2.cvtColor(sheen, cv2.COLOR_GRAY2RGB)), cv2.COLOR_RGB2RGBA)
-    opacity = _fine(_bytes(coverage(texels, every, scarf)))
+    opacity = _fine(_bytes(coverage(texels, every, behind, scarf)))
     # Skin, cloth and lenses have plain edges.
     combed = smoothstep(texels.beard + texels.lenses, 0.1, 0) * (not hatted)
     texture[..., 3] = _blend(opacity, frayed(opacity), combed * unlike_skin * texels.hem)

@@ -31,7 +31,7 @@ class Level:
     def holds(self, points: Array, margin: float = 1.0) -> Array:
         """Whether photo points (..., 2) lie at least `margin` of this level's pixels inside it."""
         height, width = self.pixels.shape[:2]
-        x, y = ((points[..., axis] - self.corner[axis]) * self.zoom[axis] for axis in (0, 1))
+        x, y = np.moveaxis(self.from_photo(points), -1, 0)
         return (x >= margin) & (y >= margin) & (x < width - margin) & (y < height - margin)
 
     def sample(self, points: Array) -> tuple[Array, Array]:
